@@ -12,6 +12,7 @@
 #
 #   SHARDS=64 sbatch --array=3,17-19 census.sbatch TEMPLATE --kit KIT --out DIR
 #
+# Each task uses the cores and the memory that Slurm gave it, unless you give --threads or --memory.
 # Set TILTWISE to the program's path if the nodes do not have it on their PATH.
 set -eu
 
@@ -20,11 +21,18 @@ fail() {
     exit 2
 }
 
+# Whether the flag that is named first is among the other arguments.
+has() {
+    flag=$1
+    shift
+    for argument; do
+        case $argument in "$flag" | "$flag"=*) return 0 ;; esac
+    done
+    return 1
+}
+
 [ -n "${SLURM_ARRAY_TASK_ID:-}" ] || fail "submit this as a job array: sbatch --array=0-63 ..."
-case " $* " in
-*" --out "* | *" --out="*) ;;
-*) fail "give --out DIR, or the shards cannot be merged" ;;
-esac
+has --out "$@" || fail "give --out DIR, or the shards cannot be merged"
 if [ -z "${SHARDS:-}" ]; then
     SHARDS=$SLURM_ARRAY_TASK_COUNT
     [ "$SLURM_ARRAY_TASK_MAX" -eq $((SHARDS - 1)) ] ||
@@ -32,10 +40,13 @@ if [ -z "${SHARDS:-}" ]; then
 fi
 
 threads=${SLURM_CPUS_PER_TASK:-1}
-if [ "${SLURM_MEM_PER_NODE:-0}" -gt 0 ]; then
+has --threads "$@" || set -- "$@" --threads "$threads"
+if has --memory "$@"; then
+    :
+elif [ "${SLURM_MEM_PER_NODE:-0}" -gt 0 ]; then
     set -- "$@" --memory "${SLURM_MEM_PER_NODE}M"
 elif [ "${SLURM_MEM_PER_CPU:-0}" -gt 0 ]; then
     set -- "$@" --memory "$((SLURM_MEM_PER_CPU * threads))M"
 fi
 
-exec "${TILTWISE:-tiltwise}" census --shard "$SLURM_ARRAY_TASK_ID/$SHARDS" --threads "$threads" "$@"
+exec "${TILTWISE:-tiltwise}" census --shard "$SLURM_ARRAY_TASK_ID/$SHARDS" "$@"

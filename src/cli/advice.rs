@@ -34,7 +34,8 @@ pub(super) fn winning_moves(level: &Level, options: &Options) -> Outcome {
     let (began, mut brief) = (Instant::now(), options.clone());
     let first = plan(Request::new().effort(0), options);
     let left = options.timeout.map_or(Duration::MAX, |time| time.saturating_sub(began.elapsed()));
-    brief.timeout = Some(left.min(POLISHING_TIME));
+    // The caller needs time to show the plan.
+    brief.timeout = Some((left / 2).min(POLISHING_TIME));
     match plan(Request::new(), &brief) {
         Outcome::Unknown(_) => first,
         polished => polished,

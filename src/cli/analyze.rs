@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Number, Value, json};
 
 use super::budget::BudgetArgs;
+use super::destination::{self, Guard};
 use super::input::InputArgs;
 use super::pack::{self, Body, Report};
 use super::{Exit, Failure, output};
@@ -35,6 +36,9 @@ pub(super) struct Args {
     /// Write the graph of one level's positions, for Graphviz; at most 5,000 of them
     #[arg(long, value_name = "FILE.dot")]
     graph: Option<PathBuf>,
+    /// Write the graph even where that would lose a file's contents
+    #[arg(long, requires = "graph")]
+    force: bool,
     /// Test every wall and piece for being idle, however long that takes
     #[arg(long)]
     thorough: bool,
@@ -50,10 +54,12 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let answer = |level: &Level, options: &Options| {
         report(level, design::analyze_with(level, effort, options), args.json)
     };
-    let mut entries = args.input.entries(&args.files);
+    let mut entries = args.input.within(&options).entries(&args.files);
     let Some(path) = &args.graph else {
         return pack::answer_all(entries, &options, args.json, answer);
     };
+    Guard::new(&args.files, args.force)
+        .check(path, "a graph", |start| start.starts_with(b"digraph "))?;
     let only = entries.next();
     if entries.next().is_some() {
         return Err(Failure::usage("--graph draws one level: pick it with `--level N|TITLE`"));
@@ -63,14 +69,14 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         answer(seen.get_or_init(|| level.clone()), options)
     })?;
     if let Some(level) = seen.get().filter(|_| exit == Exit::Answered) {
-        write_graph(level, path, &options)?;
+        write_graph(level, path, &options.clone().holding_level(level.bytes()))?;
     }
     Ok(exit)
 }
 
 fn write_graph(level: &Level, path: &Path, options: &Options) -> Result<(), Failure> {
     match design::graph(level, MOST_NODES, options) {
-        Ok(Some(nodes)) => output::write_file(path, dot::graph(level, &nodes)),
+        Ok(Some(nodes)) => destination::write(path, dot::graph(level, &nodes)),
         Ok(None) => Err(Failure::usage(format_args!(
             "--graph draws at most {} positions, and this level has more",
             output::grouped(MOST_NODES as u64)
@@ -87,7 +93,7 @@ fn report(level: &Level, result: Result<Analysis, Unfinished>, json: bool) -> Re
         Err(unfinished) if json => Body::Json(pack::unknown_json(&unfinished)),
         Err(unfinished) => Body::Text(format!("unknown: {unfinished}\n")),
     };
-    Report { exit, body }
+    Report::new(exit, body)
 }
 
 /// The object that `--json` prints, without the level's name.

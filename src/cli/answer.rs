@@ -4,8 +4,8 @@ use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
 use super::budget::BudgetArgs;
-use super::input::{self, InputError};
-use super::{Exit, Failure};
+use super::input::{self, EncodingArgs, InputError};
+use super::{Exit, Failure, interrupt, output};
 use crate::Options;
 use crate::contest::{self, AnswerError, Problem};
 
@@ -18,11 +18,13 @@ pub(super) struct Args {
     /// One input, or several one after another [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
+    encoding: EncodingArgs,
+    #[command(flatten)]
     budget: BudgetArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
-    answer(args.problem, args.file.as_deref(), &args.budget.options())
+    answer(args.problem, args.file.as_deref(), &args.encoding, &args.budget.options())
 }
 
 /// Runs `answer PROBLEM [FILE]` if that is the whole command line. Parsing flags in general takes
@@ -34,18 +36,25 @@ pub(super) fn run_if_plain() -> Option<Result<Exit, Failure>> {
     let file = words.next();
     let is_plain = words.next().is_none()
         && file.iter().all(|file| !file.as_encoded_bytes().starts_with(b"-"));
-    is_plain.then(|| answer(problem, file.as_ref().map(Path::new), &Options::new()))
+    is_plain.then(interrupt::install)?;
+    Some(answer(problem, file.as_ref().map(Path::new), &EncodingArgs::default(), &Options::new()))
 }
 
-fn answer(problem: Problem, file: Option<&Path>, options: &Options) -> Result<Exit, Failure> {
+fn answer(
+    problem: Problem,
+    file: Option<&Path>,
+    text: &EncodingArgs,
+    options: &Options,
+) -> Result<Exit, Failure> {
     let path = file.unwrap_or(Path::new("-"));
     let unreadable = |cause: &dyn std::fmt::Display| {
         Failure::usage(format_args!("{}: {cause}", input::file_name(path)))
     };
     let input = input::open(path).map_err(|cause| unreadable(&cause))?;
     let mut out = BufWriter::new(io::stdout());
-    let answered = contest::answer_all(problem, input, &mut out, options);
-    io::Write::flush(&mut out)?;
+    let warn = |doubts: &[String]| output::warnings(&input::file_name(path), doubts);
+    let answered = contest::answer_all(problem, (input, text.encoding), &mut out, options, warn);
+    output::unless_closed(io::Write::flush(&mut out))?;
     answered.map(|()| Exit::Answered).map_err(|error| match error {
         AnswerError::Input(error) => InputError::new(input::file_name(path), error).into(),
         AnswerError::Unreadable(_) => unreadable(&error),

@@ -2,9 +2,13 @@
 
 use anstyle::{AnsiColor, Style};
 
+use super::Exit;
 use super::output::{Paint, printable};
 use crate::level::{Cell, Colour, Level, Move, Position, STANDARD_SYMBOLS, Status, Symbol, Tile};
+use crate::{Options, Stop};
 
+/// So much text may be made whatever the budget.
+const FREE_BYTES: u64 = 1 << 18;
 const PAGE_WIDTH: usize = 80;
 const GAP: usize = 3;
 
@@ -68,31 +72,48 @@ pub(super) fn rows(level: &Level, position: &Position, paint: Paint) -> Vec<Stri
     rows
 }
 
-/// The start and the board after each move, side by side as far as they fit.
-pub(super) fn steps(level: &Level, moves: &[Move], paint: Paint) -> String {
-    let mut position = level.start();
-    let mut frames = vec![("start".to_owned(), rows(level, &position, paint))];
-    for (number, &direction) in (1..).zip(moves) {
-        let status;
-        (position, status) = level.play(&position, direction);
-        let ending = if status == Status::Lost { " lost" } else { "" };
-        frames.push((format!("{number}. {direction}{ending}"), rows(level, &position, paint)));
-        if status != Status::Playing {
+/// Adds the start and the board after each move, side by side as far as they fit. If a budget ends
+/// that early, the text says so.
+pub(super) fn add_steps(
+    text: &mut String,
+    level: &Level,
+    moves: &[Move],
+    options: &Options,
+    paint: Paint,
+) -> Exit {
+    let across = |cells: usize| if level.draft().has_thin_walls() { 2 * cells + 1 } else { cells };
+    let board_width = across(level.width());
+    let frame_bytes = across(level.height()) * (board_width + GAP) * paint.bytes_per_character();
+    let (mut position, mut status) = (level.start(), Status::Playing);
+    let (mut frames, watch) = (Vec::new(), options.watch());
+    let mut stop = None;
+    for (number, direction) in [None].into_iter().chain(moves.iter().map(Some)).enumerate() {
+        // Each frame is held as rows, in the text, and in the copy that has the level's name.
+        let bytes = (number + 1) * (3 * frame_bytes + 64 * (across(level.height()) + 2));
+        let fits = bytes as u64 <= options.working_memory().max(FREE_BYTES);
+        stop = watch.check().err().or((!fits).then_some(Stop::Memory));
+        if stop.is_some() || status != Status::Playing {
             break;
         }
-    }
-    let board_width =
-        if level.draft().has_thin_walls() { 2 * level.width() + 1 } else { level.width() };
-    let width = frames.iter().map(|frame| frame.0.len()).fold(board_width, usize::max) + GAP;
-    let band = |frames: &[(String, Vec<String>)]| {
-        let labels: String = frames.iter().map(|frame| format!("{:width$}", frame.0)).collect();
-        let mut text = paint.bold(labels.trim_end()) + "\n";
-        for row in 0..frames[0].1.len() {
-            let parts: Vec<&str> = frames.iter().map(|frame| frame.1[row].as_str()).collect();
-            text += parts.join(&" ".repeat(width - board_width)).trim_end();
-            text += "\n";
+        let mut label = "start".to_owned();
+        if let Some(&direction) = direction {
+            (position, status) = level.play(&position, direction);
+            let ending = if status == Status::Lost { " lost" } else { "" };
+            label = format!("{number}. {direction}{ending}");
         }
-        text
-    };
-    frames.chunks(((PAGE_WIDTH + GAP) / width).max(1)).map(band).collect::<Vec<_>>().join("\n")
+        frames.push((label, rows(level, &position, paint)));
+    }
+    let width = frames.iter().map(|frame| frame.0.len()).fold(board_width, usize::max) + GAP;
+    for band in frames.chunks(((PAGE_WIDTH + GAP) / width).max(1)) {
+        let labels: String = band.iter().map(|frame| format!("{:width$}", frame.0)).collect();
+        let gap = if text.is_empty() { "" } else { "\n" };
+        text.extend([gap, &paint.bold(labels.trim_end()), "\n"]);
+        for row in 0..band[0].1.len() {
+            let parts: Vec<&str> = band.iter().map(|frame| frame.1[row].as_str()).collect();
+            text.extend([parts.join(&" ".repeat(width - board_width)).trim_end(), "\n"]);
+        }
+    }
+    let Some(stop) = stop.filter(|_| status == Status::Playing) else { return Exit::Answered };
+    text.push_str(&format!("\nThe other boards are not shown: {stop}.\n"));
+    Exit::BudgetSpent
 }

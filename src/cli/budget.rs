@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Failure, interrupt};
+use super::{Failure, allocator, interrupt};
 use crate::{Kernel, Options};
 
 const MOST_THREADS: i64 = 1024;
@@ -29,6 +29,9 @@ pub(super) struct BudgetArgs {
 impl BudgetArgs {
     /// The options that the flags ask for. Ctrl-C cancels them while [`interrupt::catch`] holds.
     pub(super) fn options(&self) -> Options {
+        if crate::options::address_room().is_some() {
+            allocator::be_frugal();
+        }
         let mut options = Options::new().cancel_on(interrupt::flag());
         options.timeout = self.timeout;
         if let Some(threads) = self.threads {

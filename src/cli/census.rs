@@ -73,7 +73,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         report::print(&merge::sum(folder)?, args.json)?;
         return Ok(Exit::Answered);
     }
-    let (name, template) = args.template.read(&args.source)?;
+    let (name, template) = args.template.read(&args.source, &args.budget.options())?;
     let Some(census) = Census::new(&template) else {
         return Err(unfinished(&args, &name, too_many(&template)));
     };

@@ -11,6 +11,7 @@ use super::output::grouped;
 use super::pack::{self, Body, Report};
 use super::{Exit, Failure};
 use crate::level::counted;
+use crate::search::count_or_part;
 use crate::{Count, Unfinished};
 
 const BAR_WIDTH: u64 = 40;
@@ -36,10 +37,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let options = args.budget.options()?;
-    pack::answer_all(args.input.entries(&args.files), &options, args.json, |level, options| {
-        match crate::count(level, options) {
-            Ok(count) => Report { exit: Exit::Answered, body: args.complete(&count) },
-            Err(unfinished) => Report { exit: Exit::BudgetSpent, body: args.unknown(&unfinished) },
+    let entries = args.input.within(&options).entries(&args.files);
+    pack::answer_all(entries, &options, args.json, |level, options| {
+        match count_or_part(level, options) {
+            Ok(count) => Report::new(Exit::Answered, args.complete(&count)),
+            Err((end, by_depth)) => Report::new(Exit::BudgetSpent, args.unknown(&end, &by_depth)),
         }
     })
 }
@@ -52,7 +54,7 @@ impl Args {
                 json!({ "status": "complete", "positions": positions, "depth": depth, "by_depth": by_depth }),
             );
         }
-        let mut text = match positions {
+        let summary = match positions {
             1 => "1 position: the start.\n".to_owned(),
             _ => format!(
                 "{} positions, the deepest {} from the start.\n",
@@ -60,6 +62,24 @@ impl Args {
                 counted(depth, "move")
             ),
         };
+        self.with_table(summary, by_depth)
+    }
+
+    fn unknown(&self, unfinished: &Unfinished, by_depth: &[u64]) -> Body {
+        if self.json {
+            let mut fields = pack::unknown_json(unfinished);
+            fields["by_depth"] = by_depth.into();
+            return Body::Json(fields);
+        }
+        let summary = format!(
+            "Unknown: {unfinished}. The positions within {} of the start number {}.\n",
+            counted(by_depth.len() - 1, "move"),
+            grouped(by_depth.iter().sum())
+        );
+        self.with_table(summary, by_depth)
+    }
+
+    fn with_table(&self, mut text: String, by_depth: &[u64]) -> Body {
         if self.by_depth {
             let most = by_depth.iter().copied().max().unwrap_or(1);
             let width = grouped(most).len().max("positions".len());
@@ -70,15 +90,5 @@ impl Args {
             }
         }
         Body::Text(text)
-    }
-
-    fn unknown(&self, unfinished: &Unfinished) -> Body {
-        if self.json {
-            return Body::Json(pack::unknown_json(unfinished));
-        }
-        let depth = counted(unfinished.lower_bound(), "move");
-        Body::Text(format!(
-            "Unknown: {unfinished}. The deepest position is at least {depth} from the start.\n"
-        ))
     }
 }

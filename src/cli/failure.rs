@@ -15,14 +15,20 @@ pub(super) enum Exit {
     BadInput,
 }
 
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        ExitCode::from(match exit {
+impl Exit {
+    pub(super) fn code(self) -> u8 {
+        match self {
             Exit::Answered => 0,
             Exit::CheckFailed => 1,
             Exit::BadInput => 2,
             Exit::BudgetSpent => 3,
-        })
+        }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        ExitCode::from(exit.code())
     }
 }
 
@@ -43,6 +49,15 @@ impl Failure {
         Failure::new(Exit::BadInput, message)
     }
 
+    pub(super) fn is_closed_pipe(&self) -> bool {
+        self.message.is_none()
+    }
+
+    /// The same failure, in a run that has already earned `exit`.
+    pub(super) fn after(self, exit: Exit) -> Self {
+        Failure { exit: self.exit.max(exit), ..self }
+    }
+
     pub(super) fn report(self) -> Exit {
         if let Some(message) = self.message {
             output::error(message);
@@ -55,7 +70,8 @@ impl Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure { exit: Exit::Answered, message: None },
+            // The reader has gone, and work is left undone: that ends the run as a signal does.
+            io::ErrorKind::BrokenPipe => Failure { exit: Exit::BudgetSpent, message: None },
             _ => Failure::usage(format_args!("cannot write the result: {error}")),
         }
     }

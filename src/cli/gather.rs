@@ -6,16 +6,18 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::budget::BudgetArgs;
-use super::input::InputArgs;
+use super::input::{Input, InputArgs};
 use super::output::{self, Paint};
 use super::pack::{self, Body, Report};
 use super::progress::ProgressLine;
 use super::{Exit, Failure, solve};
-use crate::gather::{Gathering, Obstacle, Request, gather};
-use crate::level::counted;
+use crate::format::Purpose;
+use crate::gather::{Gathering, Obstacle, Request, RequestError, gather};
+use crate::level::{Preset, counted};
 use crate::{Level, Options, Outcome, Stop};
 
-const INVERT_HINT: &str = "In a picture or a matrix, white or 1 is free: `--invert` swaps that.";
+const UNCONNECTED_HINT: &str = "`--largest` keeps only the largest connected part. In a picture or \
+    a matrix, white or 1 is free: `--invert` swaps that.";
 
 /// Plan moves that bring a swarm of particles into one cell
 ///
@@ -27,15 +29,11 @@ const INVERT_HINT: &str = "In a picture or a matrix, white or 1 is free: `--inve
     after_help = "Example:\n  tiltwise gather levels/mazes/rooms.tilt --at 1,1 --radius 3 --timeout 2"
 )]
 pub(super) struct Args {
-    /// Levels, bare grids, PNG pictures or matrices of 0 and 1 [default: standard input]
+    /// Levels, bare grids, pictures, maps or matrices of 0 and 1 [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Gather at this cell, counted from 0 [default: anywhere]
-    #[arg(long, value_name = "ROW,COLUMN", value_parser = parse_cell)]
-    at: Option<(usize, usize)>,
-    /// Stop once all particles are within N steps of that cell
-    #[arg(long, value_name = "N")]
-    radius: Option<usize>,
+    #[command(flatten)]
+    swarm: SwarmArgs,
     /// Make N attempts at a shorter plan in place of a timeout, for the same plan on every run
     #[arg(long, value_name = "N")]
     effort: Option<usize>,
@@ -51,6 +49,54 @@ pub(super) struct Args {
     budget: BudgetArgs,
 }
 
+// The flags that say what is to be gathered, which `verify` shares.
+#[derive(clap::Args)]
+pub(super) struct SwarmArgs {
+    /// Gather at this cell, counted from 0 [default: anywhere]
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = parse_cell)]
+    at: Option<(usize, usize)>,
+    /// It is enough that all particles are within N steps of that cell
+    #[arg(long, value_name = "N")]
+    radius: Option<usize>,
+    #[command(flatten)]
+    pub(super) part: LargestArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct LargestArgs {
+    /// Keep only the largest connected part of the maze, as a swarm to gather
+    #[arg(long)]
+    pub(super) largest: bool,
+}
+
+impl LargestArgs {
+    /// Reads each level as a swarm.
+    pub(super) fn reading(&self, mut input: Input) -> Input {
+        input.options.largest = self.largest;
+        input.options.rules = input.options.rules.or(Some(Preset::Gather));
+        input.options.purpose = Purpose::Swarm;
+        input
+    }
+}
+
+impl SwarmArgs {
+    pub(super) fn is_given(&self) -> bool {
+        self.at.is_some() || self.radius.is_some() || self.part.largest
+    }
+
+    pub(super) fn request(&self) -> Request {
+        let request = Request::new().radius(self.radius.unwrap_or(0));
+        self.at.into_iter().fold(request, |request, (row, column)| request.at(row, column))
+    }
+}
+
+/// The report for flags that make no sense for a level.
+pub(super) fn refuse(error: &RequestError, json: bool) -> Report {
+    output::error(error);
+    let fields = json!({ "status": "invalid", "error": error.to_string() });
+    Report::new(Exit::BadInput, if json { Body::Json(fields) } else { Body::Text(String::new()) })
+}
+
 fn parse_cell(text: &str) -> Result<(usize, usize), String> {
     let number = |text: &str| text.trim().parse().ok();
     let cell = text.split_once(',').and_then(|(row, column)| number(row).zip(number(column)));
@@ -58,16 +104,14 @@ fn parse_cell(text: &str) -> Result<(usize, usize), String> {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
-    let (entries, options) = (args.input.swarms(&args.files), args.budget.options());
+    let options = args.budget.options();
+    let entries = args.swarm.part.reading(args.input.within(&options)).entries(&args.files);
     pack::answer_all(entries, &options, args.json, |level, options| args.answer(level, options))
 }
 
 impl Args {
     fn request(&self) -> Request {
-        let mut request = Request::new().radius(self.radius.unwrap_or(0)).seed(self.seed);
-        if let Some((row, column)) = self.at {
-            request = request.at(row, column);
-        }
+        let mut request = self.swarm.request().seed(self.seed);
         if let Some(attempts) = self.effort {
             request = request.effort(attempts);
         }
@@ -77,7 +121,7 @@ impl Args {
     fn answer(&self, level: &Level, options: &Options) -> Report {
         if options.trial {
             // Each maze of a pack is owed the whole budget.
-            return Report { exit: Exit::BudgetSpent, body: Body::Text(String::new()) };
+            return Report::new(Exit::BudgetSpent, Body::Text(String::new()));
         }
         let line = ProgressLine::new();
         let request = self.request().on_plan(move |plan| {
@@ -87,19 +131,17 @@ impl Args {
         });
         let gathering = gather(level, &request, options);
         drop(request);
-        let (exit, fields, text) = match gathering {
-            Ok(gathering) => {
-                let is_unknown = matches!(gathering.outcome(), Outcome::Unknown(_));
-                let exit = if is_unknown { Exit::BudgetSpent } else { Exit::Answered };
-                (exit, self.fields(level, &gathering), self.text(level, &gathering))
-            }
-            Err(error) => {
-                output::error(&error);
-                let fields = json!({ "status": "invalid", "error": error.to_string() });
-                (Exit::BadInput, fields, String::new())
-            }
+        let gathering = match gathering {
+            Ok(gathering) => gathering,
+            Err(error) => return refuse(&error, self.json),
         };
-        Report { exit, body: if self.json { Body::Json(fields) } else { Body::Text(text) } }
+        let is_unknown = matches!(gathering.outcome(), Outcome::Unknown(_));
+        let body = if self.json {
+            Body::Json(self.fields(level, &gathering))
+        } else {
+            Body::Text(self.text(level, &gathering))
+        };
+        Report::new(if is_unknown { Exit::BudgetSpent } else { Exit::Answered }, body)
     }
 
     fn fields(&self, level: &Level, gathering: &Gathering) -> Value {
@@ -110,6 +152,9 @@ impl Args {
         }
         if let Some(obstacle) = gathering.obstacle() {
             fields["reason"] = obstacle.to_string().into();
+        }
+        if gathering.obstacle().is_some_and(Obstacle::is_unconnected) {
+            fields["hint"] = UNCONNECTED_HINT.into();
         }
         if let Some(cells) = gathering.obstacle().and_then(Obstacle::cells) {
             fields["cells"] = json!(cells);
@@ -151,7 +196,7 @@ impl Args {
                 counted(unfinished.lower_bound(), "move")
             ),
             (_, Some(obstacle)) if obstacle.is_unconnected() => {
-                format!("Unsolvable: {obstacle}.\n{INVERT_HINT}\n")
+                format!("Unsolvable: {obstacle}.\n{UNCONNECTED_HINT}\n")
             }
             (_, Some(obstacle)) => format!("Unsolvable: {obstacle}.\n"),
             (_, None) => "Unsolvable.\n".to_owned(),

@@ -60,7 +60,7 @@ fn parse_lengths(text: &str) -> Result<RangeInclusive<usize>, String> {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
-    let (name, template) = args.template.read(&args.source)?;
+    let (name, template) = args.template.read(&args.source, &args.budget.options())?;
     let count = args.count as usize;
     let request = Request::new().length(args.length.clone()).unique(args.unique).count(count);
     let request = request.seed(args.seed).hardest(args.hardest);

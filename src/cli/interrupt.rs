@@ -1,41 +1,83 @@
-//! Ctrl-C: it ends the process, unless work is under way that has something to report or tidy.
+//! Signals that ask the process to end. They end it at once with the exit code of unfinished work,
+//! unless work is under way that has something to report or to tidy.
 
+use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, Once, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::Exit;
+
+/// What a run that a signal cuts short may have earned.
+const EXITS: [Exit; 3] = [Exit::BudgetSpent, Exit::CheckFailed, Exit::BadInput];
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static IDLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static CATCHERS: Mutex<usize> = Mutex::new(0);
+/// For each of [`EXITS`], whether a signal ends the process with it now.
+static ENDS_WITH: LazyLock<[Arc<AtomicBool>; 3]> = LazyLock::new(Default::default);
+/// How many catchers live, and the exit code that is earned so far.
+static STATE: Mutex<(usize, Exit)> = Mutex::new((0, Exit::BudgetSpent));
 
-/// While one of these lives, Ctrl-C and a request to terminate only raise [`flag`].
+pub(super) fn install() {
+    change_state(|_| {});
+    // Without a handler a signal still ends the process, only without the report.
+    for signal in signals() {
+        for (exit, ends) in EXITS.iter().zip(&*ENDS_WITH) {
+            let _ = flag::register_conditional_shutdown(signal, exit.code().into(), ends.clone());
+        }
+        let _ = flag::register(signal, flag());
+    }
+    // A write past `ulimit -f` then fails like any other, and its temporary file is removed.
+    #[cfg(unix)]
+    let _ = flag::register(libc::SIGXFSZ, Arc::default());
+}
+
+#[cfg(not(unix))]
+fn signals() -> [c_int; 2] {
+    [SIGINT, SIGTERM]
+}
+
+/// A hang-up stays ignored under `nohup`.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn signals() -> impl Iterator<Item = c_int> {
+    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills it in.
+    let is_ignored = |signal| unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    };
+    let others = [libc::SIGHUP, libc::SIGQUIT].into_iter().filter(move |&it| !is_ignored(it));
+    [SIGINT, SIGTERM].into_iter().chain(others)
+}
+
+/// While one of these lives, a signal only raises [`flag()`].
 #[must_use]
 pub(super) struct Catcher(());
 
 pub(super) fn catch() -> Catcher {
-    static INSTALL: Once = Once::new();
-    count_catchers(|count| count + 1);
-    INSTALL.call_once(|| {
-        for signal in [SIGINT, SIGTERM] {
-            // Without a handler the signal still ends the process, only without the report.
-            let _ = signal_hook::flag::register_conditional_default(signal, IDLE.clone());
-            let _ = signal_hook::flag::register(signal, flag());
-        }
-    });
+    change_state(|(catchers, _)| *catchers += 1);
     Catcher(())
 }
 
 impl Drop for Catcher {
     fn drop(&mut self) {
-        count_catchers(|count| count - 1);
+        change_state(|(catchers, _)| *catchers -= 1);
     }
 }
 
-fn count_catchers(change: fn(usize) -> usize) {
-    let mut count = CATCHERS.lock().unwrap_or_else(PoisonError::into_inner);
-    *count = change(*count);
-    IDLE.store(*count == 0, Ordering::SeqCst);
+/// Tells of a failed check or bad input, which outranks a signal in the exit code.
+pub(super) fn exit_at_least(exit: Exit) {
+    change_state(|(_, earned)| *earned = exit.max(*earned));
+}
+
+fn change_state(change: impl FnOnce(&mut (usize, Exit))) {
+    let mut state = STATE.lock().unwrap_or_else(PoisonError::into_inner);
+    change(&mut state);
+    for (&exit, ends) in EXITS.iter().zip(&*ENDS_WITH).rev() {
+        ends.store(*state == (0, exit), Ordering::SeqCst);
+    }
 }
 
 pub(super) fn flag() -> Arc<AtomicBool> {

@@ -12,7 +12,7 @@ const EXITS: [&str; 4] = [
     "Answered. \"Unsolvable\" is an answer.",
     "A check failed: moves that do not win, a wrong par, or a program judged wrong.",
     "Bad input or bad usage.",
-    "A budget ran out before the answer.",
+    "A budget ran out, a signal came or the output was closed before every level had its answer.",
 ];
 
 /// Print the manual page, which covers every command

@@ -1,14 +1,17 @@
 //! The `tiltwise` command: one module for each subcommand, and the parts that they share.
 
 mod advice;
+mod allocator;
 mod analyze;
 mod answer;
+mod batch;
 mod board;
 mod budget;
 mod census;
 mod completions;
 mod convert;
 mod count;
+mod destination;
 mod failure;
 mod gather;
 mod generate;
@@ -32,6 +35,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+pub use allocator::Allocator;
 use failure::{Exit, Failure};
 
 /// An exact solver for puzzles in which one move shifts every piece.
@@ -67,6 +71,10 @@ enum Command {
 
 impl Command {
     fn run(self) -> Result<Exit, Failure> {
+        // These two have no answer to give, and end by a signal as any program does.
+        if !matches!(self, Command::Play(_) | Command::Serve(_)) {
+            interrupt::install();
+        }
         match self {
             Command::Solve(args) => solve::run(args),
             Command::Answer(args) => answer::run(args),

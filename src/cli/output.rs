@@ -1,9 +1,7 @@
-//! Writing to terminals, scripts and files. Users' text stays text in each.
+//! Writing to terminals and scripts. Users' text stays text in each.
 
 use std::fmt::{Display, Write as _};
-use std::fs;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
@@ -44,6 +42,11 @@ impl Paint {
         self.enabled
     }
 
+    /// About what a character takes, with the codes for its colour.
+    pub(super) fn bytes_per_character(self) -> usize {
+        if self.enabled { 12 } else { 1 }
+    }
+
     pub(super) fn with(self, style: Style, text: impl Display) -> String {
         if self.enabled { format!("{style}{text}{style:#}") } else { text.to_string() }
     }
@@ -68,39 +71,25 @@ pub(super) fn warning(message: impl Display) {
     complain("warning", AnsiColor::Yellow, message);
 }
 
-/// Writes a result to standard output. Unlike `print!`, it does not panic on a closed pipe.
+pub(super) fn warnings(name: &str, warnings: &[String]) {
+    warnings.iter().for_each(|text| warning(format_args!("{name}: {text}")));
+}
+
+/// Writes the result of finished work to standard output.
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
-    out.write_all(text.as_ref())?;
-    Ok(out.flush()?)
+    unless_closed(out.write_all(text.as_ref()).and_then(|()| out.flush()))
+}
+
+/// Once the work is done, a closed pipe changes nothing: the exit code is still the work's own.
+pub(super) fn unless_closed(written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }
 
 /// A number with its thousands marked: `9,812,138`.
 pub(super) fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
-}
-
-/// Writes a file whole or not at all.
-pub(super) fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
-    replace(path, contents.as_ref())
-        .map_err(|error| Failure::usage(format_args!("cannot write {}: {error}", path.display())))
-}
-
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|found| !found.is_file()) {
-        // A device or a pipe must be written to, not replaced.
-        return fs::write(path, contents);
-    }
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let mut draft = tempfile::Builder::new()
-        .prefix(".tiltwise-")
-        .make_in(folder.unwrap_or(Path::new(".")), |name| fs::File::create_new(name))?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    draft.write_all(contents)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
 }

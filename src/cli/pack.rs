@@ -3,17 +3,15 @@
 use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
+use super::batch::{Batches, Item};
 use super::input::{Entry, InputError, RawEntry};
 use super::output::{self, Paint};
 use super::progress::ProgressLine;
 use super::{Exit, Failure, interrupt};
 use crate::{Level, Options, Unfinished};
 
-const BATCH_LEVELS: usize = 1024;
-const BATCH_BYTES: usize = 1 << 18;
 /// A level that needs more is worth having every core to itself.
 const TRIAL_MEMORY: u64 = 8 << 20;
 /// A trial comes on top of the level's own timeout.
@@ -23,8 +21,21 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 
 /// The answer for one level.
 pub(super) struct Report {
-    pub(super) exit: Exit,
-    pub(super) body: Body,
+    exit: Exit,
+    body: Body,
+    /// A greater budget might say more.
+    is_cut_short: bool,
+}
+
+impl Report {
+    pub(super) fn new(exit: Exit, body: Body) -> Self {
+        Report { exit, body, is_cut_short: exit == Exit::BudgetSpent }
+    }
+
+    /// A failed check outranks a spent budget in the exit code, so that cannot tell of both.
+    pub(super) fn cut_short_if(self, is_cut_short: bool) -> Self {
+        Report { is_cut_short: self.is_cut_short || is_cut_short, ..self }
+    }
 }
 
 pub(super) enum Body {
@@ -42,73 +53,66 @@ pub(super) fn unknown_json(unfinished: &Unfinished) -> Value {
 /// Prints what `answer` reports for each level, and returns the exit code of them all.
 ///
 /// The levels of a pack are first tried side by side, each on one thread and in little memory.
-/// Those that end with [`Exit::BudgetSpent`] are then answered one at a time with the whole budget.
+/// Those that a budget cuts short are then answered one at a time with the whole budget.
 pub(super) fn answer_all(
-    mut entries: impl Iterator<Item = RawEntry> + Send,
+    entries: impl Iterator<Item = RawEntry> + Send,
     options: &Options,
     json: bool,
     answer: impl Fn(&Level, &Options) -> Report + Sync,
 ) -> Result<Exit, Failure> {
-    let mut batch = next_batch(&mut entries);
-    let layout = Layout { json, names: batch.len() > 1, paint: Paint::for_stream(&io::stdout()) };
-    let mut printer =
-        Printer { out: BufWriter::new(io::stdout()), exit: Exit::Answered, started: false };
-    let pool = (batch.len() > 1 && options.thread_count() > 1).then(|| options.pool());
-    let mut flushed = Instant::now();
-    while !batch.is_empty() {
-        let tried: Vec<Tried> = match &pool {
-            Some(pool) => {
-                let trial = trial_options(options);
-                let attempt = |raw: RawEntry| layout.attempt(raw.parse(), Some(&trial), &answer);
-                let current = std::mem::take(&mut batch);
-                let work = || current.into_par_iter().map(attempt).collect();
-                pool.join(work, || batch = next_batch(&mut entries)).0
-            }
-            None => batch.drain(..).map(|raw| layout.attempt(raw.parse(), None, &answer)).collect(),
+    let mut batches = Batches::new(entries, options);
+    let layout = Layout { json, names: batches.is_pack(), paint: Paint::for_stream(&io::stdout()) };
+    let mut printer = Printer::new();
+    let trial = batches.is_parallel().then(|| Trial::new(options));
+    let attempt = |raw: RawEntry| layout.attempt(raw.parse(), trial.as_ref(), &answer);
+    while let Some(item) = batches.next(attempt) {
+        let tried = match item {
+            Item::Done(tried) => tried,
+            Item::Large(raw) => layout.attempt(raw.parse(), None, &answer),
         };
-        for tried in tried {
-            let done = match tried {
-                Tried::Done(done) => done,
-                Tried::Waiting(name, level) => {
-                    if pool.is_some() || !json || flushed.elapsed() > FLUSH_INTERVAL {
-                        printer.out.flush()?;
-                        flushed = Instant::now();
-                    }
-                    let (_catcher, line) = (interrupt::catch(), ProgressLine::new());
-                    layout.finish(&name, &level, answer(&level, &line.following(options)))
+        let done = match tried {
+            Tried::Done(done) => done,
+            Tried::Waiting(name, level) => {
+                if trial.is_some() || !json || printer.flushed.elapsed() > FLUSH_INTERVAL {
+                    printer.flush().map_err(|error| Failure::from(error).after(printer.exit))?;
                 }
-            };
-            printer.print(done, &layout)?;
-            if interrupt::requested() {
-                printer.out.flush()?;
-                return Ok(printer.exit);
+                let (_catcher, line) = (interrupt::catch(), ProgressLine::new());
+                let options = line.following(options).holding(batches.held());
+                layout.finish(&name, &level, answer(&level, &options.holding_level(level.bytes())))
             }
+        };
+        let mut written = printer.print(done, &layout);
+        if batches.is_between() || interrupt::requested() {
+            written = written.and_then(|()| printer.flush());
         }
-        printer.out.flush()?;
-        if pool.is_none() {
-            batch = next_batch(&mut entries);
-        }
+        let failure = match written {
+            _ if batches.is_finished() => output::unless_closed(written).err(),
+            Err(error) => Some(error.into()),
+            Ok(()) => interrupt::requested().then(|| {
+                Failure::new(Exit::BudgetSpent, "interrupted: the other levels are not answered")
+            }),
+        };
+        failure.map_or(Ok(()), |failure| Err(failure.after(printer.exit)))?;
     }
     Ok(printer.exit)
 }
 
-/// Two levels at least, so that the first batch tells a pack from a single level.
-pub(super) fn next_batch(entries: &mut impl Iterator<Item = RawEntry>) -> Vec<RawEntry> {
-    let (mut batch, mut bytes) = (Vec::new(), 0);
-    while batch.len() < 2 || (batch.len() < BATCH_LEVELS && bytes < BATCH_BYTES) {
-        let Some(entry) = entries.next() else { break };
-        bytes += entry.size();
-        batch.push(entry);
-    }
-    batch
+/// The budgets of a level's first try.
+struct Trial {
+    options: Options,
+    /// A larger level would leave its real search less memory than a trial has, and then the two
+    /// could find different moves.
+    most_level_bytes: usize,
 }
 
-fn trial_options(options: &Options) -> Options {
-    let share = options.memory_budget() / 2 / options.thread_count() as u64;
-    let mut trial = options.clone().threads(1).memory(share.min(TRIAL_MEMORY)).disk(0);
-    trial.timeout = Some(options.timeout.map_or(TRIAL_TIME, |timeout| timeout.min(TRIAL_TIME)));
-    trial.trial = true;
-    trial
+impl Trial {
+    fn new(options: &Options) -> Self {
+        let most_level_bytes = (options.working_memory() / 32) as usize;
+        let fullest = options.clone().holding_level(most_level_bytes);
+        let shared = fullest.holding(options.memory_for_a_level()).working_memory() / 2;
+        let memory = TRIAL_MEMORY.min(shared / options.thread_count() as u64);
+        Trial { options: options.clone().for_trial(memory, TRIAL_TIME), most_level_bytes }
+    }
 }
 
 enum Tried {
@@ -133,15 +137,16 @@ impl Layout {
     fn attempt(
         &self,
         entry: Entry,
-        trial: Option<&Options>,
+        trial: Option<&Trial>,
         answer: impl Fn(&Level, &Options) -> Report,
     ) -> Tried {
         let level = match entry.level {
             Ok(level) => level,
             Err(error) => return Tried::Done(self.invalid(&entry.name, &error)),
         };
-        match trial.map(|trial| answer(&level, trial)) {
-            Some(report) if report.exit != Exit::BudgetSpent => {
+        let trial = trial.filter(|trial| level.bytes() <= trial.most_level_bytes);
+        match trial.map(|trial| answer(&level, &trial.options)) {
+            Some(report) if !report.is_cut_short => {
                 Tried::Done(self.finish(&entry.name, &level, report))
             }
             _ => Tried::Waiting(entry.name, Box::new(level)),
@@ -149,9 +154,9 @@ impl Layout {
     }
 
     fn invalid(&self, name: &str, error: &InputError) -> Done {
-        let fields = json!({ "status": "invalid", "error": error.to_string() });
-        let text = if self.json { self.text(name, Body::Json(fields)) } else { String::new() };
-        Done { exit: Exit::BadInput, text, warnings: Vec::new(), error: Some(error.long_form()) }
+        let text =
+            if self.json { self.text(name, Body::Json(error.json())) } else { String::new() };
+        Done { exit: error.exit(), text, warnings: Vec::new(), error: Some(error.long_form()) }
     }
 
     fn finish(&self, name: &str, level: &Level, report: Report) -> Done {
@@ -178,15 +183,30 @@ struct Printer {
     out: BufWriter<io::Stdout>,
     exit: Exit,
     started: bool,
+    flushed: Instant,
 }
 
 impl Printer {
+    fn new() -> Self {
+        let (out, flushed) = (BufWriter::new(io::stdout()), Instant::now());
+        Printer { out, exit: Exit::Answered, started: false, flushed }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.flushed = Instant::now();
+        self.out.flush()
+    }
+
     fn print(&mut self, done: Done, layout: &Layout) -> io::Result<()> {
-        self.exit = self.exit.max(done.exit);
+        if done.exit > self.exit {
+            self.exit = done.exit;
+            interrupt::exit_at_least(done.exit);
+        }
         if done.error.is_some() || !done.warnings.is_empty() {
-            self.out.flush()?;
+            let flushed = self.flush();
             done.warnings.iter().for_each(output::warning);
             done.error.iter().for_each(output::error);
+            flushed?;
         }
         if !layout.json && !done.text.is_empty() && std::mem::replace(&mut self.started, true) {
             self.out.write_all(b"\n")?;

@@ -1,20 +1,28 @@
 //! The `render` command.
 
+use std::fs::File;
 use std::io::{self, IsTerminal};
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use serde_json::json;
 
 use super::budget::BudgetArgs;
-use super::input::{self, Entry, InputArgs};
+use super::destination::{self, Guard};
+use super::input::{Input, InputArgs};
 use super::progress::ProgressLine;
 use super::{Exit, Failure, advice, output};
+use crate::format::{self, Purpose, ReadOptions};
 use crate::level::{Level, Move};
 use crate::render::{self, Exercise, FileType, RenderError, Shade, Style, Subject, replay, words};
-use crate::{Options, Outcome};
+use crate::{Options, Outcome, Stop};
 
 const MOST_EXERCISES: usize = 2000;
+/// Enough to draw a small board, whatever the budget.
+const LEAST_MEMORY: u64 = 1 << 20;
 
 /// Draw a level, an animation of moves, or a pack as a sheet to print
 #[derive(clap::Args)]
@@ -25,6 +33,9 @@ pub(super) struct Args {
     /// The file to write; its ending gives its type [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write the picture even where that would lose a file's contents
+    #[arg(long, requires = "out")]
+    force: bool,
     /// The type of the picture [default: by the ending of --out, or else svg]
     #[arg(long, value_name = "TYPE", value_enum, ignore_case = true)]
     to: Option<FileType>,
@@ -73,29 +84,50 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         scale: args.scale,
         speed: args.speed,
     };
-    let options = args.budget.options();
+    let (options, began) = (args.budget.options(), Instant::now());
+    if let Some(path) = args.path() {
+        let is_earlier = |start: &[u8]| is_earlier_picture(start, path, &options);
+        Guard::new(args.file.as_slice(), args.force).check(path, "a picture", is_earlier)?;
+    }
+    let input = args.input.within(&options).up_to(render::MOST_CELLS);
     if args.solve || args.steps || args.moves.is_some() {
-        return draw_moves(&args, style, &options);
+        return draw_moves(&args, &input, style, options);
     }
-    let entries = args.input.entries(args.file.as_slice()).take(MOST_EXERCISES + 1);
-    let mut levels = Vec::new();
-    for Entry { name, level } in entries.map(|entry| entry.parse()) {
-        levels.push((name, level?));
+    let mut levels = input.all(input.entries(args.file.as_slice()).take(MOST_EXERCISES + 1))?;
+    let options = options.holding_level(levels.iter().map(|(_, level)| level.bytes()).sum());
+    if levels.len() > 1 || args.sheet || args.page.is_some() {
+        return draw_sheet(&args, levels, style, &options);
     }
-    match &levels[..] {
-        [(name, level)] if !args.sheet && args.page.is_none() => {
-            warn_of_missing_letters(level, style);
-            args.write(Subject::Start(level), style)?;
-            args.report(name, true)
-        }
-        _ => draw_sheet(&args, levels, style, &options),
-    }
+    let (name, level) = levels.remove(0);
+    warn_of_missing_letters(&level, style);
+    let draw = move |options: &Options| render::render(Subject::Start(&level), style, options);
+    args.write(&[&name], draw, &options, began)?;
+    args.report(&name, true)
 }
 
-fn draw_moves(args: &Args, style: Style, options: &Options) -> Result<Exit, Failure> {
-    let (name, level) = args.input.one(args.file.as_deref())?;
+/// A PNG of ours has 8 bits of RGBA and many shades, as a maze that someone drew seldom has.
+fn is_earlier_picture(start: &[u8], path: &Path, options: &Options) -> bool {
+    const DEPTH_AND_COLOUR: std::ops::Range<usize> = 24..26;
+    let is_maze = |file| {
+        let (memory, purpose) = (Some(options.memory_for_a_level()), Purpose::Template);
+        let reading =
+            ReadOptions { memory, purpose, cell_pixels: NonZeroU32::new(1), ..Default::default() };
+        // With the size of a cell given, the only doubt is about a third shade.
+        format::read_pack(file, reading).flatten().any(|level| level.draft().doubts.0.is_empty())
+    };
+    if start.starts_with(b"\x89PNG") {
+        return start.get(DEPTH_AND_COLOUR) == Some(&[8, 6])
+            && !File::open(path).is_ok_and(is_maze);
+    }
+    start.starts_with(b"<svg") || start.starts_with(b"GIF89a")
+}
+
+fn draw_moves(args: &Args, input: &Input, style: Style, options: Options) -> Result<Exit, Failure> {
+    let began = Instant::now();
+    let (name, level) = input.one(args.file.as_deref())?;
+    let options = &options.holding_level(level.bytes());
     let moves = match &args.moves {
-        Some(moves) => input::moves(moves)?,
+        Some(moves) => input.moves(moves)?,
         None => match advice::winning_moves(&level, &ProgressLine::new().following(options)) {
             Outcome::Solved(solution) => solution.moves().to_vec(),
             Outcome::Unsolvable => {
@@ -110,9 +142,13 @@ fn draw_moves(args: &Args, style: Style, options: &Options) -> Result<Exit, Fail
         },
     };
     warn_of_missing_letters(&level, style);
-    warn_of_spare_moves(&level, &moves);
-    let subject = if args.steps { Subject::Steps } else { Subject::Animation };
-    args.write(subject(&level, &moves), style)?;
+    let (as_steps, options) = (args.steps, options.clone().holding(moves.len()));
+    let draw = move |options: &Options| {
+        warn_of_spare_moves(&level, &moves);
+        let subject = if as_steps { Subject::Steps } else { Subject::Animation };
+        render::render(subject(&level, &moves), style, options)
+    };
+    args.write(&[&name], draw, &options, began)?;
     args.report(&name, true)
 }
 
@@ -135,10 +171,14 @@ fn draw_sheet(
         names.push(name);
         exercises.push(Exercise { level, number, answer });
     }
-    args.write(Subject::Sheet(&exercises, args.page), style)?;
-    names.iter().zip(&exercises).try_fold(Exit::Answered, |exit, (name, exercise)| {
-        Ok(exit.max(args.report(name, !matches!(exercise.answer, Outcome::Unknown(_)))?))
-    })
+    let is_known = |exercise: &Exercise| !matches!(exercise.answer, Outcome::Unknown(_));
+    let (known, page) = (Vec::from_iter(exercises.iter().map(is_known)), args.page);
+    let draw =
+        move |options: &Options| render::render(Subject::Sheet(&exercises, page), style, options);
+    // A search that ran out of time must not cost the other levels their sheet.
+    args.write(&Vec::from_iter(&names), draw, options, Instant::now())?;
+    let mut reports = names.iter().zip(known);
+    reports.try_fold(Exit::Answered, |exit, (name, known)| Ok(exit.max(args.report(name, known)?)))
 }
 
 fn warn_of_missing_letters(level: &Level, style: Style) {
@@ -182,18 +222,35 @@ impl Args {
         })
     }
 
-    fn write(&self, subject: Subject, style: Style) -> Result<(), Failure> {
-        // The timeout is for searches: moves that have been found are always drawn.
-        let mut options = self.budget.options();
-        options.timeout = None;
-        let drawn = render::render(subject, style, &options);
-        let bytes = drawn.map_err(|error| match error {
-            RenderError::Stopped(_) => Failure::new(Exit::BudgetSpent, error),
-            _ => Failure::usage(error),
-        })?;
-        match self.path() {
-            Some(path) => output::write_file(path, bytes),
-            None => output::print(bytes),
+    /// Draws and writes the picture of some levels, each of which has the timeout from `began` on.
+    fn write(
+        &self,
+        names: &[&String],
+        draw: impl FnOnce(&Options) -> Result<Vec<u8>, RenderError> + Send + 'static,
+        options: &Options,
+        began: Instant,
+    ) -> Result<(), Failure> {
+        let time = options.timeout.unwrap_or(Duration::MAX).saturating_mul(names.len() as u32);
+        let left = time.saturating_sub(began.elapsed());
+        let options =
+            Options::new().memory(options.working_memory().max(LEAST_MEMORY)).timeout(left);
+        // Rasterising cannot be stopped half way, so it gets a thread that need not be waited for.
+        let (sender, receiver) = mpsc::channel();
+        let started = std::thread::Builder::new().spawn(move || sender.send(draw(&options)));
+        let drawn = match started.map(|_| receiver.recv_timeout(left)) {
+            Ok(Ok(drawn)) => drawn,
+            Ok(Err(mpsc::RecvTimeoutError::Timeout)) => Err(Stop::Timeout.into()),
+            Ok(Err(mpsc::RecvTimeoutError::Disconnected)) => panic!("drawing met a bug"),
+            Err(_) => Err(Stop::Memory.into()),
+        };
+        match (drawn, self.path()) {
+            (Ok(bytes), Some(path)) => destination::write(path, bytes),
+            (Ok(bytes), None) => output::print(bytes),
+            (Err(RenderError::Stopped(stop)), _) => {
+                names.iter().try_for_each(|name| self.report(name, false).map(drop))?;
+                Err(Failure::new(Exit::BudgetSpent, format_args!("no picture: {stop}")))
+            }
+            (Err(error), _) => Err(Failure::usage(error)),
         }
     }
 

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::Failure;
-use super::input::{self, InputArgs};
+use super::input::{self, Input};
+use crate::Level;
 use crate::design::GRADED_PACK;
-use crate::{Level, format};
+use crate::format::{self, ReadOptions};
 
 pub(super) struct Shelf {
     pub(super) levels: Vec<Level>,
@@ -17,14 +18,16 @@ pub(super) struct Shelf {
 
 impl Shelf {
     /// Without a file, the built-in pack.
-    pub(super) fn open(file: Option<&Path>, input: &InputArgs) -> Result<Shelf, Failure> {
+    pub(super) fn open(file: Option<&Path>, input: &Input) -> Result<Shelf, Failure> {
         let (name, bytes) = match file {
-            Some(path) => (input::file_name(path), input::bytes(path)?),
+            Some(path) => (input::file_name(path), input.bytes(path)?),
             None => ("the built-in pack".into(), GRADED_PACK.into()),
         };
         let (levels, first) = input.pack(name, &bytes)?;
-        let says_all = |text: &String| text.parse().is_ok_and(|level: Level| levels == [level]);
-        let text = format::decode_text(&bytes).ok().filter(says_all);
+        let plain = ReadOptions { memory: input.options.memory, ..ReadOptions::default() };
+        let says_all =
+            |text: &String| format::parse_level(text, plain).is_ok_and(|level| levels == [level]);
+        let text = format::decode_text(&bytes, input.options).filter(says_all);
         Ok(Shelf { levels, first, text })
     }
 }

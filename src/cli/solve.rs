@@ -66,17 +66,23 @@ impl Limit {
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let (options, paint) = (args.budget.options()?, Paint::for_stream(&io::stdout()));
-    pack::answer_all(args.input.entries(&args.files), &options, args.json, |level, options| {
+    let entries = args.input.within(&options).entries(&args.files);
+    pack::answer_all(entries, &options, args.json, |level, options| {
         let limited = args.limit.map(|limit| limit.applied_to(level));
         let level = limited.as_ref().unwrap_or(level);
         let outcome = if args.quick { crate::solve_quick } else { crate::solve }(level, options);
-        let exit = args.exit(level, &outcome);
+        let mut exit = args.exit(level, &outcome);
         let body = if args.json {
             Body::Json(fields(level, &outcome))
         } else {
-            Body::Text(args.text(level, &outcome, options, paint))
+            let mut text = describe_outcome(level, &outcome, options, paint);
+            if let Some(solution) = outcome.solution().filter(|_| args.steps) {
+                exit =
+                    exit.max(board::add_steps(&mut text, level, solution.moves(), options, paint));
+            }
+            Body::Text(text)
         };
-        Report { exit, body }
+        Report::new(exit, body).cut_short_if(matches!(outcome, Outcome::Unknown(_)))
     })
 }
 
@@ -115,9 +121,9 @@ fn is_par_wrong(level: &Level, outcome: &Outcome) -> bool {
 impl Args {
     fn exit(&self, level: &Level, outcome: &Outcome) -> Exit {
         match outcome {
-            Outcome::Unknown(_) => Exit::BudgetSpent,
             Outcome::Unsolvable if self.check => Exit::CheckFailed,
             _ if self.check && is_par_wrong(level, outcome) => Exit::CheckFailed,
+            Outcome::Unknown(_) => Exit::BudgetSpent,
             Outcome::Solved(solution)
                 if self.check && level.par().is_some() && !solution.is_optimal() =>
             {
@@ -126,24 +132,21 @@ impl Args {
             _ => Exit::Answered,
         }
     }
+}
 
-    fn text(&self, level: &Level, outcome: &Outcome, options: &Options, paint: Paint) -> String {
-        let mut text = match outcome {
-            Outcome::Solved(solution) => describe(solution, paint),
-            Outcome::Unsolvable => describe_unsolvable(level, options),
-            Outcome::Unknown(unfinished) => format!(
-                "Unknown: {unfinished}. No solution has fewer than {}.\n",
-                counted(unfinished.lower_bound(), "move")
-            ),
-        };
-        if let Some(par) = level.par().filter(|_| is_par_wrong(level, outcome)) {
-            text += &format!("The level's par of {par} is wrong.\n");
-        }
-        if let Some(solution) = outcome.solution().filter(|_| self.steps) {
-            text = text + "\n" + &board::steps(level, solution.moves(), paint);
-        }
-        text
+fn describe_outcome(level: &Level, outcome: &Outcome, options: &Options, paint: Paint) -> String {
+    let mut text = match outcome {
+        Outcome::Solved(solution) => describe(solution, paint),
+        Outcome::Unsolvable => describe_unsolvable(level, options),
+        Outcome::Unknown(unfinished) => format!(
+            "Unknown: {unfinished}. No solution has fewer than {}.\n",
+            counted(unfinished.lower_bound(), "move")
+        ),
+    };
+    if let Some(par) = level.par().filter(|_| is_par_wrong(level, outcome)) {
+        text += &format!("The level's par of {par} is wrong.\n");
     }
+    text
 }
 
 fn describe(solution: &Solution, paint: Paint) -> String {
@@ -163,7 +166,8 @@ fn describe_unsolvable(level: &Level, options: &Options) -> String {
     let within = format!("Unsolvable within the limit of {}", counted(limit, "move"));
     let mut brief =
         options.clone().memory(options.memory_budget().min(BEYOND_LIMIT_MEMORY)).disk(0);
-    brief.timeout = Some(BEYOND_LIMIT_TIME);
+    brief.timeout =
+        Some(options.timeout.map_or(BEYOND_LIMIT_TIME, |time| time.min(BEYOND_LIMIT_TIME)));
     match crate::solve(&Limit(None).applied_to(level), &brief) {
         Outcome::Solved(solution) => format!(
             "{within}. The limit alone is why: {} would win. `--limit none` lifts it.\n",

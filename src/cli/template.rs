@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::input::InputArgs;
 use super::{Failure, output};
+use crate::Options;
 use crate::design::Template;
 
 #[derive(clap::Args)]
@@ -19,7 +20,11 @@ pub(super) struct TemplateArgs {
 
 impl TemplateArgs {
     /// The template's name, and the template. A built-in one outranks a file of the same name.
-    pub(super) fn read(&self, source: &Path) -> Result<(String, Template), Failure> {
+    pub(super) fn read(
+        &self,
+        source: &Path,
+        budget: &Options,
+    ) -> Result<(String, Template), Failure> {
         let built_in = source.to_str().and_then(Template::built_in);
         let (name, level) = match &built_in {
             Some(template) => (source.to_string_lossy().to_lowercase(), template.level().clone()),
@@ -30,7 +35,7 @@ impl TemplateArgs {
                     Template::NAMES.join(", ")
                 )));
             }
-            None => self.input.template(Some(source))?,
+            None => self.input.within(budget).template(Some(source))?,
         };
         let template = match &self.kit {
             Some(kit) => Some(Template::new(level, kit)),
@@ -38,7 +43,7 @@ impl TemplateArgs {
         };
         let no_kit = format!("{name} has no pieces to place: give a kit, as in --kit '#=0..3,R=1'");
         let template = template.ok_or(Failure::usage(no_kit))?.map_err(Failure::usage)?;
-        template.warnings().iter().for_each(|slip| output::warning(format_args!("{name}: {slip}")));
+        output::warnings(&name, &template.warnings());
         Ok((name, template))
     }
 }

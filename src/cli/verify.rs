@@ -5,13 +5,18 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::input::{self, InputArgs};
-use super::output::Paint;
+use super::gather::{self, SwarmArgs};
+use super::input::InputArgs;
+use super::output::{Paint, printable};
 use super::pack::{self, Body, Report};
 use super::solve::{Limit, parse_limit};
 use super::{Exit, Failure, board};
+use crate::gather::verify_plan;
+use crate::{Level, Move, Options, Verdict};
 
 /// Check that moves win a level
+///
+/// With `--at`, `--radius` or `--largest`, it checks a plan that `gather` made with the same flags.
 #[derive(clap::Args)]
 #[command(allow_missing_positional = true)]
 #[command(after_help = "Example:\n  tiltwise verify levels/first-steps.tilt 'right, down, right'")]
@@ -30,6 +35,8 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    swarm: SwarmArgs,
+    #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
     budget: super::budget::BudgetArgs,
@@ -46,32 +53,62 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     {
         return Err(Failure::usage("the moves are missing: `tiltwise verify FILE MOVES`"));
     }
-    let moves = input::moves(&args.moves)?;
-    let mut entries = args.input.entries(args.file.as_slice());
+    let options = args.budget.options();
+    let mut input = args.input.within(&options);
+    if args.swarm.is_given() {
+        input = args.swarm.part.reading(input);
+    }
+    let moves = input.moves(&args.moves)?;
+    let mut entries = input.entries(args.file.as_slice());
     let first = entries.next();
     if entries.next().is_some() {
         return Err(Failure::usage(
             "the input holds more than one level: pick one with `--level N` or `--level TITLE`",
         ));
     }
-    let paint = Paint::for_stream(&io::stdout());
-    pack::answer_all(first.into_iter(), &args.budget.options(), args.json, |level, _| {
+    let options = options.holding(moves.len());
+    pack::answer_all(first.into_iter(), &options, args.json, |level, options| {
         let limited = args.limit.map(|limit| limit.applied_to(level));
         let level = limited.as_ref().unwrap_or(level);
-        let verdict = level.verify(&moves);
-        let body = if args.json {
-            let reason = verdict.to_string();
-            Body::Json(
-                json!({ "status": "complete", "wins": verdict.wins(), "length": moves.len(), "reason": reason }),
-            )
+        let verdict = if args.swarm.is_given() {
+            match verify_plan(level, &args.swarm.request(), &moves, options) {
+                Ok(verdict) => verdict,
+                Err(error) => return gather::refuse(&error, args.json),
+            }
         } else {
-            let steps = args.steps.then(|| format!("\n{}", board::steps(level, &moves, paint)));
-            let (answer, reason) = (
-                if verdict.wins() { "Yes" } else { "No" },
-                super::output::printable(&verdict.to_string()),
-            );
-            Body::Text(format!("{answer}: {reason}.\n{}", steps.unwrap_or_default()))
+            let watch = options.watch();
+            level.verify_while(&moves, || watch.check())
         };
-        Report { exit: if verdict.wins() { Exit::Answered } else { Exit::CheckFailed }, body }
+        match verdict {
+            Ok(verdict) => args.report(level, &moves, &verdict, options),
+            Err(stop) if args.json => Report::new(
+                Exit::BudgetSpent,
+                Body::Json(json!({ "status": "unknown", "reason": stop.to_string() })),
+            ),
+            Err(stop) => Report::new(Exit::BudgetSpent, Body::Text(format!("Unknown: {stop}.\n"))),
+        }
     })
+}
+
+impl Args {
+    fn report(
+        &self,
+        level: &Level,
+        moves: &[Move],
+        verdict: &Verdict,
+        options: &Options,
+    ) -> Report {
+        let (wins, reason) = (verdict.wins(), verdict.to_string());
+        let mut exit = if wins { Exit::Answered } else { Exit::CheckFailed };
+        if self.json {
+            let fields = json!({ "status": "complete", "wins": wins, "length": moves.len(), "reason": reason });
+            return Report::new(exit, Body::Json(fields));
+        }
+        let mut text = format!("{}: {}.\n", if wins { "Yes" } else { "No" }, printable(&reason));
+        if self.steps {
+            let paint = Paint::for_stream(&io::stdout());
+            exit = exit.max(board::add_steps(&mut text, level, moves, options, paint));
+        }
+        Report::new(exit, Body::Text(text))
+    }
 }

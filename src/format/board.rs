@@ -1,11 +1,15 @@
 //! What the formats without a header share: perhaps a heading, perhaps a size line, then rows.
 
+use super::error::{UNRECOGNISED, quoted};
 use super::grid::{self, Alphabet, EMPTY_CELL, characters};
 use super::line::{Kind, Line, words};
 use super::text::Text;
 use super::tilt::refuse_rows_in_comments;
 use super::{ReadError, ReadOptions, model};
 use crate::level::{Draft, Preset, check_size, counted};
+
+const ONLY_ABOVE_A_SIZE_LINE: &str =
+    "if it is a heading, remove it, or put the size line `ROWS COLUMNS` below it";
 
 pub(super) struct Board<'a> {
     pub(super) size: Option<SizeLine<'a>>,
@@ -51,38 +55,51 @@ impl<'a> SizeLine<'a> {
     }
 }
 
-/// Whether a heading has as many cells as a row, and some floor or wall among them. Without a size
-/// line, nothing else would show that a row was skipped.
-fn resembles(heading: &Line, row: &Line) -> bool {
-    let is_spaced = words(row.text()).nth(1).is_some();
-    let cells = |line: &Line| {
-        if is_spaced { words(line.text()).count() } else { line.bare().chars().count() }
-    };
-    let is_markdown = !is_spaced && heading.bare().trim_start_matches('#').starts_with(' ');
-    !is_markdown && heading.text().contains(['.', '#']) && cells(heading) == cells(row)
+/// The size line and the rows of a board that stands on one line, perhaps before its answer.
+fn unfold<'a>(line: &Line<'a>) -> Option<Result<(SizeLine<'a>, Vec<Line<'a>>), ReadError>> {
+    let (size, rest) = line.board_on_one_line()?;
+    Some(SizeLine::read(line.part(size)).and_then(|size| {
+        let mut parts = words(rest);
+        let rows = Vec::from_iter(parts.by_ref().take(size.height).map(|row| line.part(row)));
+        match parts.find(|part| part.contains(['.', '#'])) {
+            Some(extra) => Err(line
+                .error_at(extra, "the line has more rows than its size says")
+                .noting("give each board a line of its own")),
+            None => Ok((size, rows)),
+        }
+    }))
 }
 
 impl<'a> Board<'a> {
     pub(super) fn find(text: &'a Text, options: ReadOptions) -> Result<Self, ReadError> {
         let mut lines = text.content().peekable();
-        let size = lines.next_if(|line| line.kind() == Kind::Numbers);
-        let size = size.map(SizeLine::read).transpose()?;
-        let mut rows = Vec::from_iter(lines);
-        if let (None, Some(top)) = (&size, rows.first())
-            && let Some(spoilt) = text.last_heading().filter(|heading| resembles(heading, top))
-        {
-            rows.insert(0, spoilt);
-        }
-        match (rows.first(), &size) {
-            (None, Some(size)) => Err(size.line.error("no grid follows the size line")),
-            (None, None) => Err(text.error_at_end("expected a grid, but found only words")),
-            (Some(top), _) => {
-                if top.text().contains(';') {
-                    refuse_rows_in_comments(text, EMPTY_CELL)?;
-                }
-                Ok(Board { size, rows, options })
+        let (size, mut rows) = match lines.peek().and_then(unfold).transpose()? {
+            Some((size, rows)) => (lines.next().and(Some(size)), rows),
+            None => {
+                let size = lines.next_if(|line| line.kind() == Kind::Numbers);
+                (size.map(SizeLine::read).transpose()?, Vec::new())
             }
+        };
+        rows.extend(lines);
+        let is_words = |line: &Line| !matches!(line.kind(), Kind::Row | Kind::Numbers);
+        let unnamed = if options.format.is_none() { &format!("{UNRECOGNISED}: ") } else { "" };
+        match (rows.first(), &size) {
+            (None, Some(size)) => return Err(size.line.error("no grid follows the size line")),
+            (None, None) => return Err(text.error_at_end("expected a grid below this heading")),
+            (Some(top), None) if is_words(top) && rows.iter().all(is_words) => {
+                return Err(top.error(format!("{unnamed}expected a grid, but found only words")));
+            }
+            (Some(top), None) if is_words(top) => {
+                let cause = format!("{unnamed}{} is not a row of cells", quoted(top.bare()));
+                return Err(top.error(cause).noting(ONLY_ABOVE_A_SIZE_LINE));
+            }
+            (Some(top), _) if top.text().contains(';') => {
+                refuse_rows_in_comments(text, EMPTY_CELL)?;
+            }
+            (Some(top), None) => text.refuse_comment_like(top)?,
+            (Some(_), Some(_)) => {}
         }
+        Ok(Board { size, rows, options })
     }
 
     /// Every place of a character, as its row and a slice of that row.

@@ -1,12 +1,14 @@
 //! What must hold whatever bytes are read. The property tests and the fuzz targets share it.
 
+use std::num::NonZeroU32;
+
 use super::{
-    Format, Purpose, ReadError, ReadOptions, Splitter, contest_text, decode_text, is_unprintable,
-    pddl_problem, read_moves, settings, swarm,
+    Format, Purpose, ReadError, ReadOptions, contest_text, decode_text, is_unprintable,
+    parse_moves, pddl_problem, read_moves, settings, split, swarm,
 };
 use crate::level::{Colour, Level, Move, Preset, Tile, letters};
 
-const FORMATS: [Format; 9] = [
+const FORMATS: [Format; 10] = [
     Format::Tilt,
     Format::Contest,
     Format::Rit,
@@ -15,38 +17,41 @@ const FORMATS: [Format; 9] = [
     Format::Lmsolve,
     Format::Matrix,
     Format::Npy,
-    Format::Png,
+    Format::Picture,
+    Format::Movingai,
 ];
 
 /// Reads `bytes` as their content shows, and again with flags that their length picks.
 pub fn check_levels(bytes: &[u8]) {
-    let plain = ReadOptions { most_cells: Some(1024), ..ReadOptions::default() };
+    let plain =
+        ReadOptions { most_cells: Some(1024), memory: Some(1 << 20), ..ReadOptions::default() };
     let pick = bytes.len();
     let flagged = ReadOptions {
-        format: FORMATS.get(pick % 11).copied(),
+        format: FORMATS.get(pick % 13).copied(),
         rules: Preset::ALL.get(pick % 5).copied(),
         invert: pick.is_multiple_of(7),
+        encoding: pick.is_multiple_of(11).then_some(encoding_rs::EUC_KR),
+        cell_pixels: NonZeroU32::new(if pick.is_multiple_of(17) { 2 } else { 0 }),
+        largest: pick.is_multiple_of(2),
         purpose: [Purpose::Play, Purpose::Template, Purpose::Swarm][pick % 3],
         ..plain
     };
     for options in [plain, flagged] {
-        let results = Splitter::new(bytes, options, 0).map(|chunk| chunk.parse_with_title(options));
+        let results = split(bytes, options, 0).map(|chunk| chunk.parse_with_title(options));
         let checked = results.map(|(title, result)| {
             assert!(!title.unwrap_or_default().contains(is_unprintable));
             result.map_or_else(|error| check_error(&error), |level| check_writers(&level));
         });
         assert!(checked.count() > 0, "an input gave neither a level nor an error");
     }
-    if let Err(error) = decode_text(bytes) {
-        check_error(&error);
-    }
+    assert!(decode_text(bytes, plain).is_none_or(|text| !text.contains('\r')));
 }
 
 /// Reads `bytes` as moves, and those again as letters.
 pub fn check_moves(bytes: &[u8]) {
-    match read_moves(bytes) {
+    match read_moves(bytes, ReadOptions::default()) {
         Ok(moves) if moves.len() > 1000 => {}
-        Ok(moves) => assert_eq!(read_moves(letters(&moves).as_bytes()), Ok(moves)),
+        Ok(moves) => assert_eq!(parse_moves(&letters(&moves)), Ok(moves)),
         Err(error) => check_error(&error),
     }
 }
@@ -67,7 +72,7 @@ pub(super) fn check_writers(level: &Level) {
     if let Ok(text) = contest_text(level) {
         assert_eq!(text.parse().map(|read| board(&read)), Ok(board(level)));
     }
-    assert!(pddl_problem(level).unwrap_or_default().is_ascii());
+    assert!(pddl_problem(level).map_or(true, |task| task.to_string().is_ascii()));
     let gathered = swarm(level);
     assert_eq!(swarm(&gathered), gathered);
 }

@@ -9,6 +9,7 @@ pub struct ReadError {
     column: usize,
     cause: String,
     excerpt: Option<Box<Excerpt>>,
+    is_over_budget: bool,
 }
 
 /// The part of a line around a fault, safe to print.
@@ -19,12 +20,36 @@ pub(crate) struct Excerpt {
     pub(crate) after: String,
 }
 
+pub(super) const UNRECOGNISED: &str = "the format is not recognised";
+pub(super) const NAME_THE_ENCODING: &str =
+    "name the file's encoding with `--encoding`, such as euc-kr, shift_jis or windows-1252";
+
 /// How many characters an excerpt shows on each side, and a message quotes.
 const SHOWN: usize = 40;
 
 impl ReadError {
     pub(crate) fn new(line: usize, column: usize, cause: impl fmt::Display) -> Self {
-        ReadError { line, column, cause: printable(&cause.to_string()), excerpt: None }
+        let cause = printable(&cause.to_string());
+        ReadError { line, column, cause, excerpt: None, is_over_budget: false }
+    }
+
+    /// A fault of a whole input, or one whose line the caller knows.
+    pub(super) fn at_start(cause: impl fmt::Display) -> Self {
+        ReadError::new(1, 1, cause)
+    }
+
+    /// The input may be sound, but the memory budget cannot hold it.
+    pub(crate) fn over_budget() -> Self {
+        let cause = "the memory ran out: the input is too large for the budget (`--memory`)";
+        ReadError { is_over_budget: true, ..ReadError::at_start(cause) }
+    }
+
+    pub(super) fn on_line(self, line: usize) -> Self {
+        ReadError { line, ..self }
+    }
+
+    pub(crate) fn is_over_budget(&self) -> bool {
+        self.is_over_budget
     }
 
     /// Keeps the part of the faulty line that lies around the column.
@@ -103,13 +128,17 @@ pub(super) fn quoted(text: &str) -> String {
 
 /// Says that `word` is no known `what`, and names the nearest choice, or else all of them.
 pub(super) fn unknown_word(what: &str, word: &str, choices: &[&str]) -> String {
-    let typed: String = word.chars().take(SHOWN).flat_map(char::to_lowercase).collect();
-    let distances = choices.iter().map(|choice| (strsim::osa_distance(&typed, choice), choice));
-    let fix = match distances.min() {
-        Some((distance, choice)) if distance <= choice.len().div_ceil(3) => {
-            format!("did you mean `{choice}`?")
-        }
-        _ => format!("expected one of {}", choices.join(", ")),
+    let fix = match nearest_word(word, choices) {
+        Some(choice) => format!("did you mean `{choice}`?"),
+        None => format!("expected one of {}", choices.join(", ")),
     };
     format!("unknown {what} {}: {fix}", quoted(word))
+}
+
+/// The choice that `word` is, or is a slip for.
+pub(super) fn nearest_word<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
+    let typed: String = word.chars().take(SHOWN).flat_map(char::to_lowercase).collect();
+    let distances = choices.iter().map(|&choice| (strsim::osa_distance(&typed, choice), choice));
+    let (distance, choice) = distances.min()?;
+    (distance <= choice.len().div_ceil(3)).then_some(choice)
 }

@@ -5,9 +5,12 @@ use std::collections::HashMap;
 use super::error::quoted;
 use super::line::{Line, SEPARATORS, is_padding, words};
 use super::{ReadError, ReadOptions};
-use crate::level::{Cell, Draft, Move, STANDARD_SYMBOLS, Symbol, counted};
+use crate::level::{Cell, Draft, MAX_SIDE, Move, STANDARD_SYMBOLS, Symbol, counted};
 
 pub(super) const EMPTY_CELL: &str = "an empty cell: write `.` for floor";
+
+/// Enough of a row to show that it passes the board size limit.
+pub(super) const MOST_CELLS_IN_A_ROW: usize = MAX_SIDE + 1;
 
 /// The meaning of each character that a grid may hold.
 pub(super) struct Alphabet {
@@ -55,7 +58,6 @@ impl Alphabet {
         self.get(character).ok_or_else(|| {
             let advice = (self.advice)(character);
             let cause = match character {
-                char::REPLACEMENT_CHARACTER => "this is not UTF-8: save the file as UTF-8".into(),
                 '!'..='~' => format!("unknown character `{character}`: {advice}"),
                 _ => {
                     let code = u32::from(character);
@@ -96,12 +98,15 @@ fn split_row<'a>(
     let is_gap = |character| alphabet.is_gap(character);
     let text = row.text().trim_matches(is_gap);
     let Some(first_gap) = text.find(is_gap) else {
-        cells.extend(characters(text));
+        cells.extend(characters(text).take(MOST_CELLS_IN_A_ROW));
         return Ok(());
     };
     let mut separators = 0;
     let mut after_cell = false;
     for part in characters(text) {
+        if cells.len() == MOST_CELLS_IN_A_ROW {
+            break;
+        }
         let is_cell = !part.starts_with(is_gap);
         if is_cell && after_cell {
             return Err(mixed_row(row, &text[first_gap..], text));
@@ -140,8 +145,8 @@ pub(super) fn read(
     let mut cells = Vec::new();
     split_row(&rows[0], alphabet, &mut cells)?;
     let width = cells.len();
-    let mut draft =
-        options.board(model, width, rows.len()).map_err(|error| rows[0].error(error))?;
+    let board = options.board(model, width, rows.len());
+    let mut draft = board.map_err(|error| error.on_line(rows[0].number))?;
     let leading = |row: &Line| {
         let margin = row.text().split(|character| !alphabet.is_gap(character)).next();
         margin.map_or(0, |margin| margin.matches(',').count())
@@ -161,6 +166,7 @@ pub(super) fn read(
         if cells.len() != width {
             return Err(ragged(row, &cells, width, rows[0].number));
         }
+        options.afford(draft.bytes()).map_err(|error| error.on_line(row.number))?;
     }
     Ok(draft)
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::error::{is_unprintable, quoted, unknown_word};
+use super::error::{is_unprintable, nearest_word, quoted, unknown_word};
 use super::grid::Alphabet;
-use super::line::{Line, SEPARATORS, first_word, is_padding, legend_parts, words};
+use super::line::{Line, SEPARATORS, UNDECODABLE, first_word, is_padding, legend_parts, words};
 use super::{ReadError, model};
 use crate::level::{
     Collision, Colour, Condition, Draft, Edge, Motion, Preset, Rules, Symbol, Tile,
@@ -20,6 +20,13 @@ const CONDITIONS: [&str; 6] = ["clear", "keep", "left", "cover", "collect", "non
 const MEANINGS: [&str; 8] = ["floor", "wall", "hole", "pit", "stop", "pickup", "target", "piece"];
 const MAX_CONDITIONS: usize = 1024;
 const MAX_LEGEND: usize = 4096;
+
+/// Whether a setting is meant for a `.tilt` header, as `ans : 1` and `Note: ...` are not.
+pub(super) fn is_own(setting: &Line) -> bool {
+    let key = first_word(setting.bare()).0;
+    let is_legend = legend_parts(setting.trimmed()).or(legend_parts(setting.bare())).is_some();
+    is_legend || position(key, &KEYS).is_some() || nearest_word(key, &KEYS).is_some()
+}
 
 /// What the lines above a grid have said so far.
 pub(super) struct Header {
@@ -142,15 +149,15 @@ impl Header {
     }
 
     fn colour(&mut self, line: &Line, word: &str) -> Result<Colour, ReadError> {
-        if word.contains(|c| is_unprintable(c) || c == '+') {
+        if word.contains(|c| is_unprintable(c) || c == '+' || c == UNDECODABLE) {
             return Err(line.error_at(word, format!("{} is not a colour's name", quoted(word))));
         }
         self.draft.colour(word).map_err(|error| line.error_at(word, error))
     }
 
     fn define(&mut self, line: &Line, character: char, meaning: &str) -> Result<(), ReadError> {
-        if is_unprintable(character) || character == char::REPLACEMENT_CHARACTER {
-            return Err(line.error("a legend needs a printable character, saved as UTF-8"));
+        if is_unprintable(character) || character == UNDECODABLE {
+            return Err(line.error("a legend needs a printable character"));
         }
         if self.defined.len() == MAX_LEGEND {
             return Err(

@@ -4,11 +4,12 @@
 
 use std::io::Read;
 
+use super::error::UNRECOGNISED;
 use super::line::{Kind, Line, words};
 use super::source::Source;
 use super::thin::add_wall;
-use super::{ReadError, ReadOptions, model};
-use crate::level::{Condition, Draft, Level, Piece, Rules, Symbol, Tile};
+use super::{Chunk, ReadError, ReadOptions, model};
+use crate::level::{Condition, Draft, Piece, Rules, Symbol, Tile};
 
 /// Whether a first line is `N M W`. A matrix starts with 0 or 1, and no game fits on so few cells.
 pub(super) fn starts(line: &Line) -> bool {
@@ -41,10 +42,13 @@ impl Number {
     }
 }
 
-/// The numbers of the current line that are not yet used, last first.
-#[derive(Default)]
 pub(super) struct Reader {
+    /// The numbers of the current line that are not yet used, last first.
     pending: Vec<Number>,
+    /// About the heading above the first level.
+    warning: Option<String>,
+    /// Nobody named this format, and no level has yet borne it out.
+    is_presumed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,34 +58,51 @@ enum Part {
     Wall,
 }
 
-pub(super) enum Next {
-    /// A level, or a fault after which the next level can still be found.
-    Level(usize, Result<Box<Level>, ReadError>),
-    /// `0 0 0`, or the end of the input.
-    End,
-}
-
 impl Reader {
-    /// An error here leaves no way to tell where the next level starts.
+    pub(super) fn new(warning: Option<String>, options: ReadOptions) -> Self {
+        Reader { pending: Vec::new(), warning, is_presumed: options.format.is_none() }
+    }
+
+    /// The next level, or a fault after which the next can still be found. `None` after `0 0 0`, or
+    /// at the end of the input. An error leaves no way to tell where the next level starts.
     pub(super) fn next(
         &mut self,
         source: &mut Source<impl Read>,
         options: ReadOptions,
-    ) -> Result<Next, ReadError> {
+    ) -> Result<Option<Chunk>, ReadError> {
+        let next = self.level(source, options);
+        if !std::mem::take(&mut self.is_presumed) {
+            return next;
+        }
+        let doubt = |error: ReadError| {
+            let note = format!("the input starts as the ICPC's do; if it is none, {UNRECOGNISED}");
+            if error.is_over_budget() { error } else { error.noting(&note) }
+        };
+        match next.map_err(doubt)? {
+            Some(Chunk::Failed(error)) => Ok(Some(Chunk::Failed(doubt(error)))),
+            other => Ok(other),
+        }
+    }
+
+    fn level(
+        &mut self,
+        source: &mut Source<impl Read>,
+        options: ReadOptions,
+    ) -> Result<Option<Chunk>, ReadError> {
         source.begin_level();
-        let Some(first) = self.number(source)? else { return Ok(Next::End) };
+        let Some(first) = self.number(source, options)? else { return Ok(None) };
         let mut take = || {
             let cause = "the level that starts here ends before all its numbers are given";
-            self.number(source)?.ok_or_else(|| first.error(cause))
+            self.number(source, options)?.ok_or_else(|| first.error(cause))
         };
         let (side, marbles, walls) = (first.value()?, take()?.value()?, take()?.value()?);
         if (side, marbles, walls) == (0, 0, 0) {
             let extra = self.pending.pop();
-            return extra.map_or(Ok(Next::End), |n| Err(n.error("nothing may follow `0 0 0`")));
+            return extra.map_or(Ok(None), |n| Err(n.error("nothing may follow `0 0 0`")));
         }
         let board = options.board(&model(Rules::default()), side, side);
         // After a fault the numbers are only counted, to find the next level.
-        let mut draft = match board.map_err(|cause| first.error(cause)) {
+        let mut draft = match board.map_err(|error| error.on_line(first.line)) {
             Ok(_) if marbles == 0 => Err(first.error("the level has no marble")),
             draft => draft,
         };
@@ -103,11 +124,18 @@ impl Reader {
         if let Err(cut_short) = read {
             return Err(draft.err().unwrap_or(cut_short));
         }
-        let level = draft.and_then(|draft| finish(draft).map_err(|error| first.error(error)));
-        Ok(Next::Level(first.line, level.map(Box::new)))
+        Ok(Some(draft.map_or_else(Chunk::Failed, |mut draft| {
+            draw_outline(&mut draft);
+            draft.doubts.0.extend(self.warning.take());
+            Chunk::Read(first.line, Box::new(draft))
+        })))
     }
 
-    fn number(&mut self, source: &mut Source<impl Read>) -> Result<Option<Number>, ReadError> {
+    fn number(
+        &mut self,
+        source: &mut Source<impl Read>,
+        options: ReadOptions,
+    ) -> Result<Option<Number>, ReadError> {
         while self.pending.is_empty() {
             if !source.advance().map_err(|stop| source.error(&stop))? {
                 return Ok(None);
@@ -115,6 +143,9 @@ impl Reader {
             let typed = source.line();
             let line = Line::new(source.number(), typed);
             if !matches!(line.kind(), Kind::Blank | Kind::Fence) {
+                line.undecodable().map_or(Ok(()), Err)?;
+                let room = options.afford(words(line.text()).count() * size_of::<Number>());
+                room.map_err(|error| error.on_line(line.number))?;
                 for word in words(line.text()) {
                     let (parsed, column) = (word.parse().ok(), line.plain_column(word));
                     self.pending.push(Number { parsed, line: line.number, column });
@@ -168,15 +199,14 @@ fn add_inner_wall(
     Ok(())
 }
 
-/// Draws the outline too, if the grid is to be written with thin walls.
-fn finish(mut draft: Draft) -> Result<Level, crate::level::LevelError> {
+/// A grid that is written with thin walls shows its outline too.
+fn draw_outline(draft: &mut Draft) {
     if draft.has_thin_walls() {
         let far = 2 * draft.width;
         for odd in (1..far).step_by(2) {
             for (y, x) in [(0, odd), (far, odd), (odd, 0), (odd, far)] {
-                add_wall(&mut draft, y, x);
+                add_wall(draft, y, x);
             }
         }
     }
-    draft.finish()
 }

@@ -4,18 +4,23 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use super::ReadError;
-use super::error::{printable, quoted};
+use super::error::{NAME_THE_ENCODING, printable, quoted};
 use super::header::KEYS;
 use super::maze::matrix;
 
 /// What spreadsheets put between cells.
 pub(super) const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
+/// What stands for bytes that could not be decoded.
+pub(super) const UNDECODABLE: char = char::REPLACEMENT_CHARACTER;
+
 #[derive(Clone, Debug)]
 pub(super) struct Line<'a> {
     pub(super) number: usize,
     raw: &'a str,
     text: Cow<'a, str>,
+    /// For a [`Line::part`], the bytes of plain text before it.
+    skipped: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,11 +74,25 @@ fn is_digits(word: &str) -> bool {
 impl<'a> Line<'a> {
     pub(super) fn new(number: usize, raw: &'a str) -> Self {
         if raw.is_ascii() {
-            return Line { number, raw, text: raw.into() };
+            return Line { number, raw, text: raw.into(), skipped: 0 };
         }
         let mut text = String::with_capacity(raw.len());
         raw.chars().for_each(|character| fold(character, &mut text));
-        Line { number, raw, text: text.into() }
+        Line { number, raw, text: text.into(), skipped: 0 }
+    }
+
+    /// A slice of this line's text as a line of its own, whose errors keep their columns.
+    pub(super) fn part(&self, part: &str) -> Self {
+        Line { text: part.to_owned().into(), skipped: self.plain_column(part) - 1, ..*self }
+    }
+
+    /// Splits a line such as `2 3 o.. .#o` into its size and its rows.
+    pub(super) fn board_on_one_line(&self) -> Option<(&str, &str)> {
+        let text = self.bare();
+        let (size, rows) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != ' ')?);
+        let is_row = |word: &str| word.chars().all(|c| ".#OPRBo".contains(c));
+        let is_size = size.ends_with(' ') && words(size).count() <= 2;
+        (is_size && words(rows).next().is_some_and(is_row)).then_some((size, rows))
     }
 
     /// The whole line in plain characters.
@@ -113,7 +132,7 @@ impl<'a> Line<'a> {
     /// Where in the line as typed `part` starts, in bytes. It must be a slice of this line's text.
     fn raw_offset(&self, part: &str) -> usize {
         let offset = self.plain_column(part) - 1;
-        if matches!(self.text, Cow::Borrowed(_)) {
+        if self.raw.is_ascii() {
             return offset;
         }
         let mut folded = String::new();
@@ -126,7 +145,7 @@ impl<'a> Line<'a> {
 
     /// The column of `part` in the plain text, which takes no search to find.
     pub(super) fn plain_column(&self, part: &str) -> usize {
-        part.as_ptr().addr() - self.text.as_ptr().addr() + 1
+        part.as_ptr().addr() - self.text.as_ptr().addr() + self.skipped + 1
     }
 
     /// The rest of the line from `part` on, as typed but safe to print, and with plain spaces.
@@ -149,6 +168,12 @@ impl<'a> Line<'a> {
     /// An error just after the line's last mark.
     pub(super) fn error_at_end(&self, cause: impl Display) -> ReadError {
         self.error_at(&self.text[self.text.trim_ascii_end().len()..], cause)
+    }
+
+    /// The error for bytes of this line that could not be decoded, if it has some.
+    pub(super) fn undecodable(&self) -> Option<ReadError> {
+        let bytes = &self.text[self.text.find([UNDECODABLE, '\0'])?..];
+        Some(self.error_at(bytes, "these bytes cannot be decoded").noting(NAME_THE_ENCODING))
     }
 
     /// Reads `word`, a slice of this line's text, as a whole number.
@@ -189,11 +214,10 @@ fn is_setting(text: &str) -> bool {
         || KEYS.iter().any(|key| key.eq_ignore_ascii_case(word))
 }
 
-/// A heading is mostly letters that no grid uses, so a row with a slip in it is not one.
+/// Whether a text is mostly letters that no grid uses. It may still be a row with damage in it.
 fn is_heading(text: &str) -> bool {
     let is_cell = |c: char| ".#*_$+|OURGBYPorgbyx".contains(c);
-    // A wrong guess of a legacy encoding turns letters into the signs of Latin-1.
-    let is_letter = |c: char| c.is_alphabetic() || matches!(c, '¡'..='¶' | '¸'..='¿' | '\u{fffd}');
+    let is_letter = |c: char| c.is_alphabetic() || c == UNDECODABLE;
     let letters = text.chars().filter(|&c| is_letter(c) && !is_cell(c)).count();
     let marks = || text.trim_start_matches('#').matches(['.', '#']).count();
     letters >= 2 && letters > 2 * marks() && !matrix::is_row(text)

@@ -141,8 +141,8 @@ pub(super) fn read(text: &Text, options: ReadOptions) -> Result<Draft, ReadError
         goal: vec![if kind.contains(&"goals") { Condition::Collect } else { Condition::Cover }],
         ..Rules::default()
     };
-    let mut draft =
-        options.board(&model(rules), width, height).map_err(|error| line("dims").error(error))?;
+    let board = options.board(&model(rules), width, height);
+    let mut draft = board.map_err(|error| error.on_line(line("dims").number))?;
     for &key in kind {
         let standard = |(name, _)| draft.colour(name).expect("red and blue are standard");
         let colour = key.split_once('_').map(standard);

@@ -2,10 +2,10 @@
 
 use std::io::Read;
 
-use super::ReadError;
 use super::error::unknown_word;
 use super::line::{Kind, Line, is_padding};
 use super::source::Source;
+use super::{ReadError, ReadOptions};
 use crate::level::Move;
 
 const MAX_MOVES: usize = 10_000_000;
@@ -27,24 +27,23 @@ const ARROWS: [&str; 4] = ["↑⬆⇧▲￪^", "↓⬇⇩▼￬v", "←⬅⇦◀
 ///
 /// Fails on anything else, and on more than ten million moves.
 pub fn parse_moves(text: &str) -> Result<Vec<Move>, ReadError> {
-    read_moves(text.as_bytes())
+    read_moves(text.as_bytes(), ReadOptions::default())
 }
 
-pub(crate) fn read_moves(input: impl Read) -> Result<Vec<Move>, ReadError> {
-    let mut source = Source::new(input, 0).with_long_lines();
+pub(crate) fn read_moves(input: impl Read, options: ReadOptions) -> Result<Vec<Move>, ReadError> {
+    let mut source = Source::new(input, options, 0).with_long_lines();
     let mut moves = Vec::new();
-    let mut advanced = source.open().map(drop).and_then(|()| source.advance());
-    while advanced.map_err(|stop| source.error(&stop.of_moves()))? {
+    while source.advance().map_err(|stop| source.error(&stop.of_moves()))? {
         let line = Line::new(source.number(), source.line());
         if line.kind() != Kind::Fence {
-            read_line(&line, &mut moves)?;
+            line.undecodable().map_or(Ok(()), Err)?;
+            read_line(&line, options, &mut moves)?;
         }
-        advanced = source.advance();
     }
     Ok(moves)
 }
 
-fn read_line(line: &Line, moves: &mut Vec<Move>) -> Result<(), ReadError> {
+fn read_line(line: &Line, options: ReadOptions, moves: &mut Vec<Move>) -> Result<(), ReadError> {
     let is_gap = |character| is_padding(character) || "'[].`".contains(character);
     let mut rest = line.text().trim_start_matches(is_gap);
     // In `L → D → R` the arrows are more likely to mean "then" than "right".
@@ -60,6 +59,7 @@ fn read_line(line: &Line, moves: &mut Vec<Move>) -> Result<(), ReadError> {
             let cause = format!("the moves pass the move list limit of {MAX_MOVES}");
             return Err(line.error_at(rest, cause));
         }
+        options.afford(moves.len() + count).map_err(|error| error.on_line(line.number))?;
         moves.resize(moves.len() + count, direction);
         rest = after[digits..].trim_start_matches(is_gap);
     }

@@ -1,7 +1,9 @@
 //! Writes a level as a planning task. One domain serves every level, and explains the encoding.
 
+use std::fmt::{self, Display, Formatter};
+
 use super::WriteError;
-use crate::level::{Ahead, Cell, Collision, Colour, Condition, Level, Motion, Move, Tile};
+use crate::level::{Ahead, Cell, Collision, Colour, Condition, Level, Motion, Move, Piece, Tile};
 
 /// Each move that a limit allows is an object of the task.
 const MAX_LIMIT: usize = 10_000;
@@ -11,24 +13,15 @@ const OUTSIDE: &str = "outside";
 
 pub(crate) const PDDL_DOMAIN: &str = include_str!("domain.pddl");
 
-pub(crate) fn pddl_problem(level: &Level) -> Result<String, WriteError> {
+/// What every problem says near its start.
+pub(crate) const PDDL_MARK: &str = "(:domain tiltwise)";
+
+/// It takes over a hundred bytes a cell, so it is written as it is displayed, and never held.
+pub(crate) fn pddl_problem(level: &Level) -> Result<impl Display, WriteError> {
     if level.limit().is_some_and(|limit| limit > MAX_LIMIT) {
         return Err(WriteError(format!("PDDL is written for a `limit` of at most {MAX_LIMIT}")));
     }
-    let mut task = Task::new(level);
-    task.add_rules();
-    task.add_board();
-    task.add_counting();
-    let goal = task.goal();
-    let title = level.title().map(|title| format!("; {}\n", title.escape_default()));
-    Ok(format!(
-        "{}(define (problem level)\n  (:domain tiltwise)\n  (:objects\n    {})\n  \
-         (:init\n    {})\n  (:goal (and\n    {}))\n  (:metric minimize (total-cost)))\n",
-        title.unwrap_or_default(),
-        task.objects.join("\n    "),
-        task.facts.join("\n    "),
-        goal.join("\n    "),
-    ))
+    Ok(Task { level, colours: level.piece_colours() })
 }
 
 /// Names are made up, as a colour's own may be any text.
@@ -37,24 +30,50 @@ fn colour_name(colour: Colour) -> String {
     standard.map_or_else(|| format!("colour-{}", colour.index()), |name| (*name).to_owned())
 }
 
+fn line(out: &mut Formatter, text: impl Display) -> fmt::Result {
+    write!(out, "\n    {text}")
+}
+
+fn lines(out: &mut Formatter, texts: impl IntoIterator<Item: Display>) -> fmt::Result {
+    texts.into_iter().try_for_each(|text| line(out, text))
+}
+
+fn declare(
+    out: &mut Formatter,
+    kind: &str,
+    mut names: impl Iterator<Item = String>,
+) -> fmt::Result {
+    let next_line = || Some(Vec::from_iter(names.by_ref().take(10))).filter(|it| !it.is_empty());
+    lines(out, std::iter::from_fn(next_line).map(|names| format!("{} - {kind}", names.join(" "))))
+}
+
 struct Task<'a> {
     level: &'a Level,
     /// Those of the pieces.
     colours: Vec<Colour>,
-    /// All but the walls.
-    cells: Vec<Cell>,
-    objects: Vec<String>,
-    facts: Vec<String>,
 }
 
-impl<'a> Task<'a> {
-    fn new(level: &'a Level) -> Self {
-        let mut colours: Vec<_> = level.pieces().iter().map(|piece| piece.colour).collect();
-        colours.sort_unstable();
-        colours.dedup();
-        let open = level.tiles().filter(|&(_, tile)| tile != Tile::Wall);
-        let cells = open.map(|(cell, _)| cell).collect();
-        Task { level, colours, cells, objects: Vec::new(), facts: Vec::new() }
+impl Display for Task<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        if let Some(title) = self.level.title() {
+            writeln!(out, "; {}", title.escape_default())?;
+        }
+        write!(out, "(define (problem level)\n  {PDDL_MARK}\n  (:objects")?;
+        self.write_objects(out)?;
+        write!(out, ")\n  (:init")?;
+        self.write_rules(out)?;
+        self.write_board(out)?;
+        self.write_counting(out)?;
+        write!(out, ")\n  (:goal (and")?;
+        self.write_goal(out)?;
+        writeln!(out, "))\n  (:metric minimize (total-cost)))")
+    }
+}
+
+impl Task<'_> {
+    /// All but the walls.
+    fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.level.tiles().filter(|&(_, tile)| tile != Tile::Wall).map(|(cell, _)| cell)
     }
 
     fn name(&self, cell: Cell) -> String {
@@ -62,15 +81,32 @@ impl<'a> Task<'a> {
         format!("r{row}c{column}")
     }
 
-    fn declare(&mut self, kind: &str, names: impl Iterator<Item = String>) {
-        let names = Vec::from_iter(names);
-        self.objects.extend(names.chunks(10).map(|line| format!("{} - {kind}", line.join(" "))));
+    fn names(&self) -> impl Iterator<Item = String> {
+        self.cells().map(|cell| self.name(cell)).chain([OUTSIDE.to_owned()])
     }
 
-    fn add_rules(&mut self) {
+    /// The greatest N of a `left N` that can hold. Pieces are counted up to one more. A position
+    /// with too few needs no rule of its own: pieces never come back, so it cannot reach the goal.
+    fn most_left(&self) -> Option<usize> {
+        let wanted = self.level.rules().goal.iter().filter_map(|condition| match *condition {
+            Condition::Left(count) if count <= self.level.pieces().len() => Some(count),
+            _ => None,
+        });
+        wanted.max()
+    }
+
+    fn write_objects(&self, out: &mut Formatter) -> fmt::Result {
+        declare(out, "direction", DIRECTIONS.into_iter().map(str::to_owned))?;
+        declare(out, "colour", self.colours.iter().copied().map(colour_name))?;
+        let limit = self.level.limit().unwrap_or(0);
+        declare(out, "count", (0..=limit).map(|moves| format!("moves-{moves}")))?;
+        declare(out, "cell", self.names())?;
+        let counts = 1..=self.most_left().map_or(0, |most| most + 1);
+        declare(out, "count", counts.map(|count| format!("pieces-{count}")))
+    }
+
+    fn write_rules(&self, out: &mut Formatter) -> fmt::Result {
         let rules = self.level.rules();
-        self.declare("direction", DIRECTIONS.into_iter().map(str::to_owned));
-        self.declare("colour", self.colours.clone().into_iter().map(colour_name));
         let flags = [
             ("(= (total-cost) 0)", true),
             ("(ready)", true),
@@ -78,21 +114,17 @@ impl<'a> Task<'a> {
             ("(merging)", rules.collision == Collision::Merge),
             ("(crashing)", rules.collision == Collision::Crash),
         ];
-        self.facts.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0.to_owned()));
+        lines(out, flags.iter().filter(|flag| flag.1).map(|flag| flag.0))?;
         let limit = rules.limit.unwrap_or(0);
-        self.declare("count", (0..=limit).map(|moves| format!("moves-{moves}")));
-        self.facts.push(format!("(moves-left moves-{limit})"));
-        self.facts
-            .extend((0..limit).map(|left| format!("(spends moves-{} moves-{left})", left + 1)));
-        self.facts.extend(rules.limit.is_none().then(|| "(spends moves-0 moves-0)".to_owned()));
+        line(out, format_args!("(moves-left moves-{limit})"))?;
+        lines(out, (0..limit).map(|left| format!("(spends moves-{} moves-{left})", left + 1)))?;
+        lines(out, rules.limit.is_none().then_some("(spends moves-0 moves-0)"))
     }
 
-    fn add_board(&mut self) {
-        let names: Vec<_> = self.cells.iter().map(|&cell| self.name(cell)).collect();
-        self.declare("cell", names.iter().cloned().chain([OUTSIDE.to_owned()]));
-        self.add_ground(OUTSIDE, Tile::Hole(None));
-        for (cell, name) in self.cells.clone().into_iter().zip(&names) {
-            self.add_ground(name, self.level.tile(cell));
+    fn write_board(&self, out: &mut Formatter) -> fmt::Result {
+        self.write_ground(out, OUTSIDE, Tile::Hole(None))?;
+        for (cell, name) in self.cells().zip(self.names()) {
+            self.write_ground(out, &name, self.level.tile(cell))?;
             let sides = Move::ALL.map(|direction| {
                 let way = DIRECTIONS[direction.index()];
                 match self.level.ahead(cell, direction) {
@@ -101,72 +133,53 @@ impl<'a> Task<'a> {
                     Ahead::Cell(next) => format!("(next {name} {way} {})", self.name(next)),
                 }
             });
-            self.facts.push(sides.join(" "));
+            line(out, sides.join(" "))?;
         }
-        for piece in self.level.pieces() {
-            self.facts.push(format!(
-                "(at {} {})",
-                self.name(piece.cell),
-                colour_name(piece.colour)
-            ));
-        }
+        let at =
+            |piece: &Piece| format!("(at {} {})", self.name(piece.cell), colour_name(piece.colour));
+        lines(out, self.level.pieces().iter().map(at))
     }
 
-    fn add_ground(&mut self, name: &str, tile: Tile) {
+    fn write_ground(&self, out: &mut Formatter, name: &str, tile: Tile) -> fmt::Result {
         let predicate = match tile {
             Tile::Hole(_) => "hole",
             Tile::Pit(_) => "pit",
             Tile::Stop => "stop",
             Tile::Pickup => "pickup",
-            Tile::Floor | Tile::Wall | Tile::Target(_) => return,
+            Tile::Floor | Tile::Wall | Tile::Target(_) => return Ok(()),
         };
-        self.facts.push(format!("({predicate} {name})"));
-        if let Tile::Hole(wanted) | Tile::Pit(wanted) = tile {
-            let rules = self.level.rules();
-            let loses = |c: &&Colour| !c.fits(wanted) || rules.wants(Condition::Keep(**c));
-            let losers = self.colours.iter().filter(loses);
-            self.facts
-                .extend(losers.map(|&colour| format!("(fatal {name} {})", colour_name(colour))));
-        }
+        line(out, format_args!("({predicate} {name})"))?;
+        let (Tile::Hole(wanted) | Tile::Pit(wanted)) = tile else { return Ok(()) };
+        let rules = self.level.rules();
+        let loses = |c: &&Colour| !c.fits(wanted) || rules.wants(Condition::Keep(**c));
+        let losers = self.colours.iter().filter(loses);
+        lines(out, losers.map(|&colour| format!("(fatal {name} {})", colour_name(colour))))
     }
 
-    /// Counts pieces up to one more than any `left N` that can hold. A position with too few needs
-    /// no rule of its own: pieces never come back, so it cannot reach the goal.
-    fn add_counting(&mut self) {
-        let wanted = self.level.rules().goal.iter().filter_map(|condition| match *condition {
-            Condition::Left(count) if count <= self.level.pieces().len() => Some(count),
-            _ => None,
-        });
-        let Some(most) = wanted.max() else { return };
-        self.declare("count", (1..=most + 1).map(|count| format!("pieces-{count}")));
-        self.facts.push("(least pieces-1)".to_owned());
-        self.facts.extend((1..=most).map(|n| format!("(one-more pieces-{} pieces-{n})", n + 1)));
-        let order: Vec<_> = self.cells.iter().map(|&cell| self.name(cell)).collect();
-        let later = order.iter().skip(1).map(String::as_str).chain([OUTSIDE]);
-        self.facts.extend(later.zip(&order).map(|(cell, last)| format!("(follows {cell} {last})")));
+    fn write_counting(&self, out: &mut Formatter) -> fmt::Result {
+        let Some(most) = self.most_left() else { return Ok(()) };
+        line(out, "(least pieces-1)")?;
+        lines(out, (1..=most).map(|n| format!("(one-more pieces-{} pieces-{n})", n + 1)))?;
+        let pairs = self.names().skip(1).zip(self.names());
+        lines(out, pairs.map(|(cell, last)| format!("(follows {cell} {last})")))
     }
 
-    fn goal(&self) -> Vec<String> {
-        let mut goal = vec!["(ready)".to_owned()];
-        for &condition in &self.level.rules().goal {
-            match condition {
-                Condition::Clear(colour) if self.colours.contains(&colour) => {
-                    goal.push(format!("(not (present {}))", colour_name(colour)));
-                }
-                Condition::Clear(_) | Condition::Keep(_) => {}
-                Condition::Left(count) if count <= self.level.pieces().len() => {
-                    goal.extend(
-                        (count > 0).then(|| format!("(at-least pieces-{count} {OUTSIDE})")),
-                    );
-                    goal.push(format!("(not (at-least pieces-{} {OUTSIDE}))", count + 1));
-                }
-                Condition::Left(_) | Condition::Never => goal.push("(never)".to_owned()),
-                Condition::Cover | Condition::Collect => {
-                    goal.extend(self.cells.iter().filter_map(|&cell| self.demand(condition, cell)));
-                }
+    fn write_goal(&self, out: &mut Formatter) -> fmt::Result {
+        line(out, "(ready)")?;
+        self.level.rules().goal.iter().try_for_each(|&condition| match condition {
+            Condition::Clear(colour) if self.colours.contains(&colour) => {
+                line(out, format_args!("(not (present {}))", colour_name(colour)))
             }
-        }
-        goal
+            Condition::Clear(_) | Condition::Keep(_) => Ok(()),
+            Condition::Left(count) if count <= self.level.pieces().len() => {
+                lines(out, (count > 0).then(|| format!("(at-least pieces-{count} {OUTSIDE})")))?;
+                line(out, format_args!("(not (at-least pieces-{} {OUTSIDE}))", count + 1))
+            }
+            Condition::Left(_) | Condition::Never => line(out, "(never)"),
+            Condition::Cover | Condition::Collect => {
+                lines(out, self.cells().filter_map(|cell| self.demand(condition, cell)))
+            }
+        })
     }
 
     /// What `cover` or `collect` asks of a cell.

@@ -1,7 +1,11 @@
 //! Where one level ends and the next begins, told a line at a time.
+//!
+//! Words around a board could be rows with damage in them. So they are left out only where a size
+//! line, a pair of fences or the format's own counts prove that the board is whole without them.
 
-use super::line::{Kind, Line, legend_parts, words};
-use super::{Format, icpc, lmsolve};
+use super::line::{Kind, Line, UNDECODABLE, legend_parts, words};
+use super::maze::{brackets, matrix};
+use super::{Format, header, icpc, label, lmsolve};
 
 /// What a line does to the level that is being collected.
 pub(super) enum Step {
@@ -11,37 +15,104 @@ pub(super) enum Step {
     Divide,
     /// The line closes the Markdown block that holds the level.
     Close,
-    /// The line starts the next level.
+    /// The line follows the level.
     Next,
     /// The line starts levels in the ICPC's format.
     Icpc,
 }
 
+/// What the lines above a level leave behind.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context {
+    /// Words alone are a remark after a board, but a fault in the place of one.
+    follows_board: bool,
+    /// A number may be the answer of the board above.
+    in_output: bool,
+    /// While a fence is open, the line at which its level starts if it is closed.
+    fence: Option<usize>,
+}
+
+impl Context {
+    pub(super) fn after_board(in_output: bool) -> Self {
+        Context { follows_board: true, in_output, fence: None }
+    }
+}
+
+/// A line that may be a size line: its number, and the rows that it promises.
+#[derive(Clone, Copy)]
+struct Size {
+    line: usize,
+    rows: usize,
+    is_one_number: bool,
+}
+
+impl Size {
+    fn of(line: &Line) -> Option<Self> {
+        let side =
+            |word: &str| (!word.starts_with('0')).then(|| word.parse().unwrap_or(usize::MAX));
+        let mut sides = words(line.text()).map(side);
+        let (rows, columns) = (sides.next()??, sides.next());
+        let is_size = columns != Some(None) && sides.next().is_none();
+        is_size.then_some(Size { line: line.number, rows, is_one_number: columns.is_none() })
+    }
+}
+
 /// What the lines of a level have shown so far.
 #[derive(Default)]
 pub(super) struct Shape {
-    has_headings: bool,
+    context: Context,
+    /// The lines above this one are proved to be no part of the level.
+    pub(super) start: usize,
+    pub(super) is_fenced: bool,
+    /// A number above the size line, which says how many boards are to come.
+    count: Option<Size>,
+    has_words: bool,
     pub(super) has_settings: bool,
-    /// How many lines of numbers came before any row: one is a size line, more are a matrix.
+    /// How many lines of numbers came before any row.
     number_lines: usize,
+    /// The last line, if a row would make it a size line.
+    size: Option<Size>,
+    /// Under a size line, how many rows are yet to come.
+    missing_rows: Option<usize>,
     has_rows: bool,
+    /// A number and then undecodable bytes, which may be an answer and a remark, or a board.
+    is_doubtful: bool,
     /// The legend has a character that fences are made of, so a fence may be a row.
     has_fence_cells: bool,
-    /// Under a heading such as `Sample Output 1`.
-    in_output: bool,
+    pub(super) is_bracketed: bool,
     pub(super) is_lmsolve: bool,
     /// The word that ends LM-Solve's layout, while that is open.
     closing_word: Option<String>,
 }
 
 impl Shape {
+    pub(super) fn new(context: Context) -> Self {
+        Shape { context, ..Shape::default() }
+    }
+
     /// Whether there is more than words for people.
-    pub(super) fn has_level(&self) -> bool {
+    fn has_level(&self) -> bool {
         self.has_rows || self.has_settings || self.number_lines > 0
     }
 
-    pub(super) fn has_content(&self) -> bool {
-        self.has_level() || self.has_headings
+    /// Whether the lines so far must give a level or an error.
+    pub(super) fn is_wanted(&self) -> bool {
+        self.has_level() || self.is_doubtful || (self.has_words && !self.context.follows_board)
+    }
+
+    /// The line that says how many boards are to come, and how many.
+    pub(super) fn count_of_boards(&self) -> Option<(usize, usize)> {
+        self.missing_rows.and(self.count).map(|count| (count.line, count.rows))
+    }
+
+    /// The context of the level that follows this `step`.
+    pub(super) fn context_after(&self, step: &Step) -> Context {
+        let fence = self.context.fence;
+        match step {
+            Step::Divide => Context { fence, ..Context::default() },
+            Step::Close => Context::after_board(false),
+            _ => Context { fence, ..Context::after_board(self.missing_rows == Some(0)) },
+        }
     }
 
     pub(super) fn step(&mut self, line: &Line, format: Option<Format>) -> Step {
@@ -51,53 +122,153 @@ impl Shape {
             }
             return Step::Add;
         }
-        let is_bare_board = self.has_rows && !self.has_settings;
-        let is_sized_board = is_bare_board && self.number_lines == 1;
-        let has_grid = self.has_rows || self.number_lines > 1;
         match line.kind() {
-            Kind::Blank => return Step::Add,
-            Kind::Divider => return Step::Divide,
-            Kind::Fence if has_grid && !self.has_fence_cells => return Step::Close,
-            Kind::Fence => return Step::Add,
-            Kind::Numbers | Kind::Row | Kind::Setting if format == Some(Format::Icpc) => {
-                return Step::Icpc;
+            Kind::Blank => Step::Add,
+            Kind::Divider => {
+                self.trust_fence();
+                Step::Divide
             }
+            Kind::Fence if !self.has_fence_cells => self.fence(line),
+            _ if self.is_bracketed => Step::Add,
+            _ if !self.has_level() && brackets::opens(line) => {
+                (self.is_bracketed, self.has_rows) = (true, true);
+                Step::Add
+            }
+            Kind::Numbers | Kind::Row | Kind::Setting if format == Some(Format::Icpc) => Step::Icpc,
             Kind::Numbers if format.is_none() && !self.has_level() && icpc::starts(line) => {
-                return Step::Icpc;
+                Step::Icpc
             }
-            Kind::Numbers if is_sized_board && !line.bare().starts_with('0') => return Step::Next,
-            Kind::Heading if is_sized_board => return Step::Next,
-            Kind::Heading if is_bare_board && is_output_heading(line) => return Step::Next,
-            Kind::Heading if !self.has_level() && is_output_heading(line) => {
-                self.in_output = true;
-                return Step::Skip;
+            Kind::Setting if header::is_own(line) || lmsolve::is_marker(line) => {
+                self.note_setting(line);
+                Step::Add
             }
-            _ if self.in_output && is_answer(line) => return Step::Skip,
-            Kind::Heading => self.has_headings = true,
-            Kind::Setting => self.note_setting(line),
-            Kind::Numbers => self.number_lines += usize::from(!self.has_rows),
-            Kind::Row => self.has_rows = true,
+            kind if self.has_settings => {
+                self.has_rows |= kind != Kind::Setting;
+                Step::Add
+            }
+            kind => match self.missing_rows {
+                Some(missing) => self.under_size_line(line, kind, missing),
+                None if !self.has_rows => self.above_rows(line, kind),
+                None if kind != Kind::Row && is_output_label(line) => Step::Next,
+                None => Step::Add,
+            },
         }
-        self.in_output = false;
+    }
+
+    fn fence(&mut self, line: &Line) -> Step {
+        let is_open = self.context.fence.is_some();
+        if (is_open || self.missing_rows.is_some()) && (self.has_rows || self.number_lines > 1) {
+            self.trust_fence();
+            return Step::Close;
+        }
+        if !self.has_rows {
+            let start = if self.has_level() { 0 } else { line.number + 1 };
+            self.trust_fence();
+            self.context.fence = (!is_open).then_some(start);
+        }
         Step::Add
     }
 
+    /// An open fence is now known to be one, and no row.
+    fn trust_fence(&mut self) {
+        if let Some(start) = self.context.fence {
+            (self.start, self.is_fenced) = (self.start.max(start), !self.has_fence_cells);
+        }
+    }
+
+    fn above_rows(&mut self, line: &Line, kind: Kind) -> Step {
+        let size = self.size.take();
+        let is_words = matches!(kind, Kind::Heading | Kind::Setting);
+        let is_answer = self.context.in_output && self.number_lines == 0;
+        if kind == Kind::Numbers {
+            self.size = Size::of(line);
+            if is_answer && words(line.text()).count() == 1 {
+                return Step::Add;
+            }
+            if self.number_lines == 0 {
+                self.count = self.size.filter(|size| size.is_one_number);
+            }
+            self.number_lines += 1;
+        } else if is_answer && !is_words && is_answer_line(line) {
+            return Step::Skip;
+        } else if line.board_on_one_line().is_some() {
+            self.begin_rows(line.number, 0, self.number_lines);
+        } else if is_words && size.is_none_or(|size| size.is_one_number) {
+            return self.words(line, size.is_some());
+        } else if self.number_lines > 0 && matrix::is_row(line.text()) {
+            self.number_lines += 1;
+        } else if let Some(size) = size {
+            self.begin_rows(size.line, size.rows - 1, self.number_lines.saturating_sub(1));
+        } else {
+            (self.has_rows, self.count) = (true, None);
+        }
+        Step::Add
+    }
+
+    fn words(&mut self, line: &Line, follows_number: bool) -> Step {
+        self.is_doubtful |= follows_number && line.text().contains(UNDECODABLE);
+        if self.number_lines > 1 && is_output_label(line) {
+            return Step::Next;
+        }
+        if !self.has_level() && label::is_label(line) {
+            if self.context.in_output {
+                self.start = line.number;
+            }
+            self.context.in_output = label::mentions_output(line);
+            self.has_words |= !self.context.in_output;
+        } else {
+            self.context.in_output |= self.context.follows_board && label::mentions_output(line);
+            self.has_words = true;
+        }
+        Step::Add
+    }
+
+    /// A board starts on this line, if no more numbers came before it than a count of boards.
+    fn begin_rows(&mut self, line: usize, missing: usize, numbers_before: usize) {
+        self.count = self.count.filter(|_| numbers_before == 1);
+        self.has_rows = true;
+        if numbers_before == usize::from(self.count.is_some()) {
+            (self.start, self.missing_rows) = (line, Some(missing));
+        }
+    }
+
+    fn under_size_line(&mut self, line: &Line, kind: Kind, missing: usize) -> Step {
+        let is_words = matches!(kind, Kind::Heading | Kind::Setting);
+        let is_garbled = line.text().contains(UNDECODABLE);
+        let is_next = match kind {
+            Kind::Numbers => missing == 0 || !line.bare().starts_with('0'),
+            _ if line.board_on_one_line().is_some() => true,
+            _ if missing > 0 => is_words && !is_garbled && line.bare().contains(' '),
+            _ => is_words || label::is_numeric_answer(line),
+        };
+        match (is_next, is_garbled) {
+            // It stays with this board, which then carries the warning.
+            (true, true) => Step::Skip,
+            (true, false) => Step::Next,
+            (false, _) => {
+                self.missing_rows = Some(missing.saturating_sub(1));
+                Step::Add
+            }
+        }
+    }
+
     fn note_setting(&mut self, line: &Line) {
+        if !self.has_level() {
+            self.trust_fence();
+        }
         self.has_settings = true;
         self.has_fence_cells |= matches!(legend_parts(line.bare()), Some(('`' | '~', _)));
+        self.is_fenced &= !self.has_fence_cells;
         if lmsolve::is_marker(line) {
             (self.is_lmsolve, self.closing_word) = (true, lmsolve::closing_word(line));
         }
     }
 }
 
-fn is_output_heading(line: &Line) -> bool {
-    let heading = line.text().to_lowercase();
-    ["output", "출력", "出力"].iter().any(|word| heading.contains(word))
+fn is_answer_line(line: &Line) -> bool {
+    label::is_numeric_answer(line) || label::is_move_list(line)
 }
 
-/// Whether a line is what a contest's program prints: one number, or moves.
-fn is_answer(line: &Line) -> bool {
-    line.bare().parse::<i32>().is_ok()
-        || words(line.text()).all(|word| word.chars().all(|character| "UDLR".contains(character)))
+fn is_output_label(line: &Line) -> bool {
+    label::is_label(line) && label::mentions_output(line)
 }

@@ -1,18 +1,14 @@
-//! Bytes in, lines out: encodings, line ends, and the limits on the size of a line and a level.
+//! Bytes in, lines out: decoding, line ends, and the limits on the size of a line and a level.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::ReadError;
-use super::legacy::Legacy;
+use super::{ReadError, ReadOptions};
 
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 pub(crate) const MAX_LEVEL_BYTES: usize = 32 << 20;
 pub(super) const MAX_LEVEL_LINES: usize = 250_000;
-const BLOCK: usize = 16 << 10;
-/// Enough of the input's start to tell its encoding, or that it is not text.
-const SIGNATURE: usize = 6;
 
 /// Why no more of a level can be read.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +21,8 @@ pub(super) enum Stop {
     TallLevel,
     #[error("the moves pass the move list limit of {} MiB of text", MAX_LEVEL_BYTES >> 20)]
     LongMoveList,
+    #[error("the memory ran out")]
+    Memory,
     #[error("cannot read: {0}")]
     Io(#[from] io::Error),
 }
@@ -32,46 +30,54 @@ pub(super) enum Stop {
 impl Stop {
     /// The same stop, in a list of moves.
     pub(super) fn of_moves(self) -> Self {
-        if matches!(self, Stop::Io(_)) { self } else { Stop::LongMoveList }
+        if matches!(self, Stop::Io(_) | Stop::Memory) { self } else { Stop::LongMoveList }
+    }
+
+    pub(super) fn at(&self, line: usize) -> ReadError {
+        match self {
+            Stop::Memory => ReadError::over_budget().on_line(line),
+            _ => ReadError::new(line, 1, self),
+        }
     }
 }
 
+/// The lines of a text. Bytes that cannot be decoded become U+FFFD.
 pub(super) struct Source<R> {
-    input: R,
+    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     ended: bool,
-    utf16: Option<Decoder>,
-    /// Decoded, and unread from `start` on.
-    buffer: Vec<u8>,
-    start: usize,
     /// The current line while it is collected, and once it is whole.
     line: Vec<u8>,
     text: String,
-    legacy: Option<Box<Legacy>>,
     number: usize,
     after_return: bool,
     mid_line: bool,
     held: bool,
     level_bytes: usize,
     line_limit: usize,
+    /// The most bytes of one level that the caller can afford to keep.
+    memory: Option<usize>,
+    is_skipping: bool,
 }
 
 impl<R: Read> Source<R> {
-    pub(super) fn new(input: R, lines_before: usize) -> Self {
+    pub(super) fn new(input: R, options: ReadOptions, lines_before: usize) -> Self {
+        let decoded = DecodeReaderBytesBuilder::new()
+            .encoding(options.encoding)
+            .bom_override(true)
+            .build(input);
         Source {
-            input,
+            input: BufReader::new(decoded),
             ended: false,
-            utf16: None,
-            buffer: Vec::new(),
-            start: 0,
             line: Vec::new(),
             text: String::new(),
-            legacy: None,
             number: lines_before,
             after_return: false,
             mid_line: false,
             held: false,
             level_bytes: 0,
             line_limit: MAX_LINE_BYTES,
+            memory: options.memory,
+            is_skipping: false,
         }
     }
 
@@ -80,111 +86,48 @@ impl<R: Read> Source<R> {
         Source { line_limit: MAX_LEVEL_BYTES, ..self }
     }
 
-    /// Settles the encoding, and gives the first bytes. Call it once, before anything is read.
-    pub(super) fn open(&mut self) -> Result<&[u8], Stop> {
-        while self.buffer.len() < SIGNATURE && self.fill()? {}
-        let encoding = match self.buffer[..] {
-            [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
-            [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
-            _ => None,
-        };
-        self.utf16 = encoding.map(Encoding::new_decoder_with_bom_removal);
-        self.decode_from(0);
-        if self.buffer.starts_with("\u{feff}".as_bytes()) {
-            self.start = '\u{feff}'.len_utf8();
-        }
-        Ok(&self.buffer)
-    }
-
-    /// Adds a block to the buffer. False at the end of the input.
-    fn fill(&mut self) -> io::Result<bool> {
-        if self.ended {
-            return Ok(false);
-        }
-        self.buffer.drain(..std::mem::take(&mut self.start));
-        let kept = self.buffer.len();
-        self.buffer.resize(kept + BLOCK, 0);
-        let read = loop {
-            match self.input.read(&mut self.buffer[kept..]) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                other => break other,
-            }
-        };
-        let count = *read.as_ref().unwrap_or(&0);
-        self.buffer.truncate(kept + count);
-        self.ended = count == 0;
-        self.decode_from(kept);
-        read.map(|_| !self.ended || self.buffer.len() > kept)
-    }
-
-    fn decode_from(&mut self, start: usize) {
-        if let Some(decoder) = &mut self.utf16 {
-            let raw = self.buffer.split_off(start);
-            // A unit takes at most three bytes, and the decoder holds back at most two units.
-            let mut text = String::with_capacity(2 * raw.len() + 16);
-            let _ = decoder.decode_to_string(&raw, &mut text, self.ended);
-            self.buffer.extend(text.as_bytes());
-        }
-    }
-
-    /// Moves to the next line. False at the end of the input. After [`Stop::LongLine`], the next
-    /// call goes on within the same line.
+    /// Moves to the next line. False at the end of the input. After an error, the next call goes on
+    /// within the same line.
     pub(super) fn advance(&mut self) -> Result<bool, Stop> {
         if std::mem::take(&mut self.held) {
             return Ok(true);
         }
         self.line.clear();
         self.number += usize::from(!std::mem::replace(&mut self.mid_line, true));
-        while self.mid_line {
-            if self.start < self.buffer.len() {
-                self.take_from_buffer()?;
-            } else if !self.fill()? {
-                if self.line.is_empty() {
-                    return Ok(false);
-                }
-                self.mid_line = false;
+        while self.mid_line && !self.ended {
+            match self.take_block() {
+                Err(Stop::Io(error)) if error.kind() == io::ErrorKind::Interrupted => {}
+                other => other?,
             }
         }
         self.text.clear();
-        match str::from_utf8(&self.line) {
-            Ok(text) => self.text.push_str(text),
-            Err(_) => {
-                let legacy = self.legacy.get_or_insert_with(|| Box::new(Legacy::new()));
-                self.text = legacy.decode(&self.line);
-            }
-        }
-        Ok(true)
+        self.text.push_str(&String::from_utf8_lossy(&self.line));
+        Ok(!self.ended || !self.line.is_empty())
     }
 
-    fn take_from_buffer(&mut self) -> Result<(), Stop> {
-        if std::mem::take(&mut self.after_return) && self.buffer[self.start] == b'\n' {
-            self.start += 1;
-        }
-        let rest = &self.buffer[self.start..];
+    fn take_block(&mut self) -> Result<(), Stop> {
+        let block = self.input.fill_buf()?;
+        self.ended = block.is_empty();
+        let start = usize::from(std::mem::take(&mut self.after_return) && block.starts_with(b"\n"));
+        let rest = &block[start..];
         let end = rest.iter().position(|&byte| byte == b'\n' || byte == b'\r');
         self.line.extend(&rest[..end.unwrap_or(rest.len())]);
         let taken = end.map_or(rest.len(), |end| end + 1);
         self.after_return = end.is_some_and(|end| rest[end] == b'\r');
         self.mid_line = end.is_none();
-        self.start += taken;
+        self.input.consume(start + taken);
         self.level_bytes += taken;
-        if self.line.len() > self.line_limit {
+        // JSON puts a whole matrix on one line.
+        let is_json = || !self.is_skipping && self.line[..100].contains(&b'[');
+        if self.line.len() > self.line_limit && !is_json() {
             Err(Stop::LongLine)
         } else if self.level_bytes > MAX_LEVEL_BYTES {
             Err(Stop::LongLevel)
+        } else if !self.is_skipping && self.memory.is_some_and(|most| self.level_bytes > most) {
+            Err(Stop::Memory)
         } else {
             Ok(())
         }
-    }
-
-    /// All the rest of the input, for a format that is not text.
-    pub(super) fn rest(&mut self) -> Result<Vec<u8>, Stop> {
-        while self.fill()? {
-            if self.buffer.len() > MAX_LEVEL_BYTES {
-                return Err(Stop::LongLevel);
-            }
-        }
-        Ok(std::mem::take(&mut self.buffer))
     }
 
     /// The current line, without its end.
@@ -203,10 +146,15 @@ impl<R: Read> Source<R> {
 
     /// Starts to count the bytes of another level.
     pub(super) fn begin_level(&mut self) {
-        self.level_bytes = 0;
+        (self.level_bytes, self.is_skipping) = (0, false);
+    }
+
+    /// Starts to count bytes that the caller will not keep.
+    pub(super) fn begin_skipping(&mut self) {
+        (self.level_bytes, self.is_skipping) = (0, true);
     }
 
     pub(super) fn error(&self, stop: &Stop) -> ReadError {
-        ReadError::new(self.number.max(1), 1, stop)
+        stop.at(self.number.max(1))
     }
 }

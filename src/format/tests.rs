@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::checks::{check_levels, check_moves, check_writers};
-use super::{decode_text, read_pack};
+use super::{ReadOptions, decode_text, read_pack};
 use crate::level::{Level, Symmetry, random};
 use crate::search::reference::explore;
 use crate::{Options, Outcome, count, solve};
@@ -101,8 +101,10 @@ fn no_bytes_make_a_reader_panic() {
 #[test]
 fn a_lower_size_limit_holds_in_every_format() {
     for sample in &samples() {
-        assert!(read_pack(sample, None, None).all(|(_, level)| level.is_ok()));
-        for (_, level) in read_pack(sample, None, Some(3)) {
+        assert!(read_pack(&sample[..], ReadOptions::default()).all(|level| level.is_ok()));
+        for level in
+            read_pack(&sample[..], ReadOptions { most_cells: Some(3), ..Default::default() })
+        {
             assert!(level.unwrap_err().cause().contains("board size limit here"));
         }
     }
@@ -110,6 +112,9 @@ fn a_lower_size_limit_holds_in_every_format() {
 
 #[test]
 fn decoding_keeps_the_lines_and_refuses_pictures() {
-    assert_eq!(decode_text(b"\xff\xfea\0\r\0\r\0\n\0b\0").unwrap(), "a\n\nb\n");
-    assert!(decode_text(include_bytes!("../../tests/formats/samples/maze.png")).is_err());
+    assert_eq!(decode_text(b"\xff\xfea\0\r\0\r\0\n\0b\0", Default::default()).unwrap(), "a\n\nb\n");
+    assert!(
+        decode_text(include_bytes!("../../tests/formats/samples/maze.png"), Default::default())
+            .is_none()
+    );
 }

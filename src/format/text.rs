@@ -3,24 +3,44 @@
 use std::fmt::Display;
 
 use super::ReadError;
+use super::error::NAME_THE_ENCODING;
 use super::header::free_text;
-use super::line::{self, Kind, Line, first_word};
+use super::label::is_label;
+use super::line::{self, Kind, Line, UNDECODABLE, first_word};
+use super::shape::Shape;
+use crate::level::Draft;
 
 /// The lines of one level, each ended by a line feed.
 #[derive(Debug, Default)]
 pub(crate) struct Text {
     text: String,
     pub(super) first_line: usize,
+    /// The first line with bytes that could not be decoded, whether it was kept or not.
+    undecodable: Option<usize>,
+    /// The lines above this one are no part of the level.
+    start: usize,
+    is_fenced: bool,
     pub(super) has_settings: bool,
+    pub(super) is_bracketed: bool,
     pub(super) is_lmsolve: bool,
 }
 
 impl Text {
-    pub(super) fn push(&mut self, number: usize, line: &str) {
+    /// Adds `kept` in the place of `line`.
+    pub(super) fn push(&mut self, line: &Line, kept: &str) {
         if self.text.is_empty() {
-            self.first_line = number;
+            self.first_line = line.number;
         }
-        self.text.extend([line, "\n"]);
+        if !line.text().is_ascii() && line.text().contains(UNDECODABLE) {
+            self.undecodable.get_or_insert(line.number);
+        }
+        self.text.extend([kept, "\n"]);
+    }
+
+    /// The whole text, with what its lines have shown.
+    pub(super) fn shaped(self, shape: &Shape) -> Self {
+        let Shape { start, is_fenced, has_settings, is_bracketed, is_lmsolve, .. } = *shape;
+        Text { start, is_fenced, has_settings, is_bracketed, is_lmsolve, ..self }
     }
 
     pub(super) fn size(&self) -> usize {
@@ -33,31 +53,60 @@ impl Text {
         free_text(&self.lines().find(|line| !line.is_comment() && is_title(line))?)
     }
 
+    /// The lines, without the page, fences and headings around the level.
     pub(super) fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
-        line::lines(&self.text, self.first_line)
+        let is_own = |line: &Line| {
+            line.number >= self.start && !(self.is_fenced && line.kind() == Kind::Fence)
+        };
+        line::lines(&self.text, self.first_line).filter(is_own)
     }
 
-    /// The lines, without the words of a Markdown page that come before an opening fence.
-    pub(super) fn body(&self) -> impl Iterator<Item = Line<'_>> {
-        let opening = self.lines().find(|line| !matches!(line.kind(), Kind::Blank | Kind::Heading));
-        let fence = opening.filter(|line| line.kind() == Kind::Fence);
-        self.lines().skip(fence.map_or(0, |fence| fence.number - self.first_line))
-    }
-
-    /// The lines of a level that has no header, without its headings, fences and comments.
+    /// The lines of a level that has no header, without its comments and a sample's heading.
     pub(super) fn content(&self) -> impl Iterator<Item = Line<'_>> + Clone {
-        let marked = self.lines().map(|line| (line.kind(), line));
-        let filled = marked.filter(|(kind, _)| !matches!(kind, Kind::Blank | Kind::Fence));
-        filled.skip_while(|(kind, _)| *kind == Kind::Heading).map(|(_, line)| line)
+        let filled = self.lines().filter(|line| line.kind() != Kind::Blank);
+        filled.skip_while(|line| line.kind() != Kind::Numbers && is_label(line))
     }
 
-    /// The heading just above the [`Text::content`], which may be its first row with a slip in it.
-    pub(super) fn last_heading(&self) -> Option<Line<'_>> {
-        let filled = self.lines().filter(|line| line.kind() != Kind::Blank);
-        filled
-            .take_while(|line| matches!(line.kind(), Kind::Heading | Kind::Fence))
-            .last()
-            .filter(|line| line.kind() == Kind::Heading)
+    /// Refuses a comment that is as long as a row and is made of that row's kind of characters: its
+    /// `;` may stand in the place of a cell, and without a size line nothing would show the loss.
+    pub(super) fn refuse_comment_like(&self, row: &Line) -> Result<(), ReadError> {
+        let is_like = |line: &Line| {
+            line.is_comment()
+                && line.trimmed().len() == row.trimmed().len()
+                && !matches!(line.part(line.bare()).kind(), Kind::Blank | Kind::Heading)
+        };
+        match self.lines().find(is_like) {
+            Some(line) => Err(line
+                .error("this comment looks like a row with `;` in the place of a cell")
+                .noting("mend it or remove it")),
+            None => Ok(()),
+        }
+    }
+
+    /// For a level that was read in spite of undecodable bytes. Readers refuse those in a cell, a
+    /// key, a colour or a number, so they stand where they change no answer.
+    pub(super) fn warning(&self) -> Option<String> {
+        let line = self.undecodable?;
+        Some(format!("line {line} has bytes that cannot be decoded: {NAME_THE_ENCODING}"))
+    }
+
+    /// Runs a reader of this text. Undecodable bytes are named, in a warning or in the error.
+    pub(super) fn read_with(
+        &self,
+        read: impl FnOnce() -> Result<Draft, ReadError>,
+    ) -> Result<Draft, ReadError> {
+        self.check_is_text()?;
+        match (read(), self.warning()) {
+            (Ok(mut draft), warning) => {
+                draft.doubts.0.extend(warning);
+                Ok(draft)
+            }
+            (Err(error), Some(warning)) if !error.is_over_budget() => {
+                let faulty = self.lines().find(|line| line.number == error.line());
+                Err(faulty.and_then(|line| line.undecodable()).unwrap_or(error.noting(&warning)))
+            }
+            (Err(error), _) => Err(error),
+        }
     }
 
     pub(super) fn error(&self, cause: impl Display) -> ReadError {
@@ -72,7 +121,7 @@ impl Text {
     }
 
     /// Refuses bytes that no text holds. A title or a comment may hold anything.
-    pub(super) fn check_is_text(&self) -> Result<(), ReadError> {
+    fn check_is_text(&self) -> Result<(), ReadError> {
         if !self.text.bytes().any(is_binary) {
             return Ok(());
         }
@@ -87,7 +136,8 @@ impl Text {
     }
 }
 
-pub(super) const BINARY: &str = "this is a binary file, not a level: save it as plain text or CSV";
+const BINARY: &str = "the format is not recognised: this is a binary file, or text that \
+    needs `--encoding`, such as utf-16le";
 
 pub(super) fn is_binary(byte: u8) -> bool {
     byte < 7

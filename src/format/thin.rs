@@ -1,10 +1,12 @@
 //! Grids with thin walls, in which cells stand at the odd rows and columns.
 
 use super::error::quoted;
-use super::grid::{Alphabet, characters};
+use super::grid::{Alphabet, MOST_CELLS_IN_A_ROW, characters};
 use super::line::{Line, SEPARATORS, is_padding};
 use super::{ReadError, ReadOptions};
 use crate::level::{Draft, Move};
+
+const MOST_MARKS: usize = 2 * MOST_CELLS_IN_A_ROW + 1;
 
 pub(super) fn starts(first_row: &Line) -> bool {
     first_row.text().trim_start_matches([' ', '\t', '"']).starts_with('+')
@@ -24,7 +26,8 @@ pub(super) fn read(
         return Err(top.error_at_end("the top row must run from `+` to `+`, as in `+-+-+`"));
     }
     let height = (rows.len() / 2).max(1);
-    let mut draft = options.board(model, span / 2, height).map_err(|error| top.error(error))?;
+    let board = options.board(model, span / 2, height);
+    let mut draft = board.map_err(|error| error.on_line(top.number))?;
     for (y, row) in rows.iter().enumerate() {
         let marks = layout.marks(row)?;
         if let Some(extra) = marks.get(span) {
@@ -42,6 +45,7 @@ pub(super) fn read(
                 _ => return Err(row.error_at(mark, misplaced(mark, y, x))),
             }
         }
+        options.afford(draft.bytes()).map_err(|error| error.on_line(row.number))?;
     }
     if rows.len() < 3 || rows.len().is_multiple_of(2) {
         let cause = "the grid lacks its bottom row of `+` and `-`, or a row of cells is blank";
@@ -97,11 +101,12 @@ impl Layout {
                 let text = &text[indent..];
                 match text.find('\t') {
                     Some(tab) => Err(row.error_at(&text[tab..], "a tab has no width: use spaces")),
-                    None => Ok(characters(text).collect()),
+                    None => Ok(characters(text).take(MOST_MARKS).collect()),
                 }
             }
             Layout::Spreadsheet(separator) => {
                 let fields = row.text().trim_end_matches(is_padding).split(separator);
+                let fields = fields.take(MOST_MARKS);
                 let marks: Vec<_> = fields.map(|field| field.trim_matches(is_padding)).collect();
                 match marks.iter().find(|mark| mark.chars().count() > 1) {
                     Some(long) => Err(row.error_at(long, "expected one character in each cell")),

@@ -32,11 +32,10 @@ pub(super) fn read(text: &Text, options: ReadOptions) -> Result<Draft, ReadError
 fn sort_lines(text: &Text) -> Result<(Header, Vec<Line<'_>>), ReadError> {
     let mut header = Header::new();
     let mut rows = Vec::new();
-    for line in text.body() {
+    for line in text.lines() {
         let starts_with_own = || line.trimmed().starts_with(|first| header.defines(first));
         match line.kind() {
             Kind::Blank if line.is_comment() || !starts_with_own() => {}
-            Kind::Fence if !starts_with_own() => {}
             Kind::Setting if rows.is_empty() && !header.takes_as_row(&line) => {
                 header.read(&line)?
             }

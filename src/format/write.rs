@@ -71,11 +71,12 @@ impl fmt::Display for Level {
             writeln!(out, "{character} = {}", meaning(self, symbol))?;
         }
         out.write_char('\n')?;
-        let cells: Vec<char> = symbols(self).map(|symbol| legend.characters[&symbol]).collect();
+        let mut cells = symbols(self).map(|symbol| legend.characters[&symbol]);
+        let mut rows = (0..self.height()).map(|_| cells.by_ref().take(self.width()).collect());
         if self.draft().has_thin_walls() {
-            return write_thin_grid(self, &cells, out);
+            return write_thin_grid(self, rows, out);
         }
-        cells.chunks(self.width()).try_for_each(|row| writeln!(out, "{}", String::from_iter(row)))
+        rows.try_for_each(|row| writeln!(out, "{row}"))
     }
 }
 
@@ -161,7 +162,11 @@ fn meaning(level: &Level, symbol: Symbol) -> String {
     }
 }
 
-fn write_thin_grid(level: &Level, cells: &[char], out: &mut impl Write) -> fmt::Result {
+fn write_thin_grid(
+    level: &Level,
+    rows: impl Iterator<Item = String>,
+    out: &mut impl Write,
+) -> fmt::Result {
     let wall = |row, column, side, mark| {
         if level.draft().has_thin_wall(level.cell(row, column), side) { mark } else { ' ' }
     };
@@ -169,9 +174,9 @@ fn write_thin_grid(level: &Level, cells: &[char], out: &mut impl Write) -> fmt::
         (0..level.width()).flat_map(|column| [wall(row, column, side, '-'), '+']).collect()
     };
     writeln!(out, "+{}", walls(0, Move::Up))?;
-    for (row, cells) in cells.chunks(level.width()).enumerate() {
+    for (row, cells) in rows.enumerate() {
         let mut text = String::from(wall(row, 0, Move::Left, '|'));
-        for (column, &cell) in cells.iter().enumerate() {
+        for (column, cell) in cells.chars().enumerate() {
             text.extend([cell, wall(row, column, Move::Right, '|')]);
         }
         writeln!(out, "{}\n+{}", text.trim_ascii_end(), walls(row, Move::Down))?;

@@ -5,7 +5,7 @@ use crate::kernel::Kernel;
 use crate::level::{Ahead, Level, Motion, Move, Tile};
 
 /// What the maze and the greedy planner hold for each entry of a table of spots.
-pub(super) const BYTES_PER_SPOT: usize = 40;
+const BYTES_PER_SPOT: usize = 40;
 
 /// A free cell, numbered by its bit in [`Bits`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,11 +35,19 @@ pub(super) struct Maze {
 }
 
 impl Maze {
-    /// `level` has walled edges, and neither holes nor pits.
+    #[cfg(test)]
     pub(super) fn new(level: &Level, kernel: Kernel) -> Self {
-        let cells = level.cells_where(|tile| tile != Tile::Wall);
-        let places = cells.iter().map(|&cell| level.row_column(cell));
+        Maze::within(level, kernel, usize::MAX).expect("there is no limit").0
+    }
+
+    /// The maze and the memory that it leaves, if it fits. `level` has walled edges, and neither
+    /// holes nor pits.
+    pub(super) fn within(level: &Level, kernel: Kernel, memory: usize) -> Option<(Self, usize)> {
+        let free = level.tiles().filter(|&(_, tile)| tile != Tile::Wall);
+        let places = free.map(|(cell, _)| level.row_column(cell));
         let tiling = Tiling::new(level.height(), level.width(), places);
+        let left = memory.checked_sub(tiling.len() * TILE_SPOTS * BYTES_PER_SPOT)?;
+        let cells = level.cells_where(|tile| tile != Tile::Wall);
         let spot_of = |cell| tiling.spot(level.row_column(cell));
         let slides = level.rules().motion == Motion::Slide;
         let mut next = vec![[Spot::default(); 4]; tiling.len() * TILE_SPOTS];
@@ -61,7 +69,7 @@ impl Maze {
             }
         }
         let spots = cells.into_iter().map(spot_of).collect();
-        Maze { tiling, spots, next, open, slides, kernel }
+        Some((Maze { tiling, spots, next, open, slides, kernel }, left))
     }
 
     pub(super) fn spots(&self) -> &[Spot] {

@@ -33,6 +33,7 @@ mod request;
 mod task;
 #[cfg(test)]
 mod tests;
+mod verify;
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -40,6 +41,7 @@ use std::time::Duration;
 pub use crate::format::swarm;
 pub use obstacle::Obstacle;
 pub use request::{Request, RequestError};
+pub(crate) use verify::verify_plan;
 
 use crate::level::{Level, Move, Tile};
 use crate::options::{Options, Stop};
@@ -51,6 +53,8 @@ use request::Fault;
 use task::{Goal, Task};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+/// So much may be used whatever the budget, which the process alone would otherwise fill.
+const FREE_BYTES: usize = 1 << 20;
 
 /// The answer of [`gather`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -103,7 +107,12 @@ pub fn gather(
     options.timeout = options.timeout.or(request.effort.is_none().then_some(DEFAULT_TIMEOUT));
     let (watch, level) = (options.watch(), swarm(level));
     let centre = centre(&level, request)?;
-    let maze = Maze::new(&level, options.chosen_kernel());
+    let budget = usize::try_from(options.working_memory()).unwrap_or(usize::MAX).max(FREE_BYTES);
+    let Some((maze, memory)) = Maze::within(&level, options.chosen_kernel(), budget) else {
+        let is_won = centre.is_none() && level.pieces().len() == 1;
+        let unknown = Gathering::unknown(Stop::Memory, usize::from(centre.is_none()));
+        return Ok(if is_won { Gathering::solved(Vec::new(), 0) } else { unknown });
+    };
     let centre = centre.map(|place| maze.spot(place));
     let goal =
         centre.map_or(Goal::Together, |centre| Goal::Within(maze.around(centre, request.radius)));
@@ -113,10 +122,6 @@ pub fn gather(
         request.observer.iter().for_each(|observer| observer(&Solution::shortest(Vec::new())));
         return Ok(Gathering::solved(Vec::new(), 0));
     }
-    let budget = usize::try_from(options.memory_budget()).unwrap_or(usize::MAX);
-    let Some(memory) = budget.checked_sub(maze.table_len() * maze::BYTES_PER_SPOT) else {
-        return Ok(Gathering::unknown(Stop::Memory, 1));
-    };
     let task = Task { maze: &maze, start: &start, goal: &goal, watch: &watch, memory };
     Ok(match obstacle::survey(task, centre) {
         Ok(Survey::Plan(first)) => improve(task, Some(first), level.limit(), request, options),

@@ -24,7 +24,7 @@ pub(crate) use bytes::bytes_equal;
 pub use cpu::Kernel;
 pub(crate) use cpu::prefetch;
 pub(crate) use mover::{Mark, Mover, Successors};
-pub(crate) use pages::Pages;
+pub(crate) use pages::{GROWS_IN_PLACE, Pages};
 pub(crate) use roster::{Lister, Roster};
 pub(crate) use shuffle::{PortableShuffle, Shuffle, VectorShuffle};
 pub(crate) use table::{Probe, Shard, Table, scramble, unscramble};

@@ -8,6 +8,9 @@ use memmap2::MmapMut;
 
 use crate::options::Stop;
 
+/// Whether [`Pages::grow`] copies nothing. Elsewhere the old and the new array exist side by side.
+pub(crate) const GROWS_IN_PLACE: bool = cfg!(target_os = "linux");
+
 /// An array straight from the system: untouched parts cost no memory, and a drop gives all back.
 pub(crate) struct Pages<T> {
     map: MmapMut,
@@ -24,7 +27,7 @@ impl<T: Pod> Pages<T> {
         Ok(Pages { map, items: PhantomData })
     }
 
-    /// Appends zeros. On Linux nothing is copied, so the old and the new array never both exist.
+    /// Appends zeros.
     #[allow(unsafe_code)]
     pub(crate) fn grow(&mut self, length: usize) -> Result<(), Stop> {
         #[cfg(target_os = "linux")]

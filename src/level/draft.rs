@@ -2,7 +2,7 @@
 
 use super::{Cell, Colour, Level, Move, Piece, Rules, STANDARD_SYMBOLS, Symbol, Tile};
 
-const MAX_SIDE: usize = 16_384;
+pub(crate) const MAX_SIDE: usize = 16_384;
 pub(crate) const MAX_CELLS: usize = 4096 * 4096;
 /// The five standard colours count, used or not.
 pub(crate) const MAX_COLOURS: usize = 255;
@@ -38,6 +38,16 @@ pub(crate) fn check_size(width: usize, height: usize) -> Result<(), LevelError> 
     }
 }
 
+/// Warnings about how a level was read. They are no part of the level, so all of these are equal.
+#[derive(Clone, Debug, Default, Eq)]
+pub(crate) struct Doubts(pub(crate) Vec<String>);
+
+impl PartialEq for Doubts {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Draft {
     pub(crate) title: Option<String>,
@@ -53,6 +63,7 @@ pub(crate) struct Draft {
     pub(crate) colours: Vec<std::borrow::Cow<'static, str>>,
     /// The author's own characters. They outrank the standard ones.
     pub(crate) legend: Vec<(char, Symbol)>,
+    pub(crate) doubts: Doubts,
     /// For each cell, bit [`Move::index`] marks a thin wall on that side. Empty if there is none.
     thin_walls: Vec<u8>,
 }
@@ -72,8 +83,14 @@ impl Draft {
             pieces: Vec::new(),
             colours: Colour::STANDARD_NAMES.map(Into::into).to_vec(),
             legend: Vec::new(),
+            doubts: Doubts::default(),
             thin_walls: Vec::new(),
         })
+    }
+
+    /// The memory that its cells and pieces take.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.tiles[..]) + size_of_val(&self.pieces[..]) + self.thin_walls.len()
     }
 
     pub(crate) fn cell(&self, row: usize, column: usize) -> Cell {

@@ -10,7 +10,7 @@ mod symmetry;
 mod tile;
 mod verify;
 
-pub(crate) use draft::{Draft, LevelError, MAX_CELLS, MAX_COLOURS, check_size};
+pub(crate) use draft::{Draft, LevelError, MAX_CELLS, MAX_COLOURS, MAX_SIDE, check_size};
 pub use moves::Move;
 pub(crate) use moves::letters;
 pub(crate) use play::{Fate, Loss, Travel};
@@ -84,6 +84,11 @@ impl Level {
         &self.draft
     }
 
+    /// About the memory that the level takes.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Level>() + self.draft.bytes()
+    }
+
     pub(crate) fn rules(&self) -> &Rules {
         &self.draft.rules
     }
@@ -137,7 +142,8 @@ impl Level {
         }
     }
 
-    /// Parts of the goal that are legal, but most likely slips.
+    /// Doubts about how the level was read, such as grey pixels in its picture, and parts of the
+    /// goal that are legal but most likely slips.
     pub fn warnings(&self) -> Vec<String> {
         let is_exit = |(_, tile)| matches!(tile, Tile::Hole(_) | Tile::Pit(_));
         let slip = |condition: &Condition| match *condition {
@@ -165,6 +171,7 @@ impl Level {
             }
             _ => None,
         };
-        self.rules().goal.iter().filter_map(slip).collect()
+        let doubts = self.draft.doubts.0.iter().cloned();
+        doubts.chain(self.rules().goal.iter().filter_map(slip)).collect()
     }
 }

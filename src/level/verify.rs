@@ -1,5 +1,6 @@
 //! Replays moves by the plain rules, and says why they fail.
 
+use std::convert::Infallible;
 use std::fmt;
 
 use super::{Condition, Level, Loss, Move, Position, Status};
@@ -32,44 +33,59 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 impl Level {
     /// Replays `moves` from the start. A game ends when it is won, so moves after a win fail.
     pub fn verify(&self, moves: &[Move]) -> Verdict {
-        match self.replay(moves) {
-            Ok(()) => {
-                Verdict { wins: true, reason: format!("wins in {}", counted(moves.len(), "move")) }
-            }
-            Err(reason) => Verdict { wins: false, reason },
-        }
+        let Ok(verdict) = self.verify_while(moves, || Ok::<(), Infallible>(()));
+        verdict
     }
 
-    fn replay(&self, moves: &[Move]) -> Result<(), String> {
+    /// Like [`Level::verify`], as long as `go_on` allows each move.
+    pub(crate) fn verify_while<E>(
+        &self,
+        moves: &[Move],
+        go_on: impl Fn() -> Result<(), E>,
+    ) -> Result<Verdict, E> {
+        let is_won = |position: &Position| self.status(position) == Status::Won;
+        self.verify_goal(moves, is_won, |position| self.lacking(position).join("; "), go_on)
+    }
+
+    /// Replays `moves` towards any goal. `lacking` says why a position is not yet won.
+    pub(crate) fn verify_goal<E>(
+        &self,
+        moves: &[Move],
+        is_won: impl Fn(&Position) -> bool,
+        lacking: impl FnOnce(&Position) -> String,
+        go_on: impl Fn() -> Result<(), E>,
+    ) -> Result<Verdict, E> {
+        let fails = |reason| Ok(Verdict { wins: false, reason });
         let mut position = self.start();
         if self.status(&position) == Status::Lost {
             let loss = Loss::FewerThan(self.rules().fewest_pieces());
-            return Err(format!("lost at the start: {}", self.describe_loss(loss)));
+            return fails(format!("lost at the start: {}", self.describe_loss(loss)));
         }
         for (played, &direction) in moves.iter().enumerate() {
-            if self.status(&position) == Status::Won {
+            go_on()?;
+            if is_won(&position) {
                 let (played, extra) =
                     (counted(played, "move"), counted(moves.len() - played, "move"));
-                return Err(format!(
+                return fails(format!(
                     "the game is won after {played} and ends there: {extra} too many"
                 ));
             }
             let (after, loss) = self.travel(&position, direction, |_| {});
             if let Some(loss) = loss {
                 let (number, cause) = (played + 1, self.describe_loss(loss));
-                return Err(format!("move {number} ({direction}) loses: {cause}"));
+                return fails(format!("move {number} ({direction}) loses: {cause}"));
             }
             position = after;
         }
         let played = counted(moves.len(), "move");
-        if self.status(&position) != Status::Won {
-            return Err(format!("not won after {played}: {}", self.lacking(&position).join("; ")));
-        }
         match self.limit() {
-            Some(limit) if moves.len() > limit => {
-                Err(format!("reaches the goal in {played}, but the limit is {limit}"))
+            _ if !is_won(&position) => {
+                fails(format!("not won after {played}: {}", lacking(&position)))
             }
-            _ => Ok(()),
+            Some(limit) if moves.len() > limit => {
+                fails(format!("reaches the goal in {played}, but the limit is {limit}"))
+            }
+            _ => Ok(Verdict { wins: true, reason: format!("wins in {played}") }),
         }
     }
 

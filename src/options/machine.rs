@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 const MEMORY_IF_UNKNOWN: u64 = 2 << 30;
+const ADDRESS_STEP: u64 = 8 << 20;
 
 pub(super) fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
@@ -15,9 +16,31 @@ pub(super) fn spare_memory() -> u64 {
     *SPARE.get_or_init(|| free_memory().map_or(MEMORY_IF_UNKNOWN, |free| free / 4 * 3))
 }
 
+/// Half of what `ulimit -v` leaves, if it is set. The other half is for what is reserved and never
+/// used, such as threads' stacks and the spare ends of arrays.
+pub(crate) fn address_room() -> Option<u64> {
+    static ROOM: OnceLock<Option<u64>> = OnceLock::new();
+    *ROOM.get_or_init(|| {
+        let limit = field(&read_file, "/proc/self/limits", "Max address space")?;
+        let mapped = field(&read_file, "/proc/self/status", "VmSize:").unwrap_or(0) << 10;
+        // Whole steps keep the budget, and so the answer, the same from run to run.
+        Some(limit.saturating_sub(mapped.next_multiple_of(ADDRESS_STEP)) / 2)
+    })
+}
+
+fn read_file(path: &str) -> Option<String> {
+    std::fs::read_to_string(path).ok()
+}
+
+/// The number after `label`, at the start of a line of a file.
+fn field(read: &dyn Fn(&str) -> Option<String>, path: &str, label: &str) -> Option<u64> {
+    let text = read(path)?;
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
 #[cfg(target_os = "linux")]
 fn free_memory() -> Option<u64> {
-    free_on_linux(&|path| std::fs::read_to_string(path).ok())
+    free_on_linux(&read_file)
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -27,38 +50,33 @@ fn free_memory() -> Option<u64> {
     Some(system.available_memory()).filter(|&bytes| bytes > 0)
 }
 
-/// The least of the machine's free memory, the room in each control group around the process, and
-/// its address space limit. `sysinfo` sees only the outermost group.
+/// The least of the machine's free memory and the room in each control group around the process.
+/// `sysinfo` sees only the outermost group.
 #[cfg(any(target_os = "linux", test))]
 fn free_on_linux(read: &dyn Fn(&str) -> Option<String>) -> Option<u64> {
-    let field = |path: &str, label: &str| -> Option<u64> {
-        let text = read(path)?;
-        text.lines()
-            .find_map(|line| line.strip_prefix(label))?
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()
-    };
-    let mut rooms = vec![
-        field("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10),
-        field("/proc/self/limits", "Max address space").map(|bytes| bytes / 2),
-    ];
+    let mut rooms = vec![field(read, "/proc/meminfo", "MemAvailable:").map(|kib| kib << 10)];
     for line in read("/proc/self/cgroup").unwrap_or_default().lines() {
-        let (root, limit, used, cache) = match line.split(':').nth(1) {
-            Some("") => ("/sys/fs/cgroup", "max", "current", "inactive_file"),
+        // Past `high`, the kernel slows a group to a crawl.
+        let (root, limits, used, prefix): (_, &[&str], _, _) = match line.split(':').nth(1) {
+            Some("") => ("/sys/fs/cgroup", &["max", "high"], "current", ""),
             Some("memory") => {
-                ("/sys/fs/cgroup/memory", "limit_in_bytes", "usage_in_bytes", "total_inactive_file")
+                ("/sys/fs/cgroup/memory", &["limit_in_bytes"], "usage_in_bytes", "total_")
             }
             _ => continue,
         };
         let group = line.splitn(3, ':').nth(2).unwrap_or_default().trim_end_matches('/');
         for end in group.match_indices('/').map(|found| found.0).chain([group.len()]) {
-            let number =
-                |file, label| field(&format!("{root}{}/memory.{file}", &group[..end]), label);
-            let held =
-                number(used, "").unwrap_or(0).saturating_sub(number("stat", cache).unwrap_or(0));
-            rooms.push(number(limit, "").map(|limit| limit.saturating_sub(held)));
+            let number = |file: &str, label: &str| {
+                field(read, &format!("{root}{}/memory.{file}", &group[..end]), label)
+            };
+            let Some(limit) = limits.iter().filter_map(|file| number(file, "")).min() else {
+                continue;
+            };
+            let caches = ["inactive_file ", "active_file ", "slab_reclaimable "].iter();
+            let reclaimable =
+                caches.filter_map(|cache| number("stat", &format!("{prefix}{cache}")));
+            let held = number(used, "").unwrap_or(0).saturating_sub(reclaimable.sum());
+            rooms.push(Some(limit.saturating_sub(held)));
         }
     }
     rooms.into_iter().flatten().min()
@@ -87,6 +105,19 @@ mod tests {
             ("/sys/fs/cgroup/outer/memory.stat", "anon 1000\ninactive_file 500\n"),
         ];
         assert_eq!(free(&files), Some(4000));
+    }
+
+    #[test]
+    fn cache_is_free_and_the_soft_limit_holds() {
+        let files = [
+            MEMINFO,
+            ("/proc/self/cgroup", "0::/\n"),
+            ("/sys/fs/cgroup/memory.max", "9000\n"),
+            ("/sys/fs/cgroup/memory.high", "5000\n"),
+            ("/sys/fs/cgroup/memory.current", "4900\n"),
+            ("/sys/fs/cgroup/memory.stat", "shmem 300\ninactive_file 100\nactive_file 4000\n"),
+        ];
+        assert_eq!(free(&files), Some(4200));
     }
 
     #[test]

@@ -9,6 +9,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+pub(crate) use machine::address_room;
+
 use crate::kernel::Kernel;
 
 /// The code, stacks and buffers of the process, which count towards the budget too. Linux may map
@@ -17,6 +19,14 @@ const PROCESS_BYTES: u64 = 10 << 20;
 /// A thread's stack, buffers and allocator take under half a megabyte, which no search accounts for.
 /// With one thread for this much of the budget, they stay within a sixteenth of it.
 const MEMORY_PER_THREAD: u64 = 8 << 20;
+
+/// A level may take one part in so many of the memory. Up to [`LEVEL_COPIES`] parts are then its
+/// own, two are for the text of the levels that follow, and the rest is for the search.
+const PARTS_PER_LEVEL: u64 = 6;
+/// The level, a copy with another limit or other rules, and the positions of one move.
+const LEVEL_COPIES: usize = 3;
+/// A level of this size is read whatever the budget, as part of [`PROCESS_BYTES`].
+const SMALL_LEVEL_BYTES: u64 = 512 << 10;
 
 type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
 
@@ -38,6 +48,8 @@ pub struct Options {
     pub(crate) timeout: Option<Duration>,
     pub(crate) scratch: Option<PathBuf>,
     pub(crate) disk: Option<u64>,
+    /// The part of the memory that the caller has filled.
+    held: u64,
     /// Give up at the first lack of memory: the caller will try again with more.
     pub(crate) trial: bool,
 }
@@ -96,20 +108,51 @@ impl Options {
         self
     }
 
+    /// The same budgets, for a caller that keeps so many more bytes meanwhile.
+    pub(crate) fn holding(mut self, bytes: usize) -> Self {
+        self.held += bytes as u64;
+        self
+    }
+
+    /// The same budgets, for a caller that keeps a level of this size and works on it.
+    pub(crate) fn holding_level(self, bytes: usize) -> Self {
+        self.holding(LEVEL_COPIES * bytes)
+    }
+
+    /// Budgets for one of several small searches side by side, each of which may give up.
+    pub(crate) fn for_trial(mut self, memory: u64, timeout: Duration) -> Self {
+        (self.held, self.trial) = (0, true);
+        let timeout = self.timeout.map_or(timeout, |own| own.min(timeout));
+        self.threads(1).memory(memory).disk(0).timeout(timeout)
+    }
+
     pub(crate) fn thread_count(&self) -> usize {
         let threads = self.threads.unwrap_or_else(machine::cores);
-        let affordable = self.memory.map_or(u64::MAX, |bytes| (bytes / MEMORY_PER_THREAD).max(2));
-        (threads as u64).min(affordable) as usize
+        let affordable = self.memory_cap().map_or(u64::MAX, |bytes| bytes / MEMORY_PER_THREAD);
+        (threads as u64).min(affordable.max(2)) as usize
+    }
+
+    /// The caller's budget, or what a limit on the address space leaves, whichever is less.
+    fn memory_cap(&self) -> Option<u64> {
+        self.memory.into_iter().chain(machine::address_room()).min()
     }
 
     pub(crate) fn memory_budget(&self) -> u64 {
-        self.memory.unwrap_or_else(machine::spare_memory)
+        let budget = self.memory.unwrap_or_else(machine::spare_memory);
+        self.memory_cap().map_or(budget, |cap| cap.min(budget))
     }
 
-    /// What the budget leaves for a search, beside the process itself.
+    /// What the budget leaves for a search, beside the process itself and what the caller holds.
     pub(crate) fn working_memory(&self) -> u64 {
         let budget = self.memory_budget();
-        budget - if self.trial { 0 } else { PROCESS_BYTES.min(budget / 8 * 7) }
+        let process = if self.trial { 0 } else { PROCESS_BYTES.min(budget / 8 * 7) };
+        (budget - process).saturating_sub(self.held)
+    }
+
+    /// The most that one level may take.
+    pub(crate) fn memory_for_a_level(&self) -> usize {
+        let bytes = (self.working_memory() / PARTS_PER_LEVEL).max(SMALL_LEVEL_BYTES);
+        bytes.try_into().unwrap_or(usize::MAX)
     }
 
     pub(crate) fn chosen_kernel(&self) -> Kernel {

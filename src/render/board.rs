@@ -14,12 +14,35 @@ pub(crate) const CELL: f32 = 40.0;
 /// The room around the cells, which holds the frame.
 pub(crate) const MARGIN: f32 = 12.0;
 
-const MOST_CELLS: usize = 2048 * 2048;
+pub(crate) const MOST_CELLS: usize = 2048 * 2048;
 const MOST_SPRITES: usize = 20_000;
 /// More pieces than this, all of one colour, are drawn as dots.
 const SWARM: usize = 150;
 /// Beyond this many cells a side, grid lines are only noise.
 const MOST_RULED: usize = 64;
+
+/// The rasteriser holds about a kilobyte for each dot of the path that it is drawing.
+const DOTS_IN_A_PATH: usize = 1000;
+
+/// About the memory that a board's markup takes, with the copies made on its way to a file. Each
+/// side between unlike cells is a stroke of an outline, or the end of a run of dots.
+fn markup_bytes(level: &Level, sprites: usize) -> usize {
+    const PER_STROKE: usize = 120;
+    const PER_SPRITE: usize = 400;
+    let (draft, pieces) = (level.draft(), level.pieces());
+    let is_wall = |cell| level.tile(cell) == Tile::Wall;
+    let strokes_at = |(cell, _)| {
+        let is_drawn = |&side: &Move| {
+            draft.has_thin_wall(cell, side)
+                || draft.neighbour(cell, side).is_some_and(|next| is_wall(next) != is_wall(cell))
+        };
+        [Move::Right, Move::Down].into_iter().filter(is_drawn).count()
+    };
+    let runs = pieces.chunk_by(|one, next| one.cell.index() + 1 == next.cell.index()).count();
+    let strokes =
+        level.tiles().map(strokes_at).sum::<usize>() + runs + level.width() + level.height();
+    strokes * PER_STROKE + sprites * PER_SPRITE + draft.tiles.len()
+}
 
 pub(crate) struct Board<'a> {
     pub(super) level: &'a Level,
@@ -45,6 +68,7 @@ impl<'a> Board<'a> {
         let marked = || level.tiles().filter(|entry| !matches!(entry.1, Tile::Floor | Tile::Wall));
         let count = marked().count() + if is_swarm { 0 } else { level.pieces().len() };
         within(count, MOST_SPRITES, "pieces and marked cells")?;
+        canvas.spend(markup_bytes(level, count))?;
         for (_, tile) in marked() {
             tiles.entry(tile).or_insert_with(|| canvas.define(sprites::tile(canvas, &inks, tile)));
         }
@@ -238,21 +262,27 @@ impl<'a> Board<'a> {
     /// as they get fewer, so that the last ones can be seen.
     fn dots(&self, position: &Position) -> String {
         let Some(first) = position.pieces.first() else { return String::new() };
-        let mut path = String::new();
-        let runs = position.pieces.chunk_by(|one, next| {
-            self.level.draft().neighbour(one.cell, Move::Right) == Some(next.cell)
-        });
-        for run in runs {
-            let (x, y) = self.centre_of(run[0].cell);
-            let _ = write!(path, "M{x} {y}h{}", (run.len() - 1) as f32 * CELL + 1.0);
-        }
+        let (mut paths, mut dots) = (String::new(), 0);
         let side = self.level.width().max(self.level.height()) as f32;
         let swollen = side / 45.0 / (1.0 + position.pieces.len() as f32 / 20.0).sqrt();
         let width = short(CELL * swollen.max(0.78));
         let colour = self.inks[first.colour.index()].colour.mixed(BLACK, 0.05);
-        format!(
-            r#"<path d="{path}" stroke="{colour}" stroke-width="{width}" stroke-linecap="round" stroke-dasharray=".5 {}"/>"#,
+        let opening = format!(
+            r#"<path stroke="{colour}" stroke-width="{width}" stroke-linecap="round" stroke-dasharray=".5 {}" d=""#,
             CELL - 0.5
-        )
+        );
+        let runs = position.pieces.chunk_by(|one, next| {
+            self.level.draft().neighbour(one.cell, Move::Right) == Some(next.cell)
+        });
+        for run in runs.flat_map(|run| run.chunks(DOTS_IN_A_PATH)) {
+            if !self.canvas.has_viewer && dots + run.len() > DOTS_IN_A_PATH {
+                paths.extend([r#""/>"#, &opening]);
+                dots = 0;
+            }
+            let (x, y) = self.centre_of(run[0].cell);
+            let _ = write!(paths, "M{x} {y}h{}", (run.len() - 1) as f32 * CELL + 1.0);
+            dots += run.len();
+        }
+        format!(r#"{opening}{paths}"/>"#)
     }
 }

@@ -1,6 +1,6 @@
 //! An SVG document under construction, with the shapes that it uses more than once.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -66,29 +66,34 @@ pub(crate) struct Canvas {
     pub(super) theme: &'static Theme,
     /// Whether a viewer with fonts of its own will draw it, rather than we.
     pub(super) has_viewer: bool,
-    /// The bytes that drawing may use.
-    pub(super) memory: usize,
+    /// The bytes that drawing may still use.
+    memory: Cell<usize>,
     shapes: RefCell<BTreeMap<Shape, String>>,
 }
 
 impl Canvas {
     pub(crate) fn new(theme: &'static Theme) -> Self {
-        Canvas { theme, has_viewer: true, memory: usize::MAX, shapes: RefCell::default() }
+        Canvas { theme, has_viewer: true, memory: usize::MAX.into(), shapes: RefCell::default() }
     }
 
     pub(super) fn for_file(style: Style, memory: u64) -> Self {
         let (has_viewer, memory) =
-            (style.file_type == FileType::Svg, memory.try_into().unwrap_or(usize::MAX));
+            (style.file_type == FileType::Svg, Cell::new(memory.try_into().unwrap_or(usize::MAX)));
         Canvas { has_viewer, memory, ..Canvas::new(style.theme) }
     }
 
     /// How many things there is room for, if each takes about `bytes` on its way to the file.
     pub(super) fn room(&self, most: usize, bytes: usize) -> usize {
-        most.min(self.memory / bytes)
+        most.min(self.memory.get() / bytes)
     }
 
     pub(super) fn afford(&self, bytes: usize) -> Result<(), Stop> {
-        if bytes <= self.memory { Ok(()) } else { Err(Stop::Memory) }
+        if bytes <= self.memory.get() { Ok(()) } else { Err(Stop::Memory) }
+    }
+
+    /// Sets memory aside until the picture is done.
+    pub(super) fn spend(&self, bytes: usize) -> Result<(), Stop> {
+        self.afford(bytes).map(|()| self.memory.set(self.memory.get() - bytes))
     }
 
     pub(super) fn define(&self, markup: String) -> Shape {

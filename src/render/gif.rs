@@ -25,7 +25,12 @@ pub(super) fn still(pixmap: &Pixmap) -> Result<Vec<u8>, RenderError> {
 
 pub(super) fn animation(film: &Film, style: Style, watch: &Watch) -> Result<Vec<u8>, RenderError> {
     let (card, canvas) = (&film.card, film.card.board.canvas);
-    let backdrop = raster::pixels(canvas, &card.drawing(card.backdrop()), style.scale)?;
+    let backdrop = raster::pixels(
+        canvas,
+        &card.drawing(card.backdrop()),
+        style.scale,
+        raster::ANIMATION_COPIES,
+    )?;
     let shoot = |markup: String| -> Result<Pixmap, RenderError> {
         watch.check()?;
         let mut frame = backdrop.clone();

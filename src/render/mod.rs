@@ -20,7 +20,7 @@ mod tests;
 mod theme;
 pub(crate) mod words;
 
-pub(crate) use board::{Board, CELL, MARGIN};
+pub(crate) use board::{Board, CELL, MARGIN, MOST_CELLS};
 pub(crate) use canvas::Canvas;
 pub(crate) use lettering::can_draw;
 pub(crate) use sheet::Exercise;
@@ -109,9 +109,10 @@ pub(crate) fn render(
 }
 
 fn encode(canvas: &Canvas, drawing: &Drawing, style: Style) -> Result<Vec<u8>, RenderError> {
+    let pixels = || raster::pixels(canvas, drawing, style.scale, raster::STILL_COPIES);
     match style.file_type {
         FileType::Svg => Ok(canvas.document(drawing, style.scale).into_bytes()),
-        FileType::Png => raster::png(&raster::pixels(canvas, drawing, style.scale)?),
-        FileType::Gif => gif::still(&raster::pixels(canvas, drawing, style.scale)?),
+        FileType::Png => raster::png(&pixels()?),
+        FileType::Gif => gif::still(&pixels()?),
     }
 }

@@ -11,16 +11,22 @@ const MOST_PIXELS: usize = 100_000_000;
 const BYTES_PER_BYTE: usize = 20;
 const BYTES_PER_USE: usize = 6000;
 
+/// The picture, the encoder's copy, and the file at its worst.
+pub(super) const STILL_COPIES: usize = 3;
+/// An animation holds five frames at once, and the encoder wants as much as one.
+pub(super) const ANIMATION_COPIES: usize = 6;
+
+/// Sets memory aside for so many `copies` of the picture.
 pub(super) fn pixels(
     canvas: &Canvas,
     drawing: &Drawing,
     scale: f32,
+    copies: usize,
 ) -> Result<Pixmap, RenderError> {
     let side = |length: f32| (length * scale).ceil() as u32;
     let (width, height) = (side(drawing.size.0), side(drawing.size.1));
     within(width as usize * height as usize, MOST_PIXELS, "pixels")?;
-    // An animation holds five frames at once, and the encoder wants as much as one.
-    canvas.afford(width as usize * height as usize * 4 * 6)?;
+    canvas.spend(width as usize * height as usize * 4 * copies)?;
     let mut pixmap = Pixmap::new(width, height).ok_or_else(|| encoding("it has no pixels"))?;
     // Every pixel is opaque, even where a scaled drawing ends between two.
     let [red, green, blue] = canvas.theme.paper.0;

@@ -98,7 +98,7 @@ impl Dense {
             }
             for place in layer.clone() {
                 if (place + 1) % POSITIONS_BETWEEN_CHECKS == 0 {
-                    let unfinished = |cause| task.unfinished(cause, depth);
+                    let unfinished = |cause| task.stopped(cause, depth, &by_depth);
                     task.watch.check().map_err(unfinished)?;
                     let fits =
                         task.affords(table_bytes + self.queue_bytes()).map_err(unfinished)?;

@@ -86,10 +86,19 @@ fn answer(task: &Task, search: fn(&Task, &Mover) -> Result<Outcome, Unfinished>)
 ///
 /// When a budget runs out, or the search is cancelled.
 pub fn count(level: &Level, options: &Options) -> Result<Count, Unfinished> {
+    count_or_part(level, options).map_err(|(unfinished, _)| unfinished)
+}
+
+/// Like [`count`]. If it ends early, it also gives the positions at each depth that it finished.
+pub(crate) fn count_or_part(
+    level: &Level,
+    options: &Options,
+) -> Result<Count, (Unfinished, Vec<u64>)> {
     if level.status(&level.start()) != Status::Playing {
         return Ok(Count { by_depth: vec![1] });
     }
-    explore(&Task::new(level, options, Aim::Count)).map(Ending::into_count)
+    let task = Task::new(level, options, Aim::Count);
+    explore(&task).map(Ending::into_count).map_err(|end| (end, task.into_finished_depths()))
 }
 
 fn explore(task: &Task) -> Result<Ending, Unfinished> {

@@ -47,11 +47,14 @@ pub(super) struct Task<'a> {
     pub(super) watch: Watch,
     pub(super) aim: Aim,
     pool: OnceLock<ThreadPool>,
+    /// The positions at each depth that was finished when the search stopped.
+    finished: OnceLock<Vec<u64>>,
 }
 
 impl<'a> Task<'a> {
     pub(super) fn new(level: &'a Level, options: &'a Options, aim: Aim) -> Self {
-        Task { level, options, watch: options.watch(), aim, pool: OnceLock::new() }
+        let (pool, finished) = Default::default();
+        Task { level, options, watch: options.watch(), aim, pool, finished }
     }
 
     /// Whether the limit forbids another move from a position at `depth`.
@@ -62,6 +65,18 @@ impl<'a> Task<'a> {
     /// What is proved if the search stops while the positions at `depth` are being moved.
     pub(super) fn unfinished(&self, cause: Stop, depth: usize) -> Unfinished {
         Unfinished { cause, lower_bound: depth + usize::from(self.aim == Aim::Solve) }
+    }
+
+    /// Like [`Task::unfinished`], and keeps what is counted. `by_depth` goes up to `depth`.
+    pub(super) fn stopped(&self, cause: Stop, depth: usize, by_depth: &[u64]) -> Unfinished {
+        if self.aim == Aim::Count {
+            self.finished.get_or_init(|| by_depth[..=depth].to_vec());
+        }
+        self.unfinished(cause, depth)
+    }
+
+    pub(super) fn into_finished_depths(self) -> Vec<u64> {
+        self.finished.into_inner().unwrap_or_else(|| vec![1])
     }
 
     /// The bytes that the search itself may hold.

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::MOST_SHARDS;
-use crate::cli::{Failure, output};
+use crate::cli::{Failure, destination, output};
 use crate::design::{Census, Example, Shard, Template, Totals};
 
 const HEADING: &str = "tiltwise census ";
@@ -136,7 +136,7 @@ fn checksum_line(text: &str) -> String {
 
 pub(super) fn write(folder: &Path, record: &Record) -> Result<(), Failure> {
     let text = format!("{HEADING}{VERSION}\n{}", output::json_line(record));
-    output::write_file(
+    destination::write(
         &folder.join(file_name(record.shard())),
         text.clone() + &checksum_line(&text),
     )

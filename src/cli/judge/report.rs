@@ -7,6 +7,7 @@ use indicatif::HumanBytes;
 use serde_json::{Value, json};
 
 use super::limits::Limits;
+use crate::Options;
 use crate::Stop;
 use crate::cli::board;
 use crate::cli::output::{Paint, printable};
@@ -168,5 +169,7 @@ fn solution(case: &Case, paint: Paint) -> (String, String) {
         }
         None => format!("A shortest solution, {}:", letters(&moves)),
     };
-    (title, board::steps(&case.level(), &moves, paint))
+    let mut boards = String::new();
+    board::add_steps(&mut boards, &case.level(), &moves, &Options::new(), paint);
+    (title, boards)
 }

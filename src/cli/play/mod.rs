@@ -48,8 +48,9 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     if !io::stdout().is_terminal() {
         return Err(Failure::usage("the game needs a terminal; `tiltwise verify` checks moves"));
     }
-    let pack = Shelf::open(file.as_deref(), &args.input)?;
     let options = args.budget.options().disk(0).timeout(args.budget.timeout.unwrap_or(ADVICE_TIME));
+    let pack = Shelf::open(file.as_deref(), &args.input.within(&options))?;
+    let options = options.holding_level(pack.levels.iter().map(Level::bytes).sum());
     let mut session = Session::new(pack.levels, pack.first, options);
     let palette = Palette::for_this_terminal();
     terminal::with(|terminal| {

@@ -13,12 +13,15 @@ use tokio::time::{Instant, timeout_at};
 
 use super::mail::{Mail, Refusal};
 use super::seats::Seats;
-use crate::Options;
+use crate::{Options, Stop};
 
 const USUAL_MEMORY: u64 = 2 << 30;
 const LEAST_MEMORY: u64 = 64 << 20;
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(86_400);
+const QUICK_TIME: Duration = Duration::from_secs(5);
+/// A search that has run out of time still has this long to say what it has proved.
+const GRACE: Duration = Duration::from_millis(300);
 const SEATS: usize = 2;
 
 const MOST_CELLS: u64 = 400 * 400;
@@ -42,6 +45,8 @@ struct Counter {
 pub(super) struct Desk {
     pub(super) mail: Mail,
     pub(super) most_cells: usize,
+    /// The most memory for the levels that the server starts with.
+    pub(super) shelf_bytes: usize,
     /// The longest that a request may wait and work.
     pub(super) timeout: Duration,
     counters: [Counter; 3],
@@ -59,9 +64,10 @@ impl Drop for CancelOnDrop {
 
 impl Desk {
     pub(super) fn new(options: Options) -> Result<Desk, &'static str> {
-        let memory = options
-            .memory
-            .unwrap_or_else(|| options.memory_budget().clamp(LEAST_MEMORY, USUAL_MEMORY));
+        let memory = match options.memory {
+            Some(_) => options.memory_budget(),
+            None => options.memory_budget().clamp(LEAST_MEMORY, USUAL_MEMORY),
+        };
         if memory < LEAST_MEMORY {
             return Err("the server needs `--memory 64M` or more");
         }
@@ -71,36 +77,39 @@ impl Desk {
             options: options.clone().threads(threads).memory(memory).disk(0).timeout(time),
         };
         let mut counters = [
-            counter(1, memory / 16, Duration::from_secs(5)),
+            counter(1, memory / 16, timeout.min(QUICK_TIME)),
             counter(1, (memory / 32).min(16 << 20), timeout.min(Duration::from_millis(200))),
             counter(options.thread_count().div_ceil(SEATS), memory / 5, timeout),
         ];
         counters[Lane::Trial as usize].options.trial = true;
         let most_cells = (memory / MEMORY_PER_CELL).min(MOST_CELLS) as usize;
-        Ok(Desk { mail: Mail::new(memory / 8), most_cells, timeout, counters })
+        let shelf_bytes = (memory / 16) as usize;
+        Ok(Desk { mail: Mail::new(memory / 8), most_cells, shelf_bytes, timeout, counters })
+    }
+
+    /// When a request that has come now must have its answer.
+    pub(super) fn deadline(&self) -> Instant {
+        Instant::now() + self.timeout
     }
 
     /// Waits for a seat in the lane, and does `job` there, with the lane's budgets.
     pub(super) async fn run<T: Send + 'static>(
         &self,
         lane: Lane,
+        deadline: Instant,
         job: impl FnOnce(Options) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
         let counter = &self.counters[lane as usize];
-
         let mut options = counter.options.clone();
-        let patience = if lane == Lane::Deep { self.timeout } else { super::mail::PATIENCE };
-        let deadline = Instant::now() + patience;
         let Ok(Some(seat)) = timeout_at(deadline, counter.seats.take()).await else {
             return Err(Refusal::busy());
         };
-        if lane == Lane::Deep {
-            options = options.timeout(deadline.saturating_duration_since(Instant::now()));
-        }
+        options.timeout = options.timeout.min(Some(deadline - Instant::now()));
         let cancel = CancelOnDrop::default();
         let options = options.cancel_on(cancel.0.clone());
         // The seat is given up only when the job has really ended and freed its memory.
-        let done = tokio::task::spawn_blocking(move || (job(options), drop(seat)).0).await;
+        let work = tokio::task::spawn_blocking(move || (job(options), drop(seat)).0);
+        let done = timeout_at(deadline + GRACE, work).await.map_err(|_| Stop::Timeout)?;
         done.map_err(|_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "the server met a bug"))?
     }
 }

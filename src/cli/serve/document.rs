@@ -12,7 +12,7 @@ use super::mail::{MOST_REQUEST_BYTES, Refusal};
 use crate::cli::advice;
 use crate::cli::shelf::Shelf;
 use crate::design::{GRADED_PACK, Template};
-use crate::format;
+use crate::format::{self, ReadOptions};
 use crate::level::{Colour, Level, Preset};
 use crate::render::{self, Board, CELL, Canvas, Ink, MARGIN, Shade, words};
 use crate::{Options, ReadError, read_levels};
@@ -42,7 +42,9 @@ impl Job {
         bytes: &'a [u8],
         rules: Option<Preset>,
     ) -> impl Iterator<Item = Result<Level, ReadError>> + use<'a> {
-        format::read_pack(bytes, rules, Some(self.most_cells)).map(|entry| entry.1)
+        let (most_cells, memory) = (Some(self.most_cells), self.options.memory_budget() as usize);
+        let memory = Some(memory / 2);
+        format::read_pack(bytes, ReadOptions { rules, most_cells, memory, ..Default::default() })
     }
 
     pub(super) fn first(&self, text: &str, rules: Option<Preset>) -> Result<Level, ReadError> {
@@ -59,16 +61,7 @@ fn listed(level: &Level) -> Value {
 }
 
 /// What the page starts with.
-pub(super) fn opening(
-    file: Option<&Path>,
-    shelf: &Shelf,
-    most_cells: usize,
-) -> Result<Value, String> {
-    let fits = |level: &Level| level.width() * level.height() <= most_cells;
-    if let Some(index) = shelf.levels.iter().position(|level| !fits(level)) {
-        let number = index + 1;
-        return Err(format!("level {number} passes the workbench's limit of {most_cells} cells"));
-    }
+pub(super) fn opening(file: Option<&Path>, shelf: &Shelf) -> Value {
     let built_in = |text: &str| -> Vec<Value> {
         read_levels(text.as_bytes()).flatten().map(|level| listed(&level)).collect()
     };
@@ -87,21 +80,25 @@ pub(super) fn opening(
         }
         shelves.insert(0, json!({ "name": name.to_string_lossy(), "levels": levels }));
     }
-    Ok(json!({
+    json!({
         "shelves": shelves,
         "first": shelf.first,
         "presets": Preset::ALL.map(Preset::name),
         "templates": Template::NAMES,
-    }))
+    })
 }
 
 /// The text for the editor of a file that the user chose, which may be a picture.
 pub(super) fn open(bytes: &[u8], job: &Job) -> Result<Value, Refusal> {
-    let converted = |_| {
-        let level = job.levels(bytes, None).next().expect("every file gives a level or an error");
-        level.map(|level| level.to_string()).map_err(|error| Refusal::bad(error.cause()))
-    };
-    Ok(json!({ "text": format::decode_text(bytes).or_else(converted)? }))
+    if let Some(text) = format::decode_text(bytes, ReadOptions::default()) {
+        return Ok(json!({ "text": text }));
+    }
+    let level = job.levels(bytes, None).next().expect("every file gives a level or an error");
+    let level = level.map_err(|error| Refusal::bad(error.cause()))?;
+    // The editor shows what is in doubt as comments, above the level.
+    let doubts: String =
+        level.draft().doubts.0.iter().map(|doubt| format!("; {doubt}\n")).collect();
+    Ok(json!({ "text": format!("{doubts}{level}") }))
 }
 
 #[derive(Deserialize)]

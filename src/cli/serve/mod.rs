@@ -22,7 +22,8 @@ use std::path::PathBuf;
 use super::budget::BudgetArgs;
 use super::input::InputArgs;
 use super::shelf::Shelf;
-use super::{Exit, Failure, output};
+use super::{Exit, Failure, allocator, output};
+use crate::Options;
 use desk::Desk;
 
 /// Links to levels name the port, so it stays the same from one day to the next.
@@ -47,12 +48,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
+    allocator::be_frugal();
     let desk = Desk::new(args.budget.options()).map_err(Failure::usage)?;
-    let shelf = Shelf::open(args.file.as_deref(), &args.input)?;
-    let opening = document::opening(args.file.as_deref(), &shelf, desk.most_cells);
-    let (lifetime, router) =
-        (desk.timeout, routes::router(desk, &opening.map_err(Failure::usage)?));
-    drop(shelf);
+    let mut input = args.input.within(&Options::new()).up_to(desk.most_cells);
+    input.options.memory = Some(desk.shelf_bytes);
+    let shelf = Shelf::open(args.file.as_deref(), &input)?;
+    let opening = document::opening(args.file.as_deref(), &shelf);
+    let (lifetime, router) = (desk.timeout, routes::router(desk, &opening));
+    drop((shelf, opening));
     let listener = listen(args.port)?;
     let broken = |error: io::Error| Failure::usage(format_args!("cannot serve: {error}"));
     let runtime =

@@ -76,7 +76,7 @@ fn whole(
             let job = Job { options, most_cells: shared.most_cells, tell: Arc::new(drop) };
             shared.mail.send(work(&body, &job)?)
         };
-        Ok(([(CONTENT_TYPE, kind)], desk.run(lane, job).await?).into_response())
+        Ok(([(CONTENT_TYPE, kind)], desk.run(lane, desk.deadline(), job).await?).into_response())
     })
 }
 
@@ -116,6 +116,7 @@ async fn attempt<Request: DeserializeOwned + 'static>(
         // News that a slow client has no room for is dropped.
         let _ = shared.mail.send(encode(news)).map(|line| lines.try_send(line));
     });
+    let deadline = desk.deadline();
     for lane in [Lane::Trial, Lane::Deep] {
         let (shared, body, teller) = (desk.clone(), body.clone(), tell.clone());
         let job = move |options: crate::Options| {
@@ -134,7 +135,7 @@ async fn attempt<Request: DeserializeOwned + 'static>(
             )?;
             answer.map(|answer| shared.mail.send(encode(json!({ "answer": answer })))).transpose()
         };
-        if let Some(answer) = desk.run(lane, job).await? {
+        if let Some(answer) = desk.run(lane, deadline, job).await? {
             return Ok(answer);
         }
         tell(json!({ "waiting": true }));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Exit, Failure, output};
+use super::{Exit, Failure, destination, output};
 use crate::contest::Problem;
 use crate::contest::judge::{Case, Suite};
 
@@ -131,7 +131,10 @@ fn write_all(out: &Path, mut files: Files, force: bool) -> Result<(), Failure> {
     for folder in &folders {
         fs::create_dir_all(folder).map_err(|error| cannot("make", folder, error))?;
     }
-    files.iter().try_for_each(|(path, text)| output::write_file(path, text))?;
+    for (path, text) in &files {
+        destination::check_signal()?;
+        destination::write(path, text)?;
+    }
     stale
         .iter()
         .try_for_each(|path| fs::remove_file(path).map_err(|error| cannot("remove", path, error)))

@@ -11,11 +11,12 @@ mod tests;
 
 use std::io::{self, Read, Write};
 
+use encoding_rs::Encoding;
 use rayon::prelude::*;
 
 use super::Problem;
-use crate::format::{self, ReadError};
-use crate::level::Move;
+use crate::format::{self, ReadError, ReadOptions};
+use crate::level::{Level, Move};
 use crate::{Kernel, Options, Outcome, Unfinished};
 use frame::Frame;
 
@@ -126,11 +127,13 @@ impl<R: Read> Buffer<R> {
 }
 
 /// Writes what an accepted entry prints for each board of the input, and stops at the first error.
+/// `warn` hears of doubts about how a board was read.
 pub(crate) fn answer_all(
     problem: Problem,
-    input: impl Read + Send,
+    (input, encoding): (impl Read + Send, Option<&'static Encoding>),
     out: &mut (impl Write + Send),
     options: &Options,
+    warn: impl Fn(&[String]),
 ) -> Result<(), AnswerError> {
     let mut buffer = Buffer { input, text: Vec::new(), is_at_end: false };
     buffer.fill(SLICE_BYTES)?;
@@ -149,7 +152,14 @@ pub(crate) fn answer_all(
         return Ok(());
     }
     let rest = buffer.text.chain(buffer.input.take(if buffer.is_at_end { 0 } else { u64::MAX }));
-    answer_untidy(problem, rest, lines, out, options)
+    let memory = Some(options.memory_for_a_level());
+    let reading = ReadOptions { encoding, memory, ..ReadOptions::default() };
+    for level in format::contest_boards(rest, problem.preset(), reading, lines) {
+        let level = level?.with_limit(problem.limit());
+        warn(&level.draft().doubts.0);
+        out.write_all(answer_untidy(problem, &level, options)?.as_bytes())?;
+    }
+    Ok(())
 }
 
 /// Answers as long as the text is tidy, and returns the lines taken. The rest stays in the buffer.
@@ -192,27 +202,17 @@ fn answer_batches(
     }
 }
 
-fn answer_untidy(
-    problem: Problem,
-    input: impl Read,
-    lines_before: usize,
-    out: &mut impl Write,
-    options: &Options,
-) -> Result<(), AnswerError> {
-    for level in format::contest_boards(input, problem.preset(), lines_before) {
-        let level = level?.with_limit(problem.limit());
-        // The same solver, so that how a file was saved does not change the moves.
-        let tidied = format::contest_text(&level).unwrap_or_default();
-        let mut text = answer_tidy(problem, tidied.as_bytes(), Kernel::Portable).text;
-        if text.is_empty() {
-            match crate::solve(&level, options) {
-                Outcome::Unknown(unfinished) => return Err(unfinished.into()),
-                outcome => {
-                    problem.write_answer(outcome.solution().map(crate::Solution::moves), &mut text)
-                }
+fn answer_untidy(problem: Problem, level: &Level, options: &Options) -> Result<String, Unfinished> {
+    // The same solver, so that how a file was saved does not change the moves.
+    let tidied = format::contest_text(level).unwrap_or_default();
+    let mut text = answer_tidy(problem, tidied.as_bytes(), Kernel::Portable).text;
+    if text.is_empty() {
+        match crate::solve(level, &options.clone().holding_level(level.bytes())) {
+            Outcome::Unknown(unfinished) => return Err(unfinished),
+            outcome => {
+                problem.write_answer(outcome.solution().map(crate::Solution::moves), &mut text)
             }
         }
-        out.write_all(text.as_bytes())?;
     }
-    Ok(())
+    Ok(text)
 }

@@ -38,7 +38,13 @@ fn answers(
     threads: usize,
 ) -> (String, Result<(), AnswerError>) {
     let mut out = Vec::new();
-    let result = answer_all(problem, text.as_ref(), &mut out, &Options::new().threads(threads));
+    let result = answer_all(
+        problem,
+        (text.as_ref(), None),
+        &mut out,
+        &Options::new().threads(threads),
+        |_| {},
+    );
     (String::from_utf8(out).unwrap(), result)
 }
 
@@ -48,7 +54,10 @@ fn every_problem_is_answered_as_plain_search_answers_it() {
     for problem in Problem::ALL.repeat(500) {
         let text = board(problem, &mut rng);
         let level =
-            format::contest_boards(text.as_bytes(), problem.preset(), 0).next().unwrap().unwrap();
+            format::contest_boards(text.as_bytes(), problem.preset(), Default::default(), 0)
+                .next()
+                .unwrap()
+                .unwrap();
         let Some(found) = reference::explore(&level, 3000) else { continue };
         let mut expected = String::new();
         problem.write_answer(found.shortest.as_deref(), &mut expected);
@@ -75,10 +84,15 @@ fn what_the_tidy_reader_takes_the_tolerant_one_takes_too() {
         );
         let tidy = answer_tidy(problem, &text, Kernel::Portable);
         if tidy.bytes > 0 {
-            let level = format::contest_boards(&text[..tidy.bytes], problem.preset(), 0)
-                .next()
-                .unwrap()
-                .unwrap();
+            let level = format::contest_boards(
+                &text[..tidy.bytes],
+                problem.preset(),
+                Default::default(),
+                0,
+            )
+            .next()
+            .unwrap()
+            .unwrap();
             let mut expected = String::new();
             let outcome = crate::solve(&level.with_limit(problem.limit()), &Options::new());
             problem.write_answer(outcome.solution().map(crate::Solution::moves), &mut expected);

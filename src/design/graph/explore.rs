@@ -6,7 +6,7 @@
 use super::store::{Growing, Index, hash};
 use super::{Edges, Graph, LOST, OVER, is_won};
 use crate::design::crew::Crew;
-use crate::kernel::{Mover, Successors, prefetch};
+use crate::kernel::{Mover, Successors, Tracks, prefetch};
 use crate::level::{Level, Move, Position, Status};
 use crate::options::{Progress, Stop};
 
@@ -73,7 +73,9 @@ impl<'a> Explorer<'a> {
         starts: impl IntoIterator<Item = Position>,
         crew: &'a Crew<'a>,
     ) -> Result<Self, Stop> {
-        let mover = Mover::new(level, crew.kernel);
+        let affords_tables = 2 * Tracks::bytes(level) <= crew.memory();
+        let mover =
+            if affords_tables { Mover::new } else { Mover::without_tables }(level, crew.kernel);
         let words = mover.words();
         let most = (crew.memory() / (8 * words + size_of::<Edges>()) as u64) as usize;
         let graph =
@@ -144,6 +146,7 @@ impl<'a> Explorer<'a> {
         positions * (8 * self.mover.words() + size_of::<Edges>())
             + size_of::<u32>() * slots
             + size_of_val(&self.graph.layers[..])
+            + self.mover.bytes() as usize
     }
 
     fn enter(&mut self, unseen: &[Unseen]) -> Result<(), Stop> {

@@ -1,9 +1,10 @@
-//! A matrix of 0 and 1 as text, from `numpy.savetxt`, `print` or a spreadsheet.
+//! A matrix of 0 and 1 as text. Without brackets, as from `numpy.savetxt` or a spreadsheet, each
+//! line is a row.
 
-use super::{blank, tile};
+use super::{blank, brackets, tile};
 use crate::format::error::quoted;
-use crate::format::grid::{characters, ragged};
-use crate::format::line::{Line, is_padding, words};
+use crate::format::grid::{MOST_CELLS_IN_A_ROW, characters, ragged};
+use crate::format::line::{Kind, Line, is_padding, words};
 use crate::format::text::Text;
 use crate::format::tilt::refuse_rows_in_comments;
 use crate::format::{ReadError, ReadOptions};
@@ -36,55 +37,75 @@ fn rows(text: &Text) -> impl Iterator<Item = Line<'_>> {
     text.content().filter(|line| !is_remark(line))
 }
 
-/// Whether a line is one of the `# ...` that `savetxt` may put above and below the rows.
+/// Whether a line is one of the `# ...` that `savetxt` may put above and below the rows. Zeros and
+/// ones alone after the `#` may be a damaged row.
 fn is_remark(line: &Line) -> bool {
-    line.trimmed().starts_with("# ") && words(line.text()).any(|word| word.len() > 1)
+    let is_bit = |word| matches!(number(word), Some(0.0 | 1.0));
+    line.trimmed().strip_prefix("# ").is_some_and(|remark| !words(remark).all(is_bit))
 }
 
-/// A size line is all numbers too, but it holds at most two, and the row after it holds none.
+/// A size line is all numbers too, but it holds at most two, and the rows after it hold none. Words
+/// among the first rows are left for [`read`] to refuse.
 pub(in crate::format) fn is_recognised(text: &Text) -> bool {
-    let mut rows = rows(text);
-    rows.next().filter(|first| is_row(first.text())).is_some_and(|first| match rows.next() {
-        Some(second) => is_row(second.text()),
-        None => fields(&first).len() > 2,
-    })
+    let mut rows = rows(text).take(3).filter(|line| !matches!(line.kind(), Kind::Heading));
+    text.is_bracketed
+        || rows.next().filter(|first| is_row(first.text())).is_some_and(|first| {
+            let fields = fields(&first);
+            let is_size = fields.len() <= 2 && !fields.iter().any(|it| it.starts_with('0'));
+            let all_bits = fields.iter().all(|field| matches!(number(field), Some(0.0 | 1.0)));
+            match rows.next() {
+                Some(second) => {
+                    is_row(second.text()) || (all_bits && !is_size && first.bare().len() > 3)
+                }
+                None => fields.len() > 2,
+            }
+        })
 }
 
 /// Beside semicolons or tabs, a comma is a decimal mark.
 fn fields<'a>(row: &'a Line) -> Vec<&'a str> {
-    let text = row.text().trim_matches(is_gap);
+    let text = row.text().trim_matches(is_padding);
     match [';', '\t', ','].into_iter().find(|&separator| text.contains(separator)) {
-        Some(separator) => text.split(separator).map(|field| field.trim_matches(is_gap)).collect(),
-        None if text.bytes().all(|byte| byte.is_ascii_digit()) => characters(text).collect(),
-        None => text.split_ascii_whitespace().collect(),
+        Some(separator) => {
+            let fields = text.split(separator).take(MOST_CELLS_IN_A_ROW);
+            fields.map(|field| field.trim_matches(is_padding)).collect()
+        }
+        None if text.bytes().all(|byte| byte.is_ascii_digit()) => {
+            characters(text).take(MOST_CELLS_IN_A_ROW).collect()
+        }
+        None => text.split_ascii_whitespace().take(MOST_CELLS_IN_A_ROW).collect(),
     }
 }
 
-fn bit(row: &Line, field: &str) -> Result<bool, ReadError> {
-    match number(field) {
-        Some(value) if value == 0.0 || value == 1.0 => Ok(value == 1.0),
-        _ if field.is_empty() => Err(row.error_at(field, EMPTY_CELL)),
-        _ => Err(row
-            .error_at(field, format!("a matrix holds only 0 and 1, not {}", quoted(field)))
-            .noting("save it without a header row or an index column")),
-    }
+pub(super) fn bit(row: &Line, field: &str) -> Result<bool, ReadError> {
+    let cause = match number(field) {
+        Some(value @ (0.0 | 1.0)) => return Ok(value == 1.0),
+        _ if field.is_empty() => EMPTY_CELL.to_owned(),
+        _ if field == "..." => {
+            "NumPy left rows or columns out here: save the whole array with `numpy.save`".to_owned()
+        }
+        _ => format!(
+            "a matrix holds only 0 and 1, not {}; save it without a heading, a header row or an \
+             index column",
+            quoted(field)
+        ),
+    };
+    Err(row.error_at(field, cause))
 }
 
 pub(in crate::format) fn read(text: &Text, options: ReadOptions) -> Result<Draft, ReadError> {
+    if text.is_bracketed {
+        return brackets::read(text, options);
+    }
     let lines = Vec::from_iter(rows(text));
     let top = lines.first().ok_or_else(|| text.error_at_end("the matrix has no rows"))?;
     if top.text().contains(';') {
         refuse_rows_in_comments(text, EMPTY_CELL)?;
     }
+    text.refuse_comment_like(top)?;
     let width = fields(top).len();
-    if let Some(heading) = text.last_heading().filter(|heading| !is_remark(heading)) {
-        let fields = fields(&heading);
-        let numbers = fields.iter().filter(|field| number(field).is_some()).count();
-        if fields.len() == width && 2 * numbers >= width {
-            fields.iter().try_for_each(|field| bit(&heading, field).map(drop))?;
-        }
-    }
-    let mut draft = blank(width, lines.len(), options).map_err(|error| top.error(error))?;
+    let board = blank(width, lines.len(), options);
+    let mut draft = board.map_err(|error| error.on_line(top.number))?;
     for (row, tiles) in lines.iter().zip(draft.tiles.chunks_mut(width)) {
         let fields = fields(row);
         for (field, place) in fields.iter().zip(tiles) {

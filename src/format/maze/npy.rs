@@ -1,8 +1,8 @@
 //! A matrix of 0 and 1 as `numpy.save` writes it: a header in Python's syntax, then raw elements.
 
 use super::{blank, tile};
-use crate::format::ReadOptions;
 use crate::format::error::quoted;
+use crate::format::{ReadError, ReadOptions};
 use crate::level::Draft;
 
 pub(super) const SIGNATURE: &[u8] = b"\x93NUMPY";
@@ -40,40 +40,72 @@ fn one(kind: &str) -> Option<Vec<u8>> {
     }
 }
 
-pub(in crate::format) fn read(bytes: &[u8], options: ReadOptions) -> Result<Draft, String> {
-    let (header, elements) = split(bytes).ok_or(DAMAGED)?;
-    let shape = value(header, "shape", &[')']).ok_or(DAMAGED)?;
-    let sides = shape.split([',', ' ', 'L']).filter(|side| !side.is_empty());
-    let [Ok(height), Ok(width)] = *sides.take(3).map(str::parse).collect::<Vec<_>>() else {
-        return Err(format!("a maze has two dimensions, but this array's are {}", quoted(shape)));
-    };
-    let by_columns = value(header, "fortran_order", &[',', ' ', '}']).ok_or(DAMAGED)? == "True";
-    let kind = value(header, "descr", &['\'', '"']).ok_or(DAMAGED)?;
-    let mut one = one(kind.trim_start_matches(['<', '>', '|', '='])).ok_or_else(|| {
-        format!("the elements must be truth values, integers or floats, not {}", quoted(kind))
-    })?;
-    let (zero, mut negative_zero) = (vec![0; one.len()], vec![0; one.len()]);
-    negative_zero[one.len() - 1] = if kind.contains('f') { 0x80 } else { 0 };
-    if kind.starts_with('>') {
-        one.reverse();
-        negative_zero.reverse();
-    }
-    let mut draft = blank(width, height, options)?;
-    if elements.len() != draft.tiles.len() * one.len() {
-        return Err(DAMAGED.to_owned());
-    }
-    for (index, element) in elements.chunks(one.len()).enumerate() {
-        let (row, column) = if by_columns {
-            (index % height, index / height)
-        } else {
-            (index / width, index % width)
-        };
-        if element != one && element != zero && element != negative_zero {
+/// The elements of an array of two dimensions.
+struct Array<'a> {
+    height: usize,
+    width: usize,
+    by_columns: bool,
+    /// The elements' type, such as `<f8`.
+    kind: &'a str,
+    elements: &'a [u8],
+}
+
+impl<'a> Array<'a> {
+    fn find(bytes: &'a [u8]) -> Result<Self, String> {
+        let (header, elements) = split(bytes).ok_or(DAMAGED)?;
+        let shape = value(header, "shape", &[')']).ok_or(DAMAGED)?;
+        let sides = shape.split([',', ' ', 'L']).filter(|side| !side.is_empty());
+        let [Ok(height), Ok(width)] = *sides.take(3).map(str::parse).collect::<Vec<_>>() else {
             return Err(format!(
-                "the element at row {row}, column {column} (from 0) is not 0 or 1"
+                "a maze has two dimensions, but this array's are {}",
+                quoted(shape)
             ));
-        }
-        draft.tiles[row * width + column] = tile(element == one, options);
+        };
+        let by_columns = value(header, "fortran_order", &[',', ' ', '}']).ok_or(DAMAGED)? == "True";
+        let kind = value(header, "descr", &['\'', '"']).ok_or(DAMAGED)?;
+        Ok(Array { height, width, by_columns, kind, elements })
     }
-    Ok(draft)
+
+    fn fill(&self, draft: &mut Draft, options: ReadOptions) -> Result<(), String> {
+        let Array { height, width, by_columns, kind, elements } = *self;
+        let mut one = one(kind.trim_start_matches(['<', '>', '|', '='])).ok_or_else(|| {
+            format!("the elements must be truth values, integers or floats, not {}", quoted(kind))
+        })?;
+        let (zero, mut negative_zero) = (vec![0; one.len()], vec![0; one.len()]);
+        negative_zero[one.len() - 1] = if kind.contains('f') { 0x80 } else { 0 };
+        if kind.starts_with('>') {
+            one.reverse();
+            negative_zero.reverse();
+        }
+        if kind.ends_with("u1") {
+            // A picture's bytes are 0 and 255. A third value is refused, as it may mean "unknown".
+            one[0] = elements.iter().copied().max().unwrap_or(0).max(1);
+        }
+        if elements.len() != draft.tiles.len() * one.len() {
+            return Err(DAMAGED.to_owned());
+        }
+        for (index, element) in elements.chunks(one.len()).enumerate() {
+            let (row, column) = if by_columns {
+                (index % height, index / height)
+            } else {
+                (index / width, index % width)
+            };
+            let is_zero = element == zero || element == negative_zero;
+            // NumPy takes any byte but 0 for true, and Pillow writes 255.
+            if !is_zero && element != one && !kind.ends_with("b1") {
+                return Err(format!(
+                    "the array has more values than 0 and 1, as at row {row}, column {column} (from \
+                     0): save the truth values of what is free, such as `array == 1`"
+                ));
+            }
+            draft.tiles[row * width + column] = tile(!is_zero, options);
+        }
+        Ok(())
+    }
+}
+
+pub(in crate::format) fn read(bytes: &[u8], options: ReadOptions) -> Result<Draft, ReadError> {
+    let array = Array::find(bytes).map_err(ReadError::at_start)?;
+    let mut draft = blank(array.width, array.height, options)?;
+    array.fill(&mut draft, options).map_err(ReadError::at_start).map(|()| draft)
 }

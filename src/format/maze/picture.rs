@@ -1,69 +1,137 @@
-//! A black-and-white PNG, one pixel to a cell.
+//! A black-and-white picture: PNG, PGM, BMP or JPEG.
 
 use std::io::Cursor;
+use std::num::NonZeroU32;
 
-use png::{Decoder, DecodingError, Transformations};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use super::{blank, tile};
-use crate::format::ReadOptions;
-use crate::level::Draft;
+use super::{blank, shades};
+use crate::format::{ReadError, ReadOptions};
+use crate::level::{Draft, MAX_CELLS, Tile, counted};
 
-pub(super) const SIGNATURE: &[u8] = b"\x89PNG";
-/// Shades that are neither clearly black nor clearly white.
-const GREYS: std::ops::Range<usize> = 64..192;
-/// Smoothed edges may make this share of the pixels grey.
-const MOST_GREY: f64 = 0.25;
+/// A picture may have more pixels than a board has cells, where a cell takes several.
+const MOST_PIXELS: usize = 4 * MAX_CELLS;
+/// A JPEG's decoder may hold two bytes for each byte of the picture, beside the picture.
+const JPEG_COPIES: usize = 3;
 
-/// A pixel's brightness and opacity.
-fn shade(pixel: &[u8]) -> (u32, u32) {
-    let channel = |index: usize| u32::from(pixel[index]);
-    let opacity = if pixel.len().is_multiple_of(2) { channel(pixel.len() - 1) } else { 255 };
-    match pixel.len() {
-        1 | 2 => (channel(0), opacity),
-        _ => ((299 * channel(0) + 587 * channel(1) + 114 * channel(2)) / 1000, opacity),
+/// Whether a file starts as a picture does, of any type.
+pub(super) fn starts(start: &[u8]) -> bool {
+    // Text may start with the two letters that mark these types.
+    match image::guess_format(start) {
+        Ok(ImageFormat::Bmp) => start.contains(&0),
+        Ok(ImageFormat::Pnm) => start.get(2).is_some_and(u8::is_ascii_whitespace),
+        other => other.is_ok(),
     }
 }
 
-/// The least brightness that counts as white. Of just two shades, the lighter is white.
-fn threshold(brightness: impl Iterator<Item = u32>) -> Result<u32, String> {
-    let mut counts = [0_usize; 256];
-    brightness.for_each(|value| counts[value as usize] += 1);
-    if let [_, lighter] = *Vec::from_iter((0..256).filter(|&value| counts[value as usize] > 0)) {
-        return Ok(lighter);
-    }
-    let grey = counts[GREYS].iter().sum::<usize>() as f64 / counts.iter().sum::<usize>() as f64;
-    if grey > MOST_GREY {
-        let percent = 100.0 * grey;
-        return Err(format!(
-            "the picture is not black and white: {percent:.0}% of it is grey or coloured"
-        ));
-    }
-    Ok(128)
+fn unreadable(error: ImageError) -> ReadError {
+    ReadError::at_start(match error {
+        ImageError::Unsupported(_) => format!("save the picture as PNG, PGM, BMP or JPEG: {error}"),
+        _ => format!("the picture is damaged or cut short: {error}"),
+    })
 }
 
-pub(in crate::format) fn read(bytes: &[u8], options: ReadOptions) -> Result<Draft, String> {
-    let damaged = |error: DecodingError| format!("the PNG file is damaged or cut short: {error}");
-    let mut decoder = Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(Transformations::normalize_to_color8());
-    decoder.set_ignore_text_chunk(true);
-    decoder.set_ignore_iccp_chunk(true);
-    let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
-    let mut draft = blank(width as usize, height as usize, options)?;
-    let mut reader = decoder.read_info().map_err(damaged)?;
-    let mut buffer = vec![0; reader.output_buffer_size().expect("the size is within the limits")];
-    let frame = reader.next_frame(&mut buffer).map_err(damaged)?;
-    if (frame.width, frame.height) != (width, height) {
-        return Err("the picture is an animation: save one frame of it".to_owned());
+pub(in crate::format) fn read(bytes: &[u8], options: ReadOptions) -> Result<Draft, ReadError> {
+    let format = image::guess_format(bytes).map_err(unreadable)?;
+    let is_lossy = format == ImageFormat::Jpeg;
+    // The decoder would paint the missing part grey.
+    if is_lossy && !bytes.windows(2).rev().take(1024).any(|mark| mark == [0xff, 0xd9]) {
+        return Err(ReadError::at_start("the picture is damaged or cut short"));
     }
-    let shades = || buffer[..frame.buffer_size()].chunks(frame.color_type.samples()).map(shade);
-    // What is transparent is the opposite of what is drawn on it.
-    let paper =
-        if shades().any(|(value, opacity)| value < 128 && opacity >= 128) { 255 } else { 0 };
-    let seen =
-        || shades().map(|(value, opacity)| (value * opacity + paper * (255 - opacity)) / 255);
-    let white = threshold(seen())?;
-    for (place, value) in draft.tiles.iter_mut().zip(seen()) {
-        *place = tile(value >= white, options);
+    let reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut decoder = reader.into_decoder().map_err(unreadable)?;
+    let side = options.cell_pixels.map_or(1, NonZeroU32::get) as usize;
+    check_size(&decoder, side, is_lossy, options)?;
+    let orientation = decoder.orientation().map_err(unreadable)?;
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    picture.apply_orientation(orientation);
+    let (width, mut pixels) = (picture.width() as usize, shades::brightness(&picture));
+    drop(picture);
+    if options.invert {
+        pixels.iter_mut().for_each(|value| *value = !*value);
+    }
+    let (least, warning) = shades::threshold(&pixels, is_lossy)?;
+    let mut draft = blank(width / side, pixels.len() / width / side, options)?;
+    draft.doubts.0.extend(warning);
+    fill(&mut draft, side, |row, column| pixels[row * width + column] >= least);
+    if options.cell_pixels.is_none() {
+        hint_at_cell_pixels(&mut draft);
     }
     Ok(draft)
+}
+
+fn check_size(
+    decoder: &impl ImageDecoder,
+    side: usize,
+    is_lossy: bool,
+    options: ReadOptions,
+) -> Result<(), ReadError> {
+    let (width, height) = (decoder.dimensions().0 as usize, decoder.dimensions().1 as usize);
+    if !width.is_multiple_of(side) || !height.is_multiple_of(side) {
+        return Err(ReadError::at_start(format!(
+            "the picture's {width} by {height} pixels do not divide into cells of {side}: crop it \
+             to the maze"
+        )));
+    }
+    options.check_size(width / side, height / side).map_err(|error| {
+        if side > 1 {
+            error
+        } else {
+            error.noting("if a cell takes N pixels, add `--cell-pixels N`")
+        }
+    })?;
+    if width * height > MOST_PIXELS {
+        return Err(ReadError::at_start(format!(
+            "the picture passes the pixel limit of {MOST_PIXELS}"
+        )));
+    }
+    let decoded = decoder.total_bytes() as usize * if is_lossy { JPEG_COPIES } else { 1 };
+    // These are freed before the level is used, so they may also take the room of its copy.
+    options.afford((decoded + width * height * size_of::<u16>()) / 2)
+}
+
+/// A cell is what most of its pixels are.
+fn fill(draft: &mut Draft, side: usize, is_free: impl Fn(usize, usize) -> bool) {
+    let mut mixed = 0;
+    for (index, tile) in draft.tiles.iter_mut().enumerate() {
+        let (top, left) = (index / draft.width * side, index % draft.width * side);
+        let free_in = |row| (left..left + side).filter(|&column| is_free(row, column)).count();
+        let free: usize = (top..top + side).map(free_in).sum();
+        mixed += usize::from(free > 0 && free < side * side);
+        *tile = if 2 * free > side * side { Tile::Floor } else { Tile::Wall };
+    }
+    if mixed > 0 {
+        draft.doubts.0.push(format!(
+            "free pixels and walls are mixed in {}, where the greater part decides: is \
+             `--cell-pixels {side}` right?",
+            counted(mixed, "cell")
+        ));
+    }
+}
+
+/// Warns if the board has walls and is made of equal squares of several cells each.
+fn hint_at_cell_pixels(draft: &mut Draft) {
+    fn gcd(a: usize, b: usize) -> usize {
+        if b == 0 { a } else { gcd(b, a % b) }
+    }
+    let (tiles, width) = (&draft.tiles, draft.width);
+    let mut side = gcd(width, draft.height);
+    for index in 0..tiles.len() {
+        let (row, column) = (index / width, index % width);
+        if column > 0 && tiles[index] != tiles[index - 1] {
+            side = gcd(side, column);
+        }
+        if row > 0 && tiles[index] != tiles[index - width] {
+            side = gcd(side, row);
+        }
+        if side == 1 {
+            return;
+        }
+    }
+    if tiles.contains(&Tile::Wall) {
+        draft.doubts.0.push(format!(
+            "each pixel is read as a cell, but the picture is made of squares of {side} by {side}: \
+             `--cell-pixels {side}` reads each square as one"
+        ));
+    }
 }

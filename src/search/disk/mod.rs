@@ -74,7 +74,7 @@ pub(super) fn resume(
         let disk = Disk { task, mover, context, workers, worker_words };
         task.pool().install(|| disk.run(remains, &mut by_depth))
     };
-    run().map_err(|cause| task.unfinished(cause, by_depth.len() - 2))
+    run().map_err(|cause| task.stopped(cause, by_depth.len() - 2, &by_depth))
 }
 
 impl Disk<'_> {

@@ -127,7 +127,8 @@ impl<'a> Search<'a> {
             } else {
                 self.finish_depth()
             };
-            if let Some(halt) = halt.map_err(|cause| task.unfinished(cause, self.depth()))? {
+            let stopped = |cause| task.stopped(cause, self.depth(), &self.by_depth);
+            if let Some(halt) = halt.map_err(stopped)? {
                 return Ok(halt);
             }
             std::mem::swap(&mut self.current, &mut self.next);

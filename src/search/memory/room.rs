@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use super::Search;
-use crate::kernel::{Probe, Shard, Table};
+use crate::kernel::{GROWS_IN_PLACE, Probe, Shard, Table};
 use crate::options::Stop;
 
 pub(in crate::search) const SHARDS: usize = 64;
@@ -101,7 +101,8 @@ impl Search<'_> {
             self.next_capacity().max(used + 2 * wanted).max((used + wanted) * 100 / LOAD + 1);
         // The layers need room to grow as well.
         let others = self.bytes_beside_table() + self.most_listed / 2;
-        while !self.affords(self.table.bytes_for(capacity) + others)? {
+        let copied = if GROWS_IN_PLACE { 0 } else { self.table.bytes_for(old) };
+        while !self.affords(self.table.bytes_for(capacity) + copied + others)? {
             capacity -= capacity.div_ceil(32);
             if capacity < old + old / 16 {
                 return Ok(false);

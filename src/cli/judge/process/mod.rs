@@ -143,11 +143,6 @@ pub(super) struct Runner(Supervisor);
 
 impl Runner {
     pub(super) fn new() -> Runner {
-        // The programs are out of the terminal's reach, so its other signals must end them too.
-        #[cfg(unix)]
-        for signal in [signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT] {
-            let _ = signal_hook::flag::register(signal, crate::cli::interrupt::flag());
-        }
         Runner(Supervisor::new())
     }
 

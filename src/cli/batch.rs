@@ -1,0 +1,95 @@
+//! Takes the levels of the input in batches, so that small ones are worked on side by side while
+//! the next are read, and large ones one at a time.
+
+use std::collections::VecDeque;
+
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use super::input::RawEntry;
+use crate::Options;
+
+const BATCH_LEVELS: usize = 1024;
+const BATCH_BYTES: usize = 1 << 17;
+
+pub(super) enum Item<T> {
+    Done(T),
+    /// Too large to be parsed beside others, so that is left to the caller.
+    Large(RawEntry),
+}
+
+pub(super) struct Batches<I, T> {
+    entries: I,
+    pool: Option<ThreadPool>,
+    is_pack: bool,
+    current: VecDeque<Item<T>>,
+    /// Empty only at the end of the input.
+    next: Vec<RawEntry>,
+}
+
+fn is_large(entry: &RawEntry) -> bool {
+    entry.bytes() > BATCH_BYTES || !entry.is_true_to_size()
+}
+
+/// A batch ends with its first large level, once it has `fewest` levels.
+fn read(entries: &mut impl Iterator<Item = RawEntry>, fewest: usize) -> Vec<RawEntry> {
+    let (mut batch, mut bytes) = (Vec::new(), 0);
+    while batch.len() < fewest || (batch.len() < BATCH_LEVELS && bytes < BATCH_BYTES) {
+        let Some(entry) = entries.next() else { break };
+        bytes += entry.bytes();
+        batch.push(entry);
+    }
+    batch
+}
+
+impl<I: Iterator<Item = RawEntry> + Send, T: Send> Batches<I, T> {
+    pub(super) fn new(mut entries: I, options: &Options) -> Self {
+        let next = read(&mut entries, 2);
+        let is_pack = next.len() > 1;
+        let pool = (is_pack && options.thread_count() > 1).then(|| options.pool());
+        Batches { entries, pool, is_pack, current: VecDeque::new(), next }
+    }
+
+    pub(super) fn is_pack(&self) -> bool {
+        self.is_pack
+    }
+
+    pub(super) fn is_parallel(&self) -> bool {
+        self.pool.is_some()
+    }
+
+    /// Whether the next item may have to be waited for.
+    pub(super) fn is_between(&self) -> bool {
+        self.current.is_empty()
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.current.is_empty() && self.next.is_empty()
+    }
+
+    /// The memory of the large levels that wait their turn. It is the same with any number of
+    /// threads, so that the budget of a search is too.
+    pub(super) fn held(&self) -> usize {
+        let waiting = self.current.iter().rev().take(2).filter_map(|item| match item {
+            Item::Large(entry) => Some(entry),
+            Item::Done(_) => None,
+        });
+        let sizes = waiting.chain(self.next.last()).map(RawEntry::bytes);
+        sizes.filter(|&bytes| bytes > BATCH_BYTES).sum()
+    }
+
+    /// The next level in order, after `work` if it is small.
+    pub(super) fn next(&mut self, work: impl Fn(RawEntry) -> T + Sync) -> Option<Item<T>> {
+        if self.current.is_empty() && !self.next.is_empty() {
+            let batch = std::mem::take(&mut self.next);
+            let item =
+                |entry| if is_large(&entry) { Item::Large(entry) } else { Item::Done(work(entry)) };
+            let mut read_on = || read(&mut self.entries, 1);
+            (self.current, self.next) = match &self.pool {
+                Some(pool) => pool.join(|| batch.into_par_iter().map(item).collect(), read_on),
+                None => (batch.into_iter().map(item).collect(), read_on()),
+            };
+        }
+        self.current.pop_front()
+    }
+}

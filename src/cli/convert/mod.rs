@@ -1,0 +1,284 @@
+//! The `convert` command.
+
+mod metered;
+mod replacing;
+
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::batch::{Batches, Item};
+use super::budget::BudgetArgs;
+use super::gather::LargestArgs;
+use super::input::{Input, InputArgs, RawEntry};
+use super::{Exit, Failure, destination, interrupt, output};
+use crate::format::{PDDL_DOMAIN, contest_text, pddl_problem};
+use crate::level::{Level, Preset};
+use crate::options::Watch;
+use crate::{Options, Stop};
+use metered::{text_within, write_within};
+use replacing::Folder;
+
+/// JSON holds a result as text, again with escapes, and in its line.
+const JSON_COPIES: usize = 3;
+
+/// Write levels of any readable format as .tilt, as contest inputs or as PDDL
+///
+/// With `--rules gather`, each level is written as the swarm that `gather` plans for.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tiltwise convert board.txt > board.tilt")]
+pub(super) struct Args {
+    /// Files of levels; `-` or none is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", value_enum, default_value_t, ignore_case = true)]
+    to: Target,
+    /// The file to write, or for PDDL the folder [default: standard output]
+    #[arg(long, value_name = "PATH", conflicts_with = "json")]
+    out: Option<PathBuf>,
+    /// Write even where that would lose a file's contents, and remove stale PDDL problems
+    #[arg(long, requires = "out")]
+    force: bool,
+    /// Print one JSON object for each level, with the result as its `text`
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    part: LargestArgs,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    budget: BudgetArgs,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Target {
+    #[default]
+    Tilt,
+    Contest,
+    Pddl,
+}
+
+impl Target {
+    /// The level in this format, or why it has no such form.
+    fn form(self, level: &Level) -> Result<Box<dyn Display + '_>, String> {
+        match self {
+            Target::Tilt => Ok(Box::new(level) as Box<dyn Display>),
+            Target::Contest => contest_text(level).map(|text| Box::new(text) as _),
+            Target::Pddl => pddl_problem(level).map(|task| Box::new(task) as _),
+        }
+        .map_err(|error| error.to_string())
+    }
+
+    /// What goes before a level, in one stream of them.
+    fn lead_in(self, is_first: bool) -> String {
+        match self {
+            Target::Tilt if !is_first => "---\n".to_owned(),
+            Target::Pddl if is_first => format!("{PDDL_DOMAIN}\n"),
+            Target::Pddl => "\n".to_owned(),
+            Target::Tilt | Target::Contest => String::new(),
+        }
+    }
+}
+
+/// One level on its way to the new format.
+struct Converted {
+    name: String,
+    result: Result<Form, (Exit, String)>,
+    warnings: Vec<String>,
+    /// Something of the input may be missing from the result.
+    is_doubtful: bool,
+}
+
+enum Form {
+    Text(String),
+    /// PDDL is too long to hold, so it is made as it is written, against the level's clock.
+    Later(Box<Level>, Watch),
+}
+
+fn spent(name: &str, stop: Stop) -> (Exit, String) {
+    (Exit::BudgetSpent, format!("{name} is not converted: {stop}"))
+}
+
+impl Args {
+    fn convert(&self, raw: RawEntry, options: &Options, room: usize) -> Converted {
+        let (watch, entry) = (options.watch(), raw.parse());
+        let name = entry.name;
+        let warnings = entry.level.as_ref().map(Level::warnings).unwrap_or_default();
+        let is_doubtful = entry.level.as_ref().is_ok_and(|it| !it.draft().doubts.0.is_empty());
+        let level = entry.level.map_err(|error| (error.exit(), error.to_string()));
+        let result = level.and_then(|level| {
+            let form = self.to.form(&level);
+            let form = form.map_err(|error| (Exit::BadInput, format!("{name}: {error}")))?;
+            if self.to == Target::Pddl {
+                drop(form);
+                return Ok(Form::Later(Box::new(level), watch));
+            }
+            text_within(form, &watch, room).map(Form::Text).map_err(|stop| spent(&name, stop))
+        });
+        Converted { name, result, warnings, is_doubtful }
+    }
+
+    fn reading(&self, options: &Options) -> Input {
+        let input = self.input.within(options);
+        let is_swarm = input.options.rules == Some(Preset::Gather) || self.part.largest;
+        if is_swarm { self.part.reading(input) } else { input }
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<Exit, Failure> {
+    let options = args.budget.options();
+    let input = args.reading(&options);
+    let room = 3 * options.memory_for_a_level() / if args.json { JSON_COPIES } else { 1 };
+    let (sink, is_in_place) = match &args.out {
+        None => (Sink::Stdout(BufWriter::new(io::stdout())), false),
+        Some(path) if args.to == Target::Pddl => (Sink::Folder(Folder::open(path, &args)?), false),
+        Some(path) => {
+            let is_in_place = replacing::check_file(path, &args, &input)?;
+            (Sink::File(path, BufWriter::new(destination::staging(path)?)), is_in_place)
+        }
+    };
+    let mut batches = Batches::new(input.entries(&args.files), &options);
+    let (is_pack, exit) = (batches.is_pack(), Exit::Answered);
+    let mut writer = Writer { args: &args, sink, room, is_pack, seen: 0, written: 0, exit };
+    let convert = |raw| args.convert(raw, &options, room);
+    while let Some(item) = batches.next(convert) {
+        let level = match item {
+            Item::Done(level) => level,
+            Item::Large(raw) => convert(raw),
+        };
+        let is_lossy = is_in_place && level.is_doubtful;
+        let mut added = writer.add(level);
+        if batches.is_between() {
+            added = added.and_then(|()| writer.flush());
+        }
+        match added {
+            Err(failure) if failure.is_closed_pipe() && batches.is_finished() => {}
+            added => added.map_err(|failure| failure.after(writer.exit))?,
+        }
+        if let Some(path) = args.out.as_ref().filter(|_| is_lossy) {
+            return Err(destination::refusal(path, "the result would lack what the warning names"));
+        }
+    }
+    writer.finish()
+}
+
+enum Sink<'a> {
+    Stdout(BufWriter<io::Stdout>),
+    File(&'a Path, BufWriter<File>),
+    Folder(Folder<'a>),
+}
+
+struct Writer<'a> {
+    args: &'a Args,
+    sink: Sink<'a>,
+    /// The most bytes of a result that may be held.
+    room: usize,
+    is_pack: bool,
+    seen: usize,
+    written: usize,
+    exit: Exit,
+}
+
+impl Writer<'_> {
+    fn add(&mut self, Converted { name, result, warnings, .. }: Converted) -> Result<(), Failure> {
+        self.seen += 1;
+        if !warnings.is_empty() {
+            self.flush()?;
+            output::warnings(&name, &warnings);
+        }
+        let (exit, message) = match result {
+            Ok(form) => match self.put(&name, form)? {
+                Ok(()) => {
+                    self.written += 1;
+                    return Ok(());
+                }
+                Err(stop) => spent(&name, stop),
+            },
+            Err(fault) => fault,
+        };
+        self.exit = self.exit.max(exit);
+        interrupt::exit_at_least(exit);
+        if self.args.json {
+            self.print_json(&match exit {
+                Exit::BudgetSpent => {
+                    json!({ "level": name, "status": "unknown", "reason": message })
+                }
+                _ => json!({ "level": name, "status": "invalid", "error": message }),
+            })?;
+        }
+        let flushed = self.flush();
+        output::error(message);
+        flushed
+    }
+
+    fn put(&mut self, name: &str, form: Form) -> Result<Result<(), Stop>, Failure> {
+        let lead_in = self.args.to.lead_in(self.written == 0);
+        let (level, watch) = match form {
+            Form::Text(text) if self.args.json => return self.put_json(name, text).map(Ok),
+            Form::Text(text) => return self.print(format_args!("{lead_in}{text}")).map(Ok),
+            Form::Later(level, watch) => (level, watch),
+        };
+        let task = self.args.to.form(&level).expect("it had this form before");
+        match &mut self.sink {
+            _ if self.args.json => match text_within(task, &watch, self.room) {
+                Ok(text) => self.put_json(name, text).map(Ok),
+                Err(stop) => Ok(Err(stop)),
+            },
+            Sink::Folder(folder) => {
+                let number = self.is_pack.then_some(self.seen);
+                folder.write(number, |file| write_within(file, task, &watch, usize::MAX))
+            }
+            _ => {
+                self.flush()?;
+                Ok(write_within(io::stdout(), format_args!("{lead_in}{task}"), &watch, usize::MAX)?)
+            }
+        }
+    }
+
+    fn put_json(&mut self, name: &str, text: String) -> Result<(), Failure> {
+        let mut object = json!({ "level": name, "status": "complete" });
+        object["text"] = text.into();
+        self.print_json(&object)
+    }
+
+    fn print_json(&mut self, object: &Value) -> Result<(), Failure> {
+        self.print(format_args!("{}", output::json_line(object)))
+    }
+
+    fn print(&mut self, text: fmt::Arguments) -> Result<(), Failure> {
+        match &mut self.sink {
+            Sink::Stdout(out) => Ok(out.write_fmt(text)?),
+            Sink::File(path, out) => {
+                out.write_fmt(text).map_err(|it| destination::cannot_write(path, it))
+            }
+            Sink::Folder(_) => unreachable!("a folder takes only problems, each in its own file"),
+        }
+    }
+
+    fn flush(&mut self) -> Result<(), Failure> {
+        if let Sink::Stdout(out) = &mut self.sink { Ok(out.flush()?) } else { Ok(()) }
+    }
+
+    fn finish(self) -> Result<Exit, Failure> {
+        match self.sink {
+            Sink::File(path, _) if self.exit != Exit::Answered => {
+                return Err(Failure::new(
+                    self.exit,
+                    format_args!("{} is not written", path.display()),
+                ));
+            }
+            Sink::File(path, out) => {
+                let staged =
+                    out.into_inner().map_err(|it| destination::cannot_write(path, it.error()));
+                destination::commit(staged?, path)?;
+            }
+            Sink::Folder(folder) => folder.close()?,
+            Sink::Stdout(_) => {}
+        }
+        Ok(self.exit)
+    }
+}

@@ -1,0 +1,74 @@
+//! A fault in a file, as the commands report it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use crate::ReadError;
+use crate::cli::{Exit, Failure};
+
+/// It displays as `file:line:column: cause`.
+#[derive(Debug)]
+pub(in crate::cli) struct InputError {
+    file: Arc<str>,
+    fault: Fault,
+}
+
+#[derive(Debug)]
+enum Fault {
+    Placed(ReadError),
+    WholeFile(String),
+}
+
+impl InputError {
+    pub(in crate::cli) fn new(file: Arc<str>, error: ReadError) -> Self {
+        InputError { file, fault: Fault::Placed(error) }
+    }
+
+    pub(in crate::cli) fn whole_file(file: Arc<str>, cause: impl fmt::Display) -> Self {
+        InputError { file, fault: Fault::WholeFile(cause.to_string()) }
+    }
+
+    pub(in crate::cli) fn exit(&self) -> Exit {
+        match &self.fault {
+            Fault::Placed(error) if error.is_over_budget() => Exit::BudgetSpent,
+            _ => Exit::BadInput,
+        }
+    }
+
+    /// The JSON for a level that has this fault.
+    pub(in crate::cli) fn json(&self) -> Value {
+        match self.exit() {
+            Exit::BudgetSpent => {
+                json!({ "status": "unknown", "lower_bound": 0, "reason": self.to_string() })
+            }
+            _ => json!({ "status": "invalid", "error": self.to_string() }),
+        }
+    }
+
+    /// The error, and below it the faulty line with a caret under the fault.
+    pub(in crate::cli) fn long_form(&self) -> String {
+        let Fault::Placed(error) = &self.fault else { return self.to_string() };
+        let Some(excerpt) = error.excerpt() else { return self.to_string() };
+        let number = error.line().to_string();
+        let (margin, indent) = (" ".repeat(number.len()), " ".repeat(excerpt.before.width()));
+        format!("{self}\n  {number} | {}{}\n  {margin} | {indent}^", excerpt.before, excerpt.after)
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.fault {
+            Fault::Placed(error) => write!(formatter, "{}:{error}", self.file),
+            Fault::WholeFile(cause) => write!(formatter, "{}: {cause}", self.file),
+        }
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Failure::new(error.exit(), error.long_form())
+    }
+}

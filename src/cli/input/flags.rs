@@ -1,0 +1,72 @@
+//! The flags that say how to read the input.
+
+use std::num::NonZeroU32;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use encoding_rs::Encoding;
+
+use super::Input;
+use crate::Options;
+use crate::format::{Format, ReadOptions};
+use crate::level::Preset;
+
+// A doc comment here would become the help of the commands that include these flags.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub(in crate::cli) struct InputArgs {
+    /// The input's format [default: recognised from the content]
+    #[arg(long, help_heading = "Input", value_enum, ignore_case = true)]
+    format: Option<Format>,
+    #[command(flatten)]
+    encoding: EncodingArgs,
+    /// Rules for a grid that has none
+    #[arg(long, help_heading = "Input", value_name = "PRESET", value_parser = presets(), ignore_case = true)]
+    rules: Option<Preset>,
+    /// In a picture or a matrix, black and 0 are free, not white and 1
+    #[arg(long, help_heading = "Input")]
+    invert: bool,
+    /// In a picture, each cell is N by N pixels [default: 1]
+    #[arg(long, help_heading = "Input", value_name = "N")]
+    cell_pixels: Option<NonZeroU32>,
+    /// One level of a pack, by its number (from 1) or its title
+    #[arg(long, help_heading = "Input", value_name = "N|TITLE")]
+    level: Option<String>,
+}
+
+fn presets() -> impl TypedValueParser<Value = Preset> {
+    PossibleValuesParser::new(Preset::ALL.map(Preset::name))
+        .map(|name| Preset::named(&name).expect("only the presets' names pass"))
+}
+
+#[derive(clap::Args, Clone, Debug, Default)]
+pub(in crate::cli) struct EncodingArgs {
+    /// The encoding of text, such as euc-kr [default: UTF-8, or what a byte order mark says]
+    #[arg(long, help_heading = "Input", value_name = "LABEL", value_parser = parse_encoding)]
+    pub(in crate::cli) encoding: Option<&'static Encoding>,
+}
+
+fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    // The web's list of labels lacks the names that Windows gives to these two.
+    let label = match &*label.to_ascii_lowercase() {
+        "cp949" => "euc-kr",
+        "cp932" => "shift_jis",
+        _ => label,
+    };
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("expected a label such as euc-kr, shift_jis, gbk, windows-1252 or utf-16le")
+}
+
+impl InputArgs {
+    /// Reads as the flags say, and no level that is too large for the budget.
+    pub(in crate::cli) fn within(&self, budget: &Options) -> Input {
+        let options = ReadOptions {
+            format: self.format,
+            encoding: self.encoding.encoding,
+            rules: self.rules,
+            invert: self.invert,
+            cell_pixels: self.cell_pixels,
+            memory: Some(budget.memory_for_a_level()),
+            ..ReadOptions::default()
+        };
+        Input { options, wanted: self.level.clone() }
+    }
+}

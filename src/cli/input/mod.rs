@@ -1,0 +1,218 @@
+//! Reads the levels and the moves that a command is given.
+
+mod error;
+mod flags;
+mod pick;
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(super) use error::InputError;
+pub(super) use flags::{EncodingArgs, InputArgs};
+
+use super::{Failure, output};
+use crate::format::{self, Chunk, MAX_LEVEL_BYTES, Purpose, ReadError, ReadOptions, printable};
+use crate::level::{Level, Move};
+use pick::{Picked, pick, pick_from_each};
+
+/// How a command reads its files.
+pub(super) struct Input {
+    pub(super) options: ReadOptions,
+    /// What `--level` says.
+    wanted: Option<String>,
+}
+
+/// One level of the input, cut out but not yet parsed.
+pub(super) struct RawEntry {
+    file: Arc<str>,
+    number: usize,
+    /// Or why there is none.
+    chunk: Result<Chunk, String>,
+    options: ReadOptions,
+}
+
+pub(super) struct Entry {
+    /// The title, or else the file's name and the level's number in it.
+    pub(super) name: String,
+    pub(super) level: Result<Level, InputError>,
+}
+
+pub(super) type Entries = Box<dyn Iterator<Item = RawEntry> + Send>;
+
+impl Input {
+    /// Refuses larger boards, before they take any memory.
+    pub(super) fn up_to(mut self, cells: usize) -> Self {
+        self.options.most_cells = Some(cells);
+        self
+    }
+
+    pub(super) fn picks_a_level(&self) -> bool {
+        self.wanted.is_some()
+    }
+
+    /// The levels of the files, in order. No file, or `-`, is standard input.
+    pub(super) fn entries(&self, files: &[PathBuf]) -> Entries {
+        let files = if files.is_empty() { vec![PathBuf::from("-")] } else { files.to_vec() };
+        let options = self.options;
+        match self.wanted.clone() {
+            None => Box::new(files.into_iter().flat_map(move |path| split(&path, options))),
+            Some(wanted) => pick_from_each(files, wanted, options),
+        }
+    }
+
+    /// The name and level that a command for one level works on. Prints the level's warnings.
+    pub(super) fn one(&self, file: Option<&Path>) -> Result<(String, Level), Failure> {
+        let (name, level) = self.only(file)?;
+        output::warnings(&name, &level.warnings());
+        Ok((name, level))
+    }
+
+    /// Like [`Input::one`], for a level that may lack its pieces: it adds none, and warns only of
+    /// how the level was read.
+    pub(super) fn template(mut self, file: Option<&Path>) -> Result<(String, Level), Failure> {
+        self.options.purpose = Purpose::Template;
+        let (name, level) = self.only(file)?;
+        let mut draft = level.draft().clone();
+        output::warnings(&name, &std::mem::take(&mut draft.doubts).0);
+        Ok((name, draft.finish().expect("it is the same level")))
+    }
+
+    fn only(&self, file: Option<&Path>) -> Result<(String, Level), Failure> {
+        let mut entries = self.entries(&Vec::from_iter(file.map(Path::to_owned)));
+        let first = entries.next().expect("every input gives an entry");
+        let file = first.file.clone();
+        let Entry { name, level } = first.parse();
+        let level = level?;
+        match entries.next() {
+            None => Ok((name, level)),
+            Some(_) => Err(Failure::usage(format_args!(
+                "{file} holds more than one level: pick one with `--level N` or `--level TITLE`"
+            ))),
+        }
+    }
+
+    /// Parses levels that are all to be kept, so that they share the memory of one.
+    pub(super) fn all(
+        &self,
+        entries: impl Iterator<Item = RawEntry>,
+    ) -> Result<Vec<(String, Level)>, Failure> {
+        let (mut levels, mut room) = (Vec::new(), self.options.memory);
+        for mut raw in entries {
+            raw.options.memory = room;
+            let Entry { name, level } = raw.parse();
+            let level = level?;
+            output::warnings(&name, &level.draft().doubts.0);
+            room = room.map(|room| room.saturating_sub(level.bytes()));
+            levels.push((name, level));
+        }
+        Ok(levels)
+    }
+
+    /// Every level of a file's `bytes`, and the index of the one that `--level` picks.
+    pub(super) fn pack(
+        &self,
+        name: Arc<str>,
+        bytes: &[u8],
+    ) -> Result<(Vec<Level>, usize), Failure> {
+        let entries = || cut(name.clone(), bytes, self.options);
+        let levels = self.all(entries())?.into_iter().map(|(_, level)| level).collect();
+        match self.wanted.as_ref().map(|wanted| pick(entries(), wanted)) {
+            None => Ok((levels, 0)),
+            Some(Picked::Found(entry)) => Ok((levels, entry.number - 1)),
+            Some(Picked::Missing(entry)) => {
+                Err(entry.parse().level.expect_err("a miss is a fault").into())
+            }
+        }
+    }
+
+    /// The whole of a file, or of standard input, for a command that keeps all of it.
+    pub(super) fn bytes(&self, path: &Path) -> Result<Vec<u8>, InputError> {
+        let fail = |cause| InputError::whole_file(file_name(path), cause);
+        let most = self.options.memory.map_or(MAX_LEVEL_BYTES, |most| most.min(MAX_LEVEL_BYTES));
+        let mut bytes = Vec::new();
+        let mut input = open(path).map_err(fail)?.take(most as u64 + 1);
+        input.read_to_end(&mut bytes).map_err(|error| fail(format!("cannot read: {error}")))?;
+        match bytes.len() {
+            read if read > MAX_LEVEL_BYTES => Err(fail(format!(
+                "the file passes this command's file size limit of {} MiB",
+                MAX_LEVEL_BYTES >> 20
+            ))),
+            read if read > most => Err(InputError::new(file_name(path), ReadError::over_budget())),
+            _ => Ok(bytes),
+        }
+    }
+
+    /// Reads a `MOVES` argument: the moves themselves, or `@PATH` for a file that holds them.
+    pub(super) fn moves(&self, argument: &str) -> Result<Vec<Move>, InputError> {
+        let Some(path) = argument.strip_prefix('@').map(Path::new) else {
+            let typed = ReadOptions { encoding: None, ..self.options };
+            return format::read_moves(argument.as_bytes(), typed)
+                .map_err(|error| InputError::new("moves".into(), error));
+        };
+        let input = open(path).map_err(|cause| InputError::whole_file(file_name(path), cause))?;
+        format::read_moves(input, self.options)
+            .map_err(|error| InputError::new(file_name(path), error))
+    }
+}
+
+/// What messages call a file, or standard input.
+pub(super) fn file_name(path: &Path) -> Arc<str> {
+    if path == Path::new("-") { "stdin".into() } else { printable(&path.to_string_lossy()).into() }
+}
+
+/// Opens a file, or standard input for `-`. The error is the cause alone.
+pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>, String> {
+    if path == Path::new("-") {
+        if io::stdin().is_terminal() && io::stderr().is_terminal() {
+            let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            eprintln!("Paste the input, then press {keys} on an empty line.");
+        }
+        Ok(Box::new(io::stdin()))
+    } else if path.is_dir() {
+        Err("this is a folder, not a file".to_owned())
+    } else {
+        Ok(Box::new(File::open(path).map_err(|error| format!("cannot read: {error}"))?))
+    }
+}
+
+fn cut(file: Arc<str>, input: impl Read, options: ReadOptions) -> impl Iterator<Item = RawEntry> {
+    let entry =
+        move |(chunk, number)| RawEntry { file: file.clone(), number, chunk: Ok(chunk), options };
+    format::split(input, options, 0).zip(1..).map(entry)
+}
+
+fn split(path: &Path, options: ReadOptions) -> Entries {
+    let file = file_name(path);
+    match open(path) {
+        Ok(input) => Box::new(cut(file, input, options)),
+        Err(cause) => {
+            Box::new(std::iter::once(RawEntry { file, number: 1, chunk: Err(cause), options }))
+        }
+    }
+}
+
+impl RawEntry {
+    /// The memory that it holds.
+    pub(super) fn bytes(&self) -> usize {
+        self.chunk.as_ref().map_or_else(String::len, Chunk::bytes)
+    }
+
+    /// Whether its level is sure to be no more than a few times as large as it is.
+    pub(super) fn is_true_to_size(&self) -> bool {
+        self.chunk.as_ref().map_or(true, Chunk::is_true_to_size)
+    }
+
+    pub(super) fn parse(self) -> Entry {
+        let RawEntry { file, number, chunk, options } = self;
+        let (title, level) = match chunk {
+            Err(cause) => (None, Err(InputError::whole_file(file.clone(), cause))),
+            Ok(chunk) => {
+                let (title, level) = chunk.parse_with_title(options);
+                (title, level.map_err(|error| InputError::new(file.clone(), error)))
+            }
+        };
+        Entry { name: title.unwrap_or_else(|| format!("{file}#{number}")), level }
+    }
+}
