@@ -5,6 +5,7 @@ mod commands;
 #[cfg(feature = "cli")]
 #[path = "../common/mod.rs"]
 mod common;
+mod damage;
 mod limits;
 mod refusals;
 mod saved;
@@ -14,7 +15,7 @@ use std::fs;
 use tiltwise::{Level, Options, ReadError, read_levels, solve};
 
 /// Each sample that is text, with the shortest length of each of its levels.
-const SAMPLES: [(&str, &[Option<usize>]); 12] = [
+const SAMPLES: [(&str, &[Option<usize>]); 14] = [
     ("marbles.txt", &[Some(2)]),
     ("coins.txt", &[Some(2)]),
     ("rit.txt", &[Some(2)]),
@@ -26,6 +27,8 @@ const SAMPLES: [(&str, &[Option<usize>]); 12] = [
     ("thin.tilt", &[Some(2)]),
     ("pack.tilt", &[Some(2), Some(1)]),
     ("maze.csv", &[Some(4)]),
+    ("maze.json", &[Some(4)]),
+    ("maze.map", &[Some(4)]),
     ("maze-savetxt.txt", &[Some(4)]),
 ];
 
@@ -54,7 +57,8 @@ fn every_format_is_recognised_and_has_its_rules() {
 fn pictures_and_arrays_give_the_maze_of_the_matrix() {
     let maze = read(sample("maze.csv")).unwrap();
     assert_eq!(maze[0].to_string(), "rules: gather\n\n#oo#\n##o#\nooo#\n");
-    for name in ["maze.npy", "maze-columns.npy", "maze.png", "maze-transparent.png"] {
+    let pictures = ["maze.png", "maze-transparent.png", "maze.pgm", "maze.bmp", "maze.jpg"];
+    for name in pictures.into_iter().chain(["maze.npy", "maze-columns.npy"]) {
         let bytes = fs::read(sample_path(name)).unwrap();
         assert_eq!(read(&bytes).as_ref(), Ok(&maze), "{name}");
         assert!(read(&bytes[..bytes.len() / 2]).unwrap_err().cause().contains("cut short"));
@@ -63,10 +67,28 @@ fn pictures_and_arrays_give_the_maze_of_the_matrix() {
         "0110\n0010\n1110",
         "[[0 1 1 0]\n [0 0 1 0]\n [1 1 1 0]]",
         "[[0. 1. 1. 0.]\n [0. 0. 1. 0.]\n [1. 1. 1. 0.]]",
+        "[0, 1, 1, 0]\n[0, 0, 1, 0]\n[1, 1, 1, 0]",
+        "[[0 1\n  1 0]\n [0 0\n  1 0]\n [1 1\n  1 0]]",
+        "array([[0, 1, 1, 0], [0, 0, 1, 0],\n [1, 1, 1, 0]],\n dtype=uint8)",
+        "{\"maze\": [[false,true,true,false],[false,false,true,false],[true,true,true,false]]}",
+        "# My maze\nmaze = np.array([ # from the top\n[0,1,1,0],\n[0,0,1,0],\n[1,1,1,0],\n])",
+        "[0 1 1 0; 0 0 1 0; 1 1 1 0]",
+        "A = [0, 1, 1, 0\n; 0, 0, 1, 0;\n1, 1, 1, 0];",
+        "[0 1 1 0\n 0 0 1 0\n 1 1 1 0]",
+        "0 1 1 0\n0.0 0 1 0\n1 1 1 0",
         "0,0;1,0;1,0;0,0\n0,0;0,0;1,0;0,0\n1,0;1,0;1,0;0,0",
         "FALSE,TRUE,TRUE,FALSE\nFALSE,FALSE,TRUE,FALSE\nTRUE,TRUE,TRUE,FALSE",
     ] {
         assert_eq!(read(text).as_ref(), Ok(&maze), "{text}");
+    }
+}
+
+#[test]
+fn a_matrix_may_be_one_long_line_or_a_line_for_each_cell() {
+    for gap in [", ", ",\n"] {
+        let row = format!("[{}]", ["1"; 700].join(gap));
+        let levels = read(format!("[{}]", vec![row; 600].join(gap))).unwrap();
+        assert_eq!((levels[0].height(), levels[0].width()), (600, 700));
     }
 }
 

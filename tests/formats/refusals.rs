@@ -68,11 +68,40 @@ fn other_tools_files() {
 fn a_first_row_with_a_slip_is_not_skipped_as_a_heading() {
     assert_refused("n/a,1,1,0\n0,0,1,0\n1,1,1,0", "1:1", "not `n/a`");
     assert_refused("about 0,1\n0,1\n1,1", "1:1", "not `about 0`");
-    assert_refused("wall.\no...o", "1:1", "unknown character `w`");
-    assert_refused("empty,.,.\no,.,o", "1:1", "one character, not `empty`");
-    for text in ["left,mid,right\n0,1,1\n1,1,0", "Input\no...o", "# Input\no.....o"] {
+    assert_refused("left,mid,right\n0,1,1\n1,1,0", "1:1", "without a heading");
+    assert_refused("wall.\no...o", "1:1", "`wall.` is not a row of cells");
+    assert_refused("My board\no...o", "1:1", "size line");
+    assert_refused("~~~\no.o", "1:1", "not a row of cells");
+    assert_refused(";.#\no.o", "1:1", "looks like a row");
+    for text in ["Input\no...o", "# Example 2\no.....o", "My board\n1 3\no.o", "; a b\no.o"] {
         assert!(read(text).is_ok(), "{text}");
     }
+}
+
+#[test]
+fn brackets_that_make_no_maze() {
+    assert_refused("[[1, 1],\n [1]]", "2:4", "ragged row");
+    assert_refused("[[1, 1],\n [1, 1]", "2:2", "cut short");
+    assert_refused("[[[1], [1]]]", "1:3", "two dimensions");
+    assert_refused("[[1, 0], 1]", "1:10", "outside the brackets of a row");
+    assert_refused("[[1, 0]]\n[[1, 1]]", "2:1", "second matrix");
+    assert_refused("np.array([[1, 0], [1, 1]]).T", "1:27", "outside the brackets");
+    assert_refused("[1, 1,\n 0, 1]", "1:1", "one row or many");
+    assert_refused(format!("[{0}\n {0}]", "1 ".repeat(36)), "1:1", "one row or many");
+    assert_refused("[[1 ... 1]]", "1:5", "`numpy.save`");
+}
+
+#[test]
+fn maps_and_pasted_boards() {
+    let map = |from, to| sample("maze.map").replace(from, to);
+    assert_refused(map("height 3", "height 4"), "7:1", "ends here");
+    assert_refused(map("height 3", "height 2"), "7:1", "goes on here");
+    assert_refused(map("TT.@", "TT."), "6:1", "width of 4");
+    assert_refused(map("TT.@", "T?.@"), "6:2", "not `?`");
+    assert_refused("2 3 o.. .?o", "1:10", "unknown character `?`");
+    assert_refused("1 3 o.o 1 3 o.o", "1:13", "a line of its own");
+    assert_refused("1 3\no.o\n...", "1:1", "the grid has 2 rows");
+    assert_refused("1 3\no.o\nlimit: 5", "3:1", "before the grid");
 }
 
 #[test]
