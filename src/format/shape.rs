@@ -28,8 +28,15 @@ pub(super) struct Context {
     follows_board: bool,
     /// A number may be the answer of the board above.
     in_output: bool,
-    /// While a fence is open, the line at which its level starts if it is closed.
-    fence: Option<usize>,
+    fence: Option<OpenFence>,
+}
+
+#[derive(Clone, Copy)]
+struct OpenFence {
+    /// The line at which its level starts if it is closed.
+    start: usize,
+    /// The character that it is made of. A fence of the other one does not close it.
+    mark: char,
 }
 
 impl Context {
@@ -63,7 +70,8 @@ pub(super) struct Shape {
     context: Context,
     /// The lines above this one are proved to be no part of the level.
     pub(super) start: usize,
-    pub(super) is_fenced: bool,
+    /// The character of the fences that are proved to be no rows.
+    pub(super) fence_mark: Option<char>,
     /// A number above the size line, which says how many boards are to come.
     count: Option<Size>,
     has_words: bool,
@@ -128,7 +136,7 @@ impl Shape {
                 self.trust_fence();
                 Step::Divide
             }
-            Kind::Fence if !self.has_fence_cells => self.fence(line),
+            Kind::Fence if self.may_be_fence(line) => self.fence(line),
             _ if self.is_bracketed => Step::Add,
             _ if !self.has_level() && brackets::opens(line) => {
                 (self.is_bracketed, self.has_rows) = (true, true);
@@ -155,6 +163,11 @@ impl Shape {
         }
     }
 
+    fn may_be_fence(&self, line: &Line) -> bool {
+        let closes = |open: OpenFence| line.bare().starts_with(open.mark);
+        !self.has_fence_cells && self.context.fence.is_none_or(closes)
+    }
+
     fn fence(&mut self, line: &Line) -> Step {
         let is_open = self.context.fence.is_some();
         if (is_open || self.missing_rows.is_some()) && (self.has_rows || self.number_lines > 1) {
@@ -164,15 +177,17 @@ impl Shape {
         if !self.has_rows {
             let start = if self.has_level() { 0 } else { line.number + 1 };
             self.trust_fence();
-            self.context.fence = (!is_open).then_some(start);
+            let mark = line.bare().chars().next().filter(|_| !is_open);
+            self.context.fence = mark.map(|mark| OpenFence { start, mark });
         }
         Step::Add
     }
 
     /// An open fence is now known to be one, and no row.
     fn trust_fence(&mut self) {
-        if let Some(start) = self.context.fence {
-            (self.start, self.is_fenced) = (self.start.max(start), !self.has_fence_cells);
+        if let Some(OpenFence { start, mark }) = self.context.fence {
+            self.start = self.start.max(start);
+            self.fence_mark = (!self.has_fence_cells).then_some(mark);
         }
     }
 
@@ -258,7 +273,7 @@ impl Shape {
         }
         self.has_settings = true;
         self.has_fence_cells |= matches!(legend_parts(line.bare()), Some(('`' | '~', _)));
-        self.is_fenced &= !self.has_fence_cells;
+        self.fence_mark.take_if(|_| self.has_fence_cells);
         if lmsolve::is_marker(line) {
             (self.is_lmsolve, self.closing_word) = (true, lmsolve::closing_word(line));
         }

@@ -19,7 +19,7 @@ pub(crate) struct Text {
     undecodable: Option<usize>,
     /// The lines above this one are no part of the level.
     start: usize,
-    is_fenced: bool,
+    fence_mark: Option<char>,
     pub(super) has_settings: bool,
     pub(super) is_bracketed: bool,
     pub(super) is_lmsolve: bool,
@@ -39,8 +39,8 @@ impl Text {
 
     /// The whole text, with what its lines have shown.
     pub(super) fn shaped(self, shape: &Shape) -> Self {
-        let Shape { start, is_fenced, has_settings, is_bracketed, is_lmsolve, .. } = *shape;
-        Text { start, is_fenced, has_settings, is_bracketed, is_lmsolve, ..self }
+        let Shape { start, fence_mark, has_settings, is_bracketed, is_lmsolve, .. } = *shape;
+        Text { start, fence_mark, has_settings, is_bracketed, is_lmsolve, ..self }
     }
 
     pub(super) fn size(&self) -> usize {
@@ -55,10 +55,12 @@ impl Text {
 
     /// The lines, without the page, fences and headings around the level.
     pub(super) fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
-        let is_own = |line: &Line| {
-            line.number >= self.start && !(self.is_fenced && line.kind() == Kind::Fence)
+        let is_fence = |line: &Line| {
+            self.fence_mark.is_some_and(|mark| line.bare().starts_with(mark))
+                && line.kind() == Kind::Fence
         };
-        line::lines(&self.text, self.first_line).filter(is_own)
+        let lines = line::lines(&self.text, self.first_line);
+        lines.filter(move |line| line.number >= self.start && !is_fence(line))
     }
 
     /// The lines of a level that has no header, without its comments and a sample's heading.

@@ -68,6 +68,7 @@ fn damaged(row: &str, rng: &mut ChaCha8Rng) -> Vec<u8> {
 #[test]
 fn a_damaged_row_never_vanishes() {
     let (rng, mut refused) = (&mut ChaCha8Rng::seed_from_u64(1), 0);
+    let mut vanished = Vec::new();
     for round in 0..60_000 {
         let size = (rng.random_range(3..7), rng.random_range(5..9));
         let (above, rows, below) = board(round % 12, size, rng);
@@ -84,9 +85,16 @@ fn a_damaged_row_never_vanishes() {
         lines[at] = damaged(&rows[at], rng);
         let text = text(&lines);
         match sizes(&text) {
-            Ok(sizes) => assert_eq!(sizes, [size], "for\n{}", String::from_utf8_lossy(&text)),
+            Ok(sizes) if sizes == [size] => {}
+            Ok(_) => vanished.push(String::from_utf8_lossy(&text).into_owned()),
             Err(_) => refused += 1,
         }
     }
+    assert!(
+        vanished.is_empty(),
+        "{} such as {:#?}",
+        vanished.len(),
+        &vanished[..vanished.len().min(30)]
+    );
     assert!(refused > 50_000, "{refused}");
 }

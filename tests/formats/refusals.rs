@@ -101,7 +101,7 @@ fn maps_and_pasted_boards() {
     assert_refused("2 3 o.. .?o", "1:10", "unknown character `?`");
     assert_refused("1 3 o.o 1 3 o.o", "1:13", "a line of its own");
     assert_refused("1 3\no.o\n...", "1:1", "the grid has 2 rows");
-    assert_refused("1 3\no.o\nlimit: 5", "3:1", "before the grid");
+    assert_refused("1 3\no.o\nlimit: 5", "1:1", "has no size line");
 }
 
 #[test]

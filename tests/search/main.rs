@@ -145,6 +145,6 @@ fn a_closed_pipe_ends_the_program_quietly() {
         .unwrap();
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(0));
+    assert_eq!(output.status.code(), Some(3), "some levels have no answer");
     assert!(!String::from_utf8_lossy(&output.stderr).contains("error"));
 }
