@@ -97,10 +97,28 @@ fn fifty_hard_levels_stay_in_the_memory_budget_and_easy_ones_are_answered() {
         let last = answer.json().to_string();
         assert!(last.contains("ran out") || last.contains("busy"), "{last}");
     }
+    assert_peak_is_below(&server, 96);
+}
+
+#[test]
+fn fifty_large_pictures_stay_in_the_memory_budget() {
+    let server = Server::start(&["--memory", "320M", "--timeout", "2"]);
+    let text = format!("rules: gather\n{}", format!("{}\n", "oooo#".repeat(60)).repeat(300));
+    let ask = |kind| json!({ "text": text, "type": kind, "moves": "LURD".repeat(20) });
+    let kinds = ["png", "gif", "svg"].iter().cycle().take(50);
+    let asked: Vec<_> = kinds.map(|kind| server.begin("picture", &ask(kind))).collect();
+    for answer in asked.into_iter().map(Answer::of) {
+        let is_spent = answer.body.contains("ran out") || answer.body.contains("busy");
+        assert!(answer.status == 200 || is_spent, "{}", answer.body);
+    }
+    assert_peak_is_below(&server, 320);
+}
+
+fn assert_peak_is_below(server: &Server, mebibytes: u32) {
     if cfg!(target_os = "linux") {
         let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id()));
         let status = status.unwrap();
         let peak = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap();
-        assert!(peak.parse::<u32>().unwrap() < 96 << 10, "{peak} KiB");
+        assert!(peak.parse::<u32>().unwrap() < mebibytes << 10, "{peak} KiB");
     }
 }
