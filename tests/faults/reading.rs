@@ -32,7 +32,7 @@ fn an_encoding_is_named_and_never_guessed() {
     let utf16 = Vec::from_iter(BOARD.encode_utf16().flat_map(u16::to_le_bytes));
     assert!(run(&["answer", "13460"], &utf16).stderr.contains("`--encoding`"));
     assert_eq!(run(&["answer", "13460", "--encoding", "utf-16le"], &utf16).stdout, "1\n");
-    let marked = format!("\u{feff}title: 구슬\nrules: thinkfun\nG.O");
+    let marked = "\u{feff}title: 구슬\nrules: thinkfun\nG.O";
     assert_eq!(run(&["solve", "--json", "--encoding", "gbk"], marked).json()[0]["level"], "구슬");
     let picture = run(&["convert", "--encoding", "euc-kr", &input("sixteen-bit.png")], "");
     assert_eq!(picture.stdout, MAZE);

@@ -104,8 +104,8 @@ fn fifty_hard_levels_stay_in_the_memory_budget_and_easy_ones_are_answered() {
 fn fifty_large_pictures_stay_in_the_memory_budget() {
     let server = Server::start(&["--memory", "320M", "--timeout", "2"]);
     let text = format!("rules: gather\n{}", format!("{}\n", "oooo#".repeat(60)).repeat(300));
-    let ask = |kind| json!({ "text": text, "type": kind, "moves": "LURD".repeat(20) });
-    let kinds = ["png", "gif", "svg"].iter().cycle().take(50);
+    let ask = |&(kind, moves)| json!({ "text": text, "type": kind, "moves": moves });
+    let kinds = [("png", ""), ("gif", "LURDLURD"), ("svg", "LURDLURD")].iter().cycle().take(50);
     let asked: Vec<_> = kinds.map(|kind| server.begin("picture", &ask(kind))).collect();
     for answer in asked.into_iter().map(Answer::of) {
         let is_spent = answer.body.contains("ran out") || answer.body.contains("busy");

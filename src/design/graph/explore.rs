@@ -3,7 +3,7 @@
 //! A block of the queue is first moved and looked up on all threads, while the index stands still.
 //! One thread then enters what was not found, in order, so the numbers never depend on the threads.
 
-use super::store::{Growing, Index, hash};
+use super::store::{Growing, Index, hash, resident};
 use super::{Edges, Graph, LOST, OVER, is_won};
 use crate::design::crew::Crew;
 use crate::kernel::{Mover, Successors, Tracks, prefetch};
@@ -143,7 +143,8 @@ impl<'a> Explorer<'a> {
     }
 
     fn bytes(&self, positions: usize, slots: usize) -> usize {
-        positions * (8 * self.mover.words() + size_of::<Edges>())
+        resident(positions * 8 * self.mover.words())
+            + resident(positions * size_of::<Edges>())
             + size_of::<u32>() * slots
             + size_of_val(&self.graph.layers[..])
             + self.mover.bytes() as usize

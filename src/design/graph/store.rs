@@ -9,6 +9,12 @@ use crate::options::Stop;
 
 /// Below this size an array stays on the heap, where it costs no call to the system.
 const SMALL_BYTES: usize = 1 << 20;
+const HUGE_PAGE_BYTES: usize = 2 << 20;
+
+/// The memory that a [`Growing`] of so many bytes takes.
+pub(super) fn resident(bytes: usize) -> usize {
+    if bytes > SMALL_BYTES { bytes.next_multiple_of(HUGE_PAGE_BYTES) } else { bytes }
+}
 
 /// A zeroed array. Once large, it reserves address space for its greatest length.
 pub(super) struct Growing<T> {

@@ -115,6 +115,12 @@ impl Table {
     pub(crate) fn grow(&mut self, capacity: usize) -> Result<(), Stop> {
         let geometry = self.geometry.with_room_for(capacity.max(self.capacity())).checked()?;
         match &mut self.block {
+            // The allocator may grow a block by copying it, which would hold a large table twice.
+            Block::Heap(words) if geometry.length() > HUGE_PAGE_WORDS => {
+                let mut pages = Pages::zeroed(geometry.length())?;
+                pages[..words.len()].copy_from_slice(words);
+                self.block = Block::Mapped(pages);
+            }
             Block::Heap(words) => words.resize(geometry.length(), 0),
             Block::Mapped(pages) => pages.grow(geometry.length())?,
         }
@@ -186,7 +192,7 @@ mod tests {
                 assert_eq!(table.len(), model.len());
             }
             let drained: Vec<u64> =
-                table.shards().iter_mut().flat_map(|shard| shard.drain()).collect();
+                table.shards().iter_mut().flat_map(|shard| shard.drain(100)).flatten().collect();
             assert_eq!(drained.chunks(words).map(<[u64]>::to_vec).collect::<HashSet<_>>(), model);
         }
     }

@@ -142,14 +142,21 @@ impl<'a> Shard<'a> {
         keys.truncate(end);
     }
 
-    /// Takes every key out, scrambled.
-    pub(crate) fn drain(&mut self) -> Vec<u64> {
-        let mut keys = Vec::new();
-        for shard in 0..self.fill.len() {
-            let (_, buckets) = std::mem::replace(&mut self.fill[shard], (0, self.geometry.buckets));
-            self.take_out(shard, 0..buckets, self.geometry.words, &mut keys);
-        }
-        keys
+    /// Takes every key out, scrambled. Each piece is a copy of at most `most_words` of the table,
+    /// or of one bucket.
+    pub(crate) fn drain(&mut self, most_words: usize) -> impl Iterator<Item = Vec<u64>> {
+        let Geometry { words, buckets: all, .. } = self.geometry;
+        let step = (most_words / (SLOTS * words)).max(1);
+        let spread_over = self.fill.iter_mut().map(|fill| std::mem::replace(fill, (0, all)).1);
+        let pieces =
+            Vec::from_iter(spread_over).into_iter().enumerate().flat_map(move |(shard, end)| {
+                (0..end).step_by(step).map(move |start| (shard, start..end.min(start + step)))
+            });
+        pieces.map(move |(shard, buckets)| {
+            let mut keys = Vec::new();
+            self.take_out(shard, buckets, words, &mut keys);
+            keys
+        })
     }
 
     /// Spreads the keys over the room that the table has gained.

@@ -32,7 +32,7 @@ const MOST_SORTED_WORDS: usize = 1 << 23;
 const MOST_HELD_WORDS: usize = 1 << 13;
 /// What a worker needs, beside what it sorts and holds back.
 const WORKER_BYTES: u64 = 1 << 20;
-/// Emptying a shard takes two more copies of it, while the table still fills the budget.
+/// Emptying a piece of the table takes two more copies of it, while the table still fills the budget.
 const MOST_SHARDS_EMPTIED_AT_ONCE: usize = 2;
 
 struct Disk<'a> {
@@ -123,10 +123,13 @@ impl Disk<'_> {
         let seen: Vec<Mutex<Seen>> = (0..PARTITIONS).map(|_| Mutex::default()).collect();
         let workers =
             if shards == PARTITIONS { self.workers.min(MOST_SHARDS_EMPTIED_AT_ONCE) } else { 1 };
+        // A table of long keys may be large and still have only two shards.
+        let piece = (table.capacity() * words / PARTITIONS).min(MOST_SORTED_WORDS);
         share_out(workers, table.shards().into_iter(), |queue| {
             for mut shard in queue {
-                for scrambled in shard.drain().chunks(MOST_SORTED_WORDS.next_multiple_of(words)) {
-                    for partition in (shard.number()..PARTITIONS).step_by(shards) {
+                let first = shard.number();
+                for scrambled in shard.drain(piece) {
+                    for partition in (first..PARTITIONS).step_by(shards) {
                         self.context.watch.check()?;
                         let mut keys = Vec::new();
                         for key in scrambled

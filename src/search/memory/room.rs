@@ -108,7 +108,7 @@ impl Search<'_> {
                 return Ok(false);
             }
         }
-        let both = self.table.bytes_for(capacity) + 2 * self.table.bytes_for(old);
+        let both = self.table.bytes_for(capacity) + self.table.bytes_for(old);
         let grown = if self.table.shard_count() < SHARDS
             && capacity >= SHARDED_CAPACITY
             && self.affords(both + others)?
@@ -127,8 +127,8 @@ impl Search<'_> {
         let mut table = Table::new(self.mover.words(), SHARDS, capacity, self.mover.kernel())?;
         let mut probe = Probe::default();
         for mut shard in self.table.shards() {
-            for keys in shard.drain().chunks(self.mover.words() * self.batch) {
-                table.parts(1)[0].insert(keys, &mut probe);
+            for keys in shard.drain(self.mover.words() * self.batch) {
+                table.parts(1)[0].insert(&keys, &mut probe);
             }
         }
         self.table = table;
