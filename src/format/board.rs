@@ -1,7 +1,7 @@
 //! What the formats without a header share: perhaps a heading, perhaps a size line, then rows.
 
 use super::error::{UNRECOGNISED, quoted};
-use super::grid::{self, Alphabet, EMPTY_CELL, characters};
+use super::grid::{self, Alphabet, EMPTY_CELL};
 use super::line::{Kind, Line, words};
 use super::text::Text;
 use super::tilt::refuse_rows_in_comments;
@@ -104,10 +104,9 @@ impl<'a> Board<'a> {
 
     /// Every place of a character, as its row and a slice of that row.
     pub(super) fn places(&self, wanted: char) -> impl Iterator<Item = (&Line<'a>, &str)> {
-        self.rows.iter().flat_map(move |row| {
-            let found = characters(row.text()).filter(move |cell| cell.starts_with(wanted));
-            found.map(move |cell| (row, cell))
-        })
+        self.rows
+            .iter()
+            .flat_map(move |row| row.text().matches(wanted).map(move |cell| (row, cell)))
     }
 
     pub(super) fn has(&self, character: char) -> bool {
