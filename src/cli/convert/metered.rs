@@ -5,40 +5,62 @@ use std::io::{self, BufWriter, Write};
 
 use crate::options::{Stop, Watch};
 
+const BYTES_BETWEEN_CHECKS: usize = 8 << 10;
+
 /// Passes text on until the time or the room runs out.
 struct Metered<'a, W> {
     out: W,
     watch: &'a Watch,
     room: usize,
+    written: usize,
+    next_check: usize,
     stop: Option<Stop>,
+}
+
+impl<W> Metered<'_, W> {
+    fn admit(&mut self, bytes: usize) -> Result<(), Stop> {
+        if self.written >= self.next_check {
+            self.next_check = self.written + BYTES_BETWEEN_CHECKS;
+            self.watch.check()?;
+        }
+        self.written += bytes;
+        if self.written > self.room { Err(Stop::Memory) } else { Ok(()) }
+    }
 }
 
 impl<W: Write> Write for Metered<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stop = self.watch.check().err().or((bytes.len() > self.room).then_some(Stop::Memory));
-        self.room = self.room.saturating_sub(bytes.len());
-        self.stop.map_or_else(|| self.out.write(bytes), |stop| Err(io::Error::other(stop)))
+        self.admit(bytes.len()).map_err(|stop| io::Error::other(*self.stop.insert(stop)))?;
+        self.out.write_all(bytes).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.out.flush()
     }
 }
 
-/// Writes `text`, unless a budget ends first.
-pub(super) fn write_within(
+fn meter(
     out: impl Write,
     text: impl Display,
     watch: &Watch,
     room: usize,
 ) -> io::Result<Result<(), Stop>> {
-    let mut metered = BufWriter::new(Metered { out, watch, room, stop: None });
+    let mut metered = Metered { out, watch, room, written: 0, next_check: 0, stop: None };
     let written = write!(metered, "{text}").and_then(|()| metered.flush());
-    metered.into_parts().0.stop.map_or(written.map(Ok), |stop| Ok(Err(stop)))
+    metered.stop.map_or(written.map(Ok), |stop| Ok(Err(stop)))
+}
+
+/// Writes `text`, unless the time runs out first.
+pub(super) fn write_within(
+    out: impl Write,
+    text: impl Display,
+    watch: &Watch,
+) -> io::Result<Result<(), Stop>> {
+    meter(BufWriter::new(out), text, watch, usize::MAX)
 }
 
 pub(super) fn text_within(text: impl Display, watch: &Watch, room: usize) -> Result<String, Stop> {
     let mut bytes = Vec::new();
-    write_within(&mut bytes, text, watch, room).expect("writing to memory cannot fail")?;
+    meter(&mut bytes, text, watch, room).expect("writing to memory cannot fail")?;
     Ok(String::from_utf8(bytes).expect("whole texts were written"))
 }

@@ -230,11 +230,11 @@ impl Writer<'_> {
             },
             Sink::Folder(folder) => {
                 let number = self.is_pack.then_some(self.seen);
-                folder.write(number, |file| write_within(file, task, &watch, usize::MAX))
+                folder.write(number, |file| write_within(file, task, &watch))
             }
             _ => {
                 self.flush()?;
-                Ok(write_within(io::stdout(), format_args!("{lead_in}{task}"), &watch, usize::MAX)?)
+                Ok(write_within(io::stdout(), format_args!("{lead_in}{task}"), &watch)?)
             }
         }
     }
