@@ -41,8 +41,8 @@ pub use moves::parse_moves;
 pub(crate) use moves::read_moves;
 pub(crate) use options::{Format, Purpose, ReadOptions};
 pub(crate) use pddl::{PDDL_DOMAIN, PDDL_MARK, pddl_problem};
-pub(crate) use source::MAX_LEVEL_BYTES;
-pub(crate) use split::split;
+pub(crate) use source::{MAX_LEVEL_BYTES, Stop as ReadStop};
+pub(crate) use split::{read_whole, split};
 pub(crate) use write::settings;
 
 use crate::level::{Draft, Level, Preset};

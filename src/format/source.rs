@@ -12,7 +12,7 @@ pub(super) const MAX_LEVEL_LINES: usize = 250_000;
 
 /// Why no more of a level can be read.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Stop {
+pub(crate) enum Stop {
     #[error("the line passes the line size limit of {} MiB", MAX_LINE_BYTES >> 20)]
     LongLine,
     #[error("the level passes the level size limit of {} MiB", MAX_LEVEL_BYTES >> 20)]

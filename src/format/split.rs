@@ -42,7 +42,8 @@ pub(crate) fn split(
         .flat_map(|(whole, parts)| whole.into_iter().chain(parts.into_iter().flatten()))
 }
 
-fn read_whole(input: impl Read, options: ReadOptions) -> Result<Vec<u8>, Stop> {
+/// All of an input, within the limit and the memory of one level.
+pub(crate) fn read_whole(input: impl Read, options: ReadOptions) -> Result<Vec<u8>, Stop> {
     let most = options.memory.map_or(MAX_LEVEL_BYTES, |most| most.min(MAX_LEVEL_BYTES));
     let mut bytes = Vec::new();
     match input.take(most as u64 + 1).read_to_end(&mut bytes)? {

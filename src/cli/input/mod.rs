@@ -13,7 +13,9 @@ pub(super) use error::InputError;
 pub(super) use flags::{EncodingArgs, InputArgs};
 
 use super::{Failure, output};
-use crate::format::{self, Chunk, MAX_LEVEL_BYTES, Purpose, ReadError, ReadOptions, printable};
+use crate::format::{
+    self, Chunk, MAX_LEVEL_BYTES, Purpose, ReadError, ReadOptions, ReadStop, printable,
+};
 use crate::level::{Level, Move};
 use pick::{Picked, pick, pick_from_each};
 
@@ -130,18 +132,14 @@ impl Input {
     /// The whole of a file, or of standard input, for a command that keeps all of it.
     pub(super) fn bytes(&self, path: &Path) -> Result<Vec<u8>, InputError> {
         let fail = |cause| InputError::whole_file(file_name(path), cause);
-        let most = self.options.memory.map_or(MAX_LEVEL_BYTES, |most| most.min(MAX_LEVEL_BYTES));
-        let mut bytes = Vec::new();
-        let mut input = open(path).map_err(fail)?.take(most as u64 + 1);
-        input.read_to_end(&mut bytes).map_err(|error| fail(format!("cannot read: {error}")))?;
-        match bytes.len() {
-            read if read > MAX_LEVEL_BYTES => Err(fail(format!(
+        format::read_whole(open(path).map_err(fail)?, self.options).map_err(|stop| match stop {
+            ReadStop::LongLevel => fail(format!(
                 "the file passes this command's file size limit of {} MiB",
                 MAX_LEVEL_BYTES >> 20
-            ))),
-            read if read > most => Err(InputError::new(file_name(path), ReadError::over_budget())),
-            _ => Ok(bytes),
-        }
+            )),
+            ReadStop::Memory => InputError::new(file_name(path), ReadError::over_budget()),
+            other => fail(other.to_string()),
+        })
     }
 
     /// Reads a `MOVES` argument: the moves themselves, or `@PATH` for a file that holds them.
