@@ -164,10 +164,8 @@ fn describe(solution: &Solution, paint: Paint) -> String {
 fn describe_unsolvable(level: &Level, options: &Options) -> String {
     let Some(limit) = level.limit() else { return "Unsolvable: no moves win.\n".to_owned() };
     let within = format!("Unsolvable within the limit of {}", counted(limit, "move"));
-    let mut brief =
-        options.clone().memory(options.memory_budget().min(BEYOND_LIMIT_MEMORY)).disk(0);
-    brief.timeout =
-        Some(options.timeout.map_or(BEYOND_LIMIT_TIME, |time| time.min(BEYOND_LIMIT_TIME)));
+    let memory = options.memory_budget().min(BEYOND_LIMIT_MEMORY);
+    let brief = options.clone().memory(memory).disk(0).timeout_at_most(BEYOND_LIMIT_TIME);
     match crate::solve(&Limit(None).applied_to(level), &brief) {
         Outcome::Solved(solution) => format!(
             "{within}. The limit alone is why: {} would win. `--limit none` lifts it.\n",

@@ -122,8 +122,13 @@ impl Options {
     /// Budgets for one of several small searches side by side, each of which may give up.
     pub(crate) fn for_trial(mut self, memory: u64, timeout: Duration) -> Self {
         (self.held, self.trial) = (0, true);
-        let timeout = self.timeout.map_or(timeout, |own| own.min(timeout));
-        self.threads(1).memory(memory).disk(0).timeout(timeout)
+        self.threads(1).memory(memory).disk(0).timeout_at_most(timeout)
+    }
+
+    /// The same budgets, with this timeout unless their own is shorter.
+    pub(crate) fn timeout_at_most(self, most: Duration) -> Self {
+        let timeout = self.timeout.map_or(most, |own| own.min(most));
+        self.timeout(timeout)
     }
 
     pub(crate) fn thread_count(&self) -> usize {

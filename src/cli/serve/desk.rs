@@ -100,11 +100,10 @@ impl Desk {
         job: impl FnOnce(Options) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
         let counter = &self.counters[lane as usize];
-        let mut options = counter.options.clone();
         let Ok(Some(seat)) = timeout_at(deadline, counter.seats.take()).await else {
             return Err(Refusal::busy());
         };
-        options.timeout = options.timeout.min(Some(deadline - Instant::now()));
+        let options = counter.options.clone().timeout_at_most(deadline - Instant::now());
         let cancel = CancelOnDrop::default();
         let options = options.cancel_on(cancel.0.clone());
         // The seat is given up only when the job has really ended and freed its memory.

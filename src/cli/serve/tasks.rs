@@ -85,8 +85,7 @@ pub(super) fn generate(wish: Wish, job: &Job) -> Result<Option<Value>, Refusal> 
         .unique(wish.unique)
         .count(1)
         .seed(wish.seed);
-    let mut options = job.options.clone();
-    options.timeout = options.timeout.min(Some(GENERATING_TIME));
+    let options = job.options.clone().timeout_at_most(GENERATING_TIME);
     let generated = design::generate(&wish.template(job)?, &request, &options);
     match (generated.levels().first(), generated.stop()) {
         (Some(level), _) => Ok(Some(json!({ "text": level.to_string() }))),
