@@ -27,6 +27,10 @@ fn number(field: &str) -> Option<f64> {
     }
 }
 
+fn is_bit(field: &str) -> bool {
+    matches!(number(field), Some(0.0 | 1.0))
+}
+
 /// Whether a line holds numbers or truth values, and nothing else.
 pub(in crate::format) fn is_row(text: &str) -> bool {
     let mut fields = text.split(is_gap).filter(|field| !field.is_empty()).peekable();
@@ -40,7 +44,6 @@ fn rows(text: &Text) -> impl Iterator<Item = Line<'_>> {
 /// Whether a line is one of the `# ...` that `savetxt` may put above and below the rows. Zeros and
 /// ones alone after the `#` may be a damaged row.
 fn is_remark(line: &Line) -> bool {
-    let is_bit = |word| matches!(number(word), Some(0.0 | 1.0));
     line.trimmed().strip_prefix("# ").is_some_and(|remark| !words(remark).all(is_bit))
 }
 
@@ -52,7 +55,7 @@ pub(in crate::format) fn is_recognised(text: &Text) -> bool {
         || rows.next().filter(|first| is_row(first.text())).is_some_and(|first| {
             let fields = fields(&first);
             let is_size = fields.len() <= 2 && !fields.iter().any(|it| it.starts_with('0'));
-            let all_bits = fields.iter().all(|field| matches!(number(field), Some(0.0 | 1.0)));
+            let all_bits = fields.iter().all(|field| is_bit(field));
             match rows.next() {
                 Some(second) => {
                     is_row(second.text()) || (all_bits && !is_size && first.bare().len() > 3)
