@@ -29,17 +29,16 @@ mod format;
 pub mod gather;
 mod kernel;
 mod level;
-mod options;
 #[cfg(feature = "cli")]
 mod render;
+mod runtime;
 mod search;
 
 #[cfg(fuzzing)]
 pub use format::checks::{check_levels, check_moves};
 pub use format::{ReadError, parse_moves, read_levels};
-pub use kernel::Kernel;
 pub use level::{Level, Move, Position, Status, Verdict};
-pub use options::{Options, Progress, Stop};
+pub use runtime::{Kernel, Options, Progress, Stop};
 pub use search::{Count, Outcome, Solution, Unfinished, count, solve, solve_quick};
 
 #[cfg(doctest)]

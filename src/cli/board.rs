@@ -85,13 +85,13 @@ pub(super) fn add_steps(
     let board_width = across(level.width());
     let frame_bytes = across(level.height()) * (board_width + GAP) * paint.bytes_per_character();
     let (mut position, mut status) = (level.start(), Status::Playing);
-    let (mut frames, watch) = (Vec::new(), options.watch());
+    let (mut frames, deadline) = (Vec::new(), options.deadline());
     let mut stop = None;
     for (number, direction) in [None].into_iter().chain(moves.iter().map(Some)).enumerate() {
         // Each frame is held as rows, in the text, and in the copy that has the level's name.
         let bytes = (number + 1) * (3 * frame_bytes + 64 * (across(level.height()) + 2));
         let fits = bytes as u64 <= options.working_memory().max(FREE_BYTES);
-        stop = watch.check().err().or((!fits).then_some(Stop::Memory));
+        stop = deadline.check().err().or((!fits).then_some(Stop::Memory));
         if stop.is_some() || status != Status::Playing {
             break;
         }

@@ -29,7 +29,7 @@ pub(super) struct BudgetArgs {
 impl BudgetArgs {
     /// The options that the flags ask for. Ctrl-C cancels them while [`interrupt::catch`] holds.
     pub(super) fn options(&self) -> Options {
-        if crate::options::address_room().is_some() {
+        if crate::runtime::address_room().is_some() {
             allocator::be_frugal();
         }
         let mut options = Options::new().cancel_on(interrupt::flag());

@@ -76,8 +76,8 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
                 Err(error) => return gather::refuse(&error, args.json),
             }
         } else {
-            let watch = options.watch();
-            level.verify_while(&moves, || watch.check())
+            let deadline = options.deadline();
+            level.verify_while(&moves, || deadline.check())
         };
         match verdict {
             Ok(verdict) => args.report(level, &moves, &verdict, options),

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::crew::Crew;
 use super::survey::{Survey, Wanted};
 use super::template::{Layouts, Template};
-use crate::options::{Options, Stop};
+use crate::runtime::{Options, Stop};
 
 /// Every `count`th layout, from number `index` on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use std::sync::{Condvar, Mutex, OnceLock};
 
 use rayon::prelude::*;
 
-use crate::kernel::Kernel;
-use crate::options::{Options, Stop, Watch};
+use crate::runtime::Kernel;
+use crate::runtime::{Deadline, Options, Stop};
 
 /// How many jobs for each thread may be begun past one that is still running.
 const LEAD: u64 = 256;
@@ -18,7 +18,7 @@ pub(super) struct Crew<'a> {
     pub(super) kernel: Kernel,
     pub(super) threads: usize,
     memory: u64,
-    watch: Watch,
+    deadline: Deadline,
     /// Raised when the work of one thread among several is no longer wanted.
     dismissed: Option<&'a AtomicBool>,
     /// Started at the first need, which small levels never have.
@@ -47,7 +47,7 @@ impl<'a> Crew<'a> {
             kernel: options.chosen_kernel(),
             threads: options.thread_count(),
             memory: options.working_memory(),
-            watch: options.watch(),
+            deadline: options.deadline(),
             dismissed: None,
             pool: OnceLock::new(),
         }
@@ -57,7 +57,7 @@ impl<'a> Crew<'a> {
         if self.dismissed.is_some_and(|flag| flag.load(Relaxed)) {
             return Err(Stop::Cancelled);
         }
-        self.watch.check()
+        self.deadline.check()
     }
 
     pub(super) fn memory(&self) -> u64 {
@@ -71,7 +71,7 @@ impl<'a> Crew<'a> {
     /// The same crew, with so many bytes of its memory set aside.
     pub(super) fn less(&self, bytes: usize) -> Result<Crew<'a>, Stop> {
         let memory = self.memory.checked_sub(bytes as u64).ok_or(Stop::Memory)?;
-        Ok(Crew { memory, watch: self.watch.clone(), pool: OnceLock::new(), ..*self })
+        Ok(Crew { memory, deadline: self.deadline.clone(), pool: OnceLock::new(), ..*self })
     }
 
     fn pool(&self) -> &rayon::ThreadPool {
@@ -109,7 +109,7 @@ impl<'a> Crew<'a> {
             let crew = Crew {
                 threads: self.threads / sharers,
                 memory: self.memory / sharers as u64,
-                watch: self.watch.clone(),
+                deadline: self.deadline.clone(),
                 dismissed: Some(&dismissed),
                 pool: OnceLock::new(),
                 ..*self

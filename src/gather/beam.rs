@@ -101,7 +101,7 @@ impl Beam<'_> {
         self.trail.clear();
         while let Some(layer) = self.layers.pop_front() {
             for node in layer {
-                self.task.watch.check().ok()?;
+                self.task.deadline.check().ok()?;
                 if node.score < best.score {
                     best = node.clone();
                 }

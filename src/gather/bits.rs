@@ -2,8 +2,8 @@
 //! a thin maze in a large picture stays small.
 
 use super::maze::Spot;
-use crate::kernel::Kernel;
 use crate::level::Move;
+use crate::runtime::Kernel;
 
 pub(super) const SIDE: usize = 16;
 pub(super) const TILE_SPOTS: usize = SIDE * SIDE;

@@ -60,7 +60,7 @@ fn meeting_bound(task: Task) -> u32 {
     for _ in 0..ROUNDS {
         let mut has_grown = false;
         for (group, (need, particle)) in neediest(task, &[meeting]).into_iter().enumerate() {
-            if need > known[meeting.index()][group] && task.watch.check().is_ok() {
+            if need > known[meeting.index()][group] && task.deadline.check().is_ok() {
                 has_grown = true;
                 let counts = count_moves(maze, &[particle], GROUPS[group], Way::From);
                 for spot in maze.spots() {
@@ -81,7 +81,7 @@ fn meeting_bound(task: Task) -> u32 {
 /// For each group, the most moves of it that a particle needs to reach `ends`, and that particle.
 fn neediest(task: Task, ends: &[Spot]) -> [(u32, Spot); GROUPS.len()] {
     GROUPS.map(|group| {
-        if task.watch.check().is_err() {
+        if task.deadline.check().is_err() {
             return (0, task.start[0]);
         }
         let counts = count_moves(task.maze, ends, group, Way::To);

@@ -69,7 +69,7 @@ impl Exact {
             if self.bound >= to_beat.min(self.open.len()) {
                 return Finding::NoneShorter;
             }
-            if work == 0 || (turn % 256 == 0 && task.watch.check().is_err()) {
+            if work == 0 || (turn % 256 == 0 && task.deadline.check().is_err()) {
                 break;
             }
             if self.bytes() > task.memory {

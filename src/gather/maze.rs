@@ -1,8 +1,8 @@
 //! A level as its particles see it: where each move takes a particle, whatever the others do.
 
 use super::bits::{Bits, TILE_SPOTS, Tiling};
-use crate::kernel::Kernel;
 use crate::level::{Ahead, Level, Motion, Move, Tile};
+use crate::runtime::Kernel;
 
 /// What the maze and the greedy planner hold for each entry of a table of spots.
 const BYTES_PER_SPOT: usize = 40;

@@ -44,7 +44,7 @@ pub use request::{Request, RequestError};
 pub(crate) use verify::verify_plan;
 
 use crate::level::{Level, Move, Tile};
-use crate::options::{Options, Stop};
+use crate::runtime::{Options, Stop};
 use crate::search::{Outcome, Solution, Unfinished};
 use maze::Maze;
 use obstacle::{Cause, Survey};
@@ -105,7 +105,7 @@ pub fn gather(
 ) -> Result<Gathering, RequestError> {
     let mut options = options.clone();
     options.timeout = options.timeout.or(request.effort.is_none().then_some(DEFAULT_TIMEOUT));
-    let (watch, level) = (options.watch(), swarm(level));
+    let (deadline, level) = (options.deadline(), swarm(level));
     let centre = centre(&level, request)?;
     let budget = usize::try_from(options.working_memory()).unwrap_or(usize::MAX).max(FREE_BYTES);
     let Some((maze, memory)) = Maze::within(&level, options.chosen_kernel(), budget) else {
@@ -122,7 +122,7 @@ pub fn gather(
         request.observer.iter().for_each(|observer| observer(&Solution::shortest(Vec::new())));
         return Ok(Gathering::solved(Vec::new(), 0));
     }
-    let task = Task { maze: &maze, start: &start, goal: &goal, watch: &watch, memory };
+    let task = Task { maze: &maze, start: &start, goal: &goal, deadline: &deadline, memory };
     Ok(match obstacle::survey(task, centre) {
         Ok(Survey::Plan(first)) => improve(task, Some(first), level.limit(), request, options),
         Ok(Survey::Undecided) => improve(task, None, level.limit(), request, options),
@@ -181,7 +181,7 @@ fn improve(
         }
         None => {
             let spent = if room == 0 { Stop::Memory } else { Stop::Timeout };
-            Gathering::unknown(task.watch.check().err().unwrap_or(spent), planned.bound)
+            Gathering::unknown(task.deadline.check().err().unwrap_or(spent), planned.bound)
         }
     }
 }

@@ -6,7 +6,7 @@ use super::maze::Spot;
 use super::pairs::{Merger, Stuck, search_pair};
 use super::task::{Goal, Task};
 use crate::level::{Move, counted};
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// A row and a column.
 type Place = (usize, usize);

@@ -9,7 +9,7 @@ use super::bits::Bits;
 use super::maze::{Maze, Spot};
 use super::task::{Goal, Task};
 use crate::level::Move;
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// Of more particles than this, only so many look for a neighbour: some are close in any case.
 const MOST_SEEKERS: usize = 1024;
@@ -72,7 +72,7 @@ impl<'a> Merger<'a> {
 
     /// Moves that merge the closest pair, or take a last particle to the goal.
     pub(super) fn progress(&mut self, spots: &[Spot]) -> Result<Vec<Move>, Stuck> {
-        self.task.watch.check()?;
+        self.task.deadline.check()?;
         if let (&[last], Goal::Within(region)) = (spots, self.task.goal) {
             return self.way(last, |spot| region.contains(spot)).ok_or(Stuck::Stranded(last));
         }
@@ -146,7 +146,7 @@ impl<'a> Merger<'a> {
     fn chase(&mut self, mut hunter: Spot, mut prey: Spot) -> Result<Vec<Move>, Stuck> {
         let (maze, mut moves) = (self.task.maze, Vec::new());
         while hunter != prey {
-            self.task.watch.check()?;
+            self.task.deadline.check()?;
             for direction in self.way(hunter, |at| at == prey).ok_or(Stuck::Apart(hunter, prey))? {
                 (hunter, prey) = (maze.next(hunter, direction), maze.next(prey, direction));
                 moves.push(direction);
@@ -182,7 +182,7 @@ pub(super) fn search_pair(
         }
         visits += 1;
         if visits % 1024 == 0 {
-            task.watch.check()?;
+            task.deadline.check()?;
         }
         // Two large parts with no cell in common would take every pair of them to rule out.
         let checks_parts = region.is_none() && visits == maze.spots().len() / 16 + 1;

@@ -94,7 +94,7 @@ impl<'a> Planner<'a> {
 
     fn next_job(&mut self) -> Option<Job<'a>> {
         let (Order { task, report, .. }, to_beat) = (self.order, self.to_beat());
-        if self.bound >= to_beat || task.watch.check().is_err() {
+        if self.bound >= to_beat || task.deadline.check().is_err() {
             return None;
         }
         let has_attempts = self.attempts < self.order.attempts;

@@ -4,7 +4,7 @@ use super::bits::Bits;
 use super::maze::{Maze, Spot};
 use super::particles::Particles;
 use crate::level::Move;
-use crate::options::Watch;
+use crate::runtime::Deadline;
 
 pub(super) type Random = rand::rngs::Xoshiro256PlusPlus;
 
@@ -21,7 +21,7 @@ pub(super) struct Task<'a> {
     /// At least one spot, and no repeats.
     pub(super) start: &'a [Spot],
     pub(super) goal: &'a Goal,
-    pub(super) watch: &'a Watch,
+    pub(super) deadline: &'a Deadline,
     /// The bytes that one thread may use.
     pub(super) memory: usize,
 }

@@ -10,8 +10,8 @@ use super::maze::Spot;
 use super::pair_table::{NEVER, PairTable};
 use super::task::Random;
 use super::*;
-use crate::kernel::Kernel;
 use crate::level::{Ahead, Cell, Colour, Condition, Motion, Piece, Position, random};
+use crate::runtime::Kernel;
 
 /// A random maze with any motion, stops and thin walls. Every other one is full of particles.
 fn random_maze(seed: u64, sides: std::ops::RangeInclusive<usize>) -> Option<Level> {
@@ -87,12 +87,12 @@ impl<'a> Plain<'a> {
     }
 
     fn with_task<T>(&self, work: impl FnOnce(Task) -> T) -> T {
-        let (level, watch) = (self.0, Options::new().watch());
+        let (level, deadline) = (self.0, Options::new().deadline());
         let maze = Maze::new(level, Kernel::best());
         let set = |cells: &HashSet<_>| maze.set_of(&spots(level, &maze, &position(cells.clone())));
         let goal = self.1.as_ref().map_or(Goal::Together, |region| Goal::Within(set(region)));
         let start = spots(level, &maze, &level.start());
-        work(Task { maze: &maze, start: &start, goal: &goal, watch: &watch, memory: 1 << 28 })
+        work(Task { maze: &maze, start: &start, goal: &goal, deadline: &deadline, memory: 1 << 28 })
     }
 }
 

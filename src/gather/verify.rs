@@ -2,7 +2,7 @@
 
 use super::{Request, RequestError, centre};
 use crate::level::{Ahead, Cell, Level, Move, Position, Verdict, counted};
-use crate::options::{Options, Stop};
+use crate::runtime::{Options, Stop};
 
 /// Whether `moves` gather a [`swarm`](super::swarm) as `request` asks, unless a budget ends first.
 pub(crate) fn verify_plan(
@@ -11,9 +11,9 @@ pub(crate) fn verify_plan(
     moves: &[Move],
     options: &Options,
 ) -> Result<Result<Verdict, Stop>, RequestError> {
-    let watch = options.watch();
+    let deadline = options.deadline();
     let Some((row, column)) = centre(swarm, request)? else {
-        return Ok(swarm.verify_while(moves, || watch.check()));
+        return Ok(swarm.verify_while(moves, || deadline.check()));
     };
     let region = around(swarm, swarm.cell(row, column), request.radius);
     let is_won = |position: &Position| position.pieces.iter().all(|at| region[at.cell.index()]);
@@ -25,7 +25,7 @@ pub(crate) fn verify_plan(
         };
         format!("{} {place} {row},{column}", counted(outside, "particle"))
     };
-    Ok(swarm.verify_goal(moves, is_won, lacking, || watch.check()))
+    Ok(swarm.verify_goal(moves, is_won, lacking, || deadline.check()))
 }
 
 /// For each cell, whether it is at most `radius` steps from `centre`, walking round the walls.

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::Kernel;
+use crate::runtime::Kernel;
 
 /// Holding one proves that the processor has BMI2.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 //! The loops here have a fixed length and no branches, so under [`Kernel::dispatch`] the compiler
 //! turns each into a few vector instructions. One source thus serves every kernel.
 //!
-//! [`Kernel::dispatch`]: super::Kernel::dispatch
+//! [`Kernel::dispatch`]: crate::runtime::Kernel::dispatch
 
 use std::ops::{Add, BitAnd, BitOr, BitOrAssign, BitXor, Not, Shl, Shr, Sub};
 

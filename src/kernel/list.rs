@@ -4,13 +4,13 @@
 
 mod roster;
 
-use super::Kernel;
 use super::goal::bits_for;
 use super::lanes::{self, Field, LANES, Lanes};
 use super::lookup::Lookup;
 use super::mover::{Mark, Successors, Traits};
 use super::tracks::{ANY_SHADE, CODE_SHIFT, NUMBER_MASK, ONE_SHADE, Tracks};
 use crate::level::{Ahead, Cell, Collision, Level, Move, Piece, Position, Tile};
+use crate::runtime::Kernel;
 
 const MOST_PIECES: usize = 128;
 const MOST_SPENDABLE: usize = 256;

@@ -2,8 +2,8 @@
 
 #![allow(unsafe_code)]
 
-use super::Kernel;
 use super::lanes::Lanes;
+use crate::runtime::Kernel;
 
 #[derive(Clone, Copy)]
 pub(super) struct Lookup {

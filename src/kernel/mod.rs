@@ -4,7 +4,6 @@
 
 mod bitboard;
 mod bytes;
-mod cpu;
 mod extract;
 mod goal;
 mod lanes;
@@ -21,8 +20,6 @@ mod tests;
 mod tracks;
 
 pub(crate) use bytes::bytes_equal;
-pub use cpu::Kernel;
-pub(crate) use cpu::prefetch;
 pub(crate) use mover::{Mark, Mover, Successors};
 pub(crate) use pages::{GROWS_IN_PLACE, Pages};
 pub(crate) use roster::{Lister, Roster};

@@ -1,10 +1,11 @@
 //! Positions packed into keys of a few words, and moved in batches.
 
+use super::Tracks;
 use super::bitboard::Bitboard;
 use super::list::List;
 use super::plain::Plain;
-use super::{Kernel, Tracks};
 use crate::level::{Collision, Edge, Level, Motion, Move, Position, Tile};
+use crate::runtime::Kernel;
 
 /// What a move did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

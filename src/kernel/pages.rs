@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// Whether [`Pages::grow`] copies nothing. Elsewhere the old and the new array exist side by side.
 pub(crate) const GROWS_IN_PLACE: bool = cfg!(target_os = "linux");

@@ -145,9 +145,9 @@ impl<'a> Lister<'a> {
 #[cfg(test)]
 mod tests {
     use super::{Lister, Mover, Roster};
-    use crate::kernel::Kernel;
     use crate::kernel::tests::visited;
     use crate::level::random;
+    use crate::runtime::Kernel;
 
     #[test]
     fn every_engine_lists_and_packs_the_pieces_of_its_keys() {

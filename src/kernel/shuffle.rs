@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::Kernel;
+use crate::runtime::Kernel;
 
 pub(crate) trait Shuffle: Copy {
     /// The byte of `table` at each index below 16, and 0 for each from 128. No other may occur.

@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Kernel, Mover, Successors};
+use super::{Mover, Successors};
 use crate::level::{Level, Move, Position, Status, random};
+use crate::runtime::Kernel;
 
 /// The positions of a few random games, which are not a whole number of vectors.
 pub(super) fn visited(level: &Level, seed: u64) -> Vec<Position> {

@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::{FileType, Style, Theme};
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 pub(super) type Point = (f32, f32);
 

@@ -5,7 +5,7 @@ use super::board::Board;
 use super::card::Card;
 use super::replay::{Turn, turns};
 use crate::level::Move;
-use crate::options::Watch;
+use crate::runtime::Deadline;
 
 /// Seconds before the first move, between moves, and after the last.
 pub(super) const OPENING: f32 = 1.0;
@@ -38,11 +38,11 @@ impl<'a> Film<'a> {
     pub(super) fn new(
         board: Board<'a>,
         moves: &'a [Move],
-        watch: &Watch,
+        deadline: &Deadline,
     ) -> Result<Self, RenderError> {
         let (level, start) = (board.level, board.level.start());
         let played =
-            turns(level, moves).try_fold(0, |_, turn| watch.check().map(|()| turn.number))?;
+            turns(level, moves).try_fold(0, |_, turn| deadline.check().map(|()| turn.number))?;
         let items = board.unspent(&start).count();
         let pieces = start.pieces.len();
         let glides = !board.is_swarm()
@@ -55,7 +55,7 @@ impl<'a> Film<'a> {
         let lapse = (12.0 * stride as f32 / played as f32).clamp(0.06, 0.4);
         let (mut scenes, mut clock) = (Vec::new(), OPENING);
         for mut turn in turns(level, moves) {
-            watch.check()?;
+            deadline.check()?;
             if turn.number % stride == 0 || turn.number == played {
                 let start = clock;
                 clock += if glides { turn.seconds() + REST } else { lapse };

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::film::{CLOSING, Film, OPENING};
 use super::{RenderError, Style, encoding, raster, within};
-use crate::options::Watch;
+use crate::runtime::Deadline;
 
 type Pixel = [u8; 4];
 
@@ -23,7 +23,11 @@ pub(super) fn still(pixmap: &Pixmap) -> Result<Vec<u8>, RenderError> {
     writer.finish()
 }
 
-pub(super) fn animation(film: &Film, style: Style, watch: &Watch) -> Result<Vec<u8>, RenderError> {
+pub(super) fn animation(
+    film: &Film,
+    style: Style,
+    deadline: &Deadline,
+) -> Result<Vec<u8>, RenderError> {
     let (card, canvas) = (&film.card, film.card.board.canvas);
     let backdrop = raster::pixels(
         canvas,
@@ -32,7 +36,7 @@ pub(super) fn animation(film: &Film, style: Style, watch: &Watch) -> Result<Vec<
         raster::ANIMATION_COPIES,
     )?;
     let shoot = |markup: String| -> Result<Pixmap, RenderError> {
-        watch.check()?;
+        deadline.check()?;
         let mut frame = backdrop.clone();
         raster::paint(canvas, &card.drawing(markup), style.scale, &mut frame)?;
         Ok(frame)

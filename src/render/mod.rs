@@ -28,7 +28,7 @@ pub(crate) use sprites::icon;
 pub(crate) use theme::{GEM, Ink, Rgb, Shade, Theme};
 
 use crate::level::{Level, Move};
-use crate::options::{Options, Stop};
+use crate::runtime::{Options, Stop};
 use canvas::Drawing;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -87,17 +87,18 @@ pub(crate) fn render(
     style: Style,
     options: &Options,
 ) -> Result<Vec<u8>, RenderError> {
-    let (canvas, watch) = (&Canvas::for_file(style, options.memory_budget()), &options.watch());
+    let (canvas, deadline) =
+        (&Canvas::for_file(style, options.memory_budget()), &options.deadline());
     let drawing = match (subject, style.file_type) {
         (Subject::Start(level), _) | (Subject::Animation(level, []), _) => {
             card::Card::new(Board::new(level, canvas)?, &[]).still()
         }
         (Subject::Animation(level, moves), FileType::Gif) => {
-            let film = film::Film::new(Board::new(level, canvas)?, moves, watch)?;
-            return gif::animation(&film, style, watch);
+            let film = film::Film::new(Board::new(level, canvas)?, moves, deadline)?;
+            return gif::animation(&film, style, deadline);
         }
         (Subject::Animation(level, moves), FileType::Svg) => {
-            let film = film::Film::new(Board::new(level, canvas)?, moves, watch)?;
+            let film = film::Film::new(Board::new(level, canvas)?, moves, deadline)?;
             smil::animation(&film, style.speed)
         }
         (Subject::Animation(level, moves) | Subject::Steps(level, moves), _) => {

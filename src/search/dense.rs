@@ -99,7 +99,7 @@ impl Dense {
             for place in layer.clone() {
                 if (place + 1) % POSITIONS_BETWEEN_CHECKS == 0 {
                     let unfinished = |cause| task.stopped(cause, depth, &by_depth);
-                    task.watch.check().map_err(unfinished)?;
+                    task.deadline.check().map_err(unfinished)?;
                     let fits =
                         task.affords(table_bytes + self.queue_bytes()).map_err(unfinished)?;
                     if !fits || (N > 1 && self.queue.len() > MOST_POSITIONS) {

@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use crate::kernel::{Mover, Tracks};
 use crate::level::{Level, Status};
-use crate::options::Options;
+use crate::runtime::Options;
 use memory::{Halt, Search};
 use task::{Aim, Ending, Task};
 

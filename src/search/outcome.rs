@@ -1,7 +1,7 @@
 //! What a search can find.
 
 use crate::level::Move;
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// The answer of [`solve`](crate::solve).
 #[derive(Clone, Debug, PartialEq, Eq)]

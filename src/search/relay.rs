@@ -8,7 +8,7 @@ use super::memory::{Halt, Search};
 use super::task::Task;
 use super::{Outcome, Unfinished, finish};
 use crate::kernel::Mover;
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// In positions of a bitboard: when the goal's reach is checked, and when guided search is first
 /// tried, or starts to look for a quick solution.
@@ -35,7 +35,7 @@ fn open<'a>(task: &'a Task, mover: &'a Mover, positions: u64) -> Result<Opening<
     {
         return Ok(Opening::Answered(ending.into_outcome()));
     }
-    if guided::is_out_of_reach(task.level, &task.watch)
+    if guided::is_out_of_reach(task.level, &task.deadline)
         .map_err(|cause| task.unfinished(cause, search.depth()))?
     {
         return Ok(Opening::Answered(Outcome::Unsolvable));

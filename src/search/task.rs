@@ -6,7 +6,7 @@ use rayon::ThreadPool;
 
 use super::{Count, Outcome, Solution, Unfinished};
 use crate::level::{Level, Move};
-use crate::options::{Options, Stop, Watch};
+use crate::runtime::{Deadline, Options, Stop};
 
 /// A search may take this much without asking. Finding the default budget takes longer than most
 /// small searches.
@@ -44,7 +44,7 @@ impl Ending {
 pub(super) struct Task<'a> {
     pub(super) level: &'a Level,
     pub(super) options: &'a Options,
-    pub(super) watch: Watch,
+    pub(super) deadline: Deadline,
     pub(super) aim: Aim,
     pool: OnceLock<ThreadPool>,
     /// The positions at each depth that was finished when the search stopped.
@@ -54,7 +54,7 @@ pub(super) struct Task<'a> {
 impl<'a> Task<'a> {
     pub(super) fn new(level: &'a Level, options: &'a Options, aim: Aim) -> Self {
         let (pool, finished) = Default::default();
-        Task { level, options, watch: options.watch(), aim, pool, finished }
+        Task { level, options, deadline: options.deadline(), aim, pool, finished }
     }
 
     /// Whether the limit forbids another move from a position at `depth`.

@@ -17,7 +17,7 @@ use super::input::{Input, InputArgs, RawEntry};
 use super::{Exit, Failure, destination, interrupt, output};
 use crate::format::{PDDL_DOMAIN, contest_text, pddl_problem};
 use crate::level::{Level, Preset};
-use crate::options::Watch;
+use crate::runtime::Deadline;
 use crate::{Options, Stop};
 use metered::{text_within, write_within};
 use replacing::Folder;
@@ -96,7 +96,7 @@ struct Converted {
 enum Form {
     Text(String),
     /// PDDL is too long to hold, so it is made as it is written, against the level's clock.
-    Later(Box<Level>, Watch),
+    Later(Box<Level>, Deadline),
 }
 
 fn spent(name: &str, stop: Stop) -> (Exit, String) {
@@ -105,7 +105,7 @@ fn spent(name: &str, stop: Stop) -> (Exit, String) {
 
 impl Args {
     fn convert(&self, raw: RawEntry, options: &Options, room: usize) -> Converted {
-        let (watch, entry) = (options.watch(), raw.parse());
+        let (deadline, entry) = (options.deadline(), raw.parse());
         let name = entry.name;
         let warnings = entry.level.as_ref().map(Level::warnings).unwrap_or_default();
         let is_doubtful = entry.level.as_ref().is_ok_and(|it| !it.draft().doubts.0.is_empty());
@@ -115,9 +115,9 @@ impl Args {
             let form = form.map_err(|error| (Exit::BadInput, format!("{name}: {error}")))?;
             if self.to == Target::Pddl {
                 drop(form);
-                return Ok(Form::Later(Box::new(level), watch));
+                return Ok(Form::Later(Box::new(level), deadline));
             }
-            text_within(form, &watch, room).map(Form::Text).map_err(|stop| spent(&name, stop))
+            text_within(form, &deadline, room).map(Form::Text).map_err(|stop| spent(&name, stop))
         });
         Converted { name, result, warnings, is_doubtful }
     }
@@ -217,24 +217,24 @@ impl Writer<'_> {
 
     fn put(&mut self, name: &str, form: Form) -> Result<Result<(), Stop>, Failure> {
         let lead_in = self.args.to.lead_in(self.written == 0);
-        let (level, watch) = match form {
+        let (level, deadline) = match form {
             Form::Text(text) if self.args.json => return self.put_json(name, text).map(Ok),
             Form::Text(text) => return self.print(format_args!("{lead_in}{text}")).map(Ok),
-            Form::Later(level, watch) => (level, watch),
+            Form::Later(level, deadline) => (level, deadline),
         };
         let task = self.args.to.form(&level).expect("it had this form before");
         match &mut self.sink {
-            _ if self.args.json => match text_within(task, &watch, self.room) {
+            _ if self.args.json => match text_within(task, &deadline, self.room) {
                 Ok(text) => self.put_json(name, text).map(Ok),
                 Err(stop) => Ok(Err(stop)),
             },
             Sink::Folder(folder) => {
                 let number = self.is_pack.then_some(self.seen);
-                folder.write(number, |file| write_within(file, task, &watch))
+                folder.write(number, |file| write_within(file, task, &deadline))
             }
             _ => {
                 self.flush()?;
-                Ok(write_within(io::stdout(), format_args!("{lead_in}{task}"), &watch)?)
+                Ok(write_within(io::stdout(), format_args!("{lead_in}{task}"), &deadline)?)
             }
         }
     }

@@ -26,7 +26,7 @@ impl Adviser {
         let (questions, queue) = mpsc::channel::<Question>();
         std::thread::spawn(move || {
             for (level, options, answer) in queue {
-                if options.watch().check() != Err(crate::Stop::Cancelled) {
+                if options.deadline().check() != Err(crate::Stop::Cancelled) {
                     // The player may have moved on.
                     let _ = answer.send(Advice::seek(&level, &options));
                 }

@@ -116,9 +116,9 @@ pub(super) fn read(request: Reading, job: &Job) -> Result<Value, Refusal> {
         None => request.text,
     };
     let (mut scene, mut fault, mut pack) = (None, None, Vec::new());
-    let (watch, mut room, mut is_cut) = (job.options.watch(), 2 * MOST_REQUEST_BYTES, false);
+    let (deadline, mut room, mut is_cut) = (job.options.deadline(), 2 * MOST_REQUEST_BYTES, false);
     for level in job.levels(text.as_bytes(), None) {
-        is_cut = room == 0 || pack.len() == MOST_LISTED || watch.check().is_err();
+        is_cut = room == 0 || pack.len() == MOST_LISTED || deadline.check().is_err();
         match level {
             _ if is_cut => break,
             Ok(level) => {

@@ -36,11 +36,11 @@ pub(super) fn moves(letters: &str) -> Result<Vec<Move>, Refusal> {
 /// `played` is where the frames end; if that is before `from`, the game ended there.
 pub(super) fn frames(request: Request, job: &Job) -> Result<Value, Refusal> {
     let (level, moves) = (job.level(&request.text)?, moves(&request.moves)?);
-    let (canvas, watch) = (Canvas::new(request.theme.theme()), job.options.watch());
+    let (canvas, deadline) = (Canvas::new(request.theme.theme()), job.options.deadline());
     let board = Board::new(&level, &canvas).map_err(Refusal::bad)?;
     let (mut frames, mut weight, mut played) = (Vec::new(), 0, 0);
     for turn in replay::turns(&level, &moves) {
-        watch.check()?;
+        deadline.check()?;
         if weight > BATCH_BYTES {
             break;
         }

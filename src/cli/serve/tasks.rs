@@ -26,11 +26,11 @@ pub(super) struct Game {
 
 pub(super) fn advice(request: Game, job: &Job) -> Result<Option<Value>, Refusal> {
     let (level, moves) = (job.level(&request.text)?, frames::moves(&request.moves)?);
-    let (mut position, watch) = (level.start(), job.options.watch());
+    let (mut position, deadline) = (level.start(), job.options.deadline());
     for &direction in &moves {
         let status;
         (position, status) = level.play(&position, direction);
-        match watch.check() {
+        match deadline.check() {
             _ if status != Status::Playing => return Err(Refusal::bad("the game is over")),
             Err(_) if job.options.trial => return Ok(None),
             checked => checked?,

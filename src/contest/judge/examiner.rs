@@ -8,7 +8,7 @@ use super::board::Board;
 use super::case::{Case, Run, Trial, Verdict};
 use super::pace::Pace;
 use crate::contest::Problem;
-use crate::options::Watch;
+use crate::runtime::Deadline;
 use crate::{Options, Stop};
 
 /// Someone's program.
@@ -30,7 +30,7 @@ pub(super) struct Examiner<'a> {
     pub(super) entry: &'a dyn Entry,
     pub(super) pace: &'a Pace,
     threads: usize,
-    watch: Watch,
+    deadline: Deadline,
     progress: &'a (dyn Fn(Stage) + Sync),
     history: Vec<Trial>,
 }
@@ -50,8 +50,8 @@ impl<'a> Examiner<'a> {
         options: &Options,
         progress: &'a (dyn Fn(Stage) + Sync),
     ) -> Self {
-        let (threads, watch) = (options.thread_count(), options.watch());
-        Examiner { problem, entry, pace, threads, watch, progress, history: Vec::new() }
+        let (threads, deadline) = (options.thread_count(), options.deadline());
+        Examiner { problem, entry, pace, threads, deadline, progress, history: Vec::new() }
     }
 
     /// An examiner of another entry, under the same clock.
@@ -59,7 +59,7 @@ impl<'a> Examiner<'a> {
     where
         'a: 'b,
     {
-        Examiner { entry, watch: self.watch.clone(), history: Vec::new(), ..*self }
+        Examiner { entry, deadline: self.deadline.clone(), history: Vec::new(), ..*self }
     }
 
     /// Every trial so far, one for each board. Runs that only a spare thread reached are left out.
@@ -72,7 +72,7 @@ impl<'a> Examiner<'a> {
     }
 
     pub(super) fn stopped(&self) -> Option<Stop> {
-        self.watch.check().err()
+        self.deadline.check().err()
     }
 
     /// Runs the boards in order, until a trial is `sought`. It leaves out those that may not start.

@@ -4,7 +4,7 @@ use super::solutions;
 use crate::design::crew::Crew;
 use crate::design::graph::Explorer;
 use crate::level::{Cell, Edge, Level, Move, Tile};
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// The positions that a bounded effort may visit. A copy of the board and a replay count too.
 const BOUNDED_WORK: u64 = 2_000_000;

@@ -15,7 +15,7 @@ use random_play::RandomPlay;
 use super::crew::Crew;
 use super::graph::{Bits, Explorer, Graph, LOST};
 use crate::level::{Level, Move};
-use crate::options::{Options, Stop};
+use crate::runtime::{Options, Stop};
 use crate::search::Unfinished;
 
 /// What [`analyze`] found. The level's limit plays no part in it.

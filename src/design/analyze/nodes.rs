@@ -3,7 +3,7 @@
 use crate::design::crew::Crew;
 use crate::design::graph::{Explorer, LOST, is_won};
 use crate::level::{Level, Position};
-use crate::options::{Options, Stop};
+use crate::runtime::{Options, Stop};
 use crate::search::Unfinished;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::design::crew::Crew;
 use crate::design::graph::{Bits, Graph, LOST, is_won};
-use crate::kernel::prefetch;
-use crate::options::Stop;
+use crate::runtime::Stop;
+use crate::runtime::prefetch;
 
 const LEAST_MOVES: usize = 100;
 /// The most positions times moves for which the chances are worked out exactly.

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use crate::design::crew::Crew;
 use crate::design::graph::{Graph, is_won};
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// The number of move strings that lead from position 0 to a win of the least depth.
 pub(super) fn count(graph: &Graph, crew: &Crew) -> Result<BigUint, Stop> {

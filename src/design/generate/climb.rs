@@ -8,7 +8,7 @@ use super::sketch::Sketch;
 use crate::design::crew::Crew;
 use crate::design::survey::{Nearby, Rough, Survey, Tally, Twins, Wanted};
 use crate::level::Motion;
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// The positions that a search from one board may visit, at the least effort.
 const NEARBY_POSITIONS: u64 = 30_000;

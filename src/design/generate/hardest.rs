@@ -12,7 +12,7 @@ use crate::design::crew::Crew;
 use crate::design::survey::{Survey, Tally, Wanted};
 use crate::design::template::Layouts;
 use crate::level::Level;
-use crate::options::{Options, Stop};
+use crate::runtime::{Options, Stop};
 
 /// Shares of the time: after the first, a sweep is judged by its pace, and must end by the second.
 const SWEEP_TRIAL: f64 = 0.03;

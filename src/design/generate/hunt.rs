@@ -12,7 +12,7 @@ use rand::seq::IndexedRandom;
 use super::climb::{Climb, Gear, effort};
 use super::{Find, Generated, Order, PATIENCE};
 use crate::design::crew::Crew;
-use crate::options::{Options, Stop};
+use crate::runtime::{Options, Stop};
 
 const STEPS_PER_EFFORT: u64 = 400;
 /// A climb gives one level, and one more for each so many that are asked for.

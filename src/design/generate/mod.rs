@@ -14,7 +14,7 @@ use std::time::Duration;
 use super::survey::Wanted;
 use super::template::Template;
 use crate::level::{Level, Symmetry};
-use crate::options::{Options, Stop};
+use crate::runtime::{Options, Stop};
 
 /// Without a timeout: how long the hardest are sought, or else how long the next level may take.
 const PATIENCE: Duration = Duration::from_secs(10);

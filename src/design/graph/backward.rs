@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Edges, Grade, Graph, is_won};
 use crate::design::crew::Crew;
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// Sweeps may look at each position so often on average, before turning the edges round is cheaper.
 const SWEEP_BUDGET: usize = 24;

@@ -6,9 +6,10 @@
 use super::store::{Growing, Index, hash, resident};
 use super::{Edges, Graph, LOST, OVER, is_won};
 use crate::design::crew::Crew;
-use crate::kernel::{Mover, Successors, Tracks, prefetch};
+use crate::kernel::{Mover, Successors, Tracks};
 use crate::level::{Level, Move, Position, Status};
-use crate::options::{Progress, Stop};
+use crate::runtime::prefetch;
+use crate::runtime::{Progress, Stop};
 
 /// The index has up to twice as many slots, and a slot has 32 bits.
 const MOST_POSITIONS: usize = 1 << 31;

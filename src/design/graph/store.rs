@@ -4,8 +4,9 @@ use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::Pod;
 
-use crate::kernel::{Pages, prefetch};
-use crate::options::Stop;
+use crate::kernel::Pages;
+use crate::runtime::Stop;
+use crate::runtime::prefetch;
 
 /// Below this size an array stays on the heap, where it costs no call to the system.
 const SMALL_BYTES: usize = 1 << 20;

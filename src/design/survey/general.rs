@@ -5,7 +5,7 @@ use crate::design::crew::Crew;
 use crate::design::graph::{Explorer, Grade};
 use crate::design::template::{Ground, Hand, Template, arrangements};
 use crate::level::{Piece, Position, Tile};
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// Searches from all starts of a hand at once, then backwards from the wins.
 pub(super) struct General<'a> {

@@ -22,9 +22,9 @@ pub(super) use twins::Twins;
 use super::crew::Crew;
 use super::graph::Grade;
 use super::template::{Ground, Marks, Template};
-use crate::kernel::Kernel;
 use crate::level::{Level, Piece};
-use crate::options::Stop;
+use crate::runtime::Kernel;
+use crate::runtime::Stop;
 
 /// How many starts have each grade. Those from which no win follows are left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use crate::design::crew::Crew;
 use crate::design::graph::Grade;
 use crate::design::template::{Ground, Template};
 use crate::level::{Cell, Collision, Colour, Condition, Piece, Position, Status, Tile};
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// What the rules make of two pieces.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::*;
 use crate::design::template::{Layouts, arrangements};
 use crate::level::{Move, Position, Preset, Status, Tile, random};
-use crate::options::Options;
+use crate::runtime::Options;
 
 /// The shortest length by the plain move, and whether only one solution has it.
 fn plain_grade(level: &Level) -> Option<(usize, bool)> {

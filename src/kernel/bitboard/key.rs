@@ -1,9 +1,9 @@
 //! The key of a bitboard: the pieces' shades in order, what is spent, and which cells are taken.
 
 use super::{Boards, MOST_WORDS};
-use crate::kernel::Kernel;
 use crate::kernel::extract::Extractor;
 use crate::kernel::lanes::{self, Field, Lanes, Squeeze};
+use crate::runtime::Kernel;
 
 pub(super) struct Layout {
     pub(super) words: usize,

@@ -101,7 +101,11 @@ fn inside_border(level: &Level) -> Option<(Vec<Cell>, usize)> {
 }
 
 impl Bitboard {
-    pub(super) fn new(level: &Level, traits: Traits, kernel: super::Kernel) -> Option<Self> {
+    pub(super) fn new(
+        level: &Level,
+        traits: Traits,
+        kernel: crate::runtime::Kernel,
+    ) -> Option<Self> {
         let (cells, width) = inside_border(level)?;
         let goal = Goal::new(level);
         if goal.shade_bits() > MOST_PLANES || level.pieces().is_empty() {
@@ -201,7 +205,7 @@ impl Bitboard {
 
     pub(super) fn expand(
         &self,
-        kernel: super::Kernel,
+        kernel: crate::runtime::Kernel,
         keys: &[u64],
         directions: &[Move],
         out: &mut Successors,

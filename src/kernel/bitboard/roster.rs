@@ -2,7 +2,8 @@
 
 use super::{Bitboard, Boards, MOST_PLANES};
 use crate::kernel::lanes::{LANES, Lanes, Squeeze};
-use crate::kernel::{Kernel, Lister, Roster};
+use crate::kernel::{Lister, Roster};
+use crate::runtime::Kernel;
 
 impl Bitboard {
     pub(in crate::kernel) fn bits_of_cells(&self) -> Vec<u8> {

@@ -2,7 +2,7 @@
 
 use super::bucket::SLOTS;
 use super::{Block, Geometry, Table, scramble};
-use crate::kernel::prefetch;
+use crate::runtime::prefetch;
 
 /// How many keys have their buckets prefetched at a time.
 const GROUP: usize = 32;
@@ -70,7 +70,8 @@ impl Table {
 
 #[cfg(test)]
 mod tests {
-    use crate::kernel::{Kernel, Probe, Table, scramble};
+    use crate::kernel::{Probe, Table, scramble};
+    use crate::runtime::Kernel;
 
     #[test]
     fn it_finds_exactly_what_was_inserted_even_when_nearly_full() {

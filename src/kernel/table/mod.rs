@@ -11,8 +11,8 @@ mod lookup;
 mod scramble;
 mod shard;
 
-use super::{Kernel, Pages};
-use crate::options::Stop;
+use super::Pages;
+use crate::runtime::{Kernel, Stop};
 use bucket::SLOTS;
 pub(crate) use scramble::{scramble, unscramble};
 pub(crate) use shard::{Probe, Shard};

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::Geometry;
 use super::bucket::{self, SLOTS};
-use crate::kernel::Kernel;
-use crate::kernel::cpu::prefetch_address;
+use crate::runtime::Kernel;
+use crate::runtime::prefetch_address;
 
 /// How many keys ahead a bucket is prefetched.
 const LOOKAHEAD: usize = 48;

@@ -4,7 +4,7 @@ use super::layer::{Page, Unpacked};
 use super::{Disk, share_out};
 use crate::kernel::Successors;
 use crate::level::Move;
-use crate::options::Stop;
+use crate::runtime::Stop;
 use crate::search::expansion::batch_size;
 use crate::search::memory::Trail;
 
@@ -46,7 +46,7 @@ impl Disk<'_> {
                 for (turn, keys) in
                     unpacked.keys.iter().flat_map(|keys| keys.chunks(batch * words).enumerate())
                 {
-                    self.context.watch.check()?;
+                    self.context.deadline.check()?;
                     self.mover.expand(keys, &Move::ALL, &mut successors);
                     let count = keys.len() / words;
                     for (at, (key, mark)) in

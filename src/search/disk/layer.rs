@@ -3,7 +3,7 @@
 use super::seen::Context;
 use super::store::Extent;
 use crate::kernel::{Mover, Successors};
-use crate::options::Stop;
+use crate::runtime::Stop;
 use crate::search::expansion::{Kind, Tag};
 use crate::search::memory::{self, Link};
 
@@ -15,7 +15,7 @@ pub(super) struct Page {
 
 pub(super) fn write_out(layer: memory::Layer, context: Context) -> Result<Vec<Page>, Stop> {
     let page = |(kind, parcel): (Kind, memory::Parcel)| {
-        context.watch.check()?;
+        context.deadline.check()?;
         let record = |key: &[u64]| [key, &[Tag::of(kind).0.into()]].concat();
         let records: Vec<u64> = parcel.keys.chunks(context.words).flat_map(record).collect();
         Ok(Page {

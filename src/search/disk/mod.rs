@@ -20,7 +20,7 @@ use super::expansion::{Expansion, Kind, Tag, batch_size};
 use super::memory::{Remains, SHARDS};
 use super::task::{Aim, Ending, Task};
 use crate::kernel::{Mover, Table, scramble, unscramble};
-use crate::options::{Progress, Stop};
+use crate::runtime::{Progress, Stop};
 use layer::{Page, Unpacked};
 use seen::{Context, Seen};
 use store::{Extent, Store};
@@ -70,7 +70,7 @@ pub(super) fn resume(
         let store = Store::open(task.options, (memory / 8).max(WORKER_BYTES))?;
         let workers = task.options.thread_count().min((memory / 4 / worker_bytes) as usize).max(1);
         let worker_words = (memory.max(WORKER_BYTES) / 8 / 4) as usize / workers;
-        let context = Context { store: &store, watch: &task.watch, words };
+        let context = Context { store: &store, deadline: &task.deadline, words };
         let disk = Disk { task, mover, context, workers, worker_words };
         task.pool().install(|| disk.run(remains, &mut by_depth))
     };
@@ -130,7 +130,7 @@ impl Disk<'_> {
                 let first = shard.number();
                 for scrambled in shard.drain(piece) {
                     for partition in (first..PARTITIONS).step_by(shards) {
-                        self.context.watch.check()?;
+                        self.context.deadline.check()?;
                         let mut keys = Vec::new();
                         for key in scrambled
                             .chunks_exact(words)
@@ -157,7 +157,7 @@ impl Disk<'_> {
 
     /// Writes out the successors of a layer, by partition. `None` if solving has found a win.
     fn expand(&self, pages: &[Page], is_start: bool) -> Result<Option<Vec<Vec<Extent>>>, Stop> {
-        let Context { store, watch, words } = self.context;
+        let Context { store, deadline, words } = self.context;
         let (most_held, is_won) =
             (MOST_HELD_WORDS.min(self.worker_words / PARTITIONS), AtomicBool::new(false));
         let written = share_out(self.workers, pages.iter(), |pages| {
@@ -175,7 +175,7 @@ impl Disk<'_> {
                 }
                 for (kind, keys) in Kind::ALL.into_iter().zip(&unpacked.keys) {
                     for keys in keys.chunks(batch_size(self.mover) * words) {
-                        watch.check()?;
+                        deadline.check()?;
                         expansion.expand(self.mover, keys, kind, is_start);
                         if self.task.aim == Aim::Solve && expansion.first_win().is_some() {
                             is_won.store(true, Ordering::Relaxed);
@@ -204,10 +204,10 @@ impl Disk<'_> {
 
     /// Finds the new ones among a partition's successors. Returns those to move, and the count of all.
     fn settle(&self, seen: &mut Seen, waiting: Vec<Extent>) -> Result<(Vec<Extent>, u64), Stop> {
-        let Context { store, watch, words } = self.context;
+        let Context { store, deadline, words } = self.context;
         let (mut extents, mut count, mut records) = (Vec::new(), 0, Vec::new());
         for (turn, extent) in waiting.iter().enumerate() {
-            watch.check()?;
+            deadline.check()?;
             store.read(extent, words + 1, &mut records)?;
             store.release(extent);
             if records.len() < self.worker_words.min(MOST_SORTED_WORDS) && turn + 1 < waiting.len()

@@ -1,12 +1,12 @@
 //! The seen keys of one partition, as a few sorted runs on disk.
 
 use super::store::{EXTENT_WORDS, Extent, Store};
-use crate::options::{Stop, Watch};
+use crate::runtime::{Deadline, Stop};
 
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
     pub(super) store: &'a Store,
-    pub(super) watch: &'a Watch,
+    pub(super) deadline: &'a Deadline,
     pub(super) words: usize,
 }
 
@@ -67,7 +67,7 @@ impl Seen {
                 if records.get(at).is_none_or(|&first| first > extent.last) {
                     continue;
                 }
-                context.watch.check()?;
+                context.deadline.check()?;
                 keys.clear();
                 context.store.read(extent, words, &mut keys)?;
                 match words {
@@ -114,7 +114,7 @@ fn merge(first: Vec<Extent>, second: Vec<Extent>, context: Context) -> Result<Ve
     let (mut run, mut merged) = (Vec::new(), Vec::new());
     let extent_words = EXTENT_WORDS.next_multiple_of(context.words);
     loop {
-        context.watch.check()?;
+        context.deadline.check()?;
         let (a, b) = (first.ahead(context)?, second.ahead(context)?);
         let used = match context.words {
             _ if a.is_empty() || b.is_empty() => {

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::codec;
-use crate::options::{Options, Stop};
+use crate::runtime::{Options, Stop};
 
 /// The words of an extent's records, unless one record has more.
 pub(super) const EXTENT_WORDS: usize = 4096;

@@ -16,7 +16,7 @@ use super::layers::{Layers, Source};
 use super::space::Space;
 use crate::kernel::{Roster, Successors};
 use crate::level::{Ahead, Cell, Collision, Condition, Edge, Level, Motion, Move, Status, Tile};
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 const MOST_CELLS: usize = 1 << 16;
 const MOST_PIECES: usize = 64;
@@ -296,7 +296,7 @@ impl<'a> Perimeter<'a> {
         let space = self.undoer.space;
         let (words, table) = (space.words, self.layers.seen().ok_or(Stop::Memory)?);
         space.charge((keys.len() / words) as u64 * 10);
-        let look = |keys: &[u64]| match space.watch.check() {
+        let look = |keys: &[u64]| match space.deadline.check() {
             Ok(()) => {
                 table.first_held(keys).map(|number| Ok(keys[number * words..][..words].to_vec()))
             }
@@ -317,7 +317,7 @@ impl<'a> Perimeter<'a> {
         let distance =
             (0..self.radius()).find(|&depth| holds(depth, &key)).unwrap_or(self.radius());
         for depth in (0..distance).rev() {
-            space.watch.check()?;
+            space.deadline.check()?;
             space.mover.expand(&key, &Move::ALL, &mut moved);
             let mut results = moved.keys.chunks_exact(space.words).zip(&moved.marks).zip(Move::ALL);
             let found = results.find(|((after, mark), _)| !mark.is_lost() && holds(depth, after));

@@ -9,7 +9,7 @@ use super::rating::Style;
 use super::space::Space;
 use crate::kernel::scramble;
 use crate::level::Move;
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// The rank of a position that cannot win in time.
 const HOPELESS: u32 = u32::MAX;
@@ -74,7 +74,7 @@ impl Beam<'_, '_> {
         let mut ranks = vec![0; keys.len() / words];
         self.space.charge(ranks.len() as u64 * (self.bounds.work() + 10));
         let rank = |rater: &mut Rater, (keys, ranks): (&[u64], &mut [u32])| {
-            self.space.watch.check()?;
+            self.space.deadline.check()?;
             let ratings = self.bounds.rate(keys, self.style, rater);
             let rated = keys.chunks_exact(words).zip(ratings.bounds()).zip(&ratings.scores);
             for (rank, ((key, bound), score)) in ranks.iter_mut().zip(rated) {

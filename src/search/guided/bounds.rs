@@ -10,7 +10,7 @@ use super::relaxed::Relaxed;
 use super::space::Space;
 use crate::kernel::Roster;
 use crate::level::{Collision, Condition, Tile};
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// The bytes of a leg while the legs are laid, and the work of laying it.
 const LEG_COST: (u64, u64) = (36, 30);
@@ -84,7 +84,8 @@ impl<'a> Bounds<'a> {
     /// Makes the next tables if `work` pays for them, and tells what they took. Tables that do not fit
     /// in `room` are never made.
     pub(super) fn sharpen(&mut self, work: u64, room: u64) -> Result<Option<u64>, Stop> {
-        let (level, lister, watch) = (self.space.level(), &self.space.lister, self.space.watch);
+        let (level, lister, deadline) =
+            (self.space.level(), &self.space.lister, self.space.deadline);
         while self.next.0 <= LARGEST_GROUP && self.next.1 <= work {
             let Some(relaxed) = &self.relaxed else {
                 let legs = Relaxed::most_legs(level);
@@ -98,7 +99,7 @@ impl<'a> Bounds<'a> {
                 }
                 let relaxed = self.relaxed.insert(Relaxed::new(level));
                 self.errands = (errands > 0)
-                    .then(|| Errands::new(lister, relaxed, errands, watch))
+                    .then(|| Errands::new(lister, relaxed, errands, deadline))
                     .transpose()?;
                 self.next = (1, 0);
                 return Ok(Some(cost));
@@ -112,7 +113,7 @@ impl<'a> Bounds<'a> {
                 Some(((_, cost), _)) if cost > work => self.next.1 = cost,
                 Some(((_, cost), plan)) => {
                     self.next = (self.next.0 + 1, 0);
-                    match plan.build(relaxed, &self.demands, watch) {
+                    match plan.build(relaxed, &self.demands, deadline) {
                         Err(Stop::Memory) => {}
                         groups => self.groups = Some(groups?),
                     }

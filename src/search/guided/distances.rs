@@ -4,7 +4,7 @@ use super::demands::Standing;
 use super::relaxed::{Leg, Relaxed};
 use crate::kernel::Pages;
 use crate::level::{Collision, Colour, Move, Tile};
-use crate::options::{Stop, Watch};
+use crate::runtime::{Deadline, Stop};
 
 pub(super) const LARGEST_GROUP: usize = 4;
 /// The distance of a placing from which the aim is out of reach.
@@ -40,13 +40,13 @@ impl Distances {
         relaxed: &Relaxed,
         colours: &[Colour],
         aim: &Aim,
-        watch: &Watch,
+        deadline: &Deadline,
     ) -> Result<Self, Stop> {
         let stored = match *colours {
-            [a] => Flood::new(relaxed, [a])?.run(aim, watch),
-            [a, b] => Flood::new(relaxed, [a, b])?.run(aim, watch),
-            [a, b, c] => Flood::new(relaxed, [a, b, c])?.run(aim, watch),
-            [a, b, c, d] => Flood::new(relaxed, [a, b, c, d])?.run(aim, watch),
+            [a] => Flood::new(relaxed, [a])?.run(aim, deadline),
+            [a, b] => Flood::new(relaxed, [a, b])?.run(aim, deadline),
+            [a, b, c] => Flood::new(relaxed, [a, b, c])?.run(aim, deadline),
+            [a, b, c, d] => Flood::new(relaxed, [a, b, c, d])?.run(aim, deadline),
             _ => unreachable!("a group has one to four pieces"),
         }?;
         Ok(Distances { stored })
@@ -100,8 +100,8 @@ impl<'a, const N: usize> Flood<'a, N> {
         })
     }
 
-    fn run(mut self, aim: &Aim, watch: &Watch) -> Result<Pages<u16>, Stop> {
-        self.sow(&mut Vec::new(), aim, watch)?;
+    fn run(mut self, aim: &Aim, deadline: &Deadline) -> Result<Pages<u16>, Stop> {
+        self.sow(&mut Vec::new(), aim, deadline)?;
         let relaxed = self.relaxed;
         let departures =
             Move::ALL.map(|way| self.colours.map(|colour| relaxed.departures(colour, way)));
@@ -122,7 +122,7 @@ impl<'a, const N: usize> Flood<'a, N> {
                     tried += 1 + self.step_back(choices, is_gone);
                 }
                 if tried > 1 << 16 {
-                    watch.check()?;
+                    deadline.check()?;
                     tried = 0;
                 }
             }
@@ -131,7 +131,12 @@ impl<'a, const N: usize> Flood<'a, N> {
     }
 
     /// Adds every placing that meets the aim and begins with `group`.
-    fn sow(&mut self, group: &mut Vec<Standing>, aim: &Aim, watch: &Watch) -> Result<(), Stop> {
+    fn sow(
+        &mut self,
+        group: &mut Vec<Standing>,
+        aim: &Aim,
+        deadline: &Deadline,
+    ) -> Result<(), Stop> {
         let relaxed = self.relaxed;
         let slot =
             |standing: &Standing| standing.1.map_or(relaxed.gone(), |cell| relaxed.slot(cell));
@@ -139,7 +144,7 @@ impl<'a, const N: usize> Flood<'a, N> {
             self.add(std::array::from_fn(|piece| slot(&group[piece])));
             return Ok(());
         };
-        watch.check()?;
+        deadline.check()?;
         let first = group.last().filter(|last| last.0 == colour).map_or(0, slot);
         let merges = relaxed.level().rules().collision == Collision::Merge;
         for cell in (first..self.side).map(|slot| relaxed.cell(slot)) {
@@ -151,7 +156,7 @@ impl<'a, const N: usize> Flood<'a, N> {
             }
             group.push((colour, cell));
             if aim(group) {
-                self.sow(group, aim, watch)?;
+                self.sow(group, aim, deadline)?;
             }
             group.pop();
         }

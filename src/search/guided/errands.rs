@@ -9,7 +9,7 @@ use super::rating::{Ratings, Term};
 use super::relaxed::Relaxed;
 use crate::kernel::{Lister, Roster};
 use crate::level::{Ahead, Cell, Colour, Condition, Level, Motion, Move, Tile};
-use crate::options::{Stop, Watch};
+use crate::runtime::{Deadline, Stop};
 
 const MOST_ERRANDS: usize = 1024;
 const LANES: usize = 16;
@@ -77,7 +77,7 @@ impl Errands {
         lister: &Lister,
         relaxed: &Relaxed,
         most: usize,
-        watch: &Watch,
+        deadline: &Deadline,
     ) -> Result<Self, Stop> {
         let level = relaxed.level();
         let targets: Vec<_> = targets(level).take(most).collect();
@@ -88,7 +88,7 @@ impl Errands {
         let pickups: Vec<_> =
             (0..lister.spendable().len()).filter(is_wanted).take(most - targets.len()).collect();
         let distances = |errand: usize| {
-            watch.check()?;
+            deadline.check()?;
             Ok(match targets.get(errand) {
                 Some(&(cell, _)) => flood(relaxed, vec![relaxed.slot(cell)], 0),
                 None => {

@@ -14,7 +14,7 @@ use super::rating::Style;
 use super::space::Space;
 use crate::kernel::Successors;
 use crate::level::Move;
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 /// The most moves that are tried beyond the last layer, where memory holds no more layers.
 const LONGEST_REACH: usize = 5;
@@ -213,7 +213,7 @@ impl<'a> Exact<'a> {
         let (mut moved, mut next, mut rater) =
             (Successors::default(), Vec::new(), Rater::default());
         for keys in keys.chunks(space.task.div_ceil(4) * words) {
-            space.watch.check()?;
+            space.deadline.check()?;
             next.clear();
             let mut found = space.successors(keys, &mut moved, &mut next).map(arrived);
             space.charge((next.len() / words) as u64 * space.key_work());
@@ -285,7 +285,7 @@ fn hopes(
     let span =
         |one: (usize, usize), other: (usize, usize)| (one.0.min(other.0), one.1.max(other.1));
     let judge = |rater: &mut Rater, (keys, keeps): (&[u64], &mut [bool])| {
-        space.watch.check()?;
+        space.deadline.check()?;
         let ratings = bounds.rate(keys, Style::default(), rater);
         keeps.iter_mut().zip(ratings.bounds()).for_each(|(keeps, bound)| *keeps = bound < moves);
         Ok(ratings.bounds().map(|bound| (bound, bound)).fold(NOTHING, span))

@@ -10,7 +10,7 @@ use super::rating::{Ratings, Term};
 use super::relaxed::Relaxed;
 use crate::kernel::Lister;
 use crate::level::{Colour, Tile};
-use crate::options::{Stop, Watch};
+use crate::runtime::{Deadline, Stop};
 
 /// With more groups than this, looking them all up costs more than it saves.
 const MOST_GROUPS: usize = 256;
@@ -135,7 +135,7 @@ impl Plan {
         self,
         relaxed: &Relaxed,
         demands: &Demands,
-        watch: &Watch,
+        deadline: &Deadline,
     ) -> Result<Groups, Stop> {
         let level = relaxed.level();
         let covers = |group: &[Standing]| {
@@ -156,7 +156,7 @@ impl Plan {
             let colours: Vec<_> = family.groups.keys().collect();
             let tables = colours
                 .into_par_iter()
-                .map(|colours| Distances::new(relaxed, colours, &aim, watch));
+                .map(|colours| Distances::new(relaxed, colours, &aim, deadline));
             let tables = tables.collect::<Result<_, _>>()?;
             Ok((family, tables))
         };

@@ -9,7 +9,7 @@ use super::exact::{Exact, Step};
 use super::rating::Style;
 use super::space::Space;
 use crate::level::Move;
-use crate::options::{Options, Progress, Stop};
+use crate::runtime::{Options, Progress, Stop};
 
 /// The weights of groups, errands, matching, bare targets, outstanding, nearest and spread. No one
 /// style suits every level, so they take turns.
@@ -153,7 +153,7 @@ impl<'a> Hunt<'a> {
 
     /// Takes one turn. `Stop::Memory` means that nothing is left to try.
     pub(super) fn advance(&mut self) -> Result<(), Stop> {
-        self.space.watch.check()?;
+        self.space.deadline.check()?;
         let before = self.space.work();
         let earned = (self.spent.beams + self.spent.exact) / 16 * self.shares.tables
             + self.shares.head_start;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::space::{ROUND, Space};
 use crate::kernel::{Pages, Probe, Shard, Successors, Table, scramble, unscramble};
 use crate::level::Move;
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -129,7 +129,7 @@ impl<'a> Layers<'a> {
         let mut table = Table::new(words, shards, capacity, self.space.mover.kernel())?;
         let mut probe = Probe::default();
         for keys in all.chunks(self.space.task * words) {
-            self.space.watch.check()?;
+            self.space.deadline.check()?;
             let mut keys = keys.to_vec();
             keys.chunks_exact_mut(words).for_each(|key| key[0] = scramble(key));
             table.parts(1)[0].insert(&keys, &mut probe);
@@ -250,7 +250,7 @@ impl<'a> Layers<'a> {
             .resize_with(self.batches.len().max(round.len().div_ceil(task)), Batch::default);
         let make = |(scratch, made): &mut (S::Scratch, Vec<u64>),
                     (keys, batch): (&[u64], &mut Batch)| {
-            space.watch.check()?;
+            space.deadline.check()?;
             made.clear();
             let ending = source.neighbours(keys, scratch, made)?;
             match space.words {
@@ -318,7 +318,7 @@ impl<'a> Layers<'a> {
     fn insert(&mut self, table: &mut Table, tasks: usize) -> Result<(), Stop> {
         let (space, batches) = (self.space, &self.batches[..tasks]);
         let insert = |probe: &mut Probe, (mut shard, inbox): (Shard, &mut Inbox)| {
-            space.watch.check()?;
+            space.deadline.check()?;
             inbox.keys.clear();
             batches
                 .iter()

@@ -25,7 +25,7 @@ pub(super) use reach::is_out_of_reach;
 use super::task::Task;
 use super::{Outcome, Solution, Unfinished};
 use crate::kernel::Mover;
-use crate::options::Stop;
+use crate::runtime::Stop;
 use hunt::{Hunt, Shares};
 use space::Space;
 
@@ -53,7 +53,7 @@ pub(super) enum Trial {
 
 /// Tries guided search within `memory` bytes, for a fraction of what plain search has spent.
 pub(super) fn try_out(task: &Task, mover: &Mover, plain: Plain, memory: u64) -> Trial {
-    let space = Space::new(mover, &task.watch, memory);
+    let space = Space::new(mover, &task.deadline, memory);
     let plain_work = plain.positions.saturating_mul(PLAIN_KEYS * space.key_work());
     let shares = Shares { beams: 0, tables: 0, memory: 16, head_start: plain_work / 20 };
     task.pool().install(|| {
@@ -87,7 +87,7 @@ pub(super) fn solve(
     lower_bound: usize,
     memory: u64,
 ) -> Result<Outcome, usize> {
-    let space = Space::new(mover, &task.watch, memory);
+    let space = Space::new(mover, &task.deadline, memory);
     let shares = Shares { beams: 4, tables: 8, memory: 15, head_start: HEAD_START };
     task.pool().install(|| {
         let mut hunt = Hunt::new(&space, task.options, memory, shares, lower_bound)
@@ -106,7 +106,7 @@ pub(super) fn solve(
 /// The best solution that is found before a proof, the end of the watch, or the end of all that
 /// memory allows.
 pub(super) fn quick(task: &Task, mover: &Mover, lower_bound: usize, memory: u64) -> Outcome {
-    let space = Space::new(mover, &task.watch, memory);
+    let space = Space::new(mover, &task.deadline, memory);
     let shares = Shares { beams: 24, tables: 16, memory: 8, head_start: 2 * HEAD_START };
     task.pool().install(|| {
         let mut hunt = match Hunt::new(&space, task.options, memory, shares, lower_bound) {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::demands::left;
 use super::relaxed::{Chains, lines, longest_chain};
 use crate::level::{Ahead, Cell, Collision, Colour, Condition, Level, Motion, Move, Tile};
-use crate::options::{Stop, Watch};
+use crate::runtime::{Deadline, Stop};
 
 /// In a cell's flags, bit `d` says that a piece can enter it in direction `d`, and bit `4 + d` that a
 /// piece can be halted there under that move.
@@ -26,7 +26,7 @@ struct Region {
 }
 
 /// Whether it is plain to see that no moves win. It takes time in proportion to the board.
-pub(in crate::search) fn is_out_of_reach(level: &Level, watch: &Watch) -> Result<bool, Stop> {
+pub(in crate::search) fn is_out_of_reach(level: &Level, deadline: &Deadline) -> Result<bool, Stop> {
     let (rules, left) = (level.rules(), left(level));
     let is_absurd = |part: &Condition| match *part {
         Condition::Never => true,
@@ -39,7 +39,7 @@ pub(in crate::search) fn is_out_of_reach(level: &Level, watch: &Watch) -> Result
     let mut steps = 0u32;
     let mut tick = || {
         steps += 1;
-        if steps.is_multiple_of(1 << 12) { watch.check() } else { Ok(()) }
+        if steps.is_multiple_of(1 << 12) { deadline.check() } else { Ok(()) }
     };
     let is_visited = visited(level, &mut tick)?;
     let is_missed = |(cell, tile): (Cell, Tile)| {

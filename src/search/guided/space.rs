@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::kernel::{Lister, Mover, Successors};
 use crate::level::{Level, Move};
-use crate::options::{Stop, Watch};
+use crate::runtime::{Deadline, Stop};
 
 /// The keys that one task makes, where memory is plenty and moves are fast.
 const LARGEST_TASK: usize = 8192;
@@ -16,7 +16,7 @@ pub(super) const ROUND: usize = 64;
 pub(super) struct Space<'a> {
     pub(super) mover: &'a Mover<'a>,
     pub(super) lister: Lister<'a>,
-    pub(super) watch: &'a Watch,
+    pub(super) deadline: &'a Deadline,
     pub(super) words: usize,
     /// About how many keys one task makes. It never depends on the threads, so neither do answers.
     pub(super) task: usize,
@@ -26,7 +26,7 @@ pub(super) struct Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    pub(super) fn new(mover: &'a Mover<'a>, watch: &'a Watch, memory: u64) -> Self {
+    pub(super) fn new(mover: &'a Mover<'a>, deadline: &'a Deadline, memory: u64) -> Self {
         let words = mover.words();
         let fitting =
             (memory / 32 / Self::buffer_bytes_for(1, words)).min(LARGEST_TASK as u64) as usize;
@@ -35,7 +35,7 @@ impl<'a> Space<'a> {
         Space {
             mover,
             lister: Lister::new(mover),
-            watch,
+            deadline,
             words,
             task,
             batch,
@@ -98,7 +98,7 @@ impl<'a> Space<'a> {
     pub(super) fn parent(&self, keys: &[u64], child: &[u64]) -> Result<(Vec<u64>, Move), Stop> {
         let words = self.words;
         let look = |moved: &mut Successors, keys: &[u64]| {
-            if let Err(stop) = self.watch.check() {
+            if let Err(stop) = self.deadline.check() {
                 return Some(Err(stop));
             }
             self.mover.expand(keys, &Move::ALL, moved);

@@ -11,15 +11,16 @@ use super::bounds::{Bounds, Rater};
 use super::rating::Style;
 use super::space::Space;
 use super::{Plain, Trial};
-use crate::kernel::{Kernel, Mover};
+use crate::kernel::Mover;
 use crate::level::{Condition, Level, Motion, Move, Position, Status, Tile, random};
-use crate::options::{Options, Stop};
+use crate::runtime::Kernel;
+use crate::runtime::{Options, Stop};
 use crate::search::Outcome;
 use crate::search::reference::explore;
 use crate::search::task::{Aim, Task};
 
 fn is_out_of_reach(level: &Level) -> bool {
-    super::is_out_of_reach(level, &Options::new().watch()).unwrap()
+    super::is_out_of_reach(level, &Options::new().deadline()).unwrap()
 }
 
 fn run<T>(
@@ -124,12 +125,12 @@ fn cases() -> u64 {
 
 #[test]
 fn no_bound_exceeds_the_true_distance_of_any_position() {
-    let (watch, mut rater) = (Options::new().watch(), Rater::default());
+    let (deadline, mut rater) = (Options::new().deadline(), Rater::default());
     let (mut exact, mut dead) = (0, 0);
     for (seed, level) in levels(cases()).filter(|(_, level)| !level.pieces().is_empty()) {
         let Some((positions, distances)) = distances(&level) else { continue };
         let mover = Mover::new(&level, Kernel::best());
-        let space = Space::new(&mover, &watch, 1 << 30);
+        let space = Space::new(&mover, &deadline, 1 << 30);
         let keys: Vec<_> = positions.iter().flat_map(|position| mover.pack(position)).collect();
         let mut bounds = Bounds::new(&space);
         while bounds.sharpen(3_000_000, 1 << 30).unwrap().is_some() {
@@ -149,10 +150,10 @@ fn no_bound_exceeds_the_true_distance_of_any_position() {
 
 #[test]
 fn the_perimeter_holds_exactly_the_positions_within_its_radius() {
-    let (watch, mut tested) = (Options::new().watch(), 0);
+    let (deadline, mut tested) = (Options::new().deadline(), 0);
     for (seed, level) in levels(2 * cases()).filter(|(_, level)| !level.pieces().is_empty()) {
         let mover = Mover::new(&level, Kernel::best());
-        let space = Space::new(&mover, &watch, 1 << 30);
+        let space = Space::new(&mover, &deadline, 1 << 30);
         let bounds = Bounds::new(&space);
         let Some(mut perimeter) = Perimeter::new(&space, bounds.demands(), 1000) else { continue };
         let Some((positions, distances)) = distances(&level) else { continue };

@@ -9,7 +9,7 @@ use super::Unfinished;
 use super::expansion::{Kind, batch_size};
 use super::task::{Aim, Ending, Task};
 use crate::kernel::{Mover, Probe, Table, scramble};
-use crate::options::{Progress, Stop};
+use crate::runtime::{Progress, Stop};
 use block::Block;
 pub(super) use layer::{Layer, Link, Parcel, Trail};
 pub(super) use room::SHARDS;
@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
         while !self.current.is_empty() {
             let Some(mut room) = self.make_room()? else { return Ok(Some(Halt::Full)) };
             while let count @ 1.. = self.fill_blocks(&mut room) {
-                self.task.watch.check()?;
+                self.task.deadline.check()?;
                 if let Some(ending) = self.run_round(count) {
                     return Ok(Some(Halt::Ended(ending)));
                 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Search;
 use crate::kernel::{GROWS_IN_PLACE, Probe, Shard, Table};
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 pub(in crate::search) const SHARDS: usize = 64;
 /// A table of this many slots is worth its own pages and all its shards.
@@ -136,7 +136,7 @@ impl Search<'_> {
     }
 
     fn spread(&mut self) -> Result<(), Stop> {
-        let spread = |mut shard: Shard| self.task.watch.check().map(|()| shard.spread());
+        let spread = |mut shard: Shard| self.task.deadline.check().map(|()| shard.spread());
         if self.is_shared {
             self.table.shards().into_par_iter().try_for_each(spread)
         } else {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{MOST_CELLS, MOST_PIECES};
 use crate::design::crew::Crew;
 use crate::level::{Ahead, Cell, Level, Move};
-use crate::options::Stop;
+use crate::runtime::Stop;
 
 const FACTORIALS: [u32; MOST_PIECES] = [1, 1, 2, 6, 24, 120, 720, 5040];
 const DENSE_CODES: u64 = 1 << 18;

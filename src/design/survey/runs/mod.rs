@@ -24,9 +24,10 @@ use lanes::{Colourings, Lanes};
 use super::{Engine, Tally, Visit, Wanted};
 use crate::design::crew::Crew;
 use crate::design::template::{Choices, Ground, Template};
-use crate::kernel::{Kernel, PortableShuffle, Shuffle, VectorShuffle};
+use crate::kernel::{PortableShuffle, Shuffle, VectorShuffle};
 use crate::level::{Collision, Colour, Condition, Motion, Piece, Tile};
-use crate::options::Stop;
+use crate::runtime::Kernel;
+use crate::runtime::Stop;
 
 pub(super) const MOST_CELLS: usize = 64;
 const MOST_PIECES: usize = 8;

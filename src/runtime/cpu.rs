@@ -81,7 +81,7 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
 }
 
 #[inline(always)]
-pub(super) fn prefetch_address<T>(address: *const T) {
+pub(crate) fn prefetch_address<T>(address: *const T) {
     // SAFETY: a prefetch is a hint that never faults, and every x86-64 processor has it.
     #[cfg(target_arch = "x86_64")]
     unsafe {

@@ -1,6 +1,7 @@
 //! The budgets of a search, and how a caller watches and cancels it.
 
 mod allocator;
+mod cpu;
 mod machine;
 
 use std::fmt;
@@ -11,7 +12,8 @@ use std::time::{Duration, Instant};
 
 pub(crate) use machine::address_room;
 
-use crate::kernel::Kernel;
+pub use cpu::Kernel;
+pub(crate) use cpu::{prefetch, prefetch_address};
 
 /// The code, stacks and buffers of the process, which count towards the budget too. Linux may map
 /// nearly all of the program's file at once, if that lies in its cache in large pieces.
@@ -171,11 +173,11 @@ impl Options {
     }
 
     /// Starts the clock.
-    pub(crate) fn watch(&self) -> Watch {
+    pub(crate) fn deadline(&self) -> Deadline {
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         // The default budget leaves room for what the allocator keeps.
         let is_frugal = self.memory.is_some() && !self.trial;
-        Watch { deadline, cancel: self.cancel.clone(), is_frugal }
+        Deadline { deadline, cancel: self.cancel.clone(), is_frugal }
     }
 
     /// A pool of as many threads as are allowed, or as many as the system will start.
@@ -220,13 +222,13 @@ pub enum Stop {
 
 /// The clock and the cancel flag of one call.
 #[derive(Clone, Debug)]
-pub(crate) struct Watch {
+pub(crate) struct Deadline {
     deadline: Option<Instant>,
     cancel: Option<Arc<AtomicBool>>,
     is_frugal: bool,
 }
 
-impl Watch {
+impl Deadline {
     /// Every search calls this often, so it is also where freed memory goes back to the system.
     pub(crate) fn check(&self) -> Result<(), Stop> {
         if self.is_frugal {
