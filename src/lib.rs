@@ -17,22 +17,21 @@
 //! # Ok::<(), tiltwise::ReadError>(())
 //! ```
 
-// Without the command, the parts that only it calls are unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod contest;
+pub mod contest;
 pub mod design;
-mod format;
+pub mod format;
 pub mod gather;
 mod kernel;
 mod level;
-#[cfg(feature = "cli")]
-mod render;
+#[cfg(feature = "render")]
+pub mod render;
 mod runtime;
 mod search;
+#[cfg(feature = "cli")]
+mod workbench;
 
 #[cfg(fuzzing)]
 pub use format::checks::{check_levels, check_moves};

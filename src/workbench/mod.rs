@@ -1,0 +1,1 @@
+//! The logic of the workbench page and the terminal game, with no HTTP and no terminal in it.
