@@ -18,10 +18,9 @@ use super::progress::ProgressLine;
 use super::template::TemplateArgs;
 use super::{Exit, Failure, interrupt};
 use crate::Stop;
-use crate::design::{Census, Shard, Template, Totals};
-use store::{Record, Subject};
+use crate::design::{Census, Totals};
+use store::{MOST_SHARDS, Record, Shard, Subject};
 
-const MOST_SHARDS: u64 = 1_000_000;
 /// The first pause between saves. It grows with the run, to spare a cluster's file system.
 const SAVE_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_SAVE_PAUSE: Duration = Duration::from_secs(10);
@@ -74,12 +73,12 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         return Ok(Exit::Answered);
     }
     let (name, template) = args.template.read(&args.source, &args.budget.options())?;
-    let Some(census) = Census::new(&template) else {
-        return Err(unfinished(&args, &name, too_many(&template)));
-    };
-    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let shard = args.shard.unwrap_or(Shard { index: 0, count: 1 });
+    let whole = Census::new(&template)
+        .map_err(|error| unfinished(&args, &name, format!("{error}: narrow it with --kit")))?;
+    let census = whole.shard(shard.index, shard.count).map_err(Failure::usage)?;
     let subject = Subject::new(&template, &census, shard.count);
-    let layouts = census.layouts_in(shard);
+    let layouts = census.layouts();
     let mut record =
         Record { name, subject, index: shard.index, layouts, totals: Totals::default() };
     if let Some(folder) = &args.out {
@@ -93,16 +92,10 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
                 Some(_) => "give the same command to go on",
                 None => "with --out DIR, finished work is kept",
             };
-            let done = grouped(record.totals.boards);
+            let done = grouped(record.totals.boards());
             Err(unfinished(&args, &record.name, format!("{stop} after {done} boards; {advice}")))
         }
     }
-}
-
-fn too_many(template: &Template) -> String {
-    let boards =
-        template.boards().map_or("over 1e30".to_owned(), |all| format!("{:.2e}", all as f64));
-    format!("the kit makes {boards} boards, too many for a census: narrow it with --kit")
 }
 
 fn unfinished(args: &Args, name: &str, reason: String) -> Failure {
@@ -117,8 +110,8 @@ fn announce(record: &Record) {
     if *shards > 1 {
         line += &format!(", about {} in shard {}/{shards}", grouped(boards / shards), record.index);
     }
-    if record.totals.layouts > 0 {
-        line += &format!("; {} are done already", grouped(record.totals.boards));
+    if record.totals.layouts() > 0 {
+        line += &format!("; {} are done already", grouped(record.totals.boards()));
     }
     // The census is of use even if nobody reads this.
     let _ = writeln!(io::stderr(), "{}", printable(&line));
@@ -144,18 +137,17 @@ fn work(census: &Census, record: &mut Record, args: &Args) -> Result<Option<Stop
         }
         if saved.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let stop =
-        census.run(before.shard(), &mut record.totals, &args.budget.options(), observe).err();
+    let stop = census.resume(&mut record.totals, &args.budget.options(), observe).err();
     saved.and_then(|()| save(&record.totals)).map(|()| stop)
 }
 
 fn progress(before: &Record, totals: &Totals, spent: Duration) -> String {
-    let all = (before.subject.boards / before.subject.shards).max(totals.boards).max(1);
-    let rate = (totals.boards - before.totals.boards) as f64 / spent.as_secs_f64();
-    let left = Duration::try_from_secs_f64((all - totals.boards) as f64 / rate);
+    let all = (before.subject.boards / before.subject.shards).max(totals.boards()).max(1);
+    let rate = (totals.boards() - before.totals.boards()) as f64 / spent.as_secs_f64();
+    let left = Duration::try_from_secs_f64((all - totals.boards()) as f64 / rate);
     format!(
         "{:.1}% done, {} left, {:.0} million boards a second, the hardest so far {}",
-        100.0 * totals.boards as f64 / all as f64,
+        100.0 * totals.boards() as f64 / all as f64,
         left.map_or("ages".to_owned(), |left| HumanDuration(left).to_string()),
         rate / 1e6,
         totals.hardest().unwrap_or(0),

@@ -11,7 +11,7 @@ use super::output::{self, grouped};
 use super::progress::ProgressLine;
 use super::template::TemplateArgs;
 use super::{Exit, Failure, interrupt};
-use crate::design::{self, Generated, Request, Standing, parse_range};
+use crate::design::{self, GenerateProgress, Generated, Request, parse_range};
 use crate::level::counted;
 
 /// Make new levels from a template, as a .tilt pack with par
@@ -67,9 +67,9 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let longest = AtomicUsize::new(0);
     let made = {
         let (_catcher, line) = (interrupt::catch(), ProgressLine::new());
-        design::generate_with(&template, &request, &args.budget.options(), &|standing| {
-            longest.fetch_max(standing.longest(), Relaxed);
-            line.show(|| describe(standing, count));
+        design::generate_with_progress(&template, &request, &args.budget.options(), |progress| {
+            longest.fetch_max(progress.longest(), Relaxed);
+            line.show(|| describe(progress, count));
         })
     };
     output::print(text(&made, &args))?;
@@ -95,12 +95,12 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     Err(Failure::new(Exit::BudgetSpent, message))
 }
 
-fn describe(standing: &Standing, count: usize) -> String {
+fn describe(progress: &GenerateProgress, count: usize) -> String {
     format!(
         "{} of {count} levels, {} layouts solved, the longest {}",
-        standing.levels(),
-        grouped(standing.layouts()),
-        counted(standing.longest(), "move")
+        progress.levels(),
+        grouped(progress.layouts()),
+        counted(progress.longest(), "move")
     )
 }
 

@@ -1,6 +1,7 @@
 //! Solves every board that a kit can make.
 
-use std::ops::ControlFlow;
+use std::iter::Sum;
+use std::ops::{AddAssign, ControlFlow};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::crew::Crew;
@@ -8,23 +9,43 @@ use super::survey::{Survey, Wanted};
 use super::template::{Layouts, Template};
 use crate::runtime::{Options, Stop};
 
-/// Every `count`th layout, from number `index` on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    pub(crate) index: u64,
-    pub(crate) count: u64,
+/// The work of solving every board that a template and its kit can make, or one shard of it.
+///
+/// Rotations and mirror images count apart. The results are the same on any number of threads, and
+/// those of all the shards add up to the result of the whole.
+///
+/// ```
+/// use tiltwise::design::{Census, Template, Totals};
+///
+/// let template = Template::built_in("thinkfun").unwrap().with_kit("#=0..1,G=1,B=0..1")?;
+/// let (census, options) = (Census::new(&template)?, tiltwise::Options::new());
+/// let whole = census.run(&options)?;
+/// assert_eq!((whole.boards(), whole.unsolvable(), whole.hardest()), (13_272, 3_580, Some(9)));
+///
+/// let halves = [census.shard(0, 2)?.run(&options)?, census.shard(1, 2)?.run(&options)?];
+/// assert_eq!(halves.into_iter().sum::<Totals>(), whole);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Census {
+    template: Template,
+    layouts: Layouts,
+    /// The shard has every `shards`th layout, from number `shard` on.
+    shard: u64,
+    shards: u64,
 }
 
-impl Shard {
-    pub(crate) const WHOLE: Shard = Shard { index: 0, count: 1 };
-}
+/// Why there can be no such [`Census`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct CensusError(String);
 
-/// The result for a shard's first layouts, or a sum of such results.
+/// The result of a [`Census`] or of its first layouts. Add those of several shards with `+=` or
+/// [`Iterator::sum`]. The default is the result of no work.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Totals {
+pub struct Totals {
     pub(crate) layouts: u64,
     pub(crate) boards: u64,
-    /// The solvable boards, from length 0 to the greatest.
     pub(crate) by_length: Vec<u64>,
     pub(crate) example: Option<Example>,
 }
@@ -38,20 +59,34 @@ pub(crate) struct Example {
 }
 
 impl Totals {
-    pub(crate) fn unsolvable(&self) -> u64 {
+    /// The layouts that are done, to compare with [`Census::layouts`].
+    pub fn layouts(&self) -> u64 {
+        self.layouts
+    }
+
+    /// The boards that were solved or found unsolvable.
+    pub fn boards(&self) -> u64 {
+        self.boards
+    }
+
+    /// The boards that no moves win, within the template's limit if it has one.
+    pub fn unsolvable(&self) -> u64 {
         self.boards - self.by_length.iter().sum::<u64>()
     }
 
-    pub(crate) fn hardest(&self) -> Option<usize> {
+    /// How many boards have a shortest solution of each length, from 0 to the greatest.
+    pub fn by_length(&self) -> &[u64] {
+        &self.by_length
+    }
+
+    /// The greatest length, or `None` if no board is solvable.
+    pub fn hardest(&self) -> Option<usize> {
         self.by_length.len().checked_sub(1)
     }
 
-    pub(crate) fn add(&mut self, other: Totals) {
-        self.layouts += other.layouts;
-        self.boards += other.boards;
-        other.by_length.into_iter().enumerate().for_each(|(length, more)| self.count(length, more));
-        let examples = self.example.take().into_iter().chain(other.example);
-        self.example = examples.min_by_key(|it| (std::cmp::Reverse(it.length), it.layout));
+    /// A board of the greatest length, as `.tilt` text.
+    pub fn example(&self) -> Option<&str> {
+        self.example.as_ref().map(|example| &*example.text)
     }
 
     fn count(&mut self, length: usize, boards: u64) {
@@ -60,53 +95,104 @@ impl Totals {
     }
 }
 
-pub(crate) struct Census<'a> {
-    template: &'a Template,
-    layouts: Layouts,
+impl AddAssign for Totals {
+    fn add_assign(&mut self, other: Totals) {
+        self.layouts += other.layouts;
+        self.boards += other.boards;
+        other.by_length.into_iter().enumerate().for_each(|(length, more)| self.count(length, more));
+        let examples = self.example.take().into_iter().chain(other.example);
+        self.example = examples.min_by_key(|it| (std::cmp::Reverse(it.length), it.layout));
+    }
 }
 
-impl<'a> Census<'a> {
-    /// `None` if the boards are too many to count in 64 bits.
-    pub(crate) fn new(template: &'a Template) -> Option<Self> {
-        Some(Census { template, layouts: Layouts::new(template)? })
+impl Sum for Totals {
+    fn sum<Parts: Iterator<Item = Totals>>(parts: Parts) -> Self {
+        let mut sum = Totals::default();
+        parts.for_each(|part| sum += part);
+        sum
+    }
+}
+
+impl Census {
+    /// The whole census of a template.
+    ///
+    /// # Errors
+    ///
+    /// If the boards are too many to number.
+    pub fn new(template: &Template) -> Result<Self, CensusError> {
+        let layouts = Layouts::new(template).ok_or_else(|| {
+            let boards = template.boards().map(|all| format!("{:.2e}", all as f64));
+            let boards = boards.as_deref().unwrap_or("over 1e30");
+            CensusError(format!("the kit makes {boards} boards, too many for a census"))
+        })?;
+        Ok(Census { template: template.clone(), layouts, shard: 0, shards: 1 })
     }
 
-    /// In all shards.
-    pub(crate) fn boards(&self) -> u64 {
+    /// Part `index` of the whole census in `count` parts, from 0. The parts take about equally long.
+    ///
+    /// # Errors
+    ///
+    /// Unless `index` is less than `count`.
+    pub fn shard(&self, index: u64, count: u64) -> Result<Self, CensusError> {
+        if index >= count {
+            return Err(CensusError(format!(
+                "there is no shard {index} of {count}, counted from 0"
+            )));
+        }
+        Ok(Census { shard: index, shards: count, ..self.clone() })
+    }
+
+    /// The boards in all the shards together.
+    pub fn boards(&self) -> u64 {
         self.layouts.boards()
     }
 
-    pub(crate) fn layouts_in(&self, shard: Shard) -> u64 {
-        self.layouts.len().saturating_sub(shard.index).div_ceil(shard.count)
+    /// The layouts in this shard. A layout is a board without the kit's pieces.
+    pub fn layouts(&self) -> u64 {
+        self.layouts.len().saturating_sub(self.shard).div_ceil(self.shards)
     }
 
-    /// Goes on from `totals` to the end of the shard. `observe` sees them whenever they grow, and
-    /// may end the run. They always cover the shard's first `totals.layouts` layouts exactly.
-    pub(crate) fn run(
+    /// Solves every board of this shard.
+    ///
+    /// # Errors
+    ///
+    /// If the time or the memory runs out, or the call is cancelled. [`Census::resume`] keeps the
+    /// work that was done by then.
+    pub fn run(&self, options: &Options) -> Result<Totals, Stop> {
+        let mut totals = Totals::default();
+        self.resume(&mut totals, options, |_| ControlFlow::Continue(())).map(|()| totals)
+    }
+
+    /// Goes on from `totals`, which are the default or were left by this shard, to its end.
+    /// `observe` sees them whenever they grow, from any thread, and may end the call early.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Census::run`]. However the call ends, another can go on from `totals`.
+    pub fn resume(
         &self,
-        shard: Shard,
         totals: &mut Totals,
         options: &Options,
         mut observe: impl FnMut(&Totals) -> ControlFlow<()> + Send,
     ) -> Result<(), Stop> {
         let crew = Crew::new(options);
-        let (first, end, step) = (totals.layouts, self.layouts_in(shard), self.layouts.per_job());
+        let (first, end, step) = (totals.layouts, self.layouts(), self.layouts.per_job());
         let lengths_seen = AtomicUsize::new(totals.by_length.len());
         let job = |survey: &mut Survey, job: u64, crew: &Crew| {
             let mut part = Totals::default();
             for place in (first + job * step..end).take(step as usize) {
-                let number = shard.index + place * shard.count;
+                let number = self.shard + place * self.shards;
                 self.add_layout(number, survey, lengths_seen.load(Relaxed), &mut part, crew)?;
             }
             Ok(part)
         };
         let take = |part| {
-            totals.add(part);
+            *totals += part;
             lengths_seen.store(totals.by_length.len(), Relaxed);
             observe(totals)
         };
         let jobs = 0..end.saturating_sub(first).div_ceil(step);
-        let survey = || Survey::new(self.template, crew.kernel);
+        let survey = || Survey::new(&self.template, crew.kernel);
         crew.in_order(jobs, survey, job, take).map_err(|cut| cut.cause)
     }
 

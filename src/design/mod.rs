@@ -1,4 +1,7 @@
-//! For designers: is a level sound, what else is like it, and what is the hardest there can be?
+//! Tools for level designers and games.
+//!
+//! [`analyze`] says how a level plays, and [`table`] how far each of its positions is from a win.
+//! From a [`Template`], [`generate`] makes new levels, and a [`Census`] solves every board.
 
 mod analyze;
 mod census;
@@ -6,13 +9,17 @@ mod crew;
 mod generate;
 mod graph;
 mod survey;
+mod table;
 mod template;
 
-pub use analyze::{Analysis, analyze};
+pub use analyze::{Analysis, IdlePart, PartKind, RandomPlay, analyze, analyze_thoroughly};
 pub(crate) use analyze::{Idle, IdleEffort, Node, Part, Step, analyze_with, graph};
-pub(crate) use census::{Census, Example, Shard, Totals};
-pub use generate::{Generated, Request, generate};
-pub(crate) use generate::{Standing, generate_with};
+#[cfg(feature = "cli")]
+pub(crate) use census::Example;
+pub use census::{Census, CensusError, Totals};
+pub use generate::{GenerateProgress, Generated, Request, generate, generate_with_progress};
+pub use table::{Table, table};
+#[cfg(feature = "cli")]
 pub(crate) use template::parse_range;
 pub use template::{KitError, Template};
 

@@ -40,7 +40,8 @@ impl Obstacle {
         }
     }
 
-    pub(crate) fn is_unconnected(&self) -> bool {
+    /// Whether the cause is that no path joins two of the particles.
+    pub fn is_unconnected(&self) -> bool {
         matches!(self.0, Cause::Unconnected(_))
     }
 }

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::store::{self, Record, Subject};
+use super::store::{self, Record, Shard, Subject};
 use crate::cli::Failure;
 use crate::cli::output::printable;
-use crate::design::{Shard, Totals};
 
 /// Past so many missing files, only the last line of the error names the shards.
 const MOST_MISSING_NAMED: usize = 50;
@@ -46,13 +45,14 @@ pub(super) fn sum(folder: &Path) -> Result<Record, Failure> {
     if !faults.is_empty() {
         return Err(refuse(&faults));
     }
-    if sound.values().map(|it| u128::from(it.totals.boards)).sum::<u128>() != subject.boards.into()
+    if sound.values().map(|it| u128::from(it.totals.boards())).sum::<u128>()
+        != subject.boards.into()
     {
         return Err(refuse(&[format!("the shards do not add up to {} boards", subject.boards)]));
     }
-    let mut whole = Record { totals: Totals::default(), ..sound[&0].clone() };
-    sound.into_values().for_each(|record| whole.totals.add(record.totals));
-    (whole.subject.shards, whole.layouts) = (1, whole.totals.layouts);
+    let mut whole = sound[&0].clone();
+    whole.totals = sound.into_values().map(|record| record.totals).sum();
+    (whole.subject.shards, whole.layouts) = (1, whole.totals.layouts());
     Ok(whole)
 }
 
@@ -69,8 +69,8 @@ fn check(record: Record, name: &str, subject: Option<&Subject>) -> Result<Record
         Err(fault)
     } else if name != own_name {
         Err(format!("a copy of {own_name}, under another name"))
-    } else if record.totals.layouts < record.layouts {
-        Err(format!("unfinished: it has {} of {} layouts", record.totals.layouts, record.layouts))
+    } else if record.totals.layouts() < record.layouts {
+        Err(format!("unfinished: it has {} of {} layouts", record.totals.layouts(), record.layouts))
     } else {
         Ok(record)
     }

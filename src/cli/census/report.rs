@@ -22,11 +22,11 @@ fn object(record: &Record) -> String {
         "level": record.name,
         "status": "complete",
         "kit": record.subject.kit,
-        "boards": totals.boards,
+        "boards": totals.boards(),
         "unsolvable": totals.unsolvable(),
         "hardest": totals.hardest(),
-        "by_length": totals.by_length,
-        "example": totals.example.as_ref().map(|example| &example.text),
+        "by_length": totals.by_length(),
+        "example": totals.example(),
     });
     if let Some(shard) = shard(record) {
         object["shard"] = shard.into();
@@ -37,14 +37,14 @@ fn object(record: &Record) -> String {
 fn text(record: &Record) -> String {
     let totals = &record.totals;
     let part = shard(record).map(|shard| format!(" in shard {shard}")).unwrap_or_default();
-    let mut text = format!("boards      {}{part}\n", grouped(totals.boards));
+    let mut text = format!("boards      {}{part}\n", grouped(totals.boards()));
     text += &format!("unsolvable  {}\n", grouped(totals.unsolvable()));
-    let Some(example) = &totals.example else { return text };
-    text += &format!("hardest     {}\n\n", counted(example.length, "move"));
-    let width = grouped(totals.boards).len().max("boards".len());
+    let Some((hardest, example)) = totals.hardest().zip(totals.example()) else { return text };
+    text += &format!("hardest     {}\n\n", counted(hardest, "move"));
+    let width = grouped(totals.boards()).len().max("boards".len());
     text += &format!("moves  {:>width$}\n", "boards");
-    for (length, &boards) in totals.by_length.iter().enumerate().filter(|row| *row.1 > 0) {
+    for (length, &boards) in totals.by_length().iter().enumerate().filter(|row| *row.1 > 0) {
         text += &format!("{length:>5}  {:>width$}\n", grouped(boards));
     }
-    example.text.lines().fold(text + "\n", |text, line| text + &printable(line) + "\n")
+    example.lines().fold(text + "\n", |text, line| text + &printable(line) + "\n")
 }

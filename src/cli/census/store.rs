@@ -10,13 +10,19 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::MOST_SHARDS;
 use crate::cli::{Failure, destination, output};
-use crate::design::{Census, Example, Shard, Template, Totals};
+use crate::design::{Census, Example, Template, Totals};
 
 const HEADING: &str = "tiltwise census ";
 const VERSION: u32 = 1;
 const MOST_BYTES: u64 = 1 << 26;
+pub(super) const MOST_SHARDS: u64 = 1_000_000;
+
+#[derive(Clone, Copy)]
+pub(super) struct Shard {
+    pub(super) index: u64,
+    pub(super) count: u64,
+}
 
 /// What all shards of one census have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -16,10 +16,57 @@ pub(crate) enum Part {
     Piece(Cell),
 }
 
+impl Part {
+    pub(super) fn located(self, width: usize) -> IdlePart {
+        let (kind, cell, side) = match self {
+            Part::Wall(cell) => (PartKind::Wall, cell, None),
+            Part::ThinWall(cell, side) => (PartKind::ThinWall, cell, Some(side)),
+            Part::Piece(cell) => (PartKind::Piece, cell, None),
+        };
+        IdlePart { kind, row: cell.index() / width, column: cell.index() % width, side }
+    }
+}
+
+/// A wall or a piece that a level can do without.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct IdlePart {
+    kind: PartKind,
+    row: usize,
+    column: usize,
+    side: Option<Move>,
+}
+
+/// What an [`IdlePart`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PartKind {
+    /// A wall that fills its cell.
+    Wall,
+    /// A wall on one side of its cell.
+    ThinWall,
+    /// A piece that starts on the cell.
+    Piece,
+}
+
+impl IdlePart {
+    /// What it is.
+    pub fn kind(&self) -> PartKind {
+        self.kind
+    }
+
+    /// The row and the column of its cell, from 0.
+    pub fn cell(&self) -> (usize, usize) {
+        (self.row, self.column)
+    }
+
+    /// For a thin wall, the side of the cell on which it stands.
+    pub fn side(&self) -> Option<Move> {
+        self.side
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Idle {
-    /// Without any one of these, the solution still wins, is still shortest, and is still the only
-    /// shortest one if it was.
     pub(crate) parts: Vec<Part>,
     /// The parts that the effort or the memory did not suffice to test.
     pub(crate) untested: usize,

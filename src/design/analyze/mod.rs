@@ -8,9 +8,10 @@ mod solutions;
 mod tests;
 
 pub(crate) use idle::{Idle, IdleEffort, Part};
+pub use idle::{IdlePart, PartKind};
 pub(crate) use nodes::{Node, Step, graph};
 use num_bigint::BigUint;
-use random_play::RandomPlay;
+pub use random_play::RandomPlay;
 
 use super::crew::Crew;
 use super::graph::{Bits, Explorer, Graph, LOST};
@@ -26,10 +27,10 @@ pub struct Analysis {
     pub(crate) shortest_solutions: BigUint,
     dead_positions: u64,
     first_dead_end: Option<Vec<Move>>,
-    /// The moves of the solution, from 1, in whose place another move leads to a dead position.
     pub(crate) traps: Vec<usize>,
     pub(crate) random_play: RandomPlay,
     idle: Idle,
+    width: usize,
 }
 
 /// Visits every position of a level, and works out how it plays.
@@ -50,29 +51,34 @@ pub fn analyze(level: &Level, options: &Options) -> Result<Analysis, Unfinished>
     analyze_with(level, IdleEffort::Bounded, options)
 }
 
+/// Like [`analyze`], but it tests every wall and piece for being idle, however long that takes.
+///
+/// # Errors
+///
+/// As for [`analyze`].
+pub fn analyze_thoroughly(level: &Level, options: &Options) -> Result<Analysis, Unfinished> {
+    analyze_with(level, IdleEffort::Thorough, options)
+}
+
 pub(crate) fn analyze_with(
     level: &Level,
     effort: IdleEffort,
     options: &Options,
 ) -> Result<Analysis, Unfinished> {
-    let mut lower_bound = 0;
-    let mut work = |crew: &Crew| {
-        let mut explorer = Explorer::new(level, [level.start()], crew)?;
-        while explorer.advance()? {
-            let graph = explorer.graph();
-            lower_bound = graph.first_win().map_or(graph.depth() + 1, |win| graph.depth_of(win));
-            options.report(explorer.progress());
-        }
-        let mut analysis = read_off(&explorer.into_graph(), crew)?;
-        if let Some(solution) = &analysis.solution {
-            analysis.idle = idle::find(level, solution, analysis.is_unique(), effort, crew)?;
-        }
-        Ok(analysis)
-    };
-    work(&Crew::new(options)).map_err(|cause| Unfinished { cause, lower_bound })
+    let crew = &Crew::new(options);
+    let graph = Explorer::complete(level, crew)?.into_graph();
+    let lower_bound = graph.lower_bound();
+    let unfinished = |cause| Unfinished { cause, lower_bound };
+    let mut analysis = read_off(level, &graph, crew).map_err(unfinished)?;
+    drop(graph);
+    if let Some(solution) = &analysis.solution {
+        let idle = idle::find(level, solution, analysis.is_unique(), effort, crew);
+        analysis.idle = idle.map_err(unfinished)?;
+    }
+    Ok(analysis)
 }
 
-fn read_off(graph: &Graph, crew: &Crew) -> Result<Analysis, Stop> {
+fn read_off(level: &Level, graph: &Graph, crew: &Crew) -> Result<Analysis, Stop> {
     let alive = graph.alive(crew)?;
     let solution = graph.first_win().map(|win| graph.path_to(win));
     let first_dead = (0..graph.len()).find(|&position| !alive.has(position as u32));
@@ -84,6 +90,7 @@ fn read_off(graph: &Graph, crew: &Crew) -> Result<Analysis, Stop> {
         traps: traps(graph, &alive, solution.as_deref().unwrap_or_default()),
         random_play: RandomPlay::new(graph, &alive, solution.as_ref().map_or(0, Vec::len), crew)?,
         idle: Idle::default(),
+        width: level.width(),
         solution,
     })
 }
@@ -131,6 +138,11 @@ impl Analysis {
         u64::try_from(&self.shortest_solutions).ok()
     }
 
+    /// The same number in decimal digits, however many it has.
+    pub fn shortest_solutions_decimal(&self) -> String {
+        self.shortest_solutions.to_string()
+    }
+
     /// Whether there is exactly one shortest solution.
     pub fn is_unique(&self) -> bool {
         self.shortest_solutions() == Some(1)
@@ -144,6 +156,17 @@ impl Analysis {
     /// The fewest moves that lead to a dead position, if there is one.
     pub fn first_dead_end(&self) -> Option<&[Move]> {
         self.first_dead_end.as_deref()
+    }
+
+    /// The moves of the solution, counted from 1, in whose place another move leads to a dead
+    /// position.
+    pub fn traps(&self) -> &[usize] {
+        &self.traps
+    }
+
+    /// How the game ends for a player who moves at random.
+    pub fn random_play(&self) -> &RandomPlay {
+        &self.random_play
     }
 
     /// The chance of winning within 100 moves, or twice the shortest length if that is more, by
@@ -165,6 +188,18 @@ impl Analysis {
             + PER_LOG_POSITIONS * (self.positions() as f64).ln()
             + PER_LOG_SURPRISE * surprise.ln_1p();
         Some((rating.max(1.0) * 10.0).round() / 10.0)
+    }
+
+    /// The walls and pieces that the level can do without. With any one of them removed, the
+    /// solution still wins, is still shortest, and is still the only shortest one if it was.
+    pub fn idle_parts(&self) -> impl ExactSizeIterator<Item = IdlePart> + '_ {
+        self.idle.parts.iter().map(|part| part.located(self.width))
+    }
+
+    /// How many more parts were too costly to test. [`analyze_thoroughly`] leaves out only those
+    /// whose test does not fit in memory.
+    pub fn idle_untested(&self) -> usize {
+        self.idle.untested
     }
 
     pub(crate) fn idle(&self) -> &Idle {

@@ -1,7 +1,8 @@
 //! The graph of a small level, spelled out for drawing.
 
 use crate::design::crew::Crew;
-use crate::design::graph::{Explorer, LOST, is_won};
+use crate::design::graph::Explorer;
+use crate::design::table::Table;
 use crate::level::{Level, Position};
 use crate::runtime::{Options, Stop};
 use crate::search::Unfinished;
@@ -35,20 +36,22 @@ pub(crate) fn graph(
 fn nodes(level: &Level, most: usize, crew: &Crew) -> Result<Option<Vec<Node>>, Stop> {
     let mut explorer = Explorer::new(level, [level.start()], crew)?;
     while explorer.graph().len() <= most && explorer.advance()? {}
-    let graph = explorer.graph();
-    if graph.len() > most {
+    if explorer.graph().len() > most {
         return Ok(None);
     }
-    let grades = graph.grades(crew)?;
-    let node = |(number, edges): (usize, &[u32; 4])| Node {
-        position: explorer.position(number),
-        depth: graph.depth_of(number),
-        to_win: grades[number].length(),
-        next: edges.map(|next| match next {
-            LOST => Step::Loses,
-            _ if is_won(edges) || next as usize == number => Step::Stays,
-            _ => Step::To(next as usize),
-        }),
+    let table = Table::new(level, explorer, crew)?;
+    let node = |row: usize| {
+        let distance = table.distances()[row];
+        Some(Node {
+            position: table.position(row)?,
+            depth: table.depth(row)?,
+            to_win: (distance != Table::NONE).then_some(distance as usize),
+            next: table.successors()[row].map(|next| match next {
+                _ if distance == 0 || next as usize == row => Step::Stays,
+                Table::NONE => Step::Loses,
+                _ => Step::To(next as usize),
+            }),
+        })
     };
-    Ok(Some(graph.edges().iter().enumerate().map(node).collect()))
+    Ok((0..table.rows()).map(node).collect())
 }

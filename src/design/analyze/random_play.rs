@@ -5,8 +5,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::design::crew::Crew;
 use crate::design::graph::{Bits, Graph, LOST, is_won};
-use crate::runtime::Stop;
-use crate::runtime::prefetch;
+use crate::runtime::{Stop, prefetch};
 
 const LEAST_MOVES: usize = 100;
 /// The most positions times moves for which the chances are worked out exactly.
@@ -15,15 +14,15 @@ const EXACT_WORK: usize = 4_000_000;
 const SAMPLED_WORK: usize = 1_000_000;
 const LEAST_GAMES: usize = 100;
 
-/// The chances within so many moves. What they leave of 1 is the chance to be still playing.
+/// How the game ends for a player who chooses evenly among the moves that change something.
+///
+/// What the three chances leave of 1 is the chance to be still playing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct RandomPlay {
+pub struct RandomPlay {
     pub(crate) moves: usize,
     pub(crate) wins: f64,
     pub(crate) loses: f64,
-    /// The player comes to a dead position, where the game goes on but cannot be won.
     pub(crate) gets_stuck: f64,
-    /// How many games the chances were estimated from, or `None` if they are exact.
     pub(crate) games: Option<usize>,
 }
 
@@ -34,6 +33,31 @@ struct Game<'a> {
 }
 
 impl RandomPlay {
+    /// The most moves that the player makes: 100, or twice the shortest length if that is more.
+    pub fn moves(&self) -> usize {
+        self.moves
+    }
+
+    /// The chance of winning.
+    pub fn wins(&self) -> f64 {
+        self.wins
+    }
+
+    /// The chance of a move that loses.
+    pub fn loses(&self) -> f64 {
+        self.loses
+    }
+
+    /// The chance of reaching a dead position, where the game goes on but cannot be won.
+    pub fn gets_stuck(&self) -> f64 {
+        self.gets_stuck
+    }
+
+    /// How many games the chances were estimated from, or `None` if they are exact.
+    pub fn games(&self) -> Option<usize> {
+        self.games
+    }
+
     pub(super) fn new(
         graph: &Graph,
         alive: &Bits,

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
 use super::*;
+use crate::design::table::{Table, table};
 use crate::level::{Position, Status, random};
 use crate::search::reference;
 
@@ -71,13 +72,32 @@ fn agrees_with_the_plain_rules() {
         let ways = wins.get(&level.start()).map_or(0, |found| found.1);
         assert_eq!(analysis.shortest_solutions(), Some(ways), "{level}");
         assert_eq!(analysis.dead_positions() as usize, plain.positions.len() - wins.len());
-        let nodes = graph(&level, 400, &one_thread()).unwrap().unwrap();
-        for (node, position) in nodes.iter().zip(&plain.positions) {
-            assert_eq!(&node.position, position);
-            assert_eq!(node.to_win, wins.get(position).map(|found| found.0), "{level}");
+        let table = table(&level, &one_thread()).unwrap();
+        assert_eq!((table.rows(), table.position(table.rows())), (plain.positions.len(), None));
+        for (row, position) in plain.positions.iter().enumerate() {
+            assert_eq!(table.position(row).as_ref(), Some(position), "{level}");
+            let distance = |position: &Position| wins.get(position).map(|found| found.0);
+            assert_eq!(table.distance(position), distance(position), "{level}");
+            let mut best = Vec::new();
+            for (direction, next) in Move::ALL.into_iter().zip(table.successors()[row]) {
+                let (after, status) = level.play(position, direction);
+                if level.status(position) == Status::Won {
+                    assert_eq!(next, Table::NONE);
+                } else if status == Status::Lost {
+                    assert_eq!(next, Table::NONE);
+                } else {
+                    assert_eq!(plain.positions[next as usize], after, "{level}");
+                    assert_eq!(table.row(&after), Some(next as usize), "{level}");
+                    let is_best =
+                        distance(&after).is_some_and(|it| Some(it + 1) == distance(position));
+                    best.extend(is_best.then_some(direction));
+                }
+            }
+            assert_eq!(table.best_moves(position), best, "{level}");
         }
-        let first_dead = nodes.iter().find(|node| node.to_win.is_none());
-        assert_eq!(analysis.first_dead_end().map(<[Move]>::len), first_dead.map(|node| node.depth));
+        let first_dead = table.distances().iter().position(|&moves| moves == Table::NONE);
+        let depth = first_dead.and_then(|row| table.depth(row));
+        assert_eq!(analysis.first_dead_end().map(<[Move]>::len), depth);
 
         let Some(solution) = analysis.solution() else { continue };
         let RandomPlay { moves, wins: won, loses, gets_stuck, .. } = analysis.random_play;
@@ -99,6 +119,24 @@ fn agrees_with_the_plain_rules() {
         solvable += 1;
     }
     assert!(solvable > 50 && idle_parts > 20, "{solvable} solvable, {idle_parts} idle");
+}
+
+#[test]
+fn a_table_has_no_row_for_a_position_of_another_level() {
+    let mut strangers = 0;
+    for seed in 0..300 {
+        let level = random::level(seed, 2..=10, 1..=3);
+        let Some(own) = reference::explore(&level, 400) else { continue };
+        let table = table(&level, &one_thread()).unwrap();
+        for other in (1..6).map(|step| random::level(seed + step, 2..=10, 0..=4)) {
+            for position in reference::explore(&other, 60).into_iter().flat_map(|it| it.positions) {
+                let row = own.positions.iter().position(|own| *own == position);
+                assert_eq!(table.row(&position), row, "{level}\n{other}");
+                strangers += usize::from(row.is_none());
+            }
+        }
+    }
+    assert!(strangers > 1000, "{strangers}");
 }
 
 /// One piece steps across an open square, from corner to corner.

@@ -80,7 +80,7 @@ impl Podium<'_> {
         for dropped in finds.split_off(self.order.count.min(finds.len())) {
             keys.remove(&dropped.key);
         }
-        self.order.standing.levels.store(finds.len(), Relaxed);
+        self.order.progress.levels.store(finds.len(), Relaxed);
         self.order.note_layouts(0, finds[0].level.par());
     }
 

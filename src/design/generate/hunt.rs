@@ -39,7 +39,7 @@ pub(super) fn find(order: &Order, options: &Options) -> Generated {
         levels.extend(new.map(|find| find.level));
         if levels.len() > before {
             last_find.store(now(), Relaxed);
-            order.standing.levels.store(levels.len(), Relaxed);
+            order.progress.levels.store(levels.len(), Relaxed);
         }
         if levels.len() < order.count { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };

@@ -125,20 +125,20 @@ impl Generated {
 /// assert!(made.levels().iter().all(|level| level.par() >= Some(12)));
 /// ```
 pub fn generate(template: &Template, request: &Request, options: &Options) -> Generated {
-    generate_with(template, request, options, &|_| {})
+    generate_with_progress(template, request, options, |_| {})
 }
 
-/// Calls `observer` from time to time.
-pub(crate) fn generate_with(
+/// Like [`generate`], but it calls `observer` often, from any thread.
+pub fn generate_with_progress(
     template: &Template,
     request: &Request,
     options: &Options,
-    observer: &(dyn Fn(&Standing) + Sync),
+    observer: impl Fn(&GenerateProgress) + Sync,
 ) -> Generated {
     let most = template.level().limit().unwrap_or(usize::MAX).min(*request.lengths.end());
     let wanted = Wanted { lengths: *request.lengths.start()..=most, unique: request.unique };
-    let (count, seed, standing) = (request.count, request.seed, &Standing::default());
-    let order = Order { template, wanted, count, seed, standing, observer };
+    let (count, seed, progress) = (request.count, request.seed, &GenerateProgress::default());
+    let order = Order { template, wanted, count, seed, progress, observer: &observer };
     let mut made = match request.hardest {
         _ if count == 0 => Generated { levels: Vec::new(), stop: None, is_proved: false },
         true => hardest::find(&order, options),
@@ -154,25 +154,27 @@ pub(crate) fn generate_with(
     made
 }
 
-/// How far a call has come.
+/// How far [`generate_with_progress`] has come.
 #[derive(Debug, Default)]
-pub(crate) struct Standing {
+pub struct GenerateProgress {
     levels: AtomicUsize,
     layouts: AtomicU64,
     longest: AtomicUsize,
 }
 
-impl Standing {
-    pub(crate) fn levels(&self) -> usize {
+impl GenerateProgress {
+    /// The levels found so far.
+    pub fn levels(&self) -> usize {
         self.levels.load(Relaxed)
     }
 
-    pub(crate) fn layouts(&self) -> u64 {
+    /// The layouts tried so far. A layout is a board without the kit's pieces.
+    pub fn layouts(&self) -> u64 {
         self.layouts.load(Relaxed)
     }
 
     /// The greatest length seen in a board that meets the request, or is only too short for it.
-    pub(crate) fn longest(&self) -> usize {
+    pub fn longest(&self) -> usize {
         self.longest.load(Relaxed)
     }
 }
@@ -184,15 +186,15 @@ struct Order<'a> {
     wanted: Wanted,
     count: usize,
     seed: u64,
-    standing: &'a Standing,
-    observer: &'a (dyn Fn(&Standing) + Sync),
+    progress: &'a GenerateProgress,
+    observer: &'a (dyn Fn(&GenerateProgress) + Sync),
 }
 
 impl Order<'_> {
     fn note_layouts(&self, layouts: u64, longest: Option<usize>) {
-        self.standing.layouts.fetch_add(layouts, Relaxed);
-        self.standing.longest.fetch_max(longest.unwrap_or(0), Relaxed);
-        (self.observer)(self.standing);
+        self.progress.layouts.fetch_add(layouts, Relaxed);
+        self.progress.longest.fetch_max(longest.unwrap_or(0), Relaxed);
+        (self.observer)(self.progress);
     }
 }
 

@@ -3,13 +3,13 @@
 //! A block of the queue is first moved and looked up on all threads, while the index stands still.
 //! One thread then enters what was not found, in order, so the numbers never depend on the threads.
 
-use super::store::{Growing, Index, hash, resident};
+use super::store::{Growing, Index, Keys, hash, resident};
 use super::{Edges, Graph, LOST, OVER, is_won};
 use crate::design::crew::Crew;
 use crate::kernel::{Mover, Successors, Tracks};
 use crate::level::{Level, Move, Position, Status};
-use crate::runtime::prefetch;
-use crate::runtime::{Progress, Stop};
+use crate::runtime::{Progress, Stop, prefetch};
+use crate::search::Unfinished;
 
 /// The index has up to twice as many slots, and a slot has 32 bits.
 const MOST_POSITIONS: usize = 1 << 31;
@@ -67,16 +67,37 @@ struct Lookup<'a> {
     index: &'a Index,
 }
 
+/// The fastest mover that the memory allows.
+pub(in crate::design) fn mover<'a>(level: &'a Level, crew: &Crew) -> Mover<'a> {
+    let affords_tables = 2 * Tracks::bytes(level) <= crew.memory();
+    (if affords_tables { Mover::new } else { Mover::without_tables })(level, crew.kernel)
+}
+
 impl<'a> Explorer<'a> {
+    /// Visits every position that follows from the level's start, and reports its progress.
+    pub(in crate::design) fn complete(
+        level: &'a Level,
+        crew: &'a Crew<'a>,
+    ) -> Result<Self, Unfinished> {
+        let mut lower_bound = 0;
+        let mut explore = || {
+            let mut explorer = Explorer::new(level, [level.start()], crew)?;
+            while explorer.advance()? {
+                lower_bound = explorer.graph.lower_bound();
+                crew.options.report(explorer.progress());
+            }
+            Ok(explorer)
+        };
+        explore().map_err(|cause| Unfinished { cause, lower_bound })
+    }
+
     /// The starts must differ, and have no piece that the level's own start lacks.
     pub(in crate::design) fn new(
         level: &'a Level,
         starts: impl IntoIterator<Item = Position>,
         crew: &'a Crew<'a>,
     ) -> Result<Self, Stop> {
-        let affords_tables = 2 * Tracks::bytes(level) <= crew.memory();
-        let mover =
-            if affords_tables { Mover::new } else { Mover::without_tables }(level, crew.kernel);
+        let mover = mover(level, crew);
         let words = mover.words();
         let most = (crew.memory() / (8 * words + size_of::<Edges>()) as u64) as usize;
         let graph =
@@ -108,6 +129,10 @@ impl<'a> Explorer<'a> {
         self.graph
     }
 
+    pub(in crate::design) fn into_parts(self) -> (Graph, Keys) {
+        (self.graph, Keys { words: self.mover.words(), keys: self.keys, index: self.index })
+    }
+
     pub(in crate::design) fn position(&self, number: usize) -> Position {
         let words = self.mover.words();
         self.mover.unpack(&self.keys[number * words..][..words])
@@ -137,7 +162,7 @@ impl<'a> Explorer<'a> {
         Ok(grew)
     }
 
-    pub(in crate::design) fn progress(&self) -> Progress {
+    fn progress(&self) -> Progress {
         let (positions, slots) = (self.graph.len(), self.index.slots());
         let memory = self.bytes(positions, slots) as u64;
         Progress { depth: self.graph.depth(), positions: positions as u64, memory, disk: 0 }

@@ -8,9 +8,10 @@ mod store;
 use std::ops::Range;
 
 pub(super) use backward::Bits;
-pub(super) use explore::Explorer;
+pub(super) use explore::{Explorer, mover};
 pub(super) use grade::Grade;
 use store::Growing;
+pub(super) use store::Keys;
 
 use crate::level::Move;
 
@@ -57,6 +58,16 @@ impl Graph {
     /// The won position with the lowest number, and so with the lowest depth.
     pub(super) fn first_win(&self) -> Option<usize> {
         self.first_win
+    }
+
+    /// No solution has fewer moves than this.
+    pub(super) fn lower_bound(&self) -> usize {
+        self.first_win.map_or(self.depth() + 1, |win| self.depth_of(win))
+    }
+
+    /// Turns the edges of won positions into [`LOST`]. [`is_won`] no longer finds them.
+    pub(super) fn unmark_wins(&mut self) {
+        self.edges.iter_mut().filter(|edges| is_won(edges)).for_each(|edges| *edges = [LOST; 4]);
     }
 
     /// The first shortest way from a start to `position`, in the order `U`, `D`, `L`, `R`.

@@ -75,6 +75,28 @@ pub(super) fn hash(key: &[u64]) -> u64 {
     })
 }
 
+/// The packed positions of a finished search, by number and by key.
+pub(in crate::design) struct Keys {
+    pub(super) words: usize,
+    pub(super) keys: Growing<u64>,
+    pub(super) index: Index,
+}
+
+impl Keys {
+    pub(in crate::design) fn get(&self, number: usize) -> &[u64] {
+        &self.keys[number * self.words..][..self.words]
+    }
+
+    pub(in crate::design) fn find(&self, key: &[u64]) -> Option<usize> {
+        let found = self.index.view().find(hash(key), |number| self.get(number) == key);
+        found.ok().map(|number| number as usize)
+    }
+
+    pub(in crate::design) fn bytes(&self) -> usize {
+        resident(size_of_val(&self.keys[..])) + size_of::<u32>() * self.index.slots()
+    }
+}
+
 /// An open-addressing table of numbers. A slot holds a number plus one, and in the bits that are
 /// left, part of its key's hash, which spares nearly all comparisons with other keys.
 pub(super) struct Index {

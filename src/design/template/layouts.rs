@@ -8,6 +8,7 @@ use crate::level::Symmetry;
 
 const MOST_MIXES: usize = 1 << 20;
 
+#[derive(Clone, Debug)]
 pub(in crate::design) struct Layouts {
     cells: usize,
     mixes: Vec<Mix>,
@@ -18,6 +19,7 @@ pub(in crate::design) struct Layouts {
 }
 
 /// The layouts that have so many of each kind.
+#[derive(Clone, Debug)]
 struct Mix {
     first: u64,
     counts: Vec<usize>,

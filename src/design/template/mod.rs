@@ -10,6 +10,7 @@ mod layouts;
 pub(super) use counting::{Choices, arrangements};
 pub use kit::KitError;
 pub(super) use kit::Stock;
+#[cfg(feature = "cli")]
 pub(crate) use kit::parse_range;
 pub(super) use layouts::Layouts;
 
@@ -109,8 +110,9 @@ impl Template {
         Template::new(self.level, kit)
     }
 
-    /// A template whose kit is the pieces that stand on the level's floor. `None` if there are none.
-    pub(crate) fn from_pieces(level: &Level) -> Option<Result<Self, KitError>> {
+    /// A template whose kit is the pieces that stand on the level's floor. `None` if there are none,
+    /// and an error if [`Template::new`] would give one.
+    pub fn from_pieces(level: &Level) -> Option<Result<Self, KitError>> {
         let mut draft = level.draft().clone();
         let mut entries = Vec::new();
         for colour in level.piece_colours() {
@@ -129,22 +131,23 @@ impl Template {
         (!entries.is_empty()).then(|| Template::new(bare, &entries.join(",")))
     }
 
-    pub(crate) fn level(&self) -> &Level {
+    /// The level on whose floor the kit goes.
+    pub fn level(&self) -> &Level {
         &self.level
     }
 
     /// The kit, written in the same way however it was given.
-    pub(crate) fn kit_text(&self) -> String {
+    pub fn kit_text(&self) -> String {
         Vec::from_iter(self.kit.iter().map(Stock::to_string)).join(",")
     }
 
     /// The boards that the kit makes, or `None` if they are far too many to count: over 10³⁰.
-    pub(crate) fn boards(&self) -> Option<u128> {
+    pub(super) fn boards(&self) -> Option<u128> {
         counting::placements(&self.kit, self.floor.len())
     }
 
-    /// What is likely a slip in every board, even those with all that the kit has.
-    pub(crate) fn warnings(&self) -> Vec<String> {
+    /// The [warnings](Level::warnings) that hold even for a board with one of everything in the kit.
+    pub fn warnings(&self) -> Vec<String> {
         let mut marks = vec![0; self.floor.len()];
         let kinds = (1..).zip(&self.kit).filter(|(_, stock)| stock.most > 0);
         marks.iter_mut().zip(kinds).for_each(|(mark, (kind, _))| *mark = kind);
