@@ -26,6 +26,7 @@ pub mod format;
 pub mod gather;
 mod kernel;
 mod level;
+mod model;
 #[cfg(feature = "render")]
 pub mod render;
 mod runtime;
@@ -36,7 +37,10 @@ mod workbench;
 #[cfg(fuzzing)]
 pub use format::checks::{check_levels, check_moves};
 pub use format::{ReadError, parse_moves, read_levels};
-pub use level::{Level, Move, Position, Status, Verdict};
+pub use level::{
+    AfterError, Collision, Colour, Condition, Edge, Fate, Level, LevelBuilder, LevelError, Loss,
+    Motion, Move, PiecePath, Position, Preset, Rules, Status, Tile, Turn, Verdict,
+};
 pub use runtime::{Kernel, Options, Progress, Stop};
 pub use search::{Count, Outcome, Solution, Unfinished, count, solve, solve_quick};
 

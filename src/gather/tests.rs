@@ -25,7 +25,7 @@ fn position(cells: impl IntoIterator<Item = Cell>) -> Position {
     let mut pieces: Vec<_> =
         cells.into_iter().map(|cell| Piece { cell, colour: Colour::PLAIN }).collect();
     pieces.sort_unstable();
-    Position { pieces, spent: Vec::new() }
+    Position::new(pieces, Vec::new())
 }
 
 fn spots(level: &Level, maze: &Maze, position: &Position) -> Vec<Spot> {

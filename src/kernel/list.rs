@@ -211,10 +211,10 @@ impl List {
         };
         let is_spent = |&number: &usize| batch.spent[number / 32].0[0] >> (number % 32) & 1 == 1;
         let spent = (0..self.spendable_cells.len()).filter(is_spent);
-        Position {
-            pieces: batch.tokens.iter().map_while(piece).collect(),
-            spent: spent.map(|number| self.spendable_cells[number]).collect(),
-        }
+        Position::new(
+            batch.tokens.iter().map_while(piece).collect(),
+            spent.map(|number| self.spendable_cells[number]).collect(),
+        )
     }
 
     #[inline(always)]

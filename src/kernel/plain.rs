@@ -86,7 +86,7 @@ impl<'a> Plain<'a> {
         };
         let is_spent = |&(number, _): &(usize, &Cell)| read(key, self.piece_bits + number, 1) == 1;
         let spent = self.spendable.iter().enumerate().filter(is_spent).map(|(_, &cell)| cell);
-        Position { pieces, spent: spent.collect() }
+        Position::new(pieces, spent.collect())
     }
 
     pub(super) fn expand(&self, keys: &[u64], directions: &[Move], out: &mut Successors) {

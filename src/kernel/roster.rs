@@ -138,7 +138,7 @@ impl<'a> Lister<'a> {
         let mut pieces: Vec<_> = cells.iter().zip(&self.colours).map(piece).collect();
         pieces.retain(|piece| piece.cell.index() != self.gone() as usize);
         pieces.sort_unstable();
-        Position { pieces, spent: Vec::new() }
+        Position::new(pieces, Vec::new())
     }
 }
 

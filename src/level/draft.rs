@@ -6,9 +6,13 @@ pub(crate) const MAX_SIDE: usize = 16_384;
 pub(crate) const MAX_CELLS: usize = 4096 * 4096;
 /// The five standard colours count, used or not.
 pub(crate) const MAX_COLOURS: usize = 255;
+pub(crate) const MAX_CONDITIONS: usize = 1024;
 
+/// Why a level cannot be built. Rows and columns count from 0.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum LevelError {
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant means")]
+pub enum LevelError {
     #[error("the grid has no cells")]
     Empty,
     #[error(
@@ -25,6 +29,14 @@ pub(crate) enum LevelError {
         "the piece at row {row}, column {column} (from 0) must start on floor, a stop or a target"
     )]
     BadGround { row: usize, column: usize },
+    #[error("row {row}, column {column} (from 0) is off the board")]
+    OffTheBoard { row: usize, column: usize },
+    #[error("{0:?} is not a colour's name, which is one printable word with none of + , ; \"")]
+    BadColourName(String),
+    #[error("a tile, piece or condition has a colour of another level")]
+    ForeignColour,
+    #[error("the goal passes the condition limit of {MAX_CONDITIONS}")]
+    TooManyConditions,
 }
 
 /// Refuses a size before anything is allocated for it.
@@ -38,7 +50,7 @@ pub(crate) fn check_size(width: usize, height: usize) -> Result<(), LevelError> 
     }
 }
 
-/// Warnings about how a level was read. They are no part of the level, so all of these are equal.
+/// Warnings about how a level was read. They are no part of the level, so comparing ignores them.
 #[derive(Clone, Debug, Default, Eq)]
 pub(crate) struct Doubts(pub(crate) Vec<String>);
 
@@ -95,6 +107,11 @@ impl Draft {
 
     pub(crate) fn cell(&self, row: usize, column: usize) -> Cell {
         Cell::new(row * self.width + column)
+    }
+
+    /// `None` for a place that is off the board.
+    pub(crate) fn cell_at(&self, row: usize, column: usize) -> Option<Cell> {
+        (row < self.height && column < self.width).then(|| self.cell(row, column))
     }
 
     pub(crate) fn row_column(&self, cell: Cell) -> (usize, usize) {

@@ -1,29 +1,38 @@
 //! What a puzzle is, and the plain cell-by-cell move that defines the game.
 
+mod builder;
 mod draft;
 mod moves;
 mod play;
+mod position;
 #[cfg(test)]
 pub(crate) mod random;
 mod rules;
 mod symmetry;
 mod tile;
+mod turn;
 mod verify;
 
-pub(crate) use draft::{Draft, LevelError, MAX_CELLS, MAX_COLOURS, MAX_SIDE, check_size};
+pub use builder::LevelBuilder;
+pub use draft::LevelError;
+pub(crate) use draft::{Draft, MAX_CELLS, MAX_COLOURS, MAX_SIDE, check_size};
 pub use moves::Move;
 pub(crate) use moves::letters;
-pub(crate) use play::{Fate, Loss, Travel};
-pub use play::{Position, Status};
-pub(crate) use rules::{Collision, Condition, Edge, Motion, Preset, Rules};
+pub use play::Fate;
+pub(crate) use play::Travel;
+pub use position::{Loss, Position, Status};
+pub use rules::{Collision, Condition, Edge, Motion, Preset, Rules};
 pub(crate) use symmetry::Symmetry;
-pub(crate) use tile::{Cell, Colour, Piece, STANDARD_SYMBOLS, Symbol, Tile};
-pub use verify::Verdict;
+pub(crate) use tile::{Cell, Piece, STANDARD_SYMBOLS, Symbol};
+pub use tile::{Colour, Tile};
+pub use turn::{PiecePath, Turn};
 pub(crate) use verify::counted;
+pub use verify::{AfterError, Verdict};
 
 /// A grid, the pieces on it, its rules and its goal. A `Level` has passed every check.
 ///
-/// Read one from text with [`str::parse`], and write it as `.tilt` with [`ToString::to_string`].
+/// Read one from text with [`str::parse`], or make one with [`Level::builder`]. Write it as `.tilt`
+/// with [`ToString::to_string`]. Rows and columns count from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Level {
     draft: Draft,
@@ -79,6 +88,49 @@ impl Level {
         self.draft.height
     }
 
+    /// How pieces move, and what wins.
+    pub fn rules(&self) -> &Rules {
+        &self.draft.rules
+    }
+
+    /// The ground of a cell at the start, or `None` off the board.
+    pub fn tile_at(&self, row: usize, column: usize) -> Option<Tile> {
+        self.draft.cell_at(row, column).map(|cell| self.tile(cell))
+    }
+
+    /// The ground of a cell in a position, in which filled pits and taken pickups are floor.
+    pub fn current_tile(&self, position: &Position, row: usize, column: usize) -> Option<Tile> {
+        self.draft.cell_at(row, column).map(|cell| self.tile_in(position, cell))
+    }
+
+    /// The colour of the piece on a cell, if one stands there.
+    pub fn piece_at(&self, position: &Position, row: usize, column: usize) -> Option<Colour> {
+        position.colour_at(self.draft.cell_at(row, column)?)
+    }
+
+    /// The pits that a position has filled and the pickups that it has taken, each as its row, its
+    /// column and what it was.
+    pub fn used_up_in<'a>(
+        &'a self,
+        position: &'a Position,
+    ) -> impl Iterator<Item = (usize, usize, Tile)> + 'a {
+        position.spent.iter().map(|&cell| {
+            let (row, column) = self.row_column(cell);
+            (row, column, self.tile(cell))
+        })
+    }
+
+    /// Whether a thin wall runs along one side of a cell.
+    pub fn has_thin_wall(&self, row: usize, column: usize, side: Move) -> bool {
+        self.draft.cell_at(row, column).is_some_and(|cell| self.draft.has_thin_wall(cell, side))
+    }
+
+    /// The colour of this name, in any letter case, if the level knows it.
+    pub fn colour(&self, name: &str) -> Option<Colour> {
+        let name = name.to_lowercase();
+        self.draft.colours.iter().position(|known| *known == name).map(Colour::new)
+    }
+
     /// Every part of the level. Clone it to make an edited level.
     pub(crate) fn draft(&self) -> &Draft {
         &self.draft
@@ -87,10 +139,6 @@ impl Level {
     /// About the memory that the level takes.
     pub(crate) fn bytes(&self) -> usize {
         size_of::<Level>() + self.draft.bytes()
-    }
-
-    pub(crate) fn rules(&self) -> &Rules {
-        &self.draft.rules
     }
 
     /// The pieces at the start, in the order of their cells.
@@ -118,7 +166,12 @@ impl Level {
         colours.filter(|&colour| self.pieces().iter().any(|piece| piece.colour == colour)).collect()
     }
 
-    pub(crate) fn colour_name(&self, colour: Colour) -> &str {
+    /// The name of a colour, in lower case.
+    ///
+    /// # Panics
+    ///
+    /// May panic if the colour belongs to another level.
+    pub fn colour_name(&self, colour: Colour) -> &str {
         &self.draft.colours[colour.index()]
     }
 
@@ -137,8 +190,11 @@ impl Level {
         }
         match self.draft.neighbour(cell, direction) {
             Some(next) if self.tile(next) != Tile::Wall => Ahead::Cell(next),
-            None if self.rules().edge == Edge::Fall => Ahead::Off,
-            _ => Ahead::Blocked,
+            Some(_) => Ahead::Blocked,
+            None => match self.rules().edge {
+                Edge::Wall => Ahead::Blocked,
+                Edge::Fall => Ahead::Off,
+            },
         }
     }
 

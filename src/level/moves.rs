@@ -47,7 +47,7 @@ impl Move {
     }
 
     /// The change of row and of column in one step.
-    pub(crate) const fn offset(self) -> (isize, isize) {
+    pub const fn offset(self) -> (isize, isize) {
         [(-1, 0), (1, 0), (0, -1), (0, 1)][self.index()]
     }
 }

@@ -1,51 +1,25 @@
 //! The plain move. It defines the game, and every faster move is tested against it.
 
-use super::{Ahead, Cell, Collision, Colour, Condition, Level, Motion, Move, Piece, Tile};
-
-/// Where the pieces stand, which pits are filled and which pickups are taken.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Position {
-    /// In the order of their cells.
-    pub(crate) pieces: Vec<Piece>,
-    /// Filled pits and taken pickups, in order.
-    pub(crate) spent: Vec<Cell>,
-}
-
-impl Position {
-    pub(crate) fn is_spent(&self, cell: Cell) -> bool {
-        self.spent.binary_search(&cell).is_ok()
-    }
-
-    pub(crate) fn colour_at(&self, cell: Cell) -> Option<Colour> {
-        let found = self.pieces.binary_search_by_key(&cell, |piece| piece.cell);
-        found.ok().map(|index| self.pieces[index].colour)
-    }
-}
-
-/// How a game stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Status {
-    /// Neither won nor lost.
-    Playing,
-    /// Every condition of the goal holds, and the game ends.
-    Won,
-    /// The game is lost.
-    Lost,
-}
+use super::{
+    Ahead, Cell, Collision, Colour, Condition, Level, Loss, Motion, Move, Piece, Position, Status,
+    Tile,
+};
 
 /// How a piece's part in a move ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It rests on its last cell, which may be where it began.
     Halted,
-    /// It became one with the piece at `to`.
+    /// It became one with the piece on its last cell.
     Merged,
-    /// It left over the edge next to `to`.
+    /// It left over the edge next to its last cell.
     FellOff,
-    /// It left by the hole or pit at `to`.
+    /// It left by the hole or pit on its last cell.
     Sank,
-    /// It lost the game in the hole or pit of another colour at `to`.
+    /// It lost the game in the hole or pit of another colour on its last cell.
     WrongHole,
-    /// It lost the game against the piece just beyond `to`.
+    /// It lost the game against the piece just beyond its last cell.
     Crashed,
 }
 
@@ -58,42 +32,39 @@ pub(crate) struct Travel {
     pub(crate) fate: Fate,
 }
 
-/// Why a game is lost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Loss {
-    Crash,
-    WrongHole(Colour),
-    KeptPieceLeft(Colour),
-    FewerThan(usize),
-}
-
 impl Level {
     /// The position before any move.
     pub fn start(&self) -> Position {
-        Position { pieces: self.pieces().to_vec(), spent: Vec::new() }
+        Position::new(self.pieces().to_vec(), Vec::new())
     }
 
     /// The position after one move, and how the game then stands. The level's limit plays no part.
+    /// No move changes a position that is lost.
     ///
     /// # Panics
     ///
     /// May panic if `position` belongs to another level.
     pub fn play(&self, position: &Position, direction: Move) -> (Position, Status) {
-        let (after, loss) = self.travel(position, direction, |_| {});
-        let status = if loss.is_some() { Status::Lost } else { self.status(&after) };
+        let (after, _) = self.travel(position, direction, |_| {});
+        let status = self.status(&after);
         (after, status)
     }
 
-    /// Judges a position by the goal, as is done at the start. Only [`Level::play`] can see a loss
-    /// that lies in the move itself, such as a crash.
+    /// Whether the game is won, lost or still being played.
     pub fn status(&self, position: &Position) -> Status {
-        if position.pieces.len() < self.rules().fewest_pieces() {
+        if self.loss(position).is_some() {
             Status::Lost
         } else if self.rules().goal.iter().all(|&part| self.holds(part, position)) {
             Status::Won
         } else {
             Status::Playing
         }
+    }
+
+    /// Why the game is lost, if it is.
+    pub fn loss(&self, position: &Position) -> Option<Loss> {
+        let fewest = self.rules().fewest_pieces();
+        position.loss.or((position.pieces.len() < fewest).then_some(Loss::FewerThan(fewest)))
     }
 
     /// The pieces of a position, each as its row, its column and its colour's name.
@@ -113,7 +84,8 @@ impl Level {
         if tile.can_be_spent() && position.is_spent(cell) { Tile::Floor } else { tile }
     }
 
-    pub(crate) fn holds(&self, condition: Condition, position: &Position) -> bool {
+    /// Whether one condition holds. [`Condition::Keep`] always does: to break it is a loss.
+    pub fn holds(&self, condition: Condition, position: &Position) -> bool {
         match condition {
             Condition::Clear(colour) => position.pieces.iter().all(|piece| piece.colour != colour),
             Condition::Keep(_) => true,
@@ -134,17 +106,19 @@ impl Level {
         self.pickups - taken.count()
     }
 
-    /// Makes a move, and tells `watch` how each piece travelled, the furthest along first. A losing
+    /// Makes a move, and tells `observe` how each piece travelled, the furthest along first. A losing
     /// move is played to its end, so that it can be shown.
     pub(crate) fn travel(
         &self,
         position: &Position,
         direction: Move,
-        mut watch: impl FnMut(Travel),
+        mut observe: impl FnMut(Travel),
     ) -> (Position, Option<Loss>) {
+        if position.loss.is_some() {
+            return (position.clone(), position.loss);
+        }
         let count = position.pieces.len();
-        let mut after =
-            Position { pieces: Vec::with_capacity(count), spent: position.spent.clone() };
+        let mut after = Position::new(Vec::with_capacity(count), position.spent.clone());
         let mut loss = None;
         // The only piece that another can meet is the last one that halted in its row or column.
         let lines = if direction.is_vertical() { self.width() } else { self.height() };
@@ -165,14 +139,13 @@ impl Level {
                 Fate::FellOff | Fate::Sank if self.rules().wants(Condition::Keep(colour)) => {
                     Some(Loss::KeptPieceLeft(colour))
                 }
-                _ => None,
+                Fate::FellOff | Fate::Sank | Fate::Halted | Fate::Merged => None,
             });
-            watch(Travel { colour, from: piece.cell, to, fate });
+            observe(Travel { colour, from: piece.cell, to, fate });
         }
         after.pieces.sort_unstable_by_key(|piece| piece.cell);
-        let fewest = self.rules().fewest_pieces();
-        let too_few = (after.pieces.len() < fewest).then_some(Loss::FewerThan(fewest));
-        (after, loss.or(too_few))
+        let loss = loss.or_else(|| self.loss(&after));
+        (Position { loss, ..after }, loss)
     }
 
     /// Moves one piece as far as it goes, and spends the pits and pickups that it uses.
@@ -198,21 +171,25 @@ impl Level {
                 };
             }
             let tile = self.tile_in(after, next);
-            if let Tile::Hole(wanted) | Tile::Pit(wanted) = tile
-                && !piece.colour.fits(wanted)
-            {
-                return (next, Fate::WrongHole);
-            }
+            let fate = match tile {
+                Tile::Hole(wanted) | Tile::Pit(wanted) if !piece.colour.fits(wanted) => {
+                    return (next, Fate::WrongHole);
+                }
+                Tile::Hole(_) | Tile::Pit(_) => Some(Fate::Sank),
+                Tile::Stop => Some(Fate::Halted),
+                Tile::Floor | Tile::Pickup | Tile::Target(_) => match self.rules().motion {
+                    Motion::Step => Some(Fate::Halted),
+                    Motion::Slide => None,
+                },
+                Tile::Wall => unreachable!("a wall blocks the way to it"),
+            };
             if tile.can_be_spent() {
                 after.spent.insert(after.spent.partition_point(|&cell| cell < next), next);
             }
-            if matches!(tile, Tile::Hole(_) | Tile::Pit(_)) {
-                return (next, Fate::Sank);
+            match fate {
+                Some(fate) => return (next, fate),
+                None => at = next,
             }
-            if tile == Tile::Stop || self.rules().motion == Motion::Step {
-                return (next, Fate::Halted);
-            }
-            at = next;
         }
     }
 }

@@ -14,16 +14,22 @@ impl Cell {
     }
 }
 
-/// A place in a level's list of colour names. Every list starts with the five standard colours.
+/// A colour of one level. The five standard colours are the same in every level, and
+/// [`Level::colour_name`](crate::Level::colour_name) names any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Colour(u8);
+pub struct Colour(u8);
 
 impl Colour {
-    pub(crate) const RED: Colour = Colour(0);
-    pub(crate) const GREEN: Colour = Colour(1);
-    pub(crate) const BLUE: Colour = Colour(2);
-    pub(crate) const YELLOW: Colour = Colour(3);
-    pub(crate) const PLAIN: Colour = Colour(4);
+    /// `R` in a grid.
+    pub const RED: Colour = Colour(0);
+    /// `G` in a grid.
+    pub const GREEN: Colour = Colour(1);
+    /// `B` in a grid.
+    pub const BLUE: Colour = Colour(2);
+    /// `Y` in a grid.
+    pub const YELLOW: Colour = Colour(3);
+    /// `o` in a grid.
+    pub const PLAIN: Colour = Colour(4);
     pub(crate) const STANDARD_NAMES: [&str; 5] = ["red", "green", "blue", "yellow", "plain"];
 
     pub(crate) const fn new(index: usize) -> Self {
@@ -46,27 +52,49 @@ pub(crate) struct Piece {
     pub(crate) colour: Colour,
 }
 
-/// The ground of a cell.
+/// The ground of a cell. A hole, pit or target takes one colour, or with `None` any colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Tile {
+#[non_exhaustive]
+pub enum Tile {
+    /// Pieces pass over it and rest on it.
     Floor,
+    /// No piece enters it.
     Wall,
+    /// A piece that enters it leaves the board. One of another colour loses the game.
     Hole(Option<Colour>),
+    /// A hole that one piece fills. It is floor from then on.
     Pit(Option<Colour>),
+    /// A piece that enters it halts there.
     Stop,
+    /// A piece takes it in passing. It is floor from then on.
     Pickup,
+    /// Floor on which [`Condition::Cover`](crate::Condition::Cover) wants a piece.
     Target(Option<Colour>),
 }
 
 impl Tile {
     /// Whether a piece may start here.
-    pub(crate) fn holds_a_piece(self) -> bool {
-        matches!(self, Tile::Floor | Tile::Stop | Tile::Target(_))
+    pub fn holds_a_piece(self) -> bool {
+        match self {
+            Tile::Floor | Tile::Stop | Tile::Target(_) => true,
+            Tile::Wall | Tile::Hole(_) | Tile::Pit(_) | Tile::Pickup => false,
+        }
     }
 
     /// Whether the tile turns into floor when it is used.
     pub(crate) fn can_be_spent(self) -> bool {
-        matches!(self, Tile::Pit(_) | Tile::Pickup)
+        match self {
+            Tile::Pit(_) | Tile::Pickup => true,
+            Tile::Floor | Tile::Wall | Tile::Hole(_) | Tile::Stop | Tile::Target(_) => false,
+        }
+    }
+
+    /// The only colour that the tile takes, if it is for one colour.
+    pub fn colour(self) -> Option<Colour> {
+        match self {
+            Tile::Hole(colour) | Tile::Pit(colour) | Tile::Target(colour) => colour,
+            Tile::Floor | Tile::Wall | Tile::Stop | Tile::Pickup => None,
+        }
     }
 }
 

@@ -1,9 +1,9 @@
-//! Replays moves by the plain rules, and says why they fail.
+//! Replays moves by the plain rules: to say why they fail, or to go on from where they end.
 
 use std::convert::Infallible;
 use std::fmt;
 
-use super::{Condition, Level, Loss, Move, Position, Status};
+use super::{Condition, Level, Loss, Move, Position, Status, Tile};
 
 /// Whether a list of moves wins. It displays as a sentence that says why or why not.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +23,35 @@ impl fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.reason)
     }
+}
+
+/// Why a game cannot go on after some moves. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AfterError {
+    /// The game is lost.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Lost {
+        /// The moves up to the one that loses, or 0 if the level is lost at its start.
+        played: usize,
+        /// The cause of the loss.
+        loss: Loss,
+        /// Both, in words.
+        reason: String,
+    },
+    /// A game ends when it is won, and moves follow the win.
+    #[error("the game is won after {} and ends there: {} too many", counted(*.played, "move"), counted(*.extra, "move"))]
+    #[non_exhaustive]
+    Won {
+        /// The moves up to the win.
+        played: usize,
+        /// The moves after it.
+        extra: usize,
+    },
+    /// There are more moves than the level's limit, which this holds.
+    #[error("the moves pass the limit of {0}")]
+    OverLimit(usize),
 }
 
 /// A number with its noun: `1 move`, `2 moves`.
@@ -56,27 +85,10 @@ impl Level {
         go_on: impl Fn() -> Result<(), E>,
     ) -> Result<Verdict, E> {
         let fails = |reason| Ok(Verdict { wins: false, reason });
-        let mut position = self.start();
-        if self.status(&position) == Status::Lost {
-            let loss = Loss::FewerThan(self.rules().fewest_pieces());
-            return fails(format!("lost at the start: {}", self.describe_loss(loss)));
-        }
-        for (played, &direction) in moves.iter().enumerate() {
-            go_on()?;
-            if is_won(&position) {
-                let (played, extra) =
-                    (counted(played, "move"), counted(moves.len() - played, "move"));
-                return fails(format!(
-                    "the game is won after {played} and ends there: {extra} too many"
-                ));
-            }
-            let (after, loss) = self.travel(&position, direction, |_| {});
-            if let Some(loss) = loss {
-                let (number, cause) = (played + 1, self.describe_loss(loss));
-                return fails(format!("move {number} ({direction}) loses: {cause}"));
-            }
-            position = after;
-        }
+        let position = match self.replay(moves, &is_won, go_on)? {
+            Ok(position) => position,
+            Err(error) => return fails(error.to_string()),
+        };
         let played = counted(moves.len(), "move");
         match self.limit() {
             _ if !is_won(&position) => {
@@ -89,15 +101,100 @@ impl Level {
         }
     }
 
-    pub(crate) fn describe_loss(&self, loss: Loss) -> String {
+    /// The position that `moves` reach, unless the game ends on the way.
+    fn replay<E>(
+        &self,
+        moves: &[Move],
+        is_won: impl Fn(&Position) -> bool,
+        go_on: impl Fn() -> Result<(), E>,
+    ) -> Result<Result<Position, AfterError>, E> {
+        let lost = |played, loss, when: String| {
+            let reason = format!("{when}: {}", self.describe_loss(loss));
+            Ok(Err(AfterError::Lost { played, loss, reason }))
+        };
+        let mut position = self.start();
+        if let Some(loss) = self.loss(&position) {
+            return lost(0, loss, "lost at the start".to_owned());
+        }
+        for (played, &direction) in moves.iter().enumerate() {
+            go_on()?;
+            if is_won(&position) {
+                return Ok(Err(AfterError::Won { played, extra: moves.len() - played }));
+            }
+            position = self.travel(&position, direction, |_| {}).0;
+            if let Some(loss) = position.loss {
+                return lost(played + 1, loss, format!("move {} ({direction}) loses", played + 1));
+            }
+        }
+        Ok(Ok(position))
+    }
+
+    /// The rest of a game, as a level of its own that can be solved, analyzed or drawn. Its pieces
+    /// start as in `position`, and what is used up is floor. It has this level's limit, and no par.
+    ///
+    /// # Errors
+    ///
+    /// If the position is lost.
+    ///
+    /// # Panics
+    ///
+    /// May panic if `position` belongs to another level.
+    pub fn starting_at(&self, position: &Position) -> Result<Level, Loss> {
+        if let Some(loss) = self.loss(position) {
+            return Err(loss);
+        }
+        let Position { pieces, spent, loss: _ } = position;
+        let mut draft = self.draft.clone();
+        (draft.pieces, draft.par) = (pieces.clone(), None);
+        spent.iter().for_each(|cell| draft.tiles[cell.index()] = Tile::Floor);
+        Ok(draft.finish().expect("pieces come to rest only where they may start"))
+    }
+
+    /// The rest of the game after `moves`, as [`Level::starting_at`] gives it, with the moves taken
+    /// off its limit.
+    ///
+    /// ```
+    /// use tiltwise::{Level, Move, Options};
+    ///
+    /// let level: Level = "goal: cover\nlimit: 5\nR..\n..r".parse()?;
+    /// let rest = level.after(&[Move::Down])?;
+    /// assert_eq!(rest.limit(), Some(4));
+    /// assert_eq!(tiltwise::solve(&rest, &Options::new()).solution().unwrap().to_string(), "R");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the moves lose, go on after a win, or pass the limit.
+    pub fn after(&self, moves: &[Move]) -> Result<Level, AfterError> {
+        let Ok(rest) = self.after_while(moves, || Ok::<(), Infallible>(()));
+        rest
+    }
+
+    /// Like [`Level::after`], as long as `go_on` allows each move.
+    pub(crate) fn after_while<E>(
+        &self,
+        moves: &[Move],
+        go_on: impl Fn() -> Result<(), E>,
+    ) -> Result<Result<Level, AfterError>, E> {
+        let reached = self.replay(moves, |position| self.status(position) == Status::Won, go_on)?;
+        Ok(reached.and_then(|position| {
+            let lower =
+                |limit: usize| limit.checked_sub(moves.len()).ok_or(AfterError::OverLimit(limit));
+            let rest = self.starting_at(&position).expect("a replay ends at a loss");
+            Ok(rest.with_limit(self.limit().map(lower).transpose()?))
+        }))
+    }
+
+    /// A loss in words, such as "blue leaves the board".
+    pub fn describe_loss(&self, loss: Loss) -> String {
         match loss {
-            Loss::Crash => "two pieces crash".to_owned(),
             Loss::WrongHole(colour) => {
                 format!("{} drops into a hole or pit of another colour", self.colour_name(colour))
             }
             Loss::KeptPieceLeft(colour) => format!("{} leaves the board", self.colour_name(colour)),
             Loss::FewerThan(1) => "no piece is left".to_owned(),
-            Loss::FewerThan(count) => format!("fewer than {count} pieces are left"),
+            Loss::Crash | Loss::FewerThan(_) => loss.to_string(),
         }
     }
 

@@ -39,7 +39,7 @@ impl Engine for General<'_> {
         for hand in self.template.hands(ground.free.len()) {
             let first = arrangements(&hand, &ground.free).next().expect("the hand fits");
             let level = ground.with_start(&first);
-            let positions = starts(ground, &hand).map(|pieces| Position { pieces, spent: vec![] });
+            let positions = starts(ground, &hand).map(|pieces| Position::new(pieces, vec![]));
             let mut explorer = Explorer::new(&level, positions, crew)?;
             while explorer.advance()? {}
             let graph = explorer.into_graph();
@@ -110,7 +110,7 @@ impl Engine for Nearby<'_> {
         };
         let own_pinned = pinned(level.pieces());
         for (number, &grade) in grades.iter().enumerate().filter(|it| *it.1 != Grade::NO_WIN) {
-            let Position { pieces, spent } = explorer.position(number);
+            let Position { pieces, spent, .. } = explorer.position(number);
             let is_complete = spent.is_empty() && pieces.len() == level.pieces().len();
             if is_complete && pinned(&pieces) == own_pinned {
                 tally.add(grade, 1);

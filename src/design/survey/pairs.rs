@@ -44,7 +44,7 @@ impl Game {
         let colours @ [first, second] = <[Colour; 2]>::try_from(Vec::from_iter(colours)).ok()?;
         let status = |staying: &[Colour]| {
             let pieces = staying.iter().map(|&colour| Piece { cell: Cell::new(0), colour });
-            level.status(&Position { pieces: pieces.collect(), spent: Vec::new() })
+            level.status(&Position::new(pieces.collect(), Vec::new()))
         };
         let wins = |staying: &[Colour], leaving: &[Colour]| match status(staying) {
             _ if leaving.iter().any(|&colour| rules.wants(Condition::Keep(colour))) => Some(false),

@@ -197,10 +197,10 @@ impl Bitboard {
         };
         let piece =
             |bit| Piece { cell: self.cells[bit], colour: self.goal.colours[shade(bit) as usize] };
-        Position {
-            pieces: members(boards.pieces).map(piece).collect(),
-            spent: members(boards.spent).map(|bit| self.cells[bit]).collect(),
-        }
+        Position::new(
+            members(boards.pieces).map(piece).collect(),
+            members(boards.spent).map(|bit| self.cells[bit]).collect(),
+        )
     }
 
     pub(super) fn expand(
