@@ -1,12 +1,15 @@
-//! The command's allocator: the system's, but where that has no more memory, the process ends with
-//! the exit code of a spent budget and does not abort.
+//! The command's allocator, and its settings. They hold for the whole process, so they are no part
+//! of the library.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use super::Exit;
 
-/// For `#[global_allocator]` in the binary.
+/// The system's allocator, for `#[global_allocator]` in the binary. When that has no more memory,
+/// the process ends with the exit code of a spent budget and does not abort.
 pub struct Allocator;
 
 // SAFETY: each method passes its arguments to `System` unchanged, and returns what that returns.
@@ -57,5 +60,25 @@ pub(super) fn be_frugal() {
     unsafe {
         libc::mallopt(libc::M_ARENA_MAX, 1);
         libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+    }
+}
+
+/// Hands freed memory back to the system, at most once in 10 ms and in a 32nd of the time.
+///
+/// The GNU allocator keeps what is freed for the thread that first took it. As work shifts between
+/// threads, each comes to hold its own peak, and their sum would pass a tight budget.
+pub(super) fn trim_now_and_then() {
+    const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
+    static DUE: Mutex<Option<Instant>> = Mutex::new(None);
+    let now = Instant::now();
+    if let Ok(mut due) = DUE.try_lock()
+        && now >= *due.get_or_insert(now + SHORTEST_PAUSE)
+    {
+        // SAFETY: `malloc_trim` is safe on any thread, and touches only memory that is free.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        unsafe {
+            libc::malloc_trim(0);
+        }
+        *due = Some(now + SHORTEST_PAUSE.max(now.elapsed() * 32));
     }
 }

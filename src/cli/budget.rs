@@ -39,6 +39,8 @@ impl BudgetArgs {
         }
         if let Some(bytes) = self.memory {
             options = options.memory(bytes);
+            // Only the default budget leaves room for what the allocator keeps.
+            options.housekeeping = Some(allocator::trim_now_and_then);
         }
         if let Some(kernel) = self.kernel {
             options = options.kernel(kernel);

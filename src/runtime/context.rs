@@ -1,0 +1,141 @@
+//! The budgets, the clock and the threads of one call.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use super::{Deadline, Kernel, Options, Progress, Stop};
+
+/// Any call may take this much without asking. Finding the default budget takes longer than most
+/// small searches do.
+const FREE_BYTES: u64 = 1 << 18;
+
+/// What one call may use. A clone shares its deadline and its threads.
+#[derive(Clone)]
+pub(crate) struct Context {
+    options: Options,
+    deadline: Deadline,
+    /// Set once a part of the call has been given its own share of the memory.
+    memory: Option<u64>,
+    is_first_try: bool,
+    /// Ends a part of the call whose result is no longer wanted.
+    abandoned: Option<Arc<AtomicBool>>,
+    /// Started at the first need, which small levels never have. `None` for one thread.
+    pub(super) pool: Arc<OnceLock<Option<rayon::ThreadPool>>>,
+    threshold_shift: u32,
+}
+
+impl Context {
+    /// Starts the clock.
+    pub(crate) fn new(options: &Options) -> Self {
+        Context::owning(options.clone())
+    }
+
+    fn owning(options: Options) -> Self {
+        Context {
+            deadline: options.deadline(),
+            memory: None,
+            #[allow(deprecated)]
+            is_first_try: options.trial,
+            abandoned: None,
+            pool: Arc::default(),
+            threshold_shift: 0,
+            options,
+        }
+    }
+
+    /// For a *first try*: one of many small jobs that run side by side, each on one thread, with
+    /// `memory` bytes, no disk and at most `time`. If that is too little, the caller runs the job
+    /// again with its whole budget. Both runs must give the same answer, so a first try stops where
+    /// another call would fall back on a method that needs less memory.
+    pub(crate) fn first_try(options: &Options, memory: u64, time: Duration) -> Self {
+        let mut options = options.clone().threads(1).memory(memory).disk(0).timeout_at_most(time);
+        (options.held, options.housekeeping) = (0, None);
+        Context {
+            memory: Some(memory.max(FREE_BYTES)),
+            is_first_try: true,
+            ..Context::owning(options)
+        }
+    }
+
+    pub(crate) fn is_first_try(&self) -> bool {
+        self.is_first_try
+    }
+
+    /// What the caller asked for. Take memory, threads and time from the context, not from these.
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub(crate) fn kernel(&self) -> Kernel {
+        self.options.chosen_kernel()
+    }
+
+    pub(crate) fn report(&self, progress: Progress) {
+        self.options.report(progress);
+    }
+
+    /// Fails once the time is up or the call is cancelled. Long work calls it often.
+    pub(crate) fn check(&self) -> Result<(), Stop> {
+        if self.abandoned.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Stop::Cancelled);
+        }
+        self.deadline.check()
+    }
+
+    /// The same context, which is also cancelled when `flag` becomes true.
+    pub(crate) fn abandoned_on(&self, flag: Arc<AtomicBool>) -> Self {
+        Context { abandoned: Some(flag), ..self.clone() }
+    }
+
+    /// The bytes that the call may hold.
+    pub(crate) fn memory(&self) -> u64 {
+        self.memory.unwrap_or_else(|| self.options.working_memory().max(FREE_BYTES))
+    }
+
+    /// Fails unless the call may hold `bytes`.
+    pub(crate) fn require(&self, bytes: u64) -> Result<(), Stop> {
+        let is_free = self.memory.is_none() && bytes <= FREE_BYTES;
+        if is_free || bytes <= self.memory() { Ok(()) } else { Err(Stop::Memory) }
+    }
+
+    /// Whether the call may hold `bytes`, for a caller that has another method if not. A first try
+    /// fails instead of hearing no.
+    pub(crate) fn affords(&self, bytes: u64) -> Result<bool, Stop> {
+        match self.require(bytes) {
+            Err(stop) if self.is_first_try => Err(stop),
+            result => Ok(result.is_ok()),
+        }
+    }
+
+    /// The same context with exactly this much memory.
+    pub(crate) fn with_memory(&self, bytes: u64) -> Self {
+        Context { memory: Some(bytes), ..self.clone() }
+    }
+
+    /// The same context, less the memory that the caller keeps meanwhile.
+    pub(crate) fn reserve(&self, bytes: u64) -> Result<Self, Stop> {
+        Ok(self.with_memory(self.memory().checked_sub(bytes).ok_or(Stop::Memory)?))
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.options.thread_count()
+    }
+
+    /// The same context with no more than so many threads, which are its own.
+    pub(crate) fn with_threads_at_most(&self, most: usize) -> Self {
+        let options = self.options.clone().threads(self.threads().min(most));
+        Context { options, pool: Arc::default(), ..self.clone() }
+    }
+
+    /// A size at which work changes its method or goes parallel: `usual`, except in tests.
+    pub(crate) fn threshold(&self, usual: usize) -> usize {
+        (usual >> self.threshold_shift).max(1)
+    }
+
+    /// Halves every threshold so many times, so that small random levels cross them.
+    #[cfg(test)]
+    pub(crate) fn with_lower_thresholds(self, halvings: u32) -> Self {
+        Context { threshold_shift: halvings, ..self }
+    }
+}
