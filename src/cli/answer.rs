@@ -29,14 +29,14 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
 
 /// Runs `answer PROBLEM [FILE]` if that is the whole command line. Parsing flags in general takes
 /// longer than answering a board.
-pub(super) fn run_if_plain() -> Option<Result<Exit, Failure>> {
+pub(super) fn run_if_flagless() -> Option<Result<Exit, Failure>> {
     let mut words = std::env::args_os().skip(1);
     words.next().filter(|word| word == "answer")?;
     let problem = words.next()?.to_str()?.parse().ok()?;
     let file = words.next();
-    let is_plain = words.next().is_none()
+    let is_flagless = words.next().is_none()
         && file.iter().all(|file| !file.as_encoded_bytes().starts_with(b"-"));
-    is_plain.then(interrupt::install)?;
+    is_flagless.then(interrupt::install)?;
     Some(answer(problem, file.as_ref().map(Path::new), &EncodingArgs::default(), &Options::new()))
 }
 

@@ -1,6 +1,5 @@
 //! The `tiltwise` command: one module for each subcommand, and the parts that they share.
 
-mod advice;
 mod allocator;
 mod analyze;
 mod answer;
@@ -19,13 +18,13 @@ mod input;
 mod interrupt;
 mod judge;
 mod man;
+mod open;
 mod output;
 mod pack;
 mod play;
 mod progress;
 mod render;
 mod serve;
-mod shelf;
 mod solve;
 mod template;
 mod tests;
@@ -108,6 +107,6 @@ fn parse() -> Cli {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let result = answer::run_if_plain().unwrap_or_else(|| parse().command.run());
+    let result = answer::run_if_flagless().unwrap_or_else(|| parse().command.run());
     result.unwrap_or_else(Failure::report).into()
 }

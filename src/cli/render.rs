@@ -7,17 +7,18 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::budget::BudgetArgs;
 use super::destination::{self, Guard};
 use super::input::{Input, InputArgs};
 use super::progress::ProgressLine;
-use super::{Exit, Failure, advice, output};
+use super::{Exit, Failure, output};
 use crate::format::{self, Purpose, ReadOptions};
-use crate::level::{Level, Move};
-use crate::render::{self, Exercise, FileType, RenderError, Shade, Style, Subject, replay, words};
+use crate::level::{Level, Move, counted};
+use crate::render::{self, Exercise, FileType, Picture, RenderError, Style, Theme};
+use crate::workbench::winning_moves;
 use crate::{Options, Outcome, Stop};
 
 const MOST_EXERCISES: usize = 2000;
@@ -37,7 +38,8 @@ pub(super) struct Args {
     #[arg(long, requires = "out")]
     force: bool,
     /// The type of the picture [default: by the ending of --out, or else svg]
-    #[arg(long, value_name = "TYPE", value_enum, ignore_case = true)]
+    #[arg(long, value_name = "TYPE", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(FileType::NAMES).try_map(|name| name.parse::<FileType>()))]
     to: Option<FileType>,
     /// Show these moves, such as LDRDL; @PATH reads them from a file
     #[arg(long, group = "play")]
@@ -55,8 +57,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", conflicts_with_all = ["play", "steps"])]
     page: Option<usize>,
     /// The colours
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    theme: Shade,
+    #[arg(long, default_value = "light", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(Theme::NAMES).try_map(|name| name.parse::<Theme>()))]
+    theme: Theme,
     /// How many times larger than usual
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = parse_factor)]
     scale: f32,
@@ -73,17 +76,12 @@ pub(super) struct Args {
 }
 
 fn parse_factor(text: &str) -> Result<f32, String> {
-    let factor = text.parse().ok().filter(|factor| (0.1..=20.0).contains(factor));
+    let factor = text.parse().ok().filter(|factor| render::FACTORS.contains(factor));
     factor.ok_or_else(|| "expected a number from 0.1 to 20".to_owned())
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
-    let style = Style {
-        file_type: args.file_type()?,
-        theme: args.theme.theme(),
-        scale: args.scale,
-        speed: args.speed,
-    };
+    let file_type = args.file_type()?;
     let (options, began) = (args.budget.options(), Instant::now());
     if let Some(path) = args.path() {
         let is_earlier = |start: &[u8]| is_earlier_picture(start, path, &options);
@@ -91,28 +89,30 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     }
     let input = args.input.within(&options).up_to(render::MOST_CELLS);
     if args.solve || args.steps || args.moves.is_some() {
-        return draw_moves(&args, &input, style, options);
+        return draw_moves(&args, &input, file_type, options);
     }
     let mut levels = input.all(input.entries(args.file.as_slice()).take(MOST_EXERCISES + 1))?;
     let options = options.holding_level(levels.iter().map(|(_, level)| level.bytes()).sum());
     if levels.len() > 1 || args.sheet || args.page.is_some() {
-        return draw_sheet(&args, levels, style, &options);
+        return draw_sheet(&args, levels, file_type, &options);
     }
     let (name, level) = levels.remove(0);
-    warn_of_missing_letters(&level, style);
-    let draw = move |options: &Options| render::render(Subject::Start(&level), style, options);
+    warn_of_missing_letters(&level, file_type);
+    let style = args.style(file_type);
+    let draw = move |options: &Options| Picture::start(&level).render(style, options);
     args.write(&[&name], draw, &options, began)?;
     args.report(&name, true)
 }
 
-/// A PNG of ours has 8 bits of RGBA and many shades, as a maze that someone drew seldom has.
+/// Whether a file looks like this command's own output, and so may be replaced. Its PNGs are 8-bit
+/// RGBA with many colours, which a maze that someone drew seldom is.
 fn is_earlier_picture(start: &[u8], path: &Path, options: &Options) -> bool {
     const DEPTH_AND_COLOUR: std::ops::Range<usize> = 24..26;
     let is_maze = |file| {
         let (memory, purpose) = (Some(options.memory_for_a_level()), Purpose::Template);
         let reading =
             ReadOptions { memory, purpose, cell_pixels: NonZeroU32::new(1), ..Default::default() };
-        // With the size of a cell given, the only doubt is about a third shade.
+        // With the size of a cell given, the reader warns only if there are more than two colours.
         format::read_pack(file, reading).flatten().any(|level| level.draft().doubts.0.is_empty())
     };
     if start.starts_with(b"\x89PNG") {
@@ -122,13 +122,18 @@ fn is_earlier_picture(start: &[u8], path: &Path, options: &Options) -> bool {
     start.starts_with(b"<svg") || start.starts_with(b"GIF89a")
 }
 
-fn draw_moves(args: &Args, input: &Input, style: Style, options: Options) -> Result<Exit, Failure> {
+fn draw_moves(
+    args: &Args,
+    input: &Input,
+    file_type: FileType,
+    options: Options,
+) -> Result<Exit, Failure> {
     let began = Instant::now();
     let (name, level) = input.one(args.file.as_deref())?;
     let options = &options.holding_level(level.bytes());
     let moves = match &args.moves {
         Some(moves) => input.moves(moves)?,
-        None => match advice::winning_moves(&level, &ProgressLine::new().following(options)) {
+        None => match winning_moves(&level, &ProgressLine::new().following(options)) {
             Outcome::Solved(solution) => solution.moves().to_vec(),
             Outcome::Unsolvable => {
                 output::warning(format_args!("{name} is unsolvable: the picture shows its start"));
@@ -141,12 +146,13 @@ fn draw_moves(args: &Args, input: &Input, style: Style, options: Options) -> Res
             }
         },
     };
-    warn_of_missing_letters(&level, style);
+    warn_of_missing_letters(&level, file_type);
+    let style = args.style(file_type);
     let (as_steps, options) = (args.steps, options.clone().holding(moves.len()));
     let draw = move |options: &Options| {
         warn_of_spare_moves(&level, &moves);
-        let subject = if as_steps { Subject::Steps } else { Subject::Animation };
-        render::render(subject(&level, &moves), style, options)
+        let picture = if as_steps { Picture::steps } else { Picture::animation };
+        picture(&level, &moves).render(style, options)
     };
     args.write(&[&name], draw, &options, began)?;
     args.report(&name, true)
@@ -155,7 +161,7 @@ fn draw_moves(args: &Args, input: &Input, style: Style, options: Options) -> Res
 fn draw_sheet(
     args: &Args,
     levels: Vec<(String, Level)>,
-    style: Style,
+    file_type: FileType,
     options: &Options,
 ) -> Result<Exit, Failure> {
     if levels.len() > MOST_EXERCISES {
@@ -163,8 +169,8 @@ fn draw_sheet(
     }
     let (mut names, mut exercises) = (Vec::new(), Vec::new());
     for (number, (name, level)) in (1..).zip(levels) {
-        warn_of_missing_letters(&level, style);
-        let answer = advice::winning_moves(&level, &ProgressLine::new().following(options));
+        warn_of_missing_letters(&level, file_type);
+        let answer = winning_moves(&level, &ProgressLine::new().following(options));
         if let Outcome::Unknown(unfinished) = answer {
             output::warning(format_args!("{name} has no answer on the sheet: {unfinished}"));
         }
@@ -173,25 +179,25 @@ fn draw_sheet(
     }
     let is_known = |exercise: &Exercise| !matches!(exercise.answer, Outcome::Unknown(_));
     let (known, page) = (Vec::from_iter(exercises.iter().map(is_known)), args.page);
-    let draw =
-        move |options: &Options| render::render(Subject::Sheet(&exercises, page), style, options);
-    // A search that ran out of time must not cost the other levels their sheet.
+    let style = args.style(file_type);
+    let draw = move |options: &Options| render::render_sheet(&exercises, page, style, options);
+    // The clock starts again, so that the sheet is drawn even if a search used up its time.
     args.write(&Vec::from_iter(&names), draw, options, Instant::now())?;
     let mut reports = names.iter().zip(known);
     reports.try_fold(Exit::Answered, |exit, (name, known)| Ok(exit.max(args.report(name, known)?)))
 }
 
-fn warn_of_missing_letters(level: &Level, style: Style) {
-    let text = level.title().unwrap_or_default().to_owned() + &words::goal(level);
-    if style.file_type != FileType::Svg && !render::can_draw(&text) {
+fn warn_of_missing_letters(level: &Level, file_type: FileType) {
+    let text = level.title().unwrap_or_default().to_owned() + &render::describe_goal(level);
+    if file_type != FileType::Svg && !render::can_draw(&text) {
         output::warning("the built-in font lacks some letters of this level; an SVG shows them");
     }
 }
 
 fn warn_of_spare_moves(level: &Level, moves: &[Move]) {
-    let played = replay::turns(level, moves).count();
+    let played = render::turns(level, moves).count();
     if played < moves.len() {
-        let (played, all) = (words::moves(played), moves.len());
+        let (played, all) = (counted(played, "move"), moves.len());
         output::warning(format_args!(
             "the game ends after {played} of {all}: the picture ends too"
         ));
@@ -199,6 +205,10 @@ fn warn_of_spare_moves(level: &Level, moves: &[Move]) {
 }
 
 impl Args {
+    fn style(&self, file_type: FileType) -> Style {
+        Style::new(file_type).theme(self.theme).scale(self.scale).speed(self.speed)
+    }
+
     fn path(&self) -> Option<&Path> {
         self.out.as_deref().filter(|path| *path != Path::new("-"))
     }
@@ -210,10 +220,9 @@ impl Args {
             }
             return Ok(self.to.unwrap_or(FileType::Svg));
         };
-        let by_ending = || FileType::from_str(path.extension()?.to_str()?, true).ok();
+        let by_ending = || path.extension()?.to_str()?.parse().ok();
         self.to.or_else(by_ending).ok_or_else(|| {
-            let names = FileType::value_variants().iter().filter_map(ValueEnum::to_possible_value);
-            let endings: Vec<_> = names.map(|name| format!(".{}", name.get_name())).collect();
+            let endings = FileType::NAMES.map(|name| format!(".{name}"));
             Failure::usage(format_args!(
                 "cannot tell the type of {}: end its name with one of {}, or give `--to`",
                 path.display(),
@@ -222,7 +231,7 @@ impl Args {
         })
     }
 
-    /// Draws and writes the picture of some levels, each of which has the timeout from `began` on.
+    /// Draws and writes the picture. The time allowed is the timeout for each level, from `began`.
     fn write(
         &self,
         names: &[&String],
@@ -234,7 +243,7 @@ impl Args {
         let left = time.saturating_sub(began.elapsed());
         let options =
             Options::new().memory(options.working_memory().max(LEAST_MEMORY)).timeout(left);
-        // Rasterising cannot be stopped half way, so it gets a thread that need not be waited for.
+        // Rasterising cannot be stopped half way, so it runs on a thread that can be abandoned.
         let (sender, receiver) = mpsc::channel();
         let started = std::thread::Builder::new().spawn(move || sender.send(draw(&options)));
         let drawn = match started.map(|_| receiver.recv_timeout(left)) {

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::canvas::{Canvas, Point, Shape, placed, short};
-use super::replay::{Spot, Turn, spot};
-use super::theme::{BLACK, Ink};
-use super::{RenderError, outline, sprites, within};
-use crate::level::{Ahead, Cell, Colour, Edge, Level, Move, Position, Tile};
+use super::error::{RenderError, within};
+use super::replay::{AnimatedTurn, GridPoint, grid_point};
+use super::theme::{BLACK, ColourLook};
+use super::{outline, sprites};
+use crate::level::{Ahead, Cell, Colour, Edge, Level, Move, Piece, Position, Tile};
 
 /// The side of a cell, in the board's own units.
 pub(crate) const CELL: f32 = 40.0;
-/// The room around the cells, which holds the frame.
+/// The space around the cells, which holds the frame.
 pub(crate) const MARGIN: f32 = 12.0;
 
 pub(crate) const MOST_CELLS: usize = 2048 * 2048;
@@ -24,8 +25,8 @@ const MOST_RULED: usize = 64;
 /// The rasteriser holds about a kilobyte for each dot of the path that it is drawing.
 const DOTS_IN_A_PATH: usize = 1000;
 
-/// About the memory that a board's markup takes, with the copies made on its way to a file. Each
-/// side between unlike cells is a stroke of an outline, or the end of a run of dots.
+/// An estimate of the memory for a board's markup, including the copies made while encoding it.
+/// The markup grows with the sides that walls have, the runs of dots and the sprites.
 fn markup_bytes(level: &Level, sprites: usize) -> usize {
     const PER_STROKE: usize = 120;
     const PER_SPRITE: usize = 400;
@@ -47,7 +48,7 @@ fn markup_bytes(level: &Level, sprites: usize) -> usize {
 pub(crate) struct Board<'a> {
     pub(super) level: &'a Level,
     pub(super) canvas: &'a Canvas,
-    inks: Vec<Ink>,
+    looks: Vec<ColourLook>,
     pieces: BTreeMap<Colour, Shape>,
     tiles: BTreeMap<Tile, Shape>,
     /// Pits and pickups.
@@ -58,23 +59,34 @@ pub(crate) struct Board<'a> {
 impl<'a> Board<'a> {
     pub(crate) fn new(level: &'a Level, canvas: &'a Canvas) -> Result<Self, RenderError> {
         within(level.width() * level.height(), MOST_CELLS, "cells")?;
-        let inks = Ink::all(level);
+        let looks = ColourLook::all(level);
         let (mut pieces, mut tiles) = (BTreeMap::new(), BTreeMap::new());
         for colour in level.pieces().iter().map(|piece| piece.colour) {
-            let sprite = || canvas.define(sprites::piece(canvas, &inks[colour.index()]));
+            let sprite = || canvas.define(sprites::piece(canvas, &looks[colour.index()]));
             pieces.entry(colour).or_insert_with(sprite);
         }
         let is_swarm = level.pieces().len() > SWARM && pieces.len() == 1;
         let marked = || level.tiles().filter(|entry| !matches!(entry.1, Tile::Floor | Tile::Wall));
         let count = marked().count() + if is_swarm { 0 } else { level.pieces().len() };
         within(count, MOST_SPRITES, "pieces and marked cells")?;
-        canvas.spend(markup_bytes(level, count))?;
+        canvas.reserve(markup_bytes(level, count))?;
         for (_, tile) in marked() {
-            tiles.entry(tile).or_insert_with(|| canvas.define(sprites::tile(canvas, &inks, tile)));
+            tiles.entry(tile).or_insert_with(|| canvas.define(sprites::tile(canvas, &looks, tile)));
         }
         let spendable =
             marked().filter(|entry| entry.1.can_be_spent()).map(|entry| entry.0).collect();
-        Ok(Board { level, canvas, inks, pieces, tiles, spendable, is_swarm })
+        Ok(Board { level, canvas, looks, pieces, tiles, spendable, is_swarm })
+    }
+
+    /// Refuses a position that cannot be drawn here, because it belongs to another level.
+    pub(super) fn check_fits(&self, position: &Position) -> Result<(), RenderError> {
+        let cells = self.level.width() * self.level.height();
+        let fits =
+            |piece: &Piece| piece.cell.index() < cells && self.pieces.contains_key(&piece.colour);
+        if position.pieces.len() > self.level.pieces().len() || !position.pieces.iter().all(fits) {
+            return Err(RenderError::Invalid("the position belongs to another level".to_owned()));
+        }
+        Ok(())
     }
 
     /// Whether the pieces are dots, which jump from one position to the next.
@@ -87,21 +99,22 @@ impl<'a> Board<'a> {
         (side(self.level.width()), side(self.level.height()))
     }
 
-    pub(crate) fn centre((column, row): Spot) -> Point {
+    pub(crate) fn centre((column, row): GridPoint) -> Point {
         (MARGIN + (column + 0.5) * CELL, MARGIN + (row + 0.5) * CELL)
     }
 
     fn centre_of(&self, cell: Cell) -> Point {
-        Board::centre(spot(self.level, cell))
+        Board::centre(grid_point(self.level, cell))
     }
 
+    /// The floor, the walls, and the tiles that stay: pickups and open pits belong to a position.
     pub(crate) fn ground(&self) -> String {
         let mut markup = self.floor();
         for (cell, tile) in self.level.tiles() {
             let shape = match tile {
                 Tile::Floor | Tile::Wall | Tile::Pickup => continue,
                 Tile::Pit(_) => self.canvas.define(sprites::filled_pit(self.canvas)),
-                _ => self.tiles[&tile],
+                Tile::Hole(_) | Tile::Stop | Tile::Target(_) => self.tiles[&tile],
             };
             markup += &shape.at(self.centre_of(cell));
         }
@@ -111,7 +124,7 @@ impl<'a> Board<'a> {
     fn floor(&self) -> String {
         let (columns, rows) = (self.level.width(), self.level.height());
         let (width, height) = (columns as f32 * CELL, rows as f32 * CELL);
-        let (floor, grid) = (self.canvas.theme.floor, self.canvas.theme.grid);
+        let (floor, grid) = (self.canvas.palette.floor, self.canvas.palette.grid);
         let mut lines = String::new();
         if columns.max(rows) <= MOST_RULED {
             let offset = |line: usize| MARGIN + line as f32 * CELL;
@@ -130,7 +143,10 @@ impl<'a> Board<'a> {
             tile != Tile::Wall
                 && Move::ALL.iter().any(|&side| level.draft().neighbour(cell, side).is_none())
         };
-        level.rules().edge == Edge::Wall && level.tiles().any(is_open)
+        match level.rules().edge {
+            Edge::Wall => level.tiles().any(is_open),
+            Edge::Fall => false,
+        }
     }
 
     fn walls(&self) -> String {
@@ -156,7 +172,7 @@ impl<'a> Board<'a> {
         let shape = self.canvas.define(format!(
             r#"<path d="{solid}" stroke="none"/><path d="{thin}" stroke-width="5" stroke-linecap="round"/>"#
         ));
-        let (top, side) = (self.canvas.theme.wall, self.canvas.theme.wall_side);
+        let (top, side) = (self.canvas.palette.wall, self.canvas.palette.wall_side);
         format!(
             r#"<g fill="{side}" stroke="{side}">{}</g><g fill="{top}" stroke="{top}">{}</g>"#,
             shape.at((0.0, 1.5)),
@@ -170,7 +186,7 @@ impl<'a> Board<'a> {
         let path = self.sides(|cell, side| {
             level.tile(cell) != Tile::Wall && level.ahead(cell, side) == Ahead::Off
         });
-        let colour = self.canvas.theme.muted;
+        let colour = self.canvas.palette.muted;
         format!(
             r#"<path d="{path}" stroke="{colour}" stroke-width="1.5" stroke-dasharray="4" stroke-dashoffset="6"/>"#
         )
@@ -217,56 +233,56 @@ impl<'a> Board<'a> {
     }
 
     /// The position after a turn, with a mark where it lost the game.
-    pub(crate) fn after(&self, turn: &Turn) -> String {
-        self.position(&turn.after) + &self.blame(turn)
+    pub(crate) fn after(&self, turn: &AnimatedTurn) -> String {
+        self.position(&turn.after) + &self.loss_mark(turn)
     }
 
-    pub(super) fn blame(&self, turn: &Turn) -> String {
-        let mark = |spot| placed(Board::centre(spot), 1.0, sprites::blame(self.canvas));
-        turn.blame().map(mark).unwrap_or_default()
+    pub(super) fn loss_mark(&self, turn: &AnimatedTurn) -> String {
+        let mark = |point| placed(Board::centre(point), 1.0, sprites::loss_mark(self.canvas));
+        turn.loss_point().map(mark).unwrap_or_default()
     }
 
     /// The board `time` seconds into a turn.
-    pub(super) fn during(&self, turn: &Turn, time: f32) -> String {
+    pub(super) fn during(&self, turn: &AnimatedTurn, time: f32) -> String {
         let going = turn.spends(self.level).into_iter().filter(|spend| time < spend.1);
         let items = self.unspent(&turn.after).chain(going.map(|spend| spend.0));
         let mut markup: String = items.map(|cell| self.item(cell)).collect();
         for glide in &turn.glides {
-            let (spot, size) = glide.pose(time);
-            markup += &placed(Board::centre(spot), short(size), self.piece(glide.travel.colour));
+            let (point, size) = glide.pose(time);
+            markup += &placed(Board::centre(point), short(size), self.piece(glide.travel.colour));
         }
         markup
     }
 
-    /// The position after a turn, with the track of each piece and a small likeness of those that
+    /// The position after a turn, with the track of each piece and a small copy of those that
     /// dropped.
-    pub(super) fn traced(&self, turn: &Turn) -> String {
+    pub(super) fn traced(&self, turn: &AnimatedTurn) -> String {
         let mut markup = String::new();
         for glide in turn.glides.iter().filter(|glide| !self.is_swarm && glide.from != glide.to) {
             let ((x, y), to) = (Board::centre(glide.from), Board::centre(glide.to));
-            let colour = self.inks[glide.travel.colour.index()].colour;
+            let colour = self.looks[glide.travel.colour.index()].colour;
             let _ = write!(
                 markup,
                 r#"<path d="M{x} {y}L{} {}" stroke="{colour}" stroke-opacity=".35" stroke-width="9" stroke-linecap="round"/><circle cx="{x}" cy="{y}" r="4.5" fill="{colour}"/>"#,
                 short(to.0),
                 short(to.1)
             );
-            if glide.drops() {
+            if glide.drops {
                 markup += &placed(to, 0.6, self.piece(glide.travel.colour));
             }
         }
         markup + &self.after(turn)
     }
 
-    /// A swarm as one dotted line for each run of pieces in a row. On a large board the dots swell
+    /// A swarm as one dotted line for each run of pieces in a row. On a large board the dots grow
     /// as they get fewer, so that the last ones can be seen.
     fn dots(&self, position: &Position) -> String {
         let Some(first) = position.pieces.first() else { return String::new() };
         let (mut paths, mut dots) = (String::new(), 0);
         let side = self.level.width().max(self.level.height()) as f32;
-        let swollen = side / 45.0 / (1.0 + position.pieces.len() as f32 / 20.0).sqrt();
-        let width = short(CELL * swollen.max(0.78));
-        let colour = self.inks[first.colour.index()].colour.mixed(BLACK, 0.05);
+        let grown = side / 45.0 / (1.0 + position.pieces.len() as f32 / 20.0).sqrt();
+        let width = short(CELL * grown.max(0.78));
+        let colour = self.looks[first.colour.index()].colour.mixed(BLACK, 0.05);
         let opening = format!(
             r#"<path stroke="{colour}" stroke-width="{width}" stroke-linecap="round" stroke-dasharray=".5 {}" d=""#,
             CELL - 0.5
@@ -275,7 +291,7 @@ impl<'a> Board<'a> {
             self.level.draft().neighbour(one.cell, Move::Right) == Some(next.cell)
         });
         for run in runs.flat_map(|run| run.chunks(DOTS_IN_A_PATH)) {
-            if !self.canvas.has_viewer && dots + run.len() > DOTS_IN_A_PATH {
+            if !self.canvas.is_svg && dots + run.len() > DOTS_IN_A_PATH {
                 paths.extend([r#""/>"#, &opening]);
                 dots = 0;
             }

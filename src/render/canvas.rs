@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{FileType, Style, Theme};
-use crate::runtime::Stop;
+use super::error::RenderError;
+use super::style::{FileType, Style};
+use super::theme::{Palette, Theme};
+use crate::runtime::{Options, Stop};
 
 pub(super) type Point = (f32, f32);
 
@@ -15,7 +17,7 @@ pub(super) fn short(number: f32) -> f32 {
     (number * 100.0).round() / 100.0 + 0.0
 }
 
-/// Someone's text as XML text or an attribute's value, without the characters that XML forbids.
+/// A user's text as XML text or an attribute's value, without the characters that XML forbids.
 pub(super) fn escaped(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
@@ -36,8 +38,8 @@ pub(super) fn placed((x, y): Point, scale: f32, markup: impl Display) -> String 
     format!(r#"<g transform="translate({} {}) scale({scale})">{markup}</g>"#, short(x), short(y))
 }
 
-/// A defined shape. It displays as one use of it. Its name is a hash of its markup, so that
-/// pictures which are pasted into one page cannot spoil each other.
+/// A shape in the document's `defs`, which displays as a `use` element. Its id is a hash of its
+/// markup, so that the ids of several pictures in one page cannot clash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Shape(u64);
 
@@ -63,37 +65,39 @@ pub(super) struct Drawing {
 }
 
 pub(crate) struct Canvas {
-    pub(super) theme: &'static Theme,
-    /// Whether a viewer with fonts of its own will draw it, rather than we.
-    pub(super) has_viewer: bool,
+    pub(super) palette: &'static Palette,
+    /// Whether the result stays SVG, and is drawn by a viewer that has fonts of its own.
+    pub(super) is_svg: bool,
     /// The bytes that drawing may still use.
     memory: Cell<usize>,
     shapes: RefCell<BTreeMap<Shape, String>>,
 }
 
 impl Canvas {
-    pub(crate) fn new(theme: &'static Theme) -> Self {
-        Canvas { theme, has_viewer: true, memory: usize::MAX.into(), shapes: RefCell::default() }
+    /// A canvas for SVG, with no memory budget.
+    pub(crate) fn new(theme: Theme) -> Self {
+        let (palette, memory) = (theme.palette(), usize::MAX.into());
+        Canvas { palette, is_svg: true, memory, shapes: RefCell::default() }
     }
 
-    pub(super) fn for_file(style: Style, memory: u64) -> Self {
-        let (has_viewer, memory) =
-            (style.file_type == FileType::Svg, Cell::new(memory.try_into().unwrap_or(usize::MAX)));
-        Canvas { has_viewer, memory, ..Canvas::new(style.theme) }
+    pub(super) fn for_file(style: Style, options: &Options) -> Result<Self, RenderError> {
+        style.check()?;
+        let memory = Cell::new(options.memory_budget().try_into().unwrap_or(usize::MAX));
+        Ok(Canvas { is_svg: style.file_type == FileType::Svg, memory, ..Canvas::new(style.theme) })
     }
 
-    /// How many things there is room for, if each takes about `bytes` on its way to the file.
-    pub(super) fn room(&self, most: usize, bytes: usize) -> usize {
+    /// How many things of about `bytes` each fit in the memory that is left, up to `most`.
+    pub(super) fn capacity(&self, most: usize, bytes: usize) -> usize {
         most.min(self.memory.get() / bytes)
     }
 
-    pub(super) fn afford(&self, bytes: usize) -> Result<(), Stop> {
+    pub(super) fn check_memory(&self, bytes: usize) -> Result<(), Stop> {
         if bytes <= self.memory.get() { Ok(()) } else { Err(Stop::Memory) }
     }
 
     /// Sets memory aside until the picture is done.
-    pub(super) fn spend(&self, bytes: usize) -> Result<(), Stop> {
-        self.afford(bytes).map(|()| self.memory.set(self.memory.get() - bytes))
+    pub(super) fn reserve(&self, bytes: usize) -> Result<(), Stop> {
+        self.check_memory(bytes).map(|()| self.memory.set(self.memory.get() - bytes))
     }
 
     pub(super) fn define(&self, markup: String) -> Shape {
@@ -112,7 +116,7 @@ impl Canvas {
     }
 
     pub(super) fn paper(&self, (width, height): Point) -> String {
-        format!(r#"<rect width="{width}" height="{height}" fill="{}"/>"#, self.theme.paper)
+        format!(r#"<rect width="{width}" height="{height}" fill="{}"/>"#, self.palette.paper)
     }
 
     pub(super) fn document(&self, drawing: &Drawing, scale: f32) -> String {

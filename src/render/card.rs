@@ -1,19 +1,21 @@
 //! The layout of a picture of one board: a heading, the board, and under it the moves so far.
 
-use super::board::{Board, CELL};
+use super::board::{Board, CELL, MARGIN};
 use super::canvas::{Canvas, Drawing, Point, placed, short};
-use super::lettering::Pen;
-use super::replay::{Ending, Turn};
+use super::lettering::TextStyle;
+use super::replay::{AnimatedTurn, Ending};
 use super::{sprites, words};
-use crate::level::{Level, Move};
+use crate::level::{Level, Move, Position};
 
 /// The blank border of a picture, in pixels.
 pub(super) const PADDING: f32 = 20.0;
 const NARROWEST: f32 = 260.0;
-const CHIP: f32 = 28.0;
+/// The distance between the arrows that list the moves.
+const ARROW_PITCH: f32 = 28.0;
 const FOOTER: f32 = 40.0;
 
-/// The scale at which a board has cells of whole pixels, at most `largest`, and about fits `room`.
+/// The scale at which a board is about `room` pixels across, with cells of a whole number of
+/// pixels, at most `largest`.
 pub(super) fn board_scale(level: &Level, room: f32, largest: f32) -> f32 {
     let side = level.width().max(level.height()) as f32;
     (room / side).round().clamp(1.0, largest) / CELL
@@ -21,27 +23,33 @@ pub(super) fn board_scale(level: &Level, room: f32, largest: f32) -> f32 {
 
 /// The title and the goal, at the top left of a picture, and the height that they take.
 pub(super) fn heading(canvas: &Canvas, level: &Level, left: f32, room: f32) -> (String, f32) {
-    let title = Pen::bold(19.0, canvas.theme.text);
-    let goal = Pen::regular(14.0, canvas.theme.muted);
+    let title = TextStyle::bold(19.0, canvas.palette.text);
+    let goal = TextStyle::regular(14.0, canvas.palette.muted);
     let (mut markup, mut baseline) = (String::new(), PADDING - 8.0);
-    for (text, pen) in [(level.title().unwrap_or_default(), title), (&words::goal(level), goal)] {
-        for line in pen.wrapped(text, room, 3) {
-            baseline += pen.size + 7.0;
-            markup += &canvas.text(&line, (left, baseline), pen);
+    for (text, style) in
+        [(level.title().unwrap_or_default(), title), (&words::describe_goal(level), goal)]
+    {
+        for line in style.wrapped(text, room, 3) {
+            baseline += style.size + 7.0;
+            markup += &canvas.text(&line, (left, baseline), style);
         }
     }
     (markup, baseline + 8.0)
 }
 
-pub(super) fn spoken_title(level: &Level) -> String {
-    level.title().map_or_else(|| words::goal(level), str::to_owned)
+pub(super) fn alt_text(level: &Level) -> String {
+    level.title().map_or_else(|| words::describe_goal(level), str::to_owned)
 }
 
-/// The words for a turn that ends the game, and a pen in their colour.
-pub(super) fn verdict(board: &Board, turn: &Turn, size: f32) -> Option<(String, Pen)> {
-    let (ending, theme) = (turn.ending?, board.canvas.theme);
-    let colour = if ending == Ending::Won { theme.good } else { theme.bad };
-    Some((words::ending(board.level, ending, turn.number), Pen::bold(size, colour)))
+/// The words for a turn that ends the game, and their style: green for a win, red otherwise.
+pub(super) fn verdict(
+    board: &Board,
+    turn: &AnimatedTurn,
+    size: f32,
+) -> Option<(String, TextStyle)> {
+    let (ending, palette) = (turn.ending?, board.canvas.palette);
+    let colour = if ending == Ending::Won { palette.good } else { palette.bad };
+    Some((words::describe_ending(board.level, ending, turn.number), TextStyle::bold(size, colour)))
 }
 
 pub(super) struct Card<'a> {
@@ -60,19 +68,19 @@ impl<'a> Card<'a> {
         let scale = board_scale(board.level, 760.0, 50.0);
         let (width, height) = (board.size().0 * scale, board.size().1 * scale);
         let inner = width.max(NARROWEST).ceil();
-        let inset = (super::MARGIN * scale).round();
+        let inset = (MARGIN * scale).round();
         let column = (PADDING + inset, inner - 2.0 * inset);
         let (heading, top) = heading(board.canvas, board.level, column.0, column.1);
         let footer = if moves.is_empty() { 0.0 } else { FOOTER + 16.0 };
         let size = (inner + 2.0 * PADDING, (top + height + footer + PADDING).ceil());
         // Cells start on whole pixels, which keeps their edges sharp.
-        let slack = inset - super::MARGIN * scale;
+        let slack = inset - MARGIN * scale;
         let board_corner = (PADDING + ((inner - width) / 2.0).floor() + slack, top + slack);
         Card { board, moves, heading, size, board_corner, board_scale: scale, column }
     }
 
     pub(super) fn drawing(&self, markup: String) -> Drawing {
-        Drawing { size: self.size, title: spoken_title(self.board.level), markup }
+        Drawing { size: self.size, title: alt_text(self.board.level), markup }
     }
 
     /// Markup in the board's units, put where the board is.
@@ -85,42 +93,49 @@ impl<'a> Card<'a> {
         self.board.canvas.paper(self.size) + &self.heading + &self.on_board(&self.board.ground())
     }
 
-    pub(super) fn still(&self) -> Drawing {
-        let start = self.board.position(&self.board.level.start());
-        self.drawing(self.backdrop() + &self.on_board(&start))
+    pub(super) fn still(&self, position: &Position) -> Drawing {
+        self.drawing(self.backdrop() + &self.on_board(&self.board.position(position)))
     }
 
     /// The footer during a turn, or before the first.
-    pub(super) fn footer(&self, turn: Option<&Turn>) -> String {
+    pub(super) fn footer(&self, turn: Option<&AnimatedTurn>) -> String {
         let total = self.moves.len();
         let text = turn.map_or_else(
             || words::moves(total),
-            |turn| format!("Move {} of {total}: {}", turn.number, words::direction(turn.direction)),
+            |turn| {
+                format!(
+                    "Move {} of {total}: {}",
+                    turn.number,
+                    words::direction_name(turn.direction)
+                )
+            },
         );
-        let pen = Pen::regular(14.0, self.board.canvas.theme.muted);
-        self.progress(turn.map_or(0, |turn| turn.number)) + &self.caption(&text, pen)
+        let style = TextStyle::regular(14.0, self.board.canvas.palette.muted);
+        self.progress(turn.map_or(0, |turn| turn.number)) + &self.caption(&text, style)
     }
 
     /// The footer when the last turn is over.
-    pub(super) fn last_footer(&self, turn: &Turn) -> String {
+    pub(super) fn last_footer(&self, turn: &AnimatedTurn) -> String {
         match verdict(&self.board, turn, 14.0) {
-            Some((text, pen)) => self.progress(turn.number) + &self.caption(&text, pen),
+            Some((text, style)) => self.progress(turn.number) + &self.caption(&text, style),
             None => self.footer(Some(turn)),
         }
     }
 
-    fn caption(&self, text: &str, pen: Pen) -> String {
-        let pen =
-            Pen { size: pen.size.min(pen.size * self.column.1 / pen.width(text)).max(9.0), ..pen };
-        let text = pen.fitted(text, self.column.1 + 1.0);
-        self.board.canvas.text(&text, (self.column.0, self.size.1 - PADDING), pen)
+    fn caption(&self, text: &str, style: TextStyle) -> String {
+        let style = TextStyle {
+            size: style.size.min(style.size * self.column.1 / style.width(text)).max(9.0),
+            ..style
+        };
+        let text = style.fitted(text, self.column.1 + 1.0);
+        self.board.canvas.text(&text, (self.column.0, self.size.1 - PADDING), style)
     }
 
     /// The moves as a row of arrows, or as a bar if there are too many for that.
     fn progress(&self, played: usize) -> String {
         let (canvas, (left, room)) = (self.board.canvas, self.column);
-        let (theme, middle) = (canvas.theme, self.size.1 - PADDING - FOOTER + 4.0);
-        if self.moves.len() as f32 * CHIP > room {
+        let (palette, middle) = (canvas.palette, self.size.1 - PADDING - FOOTER + 4.0);
+        if self.moves.len() as f32 * ARROW_PITCH > room {
             let bar = |width: f32, colour| {
                 let (top, width) = (middle - 3.0, short(width));
                 format!(
@@ -128,20 +143,20 @@ impl<'a> Card<'a> {
                 )
             };
             let done = room * played as f32 / self.moves.len() as f32;
-            return bar(room, theme.grid) + &bar(done, theme.wall);
+            return bar(room, palette.grid) + &bar(done, palette.wall);
         }
-        let chip = |(index, &direction): (usize, &Move)| {
+        let tile = |(index, &direction): (usize, &Move)| {
             let (back, front) = if index < played {
-                (theme.wall, super::theme::WHITE)
+                (palette.wall, super::theme::WHITE)
             } else {
-                (theme.floor, theme.muted)
+                (palette.floor, palette.muted)
             };
             let arrow = sprites::arrow(direction, front);
             let markup = format!(
                 r#"<rect x="-12" y="-12" width="24" height="24" rx="6" fill="{back}"/>{arrow}"#
             );
-            canvas.define(markup).at((left + 12.0 + index as f32 * CHIP, middle))
+            canvas.define(markup).at((left + 12.0 + index as f32 * ARROW_PITCH, middle))
         };
-        self.moves.iter().enumerate().map(chip).collect()
+        self.moves.iter().enumerate().map(tile).collect()
     }
 }

@@ -1,21 +1,23 @@
-//! GIF. One palette serves all frames, and each frame holds only the pixels that changed.
+//! GIF. One colour table serves all frames, and each frame holds only the pixels that changed.
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use resvg::tiny_skia::Pixmap;
 use rustc_hash::FxHashMap;
 
-use super::film::{CLOSING, Film, OPENING};
-use super::{RenderError, Style, encoding, raster, within};
+use super::error::{RenderError, encoding, within};
+use super::raster;
+use super::style::Style;
+use super::timeline::{CLOSING, OPENING, Timeline};
 use crate::runtime::Deadline;
 
 type Pixel = [u8; 4];
 
-/// The palette index that leaves a pixel as it was.
+/// The colour index that leaves a pixel as it was.
 const UNCHANGED: u8 = 255;
 /// Browsers slow down a frame that asks for less than this many hundredths of a second.
 const SHORTEST_DELAY: u32 = 2;
-/// A longer film takes half as many frames a second.
-const MOST_SMOOTH_SCENES: usize = 20;
+/// A longer timeline takes half as many frames a second.
+const MOST_SMOOTH_TURNS: usize = 20;
 
 pub(super) fn still(pixmap: &Pixmap) -> Result<Vec<u8>, RenderError> {
     let mut writer = Writer::new(&[pixmap])?;
@@ -24,40 +26,43 @@ pub(super) fn still(pixmap: &Pixmap) -> Result<Vec<u8>, RenderError> {
 }
 
 pub(super) fn animation(
-    film: &Film,
+    timeline: &Timeline,
     style: Style,
     deadline: &Deadline,
 ) -> Result<Vec<u8>, RenderError> {
-    let (card, canvas) = (&film.card, film.card.board.canvas);
+    let (card, canvas) = (&timeline.card, timeline.card.board.canvas);
     let backdrop = raster::pixels(
         canvas,
         &card.drawing(card.backdrop()),
         style.scale,
         raster::ANIMATION_COPIES,
     )?;
-    let shoot = |markup: String| -> Result<Pixmap, RenderError> {
+    let rasterise = |markup: String| -> Result<Pixmap, RenderError> {
         deadline.check()?;
         let mut frame = backdrop.clone();
         raster::paint(canvas, &card.drawing(markup), style.scale, &mut frame)?;
         Ok(frame)
     };
-    let first = shoot(film.opening())?;
-    let last = film.scenes.last().map_or_else(|| film.opening(), |scene| film.at_rest(&scene.turn));
-    let last = shoot(last)?;
+    let first = rasterise(timeline.opening())?;
+    let last = timeline
+        .segments
+        .last()
+        .map_or_else(|| timeline.opening(), |segment| timeline.at_rest(&segment.turn));
+    let last = rasterise(last)?;
     let mut writer = Writer::new(&[&first, &last])?;
     writer.add(first, OPENING / style.speed)?;
-    let step = style.speed * if film.scenes.len() <= MOST_SMOOTH_SCENES { 0.02 } else { 0.04 };
-    for scene in &film.scenes {
-        let turn = &scene.turn;
-        let frames = if film.glides { (turn.seconds() / step) as usize } else { 0 };
+    let step = style.speed * if timeline.segments.len() <= MOST_SMOOTH_TURNS { 0.02 } else { 0.04 };
+    for segment in &timeline.segments {
+        let turn = &segment.turn;
+        let frames = if timeline.glides { (turn.seconds() / step) as usize } else { 0 };
         for time in (1..=frames).map(|frame| frame as f32 * step) {
             let markup = card.on_board(&card.board.during(turn, time)) + &card.footer(Some(turn));
-            writer.add(shoot(markup)?, (scene.start + time) / style.speed)?;
+            writer.add(rasterise(markup)?, (segment.start + time) / style.speed)?;
         }
-        writer.add(shoot(film.at_rest(turn))?, scene.end / style.speed)?;
-        canvas.afford(4 * writer.encoder.get_ref().len())?;
+        writer.add(rasterise(timeline.at_rest(turn))?, segment.end / style.speed)?;
+        canvas.check_memory(4 * writer.encoder.get_ref().len())?;
     }
-    writer.add(last, (film.end() + CLOSING) / style.speed)?;
+    writer.add(last, (timeline.end() + CLOSING) / style.speed)?;
     writer.finish()
 }
 
@@ -67,7 +72,7 @@ fn pixels_of(pixmap: &Pixmap) -> &[Pixel] {
 
 struct Writer {
     encoder: Encoder<Vec<u8>>,
-    palette: Palette,
+    table: ColourTable,
     shown: Option<Pixmap>,
     /// The hundredths of a second written so far.
     clock: u32,
@@ -78,14 +83,14 @@ impl Writer {
     fn new(samples: &[&Pixmap]) -> Result<Self, RenderError> {
         let (width, height) = (samples[0].width(), samples[0].height());
         within(width.max(height) as usize, u16::MAX.into(), "pixels a side in a GIF")?;
-        let palette = Palette::new(samples);
-        let mut table: Vec<u8> =
-            palette.colours.iter().flat_map(|pixel| &pixel[..3]).copied().collect();
-        table.resize(3 * 256, 0);
+        let table = ColourTable::new(samples);
+        let mut entries: Vec<u8> =
+            table.colours.iter().flat_map(|pixel| &pixel[..3]).copied().collect();
+        entries.resize(3 * 256, 0);
         let mut encoder =
-            Encoder::new(Vec::new(), width as u16, height as u16, &table).map_err(encoding)?;
+            Encoder::new(Vec::new(), width as u16, height as u16, &entries).map_err(encoding)?;
         encoder.set_repeat(Repeat::Infinite).map_err(encoding)?;
-        Ok(Writer { encoder, palette, shown: None, clock: 0 })
+        Ok(Writer { encoder, table, shown: None, clock: 0 })
     }
 
     /// Adds a frame that stays until `until` seconds from the start.
@@ -97,7 +102,7 @@ impl Writer {
         let indices =
             rows.clone().flat_map(|row| columns.clone().map(move |column| row * width + column));
         let buffer = indices
-            .map(|index| if changed(index) { self.palette.nearest(new[index]) } else { UNCHANGED })
+            .map(|index| if changed(index) { self.table.nearest(new[index]) } else { UNCHANGED })
             .collect();
         let delay = ((until * 100.0).round() as u32).saturating_sub(self.clock).max(SHORTEST_DELAY);
         self.clock += delay;
@@ -132,7 +137,7 @@ fn bounds(pixels: impl Iterator<Item = usize>, width: usize) -> (Span, Span) {
         .unwrap_or((0..1, 0..1))
 }
 
-struct Palette {
+struct ColourTable {
     colours: Vec<Pixel>,
     known: FxHashMap<Pixel, u8>,
 }
@@ -141,10 +146,10 @@ fn difference(one: Pixel, other: Pixel) -> u64 {
     one.iter().zip(other).map(|(one, other)| u64::from(one.abs_diff(other)).pow(2)).sum()
 }
 
-impl Palette {
-    /// Takes, again and again, the colour that is most missed. Unlike a quantiser for photographs,
-    /// this keeps flat colours exact, so a white picture has no edge on a white page.
-    fn new(samples: &[&Pixmap]) -> Palette {
+impl ColourTable {
+    /// Greedily adds the colour whose pixels have the greatest total error so far. Unlike a
+    /// quantiser for photographs, this keeps flat colours exact, so white stays pure white.
+    fn new(samples: &[&Pixmap]) -> ColourTable {
         let mut counts: FxHashMap<Pixel, u64> = FxHashMap::default();
         for run in samples.iter().flat_map(|sample| pixels_of(sample).chunk_by(Pixel::eq)) {
             *counts.entry(run[0]).or_default() += run.len() as u64;
@@ -153,14 +158,14 @@ impl Palette {
             counts.into_iter().map(|(pixel, count)| (pixel, count, 1 << 20)).collect();
         let mut colours = Vec::new();
         while colours.len() < usize::from(UNCHANGED) {
-            let missed = wanted.iter().map(|&(pixel, count, gap)| (count * gap, pixel)).max();
-            let Some((1.., colour)) = missed else { break };
+            let worst = wanted.iter().map(|&(pixel, count, gap)| (count * gap, pixel)).max();
+            let Some((1.., colour)) = worst else { break };
             colours.push(colour);
             for (pixel, _, gap) in &mut wanted {
                 *gap = difference(*pixel, colour).min(*gap);
             }
         }
-        Palette { colours, known: FxHashMap::default() }
+        ColourTable { colours, known: FxHashMap::default() }
     }
 
     fn nearest(&mut self, pixel: Pixel) -> u8 {

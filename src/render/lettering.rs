@@ -22,19 +22,19 @@ pub(crate) fn can_draw(text: &str) -> bool {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Pen {
+pub(super) struct TextStyle {
     pub(super) size: f32,
     pub(super) bold: bool,
     pub(super) colour: Rgb,
 }
 
-impl Pen {
-    pub(super) fn regular(size: f32, colour: Rgb) -> Pen {
-        Pen { size, bold: false, colour }
+impl TextStyle {
+    pub(super) fn regular(size: f32, colour: Rgb) -> TextStyle {
+        TextStyle { size, bold: false, colour }
     }
 
-    pub(super) fn bold(size: f32, colour: Rgb) -> Pen {
-        Pen { size, bold: true, colour }
+    pub(super) fn bold(size: f32, colour: Rgb) -> TextStyle {
+        TextStyle { size, bold: true, colour }
     }
 
     fn face(self) -> &'static Face<'static> {
@@ -92,15 +92,15 @@ impl Pen {
 
 impl Canvas {
     /// One line of text that starts at `(x, y)` on its baseline.
-    pub(super) fn text(&self, text: &str, (x, y): Point, pen: Pen) -> String {
-        let (x, y, colour, label) = (short(x), short(y), pen.colour, escaped(text));
-        if self.has_viewer && !can_draw(text) {
-            let (size, weight) = (pen.size, if pen.bold { "bold" } else { "normal" });
+    pub(super) fn text(&self, text: &str, (x, y): Point, style: TextStyle) -> String {
+        let (x, y, colour, label) = (short(x), short(y), style.colour, escaped(text));
+        if self.is_svg && !can_draw(text) {
+            let (size, weight) = (style.size, if style.bold { "bold" } else { "normal" });
             return format!(
                 r#"<text x="{x}" y="{y}" fill="{colour}" font-family="sans-serif" font-size="{size}" font-weight="{weight}">{label}</text>"#
             );
         }
-        let scale = pen.scale();
+        let scale = style.scale();
         let mut markup = format!(
             r#"<g aria-label="{label}" fill="{colour}" transform="translate({x} {y}) scale({scale})">"#
         );
@@ -108,18 +108,18 @@ impl Canvas {
         for character in text.chars() {
             let mut outline = Outline::default();
             // A font's first glyph is the box for what it lacks.
-            let glyph = pen.glyph(character).unwrap_or_default();
-            if pen.face().outline_glyph(glyph, &mut outline).is_some() {
+            let glyph = style.glyph(character).unwrap_or_default();
+            if style.face().outline_glyph(glyph, &mut outline).is_some() {
                 let shape = self.define(format!(r#"<path d="{}"/>"#, outline.0));
                 markup += &shape.at(((along / scale).round(), 0.0));
             }
-            along += pen.advance(character);
+            along += style.advance(character);
         }
         markup + "</g>"
     }
 
-    pub(super) fn centred_text(&self, text: &str, (x, y): Point, pen: Pen) -> String {
-        self.text(text, (x - pen.width(text) / 2.0, y), pen)
+    pub(super) fn centred_text(&self, text: &str, (x, y): Point, style: TextStyle) -> String {
+        self.text(text, (x - style.width(text) / 2.0, y), style)
     }
 }
 

@@ -4,19 +4,19 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
 use super::canvas::{Canvas, Drawing};
-use super::{RenderError, encoding, within};
+use super::error::{RenderError, encoding, within};
 
 const MOST_PIXELS: usize = 100_000_000;
 /// About what resvg needs for a document's text, and for each shape, of which it makes a copy.
 const BYTES_PER_BYTE: usize = 20;
 const BYTES_PER_USE: usize = 6000;
 
-/// The picture, the encoder's copy, and the file at its worst.
+/// A still needs memory for its pixels, the encoder's copy, and a file that does not compress.
 pub(super) const STILL_COPIES: usize = 3;
 /// An animation holds five frames at once, and the encoder wants as much as one.
 pub(super) const ANIMATION_COPIES: usize = 6;
 
-/// Sets memory aside for so many `copies` of the picture.
+/// Rasterises a drawing, and reserves memory for so many `copies` of its pixels.
 pub(super) fn pixels(
     canvas: &Canvas,
     drawing: &Drawing,
@@ -26,10 +26,10 @@ pub(super) fn pixels(
     let side = |length: f32| (length * scale).ceil() as u32;
     let (width, height) = (side(drawing.size.0), side(drawing.size.1));
     within(width as usize * height as usize, MOST_PIXELS, "pixels")?;
-    canvas.spend(width as usize * height as usize * 4 * copies)?;
+    canvas.reserve(width as usize * height as usize * 4 * copies)?;
     let mut pixmap = Pixmap::new(width, height).ok_or_else(|| encoding("it has no pixels"))?;
     // Every pixel is opaque, even where a scaled drawing ends between two.
-    let [red, green, blue] = canvas.theme.paper.0;
+    let [red, green, blue] = canvas.palette.paper.0;
     pixmap.fill(resvg::tiny_skia::Color::from_rgba8(red, green, blue, 255));
     paint(canvas, drawing, scale, &mut pixmap)?;
     Ok(pixmap)
@@ -43,7 +43,7 @@ pub(super) fn paint(
     pixmap: &mut Pixmap,
 ) -> Result<(), RenderError> {
     let document = canvas.document(drawing, scale);
-    canvas.afford(
+    canvas.check_memory(
         document.len() * BYTES_PER_BYTE + document.matches("<use").count() * BYTES_PER_USE,
     )?;
     let tree = Tree::from_str(&document, &Options::default(), &Resolvers::default());

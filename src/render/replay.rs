@@ -1,6 +1,6 @@
-//! Moves as something to watch: who goes where, and when.
+//! The timing of a move: where each piece is at each moment.
 //!
-//! All pieces gather speed alike, as on a tilted tray, so none can run into the one ahead.
+//! All pieces accelerate alike, so none can run into the one ahead.
 
 use crate::level::{Cell, Fate, Level, Loss, Move, Position, Status, Tile, Travel};
 
@@ -16,9 +16,9 @@ fn seconds_for(cells: f32) -> f32 {
 }
 
 /// A place on the board as column and row, which may lie between cells.
-pub(crate) type Spot = (f32, f32);
+pub(crate) type GridPoint = (f32, f32);
 
-pub(crate) fn spot(level: &Level, cell: Cell) -> Spot {
+pub(crate) fn grid_point(level: &Level, cell: Cell) -> GridPoint {
     let (row, column) = level.row_column(cell);
     (column as f32, row as f32)
 }
@@ -47,47 +47,48 @@ impl Ending {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Glide {
     pub(crate) travel: Travel,
-    pub(crate) from: Spot,
-    pub(crate) to: Spot,
+    pub(crate) from: GridPoint,
+    pub(crate) to: GridPoint,
     /// When it arrives.
     pub(crate) seconds: f32,
+    /// Whether it then drops out of sight.
+    pub(crate) drops: bool,
 }
 
 impl Glide {
     fn new(level: &Level, travel: Travel, direction: Move) -> Glide {
-        let from = spot(level, travel.from);
-        let overhang = if travel.fate == Fate::FellOff { OVERHANG } else { 0.0 };
-        let to = shifted(spot(level, travel.to), direction, overhang);
-        Glide { travel, from, to, seconds: seconds_for(distance(from, to)) }
-    }
-
-    /// Whether the piece drops out of sight when it has arrived.
-    pub(crate) fn drops(&self) -> bool {
-        !matches!(self.travel.fate, Fate::Halted | Fate::Crashed)
+        let from = grid_point(level, travel.from);
+        let (overhang, drops) = match travel.fate {
+            Fate::Halted | Fate::Crashed => (0.0, false),
+            Fate::Merged | Fate::Sank | Fate::WrongHole => (0.0, true),
+            Fate::FellOff => (OVERHANG, true),
+        };
+        let to = shifted(grid_point(level, travel.to), direction, overhang);
+        Glide { travel, from, to, drops, seconds: seconds_for(distance(from, to)) }
     }
 
     /// Where the piece is `time` seconds into the move, and its size, from 1 down to 0.
-    pub(crate) fn pose(&self, time: f32) -> (Spot, f32) {
+    pub(crate) fn pose(&self, time: f32) -> (GridPoint, f32) {
         let eased = |share: f32| share.clamp(0.0, 1.0).powi(2);
         let way = if time < self.seconds { eased(time / self.seconds) } else { 1.0 };
         let between = |from: f32, to: f32| from + (to - from) * way;
-        let size = if self.drops() { 1.0 - eased((time - self.seconds) / DROP) } else { 1.0 };
+        let size = if self.drops { 1.0 - eased((time - self.seconds) / DROP) } else { 1.0 };
         ((between(self.from.0, self.to.0), between(self.from.1, self.to.1)), size)
     }
 }
 
-fn shifted((column, row): Spot, direction: Move, cells: f32) -> Spot {
+fn shifted((column, row): GridPoint, direction: Move, cells: f32) -> GridPoint {
     let (down, right) = direction.offset();
     (column + right as f32 * cells, row + down as f32 * cells)
 }
 
-fn distance(from: Spot, to: Spot) -> f32 {
+fn distance(from: GridPoint, to: GridPoint) -> f32 {
     (to.0 - from.0).abs() + (to.1 - from.1).abs()
 }
 
-/// One move of a game.
+/// One move of a game, with the timing of each piece.
 #[derive(Clone, Debug)]
-pub(crate) struct Turn {
+pub(crate) struct AnimatedTurn {
     /// From 1.
     pub(crate) number: usize,
     pub(crate) direction: Move,
@@ -98,24 +99,30 @@ pub(crate) struct Turn {
     pub(crate) ending: Option<Ending>,
 }
 
-impl Turn {
-    pub(crate) fn play(level: &Level, before: Position, direction: Move, number: usize) -> Turn {
+impl AnimatedTurn {
+    pub(crate) fn play(
+        level: &Level,
+        before: Position,
+        direction: Move,
+        number: usize,
+    ) -> AnimatedTurn {
         let mut glides = Vec::with_capacity(before.pieces.len());
         let (after, loss) = level
             .travel(&before, direction, |travel| glides.push(Glide::new(level, travel, direction)));
         glides.sort_unstable_by_key(|glide| glide.travel.from);
         let ending = loss.map(Ending::Lost).or_else(|| Ending::at(level, &after, number));
-        Turn { number, direction, before, after, glides, ending }
+        AnimatedTurn { number, direction, before, after, glides, ending }
     }
 
     /// Whether the move did nothing at all. A game does not count such a move.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_idle(&self) -> bool {
         self.before == self.after && !matches!(self.ending, Some(Ending::Lost(_)))
     }
 
     /// When the last piece has come to rest or is gone.
     pub(crate) fn seconds(&self) -> f32 {
-        let end = |glide: &Glide| glide.seconds + if glide.drops() { DROP } else { 0.0 };
+        let end = |glide: &Glide| glide.seconds + if glide.drops { DROP } else { 0.0 };
         self.glides.iter().map(end).fold(0.0, f32::max)
     }
 
@@ -130,8 +137,10 @@ impl Turn {
             for cell in std::iter::successors(Some(glide.travel.from), onward) {
                 if self.after.is_spent(cell) && !self.before.is_spent(cell) {
                     let wait = if level.tile(cell) == Tile::Pickup { 0.0 } else { DROP };
-                    spends
-                        .push((cell, seconds_for(distance(glide.from, spot(level, cell))) + wait));
+                    spends.push((
+                        cell,
+                        seconds_for(distance(glide.from, grid_point(level, cell))) + wait,
+                    ));
                 }
             }
         }
@@ -141,15 +150,16 @@ impl Turn {
     }
 
     /// The place where the move lost the game, if it did.
-    pub(crate) fn blame(&self) -> Option<Spot> {
+    pub(crate) fn loss_point(&self) -> Option<GridPoint> {
         let Some(Ending::Lost(loss)) = self.ending else { return None };
-        let is_cause = |glide: &&Glide| match (loss, glide.travel.fate) {
-            (Loss::Crash, Fate::Crashed) | (Loss::WrongHole(_), Fate::WrongHole) => true,
-            (Loss::KeptPieceLeft(colour), Fate::Sank | Fate::FellOff) => {
+        let is_cause = |glide: &&Glide| match loss {
+            Loss::Crash => glide.travel.fate == Fate::Crashed,
+            Loss::WrongHole(_) => glide.travel.fate == Fate::WrongHole,
+            Loss::KeptPieceLeft(colour) => {
                 glide.travel.colour == colour
+                    && matches!(glide.travel.fate, Fate::Sank | Fate::FellOff)
             }
-            (Loss::FewerThan(_), _) => glide.drops(),
-            _ => false,
+            Loss::FewerThan(_) => glide.drops,
         };
         let glide = self.glides.iter().find(is_cause)?;
         Some(shifted(glide.to, self.direction, if loss == Loss::Crash { 0.5 } else { 0.0 }))
@@ -157,10 +167,13 @@ impl Turn {
 }
 
 /// The turns of `moves`, up to the end of the game.
-pub(crate) fn turns<'a>(level: &'a Level, moves: &'a [Move]) -> impl Iterator<Item = Turn> + 'a {
+pub(crate) fn turns<'a>(
+    level: &'a Level,
+    moves: &'a [Move],
+) -> impl Iterator<Item = AnimatedTurn> + 'a {
     let start = Some(level.start()).filter(|start| Ending::at(level, start, 0).is_none());
     (1..).zip(moves).scan(start, |position, (number, &direction)| {
-        let turn = Turn::play(level, position.take()?, direction, number);
+        let turn = AnimatedTurn::play(level, position.take()?, direction, number);
         *position = turn.ending.is_none().then(|| turn.after.clone());
         Some(turn)
     })

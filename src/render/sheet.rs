@@ -2,9 +2,12 @@
 
 use super::board::Board;
 use super::canvas::{Canvas, Drawing, Point, placed};
-use super::lettering::Pen;
-use super::{RenderError, words};
+use super::error::RenderError;
+use super::lettering::TextStyle;
+use super::style::Style;
+use super::{picture, words};
 use crate::level::{Level, letters};
+use crate::runtime::Options;
 use crate::search::Outcome;
 
 /// A4 at 96 pixels an inch, rounded down so that no page spills onto the next.
@@ -39,18 +42,22 @@ enum Page<'a> {
     Answers(&'a [AnswerLine<'a>]),
 }
 
-pub(super) fn draw(
+/// The file with every page, or with the page `only`, counted from 1.
+pub(crate) fn render_sheet(
     exercises: &[Exercise],
     only: Option<usize>,
-    canvas: &Canvas,
-) -> Result<Drawing, RenderError> {
+    style: Style,
+    options: &Options,
+) -> Result<Vec<u8>, RenderError> {
+    let canvas = &Canvas::for_file(style, options)?;
     let lines: Vec<_> =
         exercises.iter().flat_map(|exercise| answer_lines(exercise, canvas)).collect();
     let pages: Vec<_> = (exercises.chunks(COLUMNS * ROWS).map(Page::Puzzles))
         .chain(lines.chunks(ANSWER_LINES).map(Page::Answers))
         .collect();
     if let Some(wanted) = only.filter(|wanted| !(1..=pages.len()).contains(wanted)) {
-        return Err(RenderError::NoSuchPage { wanted, pages: pages.len() });
+        let cause = format!("there is no page {wanted}: the sheet has {}", pages.len());
+        return Err(RenderError::Invalid(cause));
     }
     let (mut markup, mut height) = (PRINT_RULE.to_owned(), 0.0);
     for (number, page) in (1..).zip(&pages).filter(|page| only.is_none_or(|only| only == page.0)) {
@@ -62,19 +69,20 @@ pub(super) fn draw(
         markup += &placed((0.0, height), 1.0, head + &body);
         height += PAGE.1;
     }
-    Ok(Drawing { size: (PAGE.0, height), title: "Tilt puzzles".to_owned(), markup })
+    let drawing = Drawing { size: (PAGE.0, height), title: "Tilt puzzles".to_owned(), markup };
+    picture::encode(canvas, &drawing, style)
 }
 
-fn page_head(heading: &str, folio: &str, canvas: &Canvas) -> String {
-    let (small, baseline) = (Pen::regular(11.0, canvas.theme.muted), TOP - 34.0);
+fn page_head(heading: &str, page_number: &str, canvas: &Canvas) -> String {
+    let (small, baseline) = (TextStyle::regular(11.0, canvas.palette.muted), TOP - 34.0);
     canvas.paper(PAGE)
-        + &canvas.text(heading, (BORDER, baseline), Pen::bold(22.0, canvas.theme.text))
-        + &canvas.text(folio, (PAGE.0 - BORDER - small.width(folio), baseline), small)
+        + &canvas.text(heading, (BORDER, baseline), TextStyle::bold(22.0, canvas.palette.text))
+        + &canvas.text(page_number, (PAGE.0 - BORDER - small.width(page_number), baseline), small)
         + &rule((BORDER, baseline + 12.0), ROOM, canvas)
 }
 
 fn rule((x, y): Point, length: f32, canvas: &Canvas) -> String {
-    format!(r#"<path d="M{x} {y}h{length}" stroke="{}" stroke-width=".5"/>"#, canvas.theme.muted)
+    format!(r#"<path d="M{x} {y}h{length}" stroke="{}" stroke-width=".5"/>"#, canvas.palette.muted)
 }
 
 fn puzzles(exercises: &[Exercise], canvas: &Canvas) -> Result<String, RenderError> {
@@ -93,14 +101,15 @@ fn puzzle(
     (width, height): Point,
     canvas: &Canvas,
 ) -> Result<String, RenderError> {
-    let (level, theme) = (&exercise.level, canvas.theme);
-    let (bold, small) = (Pen::bold(13.0, theme.text), Pen::regular(10.0, theme.muted));
+    let (level, palette) = (&exercise.level, canvas.palette);
+    let (bold, small) =
+        (TextStyle::bold(13.0, palette.text), TextStyle::regular(10.0, palette.muted));
     let number = format!("{}. ", exercise.number);
     let name = bold.fitted(&exercise.name(), width - bold.width(&number));
     let mut markup = canvas.text(&number, (0.0, 12.0), bold)
         + &canvas.text(&name, (bold.width(&number), 12.0), bold);
     let mut top = 14.0;
-    for line in [words::rules(level), words::goal(level)]
+    for line in [words::describe_rules(level), words::describe_goal(level)]
         .iter()
         .flat_map(|text| small.wrapped(text, width, 3))
     {
@@ -119,7 +128,7 @@ fn puzzle(
         + &rule((start, baseline), width - start, canvas))
 }
 
-/// One line of an answer. The first has the exercise.
+/// One line of an answer. Only the first line names its exercise.
 struct AnswerLine<'a> {
     of: Option<&'a Exercise>,
     text: String,
@@ -127,8 +136,8 @@ struct AnswerLine<'a> {
 
 const ANSWER_LEFT: f32 = 280.0;
 
-fn answer_pen(canvas: &Canvas) -> Pen {
-    Pen::regular(12.0, canvas.theme.text)
+fn answer_style(canvas: &Canvas) -> TextStyle {
+    TextStyle::regular(12.0, canvas.palette.text)
 }
 
 fn answer_lines<'a>(exercise: &'a Exercise, canvas: &Canvas) -> Vec<AnswerLine<'a>> {
@@ -140,19 +149,21 @@ fn answer_lines<'a>(exercise: &'a Exercise, canvas: &Canvas) -> Vec<AnswerLine<'
         Outcome::Unsolvable => "No solution".to_owned(),
         Outcome::Unknown(unfinished) => format!("Unknown: {unfinished}"),
     };
-    let lines = answer_pen(canvas).wrapped(&text, ROOM - ANSWER_LEFT, usize::MAX);
+    let lines = answer_style(canvas).wrapped(&text, ROOM - ANSWER_LEFT, usize::MAX);
     let line = |(index, text)| AnswerLine { of: (index == 0).then_some(exercise), text };
     lines.into_iter().enumerate().map(line).collect()
 }
 
 fn answers(lines: &[AnswerLine], canvas: &Canvas) -> String {
-    let (bold, muted) =
-        (Pen::bold(12.0, canvas.theme.text), Pen::regular(12.0, canvas.theme.muted));
+    let (bold, muted) = (
+        TextStyle::bold(12.0, canvas.palette.text),
+        TextStyle::regular(12.0, canvas.palette.muted),
+    );
     let key = "U is up, D down, L left and R right.";
     let mut markup = canvas.text(key, (BORDER, PAGE.1 - BORDER + 12.0), muted);
     for (index, line) in lines.iter().enumerate() {
         let baseline = TOP + 6.0 + index as f32 * ANSWER_LINE;
-        markup += &canvas.text(&line.text, (BORDER + ANSWER_LEFT, baseline), answer_pen(canvas));
+        markup += &canvas.text(&line.text, (BORDER + ANSWER_LEFT, baseline), answer_style(canvas));
         let Some(exercise) = line.of else { continue };
         markup += &canvas.text(&format!("{}.", exercise.number), (BORDER, baseline), bold);
         markup +=

@@ -6,76 +6,77 @@ use std::collections::BTreeMap;
 
 use super::board::Board;
 use super::canvas::{Drawing, short};
-use super::film::{CLOSING, Film, OPENING};
-use super::replay::{DROP, Spot, spot};
+use super::replay::{DROP, GridPoint, grid_point};
+use super::timeline::{CLOSING, OPENING, Timeline};
 use crate::level::{Cell, Colour};
 
 /// The Bézier curve of y = x².
 const ACCELERATING: &str = ".33 0 .67 .33";
 
-pub(super) fn animation(film: &Film, speed: f32) -> Drawing {
-    let clock = Clock { length: film.end() + CLOSING, speed };
-    let moving = if film.glides { gliding(film, clock) } else { time_lapse(film, clock) };
-    film.card.drawing(film.card.backdrop() + &moving)
+pub(super) fn animation(timeline: &Timeline, speed: f32) -> Drawing {
+    let clock = Clock { length: timeline.end() + CLOSING, speed };
+    let moving =
+        if timeline.glides { gliding(timeline, clock) } else { time_lapse(timeline, clock) };
+    timeline.card.drawing(timeline.card.backdrop() + &moving)
 }
 
-fn time_lapse(film: &Film, clock: Clock) -> String {
-    let mut markup = clock.shown(0.0, Some(OPENING), &film.opening());
-    for scene in &film.scenes {
-        let until = Some(scene.end).filter(|&end| end < film.end());
-        markup += &clock.shown(scene.start, until, &film.at_rest(&scene.turn));
+fn time_lapse(timeline: &Timeline, clock: Clock) -> String {
+    let mut markup = clock.shown(0.0, Some(OPENING), &timeline.opening());
+    for segment in &timeline.segments {
+        let until = Some(segment.end).filter(|&end| end < timeline.end());
+        markup += &clock.shown(segment.start, until, &timeline.at_rest(&segment.turn));
     }
     markup
 }
 
-fn gliding(film: &Film, clock: Clock) -> String {
-    let (card, board) = (&film.card, &film.card.board);
+fn gliding(timeline: &Timeline, clock: Clock) -> String {
+    let (card, board) = (&timeline.card, &timeline.card.board);
     let mut footers = clock.shown(0.0, Some(OPENING), &card.footer(None));
-    let (mut items, mut blame, mut last) = (String::new(), String::new(), &board.level.start());
-    for scene in &film.scenes {
-        let turn = &scene.turn;
+    let (mut items, mut loss_mark, mut last) = (String::new(), String::new(), &board.level.start());
+    for segment in &timeline.segments {
+        let turn = &segment.turn;
         for (cell, time) in turn.spends(board.level) {
-            items += &clock.shown(0.0, Some(scene.start + time), &board.item(cell));
+            items += &clock.shown(0.0, Some(segment.start + time), &board.item(cell));
         }
-        let is_last = scene.end >= film.end();
-        let until = if is_last { scene.start + turn.seconds() } else { scene.end };
-        footers += &clock.shown(scene.start, Some(until), &card.footer(Some(turn)));
+        let is_last = segment.end >= timeline.end();
+        let until = if is_last { segment.start + turn.seconds() } else { segment.end };
+        footers += &clock.shown(segment.start, Some(until), &card.footer(Some(turn)));
         if is_last {
             footers += &clock.shown(until, None, &card.last_footer(turn));
-            blame = clock.shown(until, None, &board.blame(turn));
+            loss_mark = clock.shown(until, None, &board.loss_mark(turn));
         }
         last = &turn.after;
     }
     items.extend(board.unspent(last).map(|cell| board.item(cell)));
-    let pieces: String = tracks(film).iter().map(|track| track.markup(board, clock)).collect();
-    card.on_board(&(items + &pieces + &blame)) + &footers
+    let pieces: String = tracks(timeline).iter().map(|track| track.markup(board, clock)).collect();
+    card.on_board(&(items + &pieces + &loss_mark)) + &footers
 }
 
-/// One piece through the whole film.
+/// One piece through the whole timeline.
 struct Track {
     colour: Colour,
     /// Where it is at each of these times.
-    places: Vec<(f32, Spot)>,
+    places: Vec<(f32, GridPoint)>,
     drops_at: Option<f32>,
 }
 
-fn tracks(film: &Film) -> Vec<Track> {
-    let level = film.card.board.level;
+fn tracks(timeline: &Timeline) -> Vec<Track> {
+    let level = timeline.card.board.level;
     let mut tracks = Vec::new();
     let mut on_cell: BTreeMap<Cell, usize> = BTreeMap::new();
     for piece in level.pieces() {
         on_cell.insert(piece.cell, tracks.len());
-        let places = vec![(0.0, spot(level, piece.cell))];
+        let places = vec![(0.0, grid_point(level, piece.cell))];
         tracks.push(Track { colour: piece.colour, places, drops_at: None });
     }
-    for scene in &film.scenes {
+    for segment in &timeline.segments {
         let before = std::mem::take(&mut on_cell);
-        for glide in &scene.turn.glides {
-            let (index, arrival) = (before[&glide.travel.from], scene.start + glide.seconds);
+        for glide in &segment.turn.glides {
+            let (index, arrival) = (before[&glide.travel.from], segment.start + glide.seconds);
             if glide.from != glide.to {
-                tracks[index].places.extend([(scene.start, glide.from), (arrival, glide.to)]);
+                tracks[index].places.extend([(segment.start, glide.from), (arrival, glide.to)]);
             }
-            if glide.drops() {
+            if glide.drops {
                 tracks[index].drops_at = Some(arrival);
             } else {
                 on_cell.insert(glide.travel.to, index);
@@ -87,8 +88,8 @@ fn tracks(film: &Film) -> Vec<Track> {
 
 impl Track {
     fn markup(&self, board: &Board, clock: Clock) -> String {
-        let key = |&(time, spot): &(f32, Spot)| {
-            let (x, y) = Board::centre(spot);
+        let key = |&(time, point): &(f32, GridPoint)| {
+            let (x, y) = Board::centre(point);
             (time, format!("{} {}", short(x), short(y)))
         };
         let places: Vec<_> = self.places.iter().map(key).collect();
@@ -132,7 +133,7 @@ impl Clock {
         )
     }
 
-    /// `markup`, in sight from one time until another, or until the end.
+    /// `markup`, visible from one time until another, or until the end.
     fn shown(self, from: f32, until: Option<f32>, markup: &str) -> String {
         let before = (from > 0.0).then_some((0.0, "none"));
         let keys = [before, Some((from, "inline")), until.map(|until| (until, "none"))];

@@ -3,12 +3,12 @@
 //! Each kind has a shape of its own, and each colour an emblem, so a grey print loses nothing.
 
 use super::canvas::Canvas;
-use super::lettering::Pen;
-use super::theme::{BLACK, Emblem, GEM, Ink, Rgb, WHITE};
-use crate::level::{Colour, Move, Symbol, Tile};
+use super::lettering::TextStyle;
+use super::theme::{BLACK, ColourLook, Emblem, GEM, Rgb, WHITE};
+use crate::level::{Colour, Move, Tile};
 
-fn emblem(canvas: &Canvas, ink: &Ink, colour: Rgb) -> String {
-    let path = match &ink.emblem {
+fn emblem(canvas: &Canvas, look: &ColourLook, colour: Rgb) -> String {
+    let path = match &look.emblem {
         Emblem::Triangle => "M0-7 6.6 4.6H-6.6Z",
         Emblem::Diamond => "M0-7.6 6 0 0 7.6-6 0Z",
         Emblem::Square => "M-4.8-4.8h9.6v9.6h-9.6Z",
@@ -18,7 +18,7 @@ fn emblem(canvas: &Canvas, ink: &Ink, colour: Rgb) -> String {
         }
         Emblem::Label(label) => {
             let size = 20.0 - 3.0 * label.len() as f32;
-            return canvas.centred_text(label, (0.0, size * 0.36), Pen::bold(size, colour));
+            return canvas.centred_text(label, (0.0, size * 0.36), TextStyle::bold(size, colour));
         }
     };
     format!(
@@ -26,46 +26,46 @@ fn emblem(canvas: &Canvas, ink: &Ink, colour: Rgb) -> String {
     )
 }
 
-pub(super) fn piece(canvas: &Canvas, ink: &Ink) -> String {
-    let colour = ink.colour;
+pub(super) fn piece(canvas: &Canvas, look: &ColourLook) -> String {
+    let colour = look.colour;
     let (side, shine) = (colour.mixed(BLACK, 0.3), colour.mixed(WHITE, 0.5));
     format!(
         r#"<circle cy="1.4" r="14.6" fill="{side}"/><circle cy="-.5" r="14" fill="{colour}" stroke="{side}"/><path d="M-10.4-4.4A11 11 0 0 1-4-10.8" fill="none" stroke="{shine}" stroke-width="2" stroke-linecap="round"/>{}"#,
-        emblem(canvas, ink, colour.contrast())
+        emblem(canvas, look, colour.contrast())
     )
 }
 
 /// What lies on the floor of a cell. Floor and walls have nothing.
-pub(super) fn tile(canvas: &Canvas, inks: &[Ink], tile: Tile) -> String {
-    let ink = |colour: Option<Colour>| colour.map(|colour| &inks[colour.index()]);
+pub(super) fn tile(canvas: &Canvas, looks: &[ColourLook], tile: Tile) -> String {
+    let look = |colour: Option<Colour>| colour.map(|colour| &looks[colour.index()]);
     match tile {
         Tile::Floor | Tile::Wall => String::new(),
-        Tile::Hole(colour) => hole(canvas, ink(colour)),
-        Tile::Pit(colour) => pit(canvas, ink(colour)),
-        Tile::Target(colour) => target(canvas, ink(colour)),
+        Tile::Hole(colour) => hole(canvas, look(colour)),
+        Tile::Pit(colour) => pit(canvas, look(colour)),
+        Tile::Target(colour) => target(canvas, look(colour)),
         Tile::Stop => stop(canvas),
         Tile::Pickup => pickup(),
     }
 }
 
 /// The rim of a hole or pit, and the emblem at its bottom.
-fn opening(canvas: &Canvas, ink: Option<&Ink>) -> (Rgb, String) {
-    match ink {
-        Some(ink) => (ink.colour, emblem(canvas, ink, ink.colour.mixed(WHITE, 0.2))),
-        None => (canvas.theme.floor.mixed(canvas.theme.muted, 0.6), String::new()),
+fn opening(canvas: &Canvas, look: Option<&ColourLook>) -> (Rgb, String) {
+    match look {
+        Some(look) => (look.colour, emblem(canvas, look, look.colour.mixed(WHITE, 0.2))),
+        None => (canvas.palette.floor.mixed(canvas.palette.muted, 0.6), String::new()),
     }
 }
 
-fn hole(canvas: &Canvas, ink: Option<&Ink>) -> String {
-    let (dark, (rim, emblem)) = (canvas.theme.hole, opening(canvas, ink));
+fn hole(canvas: &Canvas, look: Option<&ColourLook>) -> String {
+    let (dark, (rim, emblem)) = (canvas.palette.hole, opening(canvas, look));
     let side = dark.mixed(rim, 0.3);
     format!(
         r#"<circle r="15.6" fill="{side}" stroke="{rim}" stroke-width="2.4"/><ellipse cy="2" rx="13.6" ry="12.4" fill="{dark}"/>{emblem}"#
     )
 }
 
-fn pit(canvas: &Canvas, ink: Option<&Ink>) -> String {
-    let (dark, (rim, emblem)) = (canvas.theme.hole, opening(canvas, ink));
+fn pit(canvas: &Canvas, look: Option<&ColourLook>) -> String {
+    let (dark, (rim, emblem)) = (canvas.palette.hole, opening(canvas, look));
     let (side, bottom) = (dark.mixed(rim, 0.5), dark.mixed(rim, 0.15));
     format!(
         r#"<rect x="-15" y="-15" width="30" height="30" rx="3" fill="{side}" stroke="{rim}" stroke-width="2.4"/><path d="M-14-14 14 14M14-14-14 14" stroke="{bottom}" stroke-width="1.2"/><rect x="-9.5" y="-9.5" width="19" height="19" rx="1" fill="{bottom}"/>{emblem}"#
@@ -74,14 +74,15 @@ fn pit(canvas: &Canvas, ink: Option<&Ink>) -> String {
 
 /// The faint patch that is left where a pit was.
 pub(super) fn filled_pit(canvas: &Canvas) -> String {
-    let colour = canvas.theme.grid;
+    let colour = canvas.palette.grid;
     format!(r#"<rect x="-15" y="-15" width="30" height="30" rx="3" fill="{colour}"/>"#)
 }
 
 /// Corners that stay in sight when a piece stands on the target.
-fn target(canvas: &Canvas, ink: Option<&Ink>) -> String {
-    let colour = ink.map_or(canvas.theme.muted, |ink| ink.colour.mixed(canvas.theme.text, 0.12));
-    let tint = canvas.theme.floor.mixed(colour, 0.18);
+fn target(canvas: &Canvas, look: Option<&ColourLook>) -> String {
+    let colour =
+        look.map_or(canvas.palette.muted, |look| look.colour.mixed(canvas.palette.text, 0.12));
+    let tint = canvas.palette.floor.mixed(colour, 0.18);
     let any = || {
         format!(
             r#"<path d="M-5-5 5 5M5-5-5 5" stroke="{colour}" stroke-width="3" stroke-linecap="round"/>"#
@@ -89,14 +90,14 @@ fn target(canvas: &Canvas, ink: Option<&Ink>) -> String {
     };
     format!(
         r#"<rect x="-16.5" y="-16.5" width="33" height="33" rx="4" fill="{tint}"/><path d="M-16.5-8v-4.5q0-4 4-4h4.5M8-16.5h4.5q4 0 4 4v4.5M16.5 8v4.5q0 4-4 4h-4.5M-8 16.5h-4.5q-4 0-4-4v-4.5" fill="none" stroke="{colour}" stroke-width="2.6" stroke-linecap="round"/>{}"#,
-        ink.map_or_else(any, |ink| emblem(canvas, ink, colour))
+        look.map_or_else(any, |look| emblem(canvas, look, colour))
     )
 }
 
 /// A studded mat in the shape of a stop sign.
 fn stop(canvas: &Canvas) -> String {
-    let shade = |share| canvas.theme.floor.mixed(canvas.theme.muted, share);
-    let (mat, studs) = (shade(0.22), shade(0.75));
+    let tint = |share| canvas.palette.floor.mixed(canvas.palette.muted, share);
+    let (mat, studs) = (tint(0.22), tint(0.75));
     format!(
         r#"<path d="M-8-18H8L18-8V8L8 18H-8L-18 8V-8Z" fill="{mat}" stroke="{studs}" stroke-width="1.5" stroke-linejoin="round"/><path d="M-4-11h9M-11-4h23M-11 4h23M-4 11h9" stroke="{studs}" stroke-width="3" stroke-linecap="round" stroke-dasharray=".01 7.4"/>"#
     )
@@ -110,8 +111,8 @@ fn pickup() -> String {
 }
 
 /// The mark on the place where a game was lost.
-pub(super) fn blame(canvas: &Canvas) -> String {
-    let (bad, paper) = (canvas.theme.bad, canvas.theme.paper);
+pub(super) fn loss_mark(canvas: &Canvas) -> String {
+    let (bad, paper) = (canvas.palette.bad, canvas.palette.paper);
     format!(
         r#"<circle r="10" fill="{bad}" stroke="{paper}" stroke-width="2"/><path d="M-4-4 4 4M4-4-4 4" stroke="{paper}" stroke-width="2.6" stroke-linecap="round"/>"#
     )
@@ -125,12 +126,13 @@ pub(super) fn arrow(direction: Move, colour: Rgb) -> String {
     )
 }
 
-/// One cell on its own, around the origin, for an editor's palette.
-pub(crate) fn icon(canvas: &Canvas, inks: &[Ink], symbol: Symbol) -> String {
-    let ground = if symbol.tile == Tile::Wall { canvas.theme.wall } else { canvas.theme.floor };
+/// One cell on its own, around the origin, for an editor's brushes.
+#[cfg(feature = "cli")]
+pub(crate) fn icon(canvas: &Canvas, looks: &[ColourLook], symbol: crate::level::Symbol) -> String {
+    let ground = if symbol.tile == Tile::Wall { canvas.palette.wall } else { canvas.palette.floor };
     format!(
         r#"<rect x="-20" y="-20" width="40" height="40" rx="7" fill="{ground}"/>{}{}"#,
-        tile(canvas, inks, symbol.tile),
-        symbol.piece.map(|colour| piece(canvas, &inks[colour.index()])).unwrap_or_default()
+        tile(canvas, looks, symbol.tile),
+        symbol.piece.map(|colour| piece(canvas, &looks[colour.index()])).unwrap_or_default()
     )
 }

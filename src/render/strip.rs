@@ -3,9 +3,10 @@
 use super::board::{Board, MARGIN};
 use super::canvas::{Drawing, placed};
 use super::card::{self, PADDING};
-use super::lettering::Pen;
-use super::replay::{Turn, turns};
-use super::{RenderError, sprites, within, words};
+use super::error::{RenderError, within};
+use super::lettering::TextStyle;
+use super::replay::{AnimatedTurn, turns};
+use super::{sprites, words};
 use crate::level::Move;
 
 const MOST_MOVES: usize = 500;
@@ -16,9 +17,9 @@ const LABEL: f32 = 30.0;
 
 pub(super) fn draw(board: &Board, moves: &[Move]) -> Result<Drawing, RenderError> {
     let (level, canvas) = (board.level, board.canvas);
-    let most = (canvas.room(MOST_SHOWN_CELLS, 500) / (level.width() * level.height()))
+    let most = (canvas.capacity(MOST_SHOWN_CELLS, 500) / (level.width() * level.height()))
         .clamp(1, MOST_MOVES);
-    let turns: Vec<Turn> = turns(level, moves).take(most + 1).collect();
+    let turns: Vec<AnimatedTurn> = turns(level, moves).take(most + 1).collect();
     within(turns.len(), most, "moves in a strip of this board; an animation has room for more")?;
     let scale = card::board_scale(level, 190.0, 34.0).max(card::board_scale(level, 440.0, 14.0));
     let inset = MARGIN * scale;
@@ -39,21 +40,22 @@ pub(super) fn draw(board: &Board, moves: &[Move]) -> Result<Drawing, RenderError
         markup += &placed((left, top), scale, format_args!("{ground}{pieces}"));
     }
     let mut bottom = top + rows as f32 * pitch.1;
-    if let Some((text, pen)) = turns.last().and_then(|turn| card::verdict(board, turn, 14.0)) {
+    if let Some((text, style)) = turns.last().and_then(|turn| card::verdict(board, turn, 14.0)) {
         bottom += 14.0;
-        markup += &canvas.text(&pen.fitted(&text, inner), (PADDING + inset, bottom), pen);
+        markup += &canvas.text(&style.fitted(&text, inner), (PADDING + inset, bottom), style);
     }
     let size = (inner + 2.0 * PADDING, bottom + PADDING);
-    Ok(Drawing { size, title: card::spoken_title(level), markup: canvas.paper(size) + &markup })
+    Ok(Drawing { size, title: card::alt_text(level), markup: canvas.paper(size) + &markup })
 }
 
-fn label(board: &Board, turn: Option<&Turn>) -> String {
-    let (canvas, theme) = (board.canvas, board.canvas.theme);
-    let (plain, bold) = (Pen::regular(14.0, theme.muted), Pen::bold(14.0, theme.text));
+fn label(board: &Board, turn: Option<&AnimatedTurn>) -> String {
+    let (canvas, palette) = (board.canvas, board.canvas.palette);
+    let (regular, bold) =
+        (TextStyle::regular(14.0, palette.muted), TextStyle::bold(14.0, palette.text));
     let Some(turn) = turn else { return canvas.text("Start", (0.0, 0.0), bold) };
-    let (number, word) = (format!("{}. ", turn.number), words::direction(turn.direction));
-    let arrow_at = plain.width(&number) + bold.width(word) + 12.0;
-    canvas.text(&number, (0.0, 0.0), plain)
-        + &canvas.text(word, (plain.width(&number), 0.0), bold)
-        + &placed((arrow_at, -5.0), 0.9, sprites::arrow(turn.direction, theme.text))
+    let (number, word) = (format!("{}. ", turn.number), words::direction_name(turn.direction));
+    let arrow_at = regular.width(&number) + bold.width(word) + 12.0;
+    canvas.text(&number, (0.0, 0.0), regular)
+        + &canvas.text(word, (regular.width(&number), 0.0), bold)
+        + &placed((arrow_at, -5.0), 0.9, sprites::arrow(turn.direction, palette.text))
 }

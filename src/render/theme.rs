@@ -23,7 +23,7 @@ impl Rgb {
         Rgb(std::array::from_fn(|channel| blend(self.0[channel], other.0[channel])))
     }
 
-    /// A colour that can be read on this one.
+    /// A colour for text on this background.
     pub(crate) fn contrast(self) -> Rgb {
         let [red, green, blue] = self.0.map(u32::from);
         if 3 * red + 6 * green + blue > 1650 { self.mixed(BLACK, 0.72) } else { WHITE }
@@ -37,8 +37,9 @@ impl fmt::Display for Rgb {
     }
 }
 
+/// The colours of a [`Theme`].
 #[derive(Debug)]
-pub(crate) struct Theme {
+pub(crate) struct Palette {
     pub(super) paper: Rgb,
     pub(super) text: Rgb,
     pub(crate) muted: Rgb,
@@ -51,8 +52,8 @@ pub(crate) struct Theme {
     pub(crate) bad: Rgb,
 }
 
-impl Theme {
-    pub(crate) const LIGHT: Theme = Theme {
+impl Palette {
+    pub(super) const LIGHT: Palette = Palette {
         paper: WHITE,
         text: rgb(0x1d2433),
         muted: rgb(0x667085),
@@ -65,7 +66,7 @@ impl Theme {
         bad: rgb(0xc62a2f),
     };
 
-    pub(crate) const DARK: Theme = Theme {
+    pub(crate) const DARK: Palette = Palette {
         paper: rgb(0x141821),
         text: rgb(0xe8ebf2),
         muted: rgb(0x9aa4b8),
@@ -79,25 +80,27 @@ impl Theme {
     };
 }
 
-/// A theme, as a user names it.
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Shade {
+/// A colour scheme. It parses from `light` or `dark`, in either case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Theme {
+    /// Dark text on white.
     #[default]
     Light,
+    /// Light text on dark blue.
     Dark,
 }
 
-impl Shade {
-    pub(crate) fn theme(self) -> &'static Theme {
+impl Theme {
+    pub(super) fn palette(self) -> &'static Palette {
         match self {
-            Shade::Light => &Theme::LIGHT,
-            Shade::Dark => &Theme::DARK,
+            Theme::Light => &Palette::LIGHT,
+            Theme::Dark => &Palette::DARK,
         }
     }
 }
 
-/// What tells one colour of piece from another where colour cannot.
+/// A symbol for each colour of piece, for grey prints and colour-blind players.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Emblem {
     Triangle,
@@ -110,9 +113,9 @@ pub(crate) enum Emblem {
 
 /// How the pieces, targets, holes and pits of one colour look.
 #[derive(Clone, Debug)]
-pub(crate) struct Ink {
+pub(crate) struct ColourLook {
     pub(crate) colour: Rgb,
-    pub(super) emblem: Emblem,
+    pub(crate) emblem: Emblem,
 }
 
 /// In the order of [`Colour::STANDARD_NAMES`].
@@ -142,32 +145,21 @@ const NAMED: [(&str, u32); 14] = [
     ("gray", 0x8b909c),
 ];
 
-impl Ink {
-    /// The ink of each of the level's colours, by [`Colour::index`]. No two have the same emblem.
-    pub(crate) fn all(level: &Level) -> Vec<Ink> {
-        let mut inks = STANDARD.map(|(hex, emblem)| Ink { colour: rgb(hex), emblem }).to_vec();
+impl ColourLook {
+    /// The look of each of the level's colours, by [`Colour::index`]. No two have the same emblem.
+    pub(crate) fn all(level: &Level) -> Vec<ColourLook> {
+        let mut looks =
+            STANDARD.map(|(hex, emblem)| ColourLook { colour: rgb(hex), emblem }).to_vec();
         for index in STANDARD.len()..level.draft().colours.len() {
             let name = level.colour_name(Colour::new(index));
             let named = NAMED.iter().find(|entry| entry.0 == name);
             let hex = named.unwrap_or(&NAMED[(index - STANDARD.len()) % 7]).1;
             let emblem = (labels(level, Colour::new(index)).map(Emblem::Label))
-                .find(|emblem| inks.iter().all(|ink| ink.emblem != *emblem))
+                .find(|emblem| looks.iter().all(|look| look.emblem != *emblem))
                 .expect("the numbers never run out");
-            inks.push(Ink { colour: rgb(hex), emblem });
+            looks.push(ColourLook { colour: rgb(hex), emblem });
         }
-        inks
-    }
-
-    /// The emblem as text, for a terminal.
-    pub(crate) fn sign(&self) -> &str {
-        match &self.emblem {
-            Emblem::Triangle => "▲",
-            Emblem::Diamond => "◆",
-            Emblem::Square => "■",
-            Emblem::Star => "★",
-            Emblem::Ring => "●",
-            Emblem::Label(label) => label,
-        }
+        looks
     }
 }
 

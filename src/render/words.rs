@@ -1,65 +1,62 @@
 //! Rules, goals and endings in the words of a player.
 
 use super::replay::Ending;
-use crate::level::{
-    Cell, Collision, Colour, Condition, Edge, Level, Motion, Move, Position, Tile, counted,
-};
+use crate::level::{Collision, Condition, Level, Move, counted};
 
-pub(crate) fn moves(count: usize) -> String {
+pub(super) fn moves(count: usize) -> String {
     counted(count, "move")
 }
 
-pub(crate) fn direction(direction: Move) -> &'static str {
+pub(crate) fn direction_name(direction: Move) -> &'static str {
     ["Up", "Down", "Left", "Right"][direction.index()]
 }
 
 /// The goal as a sentence, such as "Get red off the board, keep blue on it."
-pub(crate) fn goal(level: &Level) -> String {
+pub(crate) fn describe_goal(level: &Level) -> String {
     let rules = level.rules();
-    let colours = |wanted: fn(&Condition) -> bool| {
-        let name = |condition: &Condition| match *condition {
-            Condition::Clear(colour) | Condition::Keep(colour) => Some(level.colour_name(colour)),
-            _ => None,
-        };
-        let names: Vec<_> =
-            rules.goal.iter().filter(|part| wanted(part)).filter_map(name).collect();
-        (!names.is_empty()).then(|| listed(&names))
-    };
-    let cleared = colours(|part| matches!(part, Condition::Clear(_)));
-    let kept = colours(|part| matches!(part, Condition::Keep(_)));
-    let board = if cleared.is_some() { "it" } else { "the board" };
-    let phrases: Vec<String> = (cleared.map(|names| format!("get {names} off the board")))
-        .into_iter()
-        .chain(rules.goal.iter().filter_map(|&part| phrase(part, rules.collision)))
-        .chain(kept.map(|names| format!("keep {names} on {board}")))
-        .chain(rules.limit.map(|limit| format!("in at most {}", moves(limit))))
-        .collect();
+    let (mut cleared, mut kept, mut phrases) = (Vec::new(), Vec::new(), Vec::<String>::new());
+    for &condition in &rules.goal {
+        match condition {
+            Condition::Clear(colour) => cleared.push(level.colour_name(colour)),
+            Condition::Keep(colour) => kept.push(level.colour_name(colour)),
+            Condition::Left(0) => phrases.push("get every piece off the board".into()),
+            Condition::Left(1) if rules.collision == Collision::Merge => {
+                phrases.push("end with a single piece".into());
+            }
+            Condition::Left(1) => phrases.push("leave exactly one piece on the board".into()),
+            Condition::Left(n) => phrases.push(format!("leave exactly {n} pieces on the board")),
+            Condition::Cover => phrases.push("cover every target".into()),
+            Condition::Collect => phrases.push("take every pickup".into()),
+            Condition::Never => phrases.push("explore: there is no goal".into()),
+        }
+    }
+    if !cleared.is_empty() {
+        phrases.insert(0, format!("get {} off the board", listed(&cleared)));
+    }
+    if !kept.is_empty() {
+        let board = if cleared.is_empty() { "the board" } else { "it" };
+        phrases.push(format!("keep {} on {board}", listed(&kept)));
+    }
+    phrases.extend(rules.limit.map(|limit| format!("in at most {}", moves(limit))));
     let mut sentence = phrases.join(", ") + ".";
     sentence[..1].make_ascii_uppercase();
     sentence
 }
 
-fn phrase(condition: Condition, collision: Collision) -> Option<String> {
-    Some(match condition {
-        Condition::Clear(_) | Condition::Keep(_) => return None,
-        Condition::Left(0) => "get every piece off the board".to_owned(),
-        Condition::Left(1) if collision == Collision::Merge => "end with a single piece".to_owned(),
-        Condition::Left(1) => "leave exactly one piece on the board".to_owned(),
-        Condition::Left(count) => format!("leave exactly {count} pieces on the board"),
-        Condition::Cover => "cover every target".to_owned(),
-        Condition::Collect => "take every pickup".to_owned(),
-        Condition::Never => "explore: there is no goal".to_owned(),
-    })
-}
-
 /// How the pieces move, as a sentence.
-pub(crate) fn rules(level: &Level) -> String {
+#[cfg(feature = "cli")]
+pub(crate) fn describe_rules(level: &Level) -> String {
+    use crate::level::{Edge, Motion};
+
     let rules = level.rules();
     let motion = match rules.motion {
         Motion::Slide => "slide as far as they can",
         Motion::Step => "step one cell",
     };
-    let edge = (rules.edge == Edge::Fall).then_some("fall off the edge");
+    let edge = match rules.edge {
+        Edge::Wall => None,
+        Edge::Fall => Some("fall off the edge"),
+    };
     let collision = match rules.collision {
         Collision::Block => None,
         Collision::Merge => Some("merge with their like"),
@@ -70,7 +67,7 @@ pub(crate) fn rules(level: &Level) -> String {
 }
 
 /// How a game ended after `played` moves.
-pub(crate) fn ending(level: &Level, ending: Ending, played: usize) -> String {
+pub(crate) fn describe_ending(level: &Level, ending: Ending, played: usize) -> String {
     match ending {
         Ending::Won if played == 0 => "Won at the start".to_owned(),
         Ending::Won => format!("Solved in {}", moves(played)),
@@ -84,36 +81,4 @@ fn listed(parts: &[&str]) -> String {
         [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
         _ => parts.concat(),
     }
-}
-
-/// What is on a cell, for those who cannot see it: "red piece on blue target, thin wall up".
-pub(crate) fn cell(level: &Level, position: &Position, cell: Cell) -> String {
-    let (colour, ground) = match level.tile_in(position, cell) {
-        Tile::Floor => (None, "floor"),
-        Tile::Wall => (None, "wall"),
-        Tile::Stop => (None, "stop"),
-        Tile::Pickup => (None, "pickup"),
-        Tile::Hole(colour) => (colour, "hole"),
-        Tile::Pit(colour) => (colour, "pit"),
-        Tile::Target(colour) => (colour, "target"),
-    };
-    let named = |colour: Option<Colour>, rest| {
-        colour.map(|colour| format!("{:.20} {rest}", level.colour_name(colour))).unwrap_or_default()
-    };
-    let sides = Move::ALL.into_iter().filter(|&side| level.draft().has_thin_wall(cell, side));
-    let walls = sides.map(|side| format!(", thin wall {}", direction(side).to_lowercase()));
-    named(position.colour_at(cell), "piece on ")
-        + &named(colour, "")
-        + ground
-        + &String::from_iter(walls)
-}
-
-/// Where the pieces stand, or for many, their number.
-pub(crate) fn pieces(level: &Level, position: &Position) -> String {
-    if !(1..=8).contains(&position.pieces.len()) {
-        return counted(position.pieces.len(), "piece");
-    }
-    let place =
-        |(row, column, name)| format!("{name:.20} at row {}, column {}", row + 1, column + 1);
-    level.pieces_in(position).map(place).collect::<Vec<_>>().join("; ")
 }

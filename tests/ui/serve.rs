@@ -46,8 +46,8 @@ fn it_opens_its_file_as_written_and_reports_what_it_cannot_open() {
     let (path, text) = (folder.path().join("mine.tilt"), format!("; A note.\n{WINDING}"));
     std::fs::write(&path, &text).unwrap();
     let server = Server::start(&[path.to_str().unwrap()]);
-    let shelf = &server.post("opening", json!({})).json()["shelves"][0];
-    assert_eq!((&shelf["name"], &shelf["levels"][0]["text"]), (&json!("mine.tilt"), &json!(text)));
+    let pack = &server.post("opening", json!({})).json()["shelves"][0];
+    assert_eq!((&pack["name"], &pack["levels"][0]["text"]), (&json!("mine.tilt"), &json!(text)));
     let taken = server.host.rsplit(':').next().unwrap();
     for (flags, cause) in [
         (["--port", taken], "cannot listen"),
@@ -74,9 +74,9 @@ fn requests_are_bounded_in_size() {
 }
 
 #[test]
-fn hanging_up_frees_the_seat_of_a_search() {
+fn hanging_up_ends_a_search() {
     let server = Server::start(&["--threads", "1", "--timeout", "3600"]);
-    // More searches than there are seats, each dropped once it has begun in earnest.
+    // More searches than may run at once, each dropped once it has its full budget.
     for _ in 0..3 {
         let lines = BufReader::new(server.begin("study", &json!({ "text": HARD }))).lines();
         let mut news = lines.map(Result::unwrap).skip_while(|line| !line.contains("waiting"));

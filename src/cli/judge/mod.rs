@@ -1,5 +1,6 @@
 //! The `judge` command.
 
+mod compile;
 mod java;
 mod language;
 mod limits;
@@ -58,7 +59,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let catcher = interrupt::catch();
     let runner = Runner::new();
     let program = match &args.file {
-        Some(file) => language::prepare(file, &runner)?,
+        Some(file) => compile::prepare(file, &runner)?,
         None => Program::given(args.command),
     };
     let limits = args.limits.for_program(program.is_native);

@@ -1,10 +1,10 @@
-//! Searches behind the game, so that keys never wait.
+//! Searches for hints in the background, so that the game always answers keys at once.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use crate::cli::advice::Advice;
+use crate::workbench::Advice;
 use crate::{Level, Options};
 
 type Question = (Level, Options, Sender<Advice>);
@@ -27,7 +27,7 @@ impl Adviser {
         std::thread::spawn(move || {
             for (level, options, answer) in queue {
                 if options.deadline().check() != Err(crate::Stop::Cancelled) {
-                    // The player may have moved on.
+                    // Sending fails if the player has moved on, which is harmless.
                     let _ = answer.send(Advice::seek(&level, &options));
                 }
             }

@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use super::adviser::{Adviser, Pending};
 use crate::Options;
-use crate::cli::advice::{self, Advice};
 use crate::level::{Level, Move, Position, counted};
-use crate::render::replay::{Ending, Turn};
+use crate::render::{AnimatedTurn, Ending};
+use crate::workbench::{self, Advice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {
@@ -18,7 +18,7 @@ pub(super) enum Action {
     Next,
     Previous,
     /// The next level, if this one is won.
-    Onward,
+    Continue,
     Quit,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Game {
     pub(super) position: Position,
     pub(super) ending: Option<Ending>,
     /// The last move and when it began, while its pieces are under way.
-    pub(super) motion: Option<(Turn, Instant)>,
+    pub(super) motion: Option<(AnimatedTurn, Instant)>,
     /// The shortest length, once it is proved.
     pub(super) par: Option<usize>,
     pub(super) advice: Option<Advice>,
@@ -86,9 +86,9 @@ impl Session {
             Action::Restart => self.go_back_to(0),
             Action::Hint => self.game.wants_hint = true,
             Action::Next if self.has_next() => self.open(self.index + 1),
-            Action::Onward if self.has_next() && is_won => self.open(self.index + 1),
+            Action::Continue if self.has_next() && is_won => self.open(self.index + 1),
             Action::Previous if self.index > 0 => self.open(self.index - 1),
-            Action::Next | Action::Onward | Action::Previous | Action::Quit => {}
+            Action::Next | Action::Continue | Action::Previous | Action::Quit => {}
         }
     }
 
@@ -105,7 +105,8 @@ impl Session {
             return;
         }
         let played = self.game.history.len();
-        let turn = Turn::play(self.level(), self.game.position.clone(), direction, played + 1);
+        let turn =
+            AnimatedTurn::play(self.level(), self.game.position.clone(), direction, played + 1);
         if turn.is_idle() {
             return;
         }
@@ -131,14 +132,14 @@ impl Session {
             let best = &mut self.best[self.index];
             *best = Some(best.map_or(played, |best| best.min(played)));
         }
-        let ask = || self.adviser.ask(advice::remainder(self.level(), &position, played));
+        let ask = || self.adviser.ask(workbench::remainder(self.level(), &position, played));
         self.game.from_here = ending.is_none().then(ask);
         let game = &mut self.game;
         (game.position, game.ending) = (position, ending);
         (game.motion, game.advice, game.wants_hint) = (None, None, false);
     }
 
-    /// Takes in what has happened since the last frame.
+    /// Ends a finished animation, and collects the results of finished searches.
     pub(super) fn update(&mut self) {
         let game = &mut self.game;
         game.motion.take_if(|(turn, began)| began.elapsed().as_secs_f32() >= turn.seconds());

@@ -1,13 +1,13 @@
 //! The `play` command: the game in a terminal.
 
 mod adviser;
+mod board;
+mod colours;
 mod game;
-mod palette;
 mod screen;
 mod terminal;
 #[cfg(test)]
 mod tests;
-mod tray;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -17,14 +17,13 @@ use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, Ke
 
 use super::budget::BudgetArgs;
 use super::input::InputArgs;
-use super::shelf::Shelf;
-use super::{Exit, Failure, output};
+use super::{Exit, Failure, open, output};
 use crate::level::{Level, Move};
+use colours::ColourDepth;
 use game::{Action, Session};
-use palette::Palette;
 
 const FRAME: Duration = Duration::from_millis(16);
-const REST: Duration = Duration::from_secs(1);
+const IDLE_WAIT: Duration = Duration::from_secs(1);
 const ADVICE_TIME: Duration = Duration::from_secs(10);
 
 /// Play in the terminal
@@ -49,15 +48,15 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         return Err(Failure::usage("the game needs a terminal; `tiltwise verify` checks moves"));
     }
     let options = args.budget.options().disk(0).timeout(args.budget.timeout.unwrap_or(ADVICE_TIME));
-    let pack = Shelf::open(file.as_deref(), &args.input.within(&options))?;
+    let pack = open::pack(file.as_deref(), &args.input.within(&options))?;
     let options = options.holding_level(pack.levels.iter().map(Level::bytes).sum());
     let mut session = Session::new(pack.levels, pack.first, options);
-    let palette = Palette::for_this_terminal();
+    let depth = ColourDepth::for_this_terminal();
     terminal::with(|terminal| {
         loop {
             session.update();
-            terminal.draw(|frame| screen::draw(frame, &session, palette))?;
-            if !event::poll(if session.is_busy() { FRAME } else { REST })? {
+            terminal.draw(|frame| screen::draw(frame, &session, depth))?;
+            if !event::poll(if session.is_busy() { FRAME } else { IDLE_WAIT })? {
                 continue;
             }
             if let Event::Key(key) = event::read()? {
@@ -95,7 +94,7 @@ fn action(key: KeyEvent) -> Option<Action> {
         KeyCode::Char('h' | '?') => Action::Hint,
         KeyCode::Char('n') | KeyCode::PageDown => Action::Next,
         KeyCode::Char('p') | KeyCode::PageUp => Action::Previous,
-        KeyCode::Enter | KeyCode::Char(' ') => Action::Onward,
+        KeyCode::Enter | KeyCode::Char(' ') => Action::Continue,
         _ => return None,
     })
 }

@@ -6,21 +6,21 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
+use super::board::BoardWidget;
+use super::colours::ColourDepth;
 use super::game::Session;
-use super::palette::Palette;
-use super::tray::Tray;
-use crate::cli::advice::Advice;
 use crate::cli::output::printable;
-use crate::render::replay::Ending;
-use crate::render::words;
+use crate::render::{self, Ending};
+use crate::workbench::Advice;
 
 /// How many of the last moves are listed.
-const TRAIL: usize = 16;
+const LISTED_MOVES: usize = 16;
 
-pub(super) fn draw(frame: &mut Frame, session: &Session, palette: Palette) {
+pub(super) fn draw(frame: &mut Frame, session: &Session, depth: ColourDepth) {
     let (level, game, area) = (session.level(), &session.game, frame.area());
-    let goal = printable(&format!("{} {}", words::rules(level), words::goal(level)));
-    let lines = [heading(session), Line::from(goal).dim(), notice(session, palette), keys(session)];
+    let goal =
+        printable(&format!("{} {}", render::describe_rules(level), render::describe_goal(level)));
+    let lines = [heading(session), Line::from(goal).dim(), notice(session, depth), keys(session)];
     // Breaking at words can take a line more than the width alone would.
     let height = |line: &Line| match line.width() as u16 {
         width if width <= area.width => 1,
@@ -33,7 +33,7 @@ pub(super) fn draw(frame: &mut Frame, session: &Session, palette: Palette) {
         frame.render_widget(Paragraph::new(line).centered().wrap(Wrap { trim: true }), area);
     }
     let motion = game.motion.as_ref().map(|(turn, began)| (turn, began.elapsed().as_secs_f32()));
-    frame.render_widget(Tray::new(level, &game.position, motion, palette), board_area);
+    frame.render_widget(BoardWidget::new(level, &game.position, motion, depth), board_area);
 }
 
 fn heading(session: &Session) -> Line<'static> {
@@ -52,24 +52,25 @@ fn heading(session: &Session) -> Line<'static> {
     line
 }
 
-fn notice(session: &Session, palette: Palette) -> Line<'static> {
+fn notice(session: &Session, depth: ColourDepth) -> Line<'static> {
     let (level, game) = (session.level(), &session.game);
     let played = game.played().len();
     let (text, colour) = match (game.ending, game.advice) {
-        _ if game.motion.is_some() => return trail(session),
-        (Some(Ending::Won), _) => (praise(session), Color::Green),
-        (Some(ending), _) => {
-            (format!("{}. Undo or restart.", words::ending(level, ending, played)), Color::Red)
-        }
+        _ if game.motion.is_some() => return last_moves(session),
+        (Some(Ending::Won), _) => (win_message(session), Color::Green),
+        (Some(ending), _) => (
+            format!("{}. Undo or restart.", render::describe_ending(level, ending, played)),
+            Color::Red,
+        ),
         (None, Some(Advice::Stuck)) => (Advice::Stuck.sentence(level, played), Color::Yellow),
         (None, Some(advice)) if game.wants_hint => (advice.sentence(level, played), Color::Cyan),
         (None, None) if game.wants_hint => ("Looking for a hint…".to_owned(), Color::Cyan),
-        (None, _) => return trail(session),
+        (None, _) => return last_moves(session),
     };
-    Line::styled(printable(&text), palette.text(colour).bold())
+    Line::styled(printable(&text), depth.text(colour).bold())
 }
 
-fn praise(session: &Session) -> String {
+fn win_message(session: &Session) -> String {
     let played = session.game.played().len();
     let against_par = match session.game.par {
         Some(par) if played > par => format!(", {} over par.", played - par),
@@ -77,12 +78,12 @@ fn praise(session: &Session) -> String {
         None => ".".to_owned(),
     };
     let onward = if session.has_next() { " Enter opens the next level." } else { "" };
-    words::ending(session.level(), Ending::Won, played) + &against_par + onward
+    render::describe_ending(session.level(), Ending::Won, played) + &against_par + onward
 }
 
-fn trail(session: &Session) -> Line<'static> {
+fn last_moves(session: &Session) -> Line<'static> {
     let played = session.game.played();
-    let shown = &played[played.len().saturating_sub(TRAIL)..];
+    let shown = &played[played.len().saturating_sub(LISTED_MOVES)..];
     let arrows = shown.iter().map(|direction| ["↑ ", "↓ ", "← ", "→ "][direction.index()]);
     let earlier = (shown.len() < played.len()).then_some("… ");
     Line::from(String::from_iter(earlier.into_iter().chain(arrows))).dim()

@@ -1,8 +1,8 @@
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 
+use super::colours::ColourDepth;
 use super::game::{Action, Session};
-use super::palette::Palette;
 use super::screen;
 use crate::level::{Move, random};
 use crate::{Options, parse_moves, read_levels};
@@ -16,7 +16,7 @@ fn session(pack: &str) -> Session {
 
 fn picture(session: &Session, width: u16, height: u16) -> String {
     let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-    terminal.draw(|frame| screen::draw(frame, session, Palette::Indexed)).unwrap();
+    terminal.draw(|frame| screen::draw(frame, session, ColourDepth::Indexed)).unwrap();
     terminal.backend().to_string()
 }
 
@@ -38,11 +38,11 @@ fn tilts(moves: &str) -> Vec<Action> {
 #[test]
 fn a_win_is_set_against_par_and_leads_to_the_next_level() {
     let mut session = session(&format!("{WINDING}---\ntitle: Second\ngoal: cover\nR.r\n"));
-    assert!(after(&mut session, [Action::Onward]).contains("(1 of 2)   Moves 0   Par 5"));
+    assert!(after(&mut session, [Action::Continue]).contains("(1 of 2)   Moves 0   Par 5"));
     assert!(after(&mut session, tilts("LRLDRDL")).contains("Solved in 7 moves, 2 over par."));
     session.act(Action::Restart);
     assert!(after(&mut session, tilts("LDRDLUU")).contains("Solved in 5 moves: a perfect game!"));
-    assert!(after(&mut session, [Action::Onward]).contains("Second (2 of 2)   Moves 0   Par 1"));
+    assert!(after(&mut session, [Action::Continue]).contains("Second (2 of 2)   Moves 0   Par 1"));
     assert!(after(&mut session, [Action::Next, Action::Previous]).contains("Best 5"));
 }
 

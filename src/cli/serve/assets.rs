@@ -3,7 +3,7 @@
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 
-use super::mail::Refusal;
+use super::error::HttpError;
 
 macro_rules! files {
     ($($name:literal)*) => {
@@ -22,7 +22,7 @@ pub(super) async fn file(uri: Uri) -> Response {
     let wanted =
         uri.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
     let Some(&(name, text)) = FILES.iter().find(|file| file.0 == wanted) else {
-        return Refusal::new(StatusCode::NOT_FOUND, "there is no such page").into_response();
+        return HttpError::new(StatusCode::NOT_FOUND, "there is no such page").into_response();
     };
     let kind = match name.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",

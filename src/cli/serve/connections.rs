@@ -1,4 +1,4 @@
-//! Accepts connections, and bounds their number, their buffers and their lives.
+//! Accepts connections, and bounds their number, their buffers and their lifetimes.
 
 use std::io;
 use std::pin::pin;
@@ -14,7 +14,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-use super::mail::PATIENCE;
+use super::bodies::CLIENT_TIMEOUT;
 
 const MOST_CONNECTIONS: usize = 200;
 /// Also the limit of a request's head, where a browser puts all the cookies of localhost.
@@ -30,29 +30,29 @@ pub(super) async fn serve(
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let mut listener = TcpListener::from_std(listener)?;
-    let seats = Arc::new(Semaphore::new(MOST_CONNECTIONS));
-    while let Ok(seat) = seats.clone().acquire_owned().await {
+    let semaphore = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+    while let Ok(permit) = semaphore.clone().acquire_owned().await {
         // This `accept` waits out errors, such as a lack of file descriptors.
         let (stream, _) = Listener::accept(&mut listener).await;
         let router = router.clone();
         tokio::spawn(async move {
-            converse(stream, router, work).await;
-            drop(seat);
+            serve_connection(stream, router, work).await;
+            drop(permit);
         });
     }
     Ok(())
 }
 
-/// A connection's errors are its client's business, so none is reported.
-async fn converse(stream: TcpStream, router: Router, work: Duration) {
-    // Small lines of progress must not wait for each other.
+/// Errors are not reported: they concern only the client, which sees them itself.
+async fn serve_connection(stream: TcpStream, router: Router, work: Duration) {
+    // Nagle's algorithm would delay the short lines of progress.
     let _ = stream.set_nodelay(true);
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(BUFFER);
+    builder.timer(TokioTimer::new()).header_read_timeout(CLIENT_TIMEOUT).max_buf_size(BUFFER);
     let mut connection =
         pin!(builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)));
     if timeout(OPEN_FOR, connection.as_mut()).await.is_err() {
         connection.as_mut().graceful_shutdown();
-        let _ = timeout(work.saturating_add(3 * PATIENCE), connection).await;
+        let _ = timeout(work.saturating_add(3 * CLIENT_TIMEOUT), connection).await;
     }
 }

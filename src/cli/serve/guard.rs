@@ -1,11 +1,11 @@
-//! Keeps other sites out: their requests, and their content.
+//! Refuses requests from other sites, and forbids the page to load their content.
 
 use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::mail::Refusal;
+use super::error::HttpError;
 
 const HEADERS: [(&str, &str); 4] = [
     (
@@ -22,7 +22,8 @@ pub(super) async fn check(request: Request, next: Next) -> Response {
     let mut response = if is_own(request.headers()) {
         next.run(request).await
     } else {
-        Refusal::new(StatusCode::FORBIDDEN, "only the workbench's own page may ask").into_response()
+        HttpError::new(StatusCode::FORBIDDEN, "only the workbench's own page may ask")
+            .into_response()
     };
     for (name, value) in HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
@@ -32,8 +33,8 @@ pub(super) async fn check(request: Request, next: Next) -> Response {
     response
 }
 
-/// A foreign `Host` is another site's name that resolves to this machine. Any port will do, as a
-/// tunnel may change it, but the `Origin` must then have the same.
+/// The `Host` must be a loopback name, which defeats DNS rebinding. Any port will do, as a tunnel
+/// may change it, but an `Origin` must match the `Host`.
 fn is_own(headers: &HeaderMap) -> bool {
     let hosts: Vec<_> = headers.get_all(header::HOST).iter().map(HeaderValue::to_str).collect();
     let [Ok(host)] = hosts[..] else { return false };

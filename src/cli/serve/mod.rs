@@ -1,19 +1,13 @@
-//! The `serve` command: the workbench's page, and the answers that it asks for.
-//!
-//! The server keeps nothing between requests: each brings its level as text.
+//! The `serve` command: the page's files and the calls of [`crate::workbench`], over HTTP.
 
 mod assets;
+mod bodies;
 mod connections;
-mod desk;
-mod document;
-mod edit;
-mod frames;
+mod error;
 mod guard;
-mod mail;
 mod routes;
-mod seats;
-mod study;
-mod tasks;
+mod scheduler;
+mod semaphore;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
@@ -21,10 +15,9 @@ use std::path::PathBuf;
 
 use super::budget::BudgetArgs;
 use super::input::InputArgs;
-use super::shelf::Shelf;
-use super::{Exit, Failure, allocator, output};
+use super::{Exit, Failure, allocator, open, output};
 use crate::Options;
-use desk::Desk;
+use scheduler::Scheduler;
 
 /// Links to levels name the port, so it stays the same from one day to the next.
 const USUAL_PORT: u16 = 8417;
@@ -49,13 +42,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     allocator::be_frugal();
-    let desk = Desk::new(args.budget.options()).map_err(Failure::usage)?;
-    let mut input = args.input.within(&Options::new()).up_to(desk.most_cells);
-    input.options.memory = Some(desk.shelf_bytes);
-    let shelf = Shelf::open(args.file.as_deref(), &input)?;
-    let opening = document::opening(args.file.as_deref(), &shelf);
-    let (lifetime, router) = (desk.timeout, routes::router(desk, &opening));
-    drop((shelf, opening));
+    let scheduler = Scheduler::new(args.budget.options()).map_err(Failure::usage)?;
+    let mut input = args.input.within(&Options::new()).up_to(scheduler.most_cells);
+    input.options.memory = Some(scheduler.pack_bytes);
+    let opening = open::pack(args.file.as_deref(), &input)?.opening();
+    let (lifetime, router) = (scheduler.timeout, routes::router(scheduler, opening.into()));
     let listener = listen(args.port)?;
     let broken = |error: io::Error| Failure::usage(format_args!("cannot serve: {error}"));
     let runtime =

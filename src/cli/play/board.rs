@@ -8,31 +8,30 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
-use super::palette::Palette;
+use super::colours::ColourDepth;
 use crate::level::{Cell, Colour, Edge, Level, Move, Position, Tile};
-use crate::render::replay::{Spot, Turn, spot};
-use crate::render::{GEM, Ink, Rgb, Theme};
+use crate::render::{AnimatedTurn, ColourLook, Emblem, GEM, GridPoint, Palette, Rgb, grid_point};
 
-const THEME: Theme = Theme::DARK;
-/// By which quarters are filled: 1 top left, 2 top right, 4 bottom left, 8 bottom right.
+const PALETTE: Palette = Palette::DARK;
+/// Block characters, indexed by their filled quarters: 1 top left, 2 top right, 4 bottom left, 8 bottom right.
 const QUARTERS: &str = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
-/// By which arms there are, as bits in the order of [`Move::ALL`].
+/// Line characters, indexed by their arms, as bits in the order of [`Move::ALL`].
 const JOINTS: &str = " ╹╻┃╸┛┓┫╺┗┏┣━┻┳╋";
 
 /// The columns and rows from one cell to the next. With one row there is no lattice.
 type Pitch = (usize, usize);
 const PITCHES: [Pitch; 4] = [(8, 4), (4, 2), (2, 1), (2, 2)];
 
-pub(super) struct Tray<'a> {
+pub(super) struct BoardWidget<'a> {
     level: &'a Level,
     position: &'a Position,
     /// The move that leads to the position, and the seconds since it began.
-    motion: Option<(&'a Turn, f32)>,
-    palette: Palette,
-    inks: Vec<Ink>,
+    motion: Option<(&'a AnimatedTurn, f32)>,
+    depth: ColourDepth,
+    looks: Vec<ColourLook>,
 }
 
-/// The rows of a thing's picture, when cells are large and when they are small. `@` is its sign.
+/// How a piece or a tile looks in a large cell and in a small one. `sign` replaces the `@`.
 struct Sprite<'a> {
     large: [&'static str; 3],
     small: &'static str,
@@ -41,7 +40,7 @@ struct Sprite<'a> {
     middle: Style,
 }
 
-impl Widget for Tray<'_> {
+impl Widget for BoardWidget<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let fits = |&pitch: &Pitch| {
             let (width, height) = self.size(pitch);
@@ -63,17 +62,28 @@ fn centred((width, height): (usize, usize), area: Rect) -> Rect {
 
 fn nth(characters: &str, flags: [bool; 4]) -> char {
     let index = flags.iter().rev().fold(0, |index, &flag| 2 * index + usize::from(flag));
-    characters.chars().nth(index).expect("there are sixteen")
+    characters.chars().nth(index).expect("four flags index sixteen characters")
 }
 
-impl<'a> Tray<'a> {
+fn emblem(look: &ColourLook) -> &str {
+    match &look.emblem {
+        Emblem::Triangle => "▲",
+        Emblem::Diamond => "◆",
+        Emblem::Square => "■",
+        Emblem::Star => "★",
+        Emblem::Ring => "●",
+        Emblem::Label(label) => label,
+    }
+}
+
+impl<'a> BoardWidget<'a> {
     pub(super) fn new(
         level: &'a Level,
         position: &'a Position,
-        motion: Option<(&'a Turn, f32)>,
-        palette: Palette,
+        motion: Option<(&'a AnimatedTurn, f32)>,
+        depth: ColourDepth,
     ) -> Self {
-        Tray { level, position, motion, palette, inks: Ink::all(level) }
+        BoardWidget { level, position, motion, depth, looks: ColourLook::all(level) }
     }
 
     fn size(&self, pitch: Pitch) -> (usize, usize) {
@@ -85,7 +95,7 @@ impl<'a> Tray<'a> {
         for at in area.positions() {
             let (x, y) = (usize::from(at.x - area.x), usize::from(at.y - area.y));
             let (character, colour) = self.ground(pitch, x, y);
-            buffer[at].set_char(character).set_style(self.palette.on(colour, THEME.floor));
+            buffer[at].set_char(character).set_style(self.depth.on(colour, PALETTE.floor));
         }
         let spends = self.motion.map(|(turn, time)| (turn.spends(self.level), time));
         let lingers = |cell| {
@@ -94,26 +104,26 @@ impl<'a> Tray<'a> {
             };
             spends.as_ref().is_some_and(waits)
         };
-        let mut put = |spot, sprite: &Sprite| stamp(sprite, spot, pitch, area, buffer);
+        let mut put = |point, sprite: &Sprite| stamp(sprite, point, pitch, area, buffer);
         for (cell, tile) in self.level.tiles() {
             if let Some(sprite) = self.tile_sprite(tile)
                 && (!self.position.is_spent(cell) || lingers(cell))
             {
-                put(spot(self.level, cell), &sprite);
+                put(grid_point(self.level, cell), &sprite);
             }
         }
         match self.motion {
             Some((turn, time)) => {
                 for glide in &turn.glides {
-                    if let (spot, 0.5..) = glide.pose(time) {
-                        put(spot, &self.piece_sprite(glide.travel.colour, Tile::Floor));
+                    if let (point, 0.5..) = glide.pose(time) {
+                        put(point, &self.piece_sprite(glide.travel.colour, Tile::Floor));
                     }
                 }
             }
             None => {
                 for piece in &self.position.pieces {
                     let sprite = self.piece_sprite(piece.colour, self.level.tile(piece.cell));
-                    put(spot(self.level, piece.cell), &sprite);
+                    put(grid_point(self.level, piece.cell), &sprite);
                 }
             }
         }
@@ -125,19 +135,27 @@ impl<'a> Tray<'a> {
         is_inside.then(|| self.level.cell(row, column))
     }
 
+    /// Whether all that lies beyond the board is drawn as wall.
+    fn is_framed(&self) -> bool {
+        match self.level.rules().edge {
+            Edge::Wall => true,
+            Edge::Fall => false,
+        }
+    }
+
     fn is_wall(&self, column: isize, row: isize) -> bool {
-        let beyond = self.level.rules().edge == Edge::Wall;
+        let beyond = self.is_framed();
         self.cell_at(column, row).map_or(beyond, |cell| self.level.tile(cell) == Tile::Wall)
     }
 
     /// Whether a thin wall is on the top or the left of a cell, which may lie beyond the board.
-    fn is_fenced(&self, column: isize, row: isize, side: Move) -> bool {
+    fn has_thin_wall(&self, column: isize, row: isize, side: Move) -> bool {
         let (down, right) = side.offset();
         let has = |cell: Option<Cell>, side| {
             cell.is_some_and(|cell| self.level.draft().has_thin_wall(cell, side))
         };
         let (near, far) = (self.cell_at(column, row), self.cell_at(column + right, row + down));
-        let is_frame = (near.is_none() || far.is_none()) && self.level.rules().edge == Edge::Wall;
+        let is_frame = (near.is_none() || far.is_none()) && self.is_framed();
         !is_frame && (has(near, side) || has(far, side.opposite()))
     }
 
@@ -145,25 +163,25 @@ impl<'a> Tray<'a> {
     fn ground(&self, pitch: Pitch, x: usize, y: usize) -> (char, Rgb) {
         let (column, row) = ((x / pitch.0) as isize, (y / pitch.1) as isize);
         if pitch.1 == 1 {
-            let floor = (if x.is_multiple_of(2) { '·' } else { ' ' }, THEME.wall);
-            return if self.is_wall(column, row) { ('█', THEME.wall) } else { floor };
+            let floor = (if x.is_multiple_of(2) { '·' } else { ' ' }, PALETTE.wall);
+            return if self.is_wall(column, row) { ('█', PALETTE.wall) } else { floor };
         }
-        let (upright, level) = (x.is_multiple_of(pitch.0), y.is_multiple_of(pitch.1));
-        let (left, top) = (column - isize::from(upright), row - isize::from(level));
+        let (on_vertical, on_horizontal) = (x.is_multiple_of(pitch.0), y.is_multiple_of(pitch.1));
+        let (left, top) = (column - isize::from(on_vertical), row - isize::from(on_horizontal));
         let quarters = [(left, top), (column, top), (left, row), (column, row)];
         let quarters = quarters.map(|(column, row)| self.is_wall(column, row));
         let arms = [
-            upright && self.is_fenced(column, top, Move::Left),
-            upright && self.is_fenced(column, row, Move::Left),
-            level && self.is_fenced(left, row, Move::Up),
-            level && self.is_fenced(column, row, Move::Up),
+            on_vertical && self.has_thin_wall(column, top, Move::Left),
+            on_vertical && self.has_thin_wall(column, row, Move::Left),
+            on_horizontal && self.has_thin_wall(left, row, Move::Up),
+            on_horizontal && self.has_thin_wall(column, row, Move::Up),
         ];
         if quarters.contains(&true) {
-            (nth(QUARTERS, quarters), THEME.wall)
+            (nth(QUARTERS, quarters), PALETTE.wall)
         } else if arms.contains(&true) {
-            (nth(JOINTS, arms), THEME.muted)
+            (nth(JOINTS, arms), PALETTE.muted)
         } else {
-            (if upright && level { '·' } else { ' ' }, THEME.wall)
+            (if on_vertical && on_horizontal { '·' } else { ' ' }, PALETTE.wall)
         }
     }
 
@@ -176,31 +194,33 @@ impl<'a> Tray<'a> {
             Tile::Stop => (["░░░░░", "░░@░░", "░░░░░"], "░@░", None, "░"),
             Tile::Pickup => (["     ", "  @  ", "     "], " @ ", None, "$"),
         };
-        let ink = colour.map(|colour| &self.inks[colour.index()]);
-        let plain = if tile == Tile::Pickup { GEM } else { THEME.muted };
-        let front = ink.map_or(plain, |ink| ink.colour);
+        let look = colour.map(|colour| &self.looks[colour.index()]);
+        let colourless = if tile == Tile::Pickup { GEM } else { PALETTE.muted };
+        let front = look.map_or(colourless, |look| look.colour);
         let is_deep = matches!(tile, Tile::Hole(_) | Tile::Pit(_));
         Some(Sprite {
             large,
             small,
-            sign: ink.map_or(sign, Ink::sign),
-            rim: self.palette.on(front, THEME.floor),
-            middle: self.palette.on(front, if is_deep { THEME.hole } else { THEME.floor }),
+            sign: look.map_or(sign, emblem),
+            rim: self.depth.on(front, PALETTE.floor),
+            middle: self.depth.on(front, if is_deep { PALETTE.hole } else { PALETTE.floor }),
         })
     }
 
     fn piece_sprite(&self, colour: Colour, ground: Tile) -> Sprite<'_> {
-        let ink = &self.inks[colour.index()];
+        let look = &self.looks[colour.index()];
         let (large, small) = match ground {
             Tile::Target(_) => ("▐›@‹▌", "›@‹"),
             Tile::Stop => ("▐░@░▌", "░@░"),
-            _ => ("▐ @ ▌", " @ "),
+            Tile::Floor | Tile::Wall | Tile::Hole(_) | Tile::Pit(_) | Tile::Pickup => {
+                ("▐ @ ▌", " @ ")
+            }
         };
         // Reversed, a piece stands out without colours too.
-        let middle = self.palette.on(ink.colour, ink.colour.contrast()).reversed();
-        let rim = self.palette.on(ink.colour, THEME.floor);
+        let middle = self.depth.on(look.colour, look.colour.contrast()).reversed();
+        let rim = self.depth.on(look.colour, PALETTE.floor);
         Sprite {
-            large: ["▗▄▄▄▖", large, "▝▀▀▀▘"], small, sign: ink.sign(), rim, middle
+            large: ["▗▄▄▄▖", large, "▝▀▀▀▘"], small, sign: emblem(look), rim, middle
         }
     }
 
@@ -209,8 +229,8 @@ impl<'a> Tray<'a> {
         let (level, room) = (self.level, (usize::from(area.width), 2 * usize::from(area.height)));
         let side = level.width().div_ceil(room.0).max(level.height().div_ceil(room.1));
         let (width, height) = (level.width().div_ceil(side), level.height().div_ceil(2 * side));
-        // What matters most in each square, with its rank.
-        let mut dots = vec![(0, THEME.wall); 2 * width * height];
+        // Each square shows what ranks highest in it: a piece, a marked tile, floor, then wall.
+        let mut dots = vec![(0, PALETTE.wall); 2 * width * height];
         let mut mark = |cell, dot: (u8, Rgb)| {
             let (row, column) = level.row_column(cell);
             let old = &mut dots[row / side * width + column / side];
@@ -219,27 +239,29 @@ impl<'a> Tray<'a> {
         for (cell, _) in level.tiles() {
             match level.tile_in(self.position, cell) {
                 Tile::Wall => {}
-                Tile::Floor => mark(cell, (1, THEME.floor)),
-                _ => mark(cell, (2, GEM)),
+                Tile::Floor => mark(cell, (1, PALETTE.floor)),
+                Tile::Hole(_) | Tile::Pit(_) | Tile::Target(_) | Tile::Stop | Tile::Pickup => {
+                    mark(cell, (2, GEM));
+                }
             }
         }
         for piece in &self.position.pieces {
-            mark(piece.cell, (3, self.inks[piece.colour.index()].colour));
+            mark(piece.cell, (3, self.looks[piece.colour.index()].colour));
         }
         let area = centred((width, height), area);
         for at in area.positions() {
             let index = 2 * usize::from(at.y - area.y) * width + usize::from(at.x - area.x);
             let (top, bottom) = (dots[index], dots[index + width]);
-            let character = match self.palette {
-                Palette::None => ['░', ' ', '×', '●'][usize::from(top.0.max(bottom.0))],
+            let character = match self.depth {
+                ColourDepth::None => ['░', ' ', '×', '●'][usize::from(top.0.max(bottom.0))],
                 _ => '▀',
             };
-            buffer[at].set_char(character).set_style(self.palette.on(top.1, bottom.1));
+            buffer[at].set_char(character).set_style(self.depth.on(top.1, bottom.1));
         }
     }
 }
 
-fn stamp(sprite: &Sprite, (column, row): Spot, pitch: Pitch, area: Rect, buffer: &mut Buffer) {
+fn stamp(sprite: &Sprite, (column, row): GridPoint, pitch: Pitch, area: Rect, buffer: &mut Buffer) {
     let rows = match pitch {
         (8, _) => &sprite.large[..],
         (4, _) => &[sprite.small],

@@ -1,18 +1,19 @@
-//! Moves for a picture or a player, from the start or from the middle of a game.
+//! Solutions to show, and hints for a player.
 
 use std::time::{Duration, Instant};
 
 use crate::gather::{self, Request};
-use crate::level::{Level, Move, Position, Tile};
-use crate::render::words;
-use crate::{Options, Outcome, Stop};
+use crate::level::{Level, Move, Position, Tile, counted};
+use crate::render;
+use crate::runtime::{Options, Stop};
+use crate::search::{self, Outcome};
 
 /// With more particles than this, an exact search is hopeless.
 const MOST_EXACT_PARTICLES: usize = 12;
 /// How long a swarm's first plan is improved on.
 const POLISHING_TIME: Duration = Duration::from_secs(2);
 
-/// Whether the level is one to gather, as it stands.
+/// Whether the level has the rules of `gather`, and too many particles for an exact search.
 pub(super) fn is_swarm(level: &Level) -> bool {
     let is_same_game =
         |swarm: Level| swarm.rules() == level.rules() && swarm.tiles().eq(level.tiles());
@@ -22,9 +23,9 @@ pub(super) fn is_swarm(level: &Level) -> bool {
 }
 
 /// Moves that win: the shortest, unless the level is a swarm.
-pub(super) fn winning_moves(level: &Level, options: &Options) -> Outcome {
+pub(crate) fn winning_moves(level: &Level, options: &Options) -> Outcome {
     if !is_swarm(level) {
-        return crate::solve(level, options);
+        return search::solve(level, options);
     }
     let plan = |request: Request, options: &Options| {
         let gathering = gather::gather(level, &request, options);
@@ -43,7 +44,7 @@ pub(super) fn winning_moves(level: &Level, options: &Options) -> Outcome {
 }
 
 /// The level that is left to solve when `played` moves have led to `position`.
-pub(super) fn remainder(level: &Level, position: &Position, played: usize) -> Level {
+pub(crate) fn remainder(level: &Level, position: &Position, played: usize) -> Level {
     let mut draft = level.draft().clone();
     draft.pieces.clone_from(&position.pieces);
     for cell in &position.spent {
@@ -55,7 +56,7 @@ pub(super) fn remainder(level: &Level, position: &Position, played: usize) -> Le
 
 /// What a player should know about a game that is not over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Advice {
+pub(crate) enum Advice {
     Go {
         direction: Move,
         to_win: usize,
@@ -68,7 +69,7 @@ pub(super) enum Advice {
 
 impl Advice {
     /// `rest` comes from [`remainder`].
-    pub(super) fn seek(rest: &Level, options: &Options) -> Advice {
+    pub(crate) fn seek(rest: &Level, options: &Options) -> Advice {
         match winning_moves(rest, options) {
             Outcome::Solved(solution) => {
                 let (to_win, is_shortest) = (solution.moves().len(), solution.is_optimal());
@@ -80,12 +81,12 @@ impl Advice {
         }
     }
 
-    pub(super) fn sentence(self, level: &Level, played: usize) -> String {
+    pub(crate) fn sentence(self, level: &Level, played: usize) -> String {
         match self {
             Advice::Go { direction, to_win, is_shortest } => format!(
                 "Hint: {}. You can win in {}{}.",
-                words::direction(direction),
-                words::moves(to_win),
+                render::direction_name(direction),
+                counted(to_win, "move"),
                 if is_shortest { "" } else { " or fewer" }
             ),
             Advice::Stuck => {

@@ -1,65 +1,57 @@
 //! The editor's tools. Each turns the text of a level into new text.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::document::Job;
-use super::mail::Refusal;
+use super::job::{CallError, Job, refuse};
 use crate::level::{Cell, Colour, Draft, Level, Move, Piece, Preset, Symbol, Symmetry, Tile};
 
 /// A row and a column.
 type Place = (usize, usize);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Brush {
-    Floor,
-    Wall,
-    Piece,
-    Hole,
-    Pit,
-    Target,
-    Stop,
-    Pickup,
+/// All that the editor can paint in these colours, in the order of the page's buttons.
+pub(super) fn brushes(colours: &[Colour]) -> Vec<Symbol> {
+    let mut symbols = vec![Symbol::tile(Tile::Floor), Symbol::tile(Tile::Wall)];
+    symbols.extend(colours.iter().copied().map(Symbol::piece));
+    for tile in [Tile::Hole, Tile::Pit, Tile::Target] {
+        let colours = [None].into_iter().chain(colours.iter().copied().map(Some));
+        symbols.extend(colours.map(tile).map(Symbol::tile));
+    }
+    symbols.extend([Tile::Stop, Tile::Pickup].map(Symbol::tile));
+    symbols
 }
 
-impl Brush {
-    pub(super) const ALL: [Brush; 8] = {
-        use Brush::*;
-        [Floor, Wall, Piece, Hole, Pit, Target, Stop, Pickup]
-    };
-
-    /// What it paints, if it comes in this colour.
-    pub(super) fn symbol(self, colour: Option<Colour>) -> Option<Symbol> {
-        Some(Symbol::tile(match (self, colour) {
-            (Brush::Piece, _) => return colour.map(Symbol::piece),
-            (Brush::Hole, _) => Tile::Hole(colour),
-            (Brush::Pit, _) => Tile::Pit(colour),
-            (Brush::Target, _) => Tile::Target(colour),
-            (_, Some(_)) => return None,
-            (Brush::Floor, None) => Tile::Floor,
-            (Brush::Wall, None) => Tile::Wall,
-            (Brush::Stop, None) => Tile::Stop,
-            (Brush::Pickup, None) => Tile::Pickup,
-        }))
+/// The page's name for a brush, and its colour. A tile that is added here belongs in [`brushes`].
+pub(super) fn brush_name(symbol: Symbol) -> (&'static str, Option<Colour>) {
+    match symbol.tile {
+        _ if symbol.piece.is_some() => ("piece", symbol.piece),
+        Tile::Floor => ("floor", None),
+        Tile::Wall => ("wall", None),
+        Tile::Hole(colour) => ("hole", colour),
+        Tile::Pit(colour) => ("pit", colour),
+        Tile::Target(colour) => ("target", colour),
+        Tile::Stop => ("stop", None),
+        Tile::Pickup => ("pickup", None),
     }
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Edit {
-    /// A stroke that starts on what it would paint rubs that out instead.
+    /// If the first cell already shows what the brush paints, the stroke erases that instead.
     Paint {
-        brush: Brush,
+        brush: String,
         colour: Option<String>,
         cells: Vec<Place>,
     },
-    /// Thin walls, each a cell and a place in [`Move::ALL`]. The first decides as for `Paint`.
-    Fence {
+    /// Each side is a cell and an index into [`Move::ALL`]. If the first has a wall, all are erased.
+    #[serde(rename = "fence")]
+    ThinWalls {
         sides: Vec<(Place, usize)>,
         erase: bool,
     },
-    /// Carries a cell's piece, or else its tile, to another cell.
-    Carry {
+    /// Moves a cell's piece, or else its tile, to another cell.
+    #[serde(rename = "carry")]
+    Drag {
         from: Place,
         to: Place,
     },
@@ -79,64 +71,67 @@ pub(super) enum Edit {
 }
 
 impl Edit {
-    pub(super) fn apply(self, text: &str, job: &Job) -> Result<String, Refusal> {
+    pub(super) fn apply(self, text: &str, job: &Job) -> Result<String, CallError> {
         let rules = match &self {
             Edit::Set { key, value } if key == "rules" => Preset::named(value),
             _ => None,
         };
-        let level = job.first(text, rules).map_err(|_| Refusal::bad("mend the text first"))?;
+        let level = job
+            .first_level(text.as_bytes(), rules)
+            .map_err(|_| refuse("correct the text first"))?;
         let comments = text.lines().map(str::trim_start).take_while(|line| *line != "---");
         let comments = comments.filter(|line| line.starts_with(';')).flat_map(|line| [line, "\n"]);
         Ok(String::from_iter(comments) + &self.edited(&level, job)?.to_string())
     }
 
-    fn edited(self, level: &Level, job: &Job) -> Result<Level, Refusal> {
-        let mut sheet = Sheet::of(level);
+    fn edited(self, level: &Level, job: &Job) -> Result<Level, CallError> {
+        let mut grid = Grid::of(level);
         let cell = |(row, column): Place| {
             let is_inside = row < level.height() && column < level.width();
             is_inside
                 .then(|| level.cell(row, column))
-                .ok_or_else(|| Refusal::bad("that cell is off the board"))
+                .ok_or_else(|| refuse("that cell is off the board"))
         };
         match self {
             Edit::Paint { brush, colour, cells } => {
                 let colour = colour.map(|name| named_colour(level, &name)).transpose()?;
-                let symbol =
-                    brush.symbol(colour).ok_or_else(|| Refusal::bad("there is no such brush"))?;
-                sheet.paint(symbol, &cells.into_iter().map(cell).collect::<Result<Vec<_>, _>>()?);
+                let symbol = (brushes(colour.as_slice()).into_iter())
+                    .find(|&symbol| brush_name(symbol) == (&brush, colour))
+                    .ok_or_else(|| refuse("there is no such brush"))?;
+                grid.paint(symbol, &cells.into_iter().map(cell).collect::<Result<Vec<_>, _>>()?);
             }
-            Edit::Fence { sides, erase } => {
+            Edit::ThinWalls { sides, erase } => {
                 let mut present = erase.then_some(false);
                 for (place, side) in sides {
                     let (cell, side) = (cell(place)?, Move::ALL[side % 4]);
-                    let present = *present.get_or_insert(!sheet.draft.has_thin_wall(cell, side));
-                    sheet.draft.set_thin_wall(cell, side, present);
+                    let present = *present.get_or_insert(!grid.draft.has_thin_wall(cell, side));
+                    grid.draft.set_thin_wall(cell, side, present);
                 }
             }
-            Edit::Carry { from, to } => sheet.carry(cell(from)?, cell(to)?),
+            Edit::Drag { from, to } => grid.drag(cell(from)?, cell(to)?),
             Edit::Resize { width, height } if width.saturating_mul(height) > job.most_cells => {
-                return Err(Refusal::bad(format_args!(
+                return Err(refuse(format_args!(
                     "the workbench holds at most {} cells",
                     job.most_cells
                 )));
             }
-            Edit::Resize { width, height } => sheet = sheet.resized(width, height)?,
+            Edit::Resize { width, height } => grid = grid.resized(width, height)?,
             Edit::Set { key, value } => return with_setting(level, &key, &value, job),
             Edit::Turn => return Ok(reoriented(level, [Move::Right, Move::Down])),
             Edit::Mirror => return Ok(reoriented(level, [Move::Up, Move::Left])),
             Edit::Swarm => {
-                sheet.symbols.iter_mut().for_each(|symbol| symbol.piece = None);
-                (sheet.draft.par, sheet.draft.rules) = (None, Preset::Gather.rules());
-                return Ok(crate::gather::swarm(&sheet.finish()?));
+                grid.symbols.iter_mut().for_each(|symbol| symbol.piece = None);
+                (grid.draft.par, grid.draft.rules) = (None, Preset::Gather.rules());
+                return Ok(crate::gather::swarm(&grid.finish()?));
             }
         }
-        sheet.finish()
+        grid.finish()
     }
 }
 
-fn named_colour(level: &Level, name: &str) -> Result<Colour, Refusal> {
+fn named_colour(level: &Level, name: &str) -> Result<Colour, CallError> {
     let index = level.draft().colours.iter().position(|known| known == name);
-    index.map(Colour::new).ok_or_else(|| Refusal::bad("the level has no such colour"))
+    index.map(Colour::new).ok_or_else(|| refuse("the level has no such colour"))
 }
 
 /// The level turned or mirrored so that up and right become `images`.
@@ -147,12 +142,12 @@ fn reoriented(level: &Level, images: [Move; 2]) -> Level {
     level.transformed(Symmetry::all().find(fits).expect("the two are at right angles"))
 }
 
-/// Goes by way of the text, so that a form accepts just what a file does.
-fn with_setting(level: &Level, key: &str, value: &str, job: &Job) -> Result<Level, Refusal> {
+/// Edits the text and reads it again, so that the form accepts exactly what a file does.
+fn with_setting(level: &Level, key: &str, value: &str, job: &Job) -> Result<Level, CallError> {
     let replaced: &[&str] = match key {
         "rules" => &["rules", "motion", "edge", "collision", "goal"],
         "title" | "author" | "par" | "limit" | "motion" | "edge" | "collision" | "goal" => &[key],
-        _ => return Err(Refusal::bad("there is no such setting")),
+        _ => return Err(refuse("there is no such setting")),
     };
     let value = value.replace(char::is_control, " ");
     let line = if value.trim().is_empty() { String::new() } else { format!("{key}: {value}\n") };
@@ -160,30 +155,30 @@ fn with_setting(level: &Level, key: &str, value: &str, job: &Job) -> Result<Leve
     let is_kept =
         |line: &&str| line.split_once(": ").is_none_or(|(key, _)| !replaced.contains(&key));
     let text = line + &String::from_iter(old.split_inclusive('\n').filter(is_kept));
-    job.first(&text, None).map_err(|error| Refusal::bad(error.cause()))
+    job.first_level(text.as_bytes(), None).map_err(|error| refuse(error.cause()))
 }
 
 /// A level with one symbol for each cell, which is easier to edit than a list of pieces.
-struct Sheet {
+struct Grid {
     draft: Draft,
     symbols: Vec<Symbol>,
 }
 
-impl Sheet {
-    fn of(level: &Level) -> Sheet {
+impl Grid {
+    fn of(level: &Level) -> Grid {
         let mut symbols: Vec<_> = level.tiles().map(|(_, tile)| Symbol::tile(tile)).collect();
         for Piece { cell, colour } in level.pieces() {
             symbols[cell.index()].piece = Some(*colour);
         }
-        Sheet { draft: level.draft().clone(), symbols }
+        Grid { draft: level.draft().clone(), symbols }
     }
 
-    fn finish(mut self) -> Result<Level, Refusal> {
+    fn finish(mut self) -> Result<Level, CallError> {
         self.draft.pieces.clear();
         for (index, &symbol) in self.symbols.iter().enumerate() {
             self.draft.put(Cell::new(index), symbol);
         }
-        self.draft.finish().map_err(Refusal::bad)
+        self.draft.finish().map_err(refuse)
     }
 
     fn paint(&mut self, brush: Symbol, cells: &[Cell]) {
@@ -191,10 +186,10 @@ impl Sheet {
             Some(_) => symbol.piece == brush.piece,
             None => symbol.tile == brush.tile && brush.tile != Tile::Floor,
         };
-        let rubs_out = cells.first().is_some_and(|cell| shows(self.symbols[cell.index()]));
+        let erases = cells.first().is_some_and(|cell| shows(self.symbols[cell.index()]));
         for cell in cells {
             let symbol = &mut self.symbols[cell.index()];
-            match (rubs_out, brush.piece) {
+            match (erases, brush.piece) {
                 (true, _) if !shows(*symbol) => {}
                 (true, Some(_)) => symbol.piece = None,
                 (true, None) => symbol.tile = Tile::Floor,
@@ -203,7 +198,7 @@ impl Sheet {
         }
     }
 
-    fn carry(&mut self, from: Cell, to: Cell) {
+    fn drag(&mut self, from: Cell, to: Cell) {
         let (source, target) = (self.symbols[from.index()], self.symbols[to.index()]);
         if source.piece.is_some() && target.tile.holds_a_piece() {
             self.symbols[from.index()].piece = target.piece;
@@ -215,7 +210,7 @@ impl Sheet {
 
     /// Rows and columns come and go at the bottom and the right, inside the ring of walls if there
     /// is one. Thin walls on the outline stay on the outline.
-    fn resized(&self, width: usize, height: usize) -> Result<Sheet, Refusal> {
+    fn resized(&self, width: usize, height: usize) -> Result<Grid, CallError> {
         let old = &self.draft;
         let is_outer = |draft: &Draft, cell| {
             Move::ALL.iter().any(|&side| draft.neighbour(cell, side).is_none())
@@ -224,7 +219,7 @@ impl Sheet {
             symbol.tile != Tile::Wall && is_outer(old, Cell::new(index))
         };
         let has_ring = !self.symbols.iter().enumerate().any(is_open);
-        let mut draft = old.blank(width, height).map_err(Refusal::bad)?;
+        let mut draft = old.blank(width, height).map_err(refuse)?;
         let (mut symbols, ring) = (Vec::new(), usize::from(has_ring));
         for cell in (0..width * height).map(Cell::new) {
             let (row, column) = draft.row_column(cell);
@@ -253,11 +248,11 @@ impl Sheet {
                 }
             }
         }
-        Ok(Sheet { draft, symbols })
+        Ok(Grid { draft, symbols })
     }
 }
 
-/// A piece and a target or stop can share a cell. The eraser clears both.
+/// A cell after a stroke. A piece may share it with a target or a stop, but floor erases both.
 fn painted(old: Symbol, brush: Symbol) -> Symbol {
     match brush.piece {
         Some(_) if old.tile.holds_a_piece() => Symbol { piece: brush.piece, ..old },

@@ -1,9 +1,9 @@
 //! The timeline of an animation, which SVG and GIF share.
 
-use super::RenderError;
 use super::board::Board;
 use super::card::Card;
-use super::replay::{Turn, turns};
+use super::error::RenderError;
+use super::replay::{AnimatedTurn, turns};
 use crate::level::Move;
 use crate::runtime::Deadline;
 
@@ -12,7 +12,7 @@ pub(super) const OPENING: f32 = 1.0;
 const REST: f32 = 0.3;
 pub(super) const CLOSING: f32 = 2.0;
 
-/// Beyond either of these, an animation is a time-lapse.
+/// With more moves, or more moves times pieces, an animation is a time-lapse: the pieces jump.
 const MOST_GLIDING_MOVES: usize = 300;
 const MOST_GLIDES: usize = 20_000;
 /// A time-lapse shows at most this many positions, and fewer if they are large.
@@ -20,21 +20,21 @@ const MOST_FRAMES: usize = 240;
 const MOST_SHOWN_SPRITES: usize = 100_000;
 const MOST_SHOWN_DOTS: usize = 2_000_000;
 
-/// A turn, and its place in the film in seconds.
-pub(super) struct Scene {
-    pub(super) turn: Turn,
+/// A turn, and its place in the timeline in seconds.
+pub(super) struct Segment {
+    pub(super) turn: AnimatedTurn,
     pub(super) start: f32,
     pub(super) end: f32,
 }
 
-pub(super) struct Film<'a> {
+pub(super) struct Timeline<'a> {
     pub(super) card: Card<'a>,
     /// Every turn if the pieces glide. In a time-lapse, evenly spaced turns and the last.
-    pub(super) scenes: Vec<Scene>,
+    pub(super) segments: Vec<Segment>,
     pub(super) glides: bool,
 }
 
-impl<'a> Film<'a> {
+impl<'a> Timeline<'a> {
     pub(super) fn new(
         board: Board<'a>,
         moves: &'a [Move],
@@ -47,13 +47,14 @@ impl<'a> Film<'a> {
         let pieces = start.pieces.len();
         let glides = !board.is_swarm()
             && played <= MOST_GLIDING_MOVES
-            && played * pieces <= board.canvas.room(MOST_GLIDES, 2000);
-        let sprites = board.canvas.room(MOST_SHOWN_SPRITES, 1000);
-        let room = if board.is_swarm() { board.canvas.room(MOST_SHOWN_DOTS, 100) } else { sprites };
+            && played * pieces <= board.canvas.capacity(MOST_GLIDES, 2000);
+        let sprites = board.canvas.capacity(MOST_SHOWN_SPRITES, 1000);
+        let room =
+            if board.is_swarm() { board.canvas.capacity(MOST_SHOWN_DOTS, 100) } else { sprites };
         let frames = (room / pieces.max(1)).min(sprites / items.max(1));
         let stride = if glides { 1 } else { played.div_ceil(frames.clamp(4, MOST_FRAMES)) };
         let lapse = (12.0 * stride as f32 / played as f32).clamp(0.06, 0.4);
-        let (mut scenes, mut clock) = (Vec::new(), OPENING);
+        let (mut segments, mut clock) = (Vec::new(), OPENING);
         for mut turn in turns(level, moves) {
             deadline.check()?;
             if turn.number % stride == 0 || turn.number == played {
@@ -62,15 +63,15 @@ impl<'a> Film<'a> {
                 if !glides && turn.ending.is_none() {
                     (turn.before, turn.glides) = Default::default();
                 }
-                scenes.push(Scene { turn, start, end: clock });
+                segments.push(Segment { turn, start, end: clock });
             }
         }
-        Ok(Film { card: Card::new(board, &moves[..played]), scenes, glides })
+        Ok(Timeline { card: Card::new(board, &moves[..played]), segments, glides })
     }
 
-    /// When the last scene ends.
+    /// When the last segment ends.
     pub(super) fn end(&self) -> f32 {
-        self.scenes.last().map_or(OPENING, |scene| scene.end)
+        self.segments.last().map_or(OPENING, |segment| segment.end)
     }
 
     /// All but the backdrop, before the first move.
@@ -79,8 +80,8 @@ impl<'a> Film<'a> {
         self.card.on_board(&board.position(&board.level.start())) + &self.card.footer(None)
     }
 
-    /// All but the backdrop, when the pieces of a scene have come to rest.
-    pub(super) fn at_rest(&self, turn: &Turn) -> String {
+    /// All but the backdrop, when the pieces of a segment have come to rest.
+    pub(super) fn at_rest(&self, turn: &AnimatedTurn) -> String {
         self.card.on_board(&self.card.board.after(turn)) + &self.card.last_footer(turn)
     }
 }

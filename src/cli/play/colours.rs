@@ -8,29 +8,29 @@ use crate::cli::output::Paint;
 use crate::render::Rgb;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Palette {
+pub(super) enum ColourDepth {
     None,
     Indexed,
     Full,
 }
 
-impl Palette {
+impl ColourDepth {
     pub(super) fn for_this_terminal() -> Self {
         if !Paint::for_stream(&std::io::stdout()).is_enabled() {
-            Palette::None
+            ColourDepth::None
         } else if env::var("COLORTERM").is_ok_and(|kind| kind == "truecolor" || kind == "24bit") {
-            Palette::Full
+            ColourDepth::Full
         } else {
-            Palette::Indexed
+            ColourDepth::Indexed
         }
     }
 
     pub(super) fn colour(self, colour: Rgb) -> Color {
         let [red, green, blue] = colour.0;
         match self {
-            Palette::None => Color::Reset,
-            Palette::Indexed => Color::Indexed(nearest_index(colour)),
-            Palette::Full => Color::Rgb(red, green, blue),
+            ColourDepth::None => Color::Reset,
+            ColourDepth::Indexed => Color::Indexed(nearest_index(colour)),
+            ColourDepth::Full => Color::Rgb(red, green, blue),
         }
     }
 
@@ -40,7 +40,7 @@ impl Palette {
 
     /// Text in one of the terminal's own colours, which suit its background.
     pub(super) fn text(self, colour: Color) -> Style {
-        if self == Palette::None { Style::new() } else { Style::new().fg(colour) }
+        if self == ColourDepth::None { Style::new() } else { Style::new().fg(colour) }
     }
 }
 

@@ -3,12 +3,12 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::document::Job;
-use super::mail::Refusal;
-use crate::cli::advice;
+use super::advice;
+use super::job::{CallError, Job, json_line};
 use crate::design::{self, Analysis, Node, Part, Step};
 use crate::level::{Level, letters};
-use crate::{Outcome, Stop};
+use crate::runtime::Stop;
+use crate::search::{self, Outcome, Solution};
 
 const MOST_NODES: usize = 400;
 /// The depths of a deeper level are summed in groups.
@@ -20,20 +20,20 @@ pub(super) struct Request {
     text: String,
 }
 
-pub(super) fn study(request: Request, job: &Job) -> Result<Option<Value>, Refusal> {
-    // The analysis leaves the limit aside, and the page sets the two against each other.
+pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
+    // The analysis ignores the limit. The page compares the par with it.
     let level = job.level(&request.text)?.with_limit(None);
     let (mut options, began) = (job.options.clone(), std::time::Instant::now());
     let unfinished = |cause: Stop, par| json!({ "par": par, "unfinished": cause.to_string() });
     let mut par = Value::Null;
-    if !options.trial {
-        // The par alone is much cheaper, so it goes ahead.
-        let outcome = crate::solve(&level, &options);
+    if !job.is_first_try {
+        // The par alone is much cheaper, so it is found and sent first.
+        let outcome = search::solve(&level, &options);
         par = par_of(&outcome);
         if let Outcome::Unknown(stopped) = outcome {
-            return Ok(Some(unfinished(stopped.cause(), par)));
+            return Ok(unfinished(stopped.cause(), par));
         }
-        (job.tell)(json!({ "par": par }));
+        (job.notify)(json_line(&json!({ "par": par })));
         options.timeout = options.timeout.map(|timeout| timeout.saturating_sub(began.elapsed()));
     }
     match design::analyze(&level, &options) {
@@ -42,13 +42,13 @@ pub(super) fn study(request: Request, job: &Job) -> Result<Option<Value>, Refusa
             options.timeout = None;
             let nodes =
                 is_small.then(|| design::graph(&level, MOST_NODES, &options).ok()?).flatten();
-            Ok(Some(report(&level, &analysis, nodes)))
+            Ok(report(&level, &analysis, nodes))
         }
-        // No budget visits all the positions of a swarm.
-        Err(stopped) if !options.trial || advice::is_swarm(&level) => {
-            Ok(Some(unfinished(stopped.cause(), par)))
+        // A second try is no use for a swarm: no budget is enough to visit all its positions.
+        Err(stopped) if !job.is_first_try || advice::is_swarm(&level) => {
+            Ok(unfinished(stopped.cause(), par))
         }
-        Err(_) => Ok(None),
+        Err(_) => Err(CallError::NeedsFullBudget),
     }
 }
 
@@ -63,7 +63,7 @@ fn par_of(outcome: &Outcome) -> Value {
 }
 
 fn report(level: &Level, analysis: &Analysis, nodes: Option<Vec<Node>>) -> Value {
-    let solved = |moves: &[_]| Outcome::Solved(crate::Solution::shortest(moves.to_vec()));
+    let solved = |moves: &[_]| Outcome::Solved(Solution::shortest(moves.to_vec()));
     let part = |part: &Part| match *part {
         Part::Wall(cell) => json!({ "kind": "wall", "cell": level.row_column(cell) }),
         Part::Piece(cell) => json!({ "kind": "piece", "cell": level.row_column(cell) }),

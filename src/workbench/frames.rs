@@ -3,14 +3,12 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::document::Job;
-use super::mail::Refusal;
-use crate::level::{Level, Move, Position};
-use crate::render::replay::{self, DROP, Ending, Turn};
-use crate::render::{Board, Canvas, Shade, words};
+use super::job::{CallError, Job, parse_moves, parse_theme};
+use super::spoken;
+use crate::level::{Level, Position};
+use crate::render::{self, AnimatedTurn, Board, Canvas, DROP, Ending};
 
-const MOST_MOVES: usize = 100_000;
-/// An answer ends at about this weight, and the page asks again for the rest.
+/// A reply ends at about this size, and the page asks again for the rest.
 const BATCH_BYTES: usize = 400_000;
 const BYTES_PER_FRAME: usize = 1000;
 /// More pieces than this jump from frame to frame.
@@ -22,32 +20,26 @@ pub(super) struct Request {
     moves: String,
     /// The number of the first move that is wanted, from 1.
     from: usize,
-    #[serde(default)]
-    theme: Shade,
+    theme: Option<String>,
 }
 
-pub(super) fn moves(letters: &str) -> Result<Vec<Move>, Refusal> {
-    let direction = |letter| Move::ALL.into_iter().find(|direction| direction.letter() == letter);
-    let moves = letters.chars().map(direction).collect::<Option<Vec<_>>>();
-    let refusal = || Refusal::bad(format_args!("moves are up to {MOST_MOVES} of U, D, L and R"));
-    moves.filter(|moves| moves.len() <= MOST_MOVES).ok_or_else(refusal)
-}
-
-/// `played` is where the frames end; if that is before `from`, the game ended there.
-pub(super) fn frames(request: Request, job: &Job) -> Result<Value, Refusal> {
-    let (level, moves) = (job.level(&request.text)?, moves(&request.moves)?);
-    let (canvas, deadline) = (Canvas::new(request.theme.theme()), job.options.deadline());
-    let board = Board::new(&level, &canvas).map_err(Refusal::bad)?;
-    let (mut frames, mut weight, mut played) = (Vec::new(), 0, 0);
-    for turn in replay::turns(&level, &moves) {
+/// In the reply, `played` is the number of the last move made. If that is less than `from`, the
+/// game ended there.
+pub(super) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
+    let (level, moves) = (job.level(&request.text)?, parse_moves(&request.moves)?);
+    let theme = parse_theme(request.theme.as_deref())?;
+    let (canvas, deadline) = (Canvas::new(theme), job.options.deadline());
+    let board = Board::new(&level, &canvas)?;
+    let (mut frames, mut bytes, mut played) = (Vec::new(), 0, 0);
+    for turn in render::turns(&level, &moves) {
         deadline.check()?;
-        if weight > BATCH_BYTES {
+        if bytes > BATCH_BYTES {
             break;
         }
         played = turn.number;
         if played >= request.from {
             let markup = board.after(&turn);
-            weight += markup.len()
+            bytes += markup.len()
                 + BYTES_PER_FRAME
                 + 400 * turn.glides.len().min(MOST_GLIDING) * usize::from(!board.is_swarm());
             let mut frame = still(&level, markup, &turn.after, turn.ending, played);
@@ -74,16 +66,17 @@ fn still(
     played: usize,
 ) -> Value {
     let ending = ending.map(|ending| {
-        json!({ "isWon": ending == Ending::Won, "text": words::ending(level, ending, played) })
+        json!({ "isWon": ending == Ending::Won, "text": render::describe_ending(level, ending, played) })
     });
-    json!({ "markup": markup, "pieces": position.pieces.len(), "ending": ending, "spoken": words::pieces(level, position) })
+    json!({ "markup": markup, "pieces": position.pieces.len(), "ending": ending, "spoken": spoken::pieces(level, position) })
 }
 
-/// What each element of the frame before does: a glide for each piece, and when some items go.
-fn motion(level: &Level, board: &Board, turn: &Turn) -> Value {
+/// How to animate the frame before into this one: a glide for each piece, and the time at which
+/// each pickup or pit disappears.
+fn motion(level: &Level, board: &Board, turn: &AnimatedTurn) -> Value {
     let glides = turn.glides.iter().map(|glide| {
         let (from, to) = (Board::centre(glide.from), Board::centre(glide.to));
-        json!({ "from": from, "to": to, "seconds": glide.seconds, "drop": glide.drops().then_some(DROP) })
+        json!({ "from": from, "to": to, "seconds": glide.seconds, "drop": glide.drops.then_some(DROP) })
     });
     let items: Vec<_> = board.unspent(&turn.before).collect();
     let spend = |(cell, seconds)| {

@@ -1,0 +1,135 @@
+//! What the page's buttons ask for: a hint, a solution, a new level, a picture.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::advice::{self, Advice};
+use super::job::{CallError, Job, parse_moves, parse_theme, refuse};
+use crate::design::{self, Template};
+use crate::level::Status;
+use crate::render::{Picture, Style};
+use crate::search::Outcome;
+
+/// A search for a level that may not exist gives up sooner than other searches.
+const GENERATING_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Deserialize)]
+pub(super) struct GameRequest {
+    text: String,
+    #[serde(default)]
+    moves: String,
+}
+
+pub(super) fn advice(request: GameRequest, job: &Job) -> Result<Value, CallError> {
+    let (level, moves) = (job.level(&request.text)?, parse_moves(&request.moves)?);
+    let (mut position, deadline) = (level.start(), job.options.deadline());
+    for &direction in &moves {
+        let status;
+        (position, status) = level.play(&position, direction);
+        if status != Status::Playing {
+            return Err(refuse("the game is over"));
+        }
+        deadline.check().map_err(|stop| job.out_of_budget(stop))?;
+    }
+    let advice = Advice::seek(&advice::remainder(&level, &position, moves.len()), &job.options);
+    let direction = match advice {
+        Advice::Unknown(_) if job.is_first_try => return Err(CallError::NeedsFullBudget),
+        Advice::Go { direction, .. } => Some(direction.letter()),
+        _ => None,
+    };
+    let text = advice.sentence(&level, moves.len());
+    Ok(json!({ "move": direction, "isStuck": advice == Advice::Stuck, "text": text }))
+}
+
+pub(super) fn solve(request: GameRequest, job: &Job) -> Result<Value, CallError> {
+    let level = job.level(&request.text)?;
+    if job.is_first_try && advice::is_swarm(&level) {
+        // A first try would find a plan, but a needlessly long one.
+        return Err(CallError::NeedsFullBudget);
+    }
+    match advice::winning_moves(&level, &job.options) {
+        Outcome::Solved(solution) => Ok(json!({ "moves": solution.to_string() })),
+        Outcome::Unsolvable => Err(refuse(Advice::Stuck.sentence(&level, 0))),
+        Outcome::Unknown(stopped) => {
+            Err(job.out_of_budget(format_args!("no solution was found: {stopped}")))
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct GenerateRequest {
+    /// A built-in template's name. Without one, `text` is the template.
+    template: Option<String>,
+    #[serde(default)]
+    text: String,
+    #[serde(default)]
+    kit: String,
+    shortest: usize,
+    longest: usize,
+    unique: bool,
+    seed: u64,
+}
+
+pub(super) fn generate(wanted: GenerateRequest, job: &Job) -> Result<Value, CallError> {
+    if wanted.shortest > wanted.longest {
+        return Err(refuse("the least par is above the greatest"));
+    }
+    let request = design::Request::new()
+        .length(wanted.shortest..=wanted.longest)
+        .unique(wanted.unique)
+        .count(1)
+        .seed(wanted.seed);
+    let options = job.options.clone().timeout_at_most(GENERATING_TIME);
+    let generated = design::generate(&wanted.template(job)?, &request, &options);
+    match (generated.levels().first(), generated.stop()) {
+        (Some(level), _) => Ok(json!({ "text": level.to_string() })),
+        (None, Some(stop)) => {
+            Err(job.out_of_budget(format_args!("no such level was found: {stop}")))
+        }
+        (None, None) => Err(refuse("this board and kit make no such level")),
+    }
+}
+
+impl GenerateRequest {
+    fn template(&self, job: &Job) -> Result<Template, CallError> {
+        let usual = match &self.template {
+            Some(name) => {
+                Template::built_in(name).ok_or_else(|| refuse("there is no such template"))?
+            }
+            None => {
+                let level = job.level(&self.text)?;
+                match Template::from_pieces(&level) {
+                    Some(template) => template.map_err(refuse)?,
+                    None => return Template::new(level, &self.kit).map_err(refuse),
+                }
+            }
+        };
+        if self.kit.trim().is_empty() {
+            Ok(usual)
+        } else {
+            usual.with_kit(&self.kit).map_err(refuse)
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct PictureRequest {
+    text: String,
+    #[serde(default)]
+    moves: String,
+    #[serde(rename = "type")]
+    file_type: String,
+    #[serde(default)]
+    steps: bool,
+    theme: Option<String>,
+}
+
+pub(super) fn picture(request: PictureRequest, job: &Job) -> Result<Vec<u8>, CallError> {
+    let (level, moves) = (job.level(&request.text)?, parse_moves(&request.moves)?);
+    let style =
+        Style::new(request.file_type.parse()?).theme(parse_theme(request.theme.as_deref())?);
+    let picture = if request.steps { Picture::steps } else { Picture::animation };
+    Ok(picture(&level, &moves).render(style, &job.options)?)
+}

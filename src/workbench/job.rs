@@ -1,0 +1,94 @@
+//! What one call may use, and how it may fail.
+
+use std::fmt::Display;
+
+use serde_json::Value;
+
+use crate::format::{self, ReadError, ReadOptions};
+use crate::level::{Level, Move, Preset};
+use crate::render::{RenderError, Theme};
+use crate::runtime::{Options, Stop};
+
+/// The longest request that a host should pass on. Replies are sized to match.
+pub(crate) const MOST_REQUEST_BYTES: usize = 1 << 20;
+const MOST_MOVES: usize = 100_000;
+
+pub(crate) struct Job<'a> {
+    pub(crate) options: Options,
+    /// The largest board that the call may read or make.
+    pub(crate) most_cells: usize,
+    /// Whether the host will call again with a larger budget after [`CallError::NeedsFullBudget`].
+    pub(crate) is_first_try: bool,
+    /// Sends a line of JSON to the page ahead of the reply.
+    pub(crate) notify: &'a dyn Fn(Vec<u8>),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CallError {
+    /// The text is for the page's user.
+    #[error("{0}")]
+    Refused(String),
+    /// Only a first try ends with this.
+    #[error("the search needs a larger budget")]
+    NeedsFullBudget,
+}
+
+pub(super) fn refuse(reason: impl Display) -> CallError {
+    CallError::Refused(reason.to_string())
+}
+
+impl From<Stop> for CallError {
+    fn from(stop: Stop) -> Self {
+        refuse(stop)
+    }
+}
+
+impl From<RenderError> for CallError {
+    fn from(error: RenderError) -> Self {
+        refuse(error)
+    }
+}
+
+impl Job<'_> {
+    pub(super) fn levels<'a>(
+        &self,
+        bytes: &'a [u8],
+        rules: Option<Preset>,
+    ) -> impl Iterator<Item = Result<Level, ReadError>> + use<'a> {
+        let most_cells = Some(self.most_cells);
+        let memory = Some(self.options.memory_budget() as usize / 2);
+        format::read_pack(bytes, ReadOptions { rules, most_cells, memory, ..Default::default() })
+    }
+
+    pub(super) fn first_level(
+        &self,
+        bytes: &[u8],
+        rules: Option<Preset>,
+    ) -> Result<Level, ReadError> {
+        self.levels(bytes, rules).next().expect("every input gives a level or an error")
+    }
+
+    pub(super) fn level(&self, text: &str) -> Result<Level, CallError> {
+        self.first_level(text.as_bytes(), None).map_err(refuse)
+    }
+
+    /// The error for work that a budget has ended.
+    pub(super) fn out_of_budget(&self, reason: impl Display) -> CallError {
+        if self.is_first_try { CallError::NeedsFullBudget } else { refuse(reason) }
+    }
+}
+
+pub(super) fn parse_moves(letters: &str) -> Result<Vec<Move>, CallError> {
+    let direction = |letter| Move::ALL.into_iter().find(|direction| direction.letter() == letter);
+    let moves = letters.chars().map(direction).collect::<Option<Vec<_>>>();
+    let refusal = || refuse(format_args!("moves are up to {MOST_MOVES} of U, D, L and R"));
+    moves.filter(|moves| moves.len() <= MOST_MOVES).ok_or_else(refusal)
+}
+
+pub(super) fn parse_theme(name: Option<&str>) -> Result<Theme, RenderError> {
+    name.map_or(Ok(Theme::default()), str::parse)
+}
+
+pub(super) fn json_line(value: &Value) -> Vec<u8> {
+    (value.to_string() + "\n").into_bytes()
+}
