@@ -14,6 +14,7 @@ use crate::contest::{self, AnswerError, Problem};
 #[command(after_help = "Example:\n  tiltwise answer 15653 levels/marbles.txt")]
 pub(super) struct Args {
     /// 13459, 13460, 15644 or 15653 (Marble Escape), or 16197 (Two Coins)
+    #[arg(value_parser = parse_problem)]
     problem: Problem,
     /// One input, or several one after another [default: standard input]
     file: Option<PathBuf>,
@@ -21,6 +22,12 @@ pub(super) struct Args {
     encoding: EncodingArgs,
     #[command(flatten)]
     budget: BudgetArgs,
+}
+
+pub(super) fn parse_problem(number: &str) -> Result<Problem, String> {
+    let all = || Problem::ALL.map(|problem| problem.to_string()).join(", ");
+    let problem = number.parse().ok().and_then(Problem::from_number);
+    problem.ok_or_else(|| format!("the problems are {}", all()))
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
@@ -32,7 +39,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
 pub(super) fn run_if_flagless() -> Option<Result<Exit, Failure>> {
     let mut words = std::env::args_os().skip(1);
     words.next().filter(|word| word == "answer")?;
-    let problem = words.next()?.to_str()?.parse().ok()?;
+    let problem = parse_problem(words.next()?.to_str()?).ok()?;
     let file = words.next();
     let is_flagless = words.next().is_none()
         && file.iter().all(|file| !file.as_encoded_bytes().starts_with(b"-"));
@@ -53,12 +60,13 @@ fn answer(
     let input = input::open(path).map_err(|cause| unreadable(&cause))?;
     let mut out = BufWriter::new(io::stdout());
     let warn = |doubts: &[String]| output::warnings(&input::file_name(path), doubts);
-    let answered = contest::answer_all(problem, (input, text.encoding), &mut out, options, warn);
+    let answered =
+        contest::answer_encoded(problem, (input, text.encoding), &mut out, options, warn);
     output::unless_closed(io::Write::flush(&mut out))?;
     answered.map(|()| Exit::Answered).map_err(|error| match error {
-        AnswerError::Input(error) => InputError::new(input::file_name(path), error).into(),
-        AnswerError::Unreadable(_) => unreadable(&error),
-        AnswerError::Output(error) => error.into(),
+        AnswerError::Invalid(error) => InputError::new(input::file_name(path), error).into(),
+        AnswerError::Read(_) => unreadable(&error),
+        AnswerError::Write(error) => error.into(),
         AnswerError::Unfinished(cause) => Failure::new(Exit::BudgetSpent, cause),
     })
 }

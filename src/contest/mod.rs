@@ -1,8 +1,27 @@
-//! The five contest problems, their answers and their tests.
+//! Answers to the contest problems Marble Escape and Two Coins, of Baekjoon Online Judge.
+//!
+//! ```
+//! use tiltwise::Options;
+//! use tiltwise::contest::{self, Problem};
+//!
+//! let problem = Problem::from_number(15644).expect("one of the five");
+//! let input = "3 7\n#######\n#R.O.B#\n#######\n";
+//! assert_eq!(contest::answer(problem, input, &Options::new())?, "1\nR\n");
+//! # Ok::<(), contest::AnswerError>(())
+//! ```
 
 mod answer;
-pub(crate) mod judge;
+#[cfg(feature = "cli")]
+mod judge;
 mod problem;
 
-pub(crate) use answer::{AnswerError, answer_all};
-pub(crate) use problem::Problem;
+pub use answer::{AnswerError, answer, answer_stream};
+pub use problem::Problem;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    answer::answer_encoded,
+    judge::{
+        Case, Counterexample, Entry, Finding, JudgedRun, Judgement, Run, Stage, Suite, Termination,
+        Verdict, judge,
+    },
+};

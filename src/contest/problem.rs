@@ -1,12 +1,13 @@
 //! What each problem asks for.
 
 use std::fmt::{self, Write};
-use std::str::FromStr;
 
 use crate::level::{Move, Preset, letters};
 
+/// A contest problem. It displays as its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Problem {
+#[non_exhaustive]
+pub enum Problem {
     /// 13459: can red get out in 10 tilts?
     MarbleEscape1,
     /// 13460: the fewest tilts, up to 10.
@@ -28,9 +29,14 @@ impl Problem {
         Problem::TwoCoins,
     ];
 
+    /// The problem with this number, if it is 13459, 13460, 15644, 15653 or 16197.
+    pub fn from_number(number: u32) -> Option<Problem> {
+        Problem::ALL.into_iter().find(|problem| problem.number() == number)
+    }
+
     /// The number on Baekjoon Online Judge.
-    pub(crate) fn number(self) -> &'static str {
-        ["13459", "13460", "15644", "15653", "16197"][self as usize]
+    pub fn number(self) -> u32 {
+        [13459, 13460, 15644, 15653, 16197][self as usize]
     }
 
     pub(crate) fn preset(self) -> Preset {
@@ -64,17 +70,6 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.number())
-    }
-}
-
-impl FromStr for Problem {
-    type Err = String;
-
-    fn from_str(number: &str) -> Result<Self, String> {
-        let found = Problem::ALL.into_iter().find(|problem| problem.number() == number);
-        found.ok_or_else(|| {
-            format!("the problems are {}", Problem::ALL.map(Problem::number).join(", "))
-        })
+        self.number().fmt(formatter)
     }
 }

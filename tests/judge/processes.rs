@@ -135,9 +135,9 @@ fn nothing_is_left_after_an_interrupt() {
 
 #[test]
 fn a_command_that_cannot_start_is_bad_usage() {
-    let (_folder, plain) = saved("mine.py", "print(1)");
+    let (_folder, source) = saved("mine.py", "print(1)");
     assert!(refusal(&["judge", "13460", "--", "./no-such-program"]).contains("cannot start"));
-    assert!(refusal(&["judge", "13460", "--", &plain]).contains("leave out the `--`"));
+    assert!(refusal(&["judge", "13460", "--", &source]).contains("leave out the `--`"));
     assert!(refusal(&["judge", "13460", "--", "sh", "gone.py"]).contains("gone.py"));
     assert!(refusal(&["judge", "13460", "gone.py"]).contains("cannot read"));
     assert!(refusal(&["judge", "1000", "--", "true"]).contains("15653"));

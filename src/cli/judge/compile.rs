@@ -11,7 +11,7 @@ use super::process::Runner;
 use super::program::Program;
 use super::report::excerpt;
 use crate::cli::{Exit, Failure, interrupt};
-use crate::contest::judge::Ending;
+use crate::contest::Termination;
 
 /// Checks the syntax, and names the interpreter itself: a version manager's wrapper around it can
 /// take longer to start than the entry takes to run.
@@ -20,7 +20,7 @@ sys.tracebacklimit = 0
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 print(sys.executable)";
 
-/// Entries use these to tell the judge's machine from their own.
+/// Entries test these macros to find out whether they run on an online judge.
 const DEFINES: [&str; 2] = ["-DONLINE_JUDGE", "-DBOJ"];
 
 fn find_tool(names: &[&str], file: &Path) -> Result<PathBuf, Failure> {
@@ -88,9 +88,9 @@ impl Build<'_> {
                 Failure::usage(format_args!("cannot start {}: {error}", self.tool.display()))
             })?
             .ok_or_else(|| Failure::new(Exit::BudgetSpent, "interrupted while compiling"))?;
-        let cause = match run.ending {
-            Ending::Finished => return Ok(String::from_utf8_lossy(&run.stdout).into_owned()),
-            Ending::Crashed(_) => "",
+        let cause = match run.termination {
+            Termination::Finished => return Ok(String::from_utf8_lossy(&run.stdout).into_owned()),
+            Termination::Crashed(_) => "",
             _ => " within the compiler's limits",
         };
         let messages = excerpt(&[run.stdout, run.stderr].concat());
@@ -117,8 +117,8 @@ impl Build<'_> {
         Ok(words![binary])
     }
 
-    /// Each standard has names that break some programs written for another. The errors that are
-    /// shown are those of the first.
+    /// Tries several standards, since each has names that break some programs written for another.
+    /// If all fail, the errors of the first are shown.
     fn cpp(&self) -> Result<Vec<OsString>, Failure> {
         let under = |standard| self.native(&[standard, "-O2"], &DEFINES);
         under("-std=gnu++17").or_else(|failure| {

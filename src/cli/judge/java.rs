@@ -7,7 +7,7 @@ use std::process::Command;
 
 use super::limits::Limits;
 
-/// Every Java machine reads this, however it is started. Its own arguments still have the last word.
+/// Every JVM reads this variable, however it is started. Its command line overrides it.
 const OPTIONS_VARIABLE: &str = "JAVA_TOOL_OPTIONS";
 
 /// How a class file spells the name `main`, and the type of that method.
@@ -64,7 +64,7 @@ fn after<'a>(text: &'a str, close: &str, has_escapes: bool) -> &'a str {
     ""
 }
 
-/// The name that the file must have.
+/// The public class, whose name the file must have.
 pub(super) fn public_class(source: &str) -> Option<String> {
     let outline = outline(source);
     let is_break = |character: char| !character.is_alphanumeric() && !"_$".contains(character);

@@ -7,8 +7,7 @@ use crate::cli::budget::{parse_seconds, parse_size};
 /// What all five problems allow.
 const PROBLEM_TIME: Duration = Duration::from_secs(2);
 const PROBLEM_MEMORY: u64 = 512 << 20;
-/// The allowances: for any program's start, and for one that needs an interpreter or a virtual
-/// machine.
+/// Extra time for starting up: for native code, and for an interpreter or a virtual machine.
 const START_UP: Duration = Duration::from_secs(1);
 const SLOW_START_UP: Duration = Duration::from_secs(2);
 const SLOW_TIME_FACTOR: u32 = 3;
@@ -68,7 +67,7 @@ impl LimitArgs {
 
 fn parse_time_limit(text: &str) -> Result<Duration, String> {
     let time = parse_seconds(text)?;
-    if time.is_zero() { Err("no program runs in no time".to_owned()) } else { Ok(time) }
+    if time.is_zero() { Err("the time limit must be more than 0".to_owned()) } else { Ok(time) }
 }
 
 fn parse_memory_limit(text: &str) -> Result<u64, String> {

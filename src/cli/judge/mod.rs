@@ -16,8 +16,7 @@ use super::budget::BudgetArgs;
 use super::output::{self, Paint};
 use super::progress::ProgressLine;
 use super::{Exit, Failure, interrupt};
-use crate::contest::Problem;
-use crate::contest::judge::{self, Finding, Stage, Suite};
+use crate::contest::{self, Finding, Problem, Stage, Suite};
 use limits::LimitArgs;
 use process::Runner;
 use program::{Contestant, Program};
@@ -33,6 +32,7 @@ use report::Report;
   tiltwise judge 13460 --time-limit 2 -- pypy3 mine.py")]
 pub(super) struct Args {
     /// 13459, 13460, 15644, 15653 or 16197
+    #[arg(value_parser = super::answer::parse_problem)]
     problem: Problem,
     /// A .py, .cpp, .c, .rs, .java or .js file, or an executable
     #[arg(required_unless_present = "command", conflicts_with = "command")]
@@ -71,12 +71,12 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let line = ProgressLine::new();
     let contestant = Contestant { program: &program, runner: &runner, limits };
     let progress = |stage| line.show(|| describe(stage));
-    let judgement = judge::judge(&suite, &contestant, args.thorough, &options, &progress)
+    let judgement = contest::judge(&suite, &contestant, args.thorough, &options, &progress)
         .map_err(|error| program.cannot_start(&error))?;
     if let Finding::Failed(found) = &judgement.finding {
-        program.check_for_missing_source(&found.trial)?;
+        program.check_for_missing_source(&found.judged)?;
     }
-    // Nothing is left to tidy, so Ctrl-C may end the process again.
+    // No process or temporary file is left, so Ctrl-C may end the process again.
     drop((line, runner, program, catcher));
 
     let report = Report { suite: &suite, judgement: &judgement, limits, seed: args.seed };

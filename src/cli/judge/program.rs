@@ -11,7 +11,7 @@ use super::language::Language;
 use super::limits::Limits;
 use super::process::Runner;
 use crate::cli::Failure;
-use crate::contest::judge::{Entry, Run, Trial, Verdict};
+use crate::contest::{Entry, JudgedRun, Run, Verdict};
 
 pub(super) struct Program {
     /// Never empty.
@@ -51,10 +51,10 @@ impl Program {
     }
 
     /// An interpreter that cannot find its script has not started the entry, so that is no verdict.
-    pub(super) fn check_for_missing_source(&self, trial: &Trial) -> Result<(), Failure> {
-        let stderr = String::from_utf8_lossy(&trial.run.stderr);
+    pub(super) fn check_for_missing_source(&self, judged: &JudgedRun) -> Result<(), Failure> {
+        let stderr = String::from_utf8_lossy(&judged.run.stderr);
         let missing = self.command[1..].iter().map(Path::new).find(|path| {
-            trial.verdict == Verdict::RuntimeError
+            judged.verdict == Verdict::RuntimeError
                 && Language::of(path).is_some()
                 && !path.exists()
                 && path.file_name().is_some_and(|name| stderr.contains(&*name.to_string_lossy()))

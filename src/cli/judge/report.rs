@@ -4,15 +4,16 @@ use std::fmt::Write;
 
 use anstyle::AnsiColor;
 use indicatif::HumanBytes;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::limits::Limits;
 use crate::Options;
 use crate::Stop;
 use crate::cli::board;
 use crate::cli::output::{Paint, printable};
-use crate::contest::Problem;
-use crate::contest::judge::{Case, Counterexample, Ending, Finding, Judgement, Suite, Trial};
+use crate::contest::{
+    Case, Counterexample, Finding, JudgedRun, Judgement, Problem, Suite, Termination,
+};
 use crate::level::letters;
 
 /// How many lines are shown from each end of a long output, and how much of each line.
@@ -48,32 +49,49 @@ pub(super) fn excerpt(output: &[u8]) -> String {
     head.iter().chain(&["(lines left out)"]).chain(tail).map(show).collect()
 }
 
+/// The fields of `--json`, in the order in which they are printed.
+#[derive(Serialize)]
+struct Json<'a> {
+    level: String,
+    status: &'a str,
+    verdict: Option<&'a str>,
+    tests: usize,
+    passed: usize,
+    input: Option<&'a String>,
+    expected: Option<&'a String>,
+    got: Option<String>,
+    stderr: Option<String>,
+    moves: Option<String>,
+    minimal: Option<bool>,
+    guess: Option<&'a String>,
+}
+
 fn lossy(output: &[u8]) -> String {
     String::from_utf8_lossy(&output[..output.len().min(JSON_BYTES)]).into_owned()
 }
 
 impl Report<'_> {
-    pub(super) fn json(&self) -> Value {
+    pub(super) fn json(&self) -> impl Serialize {
         let (status, verdict, found) = match &self.judgement.finding {
             Finding::Accepted => ("complete", Some("accepted"), None),
-            Finding::Failed(found) => ("complete", Some(found.trial.verdict.name()), Some(found)),
+            Finding::Failed(found) => ("complete", Some(found.judged.verdict.name()), Some(found)),
             Finding::Unknown(_) => ("unknown", None, None),
         };
-        let trial = found.map(|found| &found.trial);
-        json!({
-            "level": self.suite.problem().number(),
-            "status": status,
-            "verdict": verdict,
-            "tests": self.suite.tests().len(),
-            "passed": self.judgement.passed,
-            "input": trial.map(|trial| &trial.case.input),
-            "expected": trial.map(|trial| &trial.case.expected),
-            "got": trial.map(|trial| lossy(&trial.run.stdout)),
-            "stderr": trial.map(|trial| lossy(&trial.run.stderr)),
-            "moves": trial.and_then(|trial| trial.case.solution.as_deref()).map(letters),
-            "minimal": found.map(|found| found.minimal),
-            "guess": found.and_then(|found| found.guess.as_ref()),
-        })
+        let judged = found.map(|found| &found.judged);
+        Json {
+            level: self.suite.problem().to_string(),
+            status,
+            verdict,
+            tests: self.suite.tests().len(),
+            passed: self.judgement.passed,
+            input: judged.map(|judged| &judged.case.input),
+            expected: judged.map(|judged| &judged.case.expected),
+            got: judged.map(|judged| lossy(&judged.run.stdout)),
+            stderr: judged.map(|judged| lossy(&judged.run.stderr)),
+            moves: judged.and_then(|judged| judged.case.solution.as_deref()).map(letters),
+            minimal: found.map(|found| found.minimal),
+            guess: found.and_then(|found| found.guess.as_ref()),
+        }
     }
 
     pub(super) fn text(&self, paint: Paint) -> String {
@@ -99,7 +117,7 @@ impl Report<'_> {
     }
 
     fn failure(&self, found: &Counterexample, paint: Paint) -> String {
-        let Trial { case, run, .. } = &found.trial;
+        let JudgedRun { case, run, .. } = &found.judged;
         let mut text = self.headline(found, paint);
         let mut section = |title: &str, body: &str| {
             let _ = write!(text, "\n{}\n{body}", paint.bold(title));
@@ -111,8 +129,8 @@ impl Report<'_> {
         section(title, &case.expected);
         let is_blank = run.stdout.trim_ascii().is_empty();
         section("Got:", &if is_blank { "(nothing)\n".to_owned() } else { excerpt(&run.stdout) });
-        if let Some(fault) = found.trial.fault_in_moves() {
-            section("Replayed:", &(fault + "\n"));
+        if let Some(fault) = found.judged.fault_in_moves() {
+            section("Why these tilts are wrong:", &(fault + "\n"));
         }
         if !run.stderr.is_empty() {
             section("Standard error:", &excerpt(&run.stderr));
@@ -120,19 +138,21 @@ impl Report<'_> {
         let (title, steps) = solution(case, paint);
         section(&title, &steps);
         if let Some(guess) = &found.guess {
-            section("A guess, from the outputs alone:", &format!("{guess}\n"));
+            section("A guess at the cause, from your program's outputs:", &format!("{guess}\n"));
         }
         text
     }
 
     fn headline(&self, found: &Counterexample, paint: Paint) -> String {
         let Limits { time, memory, stdout, stderr } = self.limits;
-        let verdict = match &found.trial.run.ending {
-            Ending::Finished => "Wrong answer".to_owned(),
-            Ending::Crashed(status) => format!("Runtime error ({status})"),
-            Ending::OutOfTime => format!("Time limit ({} s) exceeded", time.as_secs_f64()),
-            Ending::OutOfMemory => format!("Memory limit ({:.0}) exceeded", HumanBytes(memory)),
-            Ending::TooMuchOutput => format!(
+        let verdict = match &found.judged.run.termination {
+            Termination::Finished => "Wrong answer".to_owned(),
+            Termination::Crashed(status) => format!("Runtime error ({status})"),
+            Termination::OutOfTime => format!("Time limit ({} s) exceeded", time.as_secs_f64()),
+            Termination::OutOfMemory => {
+                format!("Memory limit ({:.0}) exceeded", HumanBytes(memory))
+            }
+            Termination::TooMuchOutput => format!(
                 "Output limit ({:.0}, or {:.0} on standard error) exceeded",
                 HumanBytes(stdout),
                 HumanBytes(stderr)
@@ -141,7 +161,7 @@ impl Report<'_> {
         let verdict = paint.with(AnsiColor::Red.on_default().bold(), verdict);
         let (test, tests) = (self.suite.tests()[found.test], self.suite.tests().len());
         let mut text = format!("{verdict} on test {} of {tests}", found.test + 1);
-        let (before, after) = (test.board.size(), found.trial.case.board.size());
+        let (before, after) = (test.board.size(), found.judged.case.board.size());
         if before != after {
             let _ =
                 write!(text, ", shrunk from {}x{} to {}x{}", before.0, before.1, after.0, after.1);
@@ -158,8 +178,8 @@ impl Report<'_> {
 fn solution(case: &Case, paint: Paint) -> (String, String) {
     let Some(moves) = case.solution_without_limit() else {
         let goal = match case.problem {
-            Problem::TwoCoins => "No presses drop one coin without the other.\n",
-            _ => "No tilts drop red without blue.\n",
+            Problem::TwoCoins => "No sequence of presses makes exactly one coin fall.\n",
+            _ => "No sequence of tilts drops red while blue stays on the board.\n",
         };
         return ("There is no solution:".to_owned(), goal.to_owned());
     };

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{Exit, Failure, destination, output};
-use crate::contest::Problem;
-use crate::contest::judge::{Case, Suite};
+use crate::contest::{Case, Problem, Suite};
 
 /// Checks an output of 15644, for `oj`.
 const CHECKER: &str = include_str!("kit/check.py");
@@ -23,6 +22,7 @@ const CHECKER_NAME: &str = "check";
   tiltwise tests 15644 --package --out marbles")]
 pub(super) struct Args {
     /// 13459, 13460, 15644, 15653 or 16197
+    #[arg(value_parser = super::answer::parse_problem)]
     problem: Problem,
     /// The folder to write to; it is made if need be
     #[arg(long, value_name = "DIR")]
@@ -56,20 +56,22 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let files = if args.package {
         package::files(args.problem, args.seed, &tests)
     } else {
-        plain_files(args.problem, &tests)
+        oj_files(args.problem, &tests)
     };
     write_all(&args.out, files, args.force)?;
     let (count, problem) = (tests.len(), args.problem);
     output::print(if args.json {
-        output::json_line(&json!({"level": problem.number(), "status": "complete", "tests": count}))
+        output::json_line(
+            &json!({"level": problem.to_string(), "status": "complete", "tests": count}),
+        )
     } else {
         let folder = output::printable(&args.out.to_string_lossy());
-        format!("Wrote {count} tests for {problem} to {folder}. {}\n", advice(&args))
+        format!("Wrote {count} tests for {problem} to {folder}. {}\n", next_step(&args))
     })?;
     Ok(Exit::Answered)
 }
 
-fn advice(args: &Args) -> String {
+fn next_step(args: &Args) -> String {
     let quoted =
         |text: &str| shlex::try_quote(text).map_or_else(|_| "DIR".to_owned(), String::from);
     let path = |path: &Path| quoted(&path.to_string_lossy());
@@ -90,7 +92,7 @@ fn pair(folder: &str, (name, case): &Named, extension: &str) -> [(PathBuf, Strin
     })
 }
 
-fn plain_files(problem: Problem, tests: &[Named]) -> Files {
+fn oj_files(problem: Problem, tests: &[Named]) -> Files {
     let checker =
         (problem == Problem::MarbleEscape3).then(|| (CHECKER_NAME.into(), CHECKER.into()));
     tests.iter().flat_map(|test| pair("", test, "out")).chain(checker).collect()
@@ -105,7 +107,7 @@ fn is_numbered_test(path: &Path) -> bool {
             .is_some_and(|found| ["in", "out", "ans"].iter().any(|&own| own == found))
 }
 
-/// Changes nothing unless `force` is set or nothing is in the way.
+/// Without `force`, writes nothing if a file would be replaced or a stale test removed.
 fn write_all(out: &Path, mut files: Files, force: bool) -> Result<(), Failure> {
     let cannot = |verb, path: &Path, error| {
         Failure::usage(format_args!("cannot {verb} {}: {error}", path.display()))

@@ -39,7 +39,7 @@ pub(super) fn files(problem: Problem, seed: u64, tests: &[Named]) -> Files {
     files
 }
 
-/// The places of a test that takes one move, one that takes several, and one that has no solution.
+/// The indices of a test that takes one move, one that takes several, and one that has no solution.
 fn samples(tests: &[Named]) -> [Option<usize>; 3] {
     [1..=1, 3..=7, 0..=0].map(|lengths| {
         tests

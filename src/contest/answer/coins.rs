@@ -1,6 +1,6 @@
 //! Two Coins at contest size.
 
-use super::frame::Frame;
+use super::text::BoardText;
 use crate::level::Move;
 
 const MOST_SIDE: usize = 20;
@@ -15,19 +15,20 @@ pub(super) struct Board {
 }
 
 impl Board {
-    /// `None` unless the board keeps every promise of the problem.
-    pub(super) fn read(frame: &Frame) -> Option<Board> {
-        if frame.height > MOST_SIDE || frame.width > MOST_SIDE {
+    /// `None` unless the board meets every constraint of the problem.
+    pub(super) fn read(board_text: &BoardText) -> Option<Board> {
+        if board_text.height > MOST_SIDE || board_text.width > MOST_SIDE {
             return None;
         }
         let mut cells = [OFF; CELLS];
-        for row in 0..frame.height {
-            cells[(row + 1) * STRIDE + 1..][..frame.width].copy_from_slice(frame.row(row));
+        for row in 0..board_text.height {
+            cells[(row + 1) * STRIDE + 1..][..board_text.width]
+                .copy_from_slice(board_text.row(row));
         }
         let count =
             |wanted| cells.iter().fold(0u16, |count, &cell| count + u16::from(cell == wanted));
         if count(b'o') != 2
-            || usize::from(2 + count(b'.') + count(b'#')) != frame.height * frame.width
+            || usize::from(2 + count(b'.') + count(b'#')) != board_text.height * board_text.width
         {
             return None;
         }

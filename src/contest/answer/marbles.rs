@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::frame::Frame;
+use super::text::BoardText;
 use crate::kernel::bytes_equal;
 use crate::level::Move;
 
@@ -19,17 +19,18 @@ pub(super) struct Board {
 }
 
 impl Board {
-    /// `None` unless the board keeps every promise of the problem.
+    /// `None` unless the board meets every constraint of the problem.
     #[inline(always)]
-    pub(super) fn read(frame: &Frame) -> Option<Board> {
-        let (height, width) = (frame.height, frame.width);
+    pub(super) fn read(board_text: &BoardText) -> Option<Board> {
+        let (height, width) = (board_text.height, board_text.width);
         if !(3..=10).contains(&height) || !(3..=10).contains(&width) {
             return None;
         }
         let inside = u64::MAX >> (8 * (10 - width));
         let (mut rows, mut ring_faults) = ([WALLS; 8], 0);
         for row in 0..height {
-            let (word, cells) = (frame.word(row, 1) & inside | WALLS & !inside, frame.row(row));
+            let (word, cells) =
+                (board_text.word(row, 1) & inside | WALLS & !inside, board_text.row(row));
             ring_faults |= u64::from(cells[0] ^ b'#' | cells[width - 1] ^ b'#');
             if row == 0 || row == height - 1 {
                 ring_faults |= word ^ WALLS;
@@ -69,7 +70,7 @@ struct Node {
     /// The axis to try: 0 is vertical. After a tilt, the same axis gives nothing new.
     axis: u8,
     /// Whether the last move was to higher cells.
-    rose: u8,
+    ascends: u8,
     depth: u16,
     parent: u16,
 }
@@ -85,7 +86,8 @@ impl Solver {
 
     /// Puts a shortest solution into `moves`, if there is one within `limit`.
     ///
-    /// Whether a position is new cannot be predicted, so only a win and the end of the queue branch.
+    /// The processor cannot predict whether a position is new, so the loop branches only on a win
+    /// and on the end of the queue.
     #[inline(always)]
     pub(super) fn solve(&mut self, board: &Board, limit: usize, moves: &mut Vec<Move>) -> bool {
         let (floor, hole) = (board.floor, 1 << board.hole);
@@ -116,9 +118,9 @@ impl Solver {
             let node = self.queue[head];
             let (axis, red, blue) =
                 (&axes[usize::from(node.axis & 1)], u32::from(node.red), u32::from(node.blue));
-            for rose in 0..2 {
-                let (stops, ray) = (axis.stops[rose], axis.rays[rose]);
-                let roll = |at: u32| match rose {
+            for ascends in 0..2 {
+                let (stops, ray) = (axis.stops[ascends], axis.rays[ascends]);
+                let roll = |at: u32| match ascends {
                     0 => at - (stops << (63 - at) & ray).leading_zeros(),
                     _ => at + (stops >> at & ray).trailing_zeros(),
                 };
@@ -126,7 +128,7 @@ impl Solver {
                 let is_lost = blue_end == board.hole;
                 let last = Node {
                     axis: node.axis ^ 1,
-                    rose: rose as u8,
+                    ascends: ascends as u8,
                     depth: node.depth + 1,
                     parent: head as u16,
                     ..node
@@ -138,10 +140,10 @@ impl Solver {
                 // The marble that started behind ends a cell short.
                 let short = select_unpredictable(
                     red_end == blue_end,
-                    if rose == 0 { axis.step } else { axis.step.wrapping_neg() },
+                    if ascends == 0 { axis.step } else { axis.step.wrapping_neg() },
                     0,
                 );
-                let red_is_behind = (red > blue) == (rose == 0);
+                let red_is_behind = (red > blue) == (ascends == 0);
                 red_end = red_end.wrapping_add(select_unpredictable(red_is_behind, short, 0)) % 64;
                 blue_end =
                     blue_end.wrapping_add(select_unpredictable(red_is_behind, 0, short)) % 64;
@@ -159,7 +161,7 @@ impl Solver {
     fn trace(&self, mut node: Node, moves: &mut Vec<Move>) {
         moves.resize(node.depth.into(), Move::Up);
         for direction in moves.iter_mut().rev() {
-            *direction = Move::ALL[usize::from((node.axis ^ 1) * 2 + node.rose) % 4];
+            *direction = Move::ALL[usize::from((node.axis ^ 1) * 2 + node.ascends) % 4];
             node = self.queue[usize::from(node.parent)];
         }
     }

@@ -1,13 +1,14 @@
 //! Answers a stream of contest boards, straight from their text.
 //!
 //! Making a `Level` takes ten times as long as solving a board of this size, so tidy text skips it.
-//! From the first board that is not tidy, the tolerant reader takes over.
+//! Text is tidy if it is exactly as the problem specifies, but for CRLF and blank lines between
+//! boards. From the first board that is not tidy, the tolerant reader in `format` takes over.
 
 mod coins;
-mod frame;
 mod marbles;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::io::{self, Read, Write};
 
@@ -17,23 +18,57 @@ use rayon::prelude::*;
 use super::Problem;
 use crate::format::{self, ReadError, ReadOptions};
 use crate::level::{Level, Move};
-use crate::{Kernel, Options, Outcome, Unfinished};
-use frame::Frame;
+use crate::runtime::{Kernel, Options};
+use crate::search::{Outcome, Solution, Unfinished, solve};
+use text::BoardText;
 
 /// The text for one thread at a time.
 const SLICE_BYTES: usize = 1 << 15;
 const SLICES_PER_THREAD: usize = 16;
 
+/// Why not every board of an input was answered.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum AnswerError {
+#[non_exhaustive]
+pub enum AnswerError {
+    /// The input is not a board of the problem. The error has the line and the column.
     #[error(transparent)]
-    Input(#[from] ReadError),
+    Invalid(#[from] ReadError),
+    /// Reading the input failed.
     #[error("cannot read: {0}")]
-    Unreadable(io::Error),
-    #[error(transparent)]
-    Output(#[from] io::Error),
+    Read(io::Error),
+    /// Writing an answer failed.
+    #[error("cannot write: {0}")]
+    Write(io::Error),
+    /// A budget ran out. Only a board that is larger than the problem allows can need one.
     #[error(transparent)]
     Unfinished(#[from] Unfinished),
+}
+
+/// What an accepted entry for `problem` prints. Several inputs in a row get one answer each.
+///
+/// # Errors
+///
+/// At the first board that cannot be read, or solved within the budgets.
+pub fn answer(problem: Problem, input: &str, options: &Options) -> Result<String, AnswerError> {
+    let mut output = Vec::new();
+    answer_stream(problem, input.as_bytes(), &mut output, options)?;
+    Ok(String::from_utf8(output).expect("answers are ASCII"))
+}
+
+/// Like [`answer`], for an input of any length: it holds only a few megabytes at a time, and uses
+/// the threads of `options`. The input is UTF-8, or what its byte order mark says. `output` is not
+/// flushed.
+///
+/// # Errors
+///
+/// As [`answer`], or if reading or writing fails. The boards before the error have been answered.
+pub fn answer_stream(
+    problem: Problem,
+    input: impl Read + Send,
+    mut output: impl Write + Send,
+    options: &Options,
+) -> Result<(), AnswerError> {
+    answer_encoded(problem, (input, None), &mut output, options, |_| {})
 }
 
 /// The answers for the tidy boards at the start of some text.
@@ -48,15 +83,15 @@ struct Answered {
 fn answer_each(
     problem: Problem,
     text: &[u8],
-    mut solve: impl FnMut(&Frame, &mut Vec<Move>) -> Option<bool>,
+    mut solve: impl FnMut(&BoardText, &mut Vec<Move>) -> Option<bool>,
 ) -> Answered {
     let (mut answered, mut moves) = (Answered::default(), Vec::new());
-    while let Some(frame) = Frame::cut(&text[answered.bytes..])
-        && let Some(is_solved) = solve(&frame, &mut moves)
+    while let Some(board_text) = BoardText::cut(&text[answered.bytes..])
+        && let Some(is_solved) = solve(&board_text, &mut moves)
     {
         problem.write_answer(is_solved.then_some(&moves), &mut answered.text);
-        answered.bytes = text.len() - frame.rest.len();
-        answered.lines += frame.lines;
+        answered.bytes = text.len() - board_text.rest.len();
+        answered.lines += board_text.lines;
     }
     answered
 }
@@ -65,8 +100,8 @@ fn answer_tidy(problem: Problem, text: &[u8], kernel: Kernel) -> Answered {
     let limit = problem.limit().unwrap_or(usize::MAX);
     if problem == Problem::TwoCoins {
         let mut solver = coins::Solver::new();
-        return answer_each(problem, text, |frame, moves| {
-            Some(solver.solve(&coins::Board::read(frame)?, limit, moves))
+        return answer_each(problem, text, |board_text, moves| {
+            Some(solver.solve(&coins::Board::read(board_text)?, limit, moves))
         });
     }
     let mut solver = marbles::Solver::new();
@@ -77,7 +112,9 @@ fn answer_tidy(problem: Problem, text: &[u8], kernel: Kernel) -> Answered {
                 problem,
                 text,
                 #[inline(always)]
-                |frame, moves| Some(solver.solve(&marbles::Board::read(frame)?, limit, moves)),
+                |board_text, moves| {
+                    Some(solver.solve(&marbles::Board::read(board_text)?, limit, moves))
+                },
             )
         },
     )
@@ -112,7 +149,7 @@ impl<R: Read> Buffer<R> {
         if !self.is_at_end {
             self.text.reserve(bytes);
             let read = (&mut self.input).take(bytes as u64).read_to_end(&mut self.text);
-            self.is_at_end = read.map_err(AnswerError::Unreadable)? < bytes;
+            self.is_at_end = read.map_err(AnswerError::Read)? < bytes;
         }
         Ok(())
     }
@@ -126,9 +163,8 @@ impl<R: Read> Buffer<R> {
     }
 }
 
-/// Writes what an accepted entry prints for each board of the input, and stops at the first error.
-/// `warn` hears of doubts about how a board was read.
-pub(crate) fn answer_all(
+/// [`answer_stream`] for an input in any encoding. `warn` gets the reader's warnings for each board.
+pub(crate) fn answer_encoded(
     problem: Problem,
     (input, encoding): (impl Read + Send, Option<&'static Encoding>),
     out: &mut (impl Write + Send),
@@ -140,7 +176,7 @@ pub(crate) fn answer_all(
     let lines = if buffer.is_at_end {
         // Asking the system about the processor would take longer than these few boards do.
         let answered = answer_tidy(problem, &buffer.text, Kernel::Portable);
-        out.write_all(answered.text.as_bytes())?;
+        out.write_all(answered.text.as_bytes()).map_err(AnswerError::Write)?;
         buffer.text.drain(..answered.bytes);
         answered.lines
     } else {
@@ -157,7 +193,8 @@ pub(crate) fn answer_all(
     for level in format::contest_boards(rest, problem.preset(), reading, lines) {
         let level = level?.with_limit(problem.limit());
         warn(&level.draft().doubts.0);
-        out.write_all(answer_untidy(problem, &level, options)?.as_bytes())?;
+        out.write_all(answer_untidy(problem, &level, options)?.as_bytes())
+            .map_err(AnswerError::Write)?;
     }
     Ok(())
 }
@@ -193,7 +230,7 @@ fn answer_batches(
                 break;
             }
         }
-        out.write_all(text.as_bytes())?;
+        out.write_all(text.as_bytes()).map_err(AnswerError::Write)?;
         filled?;
         if bytes < boards.len() {
             buffer.text.splice(..0, boards.drain(bytes..));
@@ -207,11 +244,9 @@ fn answer_untidy(problem: Problem, level: &Level, options: &Options) -> Result<S
     let tidied = format::contest_text(level).unwrap_or_default();
     let mut text = answer_tidy(problem, tidied.as_bytes(), Kernel::Portable).text;
     if text.is_empty() {
-        match crate::solve(level, &options.clone().holding_level(level.bytes())) {
+        match solve(level, &options.clone().holding_level(level.bytes())) {
             Outcome::Unknown(unfinished) => return Err(unfinished),
-            outcome => {
-                problem.write_answer(outcome.solution().map(crate::Solution::moves), &mut text)
-            }
+            outcome => problem.write_answer(outcome.solution().map(Solution::moves), &mut text),
         }
     }
     Ok(text)

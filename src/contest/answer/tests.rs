@@ -4,7 +4,7 @@ use rand::seq::index::sample;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{AnswerError, Problem, answer_all, answer_tidy};
+use super::{AnswerError, Problem, answer_stream, answer_tidy};
 use crate::search::reference;
 use crate::{Kernel, Options, format, parse_moves};
 
@@ -38,13 +38,7 @@ fn answers(
     threads: usize,
 ) -> (String, Result<(), AnswerError>) {
     let mut out = Vec::new();
-    let result = answer_all(
-        problem,
-        (text.as_ref(), None),
-        &mut out,
-        &Options::new().threads(threads),
-        |_| {},
-    );
+    let result = answer_stream(problem, text.as_ref(), &mut out, &Options::new().threads(threads));
     (String::from_utf8(out).unwrap(), result)
 }
 
@@ -117,7 +111,7 @@ fn a_long_input_keeps_its_order_and_its_line_numbers_however_it_was_saved() {
         assert!(got == expected && result.is_ok());
     }
     boards[1500] = boards[1500].replace('R', "?");
-    let (got, Err(AnswerError::Input(error))) = answers(problem, boards.concat(), 2) else {
+    let (got, Err(AnswerError::Invalid(error))) = answers(problem, boards.concat(), 2) else {
         panic!("no error")
     };
     assert!(got == each(&boards[..1500]));

@@ -8,10 +8,10 @@ use crate::level::{Colour, Draft, Level, Move, Symbol, Symmetry, Tile};
 pub(super) const LONGEST_SIDE: usize = 20;
 
 /// A row and a column. It may lie off the board.
-pub(super) type Spot = (i8, i8);
+pub(super) type Coords = (i8, i8);
 
 #[inline(always)]
-pub(super) fn next_to((row, column): Spot, direction: Move) -> Spot {
+pub(super) fn next_to((row, column): Coords, direction: Move) -> Coords {
     let (down, right) = direction.offset();
     (row + down as i8, column + right as i8)
 }
@@ -50,33 +50,33 @@ pub(crate) struct Board {
     /// A bit for each column of each row.
     walls: [u32; LONGEST_SIDE],
     /// Red and then blue, or the coins in reading order.
-    pub(super) pieces: [Spot; 2],
+    pub(super) pieces: [Coords; 2],
     /// A board of coins has none.
-    pub(super) hole: Option<Spot>,
+    pub(super) hole: Option<Coords>,
 }
 
 impl Board {
     /// A board with a wall wherever the problem demands one, and wherever `is_wall` asks for one
     /// on a free cell.
     pub(super) fn new(
-        (height, width): Spot,
-        mut pieces: [Spot; 2],
-        hole: Option<Spot>,
-        mut is_wall: impl FnMut(Spot) -> bool,
+        (height, width): Coords,
+        mut pieces: [Coords; 2],
+        hole: Option<Coords>,
+        mut is_wall: impl FnMut(Coords) -> bool,
     ) -> Board {
         if hole.is_none() {
             pieces.sort_unstable();
         }
         let mut board = Board { height, width, walls: [0; LONGEST_SIDE], pieces, hole };
-        for spot in board.spots() {
-            if !board.is_inside(spot) || !board.is_taken(spot) && is_wall(spot) {
-                board.toggle_wall(spot);
+        for cell in board.cells() {
+            if !board.is_inside(cell) || !board.is_taken(cell) && is_wall(cell) {
+                board.toggle_wall(cell);
             }
         }
         board
     }
 
-    /// Reads a drawing of our own, with white space between its rows.
+    /// Reads a board that is written in this source, with white space between its rows.
     pub(super) fn drawn(drawing: &str) -> Board {
         let rows: Vec<&[u8]> = drawing.split_whitespace().map(str::as_bytes).collect();
         let find = |wanted: &'static [u8]| {
@@ -85,7 +85,7 @@ impl Board {
                 matching.map(move |(column, _)| (row, column))
             })
         };
-        let pieces: Vec<Spot> = find(b"Ro").chain(find(b"B")).collect();
+        let pieces: Vec<Coords> = find(b"Ro").chain(find(b"B")).collect();
         let size = (rows.len() as i8, rows[0].len() as i8);
         Board::new(size, [pieces[0], pieces[1]], find(b"O").next(), |(row, column)| {
             rows[row as usize][column as usize] == b'#'
@@ -105,57 +105,58 @@ impl Board {
         self.height as usize * self.width as usize
     }
 
-    pub(super) fn spots(&self) -> impl Iterator<Item = Spot> + use<> {
+    pub(super) fn cells(&self) -> impl Iterator<Item = Coords> + use<> {
         let width = self.width;
         (0..self.height).flat_map(move |row| (0..width).map(move |column| (row, column)))
     }
 
     #[inline(always)]
-    pub(super) fn contains(&self, (row, column): Spot) -> bool {
+    pub(super) fn contains(&self, (row, column): Coords) -> bool {
         (row as u8) < self.height as u8 && (column as u8) < self.width as u8
     }
 
-    fn is_inside(&self, (row, column): Spot) -> bool {
+    fn is_inside(&self, (row, column): Coords) -> bool {
         let inside = |side| self.game().inside(side);
         inside(self.height).contains(&row) && inside(self.width).contains(&column)
     }
 
     #[inline(always)]
-    pub(super) fn is_wall(&self, spot: Spot) -> bool {
-        self.contains(spot) && self.walls[spot.0 as usize] >> spot.1 & 1 == 1
+    pub(super) fn is_wall(&self, cell: Coords) -> bool {
+        self.contains(cell) && self.walls[cell.0 as usize] >> cell.1 & 1 == 1
     }
 
-    pub(super) fn is_taken(&self, spot: Spot) -> bool {
-        self.pieces.contains(&spot) || self.hole == Some(spot)
+    pub(super) fn is_taken(&self, cell: Coords) -> bool {
+        self.pieces.contains(&cell) || self.hole == Some(cell)
     }
 
-    pub(super) fn toggle_wall(&mut self, (row, column): Spot) {
+    pub(super) fn toggle_wall(&mut self, (row, column): Coords) {
         self.walls[row as usize] ^= 1 << column;
     }
 
-    /// Moves piece 0 or 1, or else the hole, to a cell that is not taken, and clears its wall.
-    pub(super) fn relocate(&mut self, thing: usize, spot: Spot) {
-        if self.is_wall(spot) {
-            self.toggle_wall(spot);
+    /// Moves piece 0 or 1, or for 2 the hole, to a cell that is not taken, and clears its wall.
+    pub(super) fn relocate(&mut self, thing: usize, cell: Coords) {
+        if self.is_wall(cell) {
+            self.toggle_wall(cell);
         }
         match self.pieces.get_mut(thing) {
-            Some(piece) => *piece = spot,
-            None => self.hole = Some(spot),
+            Some(piece) => *piece = cell,
+            None => self.hole = Some(cell),
         }
         if self.hole.is_none() {
             self.pieces.sort_unstable();
         }
     }
 
-    /// The board of another size in which `place` says where each kept cell goes.
-    fn remapped(&self, size: Spot, place: impl Fn(Spot) -> Option<Spot>) -> Option<Board> {
+    /// A board of another size. `place` gives each cell's new coordinates, or `None` to drop it.
+    /// There is no board if a piece or the hole is dropped.
+    fn remapped(&self, size: Coords, place: impl Fn(Coords) -> Option<Coords>) -> Option<Board> {
         let pieces = [place(self.pieces[0])?, place(self.pieces[1])?];
         let hole = match self.hole {
             Some(hole) => Some(place(hole)?),
             None => None,
         };
         let mut image = Board::new(size, pieces, hole, |_| false);
-        for (row, column) in self.spots().filter(|&spot| self.is_wall(spot)).filter_map(place) {
+        for (row, column) in self.cells().filter(|&cell| self.is_wall(cell)).filter_map(place) {
             image.walls[row as usize] |= 1 << column;
         }
         Some(image)
@@ -163,7 +164,7 @@ impl Board {
 
     pub(super) fn transformed(&self, symmetry: Symmetry) -> Board {
         let narrow = |(row, column): (usize, usize)| (row as i8, column as i8);
-        let place = |(row, column): Spot| {
+        let place = |(row, column): Coords| {
             Some(narrow(symmetry.place((row as usize, column as usize), self.size())))
         };
         self.remapped(narrow(symmetry.size(self.size())), place).expect("every cell is kept")
@@ -181,10 +182,10 @@ impl Board {
             let size = (board.height, board.width - 1);
             board.remapped(size, |(row, column)| Some((row, close_up(column, gone)?)))
         });
-        let walls = board.spots().filter(move |&spot| board.is_wall(spot) && board.is_inside(spot));
-        rows.chain(columns).chain(walls.map(move |spot| {
+        let walls = board.cells().filter(move |&cell| board.is_wall(cell) && board.is_inside(cell));
+        rows.chain(columns).chain(walls.map(move |cell| {
             let mut opened = board;
-            opened.toggle_wall(spot);
+            opened.toggle_wall(cell);
             opened
         }))
     }
@@ -196,9 +197,9 @@ impl Board {
             Game::Marbles => [Colour::RED, Colour::BLUE],
             Game::Coins => [Colour::PLAIN; 2],
         };
-        let walls = self.spots().filter(|&spot| self.is_wall(spot));
-        let symbols = (walls.map(|spot| (spot, Symbol::tile(Tile::Wall))))
-            .chain(self.hole.map(|spot| (spot, Symbol::tile(Tile::Hole(None)))))
+        let walls = self.cells().filter(|&cell| self.is_wall(cell));
+        let symbols = (walls.map(|cell| (cell, Symbol::tile(Tile::Wall))))
+            .chain(self.hole.map(|cell| (cell, Symbol::tile(Tile::Hole(None)))))
             .chain(self.pieces.into_iter().zip(colours.map(Symbol::piece)));
         for ((row, column), symbol) in symbols {
             draft.put(draft.cell(row as usize, column as usize), symbol);

@@ -6,7 +6,8 @@ use super::board::Board;
 use crate::contest::Problem;
 use crate::format::contest_text;
 use crate::level::{Level, Move};
-use crate::{Options, Outcome, solve};
+use crate::runtime::Options;
+use crate::search::{Outcome, solve};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Case {
@@ -20,7 +21,7 @@ pub(crate) struct Case {
 
 fn shortest(level: &Level) -> Option<Vec<Move>> {
     match solve(level, &Options::new().threads(1)) {
-        Outcome::Solved(solution) => Some(solution.moves),
+        Outcome::Solved(solution) => Some(solution.moves().to_vec()),
         Outcome::Unsolvable => None,
         Outcome::Unknown(unfinished) => panic!("two pieces need no budget, but {unfinished}"),
     }
@@ -82,7 +83,7 @@ impl Case {
 
 /// How a run of an entry ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
+pub(crate) enum Termination {
     Finished,
     /// With what the system said, such as `exit status: 1`.
     Crashed(String),
@@ -93,8 +94,8 @@ pub(crate) enum Ending {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Run {
-    pub(crate) ending: Ending,
-    /// As it counts against the limit.
+    pub(crate) termination: Termination,
+    /// The time that counts towards the limit.
     pub(crate) time: Duration,
     pub(crate) stdout: Vec<u8>,
     pub(crate) stderr: Vec<u8>,
@@ -102,8 +103,8 @@ pub(crate) struct Run {
 
 impl Run {
     /// A run that printed nothing and took no time.
-    pub(super) fn silent(ending: Ending) -> Run {
-        Run { ending, time: Duration::ZERO, stdout: Vec::new(), stderr: Vec::new() }
+    pub(super) fn silent(termination: Termination) -> Run {
+        Run { termination, time: Duration::ZERO, stdout: Vec::new(), stderr: Vec::new() }
     }
 }
 
@@ -130,25 +131,25 @@ impl Verdict {
     }
 }
 
-/// A run on a case, judged.
+/// A run on a case, with its verdict.
 #[derive(Clone, Debug)]
-pub(crate) struct Trial {
+pub(crate) struct JudgedRun {
     pub(crate) case: Case,
     pub(crate) run: Run,
     pub(crate) verdict: Verdict,
 }
 
-impl Trial {
-    pub(super) fn new(case: Case, run: Run) -> Trial {
-        let verdict = match run.ending {
-            Ending::Finished if case.accepts(&tokens(&run.stdout)) => Verdict::Accepted,
-            Ending::Finished => Verdict::WrongAnswer,
-            Ending::Crashed(_) => Verdict::RuntimeError,
-            Ending::OutOfTime => Verdict::TimeLimit,
-            Ending::OutOfMemory => Verdict::MemoryLimit,
-            Ending::TooMuchOutput => Verdict::OutputLimit,
+impl JudgedRun {
+    pub(super) fn new(case: Case, run: Run) -> JudgedRun {
+        let verdict = match run.termination {
+            Termination::Finished if case.accepts(&tokens(&run.stdout)) => Verdict::Accepted,
+            Termination::Finished => Verdict::WrongAnswer,
+            Termination::Crashed(_) => Verdict::RuntimeError,
+            Termination::OutOfTime => Verdict::TimeLimit,
+            Termination::OutOfMemory => Verdict::MemoryLimit,
+            Termination::TooMuchOutput => Verdict::OutputLimit,
         };
-        Trial { case, run, verdict }
+        JudgedRun { case, run, verdict }
     }
 
     /// Why the printed tilts are wrong, where their number is right.

@@ -5,11 +5,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::board::Board;
-use super::case::{Case, Run, Trial, Verdict};
+use super::case::{Case, JudgedRun, Run, Verdict};
 use super::pace::Pace;
 use crate::contest::Problem;
-use crate::runtime::Deadline;
-use crate::{Options, Stop};
+use crate::runtime::{Deadline, Options, Stop};
 
 /// Someone's program.
 pub(crate) trait Entry: Sync {
@@ -32,14 +31,14 @@ pub(super) struct Examiner<'a> {
     threads: usize,
     deadline: Deadline,
     progress: &'a (dyn Fn(Stage) + Sync),
-    history: Vec<Trial>,
+    history: Vec<JudgedRun>,
 }
 
 pub(super) struct Batch {
     /// How many boards were run, before the one that was found if there is one.
     pub(super) cleared: usize,
-    /// The first trial that was sought, with its board's place.
-    pub(super) found: Option<(usize, Trial)>,
+    /// The first run that was sought, with its board's place.
+    pub(super) found: Option<(usize, JudgedRun)>,
 }
 
 impl<'a> Examiner<'a> {
@@ -62,28 +61,28 @@ impl<'a> Examiner<'a> {
         Examiner { entry, deadline: self.deadline.clone(), history: Vec::new(), ..*self }
     }
 
-    /// Every trial so far, one for each board. Runs that only a spare thread reached are left out.
-    pub(super) fn history(&self) -> &[Trial] {
+    /// Every run so far, one for each board. Runs that only a spare thread reached are left out.
+    pub(super) fn history(&self) -> &[JudgedRun] {
         &self.history
     }
 
-    pub(super) fn recall(&self, board: &Board) -> Option<&Trial> {
-        self.history.iter().find(|trial| trial.case.board == *board)
+    pub(super) fn recall(&self, board: &Board) -> Option<&JudgedRun> {
+        self.history.iter().find(|judged| judged.case.board == *board)
     }
 
     pub(super) fn stopped(&self) -> Option<Stop> {
         self.deadline.check().err()
     }
 
-    /// Runs the boards in order, until a trial is `sought`. It leaves out those that may not start.
+    /// Runs the boards in order, until a run is `sought`. It leaves out those that may not start.
     pub(super) fn run(
         &mut self,
         boards: &[Board],
         stage: impl Fn(usize) -> Stage + Sync,
         may_start: impl Fn(usize) -> bool + Sync,
-        sought: impl Fn(&Trial) -> bool + Sync,
+        sought: impl Fn(&JudgedRun) -> bool + Sync,
     ) -> io::Result<Batch> {
-        let results: Vec<OnceLock<io::Result<Trial>>> =
+        let results: Vec<OnceLock<io::Result<JudgedRun>>> =
             boards.iter().map(|_| OnceLock::new()).collect();
         let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(boards.len()));
         let work = || {
@@ -96,7 +95,7 @@ impl<'a> Examiner<'a> {
                     continue;
                 }
                 (self.progress)(stage(index));
-                let Some(result) = self.trial(boards[index], &abandon).transpose() else { return };
+                let Some(result) = self.judged(boards[index], &abandon).transpose() else { return };
                 if result.as_ref().map_or(true, &sought) {
                     end.fetch_min(index, Ordering::Relaxed);
                 }
@@ -113,31 +112,31 @@ impl<'a> Examiner<'a> {
         self.record(results.into_iter().map(OnceLock::into_inner), sought)
     }
 
-    fn trial(&self, board: Board, abandon: &dyn Fn() -> bool) -> io::Result<Option<Trial>> {
+    fn judged(&self, board: Board, abandon: &dyn Fn() -> bool) -> io::Result<Option<JudgedRun>> {
         if let Some(known) = self.recall(&board) {
             return Ok(Some(known.clone()));
         }
         let case = Case::new(self.problem, board);
-        let trial = self.entry.run(&case.input, abandon)?.map(|run| Trial::new(case, run));
-        if let Some(passed) = trial.as_ref().filter(|trial| trial.verdict == Verdict::Accepted) {
+        let judged = self.entry.run(&case.input, abandon)?.map(|run| JudgedRun::new(case, run));
+        if let Some(passed) = judged.as_ref().filter(|judged| judged.verdict == Verdict::Accepted) {
             self.pace.note(passed.run.time);
         }
-        Ok(trial)
+        Ok(judged)
     }
 
     fn record(
         &mut self,
-        results: impl Iterator<Item = Option<io::Result<Trial>>>,
-        sought: impl Fn(&Trial) -> bool,
+        results: impl Iterator<Item = Option<io::Result<JudgedRun>>>,
+        sought: impl Fn(&JudgedRun) -> bool,
     ) -> io::Result<Batch> {
         let mut cleared = 0;
         for (index, result) in results.enumerate() {
-            let Some(trial) = result.transpose()? else { continue };
-            if self.recall(&trial.case.board).is_none() {
-                self.history.push(trial.clone());
+            let Some(judged) = result.transpose()? else { continue };
+            if self.recall(&judged.case.board).is_none() {
+                self.history.push(judged.clone());
             }
-            if sought(&trial) {
-                return Ok(Batch { cleared, found: Some((index, trial)) });
+            if sought(&judged) {
+                return Ok(Batch { cleared, found: Some((index, judged)) });
             }
             cleared += 1;
         }

@@ -1,28 +1,28 @@
 //! Finds the smallest board on which an entry for a contest problem is wrong.
 //!
 //! [`Suite`] makes the tests from a seed, and [`judge`] tries an [`Entry`] on them, shrinks the
-//! first failure and guesses at its cause. Right answers come from [`crate::solve`] alone. The
-//! `model` of a learner's program only chooses boards and explains wrong outputs.
+//! first failure and guesses at its cause. Right answers come from the solver alone. The
+//! simulator of a learner's program only chooses boards and explains wrong outputs.
 
 mod board;
 mod case;
 mod examiner;
 mod guess;
-mod model;
 mod pace;
-#[cfg(test)]
-mod proof;
 mod shrink;
+mod simulator;
 mod suite;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 use std::time::{Duration, Instant};
 
-pub(crate) use case::{Case, Ending, Run, Trial, Verdict};
+pub(crate) use case::{Case, JudgedRun, Run, Termination, Verdict};
 pub(crate) use examiner::{Entry, Stage};
 pub(crate) use suite::Suite;
 
-use crate::Options;
+use crate::runtime::{Options, Stop};
 use examiner::Examiner;
 use pace::Pace;
 
@@ -40,15 +40,15 @@ pub(crate) enum Finding {
     Accepted,
     Failed(Box<Counterexample>),
     /// The timeout or the caller ended the tests before any failed.
-    Unknown(crate::Stop),
+    Unknown(Stop),
 }
 
 pub(crate) struct Counterexample {
-    /// The place in the suite of the test that failed first.
+    /// The index in the suite of the test that failed first.
     pub(crate) test: usize,
     /// The run on the shrunk board.
-    pub(crate) trial: Trial,
-    /// Whether the entry was seen to lose this verdict without any one row, column or wall.
+    pub(crate) judged: JudgedRun,
+    /// Whether removing any one row, column or wall was seen to change the verdict.
     pub(crate) minimal: bool,
     pub(crate) guess: Option<String>,
 }
@@ -73,14 +73,14 @@ pub(crate) fn judge(
         &boards,
         |index| Stage::Testing { test: index + 1, tests: boards.len() },
         |index| thorough || pace.allows(index, suite.tests()[index].is_deep, started.elapsed()),
-        |trial| trial.verdict != Verdict::Accepted,
+        |judged| judged.verdict != Verdict::Accepted,
     )?;
     let finding = match (batch.found, examiner.stopped()) {
         (Some((test, first)), _) => {
             let shrinking_ends = (!thorough).then(|| Instant::now() + SHRINKING_TIME);
-            let (trial, minimal) = shrink::shrink(&mut examiner, first, shrinking_ends)?;
-            let guess = guess::guess(&mut examiner, &trial, &boards, shrinking_ends)?;
-            Finding::Failed(Box::new(Counterexample { test, trial, minimal, guess }))
+            let (judged, minimal) = shrink::shrink(&mut examiner, first, shrinking_ends)?;
+            let guess = guess::guess(&mut examiner, &judged, &boards, shrinking_ends)?;
+            Finding::Failed(Box::new(Counterexample { test, judged, minimal, guess }))
         }
         (None, Some(cause)) if batch.cleared < boards.len() => Finding::Unknown(cause),
         (None, _) => Finding::Accepted,

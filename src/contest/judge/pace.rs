@@ -1,4 +1,4 @@
-//! Which tests a slow entry is spared, so that judging ends in good time.
+//! Decides which tests to skip for a slow entry, so that judging ends in good time.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -7,10 +7,11 @@ use super::suite::CORE;
 
 /// So many tests are run whatever they cost.
 pub(super) const ESSENTIAL: usize = 12;
-/// After this long no other test starts, and for brute force no deep one after the second.
+/// After this long, only the tests that are always run still start.
 const TESTING_TIME: Duration = Duration::from_secs(15);
+/// The same, for a brute-force entry on a test that needs a deep search.
 const DEEP_TESTING_TIME: Duration = Duration::from_secs(9);
-/// An entry counts as brute force once a run takes this long, and so many times its quickest.
+/// An entry counts as brute force once a run takes this long, and `SPREAD` times its quickest.
 const SLOW_RUN: Duration = Duration::from_millis(500);
 const SPREAD: u32 = 5;
 
@@ -33,14 +34,14 @@ impl Pace {
         self.span().1
     }
 
-    /// An entry that is only slow to start, or is on a busy machine, gets the whole core. Brute
-    /// force cannot afford that, and needs it less: no order of moves hides its mistakes.
-    pub(super) fn allows(&self, place: usize, is_deep: bool, elapsed: Duration) -> bool {
+    /// An entry that is only slow to start, or is on a busy machine, gets all the core tests. Brute
+    /// force would take too long, and needs fewer: its bugs show whatever its order of moves.
+    pub(super) fn allows(&self, index: usize, is_deep: bool, elapsed: Duration) -> bool {
         let (quickest, slowest) = self.span();
         let is_brute_force = slowest >= SLOW_RUN && slowest >= quickest * SPREAD;
         let needed = if is_brute_force { ESSENTIAL } else { CORE };
         let allowed = if is_brute_force && is_deep { DEEP_TESTING_TIME } else { TESTING_TIME };
-        place < needed || elapsed < allowed
+        index < needed || elapsed < allowed
     }
 }
 

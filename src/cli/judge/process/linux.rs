@@ -8,7 +8,7 @@ use std::process::{Command, ExitStatus};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::{Limits, Usage, last_resort, system};
+use super::{Limits, Usage, system, wall_clock_limit};
 
 /// Starts each program in a process group of its own, and kills what is left when it ends.
 ///
@@ -95,7 +95,7 @@ impl Supervisor {
         let mut leaders = self.leaders();
         let leader = command.process_group(0).spawn()?.id();
         leaders.push(leader);
-        let seconds = last_resort(limits).as_secs();
+        let seconds = wall_clock_limit(limits).as_secs();
         system::restrict(leader, seconds, limits.stderr.saturating_mul(2));
         Ok(Process { supervisor: self, leader })
     }
@@ -119,7 +119,8 @@ impl Supervisor {
     }
 }
 
-/// The list of children can miss one while other threads start and end, but not now.
+/// A last sweep. The kernel's list of children can miss one while threads start and end, and by now
+/// none does.
 impl Drop for Supervisor {
     fn drop(&mut self) {
         self.sweep(&[]);
@@ -129,7 +130,7 @@ impl Drop for Supervisor {
 impl Process<'_> {
     pub(super) fn exit(&mut self) -> io::Result<Option<(ExitStatus, Usage)>> {
         Ok(system::try_wait(self.leader)?.map(|(status, processor, peak)| {
-            // A child's peak starts at that of its parent, and so says nothing until it is higher.
+            // A child inherits its parent's peak memory, so only a higher peak is the child's own.
             let memory = if peak > system::own_peak() { peak } else { 0 };
             (status, Usage { processor, memory, asleep: false })
         }))

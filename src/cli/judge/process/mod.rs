@@ -23,20 +23,20 @@ use portable::{Process, Supervisor};
 
 use super::java;
 use super::limits::Limits;
-use crate::contest::judge::{Ending, Run};
+use crate::contest::{Run, Termination};
 
-/// A run is looked at after an eighth of its age, within these bounds.
-const SHORTEST_NAP: Duration = Duration::from_micros(200);
-const LONGEST_NAP: Duration = Duration::from_millis(4);
-/// Measuring costs more than looking.
+/// The wait between checks on a run is an eighth of its age, within these bounds.
+const SHORTEST_POLL: Duration = Duration::from_micros(200);
+const LONGEST_POLL: Duration = Duration::from_millis(4);
+/// Reading a run's time and memory costs more than checking whether it has ended.
 const MEASURE_EVERY: Duration = Duration::from_millis(20);
 /// However busy the machine, a run ends after this many times its limit, plus the grace.
-const PATIENCE: u32 = 10;
+const WALL_CLOCK_FACTOR: u32 = 10;
 const GRACE: Duration = Duration::from_secs(10);
 /// How much is kept from each end of a long standard error.
 const STDERR_END: u64 = 8 << 10;
-/// How much is kept of an output that has passed its limit.
-const FLOOD_START: u64 = 4 << 10;
+/// How much is kept of an output that has exceeded its limit.
+const EXCESS_OUTPUT_KEPT: u64 = 4 << 10;
 /// What runtimes say when they give up for lack of memory.
 const OUT_OF_MEMORY: [&str; 4] =
     ["MemoryError", "std::bad_alloc", "heap out of memory", "memory allocation of"];
@@ -77,18 +77,18 @@ impl Meter {
         (self.latest.processor + self.slept).min(self.started.elapsed())
     }
 
-    fn breach(&self, limits: Limits, is_running: bool) -> Option<Ending> {
-        let overdue = is_running && self.started.elapsed() > last_resort(limits);
+    fn exceeded(&self, limits: Limits, is_running: bool) -> Option<Termination> {
+        let overdue = is_running && self.started.elapsed() > wall_clock_limit(limits);
         if self.latest.memory > limits.memory {
-            Some(Ending::OutOfMemory)
+            Some(Termination::OutOfMemory)
         } else {
-            (self.charged() > limits.time || overdue).then_some(Ending::OutOfTime)
+            (self.charged() > limits.time || overdue).then_some(Termination::OutOfTime)
         }
     }
 }
 
-fn last_resort(limits: Limits) -> Duration {
-    limits.time.saturating_mul(PATIENCE).saturating_add(GRACE)
+fn wall_clock_limit(limits: Limits) -> Duration {
+    limits.time.saturating_mul(WALL_CLOCK_FACTOR).saturating_add(GRACE)
 }
 
 struct Outputs {
@@ -97,14 +97,15 @@ struct Outputs {
 }
 
 impl Outputs {
-    fn breach(&self, limits: Limits) -> io::Result<Option<Ending>> {
-        let floods = self.stdout.metadata()?.len() > limits.stdout
+    fn exceeded(&self, limits: Limits) -> io::Result<Option<Termination>> {
+        let is_too_long = self.stdout.metadata()?.len() > limits.stdout
             || self.stderr.metadata()?.len() > limits.stderr;
-        Ok(floods.then_some(Ending::TooMuchOutput))
+        Ok(is_too_long.then_some(Termination::TooMuchOutput))
     }
 
-    fn into_run(self, ending: Ending, time: Duration, limits: Limits) -> io::Result<Run> {
-        let kept = if ending == Ending::TooMuchOutput { FLOOD_START } else { u64::MAX };
+    fn into_run(self, termination: Termination, time: Duration, limits: Limits) -> io::Result<Run> {
+        let kept =
+            if termination == Termination::TooMuchOutput { EXCESS_OUTPUT_KEPT } else { u64::MAX };
         let stdout = read_part(&self.stdout, 0, limits.stdout.min(kept))?;
         let length = self.stderr.metadata()?.len();
         let mut stderr = read_part(&self.stderr, 0, STDERR_END)?;
@@ -115,8 +116,14 @@ impl Outputs {
         stderr.extend(read_part(&self.stderr, tail, STDERR_END)?);
         java::drop_notice(&mut stderr, limits);
         let says = |words: &&str| String::from_utf8_lossy(&stderr).contains(words);
-        let gave_up = matches!(ending, Ending::Crashed(_)) && OUT_OF_MEMORY.iter().any(says);
-        Ok(Run { ending: if gave_up { Ending::OutOfMemory } else { ending }, time, stdout, stderr })
+        let gave_up =
+            matches!(termination, Termination::Crashed(_)) && OUT_OF_MEMORY.iter().any(says);
+        Ok(Run {
+            termination: if gave_up { Termination::OutOfMemory } else { termination },
+            time,
+            stdout,
+            stderr,
+        })
     }
 }
 
@@ -135,8 +142,8 @@ fn scratch_file(contents: &str) -> io::Result<File> {
     made.map_err(|error| io::Error::other(format!("cannot use the temporary folder: {error}")))
 }
 
-fn ending_of(status: ExitStatus) -> Ending {
-    if status.success() { Ending::Finished } else { Ending::Crashed(status.to_string()) }
+fn termination_of(status: ExitStatus) -> Termination {
+    if status.success() { Termination::Finished } else { Termination::Crashed(status.to_string()) }
 }
 
 pub(super) struct Runner(Supervisor);
@@ -160,8 +167,10 @@ impl Runner {
         command.stdout(outputs.stdout.try_clone()?).stderr(outputs.stderr.try_clone()?);
         java::limit_heap(&mut command, limits);
         let process = self.0.start(&mut command, limits)?;
-        let ending = watch(process, &outputs, limits, abandon)?;
-        ending.map(|(ending, time)| outputs.into_run(ending, time, limits)).transpose()
+        let termination = watch(process, &outputs, limits, abandon)?;
+        termination
+            .map(|(termination, time)| outputs.into_run(termination, time, limits))
+            .transpose()
     }
 }
 
@@ -171,7 +180,7 @@ fn watch(
     outputs: &Outputs,
     limits: Limits,
     abandon: &dyn Fn() -> bool,
-) -> io::Result<Option<(Ending, Duration)>> {
+) -> io::Result<Option<(Termination, Duration)>> {
     let mut meter = Meter::new();
     loop {
         let exit = process.exit()?;
@@ -184,10 +193,10 @@ fn watch(
         if abandon() {
             return Ok(None);
         }
-        let breach = outputs.breach(limits)?.or(meter.breach(limits, exit.is_none()));
-        if let Some(ending) = breach.or(exit.map(|exit| ending_of(exit.0))) {
-            return Ok(Some((ending, meter.charged())));
+        let exceeded = outputs.exceeded(limits)?.or(meter.exceeded(limits, exit.is_none()));
+        if let Some(termination) = exceeded.or(exit.map(|exit| termination_of(exit.0))) {
+            return Ok(Some((termination, meter.charged())));
         }
-        std::thread::sleep((meter.started.elapsed() / 8).clamp(SHORTEST_NAP, LONGEST_NAP));
+        std::thread::sleep((meter.started.elapsed() / 8).clamp(SHORTEST_POLL, LONGEST_POLL));
     }
 }

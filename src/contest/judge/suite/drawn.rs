@@ -3,40 +3,40 @@
 use rand_chacha::ChaCha8Rng;
 
 use super::random::turned;
-use super::{Place, Pool};
+use super::{CandidateSet, Tier};
 use crate::contest::Problem;
-use crate::contest::judge::board::{Board, Game, Spot};
+use crate::contest::judge::board::{Board, Coords, Game};
 use crate::level::Symmetry;
 
-type Drawing = (Place, &'static str, &'static str);
+type Drawing = (Tier, &'static str, &'static str);
 
 const MARBLES: &[Drawing] = &[
-    (Place::Opening, "smallest", "##### #ROB# #####"),
-    (Place::Opening, "both-out", "### #B# #R# #O# ###"),
-    (Place::Opening, "nothing-moves", "##### #R#B# ##O## #####"),
-    (Place::Core, "in-line", "###### #.RBO# ######"),
-    (Place::Core, "both-out", "###### #.BRO# ######"),
-    (Place::Core, "both-out", "########## #B...R..O# ##########"),
-    (Place::Core, "few-positions", "####### #R.B#O# #######"),
-    (Place::Anywhere, "smallest", "#### #RB# #O## ####"),
-    (Place::Anywhere, "smallest", "#### #R.# #BO# ####"),
-    (Place::Anywhere, "smallest", "##### #RBO# #####"),
-    (Place::Anywhere, "beside-the-hole", "####### #R.OB.# #######"),
-    (Place::Anywhere, "wall-between", "####### #B#R.O# #######"),
+    (Tier::Opening, "smallest", "##### #ROB# #####"),
+    (Tier::Opening, "both-out", "### #B# #R# #O# ###"),
+    (Tier::Opening, "nothing-moves", "##### #R#B# ##O## #####"),
+    (Tier::Core, "in-line", "###### #.RBO# ######"),
+    (Tier::Core, "both-out", "###### #.BRO# ######"),
+    (Tier::Core, "both-out", "########## #B...R..O# ##########"),
+    (Tier::Core, "few-positions", "####### #R.B#O# #######"),
+    (Tier::Anywhere, "smallest", "#### #RB# #O## ####"),
+    (Tier::Anywhere, "smallest", "#### #R.# #BO# ####"),
+    (Tier::Anywhere, "smallest", "##### #RBO# #####"),
+    (Tier::Anywhere, "beside-the-hole", "####### #R.OB.# #######"),
+    (Tier::Anywhere, "wall-between", "####### #B#R.O# #######"),
 ];
 
 const COINS: &[Drawing] = &[
-    (Place::Opening, "smallest", "oo"),
-    (Place::Opening, "nothing-moves", "##### #o#o# #####"),
-    (Place::Opening, "both-out", "# o # o #"),
-    (Place::Core, "smallest", "o o"),
-    (Place::Core, "coins-meet", "#oo#"),
-    (Place::Core, "coins-meet", "#o.o#"),
-    (Place::Core, "smallest", "o# #o"),
-    (Place::Core, "both-out", "### .o. ### .o. ###"),
-    (Place::Anywhere, "few-positions", "#### #oo# #..# ####"),
-    (Place::Anywhere, "single-line", "..................oo"),
-    (Place::Anywhere, "single-line", ".........oo........."),
+    (Tier::Opening, "smallest", "oo"),
+    (Tier::Opening, "nothing-moves", "##### #o#o# #####"),
+    (Tier::Opening, "both-out", "# o # o #"),
+    (Tier::Core, "smallest", "o o"),
+    (Tier::Core, "coins-meet", "#oo#"),
+    (Tier::Core, "coins-meet", "#o.o#"),
+    (Tier::Core, "smallest", "o# #o"),
+    (Tier::Core, "both-out", "### .o. ### .o. ###"),
+    (Tier::Anywhere, "few-positions", "#### #oo# #..# ####"),
+    (Tier::Anywhere, "single-line", "..................oo"),
+    (Tier::Anywhere, "single-line", ".........oo........."),
 ];
 
 /// Cells that are numbered `row * 10 + column` collide here, on the only way out.
@@ -52,36 +52,36 @@ const LONGEST: &[&str] = &[
      #..#..#### ###O#.#..# ##.....#.# #...#....# ##########",
 ];
 
-pub(super) fn fill(pool: &mut Pool, problem: Problem, rng: &mut ChaCha8Rng) {
+pub(super) fn fill(set: &mut CandidateSet, problem: Problem, rng: &mut ChaCha8Rng) {
     let game = Game::of(problem);
-    for &(place, family, drawing) in if game == Game::Marbles { MARBLES } else { COINS } {
+    for &(tier, family, drawing) in if game == Game::Marbles { MARBLES } else { COINS } {
         let board = Board::drawn(drawing);
-        pool.add(place, family, if place == Place::Opening { board } else { turned(board, rng) });
-        pool.add(Place::Optional, family, turned(board, rng));
+        set.add(tier, family, if tier == Tier::Opening { board } else { turned(board, rng) });
+        set.add(Tier::Optional, family, turned(board, rng));
     }
-    // Whether an off-by-one shows can hang on the order in which a program tries its moves.
+    // Whether an off-by-one shows can depend on the order in which a program tries its moves.
     for (length, family) in [(11, "staircase-11"), (10, "staircase-10"), (9, "staircase-9")] {
         let is_decisive = length > 9 && problem.limit().is_some();
         // The corridors of coins stand in for their staircases, at far less cost to brute force.
         let in_core = is_decisive && game == Game::Marbles;
         for symmetry in Symmetry::all() {
-            let place = if in_core { Place::Core } else { Place::Anywhere };
-            pool.add(place, family, staircase(game, length).transformed(symmetry));
+            let tier = if in_core { Tier::Core } else { Tier::Anywhere };
+            set.add(tier, family, staircase(game, length).transformed(symmetry));
             if is_decisive && game == Game::Coins {
-                pool.add(Place::Core, "corridor", corridor(length).transformed(symmetry));
+                set.add(Tier::Core, "corridor", corridor(length).transformed(symmetry));
             }
         }
     }
     for board in largest(game) {
-        pool.add(Place::Core, "largest", board);
+        set.add(Tier::Core, "largest", board);
     }
     if game == Game::Coins {
-        pool.add(Place::Core, "wide", Board::drawn(WIDE));
+        set.add(Tier::Core, "wide", Board::drawn(WIDE));
     }
     for (index, drawing) in LONGEST.iter().enumerate().filter(|_| game == Game::Marbles) {
         let in_core = index == 0 || problem.limit().is_none();
-        let place = if in_core { Place::Core } else { Place::Optional };
-        pool.add(place, "longest", turned(Board::drawn(drawing), rng));
+        let tier = if in_core { Tier::Core } else { Tier::Optional };
+        set.add(tier, "longest", turned(Board::drawn(drawing), rng));
     }
 }
 
@@ -96,7 +96,7 @@ fn staircase(game: Game, length: i8) -> Board {
         Game::Coins if steps % 2 == 0 => ((row + 1, column + 2), None),
         Game::Coins => ((row + 2, column + 1), None),
     };
-    let is_wall = |spot| (0..=steps).all(|step| stair(step) != spot);
+    let is_wall = |cell| (0..=steps).all(|step| stair(step) != cell);
     Board::new(size, [stair(0), (size.0 - 2, 1)], hole, is_wall)
 }
 
@@ -107,7 +107,7 @@ fn corridor(length: i8) -> Board {
 
 /// Open floors of the greatest size, with pieces in the last row and column.
 fn largest(game: Game) -> [Board; 3] {
-    let open = |size: Spot, pieces, hole| Board::new(size, pieces, hole, |_| false);
+    let open = |size: Coords, pieces, hole| Board::new(size, pieces, hole, |_| false);
     match game {
         Game::Marbles => [
             open((10, 10), [(8, 8), (8, 7)], Some((1, 2))),

@@ -1,11 +1,11 @@
 //! The tests for a problem, made from a seed.
 //!
-//! A run of a learner's program costs as much as thousands of runs of the model. So boards are
+//! A run of a learner's program costs as much as thousands of runs of the simulator. So boards are
 //! drawn or searched for until each mistake is exposed, and those that expose the most go first.
 
+mod candidates;
+mod climb;
 mod drawn;
-mod hunt;
-mod pool;
 mod random;
 
 use rand::SeedableRng;
@@ -14,8 +14,8 @@ use rand_chacha::ChaCha8Rng;
 use super::board::Board;
 use super::case::Case;
 use crate::contest::Problem;
-pub(super) use pool::CORE;
-use pool::Pool;
+pub(super) use candidates::CORE;
+use candidates::CandidateSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Test {
@@ -26,15 +26,16 @@ pub(crate) struct Test {
     pub(super) is_deep: bool,
 }
 
-/// Where a candidate must go in the suite.
+/// Where in the suite a candidate must go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
+enum Tier {
     /// First of all, in the order given. These boards are so small that a program which always
     /// fails needs no shrinking.
     Opening,
+    /// Among the first [`CORE`] tests.
     Core,
     Anywhere,
-    /// Only if it earns a place.
+    /// Only if it exposes enough mistakes.
     Optional,
 }
 
@@ -46,10 +47,10 @@ pub(crate) struct Suite {
 impl Suite {
     pub(crate) fn new(problem: Problem, seed: u64) -> Suite {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-        let mut pool = Pool::new(problem);
-        drawn::fill(&mut pool, problem, rng);
-        hunt::fill(&mut pool, problem, rng);
-        Suite { problem, tests: pool.select() }
+        let mut set = CandidateSet::new(problem);
+        drawn::fill(&mut set, problem, rng);
+        climb::fill(&mut set, problem, rng);
+        Suite { problem, tests: set.select() }
     }
 
     pub(crate) fn problem(&self) -> Problem {

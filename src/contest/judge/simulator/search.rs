@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::mistake::Mistake::{self, *};
 use super::mistake::{Fault, Key, Who};
-use super::moves::{Motion, Step};
-use crate::contest::judge::board::{Board, LONGEST_SIDE, Spot};
+use super::moves::{MoveResult, SimulatedMove};
+use crate::contest::judge::board::{Board, Coords, LONGEST_SIDE};
 use crate::level::Move;
 
 const MOST_CELLS: usize = LONGEST_SIDE * LONGEST_SIDE;
@@ -27,8 +27,8 @@ impl Found {
 
 #[derive(Clone, Copy)]
 struct Node {
-    pieces: [Spot; 2],
-    before: [Spot; 2],
+    pieces: [Coords; 2],
+    before: [Coords; 2],
     depth: usize,
     last: Option<Move>,
 }
@@ -40,30 +40,31 @@ pub(super) struct Searcher {
     stamp: u32,
     queue: VecDeque<Node>,
     expanded: usize,
-    tilts: KnownTilts,
+    tilts: TiltCache,
 }
 
-/// The right tilts of one board, as far as they were asked for. Most faulty searches differ from
-/// the right one in few tilts, and a board is searched with many faults in a row.
-struct KnownTilts {
+/// A cache of one board's correct tilts. A board is searched with many faults in a row, and most
+/// of them differ from the correct search in few tilts.
+struct TiltCache {
     board: Option<Board>,
     stamp: u32,
-    steps: Vec<(u32, Step)>,
+    steps: Vec<(u32, MoveResult)>,
 }
 
-impl KnownTilts {
-    fn turn_to(&mut self, board: &Board) {
+impl TiltCache {
+    fn use_board(&mut self, board: &Board) {
         if self.board.as_ref() != Some(board) {
             (self.board, self.stamp) = (Some(*board), self.stamp + 1);
         }
     }
 
-    fn step(&mut self, motion: &Motion) -> Step {
-        let number = |(row, column): Spot| (row as usize - 1) * FLOOR_SIDE + column as usize - 1;
-        let position = number(motion.from[0]) * FLOOR_SIDE * FLOOR_SIDE + number(motion.from[1]);
-        let known = &mut self.steps[4 * position + motion.direction.index()];
+    fn step(&mut self, simulated: &SimulatedMove) -> MoveResult {
+        let number = |(row, column): Coords| (row as usize - 1) * FLOOR_SIDE + column as usize - 1;
+        let position =
+            number(simulated.from[0]) * FLOOR_SIDE * FLOOR_SIDE + number(simulated.from[1]);
+        let known = &mut self.steps[4 * position + simulated.direction.index()];
         if known.0 != self.stamp {
-            *known = (self.stamp, motion.step());
+            *known = (self.stamp, simulated.step());
         }
         known.1
     }
@@ -72,8 +73,8 @@ impl KnownTilts {
 impl Searcher {
     pub(super) fn new() -> Self {
         let stamps = vec![0; 2 * MOST_CELLS * MOST_CELLS];
-        let steps = vec![(0, Step::Skipped); 4 * FLOOR_SIDE.pow(4)];
-        let tilts = KnownTilts { board: None, stamp: 0, steps };
+        let steps = vec![(0, MoveResult::Skipped); 4 * FLOOR_SIDE.pow(4)];
+        let tilts = TiltCache { board: None, stamp: 0, steps };
         Searcher { stamps, stamp: 0, queue: VecDeque::new(), expanded: 0, tilts }
     }
 
@@ -92,7 +93,7 @@ impl Searcher {
         let limit = if let Some(Limit(own)) = mistake { own } else { limit }.unwrap_or(usize::MAX);
         (self.stamp, self.expanded) = (self.stamp + 1, 0);
         self.queue.clear();
-        self.tilts.turn_to(board);
+        self.tilts.use_board(board);
         let start = Node { pieces: board.pieces, before: board.pieces, depth: 0, last: None };
         self.enqueue(board, start, mistake);
         let (mut best, mut met_limit) = (None, false);
@@ -126,30 +127,30 @@ impl Searcher {
                 Some(Fault { only: Some(only), .. }) if *only != direction => None,
                 _ => fault.map(|fault| fault.mistake),
             };
-            let shunned = match mistake {
+            let avoided = match mistake {
                 Some(NeverBack) => node.last.map(Move::opposite),
                 Some(NeverAgain) => node.last,
                 _ => None,
             };
-            if shunned == Some(direction) {
+            if avoided == Some(direction) {
                 continue;
             }
             let depth = node.depth + 1;
-            let motion = Motion { board, from: node.pieces, direction, mistake };
+            let simulated = SimulatedMove { board, from: node.pieces, direction, mistake };
             let is_right_tilt = board.hole.is_some() && mistake.is_none_or(Mistake::is_in_search);
-            let step = if is_right_tilt { self.tilts.step(&motion) } else { motion.step() };
+            let step = if is_right_tilt { self.tilts.step(&simulated) } else { simulated.step() };
             match (step, mistake) {
-                (Step::To(pieces), _) => {
+                (MoveResult::To(pieces), _) => {
                     let next = Node { pieces, before: node.pieces, depth, last: Some(direction) };
                     self.enqueue(board, next, mistake);
                 }
-                (Step::Wins, _) => return Some(Found::Win(depth)),
-                (Step::Loses { .. }, Some(LossEndsSearch))
-                | (Step::Loses { both: true }, Some(DoubleLossEndsSearch)) => {
+                (MoveResult::Wins, _) => return Some(Found::Win(depth)),
+                (MoveResult::Loses { .. }, Some(LossEndsSearch))
+                | (MoveResult::Loses { both: true }, Some(DoubleLossEndsSearch)) => {
                     return Some(Found::Nothing);
                 }
-                (Step::Loses { .. }, Some(LossEndsPosition)) => break,
-                (Step::Loses { .. } | Step::Skipped, _) => {}
+                (MoveResult::Loses { .. }, Some(LossEndsPosition)) => break,
+                (MoveResult::Loses { .. } | MoveResult::Skipped, _) => {}
             }
         }
         None
@@ -186,7 +187,7 @@ impl Searcher {
         let (height, width) = board.size();
         let stride =
             if let Some(Seen(Key::WrongStride)) = mistake { height.min(width) } else { width };
-        let number = |(row, column): Spot| row as usize * stride + column as usize;
+        let number = |(row, column): Coords| row as usize * stride + column as usize;
         let (first, second) = (number(node.pieces[0]), number(node.pieces[1]));
         let pair = |first: usize, second: usize| first * height * width + second;
         let Some(Seen(key)) = mistake else { return self.claim(pair(first, second)) };

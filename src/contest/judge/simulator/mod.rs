@@ -1,5 +1,6 @@
-//! A learner's program, into which one known mistake at a time can be put.
+//! Simulates a learner's program, with one known mistake at a time.
 
+mod explain;
 mod mistake;
 mod moves;
 mod search;
@@ -19,48 +20,48 @@ pub(super) enum Reply {
     Broken,
 }
 
-/// What a right search finds when it looks somewhat past the problem's limit.
+/// What a correct search finds when it looks somewhat past the problem's limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Survey {
+pub(super) struct Baseline {
     pub(super) length: Option<usize>,
     pub(super) positions: usize,
 }
 
-/// Coins can reach 160,000 positions, so their survey ends at this depth.
+/// Coins can reach 160,000 positions, so their baseline ends at this depth.
 const COIN_HORIZON: usize = 12;
 
-pub(super) struct Model {
+pub(super) struct Simulator {
     problem: Problem,
     searcher: Searcher,
 }
 
-impl Model {
-    pub(super) fn new(problem: Problem) -> Model {
-        Model { problem, searcher: Searcher::new() }
+impl Simulator {
+    pub(super) fn new(problem: Problem) -> Simulator {
+        Simulator { problem, searcher: Searcher::new() }
     }
 
-    pub(super) fn survey(&mut self, board: &Board) -> Survey {
+    pub(super) fn baseline(&mut self, board: &Board) -> Baseline {
         let horizon = (board.game() == Game::Coins).then_some(COIN_HORIZON);
-        self.survey_to(board, horizon)
+        self.baseline_to(board, horizon)
     }
 
-    fn survey_to(&mut self, board: &Board, horizon: Option<usize>) -> Survey {
+    fn baseline_to(&mut self, board: &Board, horizon: Option<usize>) -> Baseline {
         let length = self.searcher.search(board, horizon, None).length();
-        Survey { length, positions: self.searcher.positions() }
+        Baseline { length, positions: self.searcher.positions() }
     }
 
-    /// What a right search finds within the problem's limit.
-    pub(super) fn survey_to_limit(&mut self, board: &Board) -> Survey {
-        self.survey_to(board, self.problem.limit())
+    /// What a correct search finds within the problem's limit.
+    pub(super) fn baseline_to_limit(&mut self, board: &Board) -> Baseline {
+        self.baseline_to(board, self.problem.limit())
     }
 
     /// The fewest presses after which a coin falls, alone or not.
     pub(super) fn first_fall(&mut self, board: &Board) -> Option<usize> {
-        let either = Fault::plain(Mistake::BothOutWins);
+        let either = Fault::basic(Mistake::BothOutWins);
         self.searcher.search(board, Some(COIN_HORIZON), Some(&either)).length()
     }
 
-    /// The reply of a right program, where the shortest solution has this length.
+    /// The reply of a correct program, where the shortest solution has this length.
     fn right_reply(&self, length: Option<usize>) -> Reply {
         let allowed = |&length: &usize| self.problem.limit().is_none_or(|limit| length <= limit);
         self.print(length.filter(allowed).map_or(Found::Nothing, Found::Win))
@@ -73,11 +74,11 @@ impl Model {
 
     /// Whether a program with this fault is wrong on the board.
     pub(super) fn exposes(&mut self, board: &Board, fault: &Fault) -> bool {
-        let length = self.survey(board).length;
+        let length = self.baseline(board).length;
         self.exposes_at(board, length, fault)
     }
 
-    /// The same, for a board whose survey has given this length.
+    /// The same, for a board whose baseline length is known.
     pub(super) fn exposes_at(
         &mut self,
         board: &Board,

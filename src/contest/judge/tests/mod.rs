@@ -1,7 +1,7 @@
 //! Shows that the tests catch wrong programs and accept right ones.
 //!
-//! The programs here read and print text, and share no code with the model that chose the tests.
-//! Many of their slips are not among the model's mistakes.
+//! The programs here read and print text, and share no code with the simulator that chose the tests.
+//! Many of their bugs are not among the simulator's mistakes.
 
 mod coins;
 mod marbles;
@@ -13,9 +13,11 @@ use rayon::prelude::*;
 
 use super::board::Board;
 use super::suite::{CORE, Test};
-use super::{Case, Counterexample, Ending, Entry, Finding, Run, Suite, Trial, Verdict, judge};
-use crate::Options;
+use super::{
+    Case, Counterexample, Entry, Finding, JudgedRun, Run, Suite, Termination, Verdict, judge,
+};
 use crate::contest::Problem;
+use crate::runtime::Options;
 use coins::Coins;
 use marbles::Marbles;
 
@@ -73,14 +75,15 @@ trait Program: Send + Sync {
     /// `None` is a crash.
     fn output(&self, input: &str) -> Option<String>;
 
-    fn trial(&self, case: &Case) -> Trial {
-        Trial::new(case.clone(), run_of(self.output(&case.input)))
+    fn judged(&self, case: &Case) -> JudgedRun {
+        JudgedRun::new(case.clone(), run_of(self.output(&case.input)))
     }
 }
 
 fn run_of(output: Option<String>) -> Run {
-    let ending = if output.is_some() { Ending::Finished } else { Ending::Crashed(String::new()) };
-    Run { stdout: output.unwrap_or_default().into(), ..Run::silent(ending) }
+    let termination =
+        if output.is_some() { Termination::Finished } else { Termination::Crashed(String::new()) };
+    Run { stdout: output.unwrap_or_default().into(), ..Run::silent(termination) }
 }
 
 impl Entry for Box<dyn Program> {
@@ -91,18 +94,18 @@ impl Entry for Box<dyn Program> {
 
 fn right_program(problem: Problem, order: Order) -> Box<dyn Program> {
     match problem {
-        Problem::TwoCoins => Box::new(Coins { slip: None, order }),
-        _ => Box::new(Marbles { problem, slip: None, order }),
+        Problem::TwoCoins => Box::new(Coins { bug: None, order }),
+        _ => Box::new(Marbles { problem, bug: None, order }),
     }
 }
 
 fn wrong_programs(problem: Problem, order: Order) -> Vec<(String, Box<dyn Program>)> {
-    let coins = |slip| (format!("{slip:?}"), Box::new(Coins { slip: Some(slip), order }) as _);
+    let coins = |bug| (format!("{bug:?}"), Box::new(Coins { bug: Some(bug), order }) as _);
     let marbles =
-        |slip| (format!("{slip:?}"), Box::new(Marbles { problem, slip: Some(slip), order }) as _);
+        |bug| (format!("{bug:?}"), Box::new(Marbles { problem, bug: Some(bug), order }) as _);
     match problem {
-        Problem::TwoCoins => coins::SLIPS.map(coins).into(),
-        _ => marbles::slips(problem).into_iter().map(marbles).collect(),
+        Problem::TwoCoins => coins::BUGS.map(coins).into(),
+        _ => marbles::bugs(problem).into_iter().map(marbles).collect(),
     }
 }
 
@@ -127,7 +130,7 @@ fn with_every_seed_each_wrong_program_is_caught_and_right_ones_pass() {
             assert_complete(tests, &cases);
             let order = order(seed as usize + 5 * problem as usize);
             let first_failure = |program: &dyn Program| {
-                cases.iter().position(|case| program.trial(case).verdict != Verdict::Accepted)
+                cases.iter().position(|case| program.judged(case).verdict != Verdict::Accepted)
             };
             assert_eq!(first_failure(&*right_program(problem, order)), None);
             for (name, program) in wrong_programs(problem, order) {
@@ -199,10 +202,10 @@ fn a_seed_chooses_the_boards_and_15644_has_those_of_13460() {
     assert_ne!(Suite::new(Problem::MarbleEscape2, 2).tests(), suite.tests());
 }
 
-/// Slips, and words that the guess must have. `None` is for slips that the judge does not know.
+/// Bugs, and words that the guess must have. `None` is for bugs that the judge does not know.
 const GUESSES: &[(&str, Option<&str>)] = &[
-    ("LimitOfTen", Some("a limit of 10 applied to 15653")),
-    ("LimitOfFifty", Some("gives up")),
+    ("LimitOfTen", Some("after 10 tilts, but 15653")),
+    ("LimitOfFifty", Some("give up")),
     ("ElevenTilts", Some("an 11th move")),
     ("NinePresses", Some("exactly 10")),
     ("SeenHoldsEachApart", Some("both pieces together")),
@@ -212,9 +215,9 @@ const GUESSES: &[(&str, Option<&str>)] = &[
     ("StepBackWrongUpwards", Some("only in the direction U")),
     ("NegativeIndexWraps", Some("index of -1")),
     ("DebugOutput", Some("debugging output")),
-    ("DefaultsToZero", Some("prints 0")),
+    ("DefaultsToZero", Some("print 0")),
     ("LettersSwapped", Some("wrong directions")),
-    ("WallStopsBoth", Some("holds the other too")),
+    ("WallStopsBoth", Some("hold the other too")),
     ("SidesSwapped", None),
     ("SeenTooSmall", None),
     ("QueueTooSmall", None),
@@ -231,9 +234,9 @@ fn a_report_has_a_legal_failing_board_that_cannot_shrink_and_no_false_guess() {
         let suite = Suite::new(problem, 0);
         wrong_programs(problem, order(0)).into_par_iter().for_each(|(name, program)| {
             let found = counterexample(&suite, &program, 1);
-            let verdict = |board: Board| program.trial(&Case::new(problem, board)).verdict;
-            let (board, first) = (found.trial.case.board, suite.tests()[found.test].board);
-            assert_legal(&found.trial.case);
+            let verdict = |board: Board| program.judged(&Case::new(problem, board)).verdict;
+            let (board, first) = (found.judged.case.board, suite.tests()[found.test].board);
+            assert_legal(&found.judged.case);
             assert!(found.minimal && verdict(board) != Verdict::Accepted, "{name}");
             assert_eq!(verdict(board), verdict(first), "{name}");
             assert!(board.reductions().all(|less| verdict(less) != verdict(board)), "{name}");
@@ -252,7 +255,11 @@ fn the_report_is_the_same_on_any_number_of_threads() {
     let suite = Suite::new(Problem::MarbleEscape1, 0);
     for (name, program) in wrong_programs(suite.problem(), order(3)).iter().step_by(4) {
         let [one, many] = [1, 5].map(|threads| counterexample(&suite, program, threads));
-        assert_eq!((one.test, one.trial.case.board), (many.test, many.trial.case.board), "{name}");
+        assert_eq!(
+            (one.test, one.judged.case.board),
+            (many.test, many.judged.case.board),
+            "{name}"
+        );
         assert_eq!(one.guess, many.guess, "{name}");
     }
 }

@@ -2,79 +2,86 @@
 
 use std::ops::Range;
 
-use super::{Place, Test};
+use super::{Test, Tier};
 use crate::contest::Problem;
 use crate::contest::judge::board::Board;
-use crate::contest::judge::model::{Fault, Model, catalogue};
+use crate::contest::judge::simulator::{Fault, Simulator, catalogue};
 
 /// The first tests hold every board that is needed to expose the known mistakes.
 pub(in crate::contest::judge) const CORE: usize = 72;
 const ALL: usize = 160;
 
-/// The share of its worth that a goal keeps each time it is met. A real program's mistake differs
-/// a little from the model's, so a second board for it is still of use.
+/// The share of its worth that an objective keeps each time it is met. A real program's mistake differs
+/// a little from the simulator's, so a second board for it is still of use.
 const MISTAKE_KEEPS: f64 = 0.4;
 /// Showing a family is worth as much as exposing the least likely mistake.
-const FAMILY: Goal = Goal { worth: 1.0, keeps: 0.7 };
+const FAMILY: Objective = Objective { worth: 1.0, keeps: 0.7 };
 /// A search of more moves than this is slow by brute force.
 const SHALLOW: usize = 8;
 
 /// A form of a mistake to expose, or a family to show.
 #[derive(Clone, Copy)]
-struct Goal {
+struct Objective {
     worth: f64,
     keeps: f64,
 }
 
 struct Candidate {
-    place: Place,
+    tier: Tier,
     test: Test,
-    /// The numbers of the goals that it meets.
+    /// The numbers of the objectives that it meets.
     meets: Vec<usize>,
 }
 
-pub(super) struct Pool {
-    pub(super) model: Model,
-    /// Every usual form of every known mistake. A form's number is that of its goal.
+pub(super) struct CandidateSet {
+    pub(super) simulator: Simulator,
+    /// Every usual form of every known mistake. A form's number is that of its objective.
     pub(super) forms: Vec<Fault>,
     /// The forms of each mistake, in the order of the catalogue.
     pub(super) mistakes: Vec<Range<usize>>,
-    /// Their goals follow those of the forms.
+    /// Their objectives follow those of the forms.
     families: Vec<&'static str>,
-    goals: Vec<Goal>,
+    objectives: Vec<Objective>,
     candidates: Vec<Candidate>,
 }
 
-impl Pool {
-    pub(super) fn new(problem: Problem) -> Pool {
-        let (mut forms, mut mistakes, mut goals) = (Vec::new(), Vec::new(), Vec::new());
+impl CandidateSet {
+    pub(super) fn new(problem: Problem) -> CandidateSet {
+        let (mut forms, mut mistakes, mut objectives) = (Vec::new(), Vec::new(), Vec::new());
         for (mistake, likelihood, _) in catalogue(problem) {
             forms.extend(mistake.usual_forms());
-            let own = goals.len()..forms.len();
+            let own = objectives.len()..forms.len();
             let worth = f64::from(likelihood) / own.len() as f64;
-            goals.resize(own.end, Goal { worth, keeps: MISTAKE_KEEPS });
+            objectives.resize(own.end, Objective { worth, keeps: MISTAKE_KEEPS });
             mistakes.push(own);
         }
-        let model = Model::new(problem);
-        Pool { model, forms, mistakes, families: Vec::new(), goals, candidates: Vec::new() }
+        let simulator = Simulator::new(problem);
+        CandidateSet {
+            simulator,
+            forms,
+            mistakes,
+            families: Vec::new(),
+            objectives,
+            candidates: Vec::new(),
+        }
     }
 
-    /// Adds a board, and says whether it was new. One that is there already keeps the earlier place.
-    pub(super) fn add(&mut self, place: Place, family: &'static str, board: Board) -> bool {
+    /// Adds a board, and says whether it was new. One that is there already keeps the earlier tier.
+    pub(super) fn add(&mut self, tier: Tier, family: &'static str, board: Board) -> bool {
         if let Some(known) = self.candidates.iter_mut().find(|known| known.test.board == board) {
-            known.place = known.place.min(place);
+            known.tier = known.tier.min(tier);
             return false;
         }
-        let length = self.model.survey(&board).length;
+        let length = self.simulator.baseline(&board).length;
         let mut meets = self.exposed(&board, length);
         let known = self.families.iter().position(|&known| known == family);
         meets.push(self.forms.len() + known.unwrap_or(self.families.len()));
         if known.is_none() {
             self.families.push(family);
-            self.goals.push(FAMILY);
+            self.objectives.push(FAMILY);
         }
         let test = Test { family, board, is_deep: length.is_none_or(|length| length > SHALLOW) };
-        self.candidates.push(Candidate { place, test, meets });
+        self.candidates.push(Candidate { tier, test, meets });
         true
     }
 
@@ -87,7 +94,7 @@ impl Pool {
             for form in forms.clone() {
                 let fault = &self.forms[form];
                 let is_likely = fault.only.is_none() || exposed.len() > before;
-                if is_likely && self.model.exposes_at(board, length, fault) {
+                if is_likely && self.simulator.exposes_at(board, length, fault) {
                     exposed.push(form);
                 }
             }
@@ -107,15 +114,15 @@ impl Pool {
     }
 
     pub(super) fn select(self) -> Vec<Test> {
-        let Pool { goals, mut candidates, .. } = self;
-        candidates.sort_by_key(|candidate| candidate.place);
-        let unmet = &mut goals.clone();
-        let mut core = choose(&mut candidates, unmet, Place::Core, CORE);
-        let mut rest = choose(&mut candidates, unmet, Place::Anywhere, ALL - CORE);
-        // The boards that had to be taken were taken first. Now all take their turn by merit.
-        let unmet = &mut goals.clone();
-        let mut ordered = choose(&mut core, unmet, Place::Opening, CORE);
-        ordered.extend(choose(&mut rest, unmet, Place::Opening, ALL - CORE));
+        let CandidateSet { objectives, mut candidates, .. } = self;
+        candidates.sort_by_key(|candidate| candidate.tier);
+        let unmet = &mut objectives.clone();
+        let mut core = choose(&mut candidates, unmet, Tier::Core, CORE);
+        let mut rest = choose(&mut candidates, unmet, Tier::Anywhere, ALL - CORE);
+        // That chose the members, the required ones first. A second pass orders each part by merit.
+        let unmet = &mut objectives.clone();
+        let mut ordered = choose(&mut core, unmet, Tier::Opening, CORE);
+        ordered.extend(choose(&mut rest, unmet, Tier::Opening, ALL - CORE));
         ordered.into_iter().map(|candidate| candidate.test).collect()
     }
 }
@@ -125,27 +132,28 @@ fn cost(test: &Test) -> f64 {
     (60 + test.board.area().min(100)) as f64 * if test.is_deep { 1.3 } else { 1.0 }
 }
 
-/// Takes `count` candidates: those whose place is `needed` or earlier, then the best.
+/// Takes `count` candidates: those whose tier is `needed` or earlier, then the best.
 fn choose(
     from: &mut Vec<Candidate>,
-    goals: &mut [Goal],
-    needed: Place,
+    objectives: &mut [Objective],
+    needed: Tier,
     count: usize,
 ) -> Vec<Candidate> {
     let mut chosen = Vec::with_capacity(count);
     while chosen.len() < count && !from.is_empty() {
         let merit = |candidate: &Candidate| {
-            let worth: f64 = candidate.meets.iter().map(|&goal| goals[goal].worth).sum();
+            let worth: f64 =
+                candidate.meets.iter().map(|&objective| objectives[objective].worth).sum();
             worth / cost(&candidate.test)
         };
         let best = || {
             let merits = from.iter().map(merit).enumerate();
             merits.max_by(|one, other| one.1.total_cmp(&other.1)).map_or(0, |best| best.0)
         };
-        let index = from.iter().position(|first| first.place <= needed).unwrap_or_else(best);
+        let index = from.iter().position(|first| first.tier <= needed).unwrap_or_else(best);
         let candidate = from.remove(index);
-        for &goal in &candidate.meets {
-            goals[goal].worth *= goals[goal].keeps;
+        for &objective in &candidate.meets {
+            objectives[objective].worth *= objectives[objective].keeps;
         }
         chosen.push(candidate);
     }

@@ -1,4 +1,4 @@
-//! The known mistakes: how likely each is, which family of tests exposes it, and how to say it.
+//! The known mistakes: how likely each is, and which family of tests exposes it.
 
 use crate::contest::Problem;
 use crate::contest::judge::board::Game;
@@ -74,8 +74,8 @@ pub(in crate::contest::judge) enum Mistake {
     BothOutWins,
     StartIsWall(Who),
     MovesFirst(Who),
-    /// The move is left out. That stands in for any mishandling, so it needs boards that have no
-    /// other shortest way.
+    /// The move is left out in this situation. That stands for any way of mishandling it, and so
+    /// needs boards on which every shortest solution meets the situation.
     Skips(Situation),
     RedPlugsHole,
     BlueOutGoesOn,
@@ -95,13 +95,13 @@ pub(in crate::contest::judge) enum Mistake {
 }
 
 /// A mistake, its likelihood against the others, and the name of the tests that are made for it.
-pub(in crate::contest::judge) type Known = (Mistake, u32, &'static str);
+pub(in crate::contest::judge) type CatalogueRow = (Mistake, u32, &'static str);
 
 use Mistake::*;
 use Situation::*;
 use Who::*;
 
-const COMMON: &[Known] = &[
+const COMMON: &[CatalogueRow] = &[
     (EmptyQueue, 6, "few-positions"),
     (BothOutWins, 6, "both-out"),
     (StartIsWall(Either), 4, "past-a-start"),
@@ -128,7 +128,7 @@ const COMMON: &[Known] = &[
     (Skips(WinsInLine), 3, "in-line"),
 ];
 
-const MARBLES: &[Known] = &[
+const MARBLES: &[CatalogueRow] = &[
     (RedPlugsHole, 6, "both-out"),
     (DoubleLossEndsSearch, 4, "near-a-loss"),
     (BlueOutGoesOn, 4, "blue-out"),
@@ -153,7 +153,7 @@ const MARBLES: &[Known] = &[
     (Skips(RestsByHole(Second)), 2, "beside-the-hole"),
 ];
 
-const COINS: &[Known] = &[
+const COINS: &[CatalogueRow] = &[
     (Seen(Key::Stale { piece: First, row: true }), 1, "revisit"),
     (Seen(Key::Stale { piece: First, row: false }), 1, "revisit"),
     (Seen(Key::Stale { piece: Second, row: true }), 1, "revisit"),
@@ -169,16 +169,16 @@ const COINS: &[Known] = &[
     (Skips(Leaves(Second)), 3, "each-way-out"),
 ];
 
-const WITH_LIMIT: &[Known] = &[
+const WITH_LIMIT: &[CatalogueRow] = &[
     (Limit(Some(11)), 10, "one-too-many"),
     (Limit(Some(9)), 10, "just-enough"),
     (LateLimit, 4, "one-too-many"),
     (Limit(None), 2, "too-many"),
 ];
 
-const WITHOUT_LIMIT: &[Known] = &[(Limit(Some(10)), 20, "long")];
+const WITHOUT_LIMIT: &[CatalogueRow] = &[(Limit(Some(10)), 20, "long")];
 
-pub(in crate::contest::judge) fn catalogue(problem: Problem) -> impl Iterator<Item = Known> {
+pub(in crate::contest::judge) fn catalogue(problem: Problem) -> impl Iterator<Item = CatalogueRow> {
     let limits = if problem.limit().is_some() { WITH_LIMIT } else { WITHOUT_LIMIT };
     let own = if Game::of(problem) == Game::Marbles { MARBLES } else { COINS };
     limits.iter().chain(COMMON).chain(own).copied()
@@ -197,57 +197,57 @@ const USUAL_ORDERS: [[Move; 4]; 6] = [
 /// No legal board is known to need more tilts.
 const LONGEST_SOLUTION: usize = 100;
 
-/// A mistake, as one program makes it.
+/// One form of a mistake: the directions that it affects, and the order in which moves are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::contest::judge) struct Fault {
     pub(in crate::contest::judge) mistake: Mistake,
-    /// Programs often have code for each direction, and only one copy is wrong.
+    /// The one direction that is affected: programs often have a copy of the code for each.
     pub(in crate::contest::judge) only: Option<Move>,
-    /// The order in which it tries the moves.
     pub(super) order: [Move; 4],
 }
 
 impl Mistake {
     pub(super) fn is_in_search(self) -> bool {
         matches!(self, Limit(_) | EmptyQueue | LossEndsSearch | DoubleLossEndsSearch)
-            || self.hangs_on_order()
+            || self.depends_on_order()
     }
 
     /// Whether it only overlooks ways to win, and so is harmless where there are none.
     pub(super) fn only_overlooks(self) -> bool {
-        matches!(self, Skips(_)) || self.hangs_on_order() && self != LateLimit
+        matches!(self, Skips(_)) || self.depends_on_order() && self != LateLimit
     }
 
-    fn hangs_on_order(self) -> bool {
+    fn depends_on_order(self) -> bool {
         matches!(self, LateLimit | Seen(_) | Stack | DepthFirst | CountsPositions)
             || matches!(self, LossEndsSearch | DoubleLossEndsSearch | LossEndsPosition)
             || matches!(self, NeverBack | NeverAgain)
     }
 
-    /// The ways to make this mistake. The first is the plainest.
+    /// The ways to make this mistake. The first is [`Fault::basic`].
     fn forms(self, orders: &[[Move; 4]]) -> Vec<Fault> {
-        let plain = Fault::plain(self);
-        if self.hangs_on_order() {
-            orders.iter().map(|&order| Fault { order, ..plain }).collect()
+        let basic = Fault::basic(self);
+        if self.depends_on_order() {
+            orders.iter().map(|&order| Fault { order, ..basic }).collect()
         } else if self.is_in_search() || matches!(self, BlueOutGoesOn | WrapsAround) {
-            vec![plain]
+            vec![basic]
         } else {
-            [plain]
+            [basic]
                 .into_iter()
-                .chain(Move::ALL.map(|only| Fault { only: Some(only), ..plain }))
+                .chain(Move::ALL.map(|only| Fault { only: Some(only), ..basic }))
                 .collect()
         }
     }
 
     pub(in crate::contest::judge) fn usual_forms(self) -> Vec<Fault> {
-        // The boards for the other three coordinates serve the other orders.
+        // Two orders suffice for a stale key: the boards for its other forms cover the rest.
         let orders = if let Seen(Key::Stale { .. }) = self { 2 } else { USUAL_ORDERS.len() };
         self.forms(&USUAL_ORDERS[..orders])
     }
 }
 
 impl Fault {
-    pub(super) fn plain(mistake: Mistake) -> Fault {
+    /// The mistake in every direction, with the moves in the order of [`Move::ALL`].
+    pub(super) fn basic(mistake: Mistake) -> Fault {
         Fault { mistake, only: None, order: Move::ALL }
     }
 
@@ -272,75 +272,4 @@ impl Fault {
         faults.sort_by_key(|fault| fault.only.is_some());
         faults
     }
-
-    /// What to tell a learner. Mistakes that only stand in for others say nothing.
-    pub(in crate::contest::judge) fn describe(&self, problem: Problem) -> Option<String> {
-        let text = match self.mistake {
-            Limit(Some(10)) => format!("a limit of 10 applied to {problem}, which has none"),
-            Limit(_) if problem.limit().is_none() => {
-                format!(
-                    "the search gives up after some number of tilts, but {problem} has no limit"
-                )
-            }
-            mistake if mistake.is_in_search() => describe_search(mistake).to_owned(),
-            mistake => describe_move(mistake, Game::of(problem))?.to_owned(),
-        };
-        Some(match self.only {
-            Some(direction) => format!("{text} (only in the direction {direction})"),
-            None => text,
-        })
-    }
-}
-
-fn describe_search(mistake: Mistake) -> &'static str {
-    match mistake {
-        Limit(Some(9)) => "the limit is off by one: exactly 10 moves still count",
-        Limit(None) => "the limit of 10 moves is not applied",
-        Limit(_) | LateLimit => {
-            "the limit is off by one: an 11th move can win, perhaps because the win is tested \
-             before the limit"
-        }
-        EmptyQueue => "nothing handles a search that runs out of positions before it has an answer",
-        Seen(Key::Colourless) => "the set of seen positions does not tell red from blue",
-        Seen(Key::WrongStride) => "cells are numbered as row * N + column, not row * M + column",
-        Seen(Key::Stale { .. }) => {
-            "the position that is marked as seen is not the one that is queued"
-        }
-        Seen(_) => "the set of seen positions must hold the cells of both pieces together",
-        Stack | DepthFirst => {
-            "the search is depth-first, so it first reaches a position by a way that is not shortest"
-        }
-        CountsPositions => "it counts the positions taken from the queue, not the moves",
-        LossEndsPosition => "a move that loses also skips the other moves from that position",
-        NeverBack => "a move is never followed by its opposite, which a wall can make worthwhile",
-        NeverAgain => "a move is never made twice in a row",
-        _ => "a move that loses ends the whole search, but other moves may still win",
-    }
-}
-
-fn describe_move(mistake: Mistake, game: Game) -> Option<&'static str> {
-    Some(match mistake {
-        BothOutWins if game == Game::Coins => "both coins falling at once counts as a win",
-        BothOutWins | RedPlugsHole => {
-            "red's drop counts as a win though blue drops in the same tilt"
-        }
-        StartIsWall(_) => "a cell where a piece started still blocks after the piece has left it",
-        MovesFirst(_) | TouchingSticks => {
-            "the piece behind is stopped by the piece in front, before that one has moved"
-        }
-        Skips(Still(_)) => "a move is left out when one piece stays, though the other moves",
-        BlueOutGoesOn => "the game goes on after blue has dropped",
-        BlueOutWins => "blue's drop counts as a win",
-        BlueAvoidsHole => "blue stops at the hole and does not drop",
-        RollsOverHole(_) => "a marble rolls over the hole unless it would stop there",
-        Overlap => "the marbles can come to rest on the same cell",
-        Overtakes(_) => "when the marbles meet, the wrong one is put in front",
-        StopsWith(_) if game == Game::Coins => "a wall in front of one coin holds the other too",
-        StopsWith(_) => "the tilt ends when one marble stops, though the other still rolls",
-        MeetingWins => "two coins on one cell count as one coin having fallen",
-        PassesWalls(_) => "one of the coins walks through walls",
-        WrapsAround => "an index of -1 finds a wall on the far side of the board",
-        FallsEarly => "a coin counts as fallen while it still stands on the outermost cell",
-        _ => return None,
-    })
 }

@@ -1,4 +1,4 @@
-//! The usual entry for Two Coins, with one slip at a time.
+//! The usual entry for Two Coins, with one bug at a time.
 
 use std::collections::VecDeque;
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Grid, Order, Point, Program, shift};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Slip {
+pub(super) enum Bug {
     ElevenPresses,
     NinePresses,
     LimitTestedAfterWin,
@@ -31,9 +31,9 @@ pub(super) enum Slip {
     OnlyFirstMayFall,
 }
 
-use Slip::*;
+use Bug::*;
 
-pub(super) const SLIPS: [Slip; 21] = [
+pub(super) const BUGS: [Bug; 21] = [
     ElevenPresses,
     NinePresses,
     LimitTestedAfterWin,
@@ -58,13 +58,13 @@ pub(super) const SLIPS: [Slip; 21] = [
 ];
 
 pub(super) struct Coins {
-    pub(super) slip: Option<Slip>,
+    pub(super) bug: Option<Bug>,
     pub(super) order: Order,
 }
 
 impl Coins {
-    fn has(&self, slip: Slip) -> bool {
-        self.slip == Some(slip)
+    fn has(&self, bug: Bug) -> bool {
+        self.bug == Some(bug)
     }
 
     fn is_off(&self, grid: &Grid, (row, column): Point) -> bool {
@@ -87,7 +87,7 @@ impl Coins {
     fn is_new(&self, seen: &mut FxHashSet<[Point; 2]>, [first, second]: [Point; 2]) -> bool {
         const NOWHERE: Point = (-1, -1);
         let joined = |(row, column): Point| (row * 10 + column, 0);
-        match self.slip {
+        match self.bug {
             Some(SeenHoldsFirstOnly) => seen.insert([first, NOWHERE]),
             Some(SeenHoldsEachApart) => {
                 seen.insert([first, NOWHERE]) | seen.insert([NOWHERE, second])
@@ -99,7 +99,7 @@ impl Coins {
 
     /// `None` is a crash.
     fn search(&self, grid: &Grid, start: [Point; 2]) -> Option<i32> {
-        let limit = match self.slip {
+        let limit = match self.bug {
             Some(ElevenPresses) => 11,
             Some(NinePresses) => 9,
             Some(NoLimit) => i32::MAX,
@@ -120,7 +120,7 @@ impl Coins {
                     continue;
                 }
                 let to = self.press(grid, from, letter);
-                match (to.map(|coin| self.is_off(grid, coin)), self.slip) {
+                match (to.map(|coin| self.is_off(grid, coin)), self.bug) {
                     ([true, true], Some(BothFallingWins)) => return Some(depth + 1),
                     ([true, true], Some(BothFallingEndsSearch)) => return Some(-1),
                     ([true, true], Some(BothFallingBreaksLoop)) => break,

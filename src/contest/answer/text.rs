@@ -1,8 +1,8 @@
-//! Cuts one tidy board out of contest text. Whatever is not tidy is left to the tolerant reader,
-//! which also words the errors.
+//! Cuts one tidy board out of contest text. Any other text is left to the reader in `format`, which
+//! also reports the errors.
 
 /// A size line and that many rows of that length, each ended as the size line is.
-pub(super) struct Frame<'a> {
+pub(super) struct BoardText<'a> {
     pub(super) height: usize,
     pub(super) width: usize,
     /// The lines taken, with the empty ones after the board.
@@ -30,7 +30,7 @@ fn after_line_end(text: &[u8]) -> Option<&[u8]> {
     text.strip_prefix(b"\n").or_else(|| text.strip_prefix(b"\r\n"))
 }
 
-impl<'a> Frame<'a> {
+impl<'a> BoardText<'a> {
     #[inline(always)]
     pub(super) fn cut(text: &'a [u8]) -> Option<Self> {
         let (height, text) = number(text)?;
@@ -48,7 +48,7 @@ impl<'a> Frame<'a> {
             (rest, lines) = (after, lines + 1);
         }
         let is_whole = rest.first().is_none_or(|next| lines > height && next.is_ascii_digit());
-        (is_tidy && is_whole).then_some(Frame {
+        (is_tidy && is_whole).then_some(BoardText {
             height,
             width,
             lines: lines.max(height + 1),

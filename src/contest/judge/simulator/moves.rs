@@ -1,17 +1,17 @@
-//! One move, as a program with a mistake makes it.
+//! One move, as a program with a mistake makes it. The plain move cannot do that, so this is a copy.
 
 use super::mistake::Mistake::{self, *};
 use super::mistake::{Situation, Who};
-use crate::contest::judge::board::{Board, Spot, next_to};
+use crate::contest::judge::board::{Board, Coords, next_to};
 use crate::level::Move;
 
 /// How far a marble gets with [`ShortRoll`]: one cell short of the widest floor.
 const SHORT_ROLL: i8 = 6;
-const NOWHERE: Spot = (i8::MIN, i8::MIN);
+const NOWHERE: Coords = (i8::MIN, i8::MIN);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Step {
-    To([Spot; 2]),
+pub(super) enum MoveResult {
+    To([Coords; 2]),
     Wins,
     Loses { both: bool },
     Skipped,
@@ -19,33 +19,33 @@ pub(super) enum Step {
 
 /// One move from one position.
 #[derive(Clone, Copy)]
-pub(super) struct Motion<'a> {
+pub(super) struct SimulatedMove<'a> {
     pub(super) board: &'a Board,
-    pub(super) from: [Spot; 2],
+    pub(super) from: [Coords; 2],
     pub(super) direction: Move,
     pub(super) mistake: Option<Mistake>,
 }
 
-fn distance(one: Spot, other: Spot) -> i8 {
+fn distance(one: Coords, other: Coords) -> i8 {
     (one.0 - other.0).abs() + (one.1 - other.1).abs()
 }
 
-impl Motion<'_> {
-    pub(super) fn step(&self) -> Step {
+impl SimulatedMove<'_> {
+    pub(super) fn step(&self) -> MoveResult {
         let (to, step) = match self.board.hole {
             Some(hole) => self.tilt(hole),
             None => self.press(),
         };
         match self.mistake {
-            Some(Skips(situation)) if self.meets(situation, to, step) => Step::Skipped,
-            Some(BothOutWins) if step == (Step::Loses { both: true }) => Step::Wins,
+            Some(Skips(situation)) if self.meets(situation, to, step) => MoveResult::Skipped,
+            Some(BothOutWins) if step == (MoveResult::Loses { both: true }) => MoveResult::Wins,
             _ => step,
         }
     }
 
     #[inline(always)]
-    fn next(&self, spot: Spot) -> Spot {
-        next_to(spot, self.direction)
+    fn next(&self, cell: Coords) -> Coords {
+        next_to(cell, self.direction)
     }
 
     /// The piece that moves first: the one further along, unless the program is mistaken.
@@ -57,17 +57,17 @@ impl Motion<'_> {
     }
 
     /// Where a marble ends, after at most `reach` cells.
-    fn roll(&self, marble: usize, hole: Spot, other: Spot, reach: i8) -> Spot {
-        let (mut drops_at, mut shunned) = (hole, NOWHERE);
+    fn roll(&self, marble: usize, hole: Coords, other: Coords, reach: i8) -> Coords {
+        let (mut drops_at, mut avoided) = (hole, NOWHERE);
         match self.mistake {
             Some(RollsOverHole(who)) if who.includes(marble) => drops_at = NOWHERE,
-            Some(BlueAvoidsHole) if marble == 1 => shunned = hole,
+            Some(BlueAvoidsHole) if marble == 1 => avoided = hole,
             _ => {}
         }
         let (mut at, mut left) = (self.from[marble], reach);
         while left > 0 && at != drops_at {
             let next = self.next(at);
-            if self.is_blocked(next) || next == other || next == shunned {
+            if self.is_blocked(next) || next == other || next == avoided {
                 break;
             }
             (at, left) = (next, left - 1);
@@ -75,10 +75,10 @@ impl Motion<'_> {
         at
     }
 
-    fn roll_both(&self, hole: Spot, reach: i8) -> [Spot; 2] {
+    fn roll_both(&self, hole: Coords, reach: i8) -> [Coords; 2] {
         let leader = self.leader();
         let follower = 1 - leader;
-        let unless_out = |spot: Spot| if spot == hole { NOWHERE } else { spot };
+        let unless_out = |cell: Coords| if cell == hole { NOWHERE } else { cell };
         let mut to = self.from;
         to[leader] = self.roll(leader, hole, unless_out(self.from[follower]), reach);
         let in_front = match self.mistake {
@@ -98,12 +98,12 @@ impl Motion<'_> {
     }
 
     #[inline(always)]
-    fn is_blocked(&self, spot: Spot) -> bool {
-        let is_start = |who: Who| (0..2).any(|n| who.includes(n) && self.board.pieces[n] == spot);
-        self.board.is_wall(spot) || matches!(self.mistake, Some(StartIsWall(who)) if is_start(who))
+    fn is_blocked(&self, cell: Coords) -> bool {
+        let is_start = |who: Who| (0..2).any(|n| who.includes(n) && self.board.pieces[n] == cell);
+        self.board.is_wall(cell) || matches!(self.mistake, Some(StartIsWall(who)) if is_start(who))
     }
 
-    fn tilt(&self, hole: Spot) -> ([Spot; 2], Step) {
+    fn tilt(&self, hole: Coords) -> ([Coords; 2], MoveResult) {
         let reach = if matches!(self.mistake, Some(ShortRoll)) { SHORT_ROLL } else { i8::MAX };
         let mut to = self.roll_both(hole, reach);
         if let Some(StopsWith(who)) = self.mistake {
@@ -111,16 +111,16 @@ impl Motion<'_> {
             to = self.roll_both(hole, rolled.min().unwrap_or(reach));
         }
         let step = match ([to[0] == hole, to[1] == hole], self.mistake) {
-            ([false, false], _) | ([false, true], Some(BlueOutGoesOn)) => Step::To(to),
-            ([true, false], _) | ([false, true], Some(BlueOutWins)) => Step::Wins,
-            ([true, true], Some(BlueOutGoesOn)) if self.from[1] == hole => Step::Wins,
-            ([both, true], _) => Step::Loses { both },
+            ([false, false], _) | ([false, true], Some(BlueOutGoesOn)) => MoveResult::To(to),
+            ([true, false], _) | ([false, true], Some(BlueOutWins)) => MoveResult::Wins,
+            ([true, true], Some(BlueOutGoesOn)) if self.from[1] == hole => MoveResult::Wins,
+            ([both, true], _) => MoveResult::Loses { both },
         };
         (to, step)
     }
 
     /// Where a coin ends, and whether it has fallen.
-    fn push(&self, from: Spot, coin: usize) -> (Spot, bool) {
+    fn push(&self, from: Coords, coin: usize) -> (Coords, bool) {
         let (board, next) = (self.board, self.next(from));
         let blocked = match self.mistake {
             Some(PassesWalls(who)) if who.includes(coin) => false,
@@ -136,22 +136,22 @@ impl Motion<'_> {
         (to, falls_early || !board.contains(to))
     }
 
-    fn press(&self) -> ([Spot; 2], Step) {
+    fn press(&self) -> ([Coords; 2], MoveResult) {
         let (first, second) = (self.push(self.from[0], 0), self.push(self.from[1], 1));
         let to = [first.0, second.0];
         if matches!(self.mistake, Some(StopsWith(_))) && (0..2).any(|n| to[n] == self.from[n]) {
-            return (self.from, Step::To(self.from));
+            return (self.from, MoveResult::To(self.from));
         }
         let step = match (first.1, second.1, self.mistake) {
-            (true, true, _) => Step::Loses { both: true },
-            (false, false, Some(MeetingWins)) if to[0] == to[1] => Step::Wins,
-            (false, false, _) => Step::To(to),
-            _ => Step::Wins,
+            (true, true, _) => MoveResult::Loses { both: true },
+            (false, false, Some(MeetingWins)) if to[0] == to[1] => MoveResult::Wins,
+            (false, false, _) => MoveResult::To(to),
+            _ => MoveResult::Wins,
         };
         (to, step)
     }
 
-    fn meets(&self, situation: Situation, to: [Spot; 2], step: Step) -> bool {
+    fn meets(&self, situation: Situation, to: [Coords; 2], step: MoveResult) -> bool {
         let from = self.from;
         let any =
             |who: Who, holds: &dyn Fn(usize) -> bool| (0..2).any(|n| who.includes(n) && holds(n));
@@ -163,7 +163,7 @@ impl Motion<'_> {
         let moved = |piece: usize| to[piece] != from[piece];
         let (leader, follower) = (self.leader(), 1 - self.leader());
         match situation {
-            Situation::Still(who) => step != Step::Wins && any(who, &|piece| !moved(piece)),
+            Situation::Still(who) => step != MoveResult::Wins && any(who, &|piece| !moved(piece)),
             Situation::Follows(who) => {
                 any(who, &|piece| moved(piece) && self.next(to[piece]) == to[1 - piece])
             }
@@ -171,7 +171,7 @@ impl Motion<'_> {
             Situation::WallBetween => {
                 let ahead = std::iter::successors(Some(from[follower]), |&at| Some(self.next(at)));
                 let mut between = ahead.take(distance(from[0], from[1]) as usize);
-                in_line && between.any(|spot| self.board.is_wall(spot))
+                in_line && between.any(|cell| self.board.is_wall(cell))
             }
             Situation::RestsOnStart(who) => {
                 any(who, &|piece| moved(piece) && to[piece] == self.board.pieces[1 - piece])
@@ -180,10 +180,10 @@ impl Motion<'_> {
                 moved(piece) && self.board.hole.is_some_and(|hole| distance(hole, to[piece]) == 1)
             }),
             Situation::Leaves(who) => {
-                let left = |spot| !self.board.contains(spot) || self.board.hole == Some(spot);
-                step == Step::Wins && any(who, &|piece| left(to[piece]))
+                let left = |cell| !self.board.contains(cell) || self.board.hole == Some(cell);
+                step == MoveResult::Wins && any(who, &|piece| left(to[piece]))
             }
-            Situation::WinsInLine => step == Step::Wins && in_line,
+            Situation::WinsInLine => step == MoveResult::Wins && in_line,
         }
     }
 }

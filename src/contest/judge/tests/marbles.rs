@@ -1,4 +1,4 @@
-//! The usual entry for Marble Escape, with one slip at a time. Each marble rolls as if it were
+//! The usual entry for Marble Escape, with one bug at a time. Each marble rolls as if it were
 //! alone, and if they end on one cell, the one that rolled further steps back.
 
 use std::collections::VecDeque;
@@ -9,7 +9,7 @@ use super::{Grid, Order, Point, Program, shift};
 use crate::contest::Problem::{self, *};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Slip {
+pub(super) enum Bug {
     ElevenTilts,
     NineTilts,
     LimitTestedAfterWin,
@@ -51,10 +51,10 @@ pub(super) enum Slip {
     PathAfterFailure,
 }
 
-use Slip::*;
+use Bug::*;
 
-pub(super) fn slips(problem: Problem) -> Vec<Slip> {
-    let mut slips = vec![
+pub(super) fn bugs(problem: Problem) -> Vec<Bug> {
+    let mut bugs = vec![
         SeenHoldsRedOnly,
         SeenHoldsEachApart,
         SeenBeforeStepBack,
@@ -85,21 +85,21 @@ pub(super) fn slips(problem: Problem) -> Vec<Slip> {
         DebugOutput,
     ];
     match problem {
-        MarbleEscape4 => slips.extend([LimitOfTen, LimitOfFifty]),
-        _ => slips.extend([ElevenTilts, NineTilts, LimitTestedAfterWin, NoLimit]),
+        MarbleEscape4 => bugs.extend([LimitOfTen, LimitOfFifty]),
+        _ => bugs.extend([ElevenTilts, NineTilts, LimitTestedAfterWin, NoLimit]),
     }
     if problem != MarbleEscape1 {
-        slips.push(DefaultsToZero);
+        bugs.push(DefaultsToZero);
     }
     if problem == MarbleEscape3 {
-        slips.extend([LastLetterMissing, LettersSwapped, PathKeepsSiblings, PathAfterFailure]);
+        bugs.extend([LastLetterMissing, LettersSwapped, PathKeepsSiblings, PathAfterFailure]);
     }
-    slips
+    bugs
 }
 
 pub(super) struct Marbles {
     pub(super) problem: Problem,
-    pub(super) slip: Option<Slip>,
+    pub(super) bug: Option<Bug>,
     pub(super) order: Order,
 }
 
@@ -107,8 +107,8 @@ pub(super) struct Marbles {
 type Rolled = (Point, i32);
 
 impl Marbles {
-    fn has(&self, slip: Slip) -> bool {
-        self.slip == Some(slip)
+    fn has(&self, bug: Bug) -> bool {
+        self.bug == Some(bug)
     }
 
     fn roll(&self, grid: &Grid, from: Point, letter: u8, other: Option<Point>) -> Rolled {
@@ -130,7 +130,7 @@ impl Marbles {
     }
 
     fn step_back(&self, (red, red_cells): Rolled, (blue, blue_cells): Rolled, letter: u8) -> Pair {
-        let red_is_behind = match self.slip {
+        let red_is_behind = match self.bug {
             _ if red != blue => return (red, blue),
             Some(NoStepBack) => return (red, blue),
             Some(NearerStepsBack) => red_cells < blue_cells,
@@ -144,7 +144,7 @@ impl Marbles {
 
     fn is_new(&self, seen: &mut FxHashSet<Pair>, (red, blue): Pair) -> Option<bool> {
         const NOWHERE: Point = (-1, -1);
-        Some(match self.slip {
+        Some(match self.bug {
             Some(SeenHoldsRedOnly) => seen.insert((red, NOWHERE)),
             Some(SeenHoldsEachApart) => seen.insert((red, NOWHERE)) | seen.insert((NOWHERE, blue)),
             Some(SeenTooSmall) if [red.0, red.1, blue.0, blue.1].contains(&8) => return None,
@@ -153,7 +153,7 @@ impl Marbles {
     }
 
     fn limit(&self) -> usize {
-        match self.slip {
+        match self.bug {
             Some(ElevenTilts) => 11,
             Some(NineTilts) => 9,
             Some(LimitOfTen) => 10,
@@ -212,7 +212,7 @@ impl Marbles {
         let tested = if self.has(StepBackBeforeHoleTest) { to } else { (red.0, blue.0) };
         let in_line =
             if b"LR".contains(&letter) { from.0.0 == from.1.0 } else { from.0.1 == from.1.1 };
-        match (grid.at(tested.0) == b'O', grid.at(tested.1) == b'O', self.slip) {
+        match (grid.at(tested.0) == b'O', grid.at(tested.1) == b'O', self.bug) {
             (true, false, Some(BlueInLineWithHoleLoses)) if in_line => Tilt::Skipped,
             (true, false, _) | (true, true, Some(RedTestedFirst)) => Tilt::Wins,
             (true, true, Some(BlueOutGoesOn)) if blue.1 == 0 => Tilt::Wins,
