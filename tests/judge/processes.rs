@@ -36,7 +36,7 @@ fn the_report_has_the_board_both_outputs_the_steps_and_a_guess() {
     let entry = "echo thinking >&2; exec \"$0\" answer 13460";
     let run = common::run(&["judge", "15653", "--", "sh", "-c", entry, TILTWISE], "");
     assert_eq!(run.exit, 1);
-    let parts = ["Wrong answer", "Got:\n-1\n", "error:\nthinking\n", "11. ", "a limit of 10"];
+    let parts = ["Wrong answer", "Got:\n-1\n", "error:\nthinking\n", "11. ", "stop after 10 tilts"];
     assert!(parts.iter().all(|part| run.stdout.contains(part)), "{}", run.stdout);
     let section = |title| run.stdout.split(title).nth(1).unwrap().split("\n\n").next().unwrap();
     let answer = common::run(&["answer", "15653"], section("Input:\n"));

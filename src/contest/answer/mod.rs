@@ -13,12 +13,11 @@ mod text;
 use std::io::{self, Read, Write};
 
 use encoding_rs::Encoding;
-use rayon::prelude::*;
 
 use super::Problem;
 use crate::format::{self, ReadError, ReadOptions};
 use crate::level::{Level, Move};
-use crate::runtime::{Kernel, Options};
+use crate::runtime::{Context, Kernel, Options};
 use crate::search::{Outcome, Solution, Unfinished, solve};
 use text::BoardText;
 
@@ -180,9 +179,8 @@ pub(crate) fn answer_encoded(
         buffer.text.drain(..answered.bytes);
         answered.lines
     } else {
-        options
-            .pool()
-            .install(|| answer_batches(problem, &mut buffer, out, options.chosen_kernel()))?
+        let context = &Context::new(options);
+        context.on_pool(|| answer_batches(problem, &mut buffer, out, context))?
     };
     if lines > 0 && buffer.is_at_end && buffer.text.is_empty() {
         return Ok(());
@@ -204,9 +202,10 @@ fn answer_batches(
     problem: Problem,
     buffer: &mut Buffer<impl Read + Send>,
     out: &mut impl Write,
-    kernel: Kernel,
+    context: &Context,
 ) -> Result<usize, AnswerError> {
-    let batch_bytes = SLICE_BYTES * SLICES_PER_THREAD * rayon::current_num_threads().min(16);
+    let batch_bytes = SLICE_BYTES * SLICES_PER_THREAD * context.threads().min(16);
+    let kernel = context.kernel();
     let (mut boards, mut lines) = (Vec::new(), 0);
     loop {
         buffer.take_boards(&mut boards);
@@ -214,14 +213,9 @@ fn answer_batches(
             return Ok(lines);
         }
         let slices = slices(&boards);
-        let answer = || {
-            slices
-                .par_iter()
-                .with_max_len(1)
-                .map(|slice| answer_tidy(problem, slice, kernel))
-                .collect::<Vec<_>>()
-        };
-        let (filled, answers) = rayon::join(|| buffer.fill(batch_bytes), answer);
+        let answer = |(): &mut (), slice: &&[u8]| answer_tidy(problem, slice, kernel);
+        let (filled, answers) = context
+            .join(|| buffer.fill(batch_bytes), || context.map(&slices, &mut Vec::new(), answer));
         let (mut text, mut bytes) = (String::new(), 0);
         for (answered, slice) in answers.iter().zip(&slices) {
             text += &answered.text;

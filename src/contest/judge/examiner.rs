@@ -1,14 +1,13 @@
 //! Runs an entry on many boards at once, with the result that running them in turn would have.
 
 use std::io;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::board::Board;
 use super::case::{Case, JudgedRun, Run, Verdict};
 use super::pace::Pace;
 use crate::contest::Problem;
-use crate::runtime::{Deadline, Options, Stop};
+use crate::runtime::{Context, Options, Stop};
 
 /// Someone's program.
 pub(crate) trait Entry: Sync {
@@ -28,8 +27,7 @@ pub(super) struct Examiner<'a> {
     pub(super) problem: Problem,
     pub(super) entry: &'a dyn Entry,
     pub(super) pace: &'a Pace,
-    threads: usize,
-    deadline: Deadline,
+    context: Context,
     progress: &'a (dyn Fn(Stage) + Sync),
     history: Vec<JudgedRun>,
 }
@@ -49,8 +47,8 @@ impl<'a> Examiner<'a> {
         options: &Options,
         progress: &'a (dyn Fn(Stage) + Sync),
     ) -> Self {
-        let (threads, deadline) = (options.thread_count(), options.deadline());
-        Examiner { problem, entry, pace, threads, deadline, progress, history: Vec::new() }
+        let context = Context::new(options);
+        Examiner { problem, entry, pace, context, progress, history: Vec::new() }
     }
 
     /// An examiner of another entry, under the same clock.
@@ -58,10 +56,11 @@ impl<'a> Examiner<'a> {
     where
         'a: 'b,
     {
-        Examiner { entry, deadline: self.deadline.clone(), history: Vec::new(), ..*self }
+        Examiner { entry, context: self.context.clone(), history: Vec::new(), ..*self }
     }
 
-    /// Every run so far, one for each board. Runs that only a spare thread reached are left out.
+    /// Every run so far, one for each board. Runs past a sought one are left out, so that the
+    /// history is the same on any number of threads.
     pub(super) fn history(&self) -> &[JudgedRun] {
         &self.history
     }
@@ -71,7 +70,7 @@ impl<'a> Examiner<'a> {
     }
 
     pub(super) fn stopped(&self) -> Option<Stop> {
-        self.deadline.check().err()
+        self.context.check().err()
     }
 
     /// Runs the boards in order, until a run is `sought`. It leaves out those that may not start.
@@ -82,55 +81,23 @@ impl<'a> Examiner<'a> {
         may_start: impl Fn(usize) -> bool + Sync,
         sought: impl Fn(&JudgedRun) -> bool + Sync,
     ) -> io::Result<Batch> {
-        let results: Vec<OnceLock<io::Result<JudgedRun>>> =
-            boards.iter().map(|_| OnceLock::new()).collect();
-        let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(boards.len()));
-        let work = || {
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let abandon = || index >= end.load(Ordering::Relaxed) || self.stopped().is_some();
-                if abandon() {
-                    return;
-                } else if !may_start(index) {
-                    continue;
-                }
-                (self.progress)(stage(index));
-                let Some(result) = self.judged(boards[index], &abandon).transpose() else { return };
-                if result.as_ref().map_or(true, &sought) {
-                    end.fetch_min(index, Ordering::Relaxed);
-                }
-                results[index].get_or_init(|| result);
+        // Once a board is found, the runs on later boards are killed rather than waited for.
+        let end = AtomicUsize::new(boards.len());
+        let work = |(): &mut (), (index, &board)| {
+            let abandon = || index >= end.load(Ordering::Relaxed) || self.stopped().is_some();
+            if abandon() || !may_start(index) {
+                return None;
             }
+            (self.progress)(stage(index));
+            let result = self.run_one(board, &abandon).transpose()?;
+            if result.as_ref().map_or(true, &sought) {
+                end.fetch_min(index, Ordering::Relaxed);
+            }
+            Some(result)
         };
-        std::thread::scope(|scope| {
-            for _ in 1..self.threads.min(boards.len()) {
-                // If the system refuses a thread, the others do its share.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
-        });
-        self.record(results.into_iter().map(OnceLock::into_inner), sought)
-    }
-
-    fn judged(&self, board: Board, abandon: &dyn Fn() -> bool) -> io::Result<Option<JudgedRun>> {
-        if let Some(known) = self.recall(&board) {
-            return Ok(Some(known.clone()));
-        }
-        let case = Case::new(self.problem, board);
-        let judged = self.entry.run(&case.input, abandon)?.map(|run| JudgedRun::new(case, run));
-        if let Some(passed) = judged.as_ref().filter(|judged| judged.verdict == Verdict::Accepted) {
-            self.pace.note(passed.run.time);
-        }
-        Ok(judged)
-    }
-
-    fn record(
-        &mut self,
-        results: impl Iterator<Item = Option<io::Result<JudgedRun>>>,
-        sought: impl Fn(&JudgedRun) -> bool,
-    ) -> io::Result<Batch> {
+        let results = self.context.map(boards.iter().enumerate(), &mut Vec::new(), work);
         let mut cleared = 0;
-        for (index, result) in results.enumerate() {
+        for (index, result) in results.into_iter().enumerate() {
             let Some(judged) = result.transpose()? else { continue };
             if self.recall(&judged.case.board).is_none() {
                 self.history.push(judged.clone());
@@ -141,5 +108,17 @@ impl<'a> Examiner<'a> {
             cleared += 1;
         }
         Ok(Batch { cleared, found: None })
+    }
+
+    fn run_one(&self, board: Board, abandon: &dyn Fn() -> bool) -> io::Result<Option<JudgedRun>> {
+        if let Some(known) = self.recall(&board) {
+            return Ok(Some(known.clone()));
+        }
+        let case = Case::new(self.problem, board);
+        let judged = self.entry.run(&case.input, abandon)?.map(|run| JudgedRun::new(case, run));
+        if let Some(passed) = judged.as_ref().filter(|judged| judged.verdict == Verdict::Accepted) {
+            self.pace.note(passed.run.time);
+        }
+        Ok(judged)
     }
 }

@@ -9,15 +9,13 @@ mod marbles;
 use std::collections::BTreeSet;
 use std::io;
 
-use rayon::prelude::*;
-
 use super::board::Board;
 use super::suite::{CORE, Test};
 use super::{
     Case, Counterexample, Entry, Finding, JudgedRun, Run, Suite, Termination, Verdict, judge,
 };
 use crate::contest::Problem;
-use crate::runtime::Options;
+use crate::runtime::{Context, Options};
 use coins::Coins;
 use marbles::Marbles;
 
@@ -109,6 +107,13 @@ fn wrong_programs(problem: Problem, order: Order) -> Vec<(String, Box<dyn Progra
     }
 }
 
+fn in_parallel<Job, T: Send>(
+    jobs: impl IntoIterator<Item = Job, IntoIter: Send>,
+    work: impl Fn(Job) -> T + Sync,
+) -> Vec<T> {
+    Context::new(&Options::new()).map(jobs, &mut Vec::new(), |(): &mut (), job| work(job))
+}
+
 fn counterexample(suite: &Suite, program: &dyn Entry, threads: usize) -> Box<Counterexample> {
     let options = Options::new().threads(threads);
     match judge(suite, program, false, &options, &|_| {}).unwrap().finding {
@@ -141,7 +146,7 @@ fn with_every_seed_each_wrong_program_is_caught_and_right_ones_pass() {
         }
         places
     };
-    let mut places: Vec<usize> = (0..SEEDS).into_par_iter().flat_map(try_seed).collect();
+    let mut places: Vec<usize> = in_parallel(0..SEEDS, try_seed).concat();
     places.sort_unstable();
     let [median, most] = [50, 95].map(|percent| places[places.len() * percent / 100] + 1);
     println!("of {} runs, half fail by test {median} and 95% by test {most}", places.len());
@@ -232,7 +237,7 @@ const GUESSES: &[(&str, Option<&str>)] = &[
 fn a_report_has_a_legal_failing_board_that_cannot_shrink_and_no_false_guess() {
     for problem in [Problem::MarbleEscape3, Problem::MarbleEscape4, Problem::TwoCoins] {
         let suite = Suite::new(problem, 0);
-        wrong_programs(problem, order(0)).into_par_iter().for_each(|(name, program)| {
+        in_parallel(wrong_programs(problem, order(0)), |(name, program)| {
             let found = counterexample(&suite, &program, 1);
             let verdict = |board: Board| program.judged(&Case::new(problem, board)).verdict;
             let (board, first) = (found.judged.case.board, suite.tests()[found.test].board);
