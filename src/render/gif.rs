@@ -8,7 +8,7 @@ use super::error::{RenderError, encoding, within};
 use super::raster;
 use super::style::Style;
 use super::timeline::{CLOSING, OPENING, Timeline};
-use crate::runtime::Deadline;
+use crate::runtime::Context;
 
 type Pixel = [u8; 4];
 
@@ -28,7 +28,7 @@ pub(super) fn still(pixmap: &Pixmap) -> Result<Vec<u8>, RenderError> {
 pub(super) fn animation(
     timeline: &Timeline,
     style: Style,
-    deadline: &Deadline,
+    context: &Context,
 ) -> Result<Vec<u8>, RenderError> {
     let (card, canvas) = (&timeline.card, timeline.card.board.canvas);
     let backdrop = raster::pixels(
@@ -38,7 +38,7 @@ pub(super) fn animation(
         raster::ANIMATION_COPIES,
     )?;
     let rasterise = |markup: String| -> Result<Pixmap, RenderError> {
-        deadline.check()?;
+        context.check()?;
         let mut frame = backdrop.clone();
         raster::paint(canvas, &card.drawing(markup), style.scale, &mut frame)?;
         Ok(frame)

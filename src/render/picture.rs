@@ -8,7 +8,7 @@ use super::style::{FileType, Style};
 use super::timeline::Timeline;
 use super::{gif, raster, smil, strip};
 use crate::level::{Level, Move, Position};
-use crate::runtime::Options;
+use crate::runtime::{Context, Options};
 
 /// A board or a game to draw, under the level's title and goal.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +57,7 @@ impl<'a> Picture<'a> {
     /// If the scale or the speed is out of range, the position does not fit the level, the picture
     /// is too large, or a budget runs out.
     pub fn render(self, style: Style, options: &Options) -> Result<Vec<u8>, RenderError> {
-        let (canvas, deadline) = (&Canvas::for_file(style, options)?, &options.deadline());
+        let (canvas, context) = (&Canvas::for_file(style, options)?, &Context::new(options));
         let board = Board::new(self.level, canvas)?;
         let drawing = match (self.subject, style.file_type) {
             (Subject::Start | Subject::Animation([]), _) => {
@@ -68,10 +68,10 @@ impl<'a> Picture<'a> {
                 Card::new(board, &[]).still(position)
             }
             (Subject::Animation(moves), FileType::Gif) => {
-                return gif::animation(&Timeline::new(board, moves, deadline)?, style, deadline);
+                return gif::animation(&Timeline::new(board, moves, context)?, style, context);
             }
             (Subject::Animation(moves), FileType::Svg) => {
-                smil::animation(&Timeline::new(board, moves, deadline)?, style.speed)
+                smil::animation(&Timeline::new(board, moves, context)?, style.speed)
             }
             (Subject::Animation(moves), FileType::Png) | (Subject::Steps(moves), _) => {
                 strip::draw(&board, moves)?

@@ -33,11 +33,11 @@ pub(crate) enum Ending {
 }
 
 impl Ending {
-    /// How the game stands after `played` moves, none of which lost it.
+    /// How the game stands after `played` moves.
     pub(crate) fn at(level: &Level, position: &Position, played: usize) -> Option<Ending> {
         match level.status(position) {
             Status::Won => Some(Ending::Won),
-            Status::Lost => Some(Ending::Lost(Loss::FewerThan(level.rules().fewest_pieces()))),
+            Status::Lost => level.loss(position).map(Ending::Lost),
             Status::Playing => (level.limit() == Some(played)).then_some(Ending::OutOfMoves),
         }
     }
@@ -107,17 +107,17 @@ impl AnimatedTurn {
         number: usize,
     ) -> AnimatedTurn {
         let mut glides = Vec::with_capacity(before.pieces.len());
-        let (after, loss) = level
+        let (after, _) = level
             .travel(&before, direction, |travel| glides.push(Glide::new(level, travel, direction)));
         glides.sort_unstable_by_key(|glide| glide.travel.from);
-        let ending = loss.map(Ending::Lost).or_else(|| Ending::at(level, &after, number));
+        let ending = Ending::at(level, &after, number);
         AnimatedTurn { number, direction, before, after, glides, ending }
     }
 
     /// Whether the move did nothing at all. A game does not count such a move.
     #[cfg(feature = "cli")]
     pub(crate) fn is_idle(&self) -> bool {
-        self.before == self.after && !matches!(self.ending, Some(Ending::Lost(_)))
+        self.before == self.after
     }
 
     /// When the last piece has come to rest or is gone.

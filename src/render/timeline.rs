@@ -5,7 +5,7 @@ use super::card::Card;
 use super::error::RenderError;
 use super::replay::{AnimatedTurn, turns};
 use crate::level::Move;
-use crate::runtime::Deadline;
+use crate::runtime::Context;
 
 /// Seconds before the first move, between moves, and after the last.
 pub(super) const OPENING: f32 = 1.0;
@@ -38,11 +38,11 @@ impl<'a> Timeline<'a> {
     pub(super) fn new(
         board: Board<'a>,
         moves: &'a [Move],
-        deadline: &Deadline,
+        context: &Context,
     ) -> Result<Self, RenderError> {
         let (level, start) = (board.level, board.level.start());
         let played =
-            turns(level, moves).try_fold(0, |_, turn| deadline.check().map(|()| turn.number))?;
+            turns(level, moves).try_fold(0, |_, turn| context.check().map(|()| turn.number))?;
         let items = board.unspent(&start).count();
         let pieces = start.pieces.len();
         let glides = !board.is_swarm()
@@ -56,7 +56,7 @@ impl<'a> Timeline<'a> {
         let lapse = (12.0 * stride as f32 / played as f32).clamp(0.06, 0.4);
         let (mut segments, mut clock) = (Vec::new(), OPENING);
         for mut turn in turns(level, moves) {
-            deadline.check()?;
+            context.check()?;
             if turn.number % stride == 0 || turn.number == played {
                 let start = clock;
                 clock += if glides { turn.seconds() + REST } else { lapse };

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::gather::{self, Request};
-use crate::level::{Level, Move, Position, Tile, counted};
+use crate::level::{Level, Move, counted};
 use crate::render;
 use crate::runtime::{Options, Stop};
 use crate::search::{self, Outcome};
@@ -43,17 +43,6 @@ pub(crate) fn winning_moves(level: &Level, options: &Options) -> Outcome {
     }
 }
 
-/// The level that is left to solve when `played` moves have led to `position`.
-pub(crate) fn remainder(level: &Level, position: &Position, played: usize) -> Level {
-    let mut draft = level.draft().clone();
-    draft.pieces.clone_from(&position.pieces);
-    for cell in &position.spent {
-        draft.tiles[cell.index()] = Tile::Floor;
-    }
-    draft.rules.limit = level.limit().map(|limit| limit.saturating_sub(played));
-    draft.finish().expect("pieces come to rest only where they may start")
-}
-
 /// What a player should know about a game that is not over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Advice {
@@ -68,7 +57,7 @@ pub(crate) enum Advice {
 }
 
 impl Advice {
-    /// `rest` comes from [`remainder`].
+    /// `rest` is the rest of the game, from [`Level::after`].
     pub(crate) fn seek(rest: &Level, options: &Options) -> Advice {
         match winning_moves(rest, options) {
             Outcome::Solved(solution) => {
@@ -103,11 +92,10 @@ impl Advice {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::level::{Status, random};
+    use crate::level::{Move, Status, random};
 
     #[test]
-    fn the_remainder_plays_as_the_rest_of_the_game_does() {
+    fn the_level_that_a_hint_solves_plays_as_the_rest_of_the_game_does() {
         let mut compared = 0;
         for seed in 0..400 {
             let level = random::level(seed, 2..=6, 1..=4);
@@ -115,7 +103,7 @@ mod tests {
             if status != Status::Playing {
                 continue;
             }
-            let rest = remainder(&level, &middle, 1);
+            let rest = level.starting_at(&middle).unwrap();
             let (mut whole, mut part) = ((middle, status), (rest.start(), status));
             for step in 0..8 {
                 let direction = Move::ALL[((seed * 2_654_435_761) >> (2 * step)) as usize % 4];

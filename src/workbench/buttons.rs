@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use super::advice::{self, Advice};
 use super::job::{CallError, Job, parse_moves, parse_theme, refuse};
 use crate::design::{self, Template};
-use crate::level::Status;
+use crate::level::{Level, Status};
 use crate::render::{Picture, Style};
+use crate::runtime::Context;
 use crate::search::Outcome;
 
 /// A search for a level that may not exist gives up sooner than other searches.
@@ -24,16 +25,13 @@ pub(super) struct GameRequest {
 
 pub(super) fn advice(request: GameRequest, job: &Job) -> Result<Value, CallError> {
     let (level, moves) = (job.level(&request.text)?, parse_moves(&request.moves)?);
-    let (mut position, deadline) = (level.start(), job.options.deadline());
-    for &direction in &moves {
-        let status;
-        (position, status) = level.play(&position, direction);
-        if status != Status::Playing {
-            return Err(refuse("the game is over"));
-        }
-        deadline.check().map_err(|stop| job.out_of_budget(stop))?;
-    }
-    let advice = Advice::seek(&advice::remainder(&level, &position, moves.len()), &job.options);
+    let context = Context::new(&job.options);
+    let rest =
+        level.after_while(&moves, || context.check().map_err(|stop| job.out_of_budget(stop)))?;
+    let is_playing =
+        |rest: &Level| moves.is_empty() || rest.status(&rest.start()) == Status::Playing;
+    let rest = rest.ok().filter(is_playing).ok_or_else(|| refuse("the game is over"))?;
+    let advice = Advice::seek(&rest, &job.options);
     let direction = match advice {
         Advice::Unknown(_) if job.is_first_try => return Err(CallError::NeedsFullBudget),
         Advice::Go { direction, .. } => Some(direction.letter()),

@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::runtime::Progress;
-pub(crate) use advice::{Advice, remainder, winning_moves};
+pub(crate) use advice::{Advice, winning_moves};
 pub(crate) use job::{CallError, Job, MOST_REQUEST_BYTES};
 use job::{json_line, refuse};
 pub(crate) use pack::{BUILT_IN_PACK, Pack};

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::advice;
 use super::job::{CallError, Job, json_line};
-use crate::design::{self, Analysis, Node, Part, Step};
-use crate::level::{Level, letters};
+use crate::design::{self, Analysis, IdlePart, Node, PartKind, Step};
+use crate::level::{Move, letters};
 use crate::runtime::Stop;
 use crate::search::{self, Outcome, Solution};
 
@@ -29,10 +29,11 @@ pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
     if !job.is_first_try {
         // The par alone is much cheaper, so it is found and sent first.
         let outcome = search::solve(&level, &options);
-        par = par_of(&outcome);
         if let Outcome::Unknown(stopped) = outcome {
+            let par = json!({ "status": "unknown", "atLeast": stopped.lower_bound() });
             return Ok(unfinished(stopped.cause(), par));
         }
+        par = proved_par(outcome.solution().map(Solution::moves));
         (job.notify)(json_line(&json!({ "par": par })));
         options.timeout = options.timeout.map(|timeout| timeout.saturating_sub(began.elapsed()));
     }
@@ -42,7 +43,7 @@ pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
             options.timeout = None;
             let nodes =
                 is_small.then(|| design::graph(&level, MOST_NODES, &options).ok()?).flatten();
-            Ok(report(&level, &analysis, nodes))
+            Ok(report(&analysis, nodes))
         }
         // A second try is no use for a swarm: no budget is enough to visit all its positions.
         Err(stopped) if !job.is_first_try || advice::is_swarm(&level) => {
@@ -52,23 +53,21 @@ pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
     }
 }
 
-fn par_of(outcome: &Outcome) -> Value {
-    match outcome {
-        Outcome::Solved(solution) => json!({ "status": "solved", "moves": solution.to_string() }),
-        Outcome::Unsolvable => json!({ "status": "unsolvable" }),
-        Outcome::Unknown(stopped) => {
-            json!({ "status": "unknown", "atLeast": stopped.lower_bound() })
-        }
+fn proved_par(shortest: Option<&[Move]>) -> Value {
+    match shortest {
+        Some(moves) => json!({ "status": "solved", "moves": letters(moves) }),
+        None => json!({ "status": "unsolvable" }),
     }
 }
 
-fn report(level: &Level, analysis: &Analysis, nodes: Option<Vec<Node>>) -> Value {
-    let solved = |moves: &[_]| Outcome::Solved(Solution::shortest(moves.to_vec()));
-    let part = |part: &Part| match *part {
-        Part::Wall(cell) => json!({ "kind": "wall", "cell": level.row_column(cell) }),
-        Part::Piece(cell) => json!({ "kind": "piece", "cell": level.row_column(cell) }),
-        Part::ThinWall(cell, side) => {
-            json!({ "kind": "wall", "cell": level.row_column(cell), "side": side.index() })
+fn report(analysis: &Analysis, nodes: Option<Vec<Node>>) -> Value {
+    let part = |part: IdlePart| match (part.kind(), part.side()) {
+        (PartKind::Piece, _) => json!({ "kind": "piece", "cell": part.cell() }),
+        (PartKind::Wall | PartKind::ThinWall, None) => {
+            json!({ "kind": "wall", "cell": part.cell() })
+        }
+        (PartKind::Wall | PartKind::ThinWall, Some(side)) => {
+            json!({ "kind": "wall", "cell": part.cell(), "side": side.index() })
         }
     };
     let step = |step: Step| match step {
@@ -77,12 +76,13 @@ fn report(level: &Level, analysis: &Analysis, nodes: Option<Vec<Node>>) -> Value
         Step::Loses => json!("loses"),
     };
     let node = |node: &Node| json!({ "depth": node.depth, "toWin": node.to_win, "next": node.next.map(step) });
-    let (idle, depths_per_bar) = (analysis.idle(), analysis.by_depth().len().div_ceil(MOST_BARS));
+    let (idle, depths_per_bar) =
+        (analysis.idle_parts(), analysis.by_depth().len().div_ceil(MOST_BARS));
     let bars = analysis.by_depth().chunks(depths_per_bar).map(|counts| counts.iter().sum::<u64>());
     json!({
-        "par": par_of(&analysis.solution().map_or(Outcome::Unsolvable, solved)),
+        "par": proved_par(analysis.solution()),
         "analysis": {
-            "solutions": analysis.shortest_solutions.to_string(),
+            "solutions": analysis.shortest_solutions_decimal(),
             "positions": analysis.positions(),
             "depth": analysis.depth(),
             "bars": Value::from_iter(bars),
@@ -91,8 +91,8 @@ fn report(level: &Level, analysis: &Analysis, nodes: Option<Vec<Node>>) -> Value
             "deadEnd": analysis.first_dead_end().map(letters),
             "difficulty": analysis.difficulty(),
             "luck": analysis.random_win_chance(),
-            "idle": Value::from_iter(idle.parts.iter().take(MOST_IDLE_PARTS).map(part)),
-            "untested": idle.untested + idle.parts.len().saturating_sub(MOST_IDLE_PARTS),
+            "untested": analysis.idle_untested() + idle.len().saturating_sub(MOST_IDLE_PARTS),
+            "idle": Value::from_iter(idle.take(MOST_IDLE_PARTS).map(part)),
             "nodes": nodes.map(|nodes| Value::from_iter(nodes.iter().map(node))),
         },
     })

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 
+use crate::runtime::Context;
 use crate::workbench::Advice;
 use crate::{Level, Options};
 
@@ -26,7 +27,7 @@ impl Adviser {
         let (questions, queue) = mpsc::channel::<Question>();
         std::thread::spawn(move || {
             for (level, options, answer) in queue {
-                if options.deadline().check() != Err(crate::Stop::Cancelled) {
+                if Context::new(&options).check() != Err(crate::Stop::Cancelled) {
                     // Sending fails if the player has moved on, which is harmless.
                     let _ = answer.send(Advice::seek(&level, &options));
                 }

@@ -6,7 +6,7 @@ use super::adviser::{Adviser, Pending};
 use crate::Options;
 use crate::level::{Level, Move, Position, counted};
 use crate::render::{AnimatedTurn, Ending};
-use crate::workbench::{self, Advice};
+use crate::workbench::Advice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {
@@ -132,8 +132,10 @@ impl Session {
             let best = &mut self.best[self.index];
             *best = Some(best.map_or(played, |best| best.min(played)));
         }
-        let ask = || self.adviser.ask(workbench::remainder(self.level(), &position, played));
-        self.game.from_here = ending.is_none().then(ask);
+        let (level, is_playing) = (self.level(), ending.is_none());
+        let moves_left = level.limit().map(|limit| limit - played);
+        let rest = is_playing.then(|| level.starting_at(&position).ok()).flatten();
+        self.game.from_here = rest.map(|rest| self.adviser.ask(rest.with_limit(moves_left)));
         let game = &mut self.game;
         (game.position, game.ending) = (position, ending);
         (game.motion, game.advice, game.wants_hint) = (None, None, false);
