@@ -1,4 +1,4 @@
-// The server's routes and what they answer. The page knows no rules: it asks.
+// The server's routes and their replies. The page holds no rules: the server plays every move.
 
 /**
  * @typedef {[number, number]} Pair
@@ -6,8 +6,8 @@
  * @typedef {{ from: Pair, to: Pair, seconds: number, drop: number | null }} Glide
  * @typedef {{ glides: Glide[], spends: { item: number, seconds: number }[] }} Motion
  * @typedef {{ title: string | null, text: string }} Listed
- * @typedef {{ name: string, levels: Listed[] }} Shelf
- * @typedef {{ shelves: Shelf[], first: number, presets: string[], templates: string[] }} Opening
+ * @typedef {{ name: string, levels: Listed[] }} Pack
+ * @typedef {{ shelves: Pack[], first: number, presets: string[], templates: string[] }} Opening
  * @typedef {{ line: number, column: number, cause: string }} Fault
  * @typedef {{ kind: string, colour: string | null, icon: string }} Brush
  * @typedef {{ text: string, fault: Fault | null, scene: Scene | null, pack: Listed[], isCut: boolean }} Reading
@@ -16,7 +16,7 @@
  * @typedef {{ depth: number, toWin: number | null, next: (number | "stays" | "loses")[] }} GraphNode
  * @typedef {{ par: Par | null, analysis?: Analysis, unfinished?: string }} Study
  * @typedef {{ move: Move | null, isStuck: boolean, text: string }} Advice
- * @typedef {{ waiting?: boolean, depth?: number, positions?: number, par?: Par }} News
+ * @typedef {{ waiting?: boolean, depth?: number, positions?: number, par?: Par }} Progress
  */
 
 /**
@@ -97,10 +97,10 @@ export async function ask(route, request) {
  * @param {string} route
  * @param {object} request
  * @param {AbortSignal} signal
- * @param {(news: News) => void} [hear]
+ * @param {(line: Progress) => void} [onProgress]
  * @returns {Promise<any>}
  */
-export async function search(route, request, signal, hear) {
+export async function search(route, request, signal, onProgress) {
   const { body } = await post(route, request, signal);
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   let [rest, last] = ["", /** @type {{ answer?: unknown, error?: string }} */ ({})];
@@ -108,9 +108,9 @@ export async function search(route, request, signal, hear) {
     signal.throwIfAborted();
     const lines = (rest + piece).split("\n");
     rest = lines.pop() ?? "";
-    for (const news of lines.map((line) => JSON.parse(line))) {
-      if ("answer" in news || "error" in news) last = news;
-      else hear?.(news);
+    for (const line of lines.map((text) => JSON.parse(text))) {
+      if ("answer" in line || "error" in line) last = line;
+      else onProgress?.(line);
     }
   }
   signal.throwIfAborted();
@@ -118,7 +118,7 @@ export async function search(route, request, signal, hear) {
   return last.answer;
 }
 
-/** Searches of which only the newest matters. */
+/** A series of searches in which each new one aborts the one before. */
 export class Latest {
   #controller = new AbortController();
 

@@ -1,9 +1,9 @@
-// The board on the page: the server's drawing, set in motion.
+// The board on the page: shows and animates what the server has drawn.
 
 /** @import { Frame, Motion, Pair, Part, Scene } from "./api.js" */
 import { find, part, svg } from "./dom.js";
 
-/** The curve of y = x²: pieces gather speed. */
+/** The curve of y = x²: pieces accelerate. */
 const ACCELERATING = "cubic-bezier(.33, 0, .67, .33)";
 const LARGEST_CELL_PIXELS = 104;
 
@@ -21,7 +21,7 @@ export class Board {
       view.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
     }
     this.element.style.maxWidth = `${(size[0] * LARGEST_CELL_PIXELS) / cell}px`;
-    part("tray").style.setProperty("--shape", size.join(" / "));
+    part("board-area").style.setProperty("--shape", size.join(" / "));
     // The server draws all markup, and puts no user's text in it.
     find("ground", SVGGElement).innerHTML = scene.definitions + scene.ground;
   }

@@ -1,4 +1,4 @@
-// The editor's palette: which tool is in hand, and in which colour.
+// The editor's palette: which tool and which colour are selected.
 
 /** @import { Brush } from "./api.js" */
 /** @import { Workbench } from "./workbench.js" */

@@ -1,6 +1,6 @@
 // Small helpers for the document. Users' text goes in as text, never as markup.
 
-/** @import { News } from "./api.js" */
+/** @import { Progress } from "./api.js" */
 
 const SVG = "http://www.w3.org/2000/svg";
 const TOAST_MILLISECONDS = 6000;
@@ -76,7 +76,7 @@ export function enable(id, isEnabled) {
  */
 export function say(id, text, tone = "") {
   const element = part(id);
-  // A screen reader would repeat it.
+  // Setting the same text again would make a screen reader repeat it.
   if (element.textContent !== text) element.textContent = text;
   for (const name of ["muted", "good", "warn", "bad"])
     element.classList.toggle(name, name === tone);
@@ -106,7 +106,7 @@ export const grouped = new Intl.NumberFormat("en").format;
  */
 export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @param {News} news */
+/** @param {Progress} line */
 export function progress({ waiting, depth, positions }) {
   if (waiting || !positions) return "Searching…";
   return `Depth ${depth}, ${counted(positions, "position")}…`;
@@ -123,7 +123,7 @@ export class Queue {
    */
   run(task) {
     const result = this.#last.then(task);
-    // The caller hears of a failure, and the queue goes on.
+    // A failure goes to the caller, and does not stop the queue.
     this.#last = result.catch(() => {});
     return result.then();
   }

@@ -56,7 +56,7 @@ export function connectSharing(bench, game, report) {
       return new Blob([isOwn ? bench.text : bench.level]);
     }
     const moves = shows
-      ? game.played || (await report.solve(signal, (news) => note(progress(news))))
+      ? game.played || (await report.solve(signal, (line) => note(progress(line))))
       : "";
     note("Drawing…");
     const request = {

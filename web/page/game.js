@@ -1,4 +1,4 @@
-// A line of moves and a place in it. Undo, redo, a solution and its replay are all just that.
+// A list of moves, and how many of them are played. Undo, redo and replay only change that number.
 
 /** @import { Frame, Move } from "./api.js" */
 /** @import { Board } from "./board.js" */
@@ -26,7 +26,7 @@ export class Game {
   /** By the number of moves played, from 1. @type {Map<number, Frame>} */
   #frames = new Map();
   #queue = new Queue();
-  /** Counts the new starts, which void all that is under way. */
+  /** Grows at each restart, so that replies to earlier requests can be ignored. */
   #epoch = 0;
   #arrivals = 0;
   #runs = 0;
@@ -95,8 +95,8 @@ export class Game {
   }
 
   /**
-   * Goes to another place in the line.
-   * @param {(at: number) => number} choose Is asked when all earlier wishes are done.
+   * Goes to another point in the list of moves.
+   * @param {(at: number) => number} choose Is called once all earlier tasks are done.
    * @returns {Promise<{ rest: Promise<void> } | undefined>}
    */
   seek(choose) {
@@ -115,7 +115,7 @@ export class Game {
     });
   }
 
-  /** Plays the rest of the line by itself, or from the start if there is no rest. */
+  /** Replays the remaining moves, or all of them if none remain. */
   async run() {
     const run = (this.#runs += 1);
     const isOn = () => this.isRunning && run === this.#runs;

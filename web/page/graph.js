@@ -11,7 +11,7 @@ const [SIDE, TOP, RADIUS] = [26, 34, 5];
 /** @type {(from: Pair, to: Pair) => string} */
 function curve([x1, y1], [x2, y2]) {
   if (x2 > x1) return `M${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`;
-  // A move that leads no deeper bows aside, so that it hides no other.
+  // An edge that leads no deeper is curved, so that it hides no other edge.
   const [x, y] = x1 === x2 ? [x1 + 18, (y1 + y2) / 2] : [(x1 + x2) / 2, (y1 + y2) / 2 + 18];
   return `M${x1} ${y1}Q${x} ${y} ${x2} ${y2}`;
 }
@@ -41,7 +41,7 @@ export class Graph {
     addEventListener("resize", () => this.#nodes.length && this.#draw());
   }
 
-  /** Leaves the old drawing in sight, but no longer acts on it. */
+  /** Leaves the old drawing visible, but ignores clicks on it. */
   forget() {
     this.#nodes = [];
   }
@@ -59,7 +59,7 @@ export class Graph {
     if (isShown) this.#draw();
   }
 
-  /** In the order of the search, children stand as their parents do, so few lines cross. */
+  /** Nodes are placed in breadth-first order, which follows their parents', so few edges cross. */
   #layOut() {
     /** @type {number[]} */
     const sizes = [];

@@ -1,6 +1,6 @@
 // The levels to choose from: the opened file, the built-in packs, and a pack that was pasted.
 
-/** @import { Opening, Shelf } from "./api.js" */
+/** @import { Opening, Pack } from "./api.js" */
 /** @import { Workbench } from "./workbench.js" */
 import { enable, find, html, onClick, toast } from "./dom.js";
 
@@ -10,10 +10,10 @@ const PASTED = "Your pack";
 
 export class Library {
   #bench;
-  /** @type {Shelf[]} */
-  #shelves;
+  /** @type {Pack[]} */
+  #packs;
   #menu = find("levels", HTMLSelectElement);
-  /** Among the levels of all shelves: the last that was open, even if it has been edited since. */
+  /** Among the levels of all packs: the last that was open, even if it has been edited since. */
   #index;
 
   /**
@@ -22,7 +22,7 @@ export class Library {
    */
   constructor(bench, { shelves, first }) {
     this.#bench = bench;
-    this.#shelves = shelves;
+    this.#packs = shelves;
     this.#index = first;
     this.#fill();
     this.#menu.addEventListener("change", () => this.#open(Number(this.#menu.value)));
@@ -36,7 +36,7 @@ export class Library {
   }
 
   get #levels() {
-    return this.#shelves.flatMap((shelf) => shelf.levels);
+    return this.#packs.flatMap((pack) => pack.levels);
   }
 
   get text() {
@@ -60,7 +60,7 @@ export class Library {
 
   #fill() {
     let index = 0;
-    const groups = this.#shelves.map(({ name, levels }) => {
+    const groups = this.#packs.map(({ name, levels }) => {
       const options = levels.map(
         ({ title }, place) => new Option(`${place + 1}. ${title ?? "Untitled"}`, String(index++)),
       );
@@ -75,9 +75,9 @@ export class Library {
   #follow() {
     const { pack, text, level, isPackCut } = this.#bench;
     if (pack.length > 1) {
-      this.#shelves = [
+      this.#packs = [
         { name: PASTED, levels: pack },
-        ...this.#shelves.filter(({ name }) => name !== PASTED),
+        ...this.#packs.filter(({ name }) => name !== PASTED),
       ];
       this.#index = 0;
       this.#fill();

@@ -20,7 +20,7 @@ import { Workbench } from "./workbench.js";
 
 /** @param {unknown} error */
 const complain = (error) => isAbort(error) || toast(sentence(error));
-// Whatever the server refuses, and no part of the page has a place for, is shown here.
+// Shows the errors that no other part of the page has handled.
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   complain(event.reason);
@@ -64,7 +64,7 @@ for (const button of document.querySelectorAll("[data-closes]")) {
   button.addEventListener("click", () => button.closest("dialog")?.close());
 }
 
-/** While a place is being restored, its half-made states stay out of the address. */
+/** The address is not written while the page is being restored from it. */
 let restoring = 0;
 
 /** @param {boolean} isStep */
@@ -94,7 +94,7 @@ async function followAddress() {
   const usual = { text: bench.text || library.text, moves: "", mode: bench.mode };
   const place =
     location.hash && (await decode(location.hash.slice(1)).catch((error) => void complain(error)));
-  // A link that cannot be read stays behind Back, so that it is not lost.
+  // A link that cannot be read stays in the browser's history, so that it is not lost.
   await restore(place || usual, place === undefined);
 }
 
@@ -132,7 +132,7 @@ function keyOf(event) {
 addEventListener("keydown", (event) => {
   const key = keyOf(event);
   if (key === null) return;
-  if (key === "Escape") part("tray").focus();
+  if (key === "Escape") part("board-area").focus();
   else if (key === "e") bench.setMode(bench.mode === "play" ? "edit" : "play");
   else if (key === "n" || key === "p") library.step(key === "n" ? 1 : -1);
   else if (key === "?") part("open-help").click();

@@ -59,9 +59,9 @@ export class Painter {
       refresh();
       this.#cursor = this.#cellAt(this.#cursor);
     });
-    part("tray").addEventListener(
+    part("board-area").addEventListener(
       "focus",
-      () => part("tray").matches(":focus-visible") && this.#showCursor(),
+      () => part("board-area").matches(":focus-visible") && this.#showCursor(),
     );
   }
 
@@ -139,7 +139,7 @@ export class Painter {
     const editAt = (place) => {
       if (kind === "fence") return { fence: { sides: this.#fence(start, place), erase } };
       if (kind === "carry" && !erase) return { carry: { from: first, to: this.#cellAt(place) } };
-      // A fast pointer skips cells.
+      // A fast pointer skips cells, so those in between are filled in.
       const steps = Math.ceil(2 * Math.hypot(place[0] - last[0], place[1] - last[1])) + 1;
       for (let step = 1; step <= steps; step += 1) {
         const [row, column] = last.map(
@@ -173,7 +173,7 @@ export class Painter {
   }
 
   /**
-   * Returns whether the key means anything.
+   * Returns whether the key was handled.
    * @param {string} key
    * @param {boolean} isShifted
    */
@@ -182,7 +182,7 @@ export class Painter {
     if (side >= 0 && isShifted) {
       this.#apply({ fence: { sides: [[cell, side]], erase: false } });
     } else if (side >= 0) {
-      part("tray").focus({ preventScroll: true });
+      part("board-area").focus({ preventScroll: true });
       this.#cursor = this.#cellAt([cell[0] + OFFSETS[side][0], cell[1] + OFFSETS[side][1]]);
       this.#showCursor();
     } else if (key === " " || key === "Enter") {

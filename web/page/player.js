@@ -1,4 +1,4 @@
-// The controls of play: keys, buttons, swipes, hints, and what the game has to say.
+// The controls of play: keys, buttons, swipes, hints, and the game's messages.
 
 /** @import { Advice, Move } from "./api.js" */
 /** @import { Game } from "./game.js" */
@@ -34,7 +34,7 @@ export class Player {
   #report;
   #library;
   #searches = new Latest();
-  /** The level and the moves that the notice speaks of. */
+  /** The level and the moves that the notice refers to. */
   #subject = "";
 
   /**
@@ -62,7 +62,7 @@ export class Player {
       onClick(id, () => this.press(key));
     }
     onClick("onward", () => {
-      part("tray").focus();
+      part("board-area").focus();
       library.step(1);
     });
     for (const button of part("pad").querySelectorAll("button")) {
@@ -209,7 +209,7 @@ export class Player {
     try {
       /** @type {Advice} */
       const advice = await (isAsked
-        ? search("advice", request, signal, (news) => say("notice", progress(news), "muted"))
+        ? search("advice", request, signal, (line) => say("notice", progress(line), "muted"))
         : search(
             "advice",
             request,
@@ -232,8 +232,8 @@ export class Player {
     await this.#settle();
     try {
       const signal = this.#searches.renew();
-      const moves = await this.#report.solve(signal, (news) =>
-        say("notice", progress(news), "muted"),
+      const moves = await this.#report.solve(signal, (line) =>
+        say("notice", progress(line), "muted"),
       );
       await this.#game.load(moves, 0);
       await this.#game.run();

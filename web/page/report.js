@@ -1,6 +1,6 @@
 // The analysis beside the board. It follows every edit, and a newer edit cancels the older search.
 
-/** @import { Analysis, News, Par, Study } from "./api.js" */
+/** @import { Analysis, Progress, Par, Study } from "./api.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Game } from "./game.js" */
 /** @import { Workbench } from "./workbench.js" */
@@ -36,7 +36,7 @@ export class Report {
   #searches = new Latest();
   /** @type {Study} */
   #study = { par: null };
-  /** The level that it is of, without the lines that change no answer. */
+  /** The text of the analysed level, without the lines that change no answer. */
   #subject = "";
   /** A plan for the swarm, which need not be shortest. @type {string | undefined} */
   #plan;
@@ -80,13 +80,13 @@ export class Report {
   /**
    * Moves that win within the limit.
    * @param {AbortSignal} signal
-   * @param {(news: News) => void} hear
+   * @param {(line: Progress) => void} onProgress
    * @returns {Promise<string>}
    */
-  async solve(signal, hear) {
+  async solve(signal, onProgress) {
     const [known, subject] = [this.solution ?? this.#plan, this.#subject];
     if (known !== undefined && known.length <= this.#limit) return known;
-    const { moves } = await search("solve", { text: this.#bench.level }, signal, hear);
+    const { moves } = await search("solve", { text: this.#bench.level }, signal, onProgress);
     if (subject === this.#subject && this.#bench.scene?.isSwarm) this.#plan = moves;
     return moves;
   }
@@ -105,19 +105,19 @@ export class Report {
     try {
       const request = { text: this.#bench.level };
       this.#finish(
-        await search("study", request, this.#searches.renew(), (news) => this.#hear(news)),
+        await search("study", request, this.#searches.renew(), (line) => this.#onProgress(line)),
       );
     } catch (error) {
       if (!isAbort(error)) this.#finish({ par: this.#study.par, unfinished: sentence(error) });
     }
   }
 
-  /** @param {News} news */
-  #hear(news) {
+  /** @param {Progress} line */
+  #onProgress(line) {
     part("searching").hidden = false;
-    say("progress", progress(news), "muted");
-    if (!news.positions) {
-      this.#study = { par: news.par ?? null };
+    say("progress", progress(line), "muted");
+    if (!line.positions) {
+      this.#study = { par: line.par ?? null };
       this.#draw();
     }
   }
@@ -140,7 +140,7 @@ export class Report {
     this.#remark();
     this.#board.outline("marks", analysis?.idle ?? []);
     drawSpread(analysis, this.solution?.length);
-    // The graph takes the longest to draw, so the figures get a frame ahead of it.
+    // The graph takes the longest to draw, so the figures are shown a frame earlier.
     const drawGraph = () => analysis === this.#study.analysis && this.#graph.show(analysis);
     requestAnimationFrame(() => setTimeout(drawGraph));
     for (const listener of this.#listeners) listener();
@@ -213,7 +213,7 @@ export class Report {
     }
     if (claim && par && par.status !== "unknown" && Number(claim) !== length) {
       const edit = { set: { key: "par", value: String(length ?? "") } };
-      // A tool keeps the text's par true. What the user has typed or loaded is theirs to change.
+      // After a tool's edit, the `par` line is updated. Text that was typed or loaded is left alone.
       if (bench.isFromTool && length !== undefined) bench.stroke(false)(edit);
       else
         remarks.push([`The text says par ${claim}.`, link("Correct it", () => bench.edit(edit))]);

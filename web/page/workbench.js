@@ -37,7 +37,7 @@ export class Workbench {
   /** @type {string[]} */
   #redos = [];
   #queue = new Queue();
-  /** Counts the changes that void all answers under way. */
+  /** Grows at each change, so that replies to earlier requests can be ignored. */
   #version = 0;
   #events = new EventTarget();
 
