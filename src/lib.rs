@@ -42,7 +42,7 @@ pub use level::{
     Motion, Move, PiecePath, Position, Preset, Rules, Status, Tile, Turn, Verdict,
 };
 pub use runtime::{Kernel, Options, Progress, Stop};
-pub use search::{Count, Outcome, Solution, Unfinished, count, solve, solve_quick};
+pub use search::{Count, Outcome, Solution, Unfinished, count, solve, solve_from, solve_quick};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

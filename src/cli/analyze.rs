@@ -51,7 +51,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let options = args.budget.options();
     let effort = if args.thorough { IdleEffort::Thorough } else { IdleEffort::Bounded };
-    let answer = |level: &Level, options: &Options| {
+    let answer = |level: &Level, context: &crate::runtime::Context| {
+        let options = context.options();
         report(level, design::analyze_with(level, effort, options), args.json)
     };
     let mut entries = args.input.within(&options).entries(&args.files);
@@ -65,8 +66,8 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         return Err(Failure::usage("--graph draws one level: pick it with `--level N|TITLE`"));
     }
     let seen = std::sync::OnceLock::new();
-    let exit = pack::answer_all(only.into_iter(), &options, args.json, |level, options| {
-        answer(seen.get_or_init(|| level.clone()), options)
+    let exit = pack::answer_all(only.into_iter(), &options, args.json, |level, context| {
+        answer(seen.get_or_init(|| level.clone()), context)
     })?;
     if let Some(level) = seen.get().filter(|_| exit == Exit::Answered) {
         write_graph(level, path, &options.clone().holding_level(level.bytes()))?;

@@ -3,13 +3,12 @@
 
 use std::collections::VecDeque;
 
-use rayon::ThreadPool;
-use rayon::prelude::*;
-
 use super::input::RawEntry;
-use crate::Options;
+use crate::runtime::{Context, Options};
 
 const BATCH_LEVELS: usize = 1024;
+/// Tiny levels are shared out a few at a time, since each job takes a lock.
+const JOB_BYTES: usize = 1 << 9;
 const BATCH_BYTES: usize = 1 << 17;
 
 pub(super) enum Item<T> {
@@ -20,7 +19,7 @@ pub(super) enum Item<T> {
 
 pub(super) struct Batches<I, T> {
     entries: I,
-    pool: Option<ThreadPool>,
+    context: Context,
     is_pack: bool,
     current: VecDeque<Item<T>>,
     /// Empty only at the end of the input.
@@ -31,10 +30,14 @@ fn is_large(entry: &RawEntry) -> bool {
     entry.bytes() > BATCH_BYTES || !entry.is_true_to_size()
 }
 
-/// A batch ends with its first large level, once it has `fewest` levels.
-fn read(entries: &mut impl Iterator<Item = RawEntry>, fewest: usize) -> Vec<RawEntry> {
+/// Takes at least `fewest` levels, and more until their text reaches `most_bytes`.
+fn read(
+    entries: &mut impl Iterator<Item = RawEntry>,
+    fewest: usize,
+    most_bytes: usize,
+) -> Vec<RawEntry> {
     let (mut batch, mut bytes) = (Vec::new(), 0);
-    while batch.len() < fewest || (batch.len() < BATCH_LEVELS && bytes < BATCH_BYTES) {
+    while batch.len() < fewest || (batch.len() < BATCH_LEVELS && bytes < most_bytes) {
         let Some(entry) = entries.next() else { break };
         bytes += entry.bytes();
         batch.push(entry);
@@ -44,10 +47,11 @@ fn read(entries: &mut impl Iterator<Item = RawEntry>, fewest: usize) -> Vec<RawE
 
 impl<I: Iterator<Item = RawEntry> + Send, T: Send> Batches<I, T> {
     pub(super) fn new(mut entries: I, options: &Options) -> Self {
-        let next = read(&mut entries, 2);
+        let next = read(&mut entries, 2, BATCH_BYTES);
         let is_pack = next.len() > 1;
-        let pool = (is_pack && options.thread_count() > 1).then(|| options.pool());
-        Batches { entries, pool, is_pack, current: VecDeque::new(), next }
+        let context =
+            Context::new(options).with_threads_at_most(if is_pack { usize::MAX } else { 1 });
+        Batches { entries, context, is_pack, current: VecDeque::new(), next }
     }
 
     pub(super) fn is_pack(&self) -> bool {
@@ -55,7 +59,7 @@ impl<I: Iterator<Item = RawEntry> + Send, T: Send> Batches<I, T> {
     }
 
     pub(super) fn is_parallel(&self) -> bool {
-        self.pool.is_some()
+        self.context.threads() > 1
     }
 
     /// Whether the next item may have to be waited for.
@@ -81,14 +85,19 @@ impl<I: Iterator<Item = RawEntry> + Send, T: Send> Batches<I, T> {
     /// The next level in order, after `work` if it is small.
     pub(super) fn next(&mut self, work: impl Fn(RawEntry) -> T + Sync) -> Option<Item<T>> {
         if self.current.is_empty() && !self.next.is_empty() {
-            let batch = std::mem::take(&mut self.next);
+            let mut batch = std::mem::take(&mut self.next).into_iter();
+            let jobs = std::iter::from_fn(|| {
+                Some(read(&mut batch, 1, JOB_BYTES)).filter(|job| !job.is_empty())
+            });
+            let jobs = Vec::from_iter(jobs);
             let item =
                 |entry| if is_large(&entry) { Item::Large(entry) } else { Item::Done(work(entry)) };
-            let mut read_on = || read(&mut self.entries, 1);
-            (self.current, self.next) = match &self.pool {
-                Some(pool) => pool.join(|| batch.into_par_iter().map(item).collect(), read_on),
-                None => (batch.into_iter().map(item).collect(), read_on()),
-            };
+            let run = |(): &mut (), job: Vec<RawEntry>| Vec::from_iter(job.into_iter().map(item));
+            let (done, next) = self.context.join(
+                || self.context.map(jobs, &mut Vec::new(), run),
+                || read(&mut self.entries, 1, BATCH_BYTES),
+            );
+            (self.current, self.next) = (done.into_iter().flatten().collect(), next);
         }
         self.current.pop_front()
     }

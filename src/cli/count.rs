@@ -11,7 +11,7 @@ use super::output::grouped;
 use super::pack::{self, Body, Report};
 use super::{Exit, Failure};
 use crate::level::counted;
-use crate::search::count_or_part;
+use crate::search::count_in;
 use crate::{Count, Unfinished};
 
 const BAR_WIDTH: u64 = 40;
@@ -38,8 +38,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let options = args.budget.options()?;
     let entries = args.input.within(&options).entries(&args.files);
-    pack::answer_all(entries, &options, args.json, |level, options| {
-        match count_or_part(level, options) {
+    pack::answer_all(entries, &options, args.json, |level, context| {
+        match count_in(level, context) {
             Ok(count) => Report::new(Exit::Answered, args.complete(&count)),
             Err((end, by_depth)) => Report::new(Exit::BudgetSpent, args.unknown(&end, &by_depth)),
         }

@@ -106,7 +106,9 @@ fn parse_cell(text: &str) -> Result<(usize, usize), String> {
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let options = args.budget.options();
     let entries = args.swarm.part.reading(args.input.within(&options)).entries(&args.files);
-    pack::answer_all(entries, &options, args.json, |level, options| args.answer(level, options))
+    pack::answer_all(entries, &options, args.json, |level, context| {
+        args.answer(level, context.options())
+    })
 }
 
 impl Args {

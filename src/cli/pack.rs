@@ -10,12 +10,13 @@ use super::input::{Entry, InputError, RawEntry};
 use super::output::{self, Paint};
 use super::progress::ProgressLine;
 use super::{Exit, Failure, interrupt};
+use crate::runtime::Context;
 use crate::{Level, Options, Unfinished};
 
-/// A level that needs more is worth having every core to itself.
-const TRIAL_MEMORY: u64 = 8 << 20;
-/// A trial comes on top of the level's own timeout.
-const TRIAL_TIME: Duration = Duration::from_millis(250);
+/// A level that needs more memory than this is answered faster alone, on every core.
+const FIRST_TRY_MEMORY: u64 = 8 << 20;
+/// A first try's time comes on top of the level's own timeout.
+const FIRST_TRY_TIME: Duration = Duration::from_millis(250);
 /// Answers wait in the buffer only while they come faster than this.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -58,13 +59,13 @@ pub(super) fn answer_all(
     entries: impl Iterator<Item = RawEntry> + Send,
     options: &Options,
     json: bool,
-    answer: impl Fn(&Level, &Options) -> Report + Sync,
+    answer: impl Fn(&Level, &Context) -> Report + Sync,
 ) -> Result<Exit, Failure> {
     let mut batches = Batches::new(entries, options);
     let layout = Layout { json, names: batches.is_pack(), paint: Paint::for_stream(&io::stdout()) };
     let mut printer = Printer::new();
-    let trial = batches.is_parallel().then(|| Trial::new(options));
-    let attempt = |raw: RawEntry| layout.attempt(raw.parse(), trial.as_ref(), &answer);
+    let first_try = batches.is_parallel().then(|| FirstTry::new(options));
+    let attempt = |raw: RawEntry| layout.attempt(raw.parse(), first_try.as_ref(), &answer);
     while let Some(item) = batches.next(attempt) {
         let tried = match item {
             Item::Done(tried) => tried,
@@ -73,12 +74,13 @@ pub(super) fn answer_all(
         let done = match tried {
             Tried::Done(done) => done,
             Tried::Waiting(name, level) => {
-                if trial.is_some() || !json || printer.flushed.elapsed() > FLUSH_INTERVAL {
+                if first_try.is_some() || !json || printer.flushed.elapsed() > FLUSH_INTERVAL {
                     printer.flush().map_err(|error| Failure::from(error).after(printer.exit))?;
                 }
                 let (_catcher, line) = (interrupt::catch(), ProgressLine::new());
                 let options = line.following(options).holding(batches.held());
-                layout.finish(&name, &level, answer(&level, &options.holding_level(level.bytes())))
+                let context = Context::new(&options.holding_level(level.bytes()));
+                layout.finish(&name, &level, answer(&level, &context))
             }
         };
         let mut written = printer.print(done, &layout);
@@ -98,20 +100,21 @@ pub(super) fn answer_all(
 }
 
 /// The budgets of a level's first try.
-struct Trial {
-    options: Options,
-    /// A larger level would leave its real search less memory than a trial has, and then the two
+struct FirstTry<'a> {
+    options: &'a Options,
+    memory: u64,
+    /// A larger level would leave its real search less memory than a first try has, and then the two
     /// could find different moves.
     most_level_bytes: usize,
 }
 
-impl Trial {
-    fn new(options: &Options) -> Self {
+impl<'a> FirstTry<'a> {
+    fn new(options: &'a Options) -> Self {
         let most_level_bytes = (options.working_memory() / 32) as usize;
         let fullest = options.clone().holding_level(most_level_bytes);
         let shared = fullest.holding(options.memory_for_a_level()).working_memory() / 2;
-        let memory = TRIAL_MEMORY.min(shared / options.thread_count() as u64);
-        Trial { options: options.clone().for_trial(memory, TRIAL_TIME), most_level_bytes }
+        let memory = FIRST_TRY_MEMORY.min(shared / options.thread_count() as u64);
+        FirstTry { options, memory, most_level_bytes }
     }
 }
 
@@ -137,15 +140,17 @@ impl Layout {
     fn attempt(
         &self,
         entry: Entry,
-        trial: Option<&Trial>,
-        answer: impl Fn(&Level, &Options) -> Report,
+        first_try: Option<&FirstTry>,
+        answer: impl Fn(&Level, &Context) -> Report,
     ) -> Tried {
         let level = match entry.level {
             Ok(level) => level,
             Err(error) => return Tried::Done(self.invalid(&entry.name, &error)),
         };
-        let trial = trial.filter(|trial| level.bytes() <= trial.most_level_bytes);
-        match trial.map(|trial| answer(&level, &trial.options)) {
+        let first_try = first_try.filter(|first_try| level.bytes() <= first_try.most_level_bytes);
+        match first_try.map(|first_try| {
+            answer(&level, &Context::first_try(first_try.options, first_try.memory, FIRST_TRY_TIME))
+        }) {
             Some(report) if !report.is_cut_short => {
                 Tried::Done(self.finish(&entry.name, &level, report))
             }

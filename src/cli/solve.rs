@@ -12,6 +12,7 @@ use super::output::Paint;
 use super::pack::{self, Body, Report};
 use super::{Exit, Failure, board};
 use crate::level::counted;
+use crate::search;
 use crate::{Level, Options, Outcome, Solution};
 
 /// Enough to tell whether a contest board, or any small level, is solvable beyond its limit.
@@ -67,10 +68,12 @@ impl Limit {
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let (options, paint) = (args.budget.options()?, Paint::for_stream(&io::stdout()));
     let entries = args.input.within(&options).entries(&args.files);
-    pack::answer_all(entries, &options, args.json, |level, options| {
+    pack::answer_all(entries, &options, args.json, |level, context| {
+        let options = context.options();
         let limited = args.limit.map(|limit| limit.applied_to(level));
         let level = limited.as_ref().unwrap_or(level);
-        let outcome = if args.quick { crate::solve_quick } else { crate::solve }(level, options);
+        let outcome =
+            if args.quick { search::solve_quick_in } else { search::solve_in }(level, context);
         let mut exit = args.exit(level, &outcome);
         let body = if args.json {
             Body::Json(fields(level, &outcome))

@@ -67,7 +67,8 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         ));
     }
     let options = options.holding(moves.len());
-    pack::answer_all(first.into_iter(), &options, args.json, |level, options| {
+    pack::answer_all(first.into_iter(), &options, args.json, |level, context| {
+        let options = context.options();
         let limited = args.limit.map(|limit| limit.applied_to(level));
         let level = limited.as_ref().unwrap_or(level);
         let verdict = if args.swarm.is_given() {
@@ -76,8 +77,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
                 Err(error) => return gather::refuse(&error, args.json),
             }
         } else {
-            let deadline = options.deadline();
-            level.verify_while(&moves, || deadline.check())
+            level.verify_while(&moves, || context.check())
         };
         match verdict {
             Ok(verdict) => args.report(level, &moves, &verdict, options),

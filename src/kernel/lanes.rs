@@ -7,7 +7,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitOrAssign, BitXor, Not, Shl, Shr, Sub};
 
-use super::Mark;
+use super::successors::Mark;
 
 pub(super) const LANES: usize = 16;
 
@@ -153,6 +153,11 @@ impl Lanes<u32> {
     pub(super) fn equals(self, value: u32) -> Self {
         !(self ^ value).nonzero()
     }
+}
+
+/// The bits that hold any number up to `largest`.
+pub(super) fn bits_for(largest: usize) -> usize {
+    (usize::BITS - largest.leading_zeros()) as usize
 }
 
 /// A run of 1 to 64 bits in a key.

@@ -4,25 +4,28 @@
 
 mod bitboard;
 mod bytes;
+mod codec;
+mod columns;
 mod extract;
-mod goal;
 mod lanes;
 mod list;
 mod lookup;
 mod mover;
 mod pages;
 mod plain;
-mod roster;
 mod shuffle;
+mod successors;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tracks;
 
 pub(crate) use bytes::bytes_equal;
-pub(crate) use mover::{Mark, Mover, Successors};
+pub(crate) use codec::ColumnCodec;
+pub(crate) use columns::PieceColumns;
+pub(crate) use mover::Mover;
 pub(crate) use pages::{GROWS_IN_PLACE, Pages};
-pub(crate) use roster::{Lister, Roster};
 pub(crate) use shuffle::{PortableShuffle, Shuffle, VectorShuffle};
+pub(crate) use successors::{Mark, Successors};
 pub(crate) use table::{Probe, Shard, Table, scramble, unscramble};
 pub(crate) use tracks::Tracks;

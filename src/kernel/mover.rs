@@ -1,72 +1,13 @@
 //! Positions packed into keys of a few words, and moved in batches.
 
-use super::Tracks;
 use super::bitboard::Bitboard;
 use super::list::List;
 use super::plain::Plain;
-use crate::level::{Collision, Edge, Level, Motion, Move, Position, Tile};
+use super::successors::{Mark, Successors};
+use super::tracks::Tracks;
+use crate::level::{Level, Move, Position};
+use crate::model::{Features, Model};
 use crate::runtime::Kernel;
-
-/// What a move did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(transparent)]
-pub(crate) struct Mark(pub(super) u8);
-
-impl Mark {
-    pub(super) const LOST: u8 = 1;
-    pub(super) const WON: u8 = 2;
-    pub(super) const EVENT: u8 = 4;
-    pub(super) const LOOSE: u8 = 8;
-
-    /// The move loses, and its key means nothing.
-    pub(crate) fn is_lost(self) -> bool {
-        self.0 & Self::LOST != 0
-    }
-
-    pub(crate) fn is_won(self) -> bool {
-        self.0 & (Self::LOST | Self::WON) == Self::WON
-    }
-
-    /// A piece left or merged, or a pickup was taken. No move undoes that.
-    pub(crate) fn is_event(self) -> bool {
-        self.0 & Self::EVENT != 0
-    }
-
-    /// The game goes on, no event has happened since the start, and both moves across this one would
-    /// change the position. A kernel may miss some such positions, but always the same ones.
-    pub(crate) fn is_loose(self) -> bool {
-        self.0 == Self::LOOSE
-    }
-}
-
-/// The results of a batch. Of `n` positions, the `i`th under the `d`th direction is number `d * n + i`.
-#[derive(Default)]
-pub(crate) struct Successors {
-    pub(crate) keys: Vec<u64>,
-    pub(crate) marks: Vec<Mark>,
-}
-
-/// What a level's rules and tiles allow, so that kernels can skip the rest.
-#[derive(Clone, Copy)]
-pub(super) struct Traits {
-    /// An event is possible.
-    pub(super) eventful: bool,
-    /// Every move leaves its pieces at rest in its direction.
-    pub(super) settles: bool,
-}
-
-impl Traits {
-    fn of(level: &Level) -> Self {
-        let rules = level.rules();
-        let has = |wanted: fn(Tile) -> bool| level.tiles().any(|(_, tile)| wanted(tile));
-        Traits {
-            eventful: rules.edge == Edge::Fall
-                || rules.collision == Collision::Merge
-                || has(|tile| tile.can_be_spent() || matches!(tile, Tile::Hole(_))),
-            settles: rules.motion == Motion::Slide && !has(|tile| tile == Tile::Stop),
-        }
-    }
-}
 
 pub(super) enum Engine<'a> {
     Bitboard(Box<Bitboard>),
@@ -80,22 +21,39 @@ pub(crate) struct Mover<'a> {
     level: &'a Level,
     pub(super) engine: Engine<'a>,
     kernel: Kernel,
-    traits: Traits,
+    features: Features,
 }
 
 impl<'a> Mover<'a> {
     pub(crate) fn new(level: &'a Level, kernel: Kernel) -> Self {
-        let traits = Traits::of(level);
-        let engine = (Bitboard::new(level, traits, kernel)
-            .map(|engine| Engine::Bitboard(Box::new(engine))))
-        .or_else(|| List::new(level, traits, kernel).map(|engine| Engine::List(Box::new(engine))))
-        .unwrap_or_else(|| Engine::Plain(Plain::new(level)));
-        Mover { level, engine, kernel, traits }
+        Mover::fastest(&Model::new(level), kernel)
+    }
+
+    /// The first engine that does not decline the level. The plain one declines none.
+    pub(crate) fn fastest(model: &Model<'a>, kernel: Kernel) -> Self {
+        let engine = (Bitboard::new(model, kernel).map(|it| Engine::Bitboard(Box::new(it))))
+            .or_else(|| List::new(model, kernel).map(|it| Engine::List(Box::new(it))))
+            .unwrap_or_else(|| Engine::Plain(Plain::new(model.level)));
+        Mover { level: model.level, engine, kernel, features: model.features }
     }
 
     /// Slower, but it makes no tables, which on a huge board can cost more than the search.
     pub(crate) fn without_tables(level: &'a Level, kernel: Kernel) -> Self {
-        Mover { level, engine: Engine::Plain(Plain::new(level)), kernel, traits: Traits::of(level) }
+        Mover::plain(&Model::new(level), kernel)
+    }
+
+    pub(crate) fn plain(model: &Model<'a>, kernel: Kernel) -> Self {
+        let engine = Engine::Plain(Plain::new(model.level));
+        Mover { level: model.level, engine, kernel, features: model.features }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn engine_name(&self) -> &'static str {
+        match self.engine {
+            Engine::Bitboard(_) => "bitboard",
+            Engine::List(_) => "list",
+            Engine::Plain(_) => "plain",
+        }
     }
 
     pub(crate) fn level(&self) -> &'a Level {
@@ -106,9 +64,8 @@ impl<'a> Mover<'a> {
         self.kernel
     }
 
-    /// Whether every move leaves its pieces at rest in its direction: sliding, with no stops.
-    pub(crate) fn settles(&self) -> bool {
-        self.traits.settles
+    pub(crate) fn features(&self) -> Features {
+        self.features
     }
 
     /// About the memory that the mover holds.

@@ -1,7 +1,7 @@
-//! The general engine: positions of any size, packed bit by bit and moved by the plain move.
+//! The engine that takes every level: positions of any size, packed bit by bit and moved by the plain move.
 
-use super::goal::bits_for;
-use super::{Mark, Successors};
+use super::lanes::bits_for;
+use super::successors::{Mark, Successors};
 use crate::level::{Cell, Colour, Level, Move, Piece, Position, Status};
 
 /// A key holds the pieces, then one bit for each pit and pickup. The pieces are a list of cells and

@@ -51,10 +51,12 @@ fn agrees(mover: &Mover, level: &Level, positions: &[Position], case: &str) {
     }
 }
 
-fn check(seeds: u64, sides: RangeInclusive<usize>, pieces: RangeInclusive<usize>) {
+fn check(seeds: u64, sides: RangeInclusive<usize>, pieces: RangeInclusive<usize>, engine: &str) {
+    let mut accepted = 0;
     for seed in 0..seeds {
         let level = random::level(seed, sides.clone(), pieces.clone());
         let positions = visited(&level, seed);
+        accepted += u64::from(Mover::new(&level, Kernel::Portable).engine_name() == engine);
         for kernel in Kernel::available() {
             agrees(
                 &Mover::new(&level, kernel),
@@ -70,26 +72,27 @@ fn check(seeds: u64, sides: RangeInclusive<usize>, pieces: RangeInclusive<usize>
             &format!("seed {seed}"),
         );
     }
+    assert!(4 * accepted > seeds, "the {engine} engine took only {accepted} of {seeds} levels");
 }
 
 #[test]
 fn small_boards_move_as_the_plain_move_does() {
-    check(1200, 1..=8, 0..=12);
+    check(1200, 1..=8, 0..=12, "bitboard");
 }
 
 #[test]
 fn full_words_and_crowded_boards_move_as_the_plain_move_does() {
-    check(200, 8..=8, 1..=64);
+    check(200, 8..=8, 1..=64, "bitboard");
 }
 
 #[test]
 fn larger_boards_move_as_the_plain_move_does() {
-    check(800, 7..=17, 1..=20);
+    check(800, 7..=17, 1..=20, "list");
 }
 
 #[test]
 fn swarms_move_as_the_plain_move_does() {
-    check(60, 12..=20, 60..=200);
+    check(60, 12..=20, 60..=200, "plain");
 }
 
 #[test]

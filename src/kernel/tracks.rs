@@ -1,4 +1,4 @@
-//! Tables of where a lone piece ends up, for the kernels that hold a list of pieces.
+//! The moves of a lone piece, renumbered for the engines that hold a list of pieces.
 //!
 //! A *slot* numbers the cells that are not walls, row by row. For each direction a *rank* numbers them
 //! again, line by line and the furthest along first, so that a piece advances by counting down.
@@ -7,17 +7,17 @@
 //! just behind the last piece that halted, whichever is the higher rank: a piece that halted in another
 //! line, or beyond a wall, stop or hole, has a rank below that reach and so changes nothing.
 
-use super::goal::Goal;
-use crate::level::{Ahead, Cell, Collision, Colour, Level, Motion, Move, Tile};
+use crate::level::{Cell, Collision, Colour, Level, Move, Tile};
+use crate::model::{Goal, LoneMove, Model, lone_moves};
 
 /// The low bits of a table entry hold a slot or a rank, and the high bits a code.
 pub(super) const CODE_SHIFT: usize = 24;
 pub(super) const NUMBER_MASK: u32 = (1 << CODE_SHIFT) - 1;
 /// The code of a hole, pit, edge or target that takes any piece. 0 means that there is none.
-pub(super) const ANY_SHADE: u32 = 1;
-/// Added to a shade, the code of one that takes only that shade.
-pub(super) const ONE_SHADE: u32 = 2;
-const NO_SHADE: u32 = 255;
+pub(super) const ANY_COLOUR: u32 = 1;
+/// Added to a colour id, the code of one that takes only that colour id.
+pub(super) const ONE_COLOUR: u32 = 2;
+const NO_COLOUR: u32 = 255;
 
 /// One direction. Each table has a last entry for a piece that is gone, which stays gone.
 #[derive(Default)]
@@ -49,9 +49,11 @@ impl Tracks {
         60 * (level.width() * level.height()) as u64
     }
 
-    /// Makes the tables of a level, in the memory of the last level's.
-    pub(crate) fn set(&mut self, level: &Level) {
-        self.goal.set(level);
+    /// Makes the tables of a level, in the memory of the last level's. The caller has checked that
+    /// its own `COVERS` has the level's features.
+    pub(crate) fn set(&mut self, model: &Model) {
+        let level = model.level;
+        self.goal.clone_from(&model.goal);
         self.collision = level.rules().collision;
         self.cells.clear();
         self.slots.clear();
@@ -80,45 +82,21 @@ impl Tracks {
             table.clear();
             table.resize(self.cells.len() + 1, self.gone());
         }
-        let (height, width) = (level.height(), level.width());
-        let (lines, length) =
-            if direction.is_vertical() { (width, height) } else { (height, width) };
         let mut rank = 0;
-        for line in 0..lines {
-            for place in 0..length {
-                let (line, place) = if direction.ascends() {
-                    (lines - 1 - line, length - 1 - place)
-                } else {
-                    (line, place)
-                };
-                let cell = if direction.is_vertical() {
-                    level.cell(place, line)
-                } else {
-                    level.cell(line, place)
-                };
-                if level.tile(cell) == Tile::Wall {
-                    continue;
-                }
-                track.rank[self.slot(cell) as usize] = rank;
-                track.slot[rank as usize] = self.slot(cell);
-                track.reach[rank as usize] = match level.ahead(cell, direction) {
-                    Ahead::Blocked => rank,
-                    Ahead::Off => rank | ANY_SHADE << CODE_SHIFT,
-                    Ahead::Cell(next) => match level.tile(next) {
-                        Tile::Hole(wanted) => (rank - 1) | self.code(wanted) << CODE_SHIFT,
-                        Tile::Stop => rank - 1,
-                        _ if level.rules().motion == Motion::Step => rank - 1,
-                        _ => track.reach[rank as usize - 1],
-                    },
-                };
-                rank += 1;
-            }
-        }
+        lone_moves(level, direction, |LoneMove { from, steps, leaves, hole_colour, .. }| {
+            let exit = if leaves { self.code(hole_colour) } else { 0 };
+            track.rank[self.slot(from) as usize] = rank;
+            track.slot[rank as usize] = self.slot(from);
+            track.reach[rank as usize] = (rank - steps) | exit << CODE_SHIFT;
+            rank += 1;
+        });
     }
 
     pub(super) fn code(&self, wanted: Option<Colour>) -> u32 {
-        let only = |colour| self.goal.shade(colour).map_or(NO_SHADE, |shade| shade + ONE_SHADE);
-        wanted.map_or(ANY_SHADE, only)
+        let only = |colour| {
+            self.goal.colour_id(colour).map_or(NO_COLOUR, |colour_id| colour_id + ONE_COLOUR)
+        };
+        wanted.map_or(ANY_COLOUR, only)
     }
 
     pub(crate) fn slot(&self, cell: Cell) -> u32 {
@@ -130,22 +108,25 @@ impl Tracks {
         self.cells.len() as u32
     }
 
-    /// The shades of a level's few pieces, in order, and the slots that they start on.
+    /// The colour ids of a level's few pieces, in order, and the slots that they start on.
     pub(crate) fn few<const N: usize>(&self, level: &Level) -> ([u32; N], [u32; N]) {
         let mut pieces: [(u32, u32); N] = std::array::from_fn(|number| {
             let piece = level.pieces()[number];
-            (self.goal.shade(piece.colour).expect("each piece has a shade"), self.slot(piece.cell))
+            (
+                self.goal.colour_id(piece.colour).expect("each piece has a colour id"),
+                self.slot(piece.cell),
+            )
         });
         pieces.sort_unstable();
         (pieces.map(|piece| piece.0), pieces.map(|piece| piece.1))
     }
 
     /// Moves up to three pieces on a board with no pit or pickup. `None` is a loss. Pieces of one
-    /// shade come back in the order of their slots.
+    /// colour id come back in the order of their slots.
     #[inline(always)]
     pub(crate) fn move_few<const N: usize>(
         &self,
-        shades: [u32; N],
+        colour_ids: [u32; N],
         slots: [u32; N],
         direction: Move,
     ) -> Option<[u32; N]> {
@@ -153,45 +134,50 @@ impl Tracks {
         let mut turns: [u32; N] =
             std::array::from_fn(|piece| track.rank[slots[piece] as usize] << 2 | piece as u32);
         sort_few(&mut turns, |_| true);
-        let (mut after, mut front, mut front_shade) = ([self.gone(); N], 0, 0);
+        let (mut after, mut front, mut front_colour_id) = ([self.gone(); N], 0, 0);
         let mut count = 0;
         for turn in turns.into_iter().filter(|turn| turn >> 2 != self.gone()) {
             let (piece, entry) = (turn as usize & 3, track.reach[turn as usize >> 2]);
-            let (reach, exit, shade) = (entry & NUMBER_MASK, entry >> CODE_SHIFT, shades[piece]);
+            let (reach, exit, colour_id) =
+                (entry & NUMBER_MASK, entry >> CODE_SHIFT, colour_ids[piece]);
             if front > reach {
                 match self.collision {
                     Collision::Crash => return None,
-                    Collision::Merge if shade == front_shade => continue,
+                    Collision::Merge if colour_id == front_colour_id => continue,
                     _ => {}
                 }
             } else if exit != 0 {
-                if shade < self.goal.kept || !takes(exit, shade) {
+                if colour_id < self.goal.kept || !takes(exit, colour_id) {
                     return None;
                 }
                 continue;
             }
             after[piece] = track.slot[reach.max(front) as usize];
-            (front, front_shade, count) = (reach.max(front) + 1, shade, count + 1);
+            (front, front_colour_id, count) = (reach.max(front) + 1, colour_id, count + 1);
         }
-        sort_few(&mut after, |first| shades[first] == shades[first + 1]);
+        sort_few(&mut after, |first| colour_ids[first] == colour_ids[first + 1]);
         self.goal.left.is_none_or(|left| count >= left).then_some(after)
     }
 
     #[inline(always)]
-    pub(crate) fn few_have_won<const N: usize>(&self, shades: [u32; N], slots: [u32; N]) -> bool {
+    pub(crate) fn few_have_won<const N: usize>(
+        &self,
+        colour_ids: [u32; N],
+        slots: [u32; N],
+    ) -> bool {
         let goal = &self.goal;
         let present = || (0..N).filter(|&piece| slots[piece] != self.gone());
-        let covers = |&piece: &usize| takes(self.targets[slots[piece] as usize], shades[piece]);
+        let covers = |&piece: &usize| takes(self.targets[slots[piece] as usize], colour_ids[piece]);
         !goal.never
             && goal.left.is_none_or(|left| present().count() == left as usize)
             && goal.cover.is_none_or(|targets| present().filter(covers).count() == targets as usize)
-            && present().all(|piece| !goal.cleared.contains(&shades[piece]))
+            && present().all(|piece| !goal.cleared.contains(&colour_ids[piece]))
     }
 }
 
 #[inline(always)]
-fn takes(code: u32, shade: u32) -> bool {
-    code == ANY_SHADE || code == shade + ONE_SHADE
+fn takes(code: u32, colour_id: u32) -> bool {
+    code == ANY_COLOUR || code == colour_id + ONE_COLOUR
 }
 
 /// A bubble sort that swaps `first` with its successor only where `may_swap(first)`.

@@ -66,6 +66,20 @@ impl Level {
         verdict
     }
 
+    /// Panics unless `moves` win. Engines pass what they have found through this, since a wrong
+    /// answer is worse than none.
+    pub(crate) fn confirm(&self, moves: &[Move]) {
+        let is_won = |position: &Position| self.status(position) == Status::Won;
+        let Ok(end) = self.replay(moves, is_won, || Ok::<(), Infallible>(()));
+        let wins = end.is_ok_and(|end| is_won(&end))
+            && self.limit().is_none_or(|limit| moves.len() <= limit);
+        assert!(
+            wins,
+            "a bug in tiltwise: its solution fails the plain rules: {}",
+            self.verify(moves)
+        );
+    }
+
     /// Like [`Level::verify`], as long as `go_on` allows each move.
     pub(crate) fn verify_while<E>(
         &self,

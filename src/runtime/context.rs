@@ -17,6 +17,7 @@ pub(crate) struct Context {
     deadline: Deadline,
     /// Set once a part of the call has been given its own share of the memory.
     memory: Option<u64>,
+    pub(super) most_threads: usize,
     is_first_try: bool,
     /// Ends a part of the call whose result is no longer wanted.
     abandoned: Option<Arc<AtomicBool>>,
@@ -35,6 +36,7 @@ impl Context {
         Context {
             deadline: options.deadline(),
             memory: None,
+            most_threads: usize::MAX,
             #[allow(deprecated)]
             is_first_try: options.trial,
             abandoned: None,
@@ -51,6 +53,10 @@ impl Context {
     pub(crate) fn first_try(options: &Options, memory: u64, time: Duration) -> Self {
         let mut options = options.clone().threads(1).memory(memory).disk(0).timeout_at_most(time);
         (options.held, options.housekeeping) = (0, None);
+        #[allow(deprecated)]
+        {
+            options.trial = true;
+        }
         Context {
             memory: Some(memory.max(FREE_BYTES)),
             is_first_try: true,
@@ -81,6 +87,15 @@ impl Context {
             return Err(Stop::Cancelled);
         }
         self.deadline.check()
+    }
+
+    /// The same context, which from now on has `timeout` if the caller set none.
+    pub(crate) fn with_default_timeout(&self, timeout: Duration) -> Self {
+        if self.options.timeout.is_some() {
+            return self.clone();
+        }
+        let options = self.options.clone().timeout(timeout);
+        Context { deadline: options.deadline(), options, ..self.clone() }
     }
 
     /// The same context, which is also cancelled when `flag` becomes true.
@@ -119,13 +134,12 @@ impl Context {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.options.thread_count()
+        self.options.thread_count().min(self.most_threads)
     }
 
-    /// The same context with no more than so many threads, which are its own.
+    /// The same context with no more than so many threads at work.
     pub(crate) fn with_threads_at_most(&self, most: usize) -> Self {
-        let options = self.options.clone().threads(self.threads().min(most));
-        Context { options, pool: Arc::default(), ..self.clone() }
+        Context { most_threads: self.most_threads.min(most.max(1)), ..self.clone() }
     }
 
     /// A size at which work changes its method or goes parallel: `usual`, except in tests.

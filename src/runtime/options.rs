@@ -116,12 +116,6 @@ impl Options {
         self.holding(LEVEL_COPIES * bytes)
     }
 
-    /// Budgets for one of several small searches side by side, each of which may give up.
-    pub(crate) fn for_trial(mut self, memory: u64, timeout: Duration) -> Self {
-        (self.held, self.trial) = (0, true);
-        self.threads(1).memory(memory).disk(0).timeout_at_most(timeout)
-    }
-
     /// The same budgets, with this timeout unless their own is shorter.
     pub(crate) fn timeout_at_most(self, most: Duration) -> Self {
         let timeout = self.timeout.map_or(most, |own| own.min(most));

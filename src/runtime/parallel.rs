@@ -35,7 +35,7 @@ impl Context {
         mut take: impl FnMut(T) -> ControlFlow<()> + Send,
     ) {
         let mut jobs = jobs.into_iter();
-        let most = jobs.size_hint().1.unwrap_or(usize::MAX);
+        let most = jobs.size_hint().1.unwrap_or(usize::MAX).min(self.most_threads);
         let pool = if most > 1 && !IS_IN_A_JOB.get() { self.pool() } else { None };
         let workers = pool.map_or(1, |pool| pool.current_num_threads().min(most));
         scratch.resize_with(scratch.len().max(workers), Scratch::default);
@@ -74,6 +74,21 @@ impl Context {
             ControlFlow::Continue(())
         });
         results
+    }
+
+    /// The results of all `jobs`, or the error of the first that fails.
+    pub(crate) fn try_map<Job, Scratch: Default + Send, T: Send, E: Send>(
+        &self,
+        jobs: impl IntoIterator<Item = Job, IntoIter: Send>,
+        scratch: &mut Vec<Scratch>,
+        work: impl Fn(&mut Scratch, Job) -> Result<T, E> + Sync,
+    ) -> Result<Vec<T>, E> {
+        let (mut results, mut failure) = (Vec::new(), None);
+        self.in_order(jobs, scratch, work, |result| {
+            failure = result.map(|result| results.push(result)).err();
+            if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        failure.map_or(Ok(results), Err)
     }
 
     /// The result of the first job that has one. Later jobs may have run too.
@@ -122,11 +137,13 @@ impl Context {
     /// As many threads as are allowed, or as the system will start. `None` if that is one.
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
-            let halves = std::iter::successors(Some(self.threads()), |threads| Some(threads / 2));
+            let halves = std::iter::successors(Some(self.options().thread_count()), |threads| {
+                Some(threads / 2)
+            });
             let mut counts = halves.take_while(|&threads| threads > 1);
             counts.find_map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().ok())
         };
-        self.pool.get_or_init(start).as_ref()
+        (self.most_threads > 1).then(|| self.pool.get_or_init(start).as_ref())?
     }
 }
 

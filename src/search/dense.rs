@@ -2,14 +2,18 @@
 
 use std::cell::RefCell;
 
-use super::Unfinished;
-use super::task::{Aim, Ending, Task};
+use super::outcome::Unfinished;
+use super::task::{Aim, Ending, Method, Task};
 use crate::kernel::Tracks;
 use crate::level::{Move, Tile};
+use crate::model::{Feature, Features};
 
+/// The rules of `Tracks::move_few`. A placing is the whole position only if nothing can be used up.
+const COVERS: Features = Features::CLASSIC.without(&[Feature::Pit, Feature::Pickup]);
 const MOST_INDEX_BITS: u32 = 24;
 /// With several pieces and more positions than this, batches on all cores are faster.
 const MOST_POSITIONS: usize = 1 << 17;
+/// A power of two.
 const POSITIONS_BETWEEN_CHECKS: usize = 1 << 12;
 /// More than this is given back after a search.
 const KEPT_BYTES: u64 = 1 << 20;
@@ -28,6 +32,7 @@ struct Dense {
     /// All zeros between searches.
     seen: Vec<u64>,
     queue: Vec<Node>,
+    expanded: usize,
 }
 
 thread_local! {
@@ -37,7 +42,7 @@ thread_local! {
 /// `None` if the level is not for this engine. The start must not be won.
 pub(super) fn search(task: &Task) -> Result<Option<Ending>, Unfinished> {
     let (level, pieces) = (task.level, task.level.pieces().len() as u32);
-    if !(1..=3).contains(&pieces) || level.tiles().any(|(_, tile)| tile.can_be_spent()) {
+    if !(1..=3).contains(&pieces) || !COVERS.covers(task.model.features) {
         return Ok(None);
     }
     let slots = level.tiles().filter(|&(_, tile)| tile != Tile::Wall).count();
@@ -47,11 +52,11 @@ pub(super) fn search(task: &Task) -> Result<Option<Ending>, Unfinished> {
     }
     let words = (1usize << (pieces * slot_bits)).div_ceil(64);
     let table_bytes = Tracks::bytes(level) + 8 * words as u64;
-    if !task.affords(table_bytes).map_err(|cause| task.unfinished(cause, 0))? {
+    if !task.context.affords(table_bytes).map_err(|cause| task.unfinished(cause, 0))? {
         return Ok(None);
     }
     DENSE.with_borrow_mut(|dense| {
-        dense.tracks.set(level);
+        dense.tracks.set(&task.model);
         if dense.seen.len() < words {
             dense.seen = vec![0; words];
         }
@@ -60,6 +65,7 @@ pub(super) fn search(task: &Task) -> Result<Option<Ending>, Unfinished> {
             2 => dense.run::<2>(task, slot_bits, table_bytes),
             _ => dense.run::<3>(task, slot_bits, table_bytes),
         };
+        task.note_expanded(Method::Dense, dense.expanded);
         if table_bytes + dense.queue_bytes() > KEPT_BYTES {
             *dense = Dense::default();
         }
@@ -69,7 +75,7 @@ pub(super) fn search(task: &Task) -> Result<Option<Ending>, Unfinished> {
 }
 
 impl Dense {
-    /// With the room that the queue may take before the next check.
+    /// With what the queue may gain before the next check.
     fn queue_bytes(&self) -> u64 {
         (size_of::<Node>() * (self.queue.len() + 4 * POSITIONS_BETWEEN_CHECKS)) as u64
     }
@@ -89,20 +95,26 @@ impl Dense {
         slot_bits: u32,
         table_bytes: u64,
     ) -> Result<Option<Ending>, Unfinished> {
-        let (shades, start) = self.tracks.few::<N>(task.level);
+        let (colour_ids, start) = self.tracks.few::<N>(task.level);
         self.visit(start, slot_bits, 0);
+        self.expanded = 0;
+        let between_checks = task.context.threshold(POSITIONS_BETWEEN_CHECKS);
         let (mut by_depth, mut depth, mut layer) = (Vec::new(), 0, 0..1);
         while !layer.is_empty() && !task.is_at_limit(depth) {
             if task.aim == Aim::Count {
                 by_depth.push(layer.len() as u64);
             }
             for place in layer.clone() {
-                if (place + 1) % POSITIONS_BETWEEN_CHECKS == 0 {
+                self.expanded = place + 1;
+                if self.expanded & (between_checks - 1) == 0 {
                     let unfinished = |cause| task.stopped(cause, depth, &by_depth);
-                    task.deadline.check().map_err(unfinished)?;
-                    let fits =
-                        task.affords(table_bytes + self.queue_bytes()).map_err(unfinished)?;
-                    if !fits || (N > 1 && self.queue.len() > MOST_POSITIONS) {
+                    task.context.check().map_err(unfinished)?;
+                    let fits = task
+                        .context
+                        .affords(table_bytes + self.queue_bytes())
+                        .map_err(unfinished)?;
+                    if !fits || (N > 1 && self.queue.len() > task.context.threshold(MOST_POSITIONS))
+                    {
                         return Ok(None);
                     }
                 }
@@ -110,15 +122,15 @@ impl Dense {
                 let slots = std::array::from_fn(|piece| {
                     index >> (piece as u32 * slot_bits) & ((1 << slot_bits) - 1)
                 });
-                if task.aim == Aim::Count && self.tracks.few_have_won(shades, slots) {
+                if task.aim == Aim::Count && self.tracks.few_have_won(colour_ids, slots) {
                     continue;
                 }
                 for direction in Move::ALL {
-                    let Some(after) = self.tracks.move_few(shades, slots, direction) else {
+                    let Some(after) = self.tracks.move_few(colour_ids, slots, direction) else {
                         continue;
                     };
                     let origin = place * 4 + direction.index();
-                    if task.aim == Aim::Solve && self.tracks.few_have_won(shades, after) {
+                    if task.aim == Aim::Solve && self.tracks.few_have_won(colour_ids, after) {
                         return Ok(Some(Ending::Won(self.path(origin, depth + 1))));
                     }
                     self.visit(after, slot_bits, origin);

@@ -1,6 +1,7 @@
 //! Moves a batch of positions, and leaves out the moves and look-ups that cannot find anything new.
 //!
-//! Both savings hold where pieces slide and there are no stops. Take `U` and `D`; `L` and `R` are alike.
+//! Both savings hold under the classic rules where pieces slide and there are no stops. *Event* and
+//! *loose* are as [`Mark`] defines them. Take `U` and `D`; `L` and `R` are alike.
 //!
 //! ```text
 //!  p    U(p)  D(p)
@@ -22,24 +23,27 @@
 
 use crate::kernel::{Mark, Mover, Successors};
 use crate::level::Move;
+use crate::model::{Feature, Features};
+
+const COVERS: Features = Features::CLASSIC.without(&[Feature::Step, Feature::Stop]);
 
 /// The moves that are worth trying from a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum MoveSet {
     #[default]
     Open,
     Vertical,
     Horizontal,
 }
 
-impl Kind {
-    pub(super) const ALL: [Kind; 3] = [Kind::Open, Kind::Vertical, Kind::Horizontal];
+impl MoveSet {
+    pub(super) const ALL: [MoveSet; 3] = [MoveSet::Open, MoveSet::Vertical, MoveSet::Horizontal];
 
     pub(super) fn moves(self) -> &'static [Move] {
         match self {
-            Kind::Open => &Move::ALL,
-            Kind::Vertical => &Move::ALL[..2],
-            Kind::Horizontal => &Move::ALL[2..],
+            MoveSet::Open => &Move::ALL,
+            MoveSet::Vertical => &Move::ALL[..2],
+            MoveSet::Horizontal => &Move::ALL[2..],
         }
     }
 
@@ -54,12 +58,12 @@ impl Kind {
 pub(super) struct Tag(pub(super) u8);
 
 impl Tag {
-    /// The low two bits are a `Kind`, or this.
+    /// The low two bits are a `MoveSet`, or this.
     const WON: u8 = 3;
     const TWIN: u8 = 4;
     const SKIP: u8 = 8;
 
-    pub(super) fn of(kind: Kind) -> Self {
+    pub(super) fn of(kind: MoveSet) -> Self {
         Tag(kind as u8)
     }
 
@@ -68,7 +72,7 @@ impl Tag {
         self.0 & Self::SKIP == 0
     }
 
-    pub(super) fn is(self, kind: Kind) -> bool {
+    pub(super) fn is(self, kind: MoveSet) -> bool {
         self.0 & 3 == kind as u8
     }
 
@@ -81,8 +85,8 @@ impl Tag {
     }
 
     #[inline(always)]
-    fn after(mark: Mark, settled: Kind) -> u8 {
-        let kind = if mark.is_event() { Kind::Open as u8 } else { settled as u8 };
+    fn after(mark: Mark, settled: MoveSet) -> u8 {
+        let kind = if mark.is_event() { MoveSet::Open as u8 } else { settled as u8 };
         kind | (u8::from(mark.is_won()) * Self::WON) | (u8::from(mark.is_lost()) * Self::SKIP)
     }
 }
@@ -94,34 +98,28 @@ pub(super) struct Expansion {
     pub(super) tags: Vec<Tag>,
 }
 
-/// How many positions to move at once: enough to fill vectors, and few enough to stay in the cache
-/// and to look at the clock often.
-pub(super) fn batch_size(mover: &Mover) -> usize {
-    (1024 / mover.words()).min((1 << 18) / mover.slowness()).max(1)
-}
-
 impl Expansion {
-    pub(super) fn expand(&mut self, mover: &Mover, keys: &[u64], kind: Kind, is_start: bool) {
+    pub(super) fn expand(&mut self, mover: &Mover, keys: &[u64], kind: MoveSet, is_start: bool) {
         mover.expand(keys, kind.moves(), &mut self.successors);
         self.tags.resize(self.successors.marks.len(), Tag::default());
-        let count = keys.len() / mover.words();
+        let (count, prunes) = (keys.len() / mover.words(), COVERS.covers(mover.features()));
         mover.kernel().dispatch(
             #[inline(always)]
             || match mover.words() {
-                1 => self.tag(1, count, kind, mover.settles(), is_start),
-                2 => self.tag(2, count, kind, mover.settles(), is_start),
-                words => self.tag(words, count, kind, mover.settles(), is_start),
+                1 => self.tag(1, count, kind, prunes, is_start),
+                2 => self.tag(2, count, kind, prunes, is_start),
+                words => self.tag(words, count, kind, prunes, is_start),
             },
         );
     }
 
     #[inline(always)]
-    fn tag(&mut self, words: usize, count: usize, kind: Kind, settles: bool, is_start: bool) {
+    fn tag(&mut self, words: usize, count: usize, kind: MoveSet, prunes: bool, is_start: bool) {
         for (axis, moves) in kind.moves().chunks(2).enumerate() {
-            let settled = match (settles, moves[0].is_vertical()) {
-                (false, _) => Kind::Open,
-                (true, true) => Kind::Horizontal,
-                (true, false) => Kind::Vertical,
+            let settled = match (prunes, moves[0].is_vertical()) {
+                (false, _) => MoveSet::Open,
+                (true, true) => MoveSet::Horizontal,
+                (true, false) => MoveSet::Vertical,
             };
             let at = 2 * axis * count;
             let (tags, twin_tags) = self.tags[at..][..2 * count].split_at_mut(count);
@@ -133,7 +131,7 @@ impl Expansion {
             for (((tag, twin_tag), (&mark, &twin_mark)), (key, twin_key)) in pairs {
                 let differ = key.iter().zip(twin_key).fold(0, |bits, (a, b)| bits | a ^ b) != 0;
                 let twins =
-                    u8::from(settles & !is_start & mark.is_loose() & twin_mark.is_loose() & differ);
+                    u8::from(prunes & !is_start & mark.is_loose() & twin_mark.is_loose() & differ);
                 *tag = Tag(Tag::after(mark, settled) | (twins * Tag::TWIN));
                 *twin_tag = Tag(Tag::after(twin_mark, settled) | (twins * Tag::SKIP));
             }

@@ -8,7 +8,8 @@ mod memory;
 mod outcome;
 #[cfg(test)]
 pub(crate) mod reference;
-mod relay;
+mod round;
+mod strategy;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -17,20 +18,18 @@ pub use outcome::{Count, Outcome, Solution, Unfinished};
 
 use std::time::Duration;
 
-use crate::kernel::{Mover, Tracks};
-use crate::level::{Level, Status};
-use crate::runtime::Options;
-use memory::{Halt, Search};
+use crate::kernel::Mover;
+use crate::level::{Level, Position, Status};
+use crate::runtime::{Context, Options};
 use task::{Aim, Ending, Task};
 
-/// On a larger board, making tables can take longer than the whole search.
-const MOST_CELLS_FOR_TABLES_AT_ONCE: usize = 1 << 14;
 const QUICK_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A shortest solution, or proof that there is none within the level's limit.
 ///
 /// Each tilt is one move. Of several shortest solutions it is not promised which is returned, but
 /// with one release and one memory budget it is the same on every run, thread count and kernel.
+/// Every solution is replayed by the plain rules before it is returned.
 ///
 /// ```
 /// use tiltwise::{Level, Options};
@@ -41,7 +40,21 @@ const QUICK_TIMEOUT: Duration = Duration::from_secs(10);
 /// # Ok::<(), tiltwise::ReadError>(())
 /// ```
 pub fn solve(level: &Level, options: &Options) -> Outcome {
-    answer(&Task::new(level, options, Aim::Solve), relay::solve)
+    solve_in(level, &Context::new(options))
+}
+
+pub(crate) fn solve_in(level: &Level, context: &Context) -> Outcome {
+    answer(&Task::new(level, context, Aim::Solve), strategy::solve)
+}
+
+/// Like [`solve`], from any position of the level. A lost position is unsolvable. The level's limit
+/// counts from that position; [`Level::after`] takes the moves already made off it.
+///
+/// # Panics
+///
+/// May panic if `position` belongs to another level.
+pub fn solve_from(level: &Level, position: &Position, options: &Options) -> Outcome {
+    level.starting_at(position).map_or(Outcome::Unsolvable, |rest| solve(&rest, options))
 }
 
 /// The shortest solution that is found in time, for a level beyond [`solve`].
@@ -57,20 +70,26 @@ pub fn solve(level: &Level, options: &Options) -> Outcome {
 /// # Ok::<(), tiltwise::ReadError>(())
 /// ```
 pub fn solve_quick(level: &Level, options: &Options) -> Outcome {
-    let options = options.clone().timeout(options.timeout.unwrap_or(QUICK_TIMEOUT));
-    answer(&Task::new(level, &options, Aim::Solve), relay::quick)
+    solve_quick_in(level, &Context::new(options))
+}
+
+pub(crate) fn solve_quick_in(level: &Level, context: &Context) -> Outcome {
+    let context = context.with_default_timeout(QUICK_TIMEOUT);
+    answer(&Task::new(level, &context, Aim::Solve), strategy::quick)
 }
 
 fn answer(task: &Task, search: fn(&Task, &Mover) -> Result<Outcome, Unfinished>) -> Outcome {
-    let explore = || match explore_if_small(task)? {
+    let explore = || match strategy::explore_if_small(task)? {
         Some(ending) => Ok(ending.into_outcome()),
-        None => search(task, &mover_for(task)?),
+        None => search(task, &strategy::mover_for(task)?),
     };
-    match task.level.status(&task.level.start()) {
+    let outcome = match task.level.status(&task.level.start()) {
         Status::Won => Outcome::Solved(Solution::shortest(Vec::new())),
         Status::Lost => Outcome::Unsolvable,
         Status::Playing => explore().unwrap_or_else(Outcome::Unknown),
-    }
+    };
+    outcome.solution().inspect(|solution| task.level.confirm(solution.moves()));
+    outcome
 }
 
 /// Visits every reachable position. The level's limit plays no part.
@@ -86,54 +105,15 @@ fn answer(task: &Task, search: fn(&Task, &Mover) -> Result<Outcome, Unfinished>)
 ///
 /// When a budget runs out, or the search is cancelled.
 pub fn count(level: &Level, options: &Options) -> Result<Count, Unfinished> {
-    count_or_part(level, options).map_err(|(unfinished, _)| unfinished)
+    count_in(level, &Context::new(options)).map_err(|(unfinished, _)| unfinished)
 }
 
 /// Like [`count`]. If it ends early, it also gives the positions at each depth that it finished.
-pub(crate) fn count_or_part(
-    level: &Level,
-    options: &Options,
-) -> Result<Count, (Unfinished, Vec<u64>)> {
+pub(crate) fn count_in(level: &Level, context: &Context) -> Result<Count, (Unfinished, Vec<u64>)> {
     if level.status(&level.start()) != Status::Playing {
         return Ok(Count { by_depth: vec![1] });
     }
-    let task = Task::new(level, options, Aim::Count);
-    explore(&task).map(Ending::into_count).map_err(|end| (end, task.into_finished_depths()))
-}
-
-fn explore(task: &Task) -> Result<Ending, Unfinished> {
-    if let Some(ending) = explore_if_small(task)? {
-        return Ok(ending);
-    }
-    let mover = mover_for(task)?;
-    finish(task, &mover, Search::new(task, &mover)?)
-}
-
-/// The engines that start fastest. `None` if the level is too large for them.
-fn explore_if_small(task: &Task) -> Result<Option<Ending>, Unfinished> {
-    let cells = task.level.width() * task.level.height();
-    if cells > MOST_CELLS_FOR_TABLES_AT_ONCE {
-        let mover = Mover::without_tables(task.level, task.options.chosen_kernel());
-        // This many take about as long as the tables would.
-        let most_positions = 4 * cells / mover.slowness();
-        if let Halt::Ended(ending) = Search::new(task, &mover)?.run(most_positions as u64)? {
-            return Ok(Some(ending));
-        }
-    }
-    dense::search(task)
-}
-
-fn mover_for<'a>(task: &Task<'a>) -> Result<Mover<'a>, Unfinished> {
-    let affords_tables =
-        task.affords(2 * Tracks::bytes(task.level)).map_err(|cause| task.unfinished(cause, 0))?;
-    let make = if affords_tables { Mover::new } else { Mover::without_tables };
-    Ok(make(task.level, task.options.chosen_kernel()))
-}
-
-/// Runs a search to its end, from disk if need be.
-fn finish(task: &Task, mover: &Mover, mut search: Search) -> Result<Ending, Unfinished> {
-    match search.run(u64::MAX)? {
-        Halt::Ended(ending) => Ok(ending),
-        Halt::Paused | Halt::Full => disk::resume(task, mover, search.into_remains()),
-    }
+    let task = Task::new(level, context, Aim::Count);
+    let ending = strategy::explore(&task);
+    ending.map(Ending::into_count).map_err(|end| (end, task.into_finished_depths()))
 }

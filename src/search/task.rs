@@ -1,18 +1,27 @@
 //! One call of `solve` or `count`, as the engines see it.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::ThreadPool;
-
-use super::{Count, Outcome, Solution, Unfinished};
+use super::outcome::{Count, Outcome, Solution, Unfinished};
+use crate::kernel::Mover;
 use crate::level::{Level, Move};
-use crate::runtime::{Deadline, Options, Stop};
+use crate::model::Model;
+use crate::runtime::{Context, Stop};
 
-/// A search may take this much without asking. Finding the default budget takes longer than most
-/// small searches.
-const FREE_BYTES: u64 = 1 << 18;
+/// The ways in which a search moves positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    Dense,
+    Memory,
+    /// In memory, on several threads.
+    Parallel,
+    Disk,
+    Guided,
+    Backward,
+}
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Aim {
     Solve,
     Count,
@@ -43,18 +52,29 @@ impl Ending {
 
 pub(super) struct Task<'a> {
     pub(super) level: &'a Level,
-    pub(super) options: &'a Options,
-    pub(super) deadline: Deadline,
+    pub(super) model: Model<'a>,
+    pub(super) context: &'a Context,
     pub(super) aim: Aim,
-    pool: OnceLock<ThreadPool>,
     /// The positions at each depth that was finished when the search stopped.
     finished: OnceLock<Vec<u64>>,
+    /// By [`Method`], the positions that it has moved. Tests read it as the search's signature.
+    pub(super) expanded: [AtomicU64; 6],
 }
 
 impl<'a> Task<'a> {
-    pub(super) fn new(level: &'a Level, options: &'a Options, aim: Aim) -> Self {
-        let (pool, finished) = Default::default();
-        Task { level, options, deadline: options.deadline(), aim, pool, finished }
+    pub(super) fn new(level: &'a Level, context: &'a Context, aim: Aim) -> Self {
+        let (finished, expanded) = Default::default();
+        Task { level, model: Model::new(level), context, aim, finished, expanded }
+    }
+
+    pub(super) fn note_expanded(&self, method: Method, positions: usize) {
+        self.expanded[method as usize].fetch_add(positions as u64, Ordering::Relaxed);
+    }
+
+    /// How many positions to move at once: enough to fill vectors, and few enough to stay in the
+    /// cache and to look at the clock often.
+    pub(super) fn batch_size(&self, mover: &Mover) -> usize {
+        self.context.threshold((1024 / mover.words()).min((1 << 18) / mover.slowness()))
     }
 
     /// Whether the limit forbids another move from a position at `depth`.
@@ -77,21 +97,5 @@ impl<'a> Task<'a> {
 
     pub(super) fn into_finished_depths(self) -> Vec<u64> {
         self.finished.into_inner().unwrap_or_else(|| vec![1])
-    }
-
-    /// The bytes that the search itself may hold.
-    pub(super) fn memory(&self) -> u64 {
-        self.options.working_memory().max(FREE_BYTES)
-    }
-
-    /// Whether the search may hold `bytes`. A trial ends instead of hearing no: what it did next
-    /// could differ from what the real search does, and so could its moves.
-    pub(super) fn affords(&self, bytes: u64) -> Result<bool, Stop> {
-        let fits = bytes <= FREE_BYTES || bytes <= self.memory();
-        if !fits && self.options.trial { Err(Stop::Memory) } else { Ok(fits) }
-    }
-
-    pub(super) fn pool(&self) -> &ThreadPool {
-        self.pool.get_or_init(|| self.options.pool())
     }
 }

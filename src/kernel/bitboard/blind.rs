@@ -1,6 +1,6 @@
 //! Moves that need not look at colours, which take most of the time of packing a key.
 //!
-//! A key lists the shades row by row. Pieces never pass each other, so where none can leave or merge,
+//! A key lists the colour ids row by row. Pieces never pass each other, so where none can leave or merge,
 //! `L` and `R` keep that list as it is. So does any move, if there is only one colour.
 //!
 //! ```text
@@ -10,14 +10,17 @@
 
 use super::{Bitboard, Boards, MOST_WORDS};
 use crate::kernel::lanes::{self, LANES, Lanes};
-use crate::kernel::mover::{Mark, Successors};
+use crate::kernel::successors::{Mark, Successors, UNEVENTFUL};
 use crate::level::Move;
+use crate::model::Features;
+
+pub(super) const COVERS: Features = UNEVENTFUL;
 
 impl Bitboard {
-    /// How many of `directions` come before those that all keep the list of shades.
+    /// How many of `directions`, from the first, must be made with colours. The rest keep the list.
     pub(super) fn coloured_moves(&self, directions: &[Move]) -> usize {
         let may_reorder = |direction: &Move| {
-            self.traits.eventful || direction.is_vertical() && self.goal.shade_bits() > 0
+            !self.is_colour_blind || direction.is_vertical() && self.goal.colour_bits() > 0
         };
         directions.iter().rposition(may_reorder).map_or(0, |last| last + 1)
     }
@@ -33,8 +36,8 @@ impl Bitboard {
         out: &mut Successors,
     ) -> bool {
         let words = self.words();
-        let (count, mut room) = (keys.len() / words, [Lanes::zero(); MOST_WORDS]);
-        let key = &mut room[..words];
+        let (count, mut buffer) = (keys.len() / words, [Lanes::zero(); MOST_WORDS]);
+        let key = &mut buffer[..words];
         for first in (0..count).step_by(LANES) {
             let used = LANES.min(count - first);
             lanes::load(&keys[first * words..][..used * words], key);
@@ -44,7 +47,7 @@ impl Bitboard {
                 let mut moved = self.shift(before, self.headings[direction.index()]);
                 moved.boards.pieces = moved.boards.pieces.stored();
                 let marks = self.judge(&moved, before.spent, direction).stored();
-                if (marks & u64::from(Mark::WON)).any() && self.goal.shade_bits() > 0 {
+                if (marks & u64::from(Mark::WON)).any() && self.goal.colour_bits() > 0 {
                     return false;
                 }
                 let at = turn * count + first;

@@ -1,4 +1,4 @@
-//! The key of a bitboard: the pieces' shades in order, what is spent, and which cells are taken.
+//! The key of a bitboard: the pieces' colour ids in order, what is spent, and which cells are taken.
 
 use super::{Boards, MOST_WORDS};
 use crate::kernel::extract::Extractor;
@@ -72,7 +72,7 @@ impl Layout {
         squeeze.scatter(field.read(words))
     }
 
-    /// Leaves the shades and what is spent as they are.
+    /// Leaves the colour ids and what is spent as they are.
     #[inline(always)]
     pub(super) fn set_taken_cells(&self, words: &mut [Lanes<u64>], pieces: Lanes<u64>) {
         let (field, squeeze) = &self.taken;
@@ -140,21 +140,21 @@ impl Layout {
 
     #[inline(always)]
     fn squeeze<const PLANES: usize>(&self, boards: &Boards<PLANES>, keys: &mut [u64]) {
-        let (mut rest, mut shades) = (boards.pieces, [Lanes::<u64>::zero(); PLANES]);
+        let (mut rest, mut colour_ids) = (boards.pieces, [Lanes::<u64>::zero(); PLANES]);
         for _ in 0..if self.planes > 0 { self.pieces } else { 0 } {
             // Of all the pieces, only the lowest that is left has no bit in this.
             let others = rest - 1;
             for plane in 0..PLANES {
                 // Negating a single bit sets the top bit.
                 let top = (Lanes::zero() - (boards.planes[plane] & !others)) & (1 << 63);
-                shades[plane] = shades[plane] >> 1 | top;
+                colour_ids[plane] = colour_ids[plane] >> 1 | top;
             }
             rest = rest & others;
         }
-        let mut room = [Lanes::zero(); MOST_WORDS];
-        let words = &mut room[..self.words];
-        for (plane, shades) in shades.into_iter().enumerate().take(self.planes) {
-            self.plane(plane).flip(words, shades >> (64 - self.pieces));
+        let mut buffer = [Lanes::zero(); MOST_WORDS];
+        let words = &mut buffer[..self.words];
+        for (plane, colour_ids) in colour_ids.into_iter().enumerate().take(self.planes) {
+            self.plane(plane).flip(words, colour_ids >> (64 - self.pieces));
         }
         if let Some((field, squeeze)) = &self.spent {
             field.flip(words, squeeze.gather(boards.spent));
@@ -165,23 +165,23 @@ impl Layout {
 
     #[inline(always)]
     fn unsqueeze<const PLANES: usize>(&self, keys: &[u64]) -> Boards<PLANES> {
-        let mut room = [Lanes::zero(); MOST_WORDS];
-        let words = &mut room[..self.words];
+        let mut buffer = [Lanes::zero(); MOST_WORDS];
+        let words = &mut buffer[..self.words];
         lanes::load(keys, words);
         let mut boards = Boards::empty();
         boards.pieces = self.taken_cells(words);
         if let Some((field, squeeze)) = &self.spent {
             boards.spent = squeeze.scatter(field.read(words));
         }
-        let (mut rest, mut shades) = (boards.pieces, [Lanes::<u64>::zero(); PLANES]);
-        for (plane, shades) in shades.iter_mut().enumerate().take(self.planes) {
-            *shades = self.plane(plane).read(words);
+        let (mut rest, mut colour_ids) = (boards.pieces, [Lanes::<u64>::zero(); PLANES]);
+        for (plane, colour_ids) in colour_ids.iter_mut().enumerate().take(self.planes) {
+            *colour_ids = self.plane(plane).read(words);
         }
         for _ in 0..if self.planes > 0 { self.pieces } else { 0 } {
             let later = rest & (rest - 1);
             for plane in 0..PLANES {
-                boards.planes[plane] |= (rest ^ later) & (Lanes::zero() - (shades[plane] & 1));
-                shades[plane] = shades[plane] >> 1;
+                boards.planes[plane] |= (rest ^ later) & (Lanes::zero() - (colour_ids[plane] & 1));
+                colour_ids[plane] = colour_ids[plane] >> 1;
             }
             rest = later;
         }

@@ -1,23 +1,26 @@
 //! Boards of up to 64 cells, not counting a border of walls, with a bit for each cell.
 
 mod blind;
+mod columns;
 mod key;
-mod roster;
 mod shift;
 
-use super::goal::Goal;
 use super::lanes::{self, LANES, Lanes};
-use super::mover::{Mark, Successors, Traits};
+use super::successors::{Mark, Successors, Traits};
 use crate::level::{Ahead, Cell, Collision, Level, Motion, Move, Piece, Position, Tile};
+use crate::model::{Features, Goal, Model};
+use crate::runtime::Kernel;
 use key::Layout;
 
+/// The rules that `shift` and `judge` carry out.
+const COVERS: Features = Features::CLASSIC;
 const MOST_PLANES: usize = 3;
 const MOST_WORDS: usize = MOST_PLANES + 2;
 
-/// For each shade, a set of cells.
-type ByShade = [u64; 1 << MOST_PLANES];
+/// For each colour id, a set of cells.
+type ByColour = [u64; 1 << MOST_PLANES];
 
-/// Sixteen positions. Plane `p` holds the pieces whose shade has bit `p`.
+/// Sixteen positions. Plane `p` holds the pieces whose colour id has bit `p`.
 #[derive(Clone, Copy)]
 struct Boards<const PLANES: usize> {
     pieces: Lanes<u64>,
@@ -30,12 +33,12 @@ impl<const PLANES: usize> Boards<PLANES> {
         Boards { pieces: Lanes::zero(), planes: [Lanes::zero(); PLANES], spent: Lanes::zero() }
     }
 
-    /// The pieces that stand on one of the cells listed for their own shade.
+    /// The pieces that stand on one of the cells listed for their own colour id.
     #[inline(always)]
-    fn on(&self, cells: &ByShade) -> Lanes<u64> {
+    fn on(&self, cells: &ByColour) -> Lanes<u64> {
         let mut choices = [Lanes::zero(); 1 << MOST_PLANES];
-        for shade in 0..1 << PLANES {
-            choices[shade] = Lanes::splat(cells[shade]);
+        for colour_id in 0..1 << PLANES {
+            choices[colour_id] = Lanes::splat(cells[colour_id]);
         }
         for plane in 0..PLANES {
             for pair in 0..1 << (PLANES - 1 - plane) {
@@ -63,6 +66,7 @@ struct Heading {
 pub(super) struct Bitboard {
     goal: Goal,
     traits: Traits,
+    is_colour_blind: bool,
     motion: Motion,
     collision: Collision,
     /// The level's cell for each bit.
@@ -74,12 +78,12 @@ pub(super) struct Bitboard {
     pickups: u64,
     targets: u64,
     /// Where a piece loses the game by sinking.
-    fatal: ByShade,
-    /// Every cell for a kept shade, and none for the others.
-    kept: ByShade,
-    cleared: ByShade,
-    covers: ByShade,
-    /// The targets that some shade covers.
+    fatal: ByColour,
+    /// Every cell for a kept colour id, and none for the others.
+    kept: ByColour,
+    cleared: ByColour,
+    covers: ByColour,
+    /// The targets that some colour id covers.
     coverable: u64,
     piece_count: u32,
     layout: Layout,
@@ -101,26 +105,23 @@ fn inside_border(level: &Level) -> Option<(Vec<Cell>, usize)> {
 }
 
 impl Bitboard {
-    pub(super) fn new(
-        level: &Level,
-        traits: Traits,
-        kernel: crate::runtime::Kernel,
-    ) -> Option<Self> {
-        let (cells, width) = inside_border(level)?;
-        let goal = Goal::new(level);
-        if goal.shade_bits() > MOST_PLANES || level.pieces().is_empty() {
+    pub(super) fn new(model: &Model, kernel: Kernel) -> Option<Self> {
+        let Model { level, features, ref goal } = *model;
+        if !COVERS.covers(features) || goal.colour_bits() > MOST_PLANES || level.pieces().is_empty()
+        {
             return None;
         }
+        let (cells, width) = inside_border(level)?;
         let cells_where = |wanted: &dyn Fn(Cell) -> bool| {
             cells.iter().rev().fold(0, |set, &cell| set << 1 | u64::from(wanted(cell)))
         };
         let tiles = |wanted: &dyn Fn(Tile) -> bool| cells_where(&|cell| wanted(level.tile(cell)));
         let heading = |direction: Move| {
             let stride = if direction.is_vertical() { width % 64 } else { 1 };
-            let is_plain = |cell| matches!(level.tile(cell), Tile::Floor | Tile::Target(_));
+            let is_floor = |cell| matches!(level.tile(cell), Tile::Floor | Tile::Target(_));
             let is_clear = |cell| {
                 level.tile(cell) != Tile::Stop
-                    && matches!(level.ahead(cell, direction), Ahead::Cell(next) if is_plain(next))
+                    && matches!(level.ahead(cell, direction), Ahead::Cell(next) if is_floor(next))
             };
             Heading {
                 rise: if direction.ascends() { stride } else { 0 },
@@ -130,21 +131,22 @@ impl Bitboard {
                 off: cells_where(&|cell| level.ahead(cell, direction) == Ahead::Off),
             }
         };
-        let [mut fatal, mut kept, mut cleared, mut covers] = [ByShade::default(); 4];
-        for (shade, colour) in goal.colours.iter().enumerate() {
+        let [mut fatal, mut kept, mut cleared, mut covers] = [ByColour::default(); 4];
+        for (colour_id, colour) in goal.colours.iter().enumerate() {
             let everywhere_if = |holds| if holds { u64::MAX } else { 0 };
-            kept[shade] = everywhere_if((shade as u32) < goal.kept);
-            cleared[shade] = everywhere_if(goal.cleared.contains(&(shade as u32)));
-            covers[shade] =
+            kept[colour_id] = everywhere_if((colour_id as u32) < goal.kept);
+            cleared[colour_id] = everywhere_if(goal.cleared.contains(&(colour_id as u32)));
+            covers[colour_id] =
                 tiles(&|tile| matches!(tile, Tile::Target(wanted) if colour.fits(wanted)));
-            fatal[shade] = kept[shade]
+            fatal[colour_id] = kept[colour_id]
                 | tiles(
                     &|tile| matches!(tile, Tile::Hole(wanted) | Tile::Pit(wanted) if !colour.fits(wanted)),
                 );
         }
         let resting = tiles(&|tile| !matches!(tile, Tile::Wall | Tile::Hole(_)));
         Some(Bitboard {
-            traits,
+            traits: Traits::of(features),
+            is_colour_blind: blind::COVERS.covers(features),
             motion: level.rules().motion,
             collision: level.rules().collision,
             headings: Move::ALL.map(heading),
@@ -163,10 +165,10 @@ impl Bitboard {
                 resting,
                 tiles(&Tile::can_be_spent),
                 level.pieces().len(),
-                goal.shade_bits(),
+                goal.colour_bits(),
                 kernel,
             ),
-            goal,
+            goal: goal.clone(),
             cells,
         })
     }
@@ -179,9 +181,10 @@ impl Bitboard {
         let bit = |cell: Cell| Lanes::splat(1 << self.cells.partition_point(|&other| other < cell));
         let mut boards = Boards::<MOST_PLANES>::empty();
         for piece in &position.pieces {
-            let shade = self.goal.shade(piece.colour).expect("a colour of the level's pieces");
+            let colour_id =
+                self.goal.colour_id(piece.colour).expect("a colour of the level's pieces");
             boards.pieces |= bit(piece.cell);
-            for plane in (0..MOST_PLANES).filter(|plane| shade >> plane & 1 == 1) {
+            for plane in (0..MOST_PLANES).filter(|plane| colour_id >> plane & 1 == 1) {
                 boards.planes[plane] |= bit(piece.cell);
             }
         }
@@ -192,11 +195,17 @@ impl Bitboard {
     pub(super) fn unpack(&self, key: &[u64]) -> Position {
         let boards = self.layout.unpack::<MOST_PLANES>(key);
         let members = |set: Lanes<u64>| (0..64).filter(move |bit| set.0[0] >> bit & 1 == 1);
-        let shade = |bit| {
-            boards.planes.iter().rev().fold(0, |shade, plane| shade << 1 | plane.0[0] >> bit & 1)
+        let colour_id = |bit| {
+            boards
+                .planes
+                .iter()
+                .rev()
+                .fold(0, |colour_id, plane| colour_id << 1 | plane.0[0] >> bit & 1)
         };
-        let piece =
-            |bit| Piece { cell: self.cells[bit], colour: self.goal.colours[shade(bit) as usize] };
+        let piece = |bit| Piece {
+            cell: self.cells[bit],
+            colour: self.goal.colours[colour_id(bit) as usize],
+        };
         Position::new(
             members(boards.pieces).map(piece).collect(),
             members(boards.spent).map(|bit| self.cells[bit]).collect(),
@@ -205,7 +214,7 @@ impl Bitboard {
 
     pub(super) fn expand(
         &self,
-        kernel: crate::runtime::Kernel,
+        kernel: Kernel,
         keys: &[u64],
         directions: &[Move],
         out: &mut Successors,
@@ -217,7 +226,7 @@ impl Bitboard {
                 || self.expand_blindly(keys, directions, coloured, out),
             );
         let directions = if are_others_done { &directions[..coloured] } else { directions };
-        match self.goal.shade_bits() {
+        match self.goal.colour_bits() {
             _ if directions.is_empty() => {}
             0 | 1 => kernel.dispatch(
                 #[inline(always)]

@@ -52,7 +52,7 @@ impl Heading {
         }
     }
 
-    /// Slides the pieces over plain floor, as far as they can go on it.
+    /// Slides the pieces over bare floor, as far as they can go on it.
     #[inline(always)]
     fn slide<const PLANES: usize>(self, boards: Boards<PLANES>) -> Boards<PLANES> {
         // Spelling out the zero takes its shift out of the loop.
@@ -94,7 +94,7 @@ impl Heading {
         }
     }
 
-    /// Of two pieces, one behind the other, the one behind if their shades differ.
+    /// Of two pieces, one behind the other, the one behind if their colour ids differ.
     #[inline(always)]
     fn unlike<const PLANES: usize>(self, boards: &Boards<PLANES>) -> Lanes<u64> {
         let mut differing = Lanes::zero();

@@ -32,7 +32,7 @@ struct Geometry {
 }
 
 impl Geometry {
-    fn with_room_for(self, keys: usize) -> Self {
+    fn with_capacity(self, keys: usize) -> Self {
         let buckets = keys.div_ceil(self.shards * SLOTS).max(1);
         Geometry { buckets: buckets.next_multiple_of(1 << self.stripe_bits), ..self }
     }
@@ -77,12 +77,16 @@ impl Table {
         assert!(shards >= 2 && shards.is_power_of_two());
         let stripe_bits = if shards > 2 { (32 / words).max(1).ilog2() } else { 0 };
         let geometry =
-            Geometry { words, shards, stripe_bits, buckets: 0 }.with_room_for(keys).checked()?;
+            Geometry { words, shards, stripe_bits, buckets: 0 }.with_capacity(keys).checked()?;
         let block = match shards {
             2 => Block::Heap(vec![0; geometry.length()]),
             _ => Block::Mapped(Pages::zeroed(geometry.length())?),
         };
         Ok(Table { block, geometry, fill: vec![(0, geometry.buckets); shards], kernel })
+    }
+
+    pub(crate) fn words(&self) -> usize {
+        self.geometry.words
     }
 
     pub(crate) fn shard_count(&self) -> usize {
@@ -108,12 +112,12 @@ impl Table {
     }
 
     pub(crate) fn bytes_for(&self, capacity: usize) -> u64 {
-        8 * self.geometry.with_room_for(capacity).length() as u64
+        8 * self.geometry.with_capacity(capacity).length() as u64
     }
 
-    /// Adds room. Each shard moves its keys into it when it is next used.
+    /// Adds buckets. Each shard moves its keys into them when it is next used.
     pub(crate) fn grow(&mut self, capacity: usize) -> Result<(), Stop> {
-        let geometry = self.geometry.with_room_for(capacity.max(self.capacity())).checked()?;
+        let geometry = self.geometry.with_capacity(capacity.max(self.capacity())).checked()?;
         match &mut self.block {
             // The allocator may grow a block by copying it, which would hold a large table twice.
             Block::Heap(words) if geometry.length() > HUGE_PAGE_WORDS => {
@@ -172,7 +176,7 @@ mod tests {
                 for mut shard in table.parts(2) {
                     let head = |rng: &mut ChaCha8Rng| {
                         scramble(&[rng.random_range(0..2000)]) & !3
-                            | (shard.number() + rng.random_range(0..shards / 2)) as u64
+                            | (shard.numbers().start + rng.random_range(0..shards / 2)) as u64
                     };
                     let key =
                         |_| {

@@ -65,9 +65,9 @@ impl<'a> Shard<'a> {
         fill.chunks_mut(size).enumerate().map(part).collect()
     }
 
-    /// The number of the first shard.
-    pub(crate) fn number(&self) -> usize {
-        self.first
+    /// The numbers of its shards.
+    pub(crate) fn numbers(&self) -> Range<usize> {
+        self.first..self.first + self.fill.len()
     }
 
     /// A bucket of the shard that `head` chooses among these. `bucket` is below `geometry.buckets`.
@@ -159,7 +159,7 @@ impl<'a> Shard<'a> {
         })
     }
 
-    /// Spreads the keys over the room that the table has gained.
+    /// Spreads the keys over the buckets that the table has gained.
     pub(crate) fn spread(&mut self) {
         if self.fill[0].1 == self.geometry.buckets {
             return;
@@ -211,7 +211,7 @@ impl<'a> Shard<'a> {
         }
     }
 
-    /// Inserts scrambled keys of these shards, for which the caller has made room. Of equal keys,
+    /// Inserts scrambled keys of these shards, for which the caller has grown the table. Of equal keys,
     /// only the first can be fresh.
     pub(crate) fn insert(&mut self, keys: &[u64], probe: &mut Probe) {
         self.spread();
@@ -293,7 +293,7 @@ impl<'a> Shard<'a> {
             if kept == 0 {
                 break;
             }
-            assert!(pass < self.geometry.buckets, "the caller makes room first");
+            assert!(pass < self.geometry.buckets, "the caller grows the table first");
             for &number in &waiting[..kept] {
                 lines[number as usize] = self.after(lines[number as usize]);
                 self.prefetch(lines[number as usize], words);

@@ -1,29 +1,29 @@
 //! A layer on disk. Each record is a key and its tag, and stands for its twin too.
 
-use super::seen::Context;
+use super::seen::Storage;
 use super::store::Extent;
 use crate::kernel::{Mover, Successors};
 use crate::runtime::Stop;
-use crate::search::expansion::{Kind, Tag};
+use crate::search::expansion::{MoveSet, Tag};
 use crate::search::memory::{self, Link};
 
 pub(super) struct Page {
     pub(super) extent: Extent,
-    /// For a parcel that was found in memory, its link into the trail.
+    /// For a chunk that was found in memory, its link into the parents.
     pub(super) link: Option<Link>,
 }
 
-pub(super) fn write_out(layer: memory::Layer, context: Context) -> Result<Vec<Page>, Stop> {
-    let page = |(kind, parcel): (Kind, memory::Parcel)| {
-        context.deadline.check()?;
+pub(super) fn write_out(layer: memory::Layer, storage: Storage) -> Result<Vec<Page>, Stop> {
+    let page = |(kind, chunk): (MoveSet, memory::Chunk)| {
+        storage.context.check()?;
         let record = |key: &[u64]| [key, &[Tag::of(kind).0.into()]].concat();
-        let records: Vec<u64> = parcel.keys.chunks(context.words).flat_map(record).collect();
+        let records: Vec<u64> = chunk.keys.chunks(storage.words).flat_map(record).collect();
         Ok(Page {
-            extent: context.store.write(&records, context.words + 1)?,
-            link: Some(parcel.link),
+            extent: storage.store.write(&records, storage.words + 1)?,
+            link: Some(chunk.link),
         })
     };
-    layer.into_parcels().map(page).collect()
+    layer.into_chunks().map(page).collect()
 }
 
 /// The positions of one page.
@@ -41,12 +41,12 @@ impl Unpacked {
         &mut self,
         page: &Page,
         mover: &Mover,
-        context: Context,
+        storage: Storage,
     ) -> Result<(), Stop> {
-        let words = context.words;
+        let words = storage.words;
         self.records.clear();
-        context.store.read(&page.extent, words + 1, &mut self.records)?;
-        for (kind, keys) in Kind::ALL.into_iter().zip(&mut self.keys) {
+        storage.store.read(&page.extent, words + 1, &mut self.records)?;
+        for (kind, keys) in MoveSet::ALL.into_iter().zip(&mut self.keys) {
             keys.clear();
             self.with_twins.clear();
             for record in self.records.chunks_exact(words + 1) {

@@ -1,12 +1,13 @@
 //! The seen keys of one partition, as a few sorted runs on disk.
 
 use super::store::{EXTENT_WORDS, Extent, Store};
-use crate::runtime::{Deadline, Stop};
+use crate::runtime::{Context, Stop};
 
+/// The scratch file, with what every reader and writer of it needs.
 #[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
+pub(super) struct Storage<'a> {
     pub(super) store: &'a Store,
-    pub(super) deadline: &'a Deadline,
+    pub(super) context: &'a Context,
     pub(super) words: usize,
 }
 
@@ -33,14 +34,14 @@ impl Reader {
     }
 
     /// The next keys. There are none only at the end.
-    fn ahead(&mut self, context: Context) -> Result<&[u64], Stop> {
+    fn ahead(&mut self, storage: Storage) -> Result<&[u64], Stop> {
         if self.at == self.keys.len()
             && let Some(extent) = self.extents.next()
         {
             self.keys.clear();
             self.at = 0;
-            context.store.read(&extent, context.words, &mut self.keys)?;
-            context.store.release(&extent);
+            storage.store.read(&extent, storage.words, &mut self.keys)?;
+            storage.store.release(&extent);
         }
         Ok(&self.keys[self.at..])
     }
@@ -48,32 +49,32 @@ impl Reader {
 
 impl Seen {
     /// Adds sorted keys, none of which is there yet.
-    pub(super) fn add(&mut self, keys: &[u64], context: Context) -> Result<(), Stop> {
+    pub(super) fn add(&mut self, keys: &[u64], storage: Storage) -> Result<(), Stop> {
         let mut run = Vec::new();
-        context.store.append(&mut run, keys, context.words)?;
+        storage.store.append(&mut run, keys, storage.words)?;
         while let Some(longer) = self.runs.pop_if(|longer| length(longer) <= 2 * length(&run)) {
-            run = merge(longer, run, context)?;
+            run = merge(longer, run, storage)?;
         }
         self.runs.extend((!run.is_empty()).then_some(run));
         Ok(())
     }
 
     /// Removes the seen ones from sorted records, each a key and one more word.
-    pub(super) fn remove_from(&self, records: &mut Vec<u64>, context: Context) -> Result<(), Stop> {
-        let (words, mut keys) = (context.words, Vec::new());
+    pub(super) fn remove_from(&self, records: &mut Vec<u64>, storage: Storage) -> Result<(), Stop> {
+        let (words, mut keys) = (storage.words, Vec::new());
         for run in &self.runs {
             let (mut at, mut kept) = (0, 0);
             for extent in run {
                 if records.get(at).is_none_or(|&first| first > extent.last) {
                     continue;
                 }
-                context.deadline.check()?;
+                storage.context.check()?;
                 keys.clear();
-                context.store.read(extent, words, &mut keys)?;
+                storage.store.read(extent, words, &mut keys)?;
                 match words {
-                    1 => sift(records, &keys, 1, &mut at, &mut kept),
-                    2 => sift(records, &keys, 2, &mut at, &mut kept),
-                    _ => sift(records, &keys, words, &mut at, &mut kept),
+                    1 => keep_unseen(records, &keys, 1, &mut at, &mut kept),
+                    2 => keep_unseen(records, &keys, 2, &mut at, &mut kept),
+                    _ => keep_unseen(records, &keys, words, &mut at, &mut kept),
                 }
             }
             records.drain(kept..at);
@@ -85,7 +86,7 @@ impl Seen {
 /// Goes through the records from `at` until they pass the last of `keys`, and moves the unseen ones
 /// down to `kept`.
 #[inline(always)]
-fn sift(records: &mut [u64], keys: &[u64], words: usize, at: &mut usize, kept: &mut usize) {
+fn keep_unseen(records: &mut [u64], keys: &[u64], words: usize, at: &mut usize, kept: &mut usize) {
     let mut next = 0;
     while *at < records.len() {
         let record = &records[*at..][..words];
@@ -109,14 +110,14 @@ fn sift(records: &mut [u64], keys: &[u64], words: usize, at: &mut usize, kept: &
     }
 }
 
-fn merge(first: Vec<Extent>, second: Vec<Extent>, context: Context) -> Result<Vec<Extent>, Stop> {
+fn merge(first: Vec<Extent>, second: Vec<Extent>, storage: Storage) -> Result<Vec<Extent>, Stop> {
     let (mut first, mut second) = (Reader::new(first), Reader::new(second));
     let (mut run, mut merged) = (Vec::new(), Vec::new());
-    let extent_words = EXTENT_WORDS.next_multiple_of(context.words);
+    let extent_words = EXTENT_WORDS.next_multiple_of(storage.words);
     loop {
-        context.deadline.check()?;
-        let (a, b) = (first.ahead(context)?, second.ahead(context)?);
-        let used = match context.words {
+        storage.context.check()?;
+        let (a, b) = (first.ahead(storage)?, second.ahead(storage)?);
+        let used = match storage.words {
             _ if a.is_empty() || b.is_empty() => {
                 merged.extend(a.iter().chain(b));
                 (a.len(), b.len())
@@ -127,7 +128,7 @@ fn merge(first: Vec<Extent>, second: Vec<Extent>, context: Context) -> Result<Ve
         (first.at, second.at) = (first.at + used.0, second.at + used.1);
         let ready =
             if used == (0, 0) { merged.len() } else { merged.len() / extent_words * extent_words };
-        context.store.append(&mut run, merged.drain(..ready).as_slice(), context.words)?;
+        storage.store.append(&mut run, merged.drain(..ready).as_slice(), storage.words)?;
         if used == (0, 0) {
             return Ok(run);
         }

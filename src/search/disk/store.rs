@@ -9,7 +9,7 @@ use crate::runtime::{Options, Stop};
 
 /// The words of an extent's records, unless one record has more.
 pub(super) const EXTENT_WORDS: usize = 4096;
-const SMALLEST_ROOM: u64 = 64;
+const SMALLEST_ALLOCATION: u64 = 64;
 
 /// Some compressed records in the file.
 pub(super) struct Extent {
@@ -24,7 +24,7 @@ pub(super) struct Extent {
 struct Space {
     end: u64,
     extents: u64,
-    /// By size: rooms that have been released.
+    /// By size: the offsets of space that has been released.
     free: BTreeMap<u64, Vec<u64>>,
 }
 
@@ -35,9 +35,9 @@ pub(super) struct Store {
     space: Mutex<Space>,
 }
 
-/// Rooms come in eight sizes between one power of two and the next, so that they can be reused.
-fn room_for(bytes: u32) -> u64 {
-    let bytes = u64::from(bytes).max(SMALLEST_ROOM);
+/// Space is allocated in eight sizes between one power of two and the next, so that it can be reused.
+fn allocated_for(bytes: u32) -> u64 {
+    let bytes = u64::from(bytes).max(SMALLEST_ALLOCATION);
     bytes.next_multiple_of(1 << (bytes.ilog2() - 3))
 }
 
@@ -65,27 +65,27 @@ impl Store {
         self.space().end
     }
 
-    fn allocate(&self, room: u64) -> Result<u64, Stop> {
+    fn allocate(&self, size: u64) -> Result<u64, Stop> {
         let mut space = self.space();
         space.extents += 1;
         if space.extents > self.most_extents {
             return Err(Stop::Memory);
         }
-        if let Some(offset) = space.free.get_mut(&room).and_then(Vec::pop) {
+        if let Some(offset) = space.free.get_mut(&size).and_then(Vec::pop) {
             return Ok(offset);
         }
-        if space.end + room > self.most_bytes {
+        if space.end + size > self.most_bytes {
             return Err(Stop::Disk);
         }
-        space.end += room;
-        Ok(space.end - room)
+        space.end += size;
+        Ok(space.end - size)
     }
 
     /// Writes records as one extent. There must be some.
     pub(super) fn write(&self, records: &[u64], width: usize) -> Result<Extent, Stop> {
         let encoded = codec::encode(records, width);
         let (bytes, words) = (encoded.len() as u32, records.len() as u32);
-        let offset = self.allocate(room_for(bytes))?;
+        let offset = self.allocate(allocated_for(bytes))?;
         write_at(&self.file, &encoded, offset).map_err(|_| Stop::Disk)?;
         Ok(Extent { offset, bytes, words, last: records[records.len() - width] })
     }
@@ -118,11 +118,11 @@ impl Store {
         Ok(())
     }
 
-    /// Frees an extent's room. It must not be read again.
+    /// Frees an extent's space. It must not be read again.
     pub(super) fn release(&self, extent: &Extent) {
         let mut space = self.space();
         space.extents -= 1;
-        space.free.entry(room_for(extent.bytes)).or_default().push(extent.offset);
+        space.free.entry(allocated_for(extent.bytes)).or_default().push(extent.offset);
     }
 }
 

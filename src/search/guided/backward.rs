@@ -1,7 +1,7 @@
 //! Search backwards from the won positions of a stepping level in which no piece may go.
 //!
 //! After a step, a piece has either come from the cell behind it or stayed. Those that stayed are the
-//! front part of a chain that begins at a wall. So each chain of `j` pieces has up to `j + 1` pasts:
+//! front part of a chain that begins at a wall. So each chain of `j` pieces has up to `j + 1` predecessors:
 //!
 //! ```text
 //! #RB..   under `L` comes from   #RB..   #R.B.   #.RB.
@@ -9,15 +9,18 @@
 //!
 //! All other pieces must have moved, and the chains choose independently.
 
-use rayon::prelude::*;
-
 use super::demands::{Demands, targets};
 use super::layers::{Layers, Source};
 use super::space::Space;
-use crate::kernel::{Roster, Successors};
-use crate::level::{Ahead, Cell, Collision, Condition, Edge, Level, Motion, Move, Status, Tile};
+use crate::kernel::{PieceColumns, Successors};
+use crate::level::{Ahead, Cell, Collision, Condition, Move, Status, Tile};
+use crate::model::{Feature, Features, Model};
 use crate::runtime::Stop;
+use crate::search::task::Method;
 
+/// The argument above needs steps. Taking a pickup is not undone here, and [`is_reversible`] rules
+/// out that a solution loses a piece.
+const COVERS: Features = Features::CLASSIC.without(&[Feature::Slide, Feature::Pickup]);
 const MOST_CELLS: usize = 1 << 16;
 const MOST_PIECES: usize = 64;
 const NOWHERE: u32 = u32::MAX;
@@ -30,32 +33,29 @@ struct Undoer<'a> {
 
 #[derive(Default)]
 struct Scratch {
-    roster: Roster,
+    columns: PieceColumns,
     /// By cell: one more than the member that stands there.
     members: Vec<u8>,
-    pasts: Vec<u32>,
+    predecessors: Vec<u32>,
 }
 
 /// Every position from which at most [`Perimeter::radius`] moves win.
 pub(super) struct Perimeter<'a> {
     undoer: Undoer<'a>,
     layers: Layers<'a>,
-    /// About how many pasts each position of the last layer has. `None` if it can grow no more.
+    /// About how many predecessors each position of the last layer has. `None` if it can grow no more.
     fanout: Option<usize>,
 }
 
-/// Whether no solution loses a piece, fills a pit or takes a pickup.
-fn is_reversible(level: &Level, demands: &Demands) -> bool {
+/// Whether no solution loses a piece, so that each of its moves can be undone.
+fn is_reversible(&Model { level, features, .. }: &Model, demands: &Demands) -> bool {
     let rules = level.rules();
-    let has = |wanted: fn(Tile) -> bool| level.tiles().any(|(_, tile)| wanted(tile));
-    let can_leave = (rules.edge == Edge::Fall
-        || has(|tile| matches!(tile, Tile::Hole(_) | Tile::Pit(_))))
+    let exits = [Feature::OpenEdge, Feature::Hole, Feature::ColouredHole, Feature::Pit];
+    let can_leave = exits.into_iter().any(|exit| features.has(exit))
         && level.pieces().iter().any(|piece| !rules.wants(Condition::Keep(piece.colour)));
     let can_merge =
         rules.collision == Collision::Merge && level.piece_colours().len() < level.pieces().len();
-    rules.motion == Motion::Step
-        && !has(|tile| tile == Tile::Pickup)
-        && (demands.needs_every_piece() || !can_leave && !can_merge)
+    COVERS.covers(features) && (demands.needs_every_piece() || !can_leave && !can_merge)
 }
 
 /// Lists the ways to cover the targets, with the spare pieces anywhere else.
@@ -70,7 +70,7 @@ struct Coverings<'a> {
 impl Coverings<'_> {
     /// Fills the cells from number `first` on, and gives up beyond `most` cells in `found`.
     fn place(&mut self, first: usize, missing: usize, most: usize) -> Option<()> {
-        let (level, lister) = (self.space.level(), &self.space.lister);
+        let (level, codec) = (self.space.level(), &self.space.codec);
         let is_target = |cell: &Cell| matches!(level.tile(*cell), Tile::Target(_));
         if missing == 0 {
             if !self.cells.get(first).is_some_and(is_target) {
@@ -81,9 +81,9 @@ impl Coverings<'_> {
         for number in first..(self.cells.len() + 1).saturating_sub(missing) {
             let cell = self.cells[number];
             let wanted = if let Tile::Target(wanted) = level.tile(cell) { wanted } else { None };
-            for (member, &colour) in lister.colours().iter().enumerate() {
+            for (member, &colour) in codec.colours().iter().enumerate() {
                 let is_next =
-                    member == lister.members_of(colour).start || self.placed[member - 1] != NOWHERE;
+                    member == codec.members_of(colour).start || self.placed[member - 1] != NOWHERE;
                 if self.placed[member] == NOWHERE && is_next && colour.fits(wanted) {
                     self.placed[member] = cell.index() as u32;
                     self.place(number + 1, missing - 1, most)?;
@@ -100,7 +100,7 @@ impl Coverings<'_> {
 
 /// The keys of the won positions that have every piece, unless there are more than `most`.
 fn won_positions(space: &Space, most: usize) -> Option<Vec<u64>> {
-    let (level, members) = (space.level(), space.lister.colours().len());
+    let (level, members) = (space.level(), space.codec.colours().len());
     if !(1..=members).contains(&targets(level).count()) {
         return None;
     }
@@ -113,9 +113,9 @@ fn won_positions(space: &Space, most: usize) -> Option<Vec<u64>> {
         Coverings { space, cells, placed: vec![NOWHERE; members], found: Vec::new() };
     coverings.place(0, members, most * members)?;
     // The rest of the goal counts pieces, so it holds for all of them or for none.
-    let first = space.lister.position(coverings.found.get(..members)?);
+    let first = space.codec.position(coverings.found.get(..members)?);
     let mut keys = Vec::new();
-    space.lister.pack(&coverings.found, &mut keys);
+    space.codec.pack(&coverings.found, &mut keys);
     (level.status(&first) == Status::Won).then_some(keys)
 }
 
@@ -136,7 +136,7 @@ impl<'a> Undoer<'a> {
         }
     }
 
-    /// Appends the pasts of one position under one move, unless that makes more than `most` cells.
+    /// Appends the predecessors of one position under one move, unless that makes more than `most` cells.
     #[inline(always)]
     fn undo(
         &self,
@@ -144,10 +144,10 @@ impl<'a> Undoer<'a> {
         members: &[u8],
         direction: Move,
         most: usize,
-        pasts: &mut Vec<u32>,
+        predecessors: &mut Vec<u32>,
     ) -> Option<()> {
         let (cells, count) = (&self.cells[direction.index()], now.len());
-        let (first, colours) = (pasts.len(), self.space.lister.colours());
+        let (first, colours) = (predecessors.len(), self.space.codec.colours());
         let collision = self.space.level().rules().collision;
         let (mut fronts, mut stuck) = (0u64, 0u64);
         for (member, &cell) in now.iter().enumerate() {
@@ -177,16 +177,16 @@ impl<'a> Undoer<'a> {
         let past = |(member, &cell): (usize, &u32)| {
             if stayed >> member & 1 == 1 { cell } else { cells[cell as usize].0 }
         };
-        pasts.extend(now.iter().enumerate().map(past));
+        predecessors.extend(now.iter().enumerate().map(past));
         for front in bits(fronts & !stayed) {
-            let size = pasts.len() - first;
+            let size = predecessors.len() - first;
             for member in chain(front) {
-                let end = pasts.len();
+                let end = predecessors.len();
                 if end + size > most {
                     return None;
                 }
-                pasts.extend_from_within(end - size..);
-                pasts[end + member..]
+                predecessors.extend_from_within(end - size..);
+                predecessors[end + member..]
                     .iter_mut()
                     .step_by(count)
                     .for_each(|cell| *cell = now[member]);
@@ -213,27 +213,28 @@ impl Source for Undoer<'_> {
         scratch: &mut Scratch,
         out: &mut Vec<u64>,
     ) -> Result<Option<Vec<u64>>, Stop> {
-        let (space, Scratch { roster, members, pasts }) = (self.space, scratch);
-        let mut now = vec![0; space.lister.colours().len()];
-        let most = 16 * space.task;
+        let (space, Scratch { columns, members, predecessors }) = (self.space, scratch);
+        let mut now = vec![0; space.codec.colours().len()];
+        let most = 16 * space.job_keys;
+        space.task.note_expanded(Method::Backward, keys.len() / space.words);
         members.resize(self.cells[0].len(), 0);
         for keys in keys.chunks(space.batch * space.words) {
-            space.lister.list(keys, roster);
-            pasts.clear();
-            for position in 0..roster.len() {
+            space.codec.list(keys, columns);
+            predecessors.clear();
+            for position in 0..columns.len() {
                 for (member, cell) in now.iter_mut().enumerate() {
-                    *cell = roster.member(member)[position];
+                    *cell = columns.member(member)[position];
                     members[*cell as usize] = member as u8 + 1;
                 }
-                let room = (most - out.len() / space.words) * now.len();
+                let allowed = (most - out.len() / space.words) * now.len();
                 let fits = Move::ALL
                     .into_iter()
-                    .try_for_each(|way| self.undo(&now, members, way, room, pasts));
+                    .try_for_each(|way| self.undo(&now, members, way, allowed, predecessors));
                 now.iter().for_each(|&cell| members[cell as usize] = 0);
-                fits.filter(|()| pasts.len() <= room).ok_or(Stop::Memory)?;
+                fits.filter(|()| predecessors.len() <= allowed).ok_or(Stop::Memory)?;
             }
-            space.lister.pack(pasts, out);
-            space.charge((roster.len() * 16 * now.len() + 2 * pasts.len()) as u64);
+            space.codec.pack(predecessors, out);
+            space.charge((columns.len() * 16 * now.len() + 2 * predecessors.len()) as u64);
         }
         Ok(None)
     }
@@ -245,8 +246,8 @@ impl<'a> Perimeter<'a> {
         let level = space.level();
         let is_small =
             level.width() * level.height() <= MOST_CELLS && level.pieces().len() <= MOST_PIECES;
-        let won =
-            (is_small && is_reversible(level, demands)).then(|| won_positions(space, most))??;
+        let won = (is_small && is_reversible(&space.task.model, demands))
+            .then(|| won_positions(space, most))??;
         let layers = Layers::new(space, &won, false).ok()?;
         let mut perimeter = Perimeter { undoer: Undoer::new(space), layers, fanout: None };
         perimeter.fanout = perimeter.sample_fanout();
@@ -255,11 +256,12 @@ impl<'a> Perimeter<'a> {
 
     fn sample_fanout(&self) -> Option<usize> {
         let (space, width) = (self.undoer.space, self.layers.width());
-        let (mut scratch, mut pasts, mut count, mut total) = (Scratch::default(), Vec::new(), 0, 0);
+        let (mut scratch, mut predecessors, mut count, mut total) =
+            (Scratch::default(), Vec::new(), 0, 0);
         for key in self.layers.last().chunks(space.words).step_by(width / 256 + 1) {
-            pasts.clear();
-            self.undoer.neighbours(key, &mut scratch, &mut pasts).ok()?;
-            (count, total) = (count + 1, total + pasts.len() / space.words);
+            predecessors.clear();
+            self.undoer.neighbours(key, &mut scratch, &mut predecessors).ok()?;
+            (count, total) = (count + 1, total + predecessors.len() / space.words);
         }
         Some(total.div_ceil(count.max(1)))
     }
@@ -272,18 +274,18 @@ impl<'a> Perimeter<'a> {
         self.layers.depth()
     }
 
-    /// About the work of growing by one move, if that fits in `room` bytes.
-    pub(super) fn next_work(&self, room: u64) -> Option<u64> {
+    /// About the work of growing by one move, if that fits in `budget` bytes.
+    pub(super) fn next_work(&self, budget: u64) -> Option<u64> {
         let space = self.undoer.space;
-        let (fanout, members) = (self.fanout? as u64, space.lister.colours().len() as u64);
+        let (fanout, members) = (self.fanout? as u64, space.codec.colours().len() as u64);
         let each = 16 * members + fanout * (space.key_work() + 2 * members);
-        self.layers.has_room(room).then_some(self.layers.width() as u64 * each)
+        self.layers.fits_in(budget).then_some(self.layers.width() as u64 * each)
     }
 
     /// Grows by one move, or else gives up growing.
-    pub(super) fn grow(&mut self, room: u64) -> Result<(), Stop> {
+    pub(super) fn grow(&mut self, budget: u64) -> Result<(), Stop> {
         let Some(fanout) = self.fanout.take() else { return Ok(()) };
-        match self.layers.grow(&self.undoer, fanout, room) {
+        match self.layers.grow(&self.undoer, fanout, budget) {
             Ok(_) => self.fanout = self.sample_fanout(),
             Err(Stop::Memory) => self.layers.index()?,
             Err(stop) => return Err(stop),
@@ -296,28 +298,29 @@ impl<'a> Perimeter<'a> {
         let space = self.undoer.space;
         let (words, table) = (space.words, self.layers.seen().ok_or(Stop::Memory)?);
         space.charge((keys.len() / words) as u64 * 10);
-        let look = |keys: &[u64]| match space.deadline.check() {
+        let look = |(): &mut (), keys: &[u64]| match space.context.check() {
             Ok(()) => {
                 table.first_held(keys).map(|number| Ok(keys[number * words..][..words].to_vec()))
             }
             Err(stop) => Some(Err(stop)),
         };
-        keys.par_chunks(4 * space.task * words).find_map_first(look).transpose()
+        space.context.find_first(keys.chunks(4 * space.job_keys * words), look).transpose()
     }
 
     /// The fewest moves that win from a key within the perimeter.
     pub(super) fn path_from(&self, mut key: Vec<u64>) -> Result<Vec<Move>, Stop> {
         let (space, mut moves, mut moved) = (self.undoer.space, Vec::new(), Successors::default());
         let holds = |depth, key: &[u64]| {
-            let is_in = |part: &[u64]| {
-                part.chunks_exact(space.words).any(|other| other[0] == key[0] && other == key)
+            let look = |(): &mut (), part: &[u64]| {
+                part.chunks_exact(space.words).position(|other| other[0] == key[0] && other == key)
             };
-            self.layers.layer(depth).par_chunks(space.words << 16).any(is_in)
+            let parts = self.layers.layer(depth).chunks(space.words << 16);
+            space.context.find_first(parts, look).is_some()
         };
         let distance =
             (0..self.radius()).find(|&depth| holds(depth, &key)).unwrap_or(self.radius());
         for depth in (0..distance).rev() {
-            space.deadline.check()?;
+            space.context.check()?;
             space.mover.expand(&key, &Move::ALL, &mut moved);
             let mut results = moved.keys.chunks_exact(space.words).zip(&moved.marks).zip(Move::ALL);
             let found = results.find(|((after, mark), _)| !mark.is_lost() && holds(depth, after));

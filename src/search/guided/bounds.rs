@@ -1,14 +1,15 @@
-//! All that rates positions. It starts cheap, and gains larger tables as the search earns them.
+//! Rates positions by every bound. It starts with the cheap ones, and makes larger tables as the
+//! search goes on, so that tables never take more than their share of the work.
 
 use super::demands::{Demands, left};
-use super::distances::LARGEST_GROUP;
-use super::errands::Errands;
 use super::groups::{Groups, Plan};
 use super::matching::{Grid, Matching};
-use super::rating::{Ratings, Style, Term};
-use super::relaxed::Relaxed;
+use super::pattern_database::LARGEST_GROUP;
+use super::rating::{Ratings, Term, Weights};
+use super::relaxed::{self, Relaxed};
 use super::space::Space;
-use crate::kernel::Roster;
+use super::target_distances::TargetDistances;
+use crate::kernel::PieceColumns;
 use crate::level::{Collision, Condition, Tile};
 use crate::runtime::Stop;
 
@@ -20,7 +21,7 @@ pub(super) struct Bounds<'a> {
     demands: Demands<'a>,
     matching: Option<Matching>,
     relaxed: Option<Relaxed<'a>>,
-    errands: Option<Errands>,
+    objectives: Option<TargetDistances>,
     groups: Option<Groups>,
     /// The members that must go, or all if only their number is fixed.
     leavers: Vec<usize>,
@@ -33,29 +34,29 @@ pub(super) struct Bounds<'a> {
 /// The memory that rating needs, kept from one batch to the next.
 #[derive(Default)]
 pub(super) struct Rater {
-    roster: Roster,
+    columns: PieceColumns,
     slots: Vec<u32>,
     ratings: Ratings,
 }
 
 impl<'a> Bounds<'a> {
     pub(super) fn new(space: &'a Space<'a>) -> Self {
-        let (level, lister) = (space.level(), &space.lister);
+        let (level, codec) = (space.level(), &space.codec);
         let demands = Demands::new(level);
         let leaves =
-            |&member: &usize| left(level).is_some() || demands.is_cleared(lister.colours()[member]);
+            |&member: &usize| left(level).is_some() || demands.is_cleared(codec.colours()[member]);
         let is_wanted = |&number: &usize| {
             level.rules().wants(Condition::Collect)
-                && level.tile(lister.spendable()[number]) == Tile::Pickup
+                && level.tile(codec.spendable()[number]) == Tile::Pickup
         };
         Bounds {
             space,
-            matching: Matching::new(level, lister),
+            matching: Matching::new(&space.task.model, codec),
             relaxed: None,
-            errands: None,
+            objectives: None,
             groups: None,
-            leavers: (0..lister.colours().len()).filter(leaves).collect(),
-            pickups: (0..lister.spendable().len()).filter(is_wanted).collect(),
+            leavers: (0..codec.colours().len()).filter(leaves).collect(),
+            pickups: (0..codec.spendable().len()).filter(is_wanted).collect(),
             next: (0, 0),
             demands,
         }
@@ -67,53 +68,53 @@ impl<'a> Bounds<'a> {
 
     pub(super) fn bytes(&self) -> u64 {
         self.relaxed.as_ref().map_or(0, Relaxed::bytes)
-            + self.errands.as_ref().map_or(0, Errands::bytes)
+            + self.objectives.as_ref().map_or(0, TargetDistances::bytes)
             + self.groups.as_ref().map_or(0, Groups::bytes)
     }
 
     /// About the work of rating one position.
     pub(super) fn work(&self) -> u64 {
-        let members = self.space.lister.colours().len();
-        let errands = self.errands.as_ref().map_or(0, Errands::count);
+        let members = self.space.codec.colours().len();
+        let objectives = self.objectives.as_ref().map_or(0, TargetDistances::count);
         let groups = self.groups.as_ref().map_or(0, Groups::count);
-        (10 + 3 * members + self.pickups.len() + errands * (members + 16) / 16 + 3 * groups / 2)
+        (10 + 3 * members + self.pickups.len() + objectives * (members + 16) / 16 + 3 * groups / 2)
             as u64
             + self.matching.as_ref().map_or(0, Matching::work)
     }
 
-    /// Makes the next tables if `work` pays for them, and tells what they took. Tables that do not fit
-    /// in `room` are never made.
-    pub(super) fn sharpen(&mut self, work: u64, room: u64) -> Result<Option<u64>, Stop> {
-        let (level, lister, deadline) =
-            (self.space.level(), &self.space.lister, self.space.deadline);
-        while self.next.0 <= LARGEST_GROUP && self.next.1 <= work {
+    /// Makes the next tables if they take at most `work`, and tells what they took. Tables that do not fit
+    /// in `budget` are never made.
+    pub(super) fn strengthen(&mut self, work: u64, budget: u64) -> Result<Option<u64>, Stop> {
+        let (level, codec, context) = (self.space.level(), &self.space.codec, self.space.context);
+        let is_covered = relaxed::COVERS.covers(self.space.task.model.features);
+        while is_covered && self.next.0 <= LARGEST_GROUP && self.next.1 <= work {
             let Some(relaxed) = &self.relaxed else {
                 let legs = Relaxed::most_legs(level);
-                let Some(room) = room.checked_sub(legs * LEG_COST.0) else { break };
-                let (errands, bytes, each) = Errands::cost(level);
-                let errands = errands.min((room / bytes / 16 * 16) as usize);
-                let cost = legs * LEG_COST.1 + errands as u64 * each;
+                let Some(budget) = budget.checked_sub(legs * LEG_COST.0) else { break };
+                let (objectives, bytes, each) = TargetDistances::cost(level);
+                let objectives = objectives.min((budget / bytes / 16 * 16) as usize);
+                let cost = legs * LEG_COST.1 + objectives as u64 * each;
                 if cost > work {
                     self.next.1 = cost;
                     return Ok(None);
                 }
                 let relaxed = self.relaxed.insert(Relaxed::new(level));
-                self.errands = (errands > 0)
-                    .then(|| Errands::new(lister, relaxed, errands, deadline))
+                self.objectives = (objectives > 0)
+                    .then(|| TargetDistances::new(codec, relaxed, objectives, context))
                     .transpose()?;
                 self.next = (1, 0);
                 return Ok(Some(cost));
             };
-            let plan = Plan::new(lister, relaxed, &self.demands, self.next.0);
+            let plan = Plan::new(codec, relaxed, &self.demands, self.next.0);
             match plan
                 .map(|plan| (plan.cost(relaxed), plan))
-                .filter(|((bytes, _), _)| *bytes <= room)
+                .filter(|((bytes, _), _)| *bytes <= budget)
             {
                 None => self.next = (self.next.0 + 1, 0),
                 Some(((_, cost), _)) if cost > work => self.next.1 = cost,
                 Some(((_, cost), plan)) => {
                     self.next = (self.next.0 + 1, 0);
-                    match plan.build(relaxed, &self.demands, deadline) {
+                    match plan.build(relaxed, &self.demands, context) {
                         Err(Stop::Memory) => {}
                         groups => self.groups = Some(groups?),
                     }
@@ -125,18 +126,23 @@ impl<'a> Bounds<'a> {
     }
 
     /// Rates a batch of at least one position.
-    pub(super) fn rate<'r>(&self, keys: &[u64], style: Style, rater: &'r mut Rater) -> &'r Ratings {
-        let Rater { roster, slots, ratings } = rater;
-        self.space.lister.list(keys, roster);
-        ratings.reset(roster.len(), style);
+    pub(super) fn rate<'r>(
+        &self,
+        keys: &[u64],
+        weights: Weights,
+        rater: &'r mut Rater,
+    ) -> &'r Ratings {
+        let Rater { columns, slots, ratings } = rater;
+        self.space.codec.list(keys, columns);
+        ratings.reset(columns.len(), weights);
         self.space.mover.kernel().dispatch(
             #[inline(always)]
             || {
                 if let Some(relaxed) = &self.relaxed {
                     slots.clear();
-                    for member in 0..self.space.lister.colours().len() {
+                    for member in 0..self.space.codec.colours().len() {
                         slots.extend(
-                            roster
+                            columns
                                 .member(member)
                                 .iter()
                                 .map(|&cell| relaxed.slots()[cell as usize]),
@@ -146,13 +152,13 @@ impl<'a> Bounds<'a> {
                 if let Some(groups) = &self.groups {
                     groups.rate(slots, ratings);
                 }
-                if let Some(errands) = &self.errands {
-                    errands.rate(roster, slots, ratings);
+                if let Some(objectives) = &self.objectives {
+                    objectives.rate(columns, slots, ratings);
                 }
                 if let Some(matching) = &self.matching {
-                    matching.rate(roster, ratings);
+                    matching.rate(columns, ratings);
                 }
-                self.tally(roster, ratings);
+                self.tally(columns, ratings);
             },
         );
         ratings
@@ -160,22 +166,22 @@ impl<'a> Bounds<'a> {
 
     /// The terms that need no table.
     #[inline(always)]
-    fn tally(&self, roster: &Roster, ratings: &mut Ratings) {
-        let (level, colours) = (self.space.level(), self.space.lister.colours());
+    fn tally(&self, columns: &PieceColumns, ratings: &mut Ratings) {
+        let (level, colours) = (self.space.level(), self.space.codec.colours());
         let grid = Grid::new(level);
-        if ratings.heeds(Term::Outstanding) {
+        if ratings.uses(Term::Outstanding) {
             for &member in &self.leavers {
                 let present =
-                    roster.member(member).iter().map(|&cell| f32::from(cell != grid.gone));
+                    columns.member(member).iter().map(|&cell| f32::from(cell != grid.gone));
                 ratings.add(Term::Outstanding, 1.0, present);
             }
             for &number in &self.pickups {
-                let waiting =
-                    (0..roster.len()).map(|position| f32::from(!roster.is_spent(position, number)));
+                let waiting = (0..columns.len())
+                    .map(|position| f32::from(!columns.is_spent(position, number)));
                 ratings.add(Term::Outstanding, 1.0, waiting);
             }
         }
-        if ratings.heeds(Term::Spread)
+        if ratings.uses(Term::Spread)
             && level.rules().collision == Collision::Merge
             && left(level).is_some()
         {
@@ -190,7 +196,7 @@ impl<'a> Bounds<'a> {
                 ratings.add(
                     Term::Spread,
                     1.0,
-                    roster.member(member - 1).iter().zip(roster.member(member)).map(gap),
+                    columns.member(member - 1).iter().zip(columns.member(member)).map(gap),
                 );
             }
         }

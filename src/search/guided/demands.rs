@@ -1,4 +1,5 @@
-//! What the goal asks of a few pieces, whatever the others do.
+//! What the goal asks of a few pieces, whatever the others do. A condition that is not looked at
+//! here only makes the demands weaker, but the callers must cover how pieces come and go.
 
 use crate::level::{Cell, Colour, Condition, Level, Tile};
 

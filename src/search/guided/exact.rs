@@ -1,23 +1,21 @@
 //! Breadth-first search from both ends, which drops the positions that cannot beat a known solution.
 //!
-//! Take a shortest solution, if one is below the ceiling. Its position after `g` moves is first reached
+//! Take a shortest solution, if one is below the upper bound. Its position after `g` moves is first reached
 //! at depth `g` and has a bound of at most the remaining moves, so it is never dropped. If the solution
 //! has at most `depth + radius` moves, then it has been found, or its position in the last layer lies
 //! within the perimeter. Each step raises that sum by one, so the first solution found is shortest.
 
-use rayon::prelude::*;
-
 use super::backward::Perimeter;
 use super::bounds::{Bounds, Rater};
 use super::layers::Layers;
-use super::rating::Style;
+use super::rating::Weights;
 use super::space::Space;
 use crate::kernel::Successors;
 use crate::level::Move;
 use crate::runtime::Stop;
 
 /// The most moves that are tried beyond the last layer, where memory holds no more layers.
-const LONGEST_REACH: usize = 5;
+const LONGEST_LOOKAHEAD: usize = 5;
 const SAMPLE: usize = 1024;
 
 pub(super) struct Exact<'a> {
@@ -25,15 +23,15 @@ pub(super) struct Exact<'a> {
     forward: Layers<'a>,
     perimeter: Option<Perimeter<'a>>,
     /// How many moves beyond the last layer have been tried, without keeping the positions.
-    reach: usize,
-    /// The depth, the ceiling and the bounds' work with which the last layer was sifted.
-    sifted: Option<(usize, usize, u64)>,
+    lookahead: usize,
+    /// The depth, the upper bound and the bounds' work with which the last layer was pruned.
+    pruned: Option<(usize, usize, u64)>,
     /// Whether the bounds dropped enough, the last time, to be worth their work.
-    is_sifting: bool,
+    is_pruning: bool,
     /// The greatest bound that a sample has had.
     greatest_bound: usize,
-    /// No solution below the ceiling has fewer moves.
-    floor: usize,
+    /// No solution below the upper bound has fewer moves.
+    lower_bound: usize,
 }
 
 pub(super) enum Step {
@@ -44,7 +42,7 @@ pub(super) enum Step {
 }
 
 /// A position that is won or within the perimeter, as the moves to it from a position of a batch.
-struct Trail {
+struct Continuation {
     from: Vec<u64>,
     /// The last move first.
     moves: Vec<Move>,
@@ -62,17 +60,17 @@ impl<'a> Exact<'a> {
             space,
             forward,
             perimeter,
-            reach: 0,
-            sifted: None,
-            is_sifting: false,
+            lookahead: 0,
+            pruned: None,
+            is_pruning: false,
             greatest_bound: 0,
-            floor: 1,
+            lower_bound: 1,
         })
     }
 
-    /// No solution below the last ceiling has fewer moves.
-    pub(super) fn floor(&self) -> usize {
-        self.floor
+    /// No solution below the last upper bound has fewer moves.
+    pub(super) fn lower_bound(&self) -> usize {
+        self.lower_bound
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -111,81 +109,82 @@ impl<'a> Exact<'a> {
     }
 
     fn forward_work(&self) -> u64 {
-        self.forward.width() as u64 * 4 * self.space.key_work() * 3u64.pow(self.reach as u32)
+        self.forward.width() as u64 * 4 * self.space.key_work() * 3u64.pow(self.lookahead as u32)
     }
 
-    /// Goes one move further, within `room` bytes. The ceiling never rises from one step to the next.
+    /// Goes one move further, within `budget` bytes. The upper bound never rises from one step to the next.
     pub(super) fn step(
         &mut self,
         bounds: &Bounds,
-        ceiling: usize,
-        room: u64,
+        upper_bound: usize,
+        budget: u64,
     ) -> Result<Step, Stop> {
-        self.sift(bounds, ceiling)?;
-        if self.floor >= ceiling {
+        self.prune(bounds, upper_bound)?;
+        if self.lower_bound >= upper_bound {
             return Ok(Step::Advanced);
         }
-        // Sifting takes a byte for each position of the last layer.
-        let room = room - room / 64;
-        let forward_room = room.saturating_sub(self.backward_bytes());
-        let missing = ceiling - 1 - self.depth() - self.radius();
+        // Pruning takes a byte for each position of the last layer.
+        let budget = budget - budget / 64;
+        let forward_budget = budget.saturating_sub(self.backward_bytes());
+        let missing = upper_bound - 1 - self.depth() - self.radius();
         // The last layer of a proof need not be kept.
-        let grows = self.reach == 0 && missing > 1 && self.forward.has_room(forward_room);
+        let grows = self.lookahead == 0 && missing > 1 && self.forward.fits_in(forward_budget);
         if !grows {
             self.forward.close();
         }
-        let backward_room = room.saturating_sub(self.forward.bytes());
+        let backward_budget = budget.saturating_sub(self.forward.bytes());
         let forward_work = match grows {
-            true => self.forward_work() * if self.is_sifting { 2 } else { 1 },
-            false if missing <= LONGEST_REACH => {
+            true => self.forward_work() * if self.is_pruning { 2 } else { 1 },
+            false if missing <= LONGEST_LOOKAHEAD => {
                 self.forward_work() * if missing == 1 { 1 } else { 4 }
             }
             false => u64::MAX,
         };
-        let before = self.depth() + self.reach + self.radius();
+        let before = self.depth() + self.lookahead + self.radius();
         if let Some(perimeter) = &mut self.perimeter
-            && perimeter.next_work(backward_room).is_some_and(|work| work < forward_work)
+            && perimeter.next_work(backward_budget).is_some_and(|work| work < forward_work)
         {
-            perimeter.grow(backward_room)?;
+            perimeter.grow(backward_budget)?;
         } else if grows {
-            match self.forward.grow(self.space, 4, forward_room) {
+            match self.forward.grow(self.space, 4, forward_budget) {
                 Ok(Some(won)) => {
                     return self.forward.path_to(won, self.depth() + 1).map(Step::Shortest);
                 }
                 Ok(None) | Err(Stop::Memory) => {}
                 Err(stop) => return Err(stop),
             }
-        } else if missing <= LONGEST_REACH {
-            self.reach += 1;
+        } else if missing <= LONGEST_LOOKAHEAD {
+            self.lookahead += 1;
         } else {
             return Ok(Step::Stuck);
         }
-        if self.depth() + self.reach + self.radius() == before {
+        if self.depth() + self.lookahead + self.radius() == before {
             return Ok(Step::Advanced);
         }
-        self.meet(bounds, ceiling)
+        self.meet(bounds, upper_bound)
     }
 
-    /// Looks for a solution of exactly `depth + reach + radius` moves.
-    fn meet(&mut self, bounds: &Bounds, ceiling: usize) -> Result<Step, Stop> {
-        let length = self.depth() + self.reach + self.radius();
+    /// Looks for a solution of exactly `depth + lookahead + radius` moves.
+    fn meet(&mut self, bounds: &Bounds, upper_bound: usize) -> Result<Step, Stop> {
+        let length = self.depth() + self.lookahead + self.radius();
         let is_closed = self.perimeter.as_ref().is_some_and(|back| back.layers().width() == 0);
         let look = |keys: &[u64]| {
-            self.follow(keys, self.reach, bounds, ceiling.min(length + 1) - self.depth())
+            self.follow(keys, self.lookahead, bounds, upper_bound.min(length + 1) - self.depth())
                 .transpose()
         };
-        let found = match self.reach {
-            _ if length < self.floor => None,
+        let found = match self.lookahead {
+            _ if length < self.lower_bound => None,
             0 => look(self.forward.last()),
-            _ => self
-                .forward
-                .last()
-                .par_chunks(self.space.task.div_ceil(4) * self.space.words)
-                .find_map_first(look),
+            _ => {
+                let jobs =
+                    self.forward.last().chunks(self.space.job_keys.div_ceil(4) * self.space.words);
+                self.space.context.find_first(jobs, |(), keys| look(keys))
+            }
         };
-        let Some(Trail { from, moves, to }) = found.transpose()? else {
+        let Some(Continuation { from, moves, to }) = found.transpose()? else {
             // A perimeter that has stopped growing holds every position that can win.
-            self.floor = self.floor.max(if is_closed { ceiling } else { length + 1 });
+            self.lower_bound =
+                self.lower_bound.max(if is_closed { upper_bound } else { length + 1 });
             return Ok(Step::Advanced);
         };
         let mut solution = self.forward.path_to(from, self.depth())?;
@@ -196,56 +195,57 @@ impl<'a> Exact<'a> {
         Ok(Step::Shortest(solution))
     }
 
-    /// Tries `reach` more moves from each of `keys`, for a solution of fewer than `moves`.
+    /// Tries `lookahead` more moves from each of `keys`, for a solution of fewer than `moves`.
     fn follow(
         &self,
         keys: &[u64],
-        reach: usize,
+        lookahead: usize,
         bounds: &Bounds,
         moves: usize,
-    ) -> Result<Option<Trail>, Stop> {
+    ) -> Result<Option<Continuation>, Stop> {
         let (space, words) = (self.space, self.space.words);
-        let arrived = |key: Vec<u64>| Trail { from: key.clone(), moves: Vec::new(), to: key };
-        if reach == 0 {
+        let arrived =
+            |key: Vec<u64>| Continuation { from: key.clone(), moves: Vec::new(), to: key };
+        if lookahead == 0 {
             let within = self.perimeter.as_ref().map(|perimeter| perimeter.first_within(keys));
             return Ok(within.transpose()?.flatten().map(arrived));
         }
         let (mut moved, mut next, mut rater) =
             (Successors::default(), Vec::new(), Rater::default());
-        for keys in keys.chunks(space.task.div_ceil(4) * words) {
-            space.deadline.check()?;
+        for keys in keys.chunks(space.job_keys.div_ceil(4) * words) {
+            space.context.check()?;
             next.clear();
             let mut found = space.successors(keys, &mut moved, &mut next).map(arrived);
             space.charge((next.len() / words) as u64 * space.key_work());
-            if self.is_sifting && reach > 1 {
+            if self.is_pruning && lookahead > 1 {
                 let all = std::mem::take(&mut next);
                 for batch in all.chunks(space.batch * words) {
                     let rated = batch
                         .chunks(words)
-                        .zip(bounds.rate(batch, Style::default(), &mut rater).bounds());
+                        .zip(bounds.rate(batch, Weights::default(), &mut rater).bounds());
                     next.extend(
                         rated.filter(|&(_, bound)| bound < moves - 1).flat_map(|(key, _)| key),
                     );
                 }
             }
             if found.is_none() {
-                found = self.follow(&next, reach - 1, bounds, moves - 1)?;
+                found = self.follow(&next, lookahead - 1, bounds, moves - 1)?;
             }
-            if let Some(mut trail) = found {
-                let (parent, direction) = space.parent(keys, &trail.from)?;
-                trail.from = parent;
-                trail.moves.push(direction);
-                return Ok(Some(trail));
+            if let Some(mut continuation) = found {
+                let (parent, direction) = space.parent(keys, &continuation.from)?;
+                continuation.from = parent;
+                continuation.moves.push(direction);
+                return Ok(Some(continuation));
             }
         }
         Ok(None)
     }
 
     /// Drops the hopeless positions of the last layer, if a sample shows that this pays.
-    fn sift(&mut self, bounds: &Bounds, ceiling: usize) -> Result<(), Stop> {
+    fn prune(&mut self, bounds: &Bounds, upper_bound: usize) -> Result<(), Stop> {
         let (space, depth) = (self.space, self.depth());
-        let occasion = Some((depth, ceiling, bounds.work()));
-        if std::mem::replace(&mut self.sifted, occasion) != occasion {
+        let occasion = Some((depth, upper_bound, bounds.work()));
+        if std::mem::replace(&mut self.pruned, occasion) != occasion {
             let stride = self.forward.width() / SAMPLE + 1;
             let sample: Vec<_> = self
                 .forward
@@ -255,17 +255,18 @@ impl<'a> Exact<'a> {
                 .flatten()
                 .copied()
                 .collect();
-            let (keeps, range) = hopes(space, bounds, &sample, ceiling - depth)?;
+            let (keeps, range) = may_win(space, bounds, &sample, upper_bound - depth)?;
             self.greatest_bound = self.greatest_bound.max(range.1);
             let dropped = keeps.iter().filter(|&&keeps| !keeps).count() as u64;
-            // A position that is dropped saves its four moves, and the sifting of what they lead to.
-            self.is_sifting = dropped * (8 * space.key_work() + 4 * bounds.work())
+            // A position that is dropped saves its four moves, and the pruning of what they lead to.
+            self.is_pruning = dropped * (8 * space.key_work() + 4 * bounds.work())
                 > keeps.len() as u64 * bounds.work();
-            if self.is_sifting || stride == 1 {
+            if self.is_pruning || stride == 1 {
                 let (keeps, (least, _)) =
-                    hopes(space, bounds, self.forward.last(), ceiling - depth)?;
+                    may_win(space, bounds, self.forward.last(), upper_bound - depth)?;
                 self.forward.thin(|number| keeps[number]);
-                self.floor = self.floor.max(least.saturating_add(depth).min(ceiling));
+                self.lower_bound =
+                    self.lower_bound.max(least.saturating_add(depth).min(upper_bound));
             }
         }
         Ok(())
@@ -273,7 +274,7 @@ impl<'a> Exact<'a> {
 }
 
 /// For each key, whether it may win in fewer than `moves`; and the least and the greatest bound.
-fn hopes(
+fn may_win(
     space: &Space,
     bounds: &Bounds,
     keys: &[u64],
@@ -285,13 +286,21 @@ fn hopes(
     let span =
         |one: (usize, usize), other: (usize, usize)| (one.0.min(other.0), one.1.max(other.1));
     let judge = |rater: &mut Rater, (keys, keeps): (&[u64], &mut [bool])| {
-        space.deadline.check()?;
-        let ratings = bounds.rate(keys, Style::default(), rater);
-        keeps.iter_mut().zip(ratings.bounds()).for_each(|(keeps, bound)| *keeps = bound < moves);
-        Ok(ratings.bounds().map(|bound| (bound, bound)).fold(NOTHING, span))
+        let mut range = NOTHING;
+        for (keys, keeps) in
+            keys.chunks(space.batch * space.words).zip(keeps.chunks_mut(space.batch))
+        {
+            space.context.check()?;
+            let ratings = bounds.rate(keys, Weights::default(), rater);
+            keeps
+                .iter_mut()
+                .zip(ratings.bounds())
+                .for_each(|(keeps, bound)| *keeps = bound < moves);
+            range = ratings.bounds().map(|bound| (bound, bound)).fold(range, span);
+        }
+        Ok(range)
     };
-    let batches = keys.par_chunks(space.batch * space.words).zip(keeps.par_chunks_mut(space.batch));
-    let ranges = batches.with_min_len(4).map_init(Rater::default, judge);
-    let range = ranges.try_reduce(|| NOTHING, |one, other| Ok(span(one, other)))?;
-    Ok((keeps, range))
+    let jobs = keys.chunks(4 * space.batch * space.words).zip(keeps.chunks_mut(4 * space.batch));
+    let ranges = space.context.try_map(jobs, &mut Vec::new(), judge)?;
+    Ok((keeps, ranges.into_iter().fold(NOTHING, span)))
 }

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::demands::{Demands, Standing, left, targets};
-use super::distances::{DEAD, Distances};
+use super::pattern_database::{DEAD, PatternDatabase};
 use super::rating::{Ratings, Term};
 use super::relaxed::Relaxed;
-use crate::kernel::Lister;
+use crate::kernel::ColumnCodec;
 use crate::level::{Colour, Tile};
-use crate::runtime::{Deadline, Stop};
+use crate::runtime::{Context, Stop};
 
 /// With more groups than this, looking them all up costs more than it saves.
 const MOST_GROUPS: usize = 256;
@@ -34,7 +32,7 @@ struct Family {
 pub(super) struct Plan(Vec<Family>);
 
 pub(super) struct Groups {
-    families: Vec<(Family, Vec<Distances>)>,
+    families: Vec<(Family, Vec<PatternDatabase>)>,
     side: u32,
     /// Pieces have to leave or merge, so the group that is nearest to that shows the way.
     follows_nearest: bool,
@@ -69,12 +67,12 @@ fn enough_choices(pool: &[usize], size: usize) -> Option<Vec<Vec<usize>>> {
 impl Plan {
     /// The tables for groups of `size`, if the level has any use for them.
     pub(super) fn new(
-        lister: &Lister,
+        codec: &ColumnCodec,
         relaxed: &Relaxed,
         demands: &Demands,
         size: usize,
     ) -> Option<Self> {
-        let (level, colours) = (relaxed.level(), lister.colours());
+        let (level, colours) = (relaxed.level(), codec.colours());
         let mut families = Vec::new();
         let mut add = |purpose, choices: Vec<Vec<usize>>| {
             let mut groups = BTreeMap::<_, Vec<_>>::new();
@@ -92,7 +90,7 @@ impl Plan {
         let (mut bound, mut free) = (Vec::new(), Vec::new());
         for &colour in &palette {
             if demands.binds(colour, size) { &mut bound } else { &mut free }
-                .extend(lister.members_of(colour));
+                .extend(codec.members_of(colour));
         }
         if bound.len() >= size {
             add(Purpose::Demands, enough_choices(&bound, size)?);
@@ -105,7 +103,7 @@ impl Plan {
         }
 
         for &colour in &palette {
-            let members: Vec<_> = lister.members_of(colour).collect();
+            let members: Vec<_> = codec.members_of(colour).collect();
             let only_this =
                 |wanted: Option<Colour>| wanted.map_or(palette.len() == 1, |own| own == colour);
             let needed = targets(level).filter(|&(_, wanted)| only_this(wanted)).count();
@@ -127,7 +125,7 @@ impl Plan {
     /// The bytes and the work that the tables take, about.
     pub(super) fn cost(&self, relaxed: &Relaxed) -> (u64, u64) {
         let tables = self.0.iter().flat_map(|family| family.groups.keys());
-        let costs = tables.map(|colours| Distances::cost(relaxed, colours));
+        let costs = tables.map(|colours| PatternDatabase::cost(relaxed, colours));
         costs.fold((0, 0), |sum, cost| (sum.0.saturating_add(cost.0), sum.1.saturating_add(cost.1)))
     }
 
@@ -135,7 +133,7 @@ impl Plan {
         self,
         relaxed: &Relaxed,
         demands: &Demands,
-        deadline: &Deadline,
+        context: &Context,
     ) -> Result<Groups, Stop> {
         let level = relaxed.level();
         let covers = |group: &[Standing]| {
@@ -145,23 +143,25 @@ impl Plan {
                     && group[..number].iter().all(|other| other.1 != cell)
             })
         };
-        let build = |family: Family| {
-            let aim = |group: &[Standing]| match family.purpose {
+        let build = |(): &mut (), (purpose, colours): (Purpose, &Vec<Colour>)| {
+            let goal = |group: &[Standing]| match purpose {
                 Purpose::Demands => demands.are_met_by(group),
                 Purpose::Cover => covers(group),
                 Purpose::Shrink => {
                     !matches!(group, [(_, Some(one)), (_, Some(other))] if one != other)
                 }
             };
-            let colours: Vec<_> = family.groups.keys().collect();
-            let tables = colours
-                .into_par_iter()
-                .map(|colours| Distances::new(relaxed, colours, &aim, deadline));
-            let tables = tables.collect::<Result<_, _>>()?;
-            Ok((family, tables))
+            PatternDatabase::new(relaxed, colours, &goal, context)
+        };
+        let jobs =
+            self.0.iter().flat_map(|family| family.groups.keys().map(|it| (family.purpose, it)));
+        let mut tables = context.try_map(Vec::from_iter(jobs), &mut Vec::new(), build)?.into_iter();
+        let with_tables = |family: Family| {
+            let own = tables.by_ref().take(family.groups.len()).collect();
+            (family, own)
         };
         Ok(Groups {
-            families: self.0.into_par_iter().map(build).collect::<Result<_, _>>()?,
+            families: self.0.into_iter().map(with_tables).collect(),
             side: relaxed.gone() + 1,
             follows_nearest: left(level).is_some()
                 || level.pieces().iter().any(|piece| demands.is_cleared(piece.colour)),
@@ -171,7 +171,7 @@ impl Plan {
 
 impl Groups {
     pub(super) fn bytes(&self) -> u64 {
-        self.families.iter().flat_map(|(_, tables)| tables).map(Distances::bytes).sum()
+        self.families.iter().flat_map(|(_, tables)| tables).map(PatternDatabase::bytes).sum()
     }
 
     pub(super) fn count(&self) -> usize {

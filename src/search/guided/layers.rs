@@ -2,12 +2,11 @@
 //!
 //! The order of the keys depends on the level and the memory budget alone, never on the threads.
 
-use rayon::prelude::*;
-
 use super::space::{ROUND, Space};
-use crate::kernel::{Pages, Probe, Shard, Successors, Table, scramble, unscramble};
+use crate::kernel::{Pages, Probe, Successors, Table, scramble, unscramble};
 use crate::level::Move;
 use crate::runtime::Stop;
+use crate::search::round::{MOST_SHARDS, Round, ShardedKeys, spread, with_width};
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -22,26 +21,14 @@ pub(super) struct Layers<'a> {
     touched: usize,
     /// The size of the last layer when it was made, over that of the layer that it was made from.
     growth: f64,
-    batches: Vec<Batch>,
-    inboxes: Vec<Inbox>,
-}
-
-/// What one task has made: scrambled keys, shard by shard.
-#[derive(Default)]
-struct Batch {
-    keys: Vec<u64>,
-    ends: Vec<usize>,
-}
-
-/// The keys for one shard, and then those of them that were new.
-#[derive(Default)]
-struct Inbox {
-    keys: Vec<u64>,
+    shards: usize,
+    batches: Vec<ShardedKeys>,
+    round: Round,
 }
 
 /// Appends the neighbours of some keys, or returns a key that ends the search.
 pub(super) trait Source: Sync {
-    type Scratch: Default;
+    type Scratch: Default + Send;
 
     fn neighbours(
         &self,
@@ -64,48 +51,16 @@ impl Source for Space<'_> {
     }
 }
 
-impl Batch {
-    #[inline(always)]
-    fn fill(&mut self, keys: &mut [u64], words: usize, shards: usize) {
-        self.ends.clear();
-        self.ends.resize(shards, 0);
-        for key in keys.chunks_exact_mut(words) {
-            key[0] = scramble(key);
-            self.ends[key[0] as usize & (shards - 1)] += words;
-        }
-        self.ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
-        self.keys.resize(keys.len(), 0);
-        for key in keys.chunks_exact(words) {
-            let end = &mut self.ends[key[0] as usize & (shards - 1)];
-            self.keys[*end..][..words].copy_from_slice(key);
-            *end += words;
-        }
-    }
-
-    fn of_shard(&self, shard: usize) -> &[u64] {
-        &self.keys[shard.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[shard]]
-    }
-}
-
-impl Inbox {
-    #[inline(always)]
-    fn keep_fresh(&mut self, fresh: &[bool], words: usize) {
-        let mut end = 0;
-        for (start, &is_fresh) in (0..).step_by(words).zip(fresh) {
-            self.keys[start] = unscramble(&self.keys[start..][..words]);
-            self.keys.copy_within(start..start + words, end);
-            end += words * usize::from(is_fresh);
-        }
-        self.keys.truncate(end);
-    }
-}
-
 impl<'a> Layers<'a> {
     /// `first` has no key twice. `is_narrow` promises layers too small to share among threads.
     pub(super) fn new(space: &'a Space<'a>, first: &[u64], is_narrow: bool) -> Result<Self, Stop> {
         let mut keys = Pages::zeroed(first.len().max(512))?;
         keys[..first.len()].copy_from_slice(first);
-        let shards = if is_narrow { 2 } else { (space.task / 64).clamp(4, 64).next_power_of_two() };
+        let shards = if is_narrow {
+            2
+        } else {
+            (space.job_keys / 64).clamp(4, MOST_SHARDS).next_power_of_two()
+        };
         let mut layers = Layers {
             space,
             seen: None,
@@ -113,8 +68,9 @@ impl<'a> Layers<'a> {
             starts: vec![0, first.len()],
             touched: first.len(),
             growth: 2.0,
+            shards,
             batches: Vec::new(),
-            inboxes: (0..shards).map(|_| Inbox::default()).collect(),
+            round: Round::default(),
         };
         layers.index()?;
         Ok(layers)
@@ -122,14 +78,14 @@ impl<'a> Layers<'a> {
 
     /// Makes the table anew, of exactly the keys that the layers hold.
     pub(super) fn index(&mut self) -> Result<(), Stop> {
-        let (words, shards) = (self.space.words, self.inboxes.len());
+        let (words, shards) = (self.space.words, self.shards);
         let all = &self.keys[..self.starts[self.starts.len() - 1]];
         self.seen = None;
         let capacity = all.len() / words * 5 / 4 + 64 * shards;
         let mut table = Table::new(words, shards, capacity, self.space.mover.kernel())?;
         let mut probe = Probe::default();
-        for keys in all.chunks(self.space.task * words) {
-            self.space.deadline.check()?;
+        for keys in all.chunks(self.space.job_keys * words) {
+            self.space.context.check()?;
             let mut keys = keys.to_vec();
             keys.chunks_exact_mut(words).for_each(|key| key[0] = scramble(key));
             table.parts(1)[0].insert(&keys, &mut probe);
@@ -185,13 +141,13 @@ impl<'a> Layers<'a> {
         (self.width() as f64 * self.growth) as usize
     }
 
-    /// Whether the next layer is expected to fit, with all else, in `room` bytes.
-    pub(super) fn has_room(&self, room: u64) -> bool {
+    /// Whether the next layer is expected to fit, with all else, in `budget` bytes.
+    pub(super) fn fits_in(&self, budget: u64) -> bool {
         let more = self.expected() * 7 / 8;
         self.seen.as_ref().is_some_and(|table| {
             let end = self.starts[self.depth() + 1] + more * self.space.words;
             let capacity = table.capacity().max((table.len() + more) * 8 / 7);
-            table.bytes_for(capacity) + self.bytes_of(end.max(self.touched)) <= room
+            table.bytes_for(capacity) + self.bytes_of(end.max(self.touched)) <= budget
         })
     }
 
@@ -212,29 +168,32 @@ impl<'a> Layers<'a> {
         &mut self,
         source: &impl Source,
         fanout: usize,
-        room: u64,
+        budget: u64,
     ) -> Result<Option<Vec<u64>>, Stop> {
         let mut table = self.seen.take().ok_or(Stop::Memory)?;
         let words = self.space.words;
         let (first, last_end) = (self.starts[self.depth()], self.starts[self.depth() + 1]);
-        let task = (self.space.task / fanout.max(1)).max(1) * words;
+        let job = (self.space.job_keys / fanout.max(1)).max(1) * words;
         let (mut end, final_count) = (last_end, table.len() + self.expected());
-        for start in (first..last_end).step_by(ROUND * task) {
-            let round = start..last_end.min(start + ROUND * task);
-            let tasks = round.len().div_ceil(task);
-            if let Some(key) = self.make_batches(source, round, task)? {
+        for start in (first..last_end).step_by(ROUND * job) {
+            let round = start..last_end.min(start + ROUND * job);
+            let jobs = round.len().div_ceil(job);
+            if let Some(key) = self.make_batches(source, round, job)? {
                 return Ok(Some(key));
             }
-            self.make_room(&mut table, tasks, end, final_count, room)?;
-            self.insert(&mut table, tasks)?;
-            end = self.append(end);
+            self.reserve(&mut table, jobs, end, final_count, budget)?;
+            self.round.insert(
+                self.space.context,
+                &mut table,
+                &Vec::from_iter(&self.batches[..jobs]),
+            );
+            end = self.append(jobs, end);
         }
         self.growth = (end - last_end) as f64 / (last_end - first).max(1) as f64;
         self.starts.push(end);
         self.seen = Some(table);
-        if self.width() > self.space.task {
-            self.batches = Vec::new();
-            self.inboxes.fill_with(Inbox::default);
+        if self.width() > self.space.job_keys {
+            (self.batches, self.round) = Default::default();
         }
         Ok(None)
     }
@@ -243,57 +202,56 @@ impl<'a> Layers<'a> {
         &mut self,
         source: &S,
         round: std::ops::Range<usize>,
-        task: usize,
+        job: usize,
     ) -> Result<Option<Vec<u64>>, Stop> {
-        let (space, shards) = (self.space, self.inboxes.len());
+        let (space, shards) = (self.space, self.shards);
         self.batches
-            .resize_with(self.batches.len().max(round.len().div_ceil(task)), Batch::default);
-        let make = |(scratch, made): &mut (S::Scratch, Vec<u64>),
-                    (keys, batch): (&[u64], &mut Batch)| {
-            space.deadline.check()?;
+            .resize_with(self.batches.len().max(round.len().div_ceil(job)), ShardedKeys::default);
+        let make = |(scratch, made, sorted): &mut (S::Scratch, Vec<u64>, Vec<u64>),
+                    (keys, batch): (&[u64], &mut ShardedKeys)| {
+            space.context.check()?;
             made.clear();
             let ending = source.neighbours(keys, scratch, made)?;
-            match space.words {
-                1 => batch.fill(made, 1, shards),
-                2 => batch.fill(made, 2, shards),
-                words => batch.fill(made, words, shards),
-            }
+            with_width!(space.mover, |words| {
+                made.chunks_exact_mut(words).for_each(|key| key[0] = scramble(key));
+            });
+            batch.fill(space.mover, (made, shards), sorted, |_, _| {});
             space.charge(
                 1000 + (made.len().max(keys.len()) / space.words) as u64 * space.key_work(),
             );
             Ok(ending)
         };
-        let tasks = self.keys[round].par_chunks(task).zip(&mut self.batches);
-        // Every task runs, so that the work done is the same on any number of threads.
-        let endings: Vec<_> = tasks.map_init(Default::default, make).collect();
+        let jobs = self.keys[round].chunks(job).zip(&mut self.batches);
+        // Every job runs, so that the work done is the same on any number of threads.
+        let endings = space.context.map(jobs, &mut Vec::new(), make);
         endings.into_iter().find_map(Result::transpose).transpose()
     }
 
     /// Grows the table and the layers, so that they can take every key of the batches.
-    fn make_room(
+    fn reserve(
         &mut self,
         table: &mut Table,
-        tasks: usize,
+        jobs: usize,
         end: usize,
         final_count: usize,
-        room: u64,
+        budget: u64,
     ) -> Result<(), Stop> {
-        let (words, shards, batches) =
-            (self.space.words, self.inboxes.len(), &self.batches[..tasks]);
-        let incoming =
-            |shard| batches.iter().map(|batch| batch.of_shard(shard).len()).sum::<usize>() / words;
+        let (words, shards, batches) = (self.space.words, self.shards, &self.batches[..jobs]);
+        let incoming = |shard| {
+            batches.iter().map(|batch| batch.numbers(shard..shard + 1).len()).sum::<usize>()
+        };
         let fullest =
             (0..shards).map(|shard| table.shard_len(shard) + incoming(shard)).max().unwrap_or(0);
-        let end = end + batches.iter().map(|batch| batch.keys.len()).sum::<usize>();
+        let end = end + batches.iter().map(|batch| batch.all().len()).sum::<usize>();
         let needed = fullest * shards;
         let fits = |capacity, end: usize| {
-            table.bytes_for(capacity) + self.bytes_of(end.max(self.touched)) <= room
+            table.bytes_for(capacity) + self.bytes_of(end.max(self.touched)) <= budget
         };
         let mut capacity = table.capacity();
         if needed > capacity / 8 * 7 {
             // Where memory is short, the table and the layers are to fill it at the same moment.
             let affordable =
-                (room as usize / (8 * words) + table.len()).saturating_sub(end / words) / 15 * 8;
+                (budget as usize / (8 * words) + table.len()).saturating_sub(end / words) / 15 * 8;
             capacity =
                 (final_count.max(needed) / 2 * 3 + 8).min(affordable / 64 * 63).max(capacity);
             capacity = capacity.max(needed / 15 * 16 + 16);
@@ -303,6 +261,8 @@ impl<'a> Layers<'a> {
         }
         if capacity > table.capacity() {
             table.grow(capacity)?;
+            let threads = if jobs > 1 { usize::MAX } else { 1 };
+            spread(&self.space.context.with_threads_at_most(threads), table)?;
         }
         if end > self.keys.len() {
             let length = end + end / 4;
@@ -315,40 +275,30 @@ impl<'a> Layers<'a> {
         Ok(())
     }
 
-    fn insert(&mut self, table: &mut Table, tasks: usize) -> Result<(), Stop> {
-        let (space, batches) = (self.space, &self.batches[..tasks]);
-        let insert = |probe: &mut Probe, (mut shard, inbox): (Shard, &mut Inbox)| {
-            space.deadline.check()?;
-            inbox.keys.clear();
-            batches
-                .iter()
-                .for_each(|batch| inbox.keys.extend_from_slice(batch.of_shard(shard.number())));
-            shard.insert(&inbox.keys, probe);
-            match space.words {
-                1 => inbox.keep_fresh(&probe.fresh, 1),
-                2 => inbox.keep_fresh(&probe.fresh, 2),
-                words => inbox.keep_fresh(&probe.fresh, words),
-            }
-            Ok(())
-        };
-        let shards = table.shards().into_par_iter().zip(&mut self.inboxes);
-        shards
-            .with_min_len(if tasks > 1 { 1 } else { usize::MAX })
-            .try_for_each_init(Probe::default, insert)
-    }
-
-    /// Copies the inboxes to `end`, and returns the new end.
-    fn append(&mut self, end: usize) -> usize {
-        let added: usize = self.inboxes.iter().map(|inbox| inbox.keys.len()).sum();
-        let mut rest = &mut self.keys[end..];
-        let mut part =
-            |inbox: &Inbox| rest.split_off_mut(..inbox.keys.len()).expect("room was made");
-        let parts: Vec<_> = self.inboxes.iter().map(&mut part).collect();
-        let copies = parts.into_par_iter().zip(&self.inboxes);
-        let least = if added > self.space.task { 1 } else { usize::MAX };
-        copies.with_min_len(least).for_each(|(part, inbox)| part.copy_from_slice(&inbox.keys));
-        self.touched = self.touched.max(end + added);
-        end + added
+    /// Copies the new keys of the round's batches to `end`, and returns the new end.
+    fn append(&mut self, jobs: usize, mut end: usize) -> usize {
+        let (space, round, mut rest) = (self.space, &self.round, &mut self.keys[end..]);
+        let mut copies = Vec::with_capacity(jobs);
+        for (turn, batch) in self.batches[..jobs].iter().enumerate() {
+            let count = |flags: &[bool]| flags.iter().filter(|&&is_fresh| is_fresh).count();
+            let length = space.words * round.fresh(turn).map(count).sum::<usize>();
+            copies.push((
+                turn,
+                batch,
+                rest.split_off_mut(..length).expect("the layers have grown"),
+            ));
+            end += length;
+        }
+        space.context.map(copies, &mut Vec::new(), |(), (turn, batch, out)| {
+            with_width!(space.mover, |words| copy_fresh(
+                batch.all(),
+                round.fresh(turn),
+                words,
+                out
+            ));
+        });
+        self.touched = self.touched.max(end);
+        end
     }
 
     /// The moves from the first layer to a key that follows from the layer before `depth`.
@@ -358,5 +308,24 @@ impl<'a> Layers<'a> {
             (key, moves[depth]) = self.space.parent(self.layer(depth), &key)?;
         }
         Ok(moves)
+    }
+}
+
+/// Fills `out` with the keys that are flagged, unscrambled. No branch depends on a flag.
+#[inline(always)]
+fn copy_fresh<'a>(
+    keys: &[u64],
+    flags: impl Iterator<Item = &'a [bool]>,
+    words: usize,
+    out: &mut [u64],
+) {
+    let (mut keys, mut end) = (keys.chunks_exact(words), 0);
+    for flags in flags {
+        for (&is_fresh, key) in flags.iter().zip(&mut keys) {
+            let Some(place) = out.get_mut(end..end + words) else { return };
+            place.copy_from_slice(key);
+            place[0] = unscramble(key);
+            end += words * usize::from(is_fresh);
+        }
     }
 }

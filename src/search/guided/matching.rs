@@ -3,17 +3,20 @@
 //! A step to the right raises the `i`th smallest column of the pieces by at most one, and no other move
 //! raises it. In the end the `i`th smallest target column lies between the pieces' `i`th and
 //! `i + spare`th. That bounds the number of `R`s, and likewise of the other three moves, and the four
-//! bounds add up. Along a diagonal, two moves raise and the other two lower. Under `slide` the gaps
-//! only guide.
+//! bounds add up. Along a diagonal, two moves raise and the other two lower. Under other rules,
+//! such as `slide`, the gaps only guide.
 
 use std::ops::Range;
 
 use super::demands::targets;
-use super::distances::DEAD;
+use super::pattern_database::DEAD;
 use super::rating::{Ratings, Term};
-use crate::kernel::{Lister, Roster};
-use crate::level::{Level, Motion};
+use crate::kernel::{ColumnCodec, PieceColumns};
+use crate::level::Level;
+use crate::model::{Feature, Features, Model};
 
+/// The bound needs each move to take a piece at most one cell, in the direction of the move.
+const COVERS: Features = Features::CLASSIC.without(&[Feature::Slide]);
 /// Sorting takes time as the square of this.
 const MOST_PIECES: usize = 48;
 const AXES: usize = 4;
@@ -67,13 +70,13 @@ impl Grid {
 }
 
 impl Matching {
-    pub(super) fn new(level: &Level, lister: &Lister) -> Option<Self> {
-        let (grid, members) = (Grid::new(level), lister.colours().len());
+    pub(super) fn new(&Model { level, features, .. }: &Model, codec: &ColumnCodec) -> Option<Self> {
+        let (grid, members) = (Grid::new(level), codec.colours().len());
         if members > MOST_PIECES {
             return None;
         }
         let class = |colour: Option<_>| Class {
-            members: colour.map_or(0..members, |colour| lister.members_of(colour)),
+            members: colour.map_or(0..members, |colour| codec.members_of(colour)),
             places: std::array::from_fn(|axis| {
                 let own =
                     targets(level).filter(|&(_, wanted)| colour.is_none() || wanted == colour);
@@ -87,7 +90,7 @@ impl Matching {
         let apart = colours.iter().filter(|_| colours.len() > 1).map(|&colour| Some(colour));
         let mut classes: Vec<_> = apart.chain([None]).map(class).collect();
         classes.retain(|class| (1..=class.members.len()).contains(&class.places[0].len()));
-        let is_a_bound = level.rules().motion == Motion::Step;
+        let is_a_bound = COVERS.covers(features);
         (!classes.is_empty()).then_some(Matching { classes, grid, members, is_a_bound })
     }
 
@@ -97,13 +100,13 @@ impl Matching {
     }
 
     #[inline(always)]
-    pub(super) fn rate(&self, roster: &Roster, ratings: &mut Ratings) {
-        let count = roster.len();
+    pub(super) fn rate(&self, piece_columns: &PieceColumns, ratings: &mut Ratings) {
+        let count = piece_columns.len();
         let (mut places, mut sums) = (vec![0; self.members * count], vec![0u32; count]);
         let mut needed = [(); AXES].map(|()| vec![0u16; count]);
         for (axis, needed) in needed.iter_mut().enumerate() {
             for (member, places) in places.chunks_exact_mut(count).enumerate() {
-                for (place, &cell) in places.iter_mut().zip(roster.member(member)) {
+                for (place, &cell) in places.iter_mut().zip(piece_columns.member(member)) {
                     *place = self.grid.place(cell, axis);
                 }
             }

@@ -6,37 +6,43 @@ mod backward;
 mod beam;
 mod bounds;
 mod demands;
-mod distances;
-mod errands;
 mod exact;
 mod groups;
-mod hunt;
 mod layers;
 mod matching;
+mod pattern_database;
+mod portfolio;
 mod rating;
-mod reach;
+mod reachability;
 mod relaxed;
 mod space;
+mod target_distances;
 #[cfg(test)]
 mod tests;
 
-pub(super) use reach::is_out_of_reach;
+pub(super) use reachability::is_out_of_reach;
+#[cfg(test)]
+pub(super) use tests::levels_with_targets;
 
+use super::outcome::{Outcome, Solution, Unfinished};
 use super::task::Task;
-use super::{Outcome, Solution, Unfinished};
 use crate::kernel::Mover;
+use crate::model::Features;
 use crate::runtime::Stop;
-use hunt::{Hunt, Shares};
+use portfolio::{Portfolio, Shares};
 use space::Space;
 
-/// About the work of plain search for one position, in keys made and looked up.
-const PLAIN_KEYS: u64 = 2;
+/// The searches here need only that no piece appears or changes its colour. Each bound has a narrower
+/// or equal `COVERS` of its own.
+pub(super) const COVERS: Features = Features::CLASSIC;
+/// About the work of breadth-first search for one position, in keys made and looked up.
+const BREADTH_FIRST_KEYS: u64 = 2;
 /// The work that beams and tables each get before the exact search has done any.
 const HEAD_START: u64 = 10_000_000;
 
-/// How far plain search has come.
+/// How far breadth-first search has come.
 #[derive(Clone, Copy)]
-pub(super) struct Plain {
+pub(super) struct Reached {
     /// No solution has fewer moves.
     pub(super) lower_bound: usize,
     pub(super) positions: u64,
@@ -45,38 +51,41 @@ pub(super) struct Plain {
 /// What a short trial of guided search has shown.
 pub(super) enum Trial {
     Answered(Outcome),
-    /// It gets further than plain search does with the same work.
+    /// It gets further than breadth-first search does with the same work.
     Promising,
     /// It does not, so far. No solution has fewer moves than this.
     Futile(usize),
 }
 
-/// Tries guided search within `memory` bytes, for a fraction of what plain search has spent.
-pub(super) fn try_out(task: &Task, mover: &Mover, plain: Plain, memory: u64) -> Trial {
-    let space = Space::new(mover, &task.deadline, memory);
-    let plain_work = plain.positions.saturating_mul(PLAIN_KEYS * space.key_work());
-    let shares = Shares { beams: 0, tables: 0, memory: 16, head_start: plain_work / 20 };
-    task.pool().install(|| {
-        let Ok(mut hunt) = Hunt::new(&space, task.options, memory, shares, plain.lower_bound)
-        else {
-            return Trial::Futile(plain.lower_bound);
+/// Tries guided search within `memory` bytes, for a fraction of what breadth-first search has spent.
+pub(super) fn try_out(task: &Task, mover: &Mover, reached: Reached, memory: u64) -> Trial {
+    let space = Space::new(task, mover, memory);
+    let their_work = reached.positions.saturating_mul(BREADTH_FIRST_KEYS * space.key_work());
+    let shares = Shares { beams: 0, tables: 0, memory: 16, head_start: their_work / 20 };
+    task.context.on_pool(|| {
+        let Ok(mut portfolio) = Portfolio::new(&space, memory, shares, reached.lower_bound) else {
+            return Trial::Futile(reached.lower_bound);
         };
-        while !hunt.is_over() {
-            if hunt.exact().perimeter().is_some() || hunt.exact().depth() + 1 >= plain.lower_bound {
+        while !portfolio.is_over() {
+            if portfolio.exact().perimeter().is_some()
+                || portfolio.exact().depth() + 1 >= reached.lower_bound
+            {
                 return Trial::Promising;
             }
             let allowance =
-                plain_work / if hunt.may_drop_before(plain.lower_bound) { 4 } else { 64 };
-            if hunt.is_exacts_turn() && (hunt.is_stuck() || hunt.exact_work() > allowance) {
-                return Trial::Futile(hunt.floor());
+                their_work / if portfolio.may_drop_before(reached.lower_bound) { 4 } else { 64 };
+            if portfolio.is_exacts_turn()
+                && (portfolio.is_stuck() || portfolio.exact_work() > allowance)
+            {
+                return Trial::Futile(portfolio.lower_bound());
             }
-            match hunt.advance() {
+            match portfolio.advance() {
                 Ok(()) => {}
-                Err(Stop::Memory) => return Trial::Futile(hunt.floor()),
-                Err(cause) => return Trial::Answered(unknown(cause, hunt.floor())),
+                Err(Stop::Memory) => return Trial::Futile(portfolio.lower_bound()),
+                Err(cause) => return Trial::Answered(unknown(cause, portfolio.lower_bound())),
             }
         }
-        Trial::Answered(conclusion(hunt))
+        Trial::Answered(conclusion(portfolio))
     })
 }
 
@@ -87,40 +96,40 @@ pub(super) fn solve(
     lower_bound: usize,
     memory: u64,
 ) -> Result<Outcome, usize> {
-    let space = Space::new(mover, &task.deadline, memory);
+    let space = Space::new(task, mover, memory);
     let shares = Shares { beams: 4, tables: 8, memory: 15, head_start: HEAD_START };
-    task.pool().install(|| {
-        let mut hunt = Hunt::new(&space, task.options, memory, shares, lower_bound)
-            .map_err(|_| lower_bound)?;
-        while !hunt.is_over() {
-            match if hunt.is_stuck() { Err(Stop::Memory) } else { hunt.advance() } {
+    task.context.on_pool(|| {
+        let mut portfolio =
+            Portfolio::new(&space, memory, shares, lower_bound).map_err(|_| lower_bound)?;
+        while !portfolio.is_over() {
+            match if portfolio.is_stuck() { Err(Stop::Memory) } else { portfolio.advance() } {
                 Ok(()) => {}
-                Err(Stop::Memory) => return Err(hunt.floor()),
-                Err(cause) => return Ok(unknown(cause, hunt.floor())),
+                Err(Stop::Memory) => return Err(portfolio.lower_bound()),
+                Err(cause) => return Ok(unknown(cause, portfolio.lower_bound())),
             }
         }
-        Ok(conclusion(hunt))
+        Ok(conclusion(portfolio))
     })
 }
 
-/// The best solution that is found before a proof, the end of the watch, or the end of all that
+/// The best solution that is found before a proof, the timeout, or the end of all that
 /// memory allows.
 pub(super) fn quick(task: &Task, mover: &Mover, lower_bound: usize, memory: u64) -> Outcome {
-    let space = Space::new(mover, &task.deadline, memory);
+    let space = Space::new(task, mover, memory);
     let shares = Shares { beams: 24, tables: 16, memory: 8, head_start: 2 * HEAD_START };
-    task.pool().install(|| {
-        let mut hunt = match Hunt::new(&space, task.options, memory, shares, lower_bound) {
-            Ok(hunt) => hunt,
+    task.context.on_pool(|| {
+        let mut portfolio = match Portfolio::new(&space, memory, shares, lower_bound) {
+            Ok(portfolio) => portfolio,
             Err(cause) => return unknown(cause, lower_bound),
         };
-        while !hunt.is_over() {
-            if let Err(cause) = hunt.advance() {
-                let lower_bound = hunt.floor();
+        while !portfolio.is_over() {
+            if let Err(cause) = portfolio.advance() {
+                let lower_bound = portfolio.lower_bound();
                 let solved = |moves| Outcome::Solved(Solution { moves, lower_bound });
-                return hunt.into_best().map_or(unknown(cause, lower_bound), solved);
+                return portfolio.into_best().map_or(unknown(cause, lower_bound), solved);
             }
         }
-        conclusion(hunt)
+        conclusion(portfolio)
     })
 }
 
@@ -128,6 +137,8 @@ fn unknown(cause: Stop, lower_bound: usize) -> Outcome {
     Outcome::Unknown(Unfinished { cause, lower_bound })
 }
 
-fn conclusion(hunt: Hunt) -> Outcome {
-    hunt.into_best().map_or(Outcome::Unsolvable, |moves| Outcome::Solved(Solution::shortest(moves)))
+fn conclusion(portfolio: Portfolio) -> Outcome {
+    portfolio
+        .into_best()
+        .map_or(Outcome::Unsolvable, |moves| Outcome::Solved(Solution::shortest(moves)))
 }

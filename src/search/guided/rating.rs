@@ -1,6 +1,6 @@
 //! What is known of a position: a proved bound on the moves that it needs, and a score that guides.
 
-use super::distances::DEAD;
+use super::pattern_database::DEAD;
 
 /// A part of a score. Lower is more promising.
 #[derive(Clone, Copy)]
@@ -8,7 +8,7 @@ pub(super) enum Term {
     /// The mean distance of the groups.
     Groups,
     /// The mean distance to the targets and pickups.
-    Errands,
+    Objectives,
     /// The mean gap between sorted pieces and sorted targets.
     Matching,
     /// The targets that are not covered.
@@ -23,19 +23,19 @@ pub(super) enum Term {
 
 /// The weight of each [`Term`].
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Style(pub(super) [f32; 7]);
+pub(super) struct Weights(pub(super) [f32; 7]);
 
 #[derive(Default)]
 pub(super) struct Ratings {
-    style: Style,
+    weights: Weights,
     /// For each position: no fewer moves win. [`DEAD`] if none do.
     bounds: Vec<u16>,
     pub(super) scores: Vec<f32>,
 }
 
 impl Ratings {
-    pub(super) fn reset(&mut self, count: usize, style: Style) {
-        self.style = style;
+    pub(super) fn reset(&mut self, count: usize, weights: Weights) {
+        self.weights = weights;
         self.bounds.clear();
         self.bounds.resize(count, 0);
         self.scores.clear();
@@ -51,8 +51,8 @@ impl Ratings {
         self.bounds.iter().map(|&bound| if bound == DEAD { usize::MAX } else { bound.into() })
     }
 
-    pub(super) fn heeds(&self, term: Term) -> bool {
-        self.style.0[term as usize] > 0.0
+    pub(super) fn uses(&self, term: Term) -> bool {
+        self.weights.0[term as usize] > 0.0
     }
 
     #[inline(always)]
@@ -62,7 +62,7 @@ impl Ratings {
 
     #[inline(always)]
     pub(super) fn add(&mut self, term: Term, scale: f32, values: impl Iterator<Item = f32>) {
-        let weight = self.style.0[term as usize] * scale;
+        let weight = self.weights.0[term as usize] * scale;
         self.scores.iter_mut().zip(values).for_each(|(score, value)| *score += weight * value);
     }
 }

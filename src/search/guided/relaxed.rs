@@ -13,7 +13,10 @@
 //! real move is a relaxed move, so no group needs more relaxed moves than the game needs real ones.
 
 use crate::level::{Ahead, Cell, Collision, Colour, Condition, Level, Motion, Move, Tile};
+use crate::model::{Features, lines};
 
+/// The rules of the argument above, and of every table of relaxed moves.
+pub(super) const COVERS: Features = Features::CLASSIC;
 /// More pieces than any level has.
 const ENDLESS: u32 = 1 << 30;
 
@@ -44,21 +47,6 @@ pub(super) struct Relaxed<'a> {
     /// By cell, with a last entry for a piece that is gone.
     slots: Vec<u32>,
     arrivals: [Arrivals; 4],
-}
-
-/// The cells of each row or column, the furthest along first.
-pub(super) fn lines(
-    level: &Level,
-    direction: Move,
-) -> impl Iterator<Item = impl Iterator<Item = Cell>> {
-    let (height, width) = (level.height(), level.width());
-    let (count, length) = if direction.is_vertical() { (width, height) } else { (height, width) };
-    (0..count).map(move |line| {
-        (0..length).map(move |place| {
-            let place = if direction.ascends() { length - 1 - place } else { place };
-            if direction.is_vertical() { level.cell(place, line) } else { level.cell(line, place) }
-        })
-    })
 }
 
 /// The most pieces that can stand in a chain ahead of another.

@@ -2,54 +2,55 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
-
-use crate::kernel::{Lister, Mover, Successors};
+use crate::kernel::{ColumnCodec, Mover, Successors};
 use crate::level::{Level, Move};
-use crate::runtime::{Deadline, Stop};
+use crate::runtime::{Context, Stop};
+use crate::search::task::{Method, Task};
 
-/// The keys that one task makes, where memory is plenty and moves are fast.
-const LARGEST_TASK: usize = 8192;
-/// The tasks between two meetings of the threads.
+/// The keys that one job makes, where memory is plenty and moves are fast.
+const MOST_JOB_KEYS: usize = 8192;
+/// The jobs in one round.
 pub(super) const ROUND: usize = 64;
 
 pub(super) struct Space<'a> {
     pub(super) mover: &'a Mover<'a>,
-    pub(super) lister: Lister<'a>,
-    pub(super) deadline: &'a Deadline,
+    pub(super) codec: ColumnCodec<'a>,
+    pub(super) task: &'a Task<'a>,
+    pub(super) context: &'a Context,
     pub(super) words: usize,
-    /// About how many keys one task makes. It never depends on the threads, so neither do answers.
-    pub(super) task: usize,
+    /// About how many keys one job makes. It never depends on the threads, so neither do answers.
+    pub(super) job_keys: usize,
     /// How many keys are moved or rated at a time.
     pub(super) batch: usize,
     work: AtomicU64,
 }
 
 impl<'a> Space<'a> {
-    pub(super) fn new(mover: &'a Mover<'a>, deadline: &'a Deadline, memory: u64) -> Self {
+    pub(super) fn new(task: &'a Task<'a>, mover: &'a Mover<'a>, memory: u64) -> Self {
         let words = mover.words();
-        let fitting =
-            (memory / 32 / Self::buffer_bytes_for(1, words)).min(LARGEST_TASK as u64) as usize;
-        let task = fitting.min(32 * LARGEST_TASK / mover.slowness()).max(4);
-        let batch = (16384 / mover.level().pieces().len().max(1)).clamp(1, 256).min(task);
+        let fitting = (memory / 32 / Self::buffer_bytes_for(1, words))
+            .min(task.context.threshold(MOST_JOB_KEYS) as u64) as usize;
+        let job_keys = fitting.min(32 * MOST_JOB_KEYS / mover.slowness()).max(4);
+        let batch = (16384 / mover.level().pieces().len().max(1)).clamp(1, 256).min(job_keys);
         Space {
             mover,
-            lister: Lister::new(mover),
-            deadline,
-            words,
+            codec: ColumnCodec::new(mover),
             task,
+            context: task.context,
+            words,
+            job_keys,
             batch,
             work: AtomicU64::new(0),
         }
     }
 
-    fn buffer_bytes_for(task: usize, words: usize) -> u64 {
-        (3 * ROUND * task * words * 8) as u64
+    fn buffer_bytes_for(job_keys: usize, words: usize) -> u64 {
+        (3 * ROUND * job_keys * words * 8) as u64
     }
 
     /// The memory that the keys of one round pass through.
     pub(super) fn buffer_bytes(&self) -> u64 {
-        Self::buffer_bytes_for(self.task, self.words)
+        Self::buffer_bytes_for(self.job_keys, self.words)
     }
 
     pub(super) fn level(&self) -> &'a Level {
@@ -79,6 +80,7 @@ impl<'a> Space<'a> {
         moved: &mut Successors,
         out: &mut Vec<u64>,
     ) -> Option<Vec<u64>> {
+        self.task.note_expanded(Method::Guided, keys.len() / self.words);
         for keys in keys.chunks(self.batch * self.words) {
             self.mover.expand(keys, &Move::ALL, moved);
             if moved.marks.iter().fold(false, |any, mark| any | mark.is_won()) {
@@ -98,7 +100,7 @@ impl<'a> Space<'a> {
     pub(super) fn parent(&self, keys: &[u64], child: &[u64]) -> Result<(Vec<u64>, Move), Stop> {
         let words = self.words;
         let look = |moved: &mut Successors, keys: &[u64]| {
-            if let Err(stop) = self.deadline.check() {
+            if let Err(stop) = self.context.check() {
                 return Some(Err(stop));
             }
             self.mover.expand(keys, &Move::ALL, moved);
@@ -108,8 +110,9 @@ impl<'a> Space<'a> {
             let count = keys.len() / words;
             Some(Ok((keys[number % count * words..][..words].to_vec(), Move::ALL[number / count])))
         };
-        let batches = keys.par_chunks(self.batch * words).with_min_len(16);
-        let found = batches.map_init(Successors::default, look).find_map_first(|found| found);
+        let found = self.context.find_first(keys.chunks(16 * self.batch * words), |moved, keys| {
+            keys.chunks(self.batch * words).find_map(|keys| look(moved, keys))
+        });
         found.expect("each position of a layer follows from the layer before")
     }
 }

@@ -1,6 +1,7 @@
-//! Holds every bound and every search to plain breadth-first search.
+//! Holds every bound and every search to the reference search.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -8,19 +9,20 @@ use rand_chacha::ChaCha8Rng;
 
 use super::backward::Perimeter;
 use super::bounds::{Bounds, Rater};
-use super::rating::Style;
+use super::rating::Weights;
 use super::space::Space;
-use super::{Plain, Trial};
+use super::{Reached, Trial};
 use crate::kernel::Mover;
 use crate::level::{Condition, Level, Motion, Move, Position, Status, Tile, random};
+use crate::model::Model;
 use crate::runtime::Kernel;
-use crate::runtime::{Options, Stop};
+use crate::runtime::{Context, Options, Stop};
 use crate::search::Outcome;
 use crate::search::reference::explore;
 use crate::search::task::{Aim, Task};
 
 fn is_out_of_reach(level: &Level) -> bool {
-    super::is_out_of_reach(level, &Options::new().deadline()).unwrap()
+    super::is_out_of_reach(&Model::new(level), &Context::new(&Options::new())).unwrap()
 }
 
 fn run<T>(
@@ -30,7 +32,7 @@ fn run<T>(
     search: impl Fn(&Task, &Mover, usize, u64) -> T,
 ) -> T {
     search(
-        &Task::new(level, options, Aim::Solve),
+        &Task::new(level, &Context::new(options), Aim::Solve),
         &Mover::new(level, options.chosen_kernel()),
         1,
         memory,
@@ -92,6 +94,18 @@ fn levels(count: u64) -> impl Iterator<Item = (u64, Level)> {
     })
 }
 
+/// Larger levels of every rule, again half of them with such targets.
+pub(in crate::search) fn levels_with_targets(
+    count: u64,
+    sides: RangeInclusive<usize>,
+    pieces: RangeInclusive<usize>,
+) -> impl Iterator<Item = (u64, Level)> {
+    (0..count).map(move |seed| {
+        let level = random::level(seed, sides.clone(), pieces.clone());
+        (seed, if seed % 2 == 0 { level } else { with_targets(&level, seed) })
+    })
+}
+
 /// Every reachable position with the fewest moves that win from it, or `usize::MAX`.
 fn distances(level: &Level) -> Option<(Vec<Position>, Vec<usize>)> {
     let positions = explore(level, 3000)?.positions;
@@ -125,16 +139,17 @@ fn cases() -> u64 {
 
 #[test]
 fn no_bound_exceeds_the_true_distance_of_any_position() {
-    let (deadline, mut rater) = (Options::new().deadline(), Rater::default());
+    let (context, mut rater) = (Context::new(&Options::new()), Rater::default());
     let (mut exact, mut dead) = (0, 0);
     for (seed, level) in levels(cases()).filter(|(_, level)| !level.pieces().is_empty()) {
         let Some((positions, distances)) = distances(&level) else { continue };
         let mover = Mover::new(&level, Kernel::best());
-        let space = Space::new(&mover, &deadline, 1 << 30);
+        let task = Task::new(&level, &context, Aim::Solve);
+        let space = Space::new(&task, &mover, 1 << 30);
         let keys: Vec<_> = positions.iter().flat_map(|position| mover.pack(position)).collect();
         let mut bounds = Bounds::new(&space);
-        while bounds.sharpen(3_000_000, 1 << 30).unwrap().is_some() {
-            let rated = bounds.rate(&keys, Style::default(), &mut rater).bounds();
+        while bounds.strengthen(3_000_000, 1 << 30).unwrap().is_some() {
+            let rated = bounds.rate(&keys, Weights::default(), &mut rater).bounds();
             for ((bound, &distance), position) in rated.zip(&distances).zip(&positions) {
                 assert!(
                     bound <= distance,
@@ -150,10 +165,11 @@ fn no_bound_exceeds_the_true_distance_of_any_position() {
 
 #[test]
 fn the_perimeter_holds_exactly_the_positions_within_its_radius() {
-    let (deadline, mut tested) = (Options::new().deadline(), 0);
+    let (context, mut tested) = (Context::new(&Options::new()), 0);
     for (seed, level) in levels(2 * cases()).filter(|(_, level)| !level.pieces().is_empty()) {
         let mover = Mover::new(&level, Kernel::best());
-        let space = Space::new(&mover, &deadline, 1 << 30);
+        let task = Task::new(&level, &context, Aim::Solve);
+        let space = Space::new(&task, &mover, 1 << 30);
         let bounds = Bounds::new(&space);
         let Some(mut perimeter) = Perimeter::new(&space, bounds.demands(), 1000) else { continue };
         let Some((positions, distances)) = distances(&level) else { continue };
@@ -213,7 +229,7 @@ fn length(level: &Level, outcome: &Outcome) -> Option<usize> {
 
 #[test]
 fn both_searches_find_the_shortest_length_within_any_limit() {
-    let (options, memory) = (Options::new().threads(1), 1 << 28);
+    let (options, memory, mut answered) = (Options::new().threads(1), 1 << 28, [0; 3]);
     for (seed, level) in levels(cases()).filter(|(_, level)| is_open(level)) {
         let Some(found) = explore(&level, 3000) else { continue };
         let shortest = found.shortest.map(|moves| moves.len());
@@ -221,13 +237,14 @@ fn both_searches_find_the_shortest_length_within_any_limit() {
         let limit = limits[seed as usize / 2 % 3];
         let (level, expected) =
             (level.with_limit(limit), shortest.filter(|&it| limit.is_none_or(|limit| it <= limit)));
-        let outcome = match seed / 6 % 3 {
+        let kind = seed as usize / 6 % 3;
+        let outcome = match kind {
             0 => run(&level, &options, memory, super::solve).unwrap(),
             1 => run(&level, &options, memory, super::quick),
             _ => {
-                let plain = Plain { lower_bound: expected.unwrap_or(99), positions: 20_000 };
+                let reached = Reached { lower_bound: expected.unwrap_or(99), positions: 20_000 };
                 match run(&level, &options, memory, |task, mover, _, memory| {
-                    super::try_out(task, mover, plain, memory)
+                    super::try_out(task, mover, reached, memory)
                 }) {
                     Trial::Answered(outcome) => outcome,
                     Trial::Futile(bound) if expected.is_some_and(|length| bound > length) => {
@@ -238,7 +255,9 @@ fn both_searches_find_the_shortest_length_within_any_limit() {
             }
         };
         assert_eq!(length(&level, &outcome), expected, "seed {seed}\n{level}");
+        answered[kind] += 1;
     }
+    assert!(answered.iter().all(|&count| count > 20), "{answered:?}");
 }
 
 #[test]

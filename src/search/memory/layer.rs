@@ -1,20 +1,20 @@
-//! The positions of one depth, and the trail that leads back from them to the start.
+//! The positions of one depth, and the links that lead back from them to the start.
 
 use std::collections::VecDeque;
 
 use crate::level::Move;
-use crate::search::expansion::Kind;
+use crate::search::expansion::MoveSet;
 
-/// What the allocator and the lists take for each parcel.
-const PARCEL_BYTES: u64 = 96;
+/// What the allocator and the lists take for each chunk.
+const CHUNK_BYTES: u64 = 96;
 
 /// New positions of one kind, from one block.
-pub(in crate::search) struct Parcel {
+pub(in crate::search) struct Chunk {
     pub(in crate::search) keys: Vec<u64>,
     pub(in crate::search) link: Link,
 }
 
-/// Where the positions of a parcel came from. It is empty when counting, and for the start.
+/// Where the positions of a chunk came from. It is empty when counting, and for the start.
 #[derive(Default)]
 pub(in crate::search) struct Link {
     pub(super) block: usize,
@@ -24,15 +24,15 @@ pub(in crate::search) struct Link {
 
 #[derive(Default)]
 pub(in crate::search) struct Layer {
-    parcels: [VecDeque<Parcel>; 3],
+    chunks: [VecDeque<Chunk>; 3],
     /// The words of all keys, times the moves to be tried from each.
     successor_words: usize,
     bytes: u64,
 }
 
-impl Parcel {
+impl Chunk {
     fn bytes(&self) -> u64 {
-        PARCEL_BYTES + 8 * self.keys.len() as u64 + 2 * self.link.numbers.len() as u64
+        CHUNK_BYTES + 8 * self.keys.len() as u64 + 2 * self.link.numbers.len() as u64
     }
 }
 
@@ -49,60 +49,60 @@ impl Layer {
         self.bytes
     }
 
-    pub(super) fn push(&mut self, kind: Kind, parcel: Parcel) {
-        self.successor_words += parcel.keys.len() * kind.moves().len();
-        self.bytes += parcel.bytes();
-        self.parcels[kind as usize].push_back(parcel);
+    pub(super) fn push(&mut self, kind: MoveSet, chunk: Chunk) {
+        self.successor_words += chunk.keys.len() * kind.moves().len();
+        self.bytes += chunk.bytes();
+        self.chunks[kind as usize].push_back(chunk);
     }
 
-    /// Takes the first parcels of one kind, until they have `words` words.
-    pub(super) fn take(&mut self, words: usize, parcels: &mut Vec<Parcel>) -> Option<Kind> {
-        let kind = Kind::ALL.into_iter().find(|&kind| !self.parcels[kind as usize].is_empty())?;
+    /// Takes the first chunks of one kind, until they have `words` words.
+    pub(super) fn take(&mut self, words: usize, chunks: &mut Vec<Chunk>) -> Option<MoveSet> {
+        let kind = MoveSet::ALL.into_iter().find(|&kind| !self.chunks[kind as usize].is_empty())?;
         let mut taken = 0;
         while taken < words
-            && let Some(parcel) = self.parcels[kind as usize].pop_front()
+            && let Some(chunk) = self.chunks[kind as usize].pop_front()
         {
-            taken += parcel.keys.len();
-            self.bytes -= parcel.bytes();
-            parcels.push(parcel);
+            taken += chunk.keys.len();
+            self.bytes -= chunk.bytes();
+            chunks.push(chunk);
         }
         self.successor_words -= taken * kind.moves().len();
         Some(kind)
     }
 
-    pub(in crate::search) fn into_parcels(self) -> impl Iterator<Item = (Kind, Parcel)> {
-        let of_kind = |(kind, parcels): (Kind, VecDeque<_>)| {
-            parcels.into_iter().map(move |parcel| (kind, parcel))
+    pub(in crate::search) fn into_chunks(self) -> impl Iterator<Item = (MoveSet, Chunk)> {
+        let of_kind = |(kind, chunks): (MoveSet, VecDeque<_>)| {
+            chunks.into_iter().map(move |chunk| (kind, chunk))
         };
-        Kind::ALL.into_iter().zip(self.parcels).flat_map(of_kind)
+        MoveSet::ALL.into_iter().zip(self.chunks).flat_map(of_kind)
     }
 }
 
 /// The links of every block that has been moved: two bytes a position, and no keys.
 #[derive(Default)]
-pub(in crate::search) struct Trail {
+pub(in crate::search) struct Parents {
     /// For each block: its kind, and the place of its first link.
-    blocks: Vec<(Kind, usize)>,
+    blocks: Vec<(MoveSet, usize)>,
     links: Vec<Link>,
     bytes: u64,
 }
 
-impl Trail {
+impl Parents {
     pub(in crate::search) fn bytes(&self) -> u64 {
         self.bytes
     }
 
-    /// Keeps the links of a block's parcels, and returns the block's number.
-    pub(super) fn record(&mut self, kind: Kind, parcels: &mut [Parcel]) -> usize {
+    /// Keeps the links of a block's chunks, and returns the block's number.
+    pub(super) fn record(&mut self, kind: MoveSet, chunks: &mut [Chunk]) -> usize {
         self.blocks.push((kind, self.links.len()));
-        for parcel in parcels {
-            self.bytes += PARCEL_BYTES + 2 * parcel.link.numbers.len() as u64;
-            self.links.push(std::mem::take(&mut parcel.link));
+        for chunk in chunks {
+            self.bytes += CHUNK_BYTES + 2 * chunk.link.numbers.len() as u64;
+            self.links.push(std::mem::take(&mut chunk.link));
         }
         self.blocks.len() - 1
     }
 
-    /// The moves to the position at `place` in the parcel that has this link.
+    /// The moves to the position at `place` in the chunk that has this link.
     pub(in crate::search) fn path_to(&self, link: &Link, place: usize) -> Vec<Move> {
         link.numbers
             .get(place)

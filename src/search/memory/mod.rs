@@ -1,19 +1,17 @@
 //! Breadth-first search in memory, on packed positions.
 
 mod block;
+mod growth;
 mod layer;
-mod room;
-mod round;
 
-use super::Unfinished;
-use super::expansion::{Kind, batch_size};
-use super::task::{Aim, Ending, Task};
+use super::expansion::MoveSet;
+use super::outcome::Unfinished;
+use super::round::{MOST_SHARDS, Round};
+use super::task::{Aim, Ending, Method, Task};
 use crate::kernel::{Mover, Probe, Table, scramble};
 use crate::runtime::{Progress, Stop};
-use block::Block;
-pub(super) use layer::{Layer, Link, Parcel, Trail};
-pub(super) use room::SHARDS;
-use round::Round;
+use block::{Block, Scratch};
+pub(super) use layer::{Chunk, Layer, Link, Parents};
 
 const BLOCKS_PER_THREAD: usize = 16;
 /// With fewer blocks than this, waking other threads costs more than it gains.
@@ -39,25 +37,28 @@ pub(super) struct Search<'a> {
     /// What is left to be moved at this depth, and what has been found at the next.
     current: Layer,
     next: Layer,
-    trail: Trail,
+    parents: Parents,
     /// Ends with the count so far of the next depth.
     by_depth: Vec<u64>,
     positions: u64,
     reported: u64,
-    /// The most that the layers and the trail have taken.
+    /// The most that the layers and the parents have taken.
     most_listed: u64,
-    /// Whether this is running in the task's pool.
+    /// Whether the positions of this depth are shared among threads.
     is_shared: bool,
     blocks: Vec<Block>,
     round: Round,
+    probe: Probe,
+    /// One for each thread.
+    scratch: Vec<Scratch>,
 }
 
 /// The parts of a search that has run out of memory.
-pub(super) struct Remains {
+pub(super) struct Handover {
     pub(super) table: Table,
     pub(super) current: Layer,
     pub(super) next: Layer,
-    pub(super) trail: Trail,
+    pub(super) parents: Parents,
     pub(super) by_depth: Vec<u64>,
     /// The memory that dropping the table does not free for certain.
     pub(super) held_bytes: u64,
@@ -69,18 +70,18 @@ impl<'a> Search<'a> {
         let words = mover.words();
         let mut table = Table::new(words, 2, 256 / words, mover.kernel())
             .map_err(|cause| task.unfinished(cause, 0))?;
-        let keys = mover.pack(&task.level.start());
-        table.parts(1)[0].insert(&[&[scramble(&keys)], &keys[1..]].concat(), &mut Probe::default());
+        let (keys, mut probe) = (mover.pack(&task.level.start()), Probe::default());
+        table.parts(1)[0].insert(&[&[scramble(&keys)], &keys[1..]].concat(), &mut probe);
         let mut current = Layer::default();
-        current.push(Kind::Open, Parcel { keys, link: Link::default() });
+        current.push(MoveSet::Open, Chunk { keys, link: Link::default() });
         Ok(Search {
             task,
             mover,
-            batch: batch_size(mover),
+            batch: task.batch_size(mover),
             table,
             current,
             next: Layer::default(),
-            trail: Trail::default(),
+            parents: Parents::default(),
             by_depth: vec![1, 0],
             positions: 1,
             reported: 0,
@@ -88,6 +89,8 @@ impl<'a> Search<'a> {
             is_shared: false,
             blocks: Vec::new(),
             round: Round::default(),
+            probe,
+            scratch: vec![Scratch::default()],
         })
     }
 
@@ -101,10 +104,10 @@ impl<'a> Search<'a> {
     }
 
     fn listed(&self) -> u64 {
-        self.current.bytes() + self.next.bytes() + self.trail.bytes()
+        self.current.bytes() + self.next.bytes() + self.parents.bytes()
     }
 
-    /// A block takes parcels until it has a batch, and no parcel has more than a batch.
+    /// A block takes chunks until it has a batch, and no chunk has more than a batch.
     fn most_successors_of_a_block(&self) -> usize {
         4 * (2 * self.batch - 1)
     }
@@ -120,10 +123,10 @@ impl<'a> Search<'a> {
                 return Ok(Halt::Paused);
             }
             let blocks = self.current.successor_words() / (4 * self.batch * self.mover.words());
-            self.is_shared = blocks >= FEWEST_SHARED_BLOCKS && self.task.options.thread_count() > 1;
+            self.is_shared = blocks >= FEWEST_SHARED_BLOCKS && self.task.context.threads() > 1;
             let task = self.task;
             let halt = if self.is_shared {
-                task.pool().install(|| self.finish_depth())
+                task.context.on_pool(|| self.finish_depth())
             } else {
                 self.finish_depth()
             };
@@ -138,9 +141,9 @@ impl<'a> Search<'a> {
 
     fn finish_depth(&mut self) -> Result<Option<Halt>, Stop> {
         while !self.current.is_empty() {
-            let Some(mut room) = self.make_room()? else { return Ok(Some(Halt::Full)) };
-            while let count @ 1.. = self.fill_blocks(&mut room) {
-                self.task.deadline.check()?;
+            let Some(mut capacity) = self.reserve()? else { return Ok(Some(Halt::Full)) };
+            while let count @ 1.. = self.fill_blocks(&mut capacity) {
+                self.task.context.check()?;
                 if let Some(ending) = self.run_round(count) {
                     return Ok(Some(Halt::Ended(ending)));
                 }
@@ -152,50 +155,73 @@ impl<'a> Search<'a> {
     }
 
     /// Fills the blocks of a round, as far as their successors are sure to fit. Returns how many.
-    fn fill_blocks(&mut self, room: &mut usize) -> usize {
+    fn fill_blocks(&mut self, capacity: &mut usize) -> usize {
         let words = self.mover.words();
-        let most = if self.is_shared && self.table.shard_count() == SHARDS {
-            let affordable = self.task.memory()
-                / room::ROUND_SHARE
+        let most = if self.is_shared && self.table.shard_count() == MOST_SHARDS {
+            let affordable = self.task.context.memory()
+                / growth::ROUND_SHARE
                 / (BLOCK_BYTES_PER_WORD * (self.batch * words) as u64);
             // Blocks that are slow to move take long enough one at a time.
             let each = (BLOCKS_PER_THREAD * 32 / self.mover.slowness()).clamp(1, BLOCKS_PER_THREAD);
-            (each * rayon::current_num_threads()).min(affordable as usize).max(1)
+            (each * self.task.context.threads()).min(affordable as usize).max(1)
         } else {
             1
         };
         for count in 0..most {
             let waiting = self.current.successor_words() / words;
-            if waiting == 0 || *room < waiting.min(self.most_successors_of_a_block()) {
+            if waiting == 0 || *capacity < waiting.min(self.most_successors_of_a_block()) {
                 return count;
             }
             if count == self.blocks.len() {
                 self.blocks.push(Block::default());
             }
             let block = &mut self.blocks[count];
+            block.batch = self.batch;
             block.kind = self
                 .current
-                .take(self.batch * words, &mut block.parcels)
-                .expect("a parcel is waiting");
+                .take(self.batch * words, &mut block.chunks)
+                .expect("a chunk is waiting");
             block.number = (self.task.aim == Aim::Solve)
-                .then(|| self.trail.record(block.kind, &mut block.parcels));
-            *room -= waiting - self.current.successor_words() / words;
+                .then(|| self.parents.record(block.kind, &mut block.chunks));
+            *capacity -= waiting - self.current.successor_words() / words;
         }
         most
     }
 
     fn run_round(&mut self, count: usize) -> Option<Ending> {
-        let is_start = self.depth() == 0;
+        let (is_start, mover, context) = (self.depth() == 0, self.mover, self.task.context);
         let blocks = &mut self.blocks[..count];
-        match blocks {
-            [block] => self.round.alone(self.mover, &mut self.table, block, is_start),
-            _ => self.round.together(self.mover, &mut self.table, blocks),
+        if let [block] = blocks {
+            // One block needs no sorting by shard.
+            let keys = block.expand(mover, is_start, &mut self.scratch[0]);
+            if block.win.is_none() {
+                self.table.parts(1)[0].insert(keys, &mut self.probe);
+                block.collect(mover, &self.probe.fresh, &mut self.scratch[0]);
+            }
+        } else {
+            context.map(blocks.iter_mut(), &mut self.scratch, |scratch, block| {
+                block.expand(mover, is_start, scratch);
+                block.sort(mover, scratch);
+            });
+            if blocks.iter().all(|block| block.win.is_none()) {
+                let batches = Vec::from_iter(blocks.iter().map(|block| &block.sharded));
+                self.round.insert(context, &mut self.table, &batches);
+                context.map(
+                    blocks.iter_mut().enumerate(),
+                    &mut self.scratch,
+                    |scratch, (turn, block)| {
+                        block.collect_sorted(mover, self.round.fresh(turn), scratch);
+                    },
+                );
+            }
         }
+        let method = if count == 1 { Method::Memory } else { Method::Parallel };
+        self.task.note_expanded(method, blocks.iter().map(|block| block.count).sum());
         if let Some((block, number)) = blocks.iter().find_map(|block| block.number.zip(block.win)) {
-            return Some(Ending::Won(self.trail.path(block, number)));
+            return Some(Ending::Won(self.parents.path(block, number)));
         }
         for block in blocks {
-            block.found.drain(..).for_each(|(kind, parcel)| self.next.push(kind, parcel));
+            block.found.drain(..).for_each(|(kind, chunk)| self.next.push(kind, chunk));
             *self.by_depth.last_mut().expect("it ends with the next depth") += block.found_count;
             self.positions += block.found_count;
         }
@@ -208,13 +234,13 @@ impl<'a> Search<'a> {
         {
             self.reported = self.positions;
             let (depth, positions) = (self.depth() + 1, self.positions);
-            self.task.options.report(Progress { depth, positions, memory: self.bytes(), disk: 0 });
+            self.task.context.report(Progress { depth, positions, memory: self.bytes(), disk: 0 });
         }
     }
 
-    pub(super) fn into_remains(self) -> Remains {
+    pub(super) fn into_handover(self) -> Handover {
         let held_bytes = self.bytes_beside_table();
-        let Search { table, current, next, trail, by_depth, .. } = self;
-        Remains { table, current, next, trail, by_depth, held_bytes }
+        let Search { table, current, next, parents, by_depth, .. } = self;
+        Handover { table, current, next, parents, by_depth, held_bytes }
     }
 }

@@ -3,9 +3,14 @@
 use std::collections::VecDeque;
 
 use super::demands::left;
-use super::relaxed::{Chains, lines, longest_chain};
+use super::relaxed::{self, Chains, longest_chain};
 use crate::level::{Ahead, Cell, Collision, Colour, Condition, Level, Motion, Move, Tile};
-use crate::runtime::{Deadline, Stop};
+use crate::model::{Features, Model, lines};
+use crate::runtime::{Context, Stop};
+
+/// The flood follows relaxed moves. The counting needs that no piece appears or changes its colour,
+/// and that pieces go only by holes, pits, open edges and merging.
+const COVERS: Features = Features::CLASSIC;
 
 /// In a cell's flags, bit `d` says that a piece can enter it in direction `d`, and bit `4 + d` that a
 /// piece can be halted there under that move.
@@ -14,7 +19,7 @@ const ENTERED: u8 = 0x0F;
 const VISITED: u8 = 2;
 const IN_A_REGION: u8 = 1;
 
-/// What the pieces of one connected part of the board have to hand. No piece changes its region.
+/// What the pieces of one connected part of the board can use. No piece changes its region.
 struct Region {
     /// By colour.
     pieces: Vec<usize>,
@@ -25,28 +30,26 @@ struct Region {
     holes: Vec<usize>,
 }
 
-/// Whether it is plain to see that no moves win. It takes time in proportion to the board.
-pub(in crate::search) fn is_out_of_reach(level: &Level, deadline: &Deadline) -> Result<bool, Stop> {
-    let (rules, left) = (level.rules(), left(level));
-    let is_absurd = |part: &Condition| match *part {
-        Condition::Never => true,
-        Condition::Left(count) => Some(count) != left || count > level.pieces().len(),
-        _ => false,
-    };
-    if rules.goal.iter().any(is_absurd) {
+/// Whether a quick argument shows that no moves win. It takes time in proportion to the board.
+pub(in crate::search) fn is_out_of_reach(model: &Model, context: &Context) -> Result<bool, Stop> {
+    let (level, goal, left) = (model.level, &model.goal, left(model.level));
+    if !(COVERS.covers(model.features) && relaxed::COVERS.covers(model.features)) {
+        return Ok(false);
+    }
+    if goal.never || left.is_some_and(|left| left > level.pieces().len()) {
         return Ok(true);
     }
     let mut steps = 0u32;
     let mut tick = || {
         steps += 1;
-        if steps.is_multiple_of(1 << 12) { deadline.check() } else { Ok(()) }
+        if steps.is_multiple_of(1 << 12) { context.check() } else { Ok(()) }
     };
     let is_visited = visited(level, &mut tick)?;
     let is_missed = |(cell, tile): (Cell, Tile)| {
         is_visited[cell.index()] == 0
             && match tile {
-                Tile::Target(_) => rules.wants(Condition::Cover),
-                Tile::Pickup => rules.wants(Condition::Collect),
+                Tile::Target(_) => goal.cover.is_some(),
+                Tile::Pickup => goal.collect,
                 _ => false,
             }
     };

@@ -3,13 +3,11 @@
 //! Nothing here depends on the threads or the kernel. So neither does the point at which a search
 //! goes to disk, nor the moves that it finds.
 
-use rayon::prelude::*;
-
 use super::Search;
-use crate::kernel::{GROWS_IN_PLACE, Probe, Shard, Table};
+use crate::kernel::{GROWS_IN_PLACE, Probe, Table};
 use crate::runtime::Stop;
+use crate::search::round::{MOST_SHARDS, spread};
 
-pub(in crate::search) const SHARDS: usize = 64;
 /// A table of this many slots is worth its own pages and all its shards.
 const SHARDED_CAPACITY: usize = 1 << 17;
 /// Below this size a table's memory does not matter, and its speed does.
@@ -38,7 +36,7 @@ impl Search<'_> {
         // position, and holds those three times.
         let block =
             8 * 24 * (self.mover.words() * self.batch).min(self.current.successor_words()) as u64;
-        self.task.affords(bytes + (bytes / (ROUND_SHARE - 1)).max(block))
+        self.task.context.affords(bytes + (bytes / (ROUND_SHARE - 1)).max(block))
     }
 
     /// How many more keys the table can take at a load. No more than half of the free slots are
@@ -50,25 +48,25 @@ impl Search<'_> {
     }
 
     /// The number of successors that the next blocks may make, or `None` if memory has run out.
-    pub(super) fn make_room(&mut self) -> Result<Option<usize>, Stop> {
+    pub(super) fn reserve(&mut self) -> Result<Option<usize>, Stop> {
         let waiting = self.current.successor_words() / self.mover.words();
         let least = waiting.min(self.most_successors_of_a_block());
         let wanted = waiting.min(least.max(self.table.capacity() / 32));
         let load = if self.is_small() { SMALL_LOAD } else { LOAD };
-        let mut room = self.headroom(load);
-        if room < wanted {
-            room = if self.grow(wanted)? { self.headroom(LOAD) } else { self.headroom(LAST_LOAD) };
+        let mut free = self.headroom(load);
+        if free < wanted {
+            free = if self.grow(wanted)? { self.headroom(LOAD) } else { self.headroom(LAST_LOAD) };
         }
-        room = room.min(waiting);
+        free = free.min(waiting);
         let listed_each = 8 * self.mover.words() as u64 + 3;
         let unlisted = self.bytes() - self.most_listed;
-        while room >= least {
+        while free >= least {
             if self.affords(
-                unlisted + self.most_listed.max(self.listed() + room as u64 * listed_each),
+                unlisted + self.most_listed.max(self.listed() + free as u64 * listed_each),
             )? {
-                return Ok(Some(room));
+                return Ok(Some(free));
             }
-            room = if room > least { least.max(room / 2) } else { 0 };
+            free = if free > least { least.max(free / 2) } else { 0 };
         }
         Ok(None)
     }
@@ -78,7 +76,7 @@ impl Search<'_> {
     }
 
     /// Growing by doubling is fastest, and by small steps takes the least memory. So the table
-    /// doubles while the layers promise that it will be filled, and creeps once they shrink.
+    /// doubles while the layers promise that it will be filled, and grows by a fifth once they shrink.
     fn next_capacity(&self) -> usize {
         let capacity = self.table.capacity();
         if self.is_small() {
@@ -99,7 +97,7 @@ impl Search<'_> {
         let (old, used) = (self.table.capacity(), self.table.load());
         let mut capacity =
             self.next_capacity().max(used + 2 * wanted).max((used + wanted) * 100 / LOAD + 1);
-        // The layers need room to grow as well.
+        // The layers must be able to grow as well.
         let others = self.bytes_beside_table() + self.most_listed / 2;
         let copied = if GROWS_IN_PLACE { 0 } else { self.table.bytes_for(old) };
         while !self.affords(self.table.bytes_for(capacity) + copied + others)? {
@@ -109,8 +107,8 @@ impl Search<'_> {
             }
         }
         let both = self.table.bytes_for(capacity) + self.table.bytes_for(old);
-        let grown = if self.table.shard_count() < SHARDS
-            && capacity >= SHARDED_CAPACITY
+        let grown = if self.table.shard_count() < MOST_SHARDS
+            && capacity >= self.task.context.threshold(SHARDED_CAPACITY)
             && self.affords(both + others)?
         {
             self.reshard(capacity)
@@ -118,13 +116,14 @@ impl Search<'_> {
             self.table.grow(capacity)
         };
         if grown.is_ok() {
-            self.spread()?;
+            let threads = if self.is_shared { usize::MAX } else { 1 };
+            spread(&self.task.context.with_threads_at_most(threads), &mut self.table)?;
         }
         Ok(grown.is_ok())
     }
 
     fn reshard(&mut self, capacity: usize) -> Result<(), Stop> {
-        let mut table = Table::new(self.mover.words(), SHARDS, capacity, self.mover.kernel())?;
+        let mut table = Table::new(self.mover.words(), MOST_SHARDS, capacity, self.mover.kernel())?;
         let mut probe = Probe::default();
         for mut shard in self.table.shards() {
             for keys in shard.drain(self.mover.words() * self.batch) {
@@ -133,14 +132,5 @@ impl Search<'_> {
         }
         self.table = table;
         Ok(())
-    }
-
-    fn spread(&mut self) -> Result<(), Stop> {
-        let spread = |mut shard: Shard| self.task.deadline.check().map(|()| shard.spread());
-        if self.is_shared {
-            self.table.shards().into_par_iter().try_for_each(spread)
-        } else {
-            self.table.shards().into_iter().try_for_each(spread)
-        }
     }
 }

@@ -1,17 +1,19 @@
 //! Boards of any size with a short list of pieces, moved by the tables of [`Tracks`].
 //!
-//! A key is the pieces as sorted *tokens*, each a slot and a shade, then a bit for each pit and pickup.
+//! A key is the pieces as sorted *tokens*, each a slot and a colour id, then a bit for each pit and pickup.
 
-mod roster;
+mod columns;
 
-use super::goal::bits_for;
-use super::lanes::{self, Field, LANES, Lanes};
+use super::lanes::{self, Field, LANES, Lanes, bits_for};
 use super::lookup::Lookup;
-use super::mover::{Mark, Successors, Traits};
-use super::tracks::{ANY_SHADE, CODE_SHIFT, NUMBER_MASK, ONE_SHADE, Tracks};
+use super::successors::{Mark, Successors, Traits};
+use super::tracks::{ANY_COLOUR, CODE_SHIFT, NUMBER_MASK, ONE_COLOUR, Tracks};
 use crate::level::{Ahead, Cell, Collision, Level, Move, Piece, Position, Tile};
+use crate::model::{Features, Model};
 use crate::runtime::Kernel;
 
+/// The rules that `advance` and `land` carry out, by the argument of [`Tracks`].
+const COVERS: Features = Features::CLASSIC;
 const MOST_PIECES: usize = 128;
 const MOST_SPENDABLE: usize = 256;
 /// A token must stay below 2^31, and a slot within [`NUMBER_MASK`].
@@ -32,7 +34,7 @@ pub(super) struct List {
     traits: Traits,
     lookup: Lookup,
     pieces: usize,
-    shade_bits: usize,
+    colour_bits: usize,
     token_bits: usize,
     /// The pairs that a sorting network for all tokens compares.
     network: Vec<(u8, u8)>,
@@ -83,24 +85,26 @@ fn run_across(level: &Level, tracks: &Tracks, direction: Move) -> Vec<u32> {
     codes
 }
 
-/// All ones where a hole, pit, edge or target with this code takes the shade.
+/// All ones where a hole, pit, edge or target with this code takes the colour id.
 #[inline(always)]
-fn takes(code: Numbers, shade: Numbers) -> Numbers {
-    code.equals(ANY_SHADE) | (code - shade).equals(ONE_SHADE)
+fn takes(code: Numbers, colour_id: Numbers) -> Numbers {
+    code.equals(ANY_COLOUR) | (code - colour_id).equals(ONE_COLOUR)
 }
 
 impl List {
-    pub(super) fn new(level: &Level, traits: Traits, kernel: Kernel) -> Option<Self> {
+    pub(super) fn new(model: &Model, kernel: Kernel) -> Option<Self> {
+        let (level, traits) = (model.level, Traits::of(model.features));
         let (pieces, spendable_cells) =
             (level.pieces().len(), level.cells_where(Tile::can_be_spent));
-        if !(1..=MOST_PIECES).contains(&pieces)
+        if !COVERS.covers(model.features)
+            || !(1..=MOST_PIECES).contains(&pieces)
             || spendable_cells.len() > MOST_SPENDABLE
             || level.width() * level.height() > MOST_CELLS
         {
             return None;
         }
         let mut tracks = Tracks::default();
-        tracks.set(level);
+        tracks.set(model);
         let spendables = Move::ALL.map(|direction| {
             let describe = |(number, &cell)| Spendable {
                 rank: tracks.tracks[direction.index()].rank[tracks.slot(cell) as usize],
@@ -120,17 +124,17 @@ impl List {
             let slots = std::mem::take(&mut tracks.tracks[direction.index()].slot);
             slots.into_iter().map(|slot| slot | codes[slot as usize] << CODE_SHIFT).collect()
         });
-        let shade_bits = tracks.goal.shade_bits();
+        let colour_bits = tracks.goal.colour_bits();
         // Where no piece can go, the slot for "gone" needs no room.
         let token_bits =
-            bits_for(tracks.gone() as usize - usize::from(!traits.eventful)).max(1) + shade_bits;
+            bits_for(tracks.gone() as usize - usize::from(!traits.eventful)).max(1) + colour_bits;
         let network = sorting_network(pieces);
         Some(List {
             tracks,
             traits,
             lookup: Lookup::for_kernel(kernel),
             pieces,
-            shade_bits,
+            colour_bits,
             token_bits,
             network,
             spendable_cells,
@@ -145,7 +149,7 @@ impl List {
 
     fn blank(&self) -> (Batch, Vec<Lanes<u64>>) {
         let batch = Batch {
-            tokens: vec![Lanes::splat(self.tracks.gone() << self.shade_bits); self.pieces],
+            tokens: vec![Lanes::splat(self.tracks.gone() << self.colour_bits); self.pieces],
             spent: vec![Lanes::zero(); self.spendable_cells.len().div_ceil(32)],
         };
         (batch, vec![Lanes::zero(); self.words()])
@@ -188,9 +192,9 @@ impl List {
     pub(super) fn pack(&self, position: &Position, key: &mut [u64]) {
         let (mut batch, mut words) = self.blank();
         for (token, piece) in batch.tokens.iter_mut().zip(&position.pieces) {
-            let shade =
-                self.tracks.goal.shade(piece.colour).expect("a colour of the level's pieces");
-            *token = Lanes::splat(self.tracks.slot(piece.cell) << self.shade_bits | shade);
+            let colour_id =
+                self.tracks.goal.colour_id(piece.colour).expect("a colour of the level's pieces");
+            *token = Lanes::splat(self.tracks.slot(piece.cell) << self.colour_bits | colour_id);
         }
         for cell in &position.spent {
             let number = self.spendable_cells.partition_point(|other| other < cell);
@@ -203,10 +207,10 @@ impl List {
         let (mut batch, mut words) = self.blank();
         self.read(key, &mut words, &mut batch);
         let piece = |token: &Numbers| {
-            let cell = *self.tracks.cells.get(token.0[0] as usize >> self.shade_bits)?;
+            let cell = *self.tracks.cells.get(token.0[0] as usize >> self.colour_bits)?;
             Some(Piece {
                 cell,
-                colour: self.tracks.goal.colours[token.0[0] as usize % (1 << self.shade_bits)],
+                colour: self.tracks.goal.colours[token.0[0] as usize % (1 << self.colour_bits)],
             })
         };
         let is_spent = |&number: &usize| batch.spent[number / 32].0[0] >> (number % 32) & 1 == 1;
@@ -255,8 +259,8 @@ impl List {
     }
 
     #[inline(always)]
-    fn shade(&self, token: Numbers) -> Numbers {
-        token & ((1 << self.shade_bits) - 1)
+    fn colour_id(&self, token: Numbers) -> Numbers {
+        token & ((1 << self.colour_bits) - 1)
     }
 
     /// Puts ranks in the place of slots. The tokens then rise, or under `Right` they fall.
@@ -264,13 +268,13 @@ impl List {
     fn rank(&self, tokens: &[Numbers], direction: Move, ranked: &mut [Numbers]) {
         let gone = Lanes::splat(self.tracks.gone());
         for (ranked, &token) in ranked.iter_mut().zip(tokens) {
-            let slot = token >> self.shade_bits;
+            let slot = token >> self.colour_bits;
             let rank = match direction {
                 Move::Left => slot,
                 Move::Right => slot.below(gone).select(gone - 1 - slot, gone),
                 _ => self.lookup.of(&self.tracks.tracks[direction.index()].rank, slot),
             };
-            *ranked = rank << self.shade_bits | self.shade(token);
+            *ranked = rank << self.colour_bits | self.colour_id(token);
         }
         if direction.is_vertical() {
             self.sort(ranked);
@@ -283,14 +287,14 @@ impl List {
         for (entry, &token) in entries.iter_mut().zip(&batch.tokens) {
             *entry = self
                 .lookup
-                .of(&self.tracks.tracks[direction.index()].reach, token >> self.shade_bits);
+                .of(&self.tracks.tracks[direction.index()].reach, token >> self.colour_bits);
         }
         let gone = Lanes::splat(self.tracks.gone());
-        let [mut front, mut front_shade, mut lost, mut event] = [Numbers::zero(); 4];
+        let [mut front, mut front_colour_id, mut lost, mut event] = [Numbers::zero(); 4];
         for turn in 0..self.pieces {
             let piece = if direction == Move::Right { self.pieces - 1 - turn } else { turn };
-            let (rank, shade) =
-                (batch.tokens[piece] >> self.shade_bits, self.shade(batch.tokens[piece]));
+            let (rank, colour_id) =
+                (batch.tokens[piece] >> self.colour_bits, self.colour_id(batch.tokens[piece]));
             let reach = entries[piece] & NUMBER_MASK;
             let mut bumps = reach.below(front);
             let mut end = bumps.select(front, reach);
@@ -310,10 +314,11 @@ impl List {
                     }
                 }
                 let mut goes = exit.nonzero();
-                lost |=
-                    goes & (!takes(exit, shade) | shade.below(Lanes::splat(self.tracks.goal.kept)));
+                lost |= goes
+                    & (!takes(exit, colour_id)
+                        | colour_id.below(Lanes::splat(self.tracks.goal.kept)));
                 if self.tracks.collision == Collision::Merge {
-                    goes |= bumps & (shade ^ front_shade).equals(0);
+                    goes |= bumps & (colour_id ^ front_colour_id).equals(0);
                 }
                 event |= goes;
                 stays = stays & !goes;
@@ -321,9 +326,10 @@ impl List {
             if self.tracks.collision == Collision::Crash {
                 lost |= bumps;
             }
-            (front, front_shade) = (stays.select(end + 1, front), stays.select(shade, front_shade));
+            (front, front_colour_id) =
+                (stays.select(end + 1, front), stays.select(colour_id, front_colour_id));
             batch.tokens[piece] =
-                stays.select(end << self.shade_bits | shade, gone << self.shade_bits);
+                stays.select(end << self.colour_bits | colour_id, gone << self.colour_bits);
         }
         lost & u32::from(Mark::LOST) | event & u32::from(Mark::EVENT)
     }
@@ -332,7 +338,7 @@ impl List {
     #[inline(always)]
     fn land(&self, batch: &mut Batch, entries: &mut [Numbers], direction: Move) -> Numbers {
         for (entry, &token) in entries.iter_mut().zip(&batch.tokens) {
-            *entry = self.lookup.of(&self.landings[direction.index()], token >> self.shade_bits);
+            *entry = self.lookup.of(&self.landings[direction.index()], token >> self.colour_bits);
         }
         let goal = &self.tracks.goal;
         let (first_cleared, past_cleared) =
@@ -340,13 +346,13 @@ impl List {
         let [mut count, mut covered, mut runs, mut firsts, mut lasts] = [Numbers::zero(); 5];
         let mut lacking = Lanes::splat(u32::from(goal.never));
         for (token, &entry) in batch.tokens.iter_mut().zip(&*entries) {
-            let (slot, shade) = (entry & NUMBER_MASK, self.shade(*token));
-            *token = slot << self.shade_bits | shade;
+            let (slot, colour_id) = (entry & NUMBER_MASK, self.colour_id(*token));
+            *token = slot << self.colour_bits | colour_id;
             let present = slot.below(Lanes::splat(self.tracks.gone()));
             count = count - present;
-            lacking |= present & !shade.below(first_cleared) & shade.below(past_cleared);
+            lacking |= present & !colour_id.below(first_cleared) & colour_id.below(past_cleared);
             if goal.cover.is_some() {
-                covered = covered - takes(self.lookup.of(&self.tracks.targets, slot), shade);
+                covered = covered - takes(self.lookup.of(&self.tracks.targets, slot), colour_id);
             }
             if self.traits.settles {
                 let run = (entry >> (CODE_SHIFT + 2)).map(|run| 1 << (run % 32));

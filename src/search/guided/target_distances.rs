@@ -1,26 +1,25 @@
 //! Each target must be reached by some piece that fits it, and each pickup passed by some piece. So
-//! the distance of the nearest such piece, in relaxed moves, is a bound.
-
-use rayon::prelude::*;
+//! the distance of the nearest such piece, in relaxed moves, is a bound. It covers the rules that
+//! [`Relaxed`] does. An *objective* is one such target or pickup.
 
 use super::demands::targets;
-use super::distances::DEAD;
+use super::pattern_database::DEAD;
 use super::rating::{Ratings, Term};
 use super::relaxed::Relaxed;
-use crate::kernel::{Lister, Roster};
+use crate::kernel::{ColumnCodec, PieceColumns};
 use crate::level::{Ahead, Cell, Colour, Condition, Level, Motion, Move, Tile};
-use crate::runtime::{Deadline, Stop};
+use crate::runtime::{Context, Stop};
 
-const MOST_ERRANDS: usize = 1024;
+const MOST_OBJECTIVES: usize = 1024;
 const LANES: usize = 16;
 
-pub(super) struct Errands {
+pub(super) struct TargetDistances {
     targets: usize,
     /// The number of each pickup among the pits and pickups.
     pickups: Vec<usize>,
-    /// For each [`LANES`] errands, targets first: by slot, the distances to them.
+    /// For each [`LANES`] objectives, targets first: by slot, the distances to them.
     rows: Vec<Vec<[u16; LANES]>>,
-    /// For each [`LANES`] errands: by colour, [`DEAD`] for each target that it does not fit.
+    /// For each [`LANES`] objectives: by colour, [`DEAD`] for each target that it does not fit.
     misfits: Vec<Vec<[u16; LANES]>>,
     colours: Vec<Colour>,
 }
@@ -59,41 +58,41 @@ fn approaches(level: &Level, pickup: Cell) -> impl Iterator<Item = Cell> {
     })
 }
 
-impl Errands {
-    /// How many errands the level has, and about the bytes and the work that each takes.
+impl TargetDistances {
+    /// How many objectives the level has, and about the bytes and the work that each takes.
     pub(super) fn cost(level: &Level) -> (usize, u64, u64) {
         let collects = level.rules().wants(Condition::Collect);
         let pickups = level.tiles().filter(|&(_, tile)| collects && tile == Tile::Pickup).count();
         let cells = (level.width() * level.height()) as u64;
         (
-            (targets(level).count() + pickups).min(MOST_ERRANDS),
+            (targets(level).count() + pickups).min(MOST_OBJECTIVES),
             4 * cells,
             4 * Relaxed::most_legs(level),
         )
     }
 
-    /// Takes the first `most` errands.
+    /// Takes the first `most` objectives.
     pub(super) fn new(
-        lister: &Lister,
+        codec: &ColumnCodec,
         relaxed: &Relaxed,
         most: usize,
-        deadline: &Deadline,
+        context: &Context,
     ) -> Result<Self, Stop> {
         let level = relaxed.level();
         let targets: Vec<_> = targets(level).take(most).collect();
         let is_wanted = |&number: &usize| {
             level.rules().wants(Condition::Collect)
-                && level.tile(lister.spendable()[number]) == Tile::Pickup
+                && level.tile(codec.spendable()[number]) == Tile::Pickup
         };
         let pickups: Vec<_> =
-            (0..lister.spendable().len()).filter(is_wanted).take(most - targets.len()).collect();
-        let distances = |errand: usize| {
-            deadline.check()?;
-            Ok(match targets.get(errand) {
+            (0..codec.spendable().len()).filter(is_wanted).take(most - targets.len()).collect();
+        let distances = |(): &mut (), objective: usize| {
+            context.check()?;
+            Ok(match targets.get(objective) {
                 Some(&(cell, _)) => flood(relaxed, vec![relaxed.slot(cell)], 0),
                 None => {
                     let cells =
-                        approaches(level, lister.spendable()[pickups[errand - targets.len()]]);
+                        approaches(level, codec.spendable()[pickups[objective - targets.len()]]);
                     flood(relaxed, cells.map(|cell| relaxed.slot(cell)).collect(), 1)
                 }
             })
@@ -101,8 +100,8 @@ impl Errands {
         let (count, mut rows, mut misfits) =
             (targets.len() + pickups.len(), Vec::new(), Vec::new());
         for first in (0..count).step_by(LANES) {
-            let columns = (first..count.min(first + LANES)).into_par_iter().map(distances);
-            let columns: Vec<_> = columns.collect::<Result<_, Stop>>()?;
+            let columns =
+                context.try_map(first..count.min(first + LANES), &mut Vec::new(), distances)?;
             let row = |slot: usize| {
                 std::array::from_fn(|lane| columns.get(lane).map_or(0, |all| all[slot]))
             };
@@ -117,12 +116,12 @@ impl Errands {
             };
             misfits.push((0..level.draft().colours.len()).map(misfit).collect());
         }
-        Ok(Errands {
+        Ok(TargetDistances {
             targets: targets.len(),
             pickups,
             rows,
             misfits,
-            colours: lister.colours().to_vec(),
+            colours: codec.colours().to_vec(),
         })
     }
 
@@ -136,8 +135,8 @@ impl Errands {
 
     /// `slots` lists the positions' slots, member by member.
     #[inline(always)]
-    pub(super) fn rate(&self, roster: &Roster, slots: &[u32], ratings: &mut Ratings) {
-        let count = roster.len();
+    pub(super) fn rate(&self, piece_columns: &PieceColumns, slots: &[u32], ratings: &mut Ratings) {
+        let count = piece_columns.len();
         let (mut most, mut nearest) = (vec![0; count], vec![DEAD; count]);
         let (mut sums, mut bare) = (vec![0u32; count], vec![0u16; count]);
         let mut closest = vec![[DEAD; LANES]; count];
@@ -153,12 +152,12 @@ impl Errands {
                         std::array::from_fn(|lane| closest[lane].min(row[lane] | misfit[lane]));
                 }
             }
-            for errand in first..self.count().min(first + LANES) {
-                let pickup = errand.checked_sub(self.targets).map(|pickup| self.pickups[pickup]);
+            for objective in first..self.count().min(first + LANES) {
+                let pickup = objective.checked_sub(self.targets).map(|pickup| self.pickups[pickup]);
                 for position in 0..count {
-                    let mut distance = closest[position][errand - first];
+                    let mut distance = closest[position][objective - first];
                     match pickup {
-                        Some(number) if roster.is_spent(position, number) => distance = 0,
+                        Some(number) if piece_columns.is_spent(position, number) => distance = 0,
                         Some(_) => nearest[position] = nearest[position].min(distance),
                         None => bare[position] += u16::from(distance > 0),
                     }
@@ -168,7 +167,11 @@ impl Errands {
             }
         }
         ratings.bound_by(&most);
-        ratings.add(Term::Errands, 1.0 / self.count() as f32, sums.iter().map(|&sum| sum as f32));
+        ratings.add(
+            Term::Objectives,
+            1.0 / self.count() as f32,
+            sums.iter().map(|&sum| sum as f32),
+        );
         ratings.add(Term::Bare, 1.0, bare.iter().map(|&bare| bare.into()));
         ratings.add(
             Term::Nearest,

@@ -1,4 +1,4 @@
-//! Holds every engine to plain breadth-first search, and replays every solution.
+//! Holds every engine to the reference search, and replays every solution.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -9,11 +9,13 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::memory::{Halt, Search};
-use super::task::{Aim, Ending, Task};
-use super::{Outcome, count, dense, disk, finish, reference, solve};
+use super::strategy::{self, finish};
+use super::task::{Aim, Ending, Method, Task};
+use super::{Outcome, count, dense, disk, reference, solve};
 use crate::kernel::Mover;
 use crate::level::{Level, Move, Status, Tile, random};
-use crate::{Kernel, Options, Stop};
+use crate::model::Feature;
+use crate::runtime::{Context, Kernel, Options, Stop};
 
 /// Sliding with many twins, and stepping. Each is large enough for threads and for the disk.
 const SLIDING: &str =
@@ -31,28 +33,37 @@ fn with_far_goal(text: &str) -> Level {
     draft.finish().unwrap()
 }
 
-fn agrees(
-    level: &Level,
-    expected: &reference::Reference,
-    engine: impl Fn(&Task) -> Option<Ending>,
-    case: &str,
-) {
-    let options = Options::new().threads(1);
-    if let Some(ending) = engine(&Task::new(level, &options, Aim::Count)) {
-        assert_eq!(ending.into_count().by_depth(), expected.by_depth, "{case}");
-    }
-    if let Some(ending) = engine(&Task::new(level, &options, Aim::Solve)) {
-        let moves = ending.into_outcome().solution().map(|solution| solution.moves().to_vec());
-        assert_eq!(
-            moves.as_ref().map(Vec::len),
-            expected.shortest.as_ref().map(Vec::len),
-            "{case}"
-        );
-        assert!(moves.is_none_or(|moves| level.verify(&moves).wins()), "{case}");
-    }
+fn expanded(task: &Task) -> [u64; 6] {
+    task.expanded.each_ref().map(|count| count.load(Ordering::Relaxed))
 }
 
-/// Random levels that are not over at the start, with what plain search finds.
+/// Counts and solves each level with `engine`, which must move positions by `method` in at least
+/// `fewest` of them: an engine that declines a level is not tested by it.
+fn hold_to_reference(
+    cases: impl Iterator<Item = (u64, Level, reference::Reference)>,
+    (method, fewest): (Method, usize),
+    engine: impl Fn(&Task, u64, usize) -> Option<Ending>,
+) {
+    let (context, mut accepted) = (Context::new(&Options::new().threads(1)), 0);
+    for (seed, level, expected) in cases {
+        let task = Task::new(&level, &context, Aim::Count);
+        if let Some(ending) = engine(&task, seed, expected.positions.len()) {
+            assert_eq!(ending.into_count().by_depth(), expected.by_depth, "seed {seed}");
+            accepted += usize::from(expanded(&task)[method as usize] > 0);
+        }
+        let task = Task::new(&level, &context, Aim::Solve);
+        if let Some(outcome) =
+            engine(&task, seed, expected.positions.len()).map(Ending::into_outcome)
+        {
+            let moves = outcome.solution().map(|solution| solution.moves());
+            assert_eq!(moves.map(<[_]>::len), expected.shortest.map(|it| it.len()), "seed {seed}");
+            assert!(moves.is_none_or(|moves| level.verify(moves).wins()), "seed {seed}");
+        }
+    }
+    assert!(accepted >= fewest, "{method:?} took only {accepted} levels");
+}
+
+/// Random levels that are not over at the start, with what the reference search finds.
 fn cases(
     seeds: u64,
     sides: RangeInclusive<usize>,
@@ -66,39 +77,69 @@ fn cases(
 }
 
 #[test]
-fn dense_tables_agree_with_plain_search() {
-    let mut checked = 0;
-    for (seed, level, expected) in cases(1500, 1..=9, 1..=3) {
-        agrees(&level, &expected, |task| dense::search(task).unwrap(), &format!("seed {seed}"));
-        checked += usize::from(level.tiles().all(|(_, tile)| !tile.can_be_spent()));
-    }
-    assert!(checked > 500);
+fn dense_tables_agree_with_the_reference() {
+    let engine = |task: &Task, _, _| dense::search(task).unwrap();
+    hold_to_reference(cases(1500, 1..=9, 1..=3), (Method::Dense, 500), engine);
 }
 
 #[test]
 fn skipped_moves_and_twins_lose_nothing_on_any_kernel() {
     let kernels: Vec<_> = Kernel::available().collect();
-    for (seed, level, expected) in cases(1500, 2..=8, 0..=7).chain(cases(500, 8..=13, 1..=5)) {
-        let mover = Mover::new(&level, kernels[seed as usize % kernels.len()]);
-        let engine =
-            |task: &Task| Some(finish(task, &mover, Search::new(task, &mover).unwrap()).unwrap());
-        agrees(&level, &expected, engine, &format!("seed {seed}"));
-    }
+    let cases = cases(1500, 2..=8, 0..=7).chain(cases(500, 8..=13, 1..=5));
+    hold_to_reference(cases, (Method::Memory, 1000), |task, seed, _| {
+        let mover = Mover::fastest(&task.model, kernels[seed as usize % kernels.len()]);
+        Some(finish(task, &mover, Search::new(task, &mover).unwrap()).unwrap())
+    });
 }
 
 #[test]
 fn the_disk_can_take_over_at_any_depth() {
-    for (seed, level, expected) in cases(150, 3..=8, 1..=6).chain(cases(100, 9..=12, 8..=20)) {
-        let mover = Mover::new(&level, Kernel::best());
-        let engine = |task: &Task| {
-            let mut search = Search::new(task, &mover).unwrap();
-            match search.run(seed % 4 * expected.positions.len() as u64 / 4).unwrap() {
-                Halt::Ended(ending) => Some(ending),
-                _ => Some(disk::resume(task, &mover, search.into_remains()).unwrap()),
-            }
-        };
-        agrees(&level, &expected, engine, &format!("seed {seed}"));
+    let cases = cases(150, 3..=8, 1..=6).chain(cases(100, 9..=12, 8..=20));
+    hold_to_reference(cases, (Method::Disk, 100), |task, seed, positions| {
+        let mover = Mover::fastest(&task.model, Kernel::best());
+        let mut search = Search::new(task, &mover).unwrap();
+        match search.run(seed % 4 * positions as u64 / 4).unwrap() {
+            Halt::Ended(ending) => Some(ending),
+            _ => Some(disk::resume(task, &mover, search.into_handover()).unwrap()),
+        }
+    });
+}
+
+/// With a rule that nothing lists, every move of every position is made by the plain rules, and no
+/// bound or proof of unreachability cuts the search short.
+#[test]
+fn a_rule_that_no_fast_path_lists_is_declined_by_all() {
+    let (context, mut unsolvable) = (Context::new(&Options::new()).with_lower_thresholds(16), 0);
+    for (seed, level, expected) in cases(400, 2..=7, 1..=5) {
+        let mut task = Task::new(&level, &context, Aim::Solve);
+        task.model.features = task.model.features.with(&[Feature::Unlisted]);
+        let mover = strategy::mover_for(&task).unwrap();
+        assert_eq!(mover.engine_name(), "plain");
+        let mut expansion = super::expansion::Expansion::default();
+        expansion.expand(&mover, &mover.pack(&level.start()), Default::default(), false);
+        let is_whole = |tag: &super::expansion::Tag| tag.is(Default::default()) || tag.is_won();
+        assert!(expansion.tags.iter().all(is_whole), "seed {seed}");
+
+        assert!(dense::search(&task).unwrap().is_none(), "seed {seed}");
+        let search = if seed % 2 == 0 { strategy::solve } else { strategy::quick };
+        let length = search(&task, &mover).unwrap().solution().map(|it| it.moves().len());
+        assert_eq!(length, expected.shortest.map(|moves| moves.len()), "seed {seed}");
+        let [dense, memory, parallel, disk, guided, backward] = expanded(&task);
+        assert_eq!([dense, disk, guided, backward], [0; 4], "seed {seed}");
+        if length.is_none() {
+            assert_eq!(memory + parallel, expected.positions.len() as u64, "seed {seed}");
+            unsolvable += 1;
+        }
     }
+    assert!(unsolvable > 100, "{unsolvable}");
+}
+
+#[test]
+#[should_panic = "fails the plain rules"]
+fn a_false_solution_is_never_returned() {
+    let (level, context) = (with_far_goal(SLIDING), Context::new(&Options::new()));
+    let wrong = |_: &Task, _: &Mover| Ok(Ending::Won(vec![Move::Up]).into_outcome());
+    let _ = super::answer(&Task::new(&level, &context, Aim::Solve), wrong);
 }
 
 #[test]

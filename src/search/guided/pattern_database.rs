@@ -1,25 +1,25 @@
-//! For each placing of a group of up to four pieces, the fewest relaxed moves to an aim.
+//! Pattern databases: for each placing of up to four pieces, the fewest relaxed moves to their goal.
 
 use super::demands::Standing;
 use super::relaxed::{Leg, Relaxed};
 use crate::kernel::Pages;
 use crate::level::{Collision, Colour, Move, Tile};
-use crate::runtime::{Deadline, Stop};
+use crate::runtime::{Context, Stop};
 
 pub(super) const LARGEST_GROUP: usize = 4;
-/// The distance of a placing from which the aim is out of reach.
+/// The distance of a placing from which the goal is out of reach.
 pub(super) const DEAD: u16 = u16::MAX;
 
 /// Whether a group is where it should be. If so, each part of the group must be too.
-pub(super) type Aim<'a> = dyn Fn(&[Standing]) -> bool + Sync + 'a;
+pub(super) type GroupGoal<'a> = dyn Fn(&[Standing]) -> bool + Sync + 'a;
 
 /// A placing's index has its slots as digits. Pieces of one colour come in the order of their slots.
-pub(super) struct Distances {
+pub(super) struct PatternDatabase {
     /// One more than the distance, so that untouched memory means [`DEAD`].
     stored: Pages<u16>,
 }
 
-impl Distances {
+impl PatternDatabase {
     /// The bytes and the work that a table for these colours takes, about.
     pub(super) fn cost(relaxed: &Relaxed, colours: &[Colour]) -> (u64, u64) {
         let power = |base: u64| base.saturating_pow(colours.len() as u32);
@@ -39,17 +39,17 @@ impl Distances {
     pub(super) fn new(
         relaxed: &Relaxed,
         colours: &[Colour],
-        aim: &Aim,
-        deadline: &Deadline,
+        goal: &GroupGoal,
+        context: &Context,
     ) -> Result<Self, Stop> {
         let stored = match *colours {
-            [a] => Flood::new(relaxed, [a])?.run(aim, deadline),
-            [a, b] => Flood::new(relaxed, [a, b])?.run(aim, deadline),
-            [a, b, c] => Flood::new(relaxed, [a, b, c])?.run(aim, deadline),
-            [a, b, c, d] => Flood::new(relaxed, [a, b, c, d])?.run(aim, deadline),
+            [a] => Flood::new(relaxed, [a])?.run(goal, context),
+            [a, b] => Flood::new(relaxed, [a, b])?.run(goal, context),
+            [a, b, c] => Flood::new(relaxed, [a, b, c])?.run(goal, context),
+            [a, b, c, d] => Flood::new(relaxed, [a, b, c, d])?.run(goal, context),
             _ => unreachable!("a group has one to four pieces"),
         }?;
-        Ok(Distances { stored })
+        Ok(PatternDatabase { stored })
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -65,7 +65,7 @@ impl Distances {
     }
 }
 
-/// Breadth-first search backwards from the aim.
+/// Breadth-first search backwards from the goal.
 struct Flood<'a, const N: usize> {
     relaxed: &'a Relaxed<'a>,
     colours: [Colour; N],
@@ -100,8 +100,8 @@ impl<'a, const N: usize> Flood<'a, N> {
         })
     }
 
-    fn run(mut self, aim: &Aim, deadline: &Deadline) -> Result<Pages<u16>, Stop> {
-        self.sow(&mut Vec::new(), aim, deadline)?;
+    fn run(mut self, goal: &GroupGoal, context: &Context) -> Result<Pages<u16>, Stop> {
+        self.seed(&mut Vec::new(), goal, context)?;
         let relaxed = self.relaxed;
         let departures =
             Move::ALL.map(|way| self.colours.map(|colour| relaxed.departures(colour, way)));
@@ -122,7 +122,7 @@ impl<'a, const N: usize> Flood<'a, N> {
                     tried += 1 + self.step_back(choices, is_gone);
                 }
                 if tried > 1 << 16 {
-                    deadline.check()?;
+                    context.check()?;
                     tried = 0;
                 }
             }
@@ -130,12 +130,12 @@ impl<'a, const N: usize> Flood<'a, N> {
         Ok(self.stored)
     }
 
-    /// Adds every placing that meets the aim and begins with `group`.
-    fn sow(
+    /// Adds every placing that meets the goal and begins with `group`.
+    fn seed(
         &mut self,
         group: &mut Vec<Standing>,
-        aim: &Aim,
-        deadline: &Deadline,
+        goal: &GroupGoal,
+        context: &Context,
     ) -> Result<(), Stop> {
         let relaxed = self.relaxed;
         let slot =
@@ -144,7 +144,7 @@ impl<'a, const N: usize> Flood<'a, N> {
             self.add(std::array::from_fn(|piece| slot(&group[piece])));
             return Ok(());
         };
-        deadline.check()?;
+        context.check()?;
         let first = group.last().filter(|last| last.0 == colour).map_or(0, slot);
         let merges = relaxed.level().rules().collision == Collision::Merge;
         for cell in (first..self.side).map(|slot| relaxed.cell(slot)) {
@@ -155,8 +155,8 @@ impl<'a, const N: usize> Flood<'a, N> {
                 continue;
             }
             group.push((colour, cell));
-            if aim(group) {
-                self.sow(group, aim, deadline)?;
+            if goal(group) {
+                self.seed(group, goal, context)?;
             }
             group.pop();
         }

@@ -1,0 +1,53 @@
+//! Positions as a table with a column for each piece, for searches that look at single pieces.
+
+use std::ops::Range;
+
+use crate::level::Colour;
+
+/// Where the pieces of some positions stand. The *members* are the start's pieces in the order of
+/// their colours. Within a colour they stand in the order of their cells, and those gone come last.
+#[derive(Default)]
+pub(crate) struct PieceColumns {
+    pub(super) count: usize,
+    /// Member by member.
+    pub(super) cells: Vec<u32>,
+    /// Position by position, a bit for each pit and pickup in the order of their cells.
+    pub(super) spent: Vec<u64>,
+    pub(super) spent_words: usize,
+}
+
+impl PieceColumns {
+    /// The number of positions.
+    pub(crate) fn len(&self) -> usize {
+        self.count
+    }
+
+    /// The cell of one member in each position, or one past the last cell if it is gone.
+    #[inline(always)]
+    pub(crate) fn member(&self, member: usize) -> &[u32] {
+        &self.cells[member * self.count..][..self.count]
+    }
+
+    /// Whether the level's pit or pickup of this number is spent.
+    #[inline(always)]
+    pub(crate) fn is_spent(&self, position: usize, number: usize) -> bool {
+        self.spent[position * self.spent_words + number / 64] >> (number % 64) & 1 == 1
+    }
+}
+
+/// What an engine must know of the members, to fill their columns.
+pub(super) struct Members {
+    /// The colour of each member.
+    pub(super) colours: Vec<Colour>,
+    /// The cell of a member that has left or merged: one past the last.
+    pub(super) gone: u32,
+    /// On a bitboard, the bit of each cell from the first that has one.
+    pub(super) bits: Vec<u8>,
+}
+
+impl Members {
+    pub(super) fn of(&self, colour: Colour) -> Range<usize> {
+        let before = self.colours.partition_point(|&other| other < colour);
+        before..self.colours.partition_point(|&other| other <= colour)
+    }
+}

@@ -1,0 +1,66 @@
+//! What moving a batch of positions gives.
+
+use crate::model::{Feature, Features};
+
+/// What a move did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
+pub(crate) struct Mark(pub(super) u8);
+
+impl Mark {
+    pub(super) const LOST: u8 = 1;
+    pub(super) const WON: u8 = 2;
+    pub(super) const EVENT: u8 = 4;
+    pub(super) const LOOSE: u8 = 8;
+
+    /// The move loses, and its key means nothing.
+    pub(crate) fn is_lost(self) -> bool {
+        self.0 & Self::LOST != 0
+    }
+
+    pub(crate) fn is_won(self) -> bool {
+        self.0 & (Self::LOST | Self::WON) == Self::WON
+    }
+
+    /// A piece left or merged, or a pickup was taken. No move undoes that.
+    pub(crate) fn is_event(self) -> bool {
+        self.0 & Self::EVENT != 0
+    }
+
+    /// The game goes on, no event has happened since the start, and both moves across this one would
+    /// change the position. A kernel may miss some such positions, but always the same ones.
+    pub(crate) fn is_loose(self) -> bool {
+        self.0 == Self::LOOSE
+    }
+}
+
+/// The results of a batch. Of `n` positions, the `i`th under the `d`th direction is number `d * n + i`.
+#[derive(Default)]
+pub(crate) struct Successors {
+    pub(crate) keys: Vec<u64>,
+    pub(crate) marks: Vec<Mark>,
+}
+
+/// The rules under which no move has an event: no piece can go, and nothing can be used up.
+pub(super) const UNEVENTFUL: Features = {
+    use Feature::*;
+    Features::CLASSIC.without(&[OpenEdge, Merge, Hole, ColouredHole, Pit, Pickup])
+};
+
+/// Which marks a level's moves can have, so that a kernel can skip the work for the others.
+#[derive(Clone, Copy)]
+pub(super) struct Traits {
+    /// An event is possible.
+    pub(super) eventful: bool,
+    /// Every move leaves its pieces at rest in its direction, so loose positions are worth marking.
+    pub(super) settles: bool,
+}
+
+impl Traits {
+    pub(super) fn of(features: Features) -> Self {
+        Traits {
+            eventful: !UNEVENTFUL.covers(features),
+            settles: features.has(Feature::Slide) && !features.has(Feature::Stop),
+        }
+    }
+}
