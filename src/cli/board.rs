@@ -4,11 +4,10 @@ use anstyle::{AnsiColor, Style};
 
 use super::Exit;
 use super::output::{Paint, printable};
+use crate::Options;
 use crate::level::{Cell, Colour, Level, Move, Position, STANDARD_SYMBOLS, Status, Symbol, Tile};
-use crate::{Options, Stop};
+use crate::runtime::Context;
 
-/// So much text may be made whatever the budget.
-const FREE_BYTES: u64 = 1 << 18;
 const PAGE_WIDTH: usize = 80;
 const GAP: usize = 3;
 
@@ -85,13 +84,12 @@ pub(super) fn add_steps(
     let board_width = across(level.width());
     let frame_bytes = across(level.height()) * (board_width + GAP) * paint.bytes_per_character();
     let (mut position, mut status) = (level.start(), Status::Playing);
-    let (mut frames, deadline) = (Vec::new(), options.deadline());
+    let (mut frames, context) = (Vec::new(), Context::new(options));
     let mut stop = None;
     for (number, direction) in [None].into_iter().chain(moves.iter().map(Some)).enumerate() {
         // Each frame is held as rows, in the text, and in the copy that has the level's name.
         let bytes = (number + 1) * (3 * frame_bytes + 64 * (across(level.height()) + 2));
-        let fits = bytes as u64 <= options.working_memory().max(FREE_BYTES);
-        stop = deadline.check().err().or((!fits).then_some(Stop::Memory));
+        stop = context.check().and(context.require(bytes as u64)).err();
         if stop.is_some() || status != Status::Playing {
             break;
         }

@@ -18,6 +18,7 @@ use super::{Exit, Failure, output};
 use crate::format::{self, Purpose, ReadOptions};
 use crate::level::{Level, Move, counted};
 use crate::render::{self, Exercise, FileType, Picture, RenderError, Style, Theme};
+use crate::runtime::Context;
 use crate::workbench::winning_moves;
 use crate::{Options, Outcome, Stop};
 
@@ -133,7 +134,7 @@ fn draw_moves(
     let options = &options.holding_level(level.bytes());
     let moves = match &args.moves {
         Some(moves) => input.moves(moves)?,
-        None => match winning_moves(&level, &ProgressLine::new().following(options)) {
+        None => match solve(&level, options) {
             Outcome::Solved(solution) => solution.moves().to_vec(),
             Outcome::Unsolvable => {
                 output::warning(format_args!("{name} is unsolvable: the picture shows its start"));
@@ -170,7 +171,7 @@ fn draw_sheet(
     let (mut names, mut exercises) = (Vec::new(), Vec::new());
     for (number, (name, level)) in (1..).zip(levels) {
         warn_of_missing_letters(&level, file_type);
-        let answer = winning_moves(&level, &ProgressLine::new().following(options));
+        let answer = solve(&level, options);
         if let Outcome::Unknown(unfinished) = answer {
             output::warning(format_args!("{name} has no answer on the sheet: {unfinished}"));
         }
@@ -185,6 +186,10 @@ fn draw_sheet(
     args.write(&Vec::from_iter(&names), draw, options, Instant::now())?;
     let mut reports = names.iter().zip(known);
     reports.try_fold(Exit::Answered, |exit, (name, known)| Ok(exit.max(args.report(name, known)?)))
+}
+
+fn solve(level: &Level, options: &Options) -> Outcome {
+    winning_moves(level, &Context::new(&ProgressLine::new().following(options)))
 }
 
 fn warn_of_missing_letters(level: &Level, file_type: FileType) {

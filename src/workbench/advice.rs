@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use crate::gather::{self, Request};
+use crate::gather::{self, Request, RequestError};
 use crate::level::{Level, Move, counted};
 use crate::render;
-use crate::runtime::{Options, Stop};
+use crate::runtime::{Context, Options, Stop};
 use crate::search::{self, Outcome};
 
 /// With more particles than this, an exact search is hopeless.
@@ -23,24 +23,22 @@ pub(super) fn is_swarm(level: &Level) -> bool {
 }
 
 /// Moves that win: the shortest, unless the level is a swarm.
-pub(crate) fn winning_moves(level: &Level, options: &Options) -> Outcome {
-    if !is_swarm(level) {
-        return search::solve(level, options);
-    }
-    let plan = |request: Request, options: &Options| {
-        let gathering = gather::gather(level, &request, options);
-        gathering.expect("a swarm has particles, and no cell is asked for").outcome().clone()
-    };
+pub(crate) fn winning_moves(level: &Level, context: &Context) -> Outcome {
+    let plan = is_swarm(level).then(|| plan(level, context.options()).ok()).flatten();
+    plan.unwrap_or_else(|| search::solve_in(level, context))
+}
+
+/// Fails for a swarm that the planner declines.
+fn plan(swarm: &Level, options: &Options) -> Result<Outcome, RequestError> {
     // A large maze may need all the time there is for its first plan.
-    let (began, mut brief) = (Instant::now(), options.clone());
-    let first = plan(Request::new().effort(0), options);
+    let began = Instant::now();
+    let first = gather::gather(swarm, &Request::new().effort(0), options)?;
     let left = options.timeout.map_or(Duration::MAX, |time| time.saturating_sub(began.elapsed()));
-    // The caller needs time to show the plan.
-    brief.timeout = Some((left / 2).min(POLISHING_TIME));
-    match plan(Request::new(), &brief) {
-        Outcome::Unknown(_) => first,
-        polished => polished,
-    }
+    // Half of the time is left to the caller, to show the plan.
+    let brief = options.clone().timeout((left / 2).min(POLISHING_TIME));
+    let polished = gather::gather(swarm, &Request::new(), &brief)?;
+    let is_unfinished = matches!(polished.outcome(), Outcome::Unknown(_));
+    Ok(if is_unfinished { first } else { polished }.outcome().clone())
 }
 
 /// What a player should know about a game that is not over.
@@ -58,8 +56,8 @@ pub(crate) enum Advice {
 
 impl Advice {
     /// `rest` is the rest of the game, from [`Level::after`].
-    pub(crate) fn seek(rest: &Level, options: &Options) -> Advice {
-        match winning_moves(rest, options) {
+    pub(crate) fn seek(rest: &Level, context: &Context) -> Advice {
+        match winning_moves(rest, context) {
             Outcome::Solved(solution) => {
                 let (to_win, is_shortest) = (solution.moves().len(), solution.is_optimal());
                 let go = |&direction| Advice::Go { direction, to_win, is_shortest };

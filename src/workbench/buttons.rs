@@ -10,7 +10,6 @@ use super::job::{CallError, Job, parse_moves, parse_theme, refuse};
 use crate::design::{self, Template};
 use crate::level::{Level, Status};
 use crate::render::{Picture, Style};
-use crate::runtime::Context;
 use crate::search::Outcome;
 
 /// A search for a level that may not exist gives up sooner than other searches.
@@ -25,15 +24,14 @@ pub(super) struct GameRequest {
 
 pub(super) fn advice(request: GameRequest, job: &Job) -> Result<Value, CallError> {
     let (level, moves) = (job.level(&request.text)?, parse_moves(&request.moves)?);
-    let context = Context::new(&job.options);
-    let rest =
-        level.after_while(&moves, || context.check().map_err(|stop| job.out_of_budget(stop)))?;
+    let rest = level
+        .after_while(&moves, || job.context.check().map_err(|stop| job.out_of_budget(stop)))?;
     let is_playing =
         |rest: &Level| moves.is_empty() || rest.status(&rest.start()) == Status::Playing;
     let rest = rest.ok().filter(is_playing).ok_or_else(|| refuse("the game is over"))?;
-    let advice = Advice::seek(&rest, &job.options);
+    let advice = Advice::seek(&rest, &job.context);
     let direction = match advice {
-        Advice::Unknown(_) if job.is_first_try => return Err(CallError::NeedsFullBudget),
+        Advice::Unknown(_) if job.context.is_first_try() => return Err(CallError::NeedsFullBudget),
         Advice::Go { direction, .. } => Some(direction.letter()),
         _ => None,
     };
@@ -43,11 +41,11 @@ pub(super) fn advice(request: GameRequest, job: &Job) -> Result<Value, CallError
 
 pub(super) fn solve(request: GameRequest, job: &Job) -> Result<Value, CallError> {
     let level = job.level(&request.text)?;
-    if job.is_first_try && advice::is_swarm(&level) {
+    if job.context.is_first_try() && advice::is_swarm(&level) {
         // A first try would find a plan, but a needlessly long one.
         return Err(CallError::NeedsFullBudget);
     }
-    match advice::winning_moves(&level, &job.options) {
+    match advice::winning_moves(&level, &job.context) {
         Outcome::Solved(solution) => Ok(json!({ "moves": solution.to_string() })),
         Outcome::Unsolvable => Err(refuse(Advice::Stuck.sentence(&level, 0))),
         Outcome::Unknown(stopped) => {
@@ -79,7 +77,7 @@ pub(super) fn generate(wanted: GenerateRequest, job: &Job) -> Result<Value, Call
         .unique(wanted.unique)
         .count(1)
         .seed(wanted.seed);
-    let options = job.options.clone().timeout_at_most(GENERATING_TIME);
+    let options = job.context.options().clone().timeout_at_most(GENERATING_TIME);
     let generated = design::generate(&wanted.template(job)?, &request, &options);
     match (generated.levels().first(), generated.stop()) {
         (Some(level), _) => Ok(json!({ "text": level.to_string() })),
@@ -129,5 +127,5 @@ pub(super) fn picture(request: PictureRequest, job: &Job) -> Result<Vec<u8>, Cal
     let style =
         Style::new(request.file_type.parse()?).theme(parse_theme(request.theme.as_deref())?);
     let picture = if request.steps { Picture::steps } else { Picture::animation };
-    Ok(picture(&level, &moves).render(style, &job.options)?)
+    Ok(picture(&level, &moves).render(style, job.context.options())?)
 }

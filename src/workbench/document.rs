@@ -44,9 +44,9 @@ pub(super) fn read(request: Request, job: &Job) -> Result<Value, CallError> {
         None => request.text,
     };
     let (mut scene, mut fault, mut pack) = (None, None, Vec::new());
-    let (deadline, mut room, mut is_cut) = (job.options.deadline(), 2 * MOST_REQUEST_BYTES, false);
+    let (mut room, mut is_cut) = (2 * MOST_REQUEST_BYTES, false);
     for level in job.levels(text.as_bytes(), None) {
-        is_cut = room == 0 || pack.len() == MOST_LISTED || deadline.check().is_err();
+        is_cut = room == 0 || pack.len() == MOST_LISTED || job.context.check().is_err();
         match level {
             _ if is_cut => break,
             Ok(level) => {

@@ -28,11 +28,11 @@ pub(super) struct Request {
 pub(super) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
     let (level, moves) = (job.level(&request.text)?, parse_moves(&request.moves)?);
     let theme = parse_theme(request.theme.as_deref())?;
-    let (canvas, deadline) = (Canvas::new(theme), job.options.deadline());
+    let canvas = Canvas::new(theme);
     let board = Board::new(&level, &canvas)?;
     let (mut frames, mut bytes, mut played) = (Vec::new(), 0, 0);
     for turn in render::turns(&level, &moves) {
-        deadline.check()?;
+        job.context.check()?;
         if bytes > BATCH_BYTES {
             break;
         }

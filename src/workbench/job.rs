@@ -7,18 +7,17 @@ use serde_json::Value;
 use crate::format::{self, ReadError, ReadOptions};
 use crate::level::{Level, Move, Preset};
 use crate::render::{RenderError, Theme};
-use crate::runtime::{Options, Stop};
+use crate::runtime::{Context, Stop};
 
 /// The longest request that a host should pass on. Replies are sized to match.
 pub(crate) const MOST_REQUEST_BYTES: usize = 1 << 20;
 const MOST_MOVES: usize = 100_000;
 
 pub(crate) struct Job<'a> {
-    pub(crate) options: Options,
+    /// The budgets. If this is a first try, the call may end with [`CallError::NeedsFullBudget`].
+    pub(crate) context: Context,
     /// The largest board that the call may read or make.
     pub(crate) most_cells: usize,
-    /// Whether the host will call again with a larger budget after [`CallError::NeedsFullBudget`].
-    pub(crate) is_first_try: bool,
     /// Sends a line of JSON to the page ahead of the reply.
     pub(crate) notify: &'a dyn Fn(Vec<u8>),
 }
@@ -28,7 +27,7 @@ pub(crate) enum CallError {
     /// The text is for the page's user.
     #[error("{0}")]
     Refused(String),
-    /// Only a first try ends with this.
+    /// The first try did not suffice, so the host should call again with its whole budget.
     #[error("the search needs a larger budget")]
     NeedsFullBudget,
 }
@@ -56,7 +55,7 @@ impl Job<'_> {
         rules: Option<Preset>,
     ) -> impl Iterator<Item = Result<Level, ReadError>> + use<'a> {
         let most_cells = Some(self.most_cells);
-        let memory = Some(self.options.memory_budget() as usize / 2);
+        let memory = Some(self.context.options().memory_budget() as usize / 2);
         format::read_pack(bytes, ReadOptions { rules, most_cells, memory, ..Default::default() })
     }
 
@@ -74,7 +73,7 @@ impl Job<'_> {
 
     /// The error for work that a budget has ended.
     pub(super) fn out_of_budget(&self, reason: impl Display) -> CallError {
-        if self.is_first_try { CallError::NeedsFullBudget } else { refuse(reason) }
+        if self.context.is_first_try() { CallError::NeedsFullBudget } else { refuse(reason) }
     }
 }
 

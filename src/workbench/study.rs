@@ -23,12 +23,12 @@ pub(super) struct Request {
 pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
     // The analysis ignores the limit. The page compares the par with it.
     let level = job.level(&request.text)?.with_limit(None);
-    let (mut options, began) = (job.options.clone(), std::time::Instant::now());
+    let (mut options, began) = (job.context.options().clone(), std::time::Instant::now());
     let unfinished = |cause: Stop, par| json!({ "par": par, "unfinished": cause.to_string() });
     let mut par = Value::Null;
-    if !job.is_first_try {
+    if !job.context.is_first_try() {
         // The par alone is much cheaper, so it is found and sent first.
-        let outcome = search::solve(&level, &options);
+        let outcome = search::solve_in(&level, &job.context);
         if let Outcome::Unknown(stopped) = outcome {
             let par = json!({ "status": "unknown", "atLeast": stopped.lower_bound() });
             return Ok(unfinished(stopped.cause(), par));
@@ -46,7 +46,7 @@ pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
             Ok(report(&analysis, nodes))
         }
         // A second try is no use for a swarm: no budget is enough to visit all its positions.
-        Err(stopped) if !job.is_first_try || advice::is_swarm(&level) => {
+        Err(stopped) if !job.context.is_first_try() || advice::is_swarm(&level) => {
             Ok(unfinished(stopped.cause(), par))
         }
         Err(_) => Err(CallError::NeedsFullBudget),

@@ -27,9 +27,10 @@ impl Adviser {
         let (questions, queue) = mpsc::channel::<Question>();
         std::thread::spawn(move || {
             for (level, options, answer) in queue {
-                if Context::new(&options).check() != Err(crate::Stop::Cancelled) {
+                let context = Context::new(&options);
+                if context.check() != Err(crate::Stop::Cancelled) {
                     // Sending fails if the player has moved on, which is harmless.
-                    let _ = answer.send(Advice::seek(&level, &options));
+                    let _ = answer.send(Advice::seek(&level, &context));
                 }
             }
         });

@@ -16,7 +16,7 @@ use tokio::sync::mpsc;
 use super::error::HttpError;
 use super::scheduler::{Queue, Scheduler};
 use super::{assets, guard};
-use crate::Options;
+use crate::runtime::{Context, Options};
 use crate::workbench::{self, CallError, Effort, JSON, JSON_LINES, Job};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
@@ -45,8 +45,11 @@ fn whole(name: &'static str, queue: Queue) -> MethodRouter<Shared> {
     post(async move |State(scheduler): State<Shared>, body: Body| {
         let (body, shared) = (scheduler.bodies.receive(body).await?, scheduler.clone());
         let work = move |options| {
-            let job =
-                Job { options, most_cells: shared.most_cells, is_first_try: false, notify: &drop };
+            let job = Job {
+                context: Context::new(&options),
+                most_cells: shared.most_cells,
+                notify: &drop,
+            };
             let reply = workbench::call(name, &body, &job).map_err(HttpError::unprocessable)?;
             Ok(([(CONTENT_TYPE, reply.content_type)], shared.bodies.send(reply.bytes)?))
         };
@@ -93,12 +96,13 @@ async fn search(
     for queue in [Queue::FirstTry, Queue::Long] {
         let (shared, body, own_notify) = (scheduler.clone(), body.clone(), notify.clone());
         let work = move |options: Options| {
-            // The figures of a first try would show for a moment, and then start again from zero.
-            let is_first_try = queue == Queue::FirstTry;
-            let options =
-                if is_first_try { options } else { with_progress(options, own_notify.clone()) };
-            let job =
-                Job { options, most_cells: shared.most_cells, is_first_try, notify: &own_notify };
+            // A first try reports no progress, since its figures would soon start again from zero.
+            let context = if queue == Queue::FirstTry {
+                Context::first_try(&options, options.memory_budget(), shared.timeout)
+            } else {
+                Context::new(&with_progress(options, own_notify.clone()))
+            };
+            let job = Job { context, most_cells: shared.most_cells, notify: &own_notify };
             match workbench::call(name, &body, &job) {
                 Ok(reply) => shared.bodies.send(reply.bytes).map(Some),
                 Err(CallError::NeedsFullBudget) => Ok(None),

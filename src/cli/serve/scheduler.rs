@@ -20,6 +20,7 @@ const LEAST_MEMORY: u64 = 64 << 20;
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(86_400);
 const QUICK_TIME: Duration = Duration::from_secs(5);
+const FIRST_TRY_TIME: Duration = Duration::from_millis(200);
 /// A search that has run out of time still has this long to say what it has proved.
 const GRACE: Duration = Duration::from_millis(300);
 const JOBS_PER_QUEUE: usize = 2;
@@ -78,12 +79,11 @@ impl Scheduler {
             semaphore: LifoSemaphore::new(JOBS_PER_QUEUE),
             options: options.clone().threads(threads).memory(memory).disk(0).timeout(time),
         };
-        let mut queues = [
+        let queues = [
             state(1, memory / 16, timeout.min(QUICK_TIME)),
-            state(1, (memory / 32).min(16 << 20), timeout.min(Duration::from_millis(200))),
+            state(1, (memory / 32).min(16 << 20), timeout.min(FIRST_TRY_TIME)),
             state(options.thread_count().div_ceil(JOBS_PER_QUEUE), memory / 5, timeout),
         ];
-        queues[Queue::FirstTry as usize].options.trial = true;
         let most_cells = (memory / MEMORY_PER_CELL).min(MOST_CELLS) as usize;
         let pack_bytes = (memory / 16) as usize;
         Ok(Scheduler {
