@@ -5,14 +5,14 @@
 //! moves and the swarm only on earlier ones, so a sweep from front to back has both at hand, and
 //! judges an edit by playing a few moves instead of the whole plan.
 //!
-//! Most edits keep the length, and pass slack along the plan until a move can be dropped. Heat adds
-//! spare moves, which let particles change their routes.
+//! Most edits reorder moves and keep the length, which in time lets a move be dropped. At a high
+//! temperature, edits also add spare moves, which let particles change their routes.
 
 use rand::RngExt;
 
-use super::bits::Bits;
+use super::instance::{Instance, Objective, Rng};
 use super::particles::Particles;
-use super::task::{Goal, Random, Task};
+use super::spot_set::SpotSet;
 use crate::level::Move;
 
 /// The safe sets of this many moves stay in the cache through several sweeps.
@@ -22,51 +22,51 @@ const SWEEPS_PER_PASS: usize = 3;
 const SPAN: usize = 16;
 const LONGEST_CUT: usize = 48;
 
-/// The shortest plan met on the way from the valid `plan`, as the heat falls from pass to pass.
-pub(super) fn anneal(task: Task, plan: &[Move], passes: usize, random: &mut Random) -> Vec<Move> {
-    let mut annealer = Annealer::new(task, random);
+/// The shortest plan met on the way from the valid `plan`, as the temperature falls from pass to pass.
+pub(super) fn anneal(instance: Instance, plan: &[Move], passes: usize, rng: &mut Rng) -> Vec<Move> {
+    let mut annealer = Annealer::new(instance, rng);
     let (mut best, mut current) = (plan.to_vec(), plan.to_vec());
-    for left in (0..passes).rev().take_while(|_| task.deadline.check().is_ok()) {
-        annealer.heat = (255 * left / passes) as u8;
+    for left in (0..passes).rev().take_while(|_| instance.deadline.check().is_ok()) {
+        annealer.temperature = (255 * left / passes) as u8;
         current = annealer.pass(&current);
         if current.len() <= best.len() {
             best.clone_from(&current);
         }
     }
-    task.trim(&mut best);
+    instance.trim(&mut best);
     best
 }
 
 struct Annealer<'a> {
-    task: Task<'a>,
-    random: &'a mut Random,
+    instance: Instance<'a>,
+    rng: &'a mut Rng,
     /// The chance of a spare move at each place, out of 256.
-    heat: u8,
+    temperature: u8,
     particles: Particles<'a>,
     /// The safe spots before the last 0, 1, 2... moves of the block as it was before this sweep.
-    safe: Vec<Bits>,
+    safe: Vec<SpotSet>,
     /// The moves of the block that the sweep has yet to pass, the last one first.
     ahead: Vec<Move>,
     /// How many moves at the end of the block no edit has touched, so that `safe` holds for them.
     untouched: usize,
-    /// In the last block, the particles may as well meet in another cell.
+    /// Whether the particles may meet in any cell, which is so in the last block.
     ends_anywhere: bool,
-    trial: Vec<Move>,
+    candidate: Vec<Move>,
 }
 
 impl<'a> Annealer<'a> {
-    fn new(task: Task<'a>, random: &'a mut Random) -> Self {
-        let (particles, safe, ahead) = (task.particles(), Vec::new(), Vec::new());
+    fn new(instance: Instance<'a>, rng: &'a mut Rng) -> Self {
+        let (particles, safe, ahead) = (instance.particles(), Vec::new(), Vec::new());
         Annealer {
-            task,
-            random,
-            heat: 0,
+            instance,
+            rng,
+            temperature: 0,
             particles,
             safe,
             ahead,
             untouched: 0,
             ends_anywhere: false,
-            trial: Vec::new(),
+            candidate: Vec::new(),
         }
     }
 
@@ -75,27 +75,28 @@ impl<'a> Annealer<'a> {
         // Longer blocks for a long plan keep the safe sets at their ends few.
         let length = BLOCK.max(plan.len().isqrt());
         // No edit crosses the end of a block, so the ends differ from pass to pass.
-        let last = length / 2 + self.random.random_range(0..length);
+        let last = length / 2 + self.rng.random_range(0..length);
         let (front, back) = plan.split_at(plan.len().saturating_sub(last));
         let blocks: Vec<&[Move]> = front.rchunks(length).rev().chain([back]).collect();
-        let mut ends = vec![self.task.last_safe(plan)];
+        let mut ends = vec![self.instance.last_safe(plan)];
         for block in blocks[1..].iter().rev() {
-            if self.task.deadline.check().is_err() {
+            if self.instance.deadline.check().is_err() {
                 return plan.to_vec();
             }
-            ends.push(self.task.safe_before(block, ends[ends.len() - 1].clone()));
+            ends.push(self.instance.safe_before(block, ends[ends.len() - 1].clone()));
         }
-        let mut entering = self.task.particles();
+        let mut entering = self.instance.particles();
         let mut result = Vec::with_capacity(plan.len());
         for block in blocks {
             let (mut block, mut end) = (block.to_vec(), ends.pop().expect("one for each block"));
-            self.ends_anywhere = ends.is_empty() && matches!(self.task.goal, Goal::Together);
-            if self.task.deadline.check().is_ok() {
+            self.ends_anywhere =
+                ends.is_empty() && matches!(self.instance.objective, Objective::Together);
+            if self.instance.deadline.check().is_ok() {
                 for _ in 0..SWEEPS_PER_PASS {
                     self.particles.copy_from(&entering);
                     self.sweep(&mut block, &end);
                     if self.ends_anywhere {
-                        end = self.task.maze.set_of(&self.particles.to_vec());
+                        end = self.instance.maze.set_of(&self.particles.to_vec());
                     }
                 }
                 entering.copy_from(&self.particles);
@@ -105,7 +106,7 @@ impl<'a> Annealer<'a> {
         result
     }
 
-    fn sweep(&mut self, block: &mut Vec<Move>, end: &Bits) {
+    fn sweep(&mut self, block: &mut Vec<Move>, end: &SpotSet) {
         self.ahead.clear();
         self.ahead.extend(block.drain(..).rev());
         self.untouched = self.ahead.len();
@@ -115,16 +116,16 @@ impl<'a> Annealer<'a> {
         self.safe[0].copy_from(end);
         for (index, &direction) in self.ahead.iter().enumerate() {
             let (later, earlier) = self.safe.split_at_mut(index + 1);
-            self.task.maze.preimage(&later[index], direction, &mut earlier[0]);
+            self.instance.maze.preimage(&later[index], direction, &mut earlier[0]);
         }
         while !self.ahead.is_empty() {
             while self.try_cuts() {}
-            for _ in 0..if self.particles.is_crowd() { 1 } else { 2 } {
+            for _ in 0..if self.particles.is_dense() { 1 } else { 2 } {
                 self.try_reordering();
             }
-            let dice = self.random.random::<u64>().to_le_bytes();
-            if dice[0] < self.heat {
-                self.try_spare_moves(dice);
+            let draws = self.rng.random::<u64>().to_le_bytes();
+            if draws[0] < self.temperature {
+                self.try_spare_moves(draws);
             }
             if let Some(direction) = self.ahead.pop() {
                 self.untouched = self.untouched.min(self.ahead.len());
@@ -134,7 +135,7 @@ impl<'a> Annealer<'a> {
         }
     }
 
-    /// The next `span` moves in their order, with room for two more.
+    /// The next `span` moves in their order, and two spare places.
     fn window(&self, span: usize) -> [Move; SPAN + 2] {
         let mut window = [Move::Up; SPAN + 2];
         let moves = self.ahead.iter().rev().take(span);
@@ -142,9 +143,9 @@ impl<'a> Annealer<'a> {
         window
     }
 
-    /// From 2 to `most` moves, if so many are left. The product of two dice favours few.
-    fn span(&self, dice: [u8; 8], most: usize) -> usize {
-        let share = usize::from(dice[1]) * usize::from(dice[2]);
+    /// From 2 to `most` moves, if so many are left. The product of two random bytes favours few.
+    fn span(&self, draws: [u8; 8], most: usize) -> usize {
+        let share = usize::from(draws[1]) * usize::from(draws[2]);
         (2 + ((share * (most - 1)) >> 16)).min(self.ahead.len())
     }
 
@@ -158,36 +159,36 @@ impl<'a> Annealer<'a> {
         if undo.is_some_and(|undo| self.try_replace(undo + 1, &self.window(undo)[1..undo])) {
             return true;
         }
-        let dice = self.random.random::<u64>().to_le_bytes();
-        dice[0] < 128 && self.try_replace(self.span(dice, LONGEST_CUT), &[])
+        let draws = self.rng.random::<u64>().to_le_bytes();
+        draws[0] < 128 && self.try_replace(self.span(draws, LONGEST_CUT), &[])
     }
 
     fn try_reordering(&mut self) {
-        let dice = self.random.random::<u64>().to_le_bytes();
-        let span = self.span(dice, SPAN);
+        let draws = self.rng.random::<u64>().to_le_bytes();
+        let span = self.span(draws, SPAN);
         let mut window = self.window(span);
         let window = &mut window[..span];
         if window.first() == window.last() {
             return;
         }
-        match dice[0] % 8 {
+        match draws[0] % 8 {
             0 | 1 => window.rotate_left(1),
             2 | 3 => window.rotate_right(1),
             4 | 5 => window.swap(0, span - 1),
             6 => window.reverse(),
             _ => {
                 window.rotate_left(1);
-                window[span - 1] = Move::ALL[usize::from(dice[3] % 4)];
+                window[span - 1] = Move::ALL[usize::from(draws[3] % 4)];
             }
         }
         self.try_replace(span, window);
     }
 
     /// Adds a move, and at times its opposite a little later.
-    fn try_spare_moves(&mut self, dice: [u8; 8]) {
-        let direction = Move::ALL[usize::from(dice[3] % 4)];
-        if dice[4] < 64 {
-            let span = (1 + usize::from(dice[5] % 8)).min(self.ahead.len());
+    fn try_spare_moves(&mut self, draws: [u8; 8]) {
+        let direction = Move::ALL[usize::from(draws[3] % 4)];
+        if draws[4] < 64 {
+            let span = (1 + usize::from(draws[5] % 8)).min(self.ahead.len());
             let mut window = self.window(span);
             window.copy_within(..span, 1);
             (window[0], window[span + 1]) = (direction, direction.opposite());
@@ -202,16 +203,16 @@ impl<'a> Annealer<'a> {
     fn try_replace(&mut self, old: usize, new: &[Move]) -> bool {
         let kept = self.ahead.len() - old;
         let untouched = self.untouched.min(kept);
-        self.trial.clear();
-        self.trial.extend(new.iter().chain(self.ahead[untouched..kept].iter().rev()));
-        // Edits upon edits would make each trial longer than the last.
-        if self.trial.len() > 2 * SPAN {
+        self.candidate.clear();
+        self.candidate.extend(new.iter().chain(self.ahead[untouched..kept].iter().rev()));
+        // The moves that earlier edits touched are replayed too, so their number needs a cap.
+        if self.candidate.len() > 2 * SPAN {
             return false;
         }
-        let mut is_valid = self.particles.would_enter(&self.trial, &self.safe[untouched]);
+        let mut is_valid = self.particles.would_enter(&self.candidate, &self.safe[untouched]);
         if !is_valid && self.ends_anywhere && self.particles.count() <= 12 {
-            self.trial.extend(self.ahead[..untouched].iter().rev());
-            is_valid = self.particles.would_merge(&self.trial);
+            self.candidate.extend(self.ahead[..untouched].iter().rev());
+            is_valid = self.particles.would_merge(&self.candidate);
         }
         if is_valid {
             self.ahead.truncate(kept);

@@ -9,11 +9,11 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::anneal::anneal;
-use super::beam::{diagonal, draft};
-use super::compass::{Compass, MEASURES};
-use super::maze::Spot;
+use super::beam::{self, diagonal};
+use super::heuristic::{Heuristic, MEASURES};
+use super::instance::{Instance, Objective, Rng};
 use super::population::Member;
-use super::task::{Goal, Random, Task};
+use super::spot_set::Spot;
 use crate::level::Move;
 
 /// The most moves of a plan that one attempt rewrites.
@@ -26,11 +26,12 @@ const SPLICES: usize = 6;
 /// How an attempt departs from a known plan.
 #[derive(Clone, Copy)]
 pub(super) enum Change {
-    /// From some point on, draft the plan anew.
+    /// From some point on, search for a new end.
     NewEnd,
     Splice(Splice),
-    /// Draft another way through the first moves, or through any stretch.
+    /// Search for other first moves.
     NewOpening,
+    /// Search for other moves in place of any stretch.
     Bridge,
 }
 
@@ -56,19 +57,18 @@ impl Change {
     ];
 }
 
-/// An attempt's own part of the work.
 pub(super) struct Attempt<'a> {
-    pub(super) task: Task<'a>,
-    pub(super) random: Random,
-    /// Hears of each valid plan as soon as there is one.
+    pub(super) instance: Instance<'a>,
+    pub(super) rng: Rng,
+    /// Is called with each valid plan as soon as there is one.
     pub(super) report: &'a (dyn Fn(&[Move]) + Sync),
 }
 
 impl Attempt<'_> {
-    /// A plan from nothing. It is annealed for as long as it keeps up with the `rival` length.
+    /// A plan from nothing. It is annealed for as long as it stays near the `rival` length.
     pub(super) fn afresh(&mut self, rival: usize) -> Option<Member> {
         let plan = self.complete(Vec::new(), None)?;
-        Some(self.race(plan, rival + rival / 8))
+        Some(self.anneal_while_close(plan, rival + rival / 8))
     }
 
     pub(super) fn polish(&mut self, parent: &Member) -> Member {
@@ -85,7 +85,7 @@ impl Attempt<'_> {
     ) -> Option<Member> {
         let (plan, length) = (&parent.moves[..], parent.moves.len());
         let reach = length.min(LONGEST_STRETCH);
-        let cut = length - self.random.random_range(1..=reach);
+        let cut = length - self.rng.random_range(1..=reach);
         let changed = match change {
             Change::NewEnd => self.new_end(plan, cut, Vec::new(), plan),
             Change::Splice(kind) => {
@@ -95,12 +95,12 @@ impl Attempt<'_> {
             }
             Change::NewOpening | Change::Bridge => {
                 let is_opening = matches!(change, Change::NewOpening);
-                let from = if is_opening { 0 } else { self.random.random_range(0..length) };
-                let to = from + self.random.random_range(reach / 16..=reach / 2);
+                let from = if is_opening { 0 } else { self.rng.random_range(0..length) };
+                let to = from + self.rng.random_range(reach / 16..=reach / 2);
                 self.bridge(plan, from..to.min(length))
             }
         };
-        Some(self.race(changed?, length))
+        Some(self.anneal_while_close(changed?, length))
     }
 
     /// Follows `plan` up to `cut`, then `end`, and then does what is still needed.
@@ -112,27 +112,28 @@ impl Attempt<'_> {
         model: &[Move],
     ) -> Option<Vec<Move>> {
         let from = cut.saturating_sub(MARGIN);
-        let start = self.task.after(&plan[..from]);
-        let usual = self.task.last_safe(model).to_vec();
-        let mut rest = self.part(Task { start: &start, ..self.task });
+        let start = self.instance.after(&plan[..from]);
+        let usual = self.instance.last_safe(model).to_vec();
+        let mut rest = self.part(Instance { start: &start, ..self.instance });
         let moves = rest.complete([&plan[from..cut], &end].concat(), Some(usual))?;
         let moves = rest.shorten_stretch(moves, plan.len() - from)?;
         Some([&plan[..from], &moves].concat())
     }
 
-    /// Drafts another way through a stretch of `plan`, to spots that are safe after it.
+    /// Replaces a stretch of `plan` with other moves that leave the particles on safe spots.
     fn bridge(&mut self, plan: &[Move], stretch: Range<usize>) -> Option<Vec<Move>> {
         let from = stretch.start.saturating_sub(MARGIN);
         let to = plan.len().min(stretch.end + MARGIN);
-        let start = self.task.after(&plan[..from]);
-        let outer = self.task.safe_before(&plan[to..], self.task.last_safe(plan));
-        let inner = Goal::Within(self.task.safe_before(&plan[stretch.end..to], outer.clone()));
+        let start = self.instance.after(&plan[..from]);
+        let outer = self.instance.safe_before(&plan[to..], self.instance.last_safe(plan));
+        let inner =
+            Objective::Within(self.instance.safe_before(&plan[stretch.end..to], outer.clone()));
         let mut moves = self
-            .part(Task { start: &start, goal: &inner, ..self.task })
+            .part(Instance { start: &start, objective: &inner, ..self.instance })
             .complete(plan[from..stretch.start].to_vec(), None)?;
         moves.extend(&plan[stretch.end..to]);
         let moves = self
-            .part(Task { start: &start, goal: &Goal::Within(outer), ..self.task })
+            .part(Instance { start: &start, objective: &Objective::Within(outer), ..self.instance })
             .shorten_stretch(moves, to - from)?;
         Some([&plan[..from], &moves, &plan[to..]].concat())
     }
@@ -140,57 +141,59 @@ impl Attempt<'_> {
     /// Moves to follow `plan[..cut]` that nearly work: perhaps a run in one direction, and then
     /// the end of `model` from about the same time.
     fn splice(&mut self, kind: Splice, plan: &[Move], cut: usize, model: &[Move]) -> Vec<Move> {
-        let (task, random) = (self.task, &mut self.random);
-        let compass = Compass::new(task.maze, &task.last_safe(model).to_vec(), false, random);
-        let start = task.after(&plan[..cut]);
-        let size = random.random_range(1..=plan.len().min(LONGEST_STRETCH).div_ceil(8));
+        let (instance, rng) = (self.instance, &mut self.rng);
+        let heuristic =
+            Heuristic::new(instance.maze, &instance.last_safe(model).to_vec(), false, rng);
+        let start = instance.after(&plan[..cut]);
+        let size = rng.random_range(1..=plan.len().min(LONGEST_STRETCH).div_ceil(8));
         let splices = (0..SPLICES).map(|_| {
-            let pair = [0; 2].map(|_| Move::ALL[random.random_range(0..4)]);
+            let pair = [0; 2].map(|_| Move::ALL[rng.random_range(0..4)]);
             let (run, skip) = match kind {
-                Splice::Drop => (0, random.random_range(size..=2 * size)),
+                Splice::Drop => (0, rng.random_range(size..=2 * size)),
                 Splice::Insert => (size, 0),
-                Splice::Replace => (size, random.random_range(size / 2..=2 * size)),
-                Splice::Cross => (0, random.random_range(0..=4 * size)),
+                Splice::Replace => (size, rng.random_range(size / 2..=2 * size)),
+                Splice::Cross => (0, rng.random_range(0..=4 * size)),
             };
             let lead = if kind == Splice::Cross { 2 * size } else { 0 };
             let left = (plan.len() - cut + lead).saturating_sub(skip);
             let end = &model[model.len().saturating_sub(left)..];
             pair.iter().cycle().take(run).chain(end).copied().collect::<Vec<_>>()
         });
-        let promise = |moves: &Vec<Move>| {
-            let spots = Task { start: &start, ..task }.after(moves);
-            let furthest = compass.distance(compass.laggard(&spots, MEASURES - 1));
+        let estimate = |moves: &Vec<Move>| {
+            let spots = Instance { start: &start, ..instance }.after(moves);
+            let furthest = heuristic.distance(heuristic.furthest_behind(&spots, MEASURES - 1));
             moves.len() + spots.len() + (furthest * 1.5) as usize
         };
-        splices.min_by_key(promise).expect("there are splices")
+        splices.min_by_key(estimate).expect("there are splices")
     }
 
-    /// An attempt at a part of the task.
-    fn part<'b>(&mut self, task: Task<'b>) -> Attempt<'b> {
-        Attempt { task, random: rand::SeedableRng::from_rng(&mut self.random), report: &|_| {} }
+    /// An attempt at a part of the problem.
+    fn part<'b>(&mut self, instance: Instance<'b>) -> Attempt<'b> {
+        Attempt { instance, rng: rand::SeedableRng::from_rng(&mut self.rng), report: &|_| {} }
     }
 
-    /// Drafts the moves that make `moves` valid, most often towards the `usual` end.
+    /// Extends `moves` to a valid plan. If the particles may meet anywhere, it more often than not
+    /// aims at `usual`, where a known plan ends.
     fn complete(&mut self, mut moves: Vec<Move>, usual: Option<Vec<Spot>>) -> Option<Vec<Move>> {
-        let start = self.task.after(&moves);
-        let destination = match self.task.goal {
-            Goal::Within(region) => region.to_vec(),
-            Goal::Together => {
-                let usual = usual.filter(|_| self.random.random_bool(0.6));
+        let start = self.instance.after(&moves);
+        let destination = match self.instance.objective {
+            Objective::Within(region) => region.to_vec(),
+            Objective::Together => {
+                let usual = usual.filter(|_| self.rng.random_bool(0.6));
                 usual.unwrap_or_else(|| vec![self.some_corner(&start)])
             }
         };
-        let rest = Task { start: &start, ..self.task };
-        moves.extend(draft(rest, &destination, 3, &mut self.random)?);
+        let rest = Instance { start: &start, ..self.instance };
+        moves.extend(beam::search(rest, &destination, 3, &mut self.rng)?);
         Some(moves)
     }
 
     /// Particles merge against walls, so a corner is a likely place to meet.
     fn some_corner(&mut self, start: &[Spot]) -> Spot {
-        let maze = self.task.maze;
+        let maze = self.instance.maze;
         // A sliding particle may be unable to reach a cell that is picked blindly.
         let spots = if maze.slides() { start } else { maze.spots() };
-        let (spot, way) = (spots.choose(&mut self.random).copied(), diagonal(&mut self.random));
+        let (spot, way) = (spots.choose(&mut self.rng).copied(), diagonal(&mut self.rng));
         let onwards = |&spot: &Spot| Some(maze.follow(spot, &way)).filter(|&next| next != spot);
         std::iter::successors(spot, onwards).last().expect("a maze has a free cell")
     }
@@ -198,7 +201,7 @@ impl Attempt<'_> {
     /// Anneals a new stretch, unless it stays well above the `old` one's length.
     fn shorten_stretch(&mut self, mut moves: Vec<Move>, old: usize) -> Option<Vec<Move>> {
         for (passes, share) in [(1, 0.3), (3, 0.1)] {
-            moves = anneal(self.task, &moves, passes, &mut self.random);
+            moves = anneal(self.instance, &moves, passes, &mut self.rng);
             if moves.len() > old + ((old + 100) as f32 * share) as usize {
                 return None;
             }
@@ -207,7 +210,7 @@ impl Attempt<'_> {
     }
 
     /// Anneals for longer and longer, while the plan may still beat the `rival` length.
-    fn race(&mut self, plan: Vec<Move>, rival: usize) -> Member {
+    fn anneal_while_close(&mut self, plan: Vec<Move>, rival: usize) -> Member {
         let mut member = self.anneal(&plan, 2);
         for (passes, share) in [(6, 0.05), (20, 0.015)] {
             if member.moves.len() as f32 > rival as f32 * (1.0 + share) {
@@ -219,7 +222,7 @@ impl Attempt<'_> {
     }
 
     fn anneal(&mut self, plan: &[Move], passes: usize) -> Member {
-        let moves = anneal(self.task, plan, passes, &mut self.random);
+        let moves = anneal(self.instance, plan, passes, &mut self.rng);
         (self.report)(&moves);
         let is_settled = moves.len() >= plan.len() - plan.len() / 50;
         Member::new(moves, is_settled)

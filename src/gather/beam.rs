@@ -1,18 +1,17 @@
-//! Drafts a plan by beam search. Each step leads one particle some way towards the destination.
+//! Builds a plan by beam search. Each step leads one particle some way towards the destination.
 //!
-//! Swarms compete with those that took as many moves. A step counts only if it lowers the score, and
-//! runs on until it does, so the beam crosses the plateaus on which single moves stall.
+//! A layer holds the best swarms that took the same number of moves. A step goes on until it lowers
+//! the score, so the search crosses plateaus on which no single move would lower it.
 
 use std::collections::VecDeque;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::bits::Bits;
-use super::compass::{Compass, MEASURES};
-use super::maze::Spot;
-use super::pairs::Merger;
-use super::task::{Goal, Random, Task};
+use super::greedy::Greedy;
+use super::heuristic::{Heuristic, MEASURES};
+use super::instance::{Instance, Objective, Rng};
+use super::spot_set::{Spot, SpotSet};
 use crate::level::Move;
 
 /// A swarm, and the moves that led to it from an earlier one.
@@ -26,9 +25,9 @@ struct Node {
 }
 
 struct Beam<'a> {
-    task: Task<'a>,
-    compass: Compass,
-    random: &'a mut Random,
+    instance: Instance<'a>,
+    heuristic: Heuristic,
+    rng: &'a mut Rng,
     width: usize,
     /// The moves from one layer to the next.
     stride: usize,
@@ -36,52 +35,53 @@ struct Beam<'a> {
     layers: VecDeque<Vec<Node>>,
     /// The parent and the moves of each node that was expanded.
     trail: Vec<(Option<usize>, Vec<Move>)>,
-    scratch: Bits,
+    scratch: SpotSet,
     /// The first swarm to meet the goal, and how many moves after the current layer it does.
     arrival: Option<(usize, Node)>,
 }
 
 /// A valid plan, unless the budget ends or the particles slide into a dead end.
-pub(super) fn draft(
-    task: Task,
+pub(super) fn search(
+    instance: Instance,
     destination: &[Spot],
     width: usize,
-    random: &mut Random,
+    rng: &mut Rng,
 ) -> Option<Vec<Move>> {
-    let roams = matches!(task.goal, Goal::Together) && random.random_bool(0.3);
-    let compass = Compass::new(task.maze, destination, roams, random);
-    let furthest = compass.distance(compass.laggard(task.start, MEASURES - 1));
-    if furthest > task.maze.table_len() as f32 {
+    let meets_anywhere = matches!(instance.objective, Objective::Together) && rng.random_bool(0.3);
+    let heuristic = Heuristic::new(instance.maze, destination, meets_anywhere, rng);
+    let furthest = heuristic.distance(heuristic.furthest_behind(instance.start, MEASURES - 1));
+    if furthest > instance.maze.table_len() as f32 {
         return None;
     }
     let stride = ((furthest.sqrt() * 0.8) as usize).max(1);
-    let (layers, trail, scratch) = (VecDeque::new(), Vec::new(), task.maze.set_of(&[]));
+    let (layers, trail, scratch) = (VecDeque::new(), Vec::new(), instance.maze.set_of(&[]));
     let mut beam =
-        Beam { task, compass, random, width, stride, layers, trail, scratch, arrival: None };
-    let mut merger = Merger::new(task);
+        Beam { instance, heuristic, rng, width, stride, layers, trail, scratch, arrival: None };
+    let mut greedy = Greedy::new(instance);
     let mut plan = beam.opening();
-    let mut spots = task.after(&plan);
-    while !task.goal.holds(&spots) {
+    let mut spots = instance.after(&plan);
+    while !instance.objective.holds(&spots) {
         spots = beam.descend(spots, &mut plan)?;
-        if !task.goal.holds(&spots) {
-            let moves = merger.progress(&spots).ok()?;
-            spots = Task { start: &spots, ..task }.after(&moves);
+        if !instance.objective.holds(&spots) {
+            let moves = greedy.next_moves(&spots).ok()?;
+            spots = Instance { start: &spots, ..instance }.after(&moves);
             plan.extend(moves);
         }
     }
     Some(plan)
 }
 
-/// An upright move and a sideways one.
-pub(super) fn diagonal(random: &mut Random) -> [Move; 2] {
-    [0, 2].map(|axis| Move::ALL[axis + random.random_range(0..2)])
+/// A vertical move and a horizontal one.
+pub(super) fn diagonal(rng: &mut Rng) -> [Move; 2] {
+    [0, 2].map(|axis| Move::ALL[axis + rng.random_range(0..2)])
 }
 
 impl Beam<'_> {
-    /// A crowd is costly to score, and any diagonal drains it into the corners about as fast.
+    /// A large swarm is costly to score, so it is first pushed diagonally, which merges its
+    /// particles in the corners about as fast as a search would.
     fn opening(&mut self) -> Vec<Move> {
-        let (mut particles, mut moves) = (self.task.particles(), Vec::new());
-        let diagonal = diagonal(self.random);
+        let (mut particles, mut moves) = (self.instance.particles(), Vec::new());
+        let diagonal = diagonal(self.rng);
         while particles.count() > 300 {
             let before = particles.count();
             particles.advance(&diagonal);
@@ -96,12 +96,12 @@ impl Beam<'_> {
     /// Adds moves to `plan` until the goal is met or no step lowers the score.
     fn descend(&mut self, spots: Vec<Spot>, plan: &mut Vec<Move>) -> Option<Vec<Spot>> {
         let mut best =
-            Node { score: self.compass.score(&spots), spots, parent: None, moves: Vec::new() };
+            Node { score: self.heuristic.score(&spots), spots, parent: None, moves: Vec::new() };
         self.layers = VecDeque::from([vec![best.clone()]]);
         self.trail.clear();
         while let Some(layer) = self.layers.pop_front() {
             for node in layer {
-                self.task.deadline.check().ok()?;
+                self.instance.deadline.check().ok()?;
                 if node.score < best.score {
                     best = node.clone();
                 }
@@ -127,11 +127,11 @@ impl Beam<'_> {
         self.trail.push((node.parent, std::mem::take(&mut node.moves)));
         for turn in 0..10 {
             let leader = if turn < MEASURES {
-                Some(self.compass.laggard(&node.spots, turn))
+                Some(self.heuristic.furthest_behind(&node.spots, turn))
             } else {
-                node.spots.choose(self.random).copied().filter(|_| turn < 7)
+                node.spots.choose(self.rng).copied().filter(|_| turn < 7)
             };
-            self.task.maze.kernel().dispatch(
+            self.instance.maze.kernel().dispatch(
                 #[inline(always)]
                 || self.lead(&node, leader),
             );
@@ -142,19 +142,20 @@ impl Beam<'_> {
     /// offers the swarm to each layer on the way.
     #[inline(always)]
     fn lead(&mut self, from: &Node, mut leader: Option<Spot>) {
-        let maze = self.task.maze;
+        let maze = self.instance.maze;
         let (mut spots, mut moves) = (from.spots.clone(), Vec::new());
-        let upright = [0.0, 0.5, 0.5, 1.0][self.random.random_range(0..4)];
-        let (drift, is_led, mut offers) = (diagonal(self.random), leader.is_some(), 0);
+        let vertical = [0.0, 0.5, 0.5, 1.0][self.rng.random_range(0..4)];
+        let (drift, is_led, mut offers) = (diagonal(self.rng), leader.is_some(), 0);
         for layer in 0..16 {
             for _ in 0..self.stride {
-                let axis = if self.random.random::<f32>() < upright { 0 } else { 2 };
-                let direction = leader.and_then(|spot| self.compass.way_on(maze, spot, axis));
+                let axis = if self.rng.random::<f32>() < vertical { 0 } else { 2 };
+                let direction =
+                    leader.and_then(|spot| self.heuristic.move_closer(maze, spot, axis));
                 leader = leader.zip(direction).map(|(spot, direction)| maze.next(spot, direction));
                 let direction = direction.unwrap_or(drift[axis / 2]);
                 spots.iter_mut().for_each(|spot| *spot = maze.next(*spot, direction));
                 moves.push(direction);
-                if self.task.goal.holds(&spots) {
+                if self.instance.objective.holds(&spots) {
                     if self.arrival.as_ref().is_none_or(|(least, _)| moves.len() < *least) {
                         let parent = Some(self.trail.len() - 1);
                         self.arrival =
@@ -164,7 +165,7 @@ impl Beam<'_> {
                 }
             }
             self.scratch.dedup(&mut spots);
-            let score = self.compass.score(&spots);
+            let score = self.heuristic.score(&spots);
             if score < from.score * 0.95 {
                 self.offer(layer, score, &spots, &moves);
                 offers += 1;

@@ -7,8 +7,9 @@
 
 use std::collections::VecDeque;
 
-use super::maze::{Maze, Spot};
-use super::task::{Goal, Task};
+use super::instance::{Instance, Objective};
+use super::maze::Maze;
+use super::spot_set::Spot;
 use crate::level::Move;
 
 /// Groups of directions, a bit for each in the order of [`Move::ALL`].
@@ -30,7 +31,7 @@ const SPLITS: [&[usize]; 11] = [
 ];
 /// The most meeting cells to examine.
 const ROUNDS: usize = 8;
-/// No way at all. Four of these still add up without overflow.
+/// No path at all. Four of these still add up without overflow.
 const NEVER: u32 = u32::MAX / 4;
 
 type Needs = [u32; GROUPS.len()];
@@ -38,10 +39,12 @@ type Needs = [u32; GROUPS.len()];
 pub(super) const BYTES_PER_SPOT: usize = size_of::<Needs>() + 2 * size_of::<u32>();
 
 /// No plan is shorter. A budget that ends early only weakens the bound.
-pub(super) fn lower_bound(task: Task) -> usize {
-    let bound = match task.goal {
-        Goal::Within(region) => total(&neediest(task, &region.to_vec()).map(|(need, _)| need)),
-        Goal::Together => meeting_bound(task),
+pub(super) fn lower_bound(instance: Instance) -> usize {
+    let bound = match instance.objective {
+        Objective::Within(region) => {
+            total(&neediest(instance, &region.to_vec()).map(|(need, _)| need))
+        }
+        Objective::Together => meeting_bound(instance),
     };
     bound as usize
 }
@@ -53,16 +56,16 @@ fn total(needs: &Needs) -> u32 {
 
 /// Any choice of particles gives a bound for every meeting cell. Each round takes the cell that
 /// looks best, and adds the particles that are worst for it.
-fn meeting_bound(task: Task) -> u32 {
-    let maze = task.maze;
+fn meeting_bound(instance: Instance) -> u32 {
+    let maze = instance.maze;
     let mut known = vec![Needs::default(); maze.table_len()];
-    let (mut bound, mut meeting) = (0, task.start[0]);
+    let (mut bound, mut meeting) = (0, instance.start[0]);
     for _ in 0..ROUNDS {
         let mut has_grown = false;
-        for (group, (need, particle)) in neediest(task, &[meeting]).into_iter().enumerate() {
-            if need > known[meeting.index()][group] && task.deadline.check().is_ok() {
+        for (group, (need, particle)) in neediest(instance, &[meeting]).into_iter().enumerate() {
+            if need > known[meeting.index()][group] && instance.deadline.check().is_ok() {
                 has_grown = true;
-                let counts = count_moves(maze, &[particle], GROUPS[group], Way::From);
+                let counts = count_moves(maze, &[particle], GROUPS[group], Search::Forward);
                 for spot in maze.spots() {
                     let known = &mut known[spot.index()][group];
                     *known = counts[spot.index()].max(*known);
@@ -79,25 +82,25 @@ fn meeting_bound(task: Task) -> u32 {
 }
 
 /// For each group, the most moves of it that a particle needs to reach `ends`, and that particle.
-fn neediest(task: Task, ends: &[Spot]) -> [(u32, Spot); GROUPS.len()] {
+fn neediest(instance: Instance, ends: &[Spot]) -> [(u32, Spot); GROUPS.len()] {
     GROUPS.map(|group| {
-        if task.deadline.check().is_err() {
-            return (0, task.start[0]);
+        if instance.deadline.check().is_err() {
+            return (0, instance.start[0]);
         }
-        let counts = count_moves(task.maze, ends, group, Way::To);
-        let needs = task.start.iter().map(|&spot| (counts[spot.index()], spot));
+        let counts = count_moves(instance.maze, ends, group, Search::Backward);
+        let needs = instance.start.iter().map(|&spot| (counts[spot.index()], spot));
         needs.max().expect("a swarm has a particle")
     })
 }
 
 #[derive(Clone, Copy)]
-enum Way {
-    From,
-    To,
+enum Search {
+    Forward,
+    Backward,
 }
 
-/// For each spot, the fewest moves of `group` on a way from or to `ends`. Other moves are free.
-fn count_moves(maze: &Maze, ends: &[Spot], group: u8, way: Way) -> Vec<u32> {
+/// For each spot, the fewest moves of `group` on a path from or to `ends`. Other moves are free.
+fn count_moves(maze: &Maze, ends: &[Spot], group: u8, search: Search) -> Vec<u32> {
     let mut counts = vec![NEVER; maze.table_len()];
     ends.iter().for_each(|spot| counts[spot.index()] = 0);
     let mut waiting = VecDeque::from(ends.to_vec());
@@ -111,9 +114,9 @@ fn count_moves(maze: &Maze, ends: &[Spot], group: u8, way: Way) -> Vec<u32> {
                     if cost == 0 { waiting.push_front(other) } else { waiting.push_back(other) }
                 }
             };
-            match way {
-                Way::From => visit(maze.next(spot, direction)),
-                Way::To => maze.sources(spot, direction, visit),
+            match search {
+                Search::Forward => visit(maze.next(spot, direction)),
+                Search::Backward => maze.sources(spot, direction, visit),
             }
         }
     }

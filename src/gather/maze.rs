@@ -1,35 +1,21 @@
-//! A level as its particles see it: where each move takes a particle, whatever the others do.
+//! Where each move takes a particle, as a table and as operations on sets of cells.
 
-use super::bits::{Bits, TILE_SPOTS, Tiling};
+use super::spot_set::{CHUNK_SPOTS, ChunkGrid, Spot, SpotSet};
 use crate::level::{Ahead, Level, Motion, Move, Tile};
 use crate::runtime::Kernel;
 
 /// What the maze and the greedy planner hold for each entry of a table of spots.
 const BYTES_PER_SPOT: usize = 40;
 
-/// A free cell, numbered by its bit in [`Bits`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Spot(u32);
-
-impl Spot {
-    pub(super) const fn new(index: usize) -> Self {
-        Spot(index as u32)
-    }
-
-    pub(super) const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
 /// Particles merge and never block, so each follows the moves as if it were alone.
 pub(super) struct Maze {
-    tiling: Tiling,
+    grid: ChunkGrid,
     /// The free cells, row by row.
     spots: Vec<Spot>,
     /// Where each move ends.
     next: Vec<[Spot; 4]>,
     /// For each move, the spots that have no wall on that side.
-    open: [Bits; 4],
+    open: [SpotSet; 4],
     slides: bool,
     kernel: Kernel,
 }
@@ -45,13 +31,13 @@ impl Maze {
     pub(super) fn within(level: &Level, kernel: Kernel, memory: usize) -> Option<(Self, usize)> {
         let free = level.tiles().filter(|&(_, tile)| tile != Tile::Wall);
         let places = free.map(|(cell, _)| level.row_column(cell));
-        let tiling = Tiling::new(level.height(), level.width(), places);
-        let left = memory.checked_sub(tiling.len() * TILE_SPOTS * BYTES_PER_SPOT)?;
+        let grid = ChunkGrid::new(level.height(), level.width(), places);
+        let left = memory.checked_sub(grid.len() * CHUNK_SPOTS * BYTES_PER_SPOT)?;
         let cells = level.cells_where(|tile| tile != Tile::Wall);
-        let spot_of = |cell| tiling.spot(level.row_column(cell));
+        let spot_of = |cell| grid.spot(level.row_column(cell));
         let slides = level.rules().motion == Motion::Slide;
-        let mut next = vec![[Spot::default(); 4]; tiling.len() * TILE_SPOTS];
-        let mut open = Move::ALL.map(|_| Bits::empty(tiling.len()));
+        let mut next = vec![[Spot::default(); 4]; grid.len() * CHUNK_SPOTS];
+        let mut open = Move::ALL.map(|_| SpotSet::empty(grid.len()));
         for direction in Move::ALL {
             let way = direction.index();
             // The furthest along comes first, so that a slide can take over the end of the next.
@@ -69,7 +55,7 @@ impl Maze {
             }
         }
         let spots = cells.into_iter().map(spot_of).collect();
-        Some((Maze { tiling, spots, next, open, slides, kernel }, left))
+        Some((Maze { grid, spots, next, open, slides, kernel }, left))
     }
 
     pub(super) fn spots(&self) -> &[Spot] {
@@ -91,15 +77,15 @@ impl Maze {
 
     /// The spot of a free cell, given as its row and column.
     pub(super) fn spot(&self, place: (usize, usize)) -> Spot {
-        self.tiling.spot(place)
+        self.grid.spot(place)
     }
 
     pub(super) fn place(&self, spot: Spot) -> (usize, usize) {
-        self.tiling.place(spot)
+        self.grid.place(spot)
     }
 
-    pub(super) fn set_of(&self, spots: &[Spot]) -> Bits {
-        let mut set = Bits::empty(self.tiling.len());
+    pub(super) fn set_of(&self, spots: &[Spot]) -> SpotSet {
+        let mut set = SpotSet::empty(self.grid.len());
         for &spot in spots {
             set.insert(spot);
         }
@@ -147,17 +133,17 @@ impl Maze {
     }
 
     /// Sets `after` to where `direction` takes the particles of `before`.
-    pub(super) fn image(&self, before: &Bits, direction: Move, after: &mut Bits) {
+    pub(super) fn image(&self, before: &SpotSet, direction: Move, after: &mut SpotSet) {
         if self.slides {
             after.clear();
             before.for_each(|spot| _ = after.insert(self.next(spot, direction)));
         } else {
-            self.tiling.image(self.kernel, &self.open, before, direction, after);
+            self.grid.image(self.kernel, &self.open, before, direction, after);
         }
     }
 
     /// Sets `before` to the spots from which `direction` leads into `after`.
-    pub(super) fn preimage(&self, after: &Bits, direction: Move, before: &mut Bits) {
+    pub(super) fn preimage(&self, after: &SpotSet, direction: Move, before: &mut SpotSet) {
         if self.slides {
             before.clear();
             after.for_each(|spot| {
@@ -167,12 +153,12 @@ impl Maze {
                 self.sources(spot, direction, |source| _ = before.insert(source));
             });
         } else {
-            self.tiling.preimage(self.kernel, &self.open, after, direction, before);
+            self.grid.preimage(self.kernel, &self.open, after, direction, before);
         }
     }
 
     /// The spots at most `radius` steps from `centre`, walking round the walls.
-    pub(super) fn around(&self, centre: Spot, radius: usize) -> Bits {
+    pub(super) fn around(&self, centre: Spot, radius: usize) -> SpotSet {
         let (mut seen, mut ring) = (self.set_of(&[centre]), vec![centre]);
         for _ in 0..radius {
             let steps = ring.iter().flat_map(|&spot| Move::ALL.map(|way| self.beside(spot, way)));
@@ -185,7 +171,7 @@ impl Maze {
     }
 
     /// The spots to which moves can take a particle from `spot`.
-    pub(super) fn reach(&self, spot: Spot) -> Bits {
+    pub(super) fn reach(&self, spot: Spot) -> SpotSet {
         let (mut seen, mut waiting) = (self.set_of(&[spot]), vec![spot]);
         while let Some(spot) = waiting.pop() {
             waiting.extend(self.next[spot.index()].into_iter().filter(|&next| seen.insert(next)));
@@ -194,7 +180,7 @@ impl Maze {
     }
 
     /// The spots from which moves can take a particle into `region`.
-    pub(super) fn basin(&self, region: &Bits) -> Bits {
+    pub(super) fn basin(&self, region: &SpotSet) -> SpotSet {
         let (mut seen, mut waiting) = (region.clone(), region.to_vec());
         while let Some(spot) = waiting.pop() {
             for direction in Move::ALL {
@@ -207,7 +193,7 @@ impl Maze {
     }
 
     /// A swarm of more particles than this moves faster as a bit set than as a list.
-    pub(super) fn crowd_size(&self) -> usize {
-        if self.slides { usize::MAX } else { self.tiling.len() * 4 }
+    pub(super) fn dense_threshold(&self) -> usize {
+        if self.slides { usize::MAX } else { self.grid.len() * 4 }
     }
 }

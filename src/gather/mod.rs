@@ -15,22 +15,22 @@
 //! ```
 
 mod anneal;
+mod astar;
 mod attempt;
 mod beam;
-mod bits;
 mod bound;
-mod compass;
-mod exact;
+mod greedy;
+mod heuristic;
+mod instance;
 mod maze;
 mod obstacle;
 mod pair_table;
-mod pairs;
 mod particles;
 mod planner;
 mod population;
 mod prover;
 mod request;
-mod task;
+mod spot_set;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -43,18 +43,17 @@ pub use obstacle::Obstacle;
 pub use request::{Request, RequestError};
 pub(crate) use verify::verify_plan;
 
-use crate::level::{Level, Move, Tile};
+use crate::level::{Level, Move};
 use crate::runtime::{Options, Stop};
 use crate::search::{Outcome, Solution, Unfinished};
+use instance::{Instance, Objective};
 use maze::Maze;
-use obstacle::{Cause, Survey};
-use planner::Order;
-use request::Fault;
-use task::{Goal, Task};
+use obstacle::{Cause, FirstPlan};
+use planner::Settings;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
-/// So much may be used whatever the budget, which the process alone would otherwise fill.
-const FREE_BYTES: usize = 1 << 20;
+/// The least working memory, so that a small maze is answered even under a tiny budget.
+const LEAST_BYTES: usize = 1 << 20;
 
 /// The answer of [`gather`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,52 +105,37 @@ pub fn gather(
     let mut options = options.clone();
     options.timeout = options.timeout.or(request.effort.is_none().then_some(DEFAULT_TIMEOUT));
     let (deadline, level) = (options.deadline(), swarm(level));
-    let centre = centre(&level, request)?;
-    let budget = usize::try_from(options.working_memory()).unwrap_or(usize::MAX).max(FREE_BYTES);
+    let centre = request.centre(&level)?;
+    let budget = usize::try_from(options.working_memory()).unwrap_or(usize::MAX).max(LEAST_BYTES);
     let Some((maze, memory)) = Maze::within(&level, options.chosen_kernel(), budget) else {
         let is_won = centre.is_none() && level.pieces().len() == 1;
         let unknown = Gathering::unknown(Stop::Memory, usize::from(centre.is_none()));
         return Ok(if is_won { Gathering::solved(Vec::new(), 0) } else { unknown });
     };
     let centre = centre.map(|place| maze.spot(place));
-    let goal =
-        centre.map_or(Goal::Together, |centre| Goal::Within(maze.around(centre, request.radius)));
+    let objective = centre.map_or(Objective::Together, |centre| {
+        Objective::Within(maze.around(centre, request.radius))
+    });
     let start: Vec<_> =
         level.pieces().iter().map(|piece| maze.spot(level.row_column(piece.cell))).collect();
-    if goal.holds(&start) {
+    if objective.holds(&start) {
         request.observer.iter().for_each(|observer| observer(&Solution::shortest(Vec::new())));
         return Ok(Gathering::solved(Vec::new(), 0));
     }
-    let task = Task { maze: &maze, start: &start, goal: &goal, deadline: &deadline, memory };
-    Ok(match obstacle::survey(task, centre) {
-        Ok(Survey::Plan(first)) => improve(task, Some(first), level.limit(), request, options),
-        Ok(Survey::Undecided) => improve(task, None, level.limit(), request, options),
-        Ok(Survey::Impossible(cause)) => Gathering::unsolvable(cause),
+    let instance =
+        Instance { maze: &maze, start: &start, objective: &objective, deadline: &deadline, memory };
+    Ok(match obstacle::first_plan(instance, centre) {
+        Ok(FirstPlan::Found(first)) => {
+            improve(instance, Some(first), level.limit(), request, options)
+        }
+        Ok(FirstPlan::Undecided) => improve(instance, None, level.limit(), request, options),
+        Ok(FirstPlan::Impossible(cause)) => Gathering::unsolvable(cause),
         Err(stop) => Gathering::unknown(stop, 1),
     })
 }
 
-/// The cell to gather at: the request's, or else the level's target.
-fn centre(level: &Level, request: &Request) -> Result<Option<(usize, usize)>, Fault> {
-    if level.pieces().is_empty() {
-        return Err(Fault::NoFreeCell);
-    }
-    let target = level.tiles().find(|(_, tile)| matches!(tile, Tile::Target(_)));
-    let (last_row, last_column) = (level.height() - 1, level.width() - 1);
-    match request.at.or(target.map(|(cell, _)| level.row_column(cell))) {
-        None if request.radius > 0 => Err(Fault::RadiusWithoutCell),
-        Some((row, column)) if row > last_row || column > last_column => {
-            Err(Fault::OffGrid { row, column, last_row, last_column })
-        }
-        Some((row, column)) if level.tile(level.cell(row, column)) == Tile::Wall => {
-            Err(Fault::NotFree { row, column })
-        }
-        centre => Ok(centre),
-    }
-}
-
 fn improve(
-    task: Task,
+    instance: Instance,
     first: Option<Vec<Move>>,
     limit: Option<usize>,
     request: &Request,
@@ -168,20 +152,21 @@ fn improve(
         }
     };
     first.iter().for_each(|moves| report(moves));
-    // The other half of the memory is for the proofs.
-    let room = task.memory / 2 / planner::attempt_bytes(task, first.as_ref().map_or(0, Vec::len));
-    let attempts = if room == 0 { 0 } else { request.effort.unwrap_or(usize::MAX) };
-    let threads = options.thread_count().min(room).min(planner::MOST_JOBS);
-    let order = Order { task, attempts, seed: request.seed, to_beat, report: &report };
-    let planned = planner::plan(order, first, &options.threads(threads).pool());
+    // Attempts share half of the memory. The other half is for the proofs.
+    let affordable =
+        instance.memory / 2 / planner::attempt_bytes(instance, first.as_ref().map_or(0, Vec::len));
+    let attempts = if affordable == 0 { 0 } else { request.effort.unwrap_or(usize::MAX) };
+    let threads = options.thread_count().min(affordable).min(planner::MOST_JOBS);
+    let settings = Settings { instance, attempts, seed: request.seed, to_beat, report: &report };
+    let planned = planner::plan(settings, first, &options.threads(threads).pool());
     match planned.best.filter(|best| best.len() < to_beat) {
         Some(best) => Gathering::solved(best, planned.bound),
         None if planned.bound >= to_beat => {
             Gathering::unsolvable(limit.map_or(Cause::Exhausted, Cause::Limit))
         }
         None => {
-            let spent = if room == 0 { Stop::Memory } else { Stop::Timeout };
-            Gathering::unknown(task.deadline.check().err().unwrap_or(spent), planned.bound)
+            let spent = if affordable == 0 { Stop::Memory } else { Stop::Timeout };
+            Gathering::unknown(instance.deadline.check().err().unwrap_or(spent), planned.bound)
         }
     }
 }

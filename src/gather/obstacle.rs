@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::maze::Spot;
-use super::pairs::{Merger, Stuck, search_pair};
-use super::task::{Goal, Task};
+use super::greedy::{Greedy, Stuck, search_pair};
+use super::instance::{Instance, Objective};
+use super::spot_set::Spot;
 use crate::level::{Move, counted};
 use crate::runtime::Stop;
 
@@ -67,47 +67,49 @@ impl fmt::Display for Obstacle {
 }
 
 /// What the greedy planner shows.
-pub(super) enum Survey {
-    Plan(Vec<Move>),
+pub(super) enum FirstPlan {
+    Found(Vec<Move>),
     Impossible(Cause),
-    /// Sliding can lead a swarm that does not fill the maze into a dead end that it might avoid.
+    /// The greedy moves slid the swarm into a dead end, which other moves might avoid.
     Undecided,
 }
 
-/// `centre` is the cell to gather at, if there is one.
-pub(super) fn survey(task: Task, centre: Option<Spot>) -> Result<Survey, Stop> {
-    let (maze, first) = (task.maze, task.start[0]);
+/// A plan for the swarm is one for each particle and each pair, so any of those that has no plan
+/// proves that the swarm has none. `centre` is the cell to gather at, if there is one.
+pub(super) fn first_plan(instance: Instance, centre: Option<Spot>) -> Result<FirstPlan, Stop> {
+    let (maze, first) = (instance.maze, instance.start[0]);
     let places = |spots: [Spot; 2]| spots.map(|spot| maze.place(spot));
     let part = maze.around(first, usize::MAX);
-    if let Some(&other) = task.start.iter().find(|&&spot| !part.contains(spot)) {
-        return Ok(Survey::Impossible(Cause::Unconnected(places([first, other]))));
+    if let Some(&other) = instance.start.iter().find(|&&spot| !part.contains(spot)) {
+        return Ok(FirstPlan::Impossible(Cause::Unconnected(places([first, other]))));
     }
     let mut wide_region = None;
-    if let (Goal::Within(region), Some(centre)) = (task.goal, centre) {
+    if let (Objective::Within(region), Some(centre)) = (instance.objective, centre) {
         let basin = maze.basin(region);
-        if let Some(&lost) = task.start.iter().find(|&&spot| !basin.contains(spot)) {
-            return Ok(Survey::Impossible(Cause::NeverArrives(places([lost, centre]))));
+        if let Some(&lost) = instance.start.iter().find(|&&spot| !basin.contains(spot)) {
+            return Ok(FirstPlan::Impossible(Cause::NeverArrives(places([lost, centre]))));
         }
         wide_region = Some(region).filter(|region| region.count() > 1);
     }
     let mut plan = Vec::new();
-    let stuck = match Merger::new(task).greedy_plan(&mut plan) {
-        Ok(()) => return Ok(Survey::Plan(plan)),
+    let stuck = match Greedy::new(instance).greedy_plan(&mut plan) {
+        Ok(()) => return Ok(FirstPlan::Found(plan)),
         Err(Stuck::Stopped(stop)) => return Err(stop),
-        Err(Stuck::Stranded(_)) => return Ok(Survey::Undecided),
+        Err(Stuck::Stranded(_)) => return Ok(FirstPlan::Undecided),
         Err(Stuck::Apart(a, b)) => [a, b],
     };
-    // Only two cells that have particles at the start are a proof.
+    // The pair proves something only if particles stand on both cells at the start.
     let origins = stuck.map(|spot| {
-        let origins = task.safe_before(&plan, maze.set_of(&[spot]));
+        let origins = instance.safe_before(&plan, maze.set_of(&[spot]));
         let is_origin = |&start: &Spot| origins.contains(start);
-        let origin = task.start.iter().copied().find(is_origin).expect("it came from somewhere");
-        if task.start.contains(&spot) { spot } else { origin }
+        let origin =
+            instance.start.iter().copied().find(is_origin).expect("it came from somewhere");
+        if instance.start.contains(&spot) { spot } else { origin }
     });
     let is_known = origins == stuck && wide_region.is_none();
-    if !is_known && search_pair(task, origins, wide_region)?.is_some() {
-        return Ok(Survey::Undecided);
+    if !is_known && search_pair(instance, origins, wide_region)?.is_some() {
+        return Ok(FirstPlan::Undecided);
     }
     let cause = if wide_region.is_some() { Cause::NeverArriveTogether } else { Cause::NeverMeet };
-    Ok(Survey::Impossible(cause(places(origins))))
+    Ok(FirstPlan::Impossible(cause(places(origins))))
 }

@@ -1,8 +1,8 @@
 //! The fewest moves that take each pair of particles to the goal. A plan for a swarm is a plan for
 //! every pair in it, so the worst pair is a lower bound.
 
-use super::maze::Spot;
-use super::task::{Goal, Task};
+use super::instance::{Instance, Objective};
+use super::spot_set::Spot;
 use crate::level::Move;
 
 /// The entry of a pair that cannot reach the goal.
@@ -17,15 +17,15 @@ pub(super) struct PairTable {
 }
 
 impl PairTable {
-    /// The table, and room for the pairs of two distances in the search that fills it.
+    /// The table, and two layers of the search that fills it.
     pub(super) fn bytes(free_cells: usize) -> usize {
         free_cells.saturating_mul(free_cells).saturating_mul(2 * size_of::<u16>())
     }
 
     /// A search backwards from the goal. `None` if the time runs out. The maze has fewer than
     /// 65,536 free cells, and spots must be ranked in their order.
-    pub(super) fn new(task: Task) -> Option<Self> {
-        let (maze, size) = (task.maze, task.maze.spots().len());
+    pub(super) fn new(instance: Instance) -> Option<Self> {
+        let (maze, size) = (instance.maze, instance.maze.spots().len());
         let spots = maze.set_of(maze.spots()).to_vec();
         let mut ranks = vec![0; maze.table_len()];
         (0..).zip(&spots).for_each(|(rank, spot)| ranks[spot.index()] = rank);
@@ -36,9 +36,9 @@ impl PairTable {
                 sources[usize::from(next)][direction.index()].push(rank);
             }
         }
-        let mut pairs: Vec<[u16; 2]> = match task.goal {
-            Goal::Together => (0..size as u16).map(|rank| [rank; 2]).collect(),
-            Goal::Within(region) => {
+        let mut pairs: Vec<[u16; 2]> = match instance.objective {
+            Objective::Together => (0..size as u16).map(|rank| [rank; 2]).collect(),
+            Objective::Within(region) => {
                 let inside: Vec<_> =
                     region.to_vec().iter().map(|spot| ranks[spot.index()]).collect();
                 let from = |first: usize| inside[first..].iter().map(move |&b| (first, b));
@@ -50,7 +50,7 @@ impl PairTable {
         pairs.iter().for_each(|&pair| moves[index(pair)] = 0);
         let mut distance = 0;
         while !pairs.is_empty() {
-            task.deadline.check().ok()?;
+            instance.deadline.check().ok()?;
             // An entry that is too small is still a bound.
             distance = (distance + 1).min(NEVER - 1);
             for [a, b] in std::mem::take(&mut pairs) {

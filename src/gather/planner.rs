@@ -1,7 +1,7 @@
-//! Hands out attempts and proofs to the threads, and keeps the best of what they bring back.
+//! Runs attempts at a shorter plan and work on the lower bound in parallel, and keeps the best plans.
 //!
-//! Jobs have fixed seeds, and their results are taken in the order in which they were handed out.
-//! How many are out at once depends on the count so far. So no job's input depends on the clock or
+//! Jobs have fixed seeds, and their results are taken in the order in which they were started.
+//! How many run at once depends only on how many were started. So no job's input depends on the clock or
 //! the number of threads, and neither does the result.
 
 use std::collections::VecDeque;
@@ -10,26 +10,26 @@ use std::sync::{Arc, mpsc};
 use rand::{RngExt, SeedableRng};
 
 use super::attempt::{Attempt, Change};
-use super::compass::Compass;
+use super::heuristic::Heuristic;
+use super::instance::{Instance, Rng};
 use super::population::{Member, Population};
 use super::prover::Prover;
-use super::task::{Random, Task};
 use crate::level::Move;
 
-/// The most jobs that are out at once. Each works from plans that are that many jobs old.
+/// The most jobs that run at once. A job does not see the results of those that run beside it.
 pub(super) const MOST_JOBS: usize = 64;
 /// So many attempts start from nothing, and after them an ever smaller share.
 const FRESH_ATTEMPTS: usize = 12;
 
 /// What is asked of the planner.
 #[derive(Clone, Copy)]
-pub(super) struct Order<'a> {
-    pub(super) task: Task<'a>,
+pub(super) struct Settings<'a> {
+    pub(super) instance: Instance<'a>,
     pub(super) attempts: usize,
     pub(super) seed: u64,
     /// Only plans with fewer moves are of use.
     pub(super) to_beat: usize,
-    /// Hears of valid plans, from any thread.
+    /// Is called with valid plans, from any thread.
     pub(super) report: &'a (dyn Fn(&[Move]) + Sync),
 }
 
@@ -47,27 +47,31 @@ enum Done {
 type Job<'a> = Box<dyn FnOnce() -> Done + Send + 'a>;
 
 struct Planner<'a> {
-    order: Order<'a>,
-    random: Random,
+    settings: Settings<'a>,
+    rng: Rng,
     population: Population,
     attempts: usize,
-    /// While it is not at work.
+    /// `None` while a job has it.
     prover: Option<Box<Prover>>,
     bound: usize,
 }
 
 /// About the most bytes that one attempt needs, for a plan of `length` moves.
-pub(super) fn attempt_bytes(task: Task, length: usize) -> usize {
+pub(super) fn attempt_bytes(instance: Instance, length: usize) -> usize {
     let sets = 3 * length.isqrt() + 256;
-    task.maze.table_len() * (2 * Compass::BYTES_PER_SPOT + sets / 8) + 16 * length
+    instance.maze.table_len() * (2 * Heuristic::BYTES_PER_SPOT + sets / 8) + 16 * length
 }
 
 /// Improves on the `first` plan until it is proved shortest, or the attempts or the time run out.
-pub(super) fn plan(order: Order, first: Option<Vec<Move>>, pool: &rayon::ThreadPool) -> Planned {
-    let (random, mut population) = (Random::seed_from_u64(order.seed), Population::default());
+pub(super) fn plan(
+    settings: Settings,
+    first: Option<Vec<Move>>,
+    pool: &rayon::ThreadPool,
+) -> Planned {
+    let (rng, mut population) = (Rng::seed_from_u64(settings.seed), Population::default());
     first.into_iter().for_each(|moves| population.admit(Member::new(moves, false), 1));
     let prover = Some(Box::default());
-    let mut planner = Planner { order, random, population, attempts: 0, prover, bound: 1 };
+    let mut planner = Planner { settings, rng, population, attempts: 0, prover, bound: 1 };
     pool.in_place_scope_fifo(|scope| {
         let mut out = VecDeque::new();
         loop {
@@ -89,19 +93,19 @@ pub(super) fn plan(order: Order, first: Option<Vec<Move>>, pool: &rayon::ThreadP
 impl<'a> Planner<'a> {
     fn to_beat(&self) -> usize {
         let best = self.population.best().map_or(usize::MAX, |best| best.moves.len());
-        best.min(self.order.to_beat)
+        best.min(self.settings.to_beat)
     }
 
     fn next_job(&mut self) -> Option<Job<'a>> {
-        let (Order { task, report, .. }, to_beat) = (self.order, self.to_beat());
-        if self.bound >= to_beat || task.deadline.check().is_err() {
+        let (Settings { instance, report, .. }, to_beat) = (self.settings, self.to_beat());
+        if self.bound >= to_beat || instance.deadline.check().is_err() {
             return None;
         }
-        let has_attempts = self.attempts < self.order.attempts;
+        let has_attempts = self.attempts < self.settings.attempts;
         let attempts = self.attempts;
-        if let Some(mut prover) = self.prover.take_if(|prover| prover.is_due(task, attempts)) {
+        if let Some(mut prover) = self.prover.take_if(|prover| prover.is_due(instance, attempts)) {
             return Some(Box::new(move || {
-                prover.work(task, to_beat, attempts);
+                prover.work(instance, to_beat, attempts);
                 Done::Proof(prover)
             }));
         }
@@ -109,15 +113,15 @@ impl<'a> Planner<'a> {
             return None;
         }
         self.attempts += 1;
-        let task = Task { memory: task.memory / MOST_JOBS, ..task };
-        let mut attempt = Attempt { task, random: Random::from_rng(&mut self.random), report };
-        let parents = [0; 2].map(|_| self.population.pick(&mut self.random));
+        let instance = Instance { memory: instance.memory / MOST_JOBS, ..instance };
+        let mut attempt = Attempt { instance, rng: Rng::from_rng(&mut self.rng), report };
+        let parents = [0; 2].map(|_| self.population.pick(&mut self.rng));
         let unsettled =
             self.population.best().filter(|best| !best.is_settled && attempts.is_multiple_of(2));
         let unsettled: Option<Arc<Member>> = unsettled.cloned();
         // Each change, and starting afresh, is twice as likely as polishing.
-        let draw = self.random.random_range(0..2 * Change::ALL.len() + 3) / 2;
-        let is_fresh = self.random.random_range(0..attempts + 1) < FRESH_ATTEMPTS || draw == 0;
+        let draw = self.rng.random_range(0..2 * Change::ALL.len() + 3) / 2;
+        let is_fresh = self.rng.random_range(0..attempts + 1) < FRESH_ATTEMPTS || draw == 0;
         Some(Box::new(move || {
             Done::Attempt(match (unsettled, parents) {
                 (Some(best), _) => Some(attempt.polish(&best)),
@@ -136,7 +140,7 @@ impl<'a> Planner<'a> {
             Done::Attempt(member) => member,
             Done::Proof(mut prover) => {
                 self.bound = self.bound.max(prover.bound());
-                let shortest = prover.take_plan().inspect(|moves| (self.order.report)(moves));
+                let shortest = prover.take_plan().inspect(|moves| (self.settings.report)(moves));
                 self.prover = Some(prover);
                 shortest.map(|moves| Member::new(moves, true))
             }

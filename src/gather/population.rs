@@ -1,10 +1,10 @@
-//! The best plans so far, kept unlike one another so that several routes stay in the running.
+//! The best plans so far, no two of them alike, so that several routes are improved side by side.
 
 use std::sync::Arc;
 
 use rand::RngExt;
 
-use super::task::Random;
+use super::instance::Rng;
 use crate::level::Move;
 
 /// The points at which two plans are compared.
@@ -13,9 +13,9 @@ const SAMPLES: usize = 16;
 /// A valid plan.
 pub(super) struct Member {
     pub(super) moves: Vec<Move>,
-    /// Whether annealing has stopped paying.
+    /// Whether the last annealing shortened it by less than a fiftieth.
     pub(super) is_settled: bool,
-    /// Where the plan would take a particle on an open floor, at even times.
+    /// Where the plan would take a particle on an open floor, after each of [`SAMPLES`] equal parts.
     course: Vec<(isize, isize)>,
 }
 
@@ -53,8 +53,8 @@ impl Population {
     }
 
     /// A random member, more likely a short one.
-    pub(super) fn pick(&self, random: &mut Random) -> Option<Arc<Member>> {
-        let share = random.random::<f32>().powi(2);
+    pub(super) fn pick(&self, rng: &mut Rng) -> Option<Arc<Member>> {
+        let share = rng.random::<f32>().powi(2);
         self.0.get((share * self.0.len() as f32) as usize).cloned()
     }
 

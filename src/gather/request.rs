@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::level::{Level, Tile};
 use crate::search::Solution;
 
 type Observer = Arc<dyn Fn(&Solution) + Send + Sync>;
@@ -55,6 +56,25 @@ impl Request {
     pub fn on_plan(mut self, observer: impl Fn(&Solution) + Send + Sync + 'static) -> Self {
         self.observer = Some(Arc::new(observer));
         self
+    }
+
+    /// The cell to gather at: the request's, or else the level's target.
+    pub(super) fn centre(&self, level: &Level) -> Result<Option<(usize, usize)>, Fault> {
+        if level.pieces().is_empty() {
+            return Err(Fault::NoFreeCell);
+        }
+        let target = level.tiles().find(|(_, tile)| matches!(tile, Tile::Target(_)));
+        let (last_row, last_column) = (level.height() - 1, level.width() - 1);
+        match self.at.or(target.map(|(cell, _)| level.row_column(cell))) {
+            None if self.radius > 0 => Err(Fault::RadiusWithoutCell),
+            Some((row, column)) if row > last_row || column > last_column => {
+                Err(Fault::OffGrid { row, column, last_row, last_column })
+            }
+            Some((row, column)) if level.tile(level.cell(row, column)) == Tile::Wall => {
+                Err(Fault::NotFree { row, column })
+            }
+            centre => Ok(centre),
+        }
     }
 }
 

@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rand::{RngExt, SeedableRng};
 
-use super::maze::Spot;
+use super::instance::Rng;
 use super::pair_table::{NEVER, PairTable};
-use super::task::Random;
+use super::spot_set::Spot;
 use super::*;
-use crate::level::{Ahead, Cell, Colour, Condition, Motion, Piece, Position, random};
+use crate::level::{Ahead, Cell, Colour, Condition, Motion, Piece, Position, Tile, random};
 use crate::runtime::Kernel;
 
 /// A random maze with any motion, stops and thin walls. Every other one is full of particles.
@@ -36,18 +36,17 @@ fn spots(level: &Level, maze: &Maze, position: &Position) -> Vec<Spot> {
 }
 
 /// A goal by the plain rules: the cells to end in, or none for any one cell.
-struct Plain<'a>(&'a Level, Option<HashSet<Cell>>);
+struct Reference<'a>(&'a Level, Option<HashSet<Cell>>);
 
-impl<'a> Plain<'a> {
+impl<'a> Reference<'a> {
     /// A random goal, and the request for it.
     fn random(level: &'a Level, seed: u64) -> (Self, Request) {
-        let (random, free) =
-            (&mut Random::seed_from_u64(seed), level.cells_where(|tile| tile != Tile::Wall));
-        if random.random_bool(0.5) {
-            return (Plain(level, None), Request::new());
+        let (rng, free) =
+            (&mut Rng::seed_from_u64(seed), level.cells_where(|tile| tile != Tile::Wall));
+        if rng.random_bool(0.5) {
+            return (Reference(level, None), Request::new());
         }
-        let (centre, radius) =
-            (free[random.random_range(0..free.len())], random.random_range(0..3));
+        let (centre, radius) = (free[rng.random_range(0..free.len())], rng.random_range(0..3));
         let mut region = HashSet::from([centre]);
         for _ in 0..radius {
             for (cell, way) in
@@ -59,7 +58,7 @@ impl<'a> Plain<'a> {
             }
         }
         let (row, column) = level.row_column(centre);
-        (Plain(level, Some(region)), Request::new().at(row, column).radius(radius))
+        (Reference(level, Some(region)), Request::new().at(row, column).radius(radius))
     }
 
     fn holds(&self, position: &Position) -> bool {
@@ -86,13 +85,20 @@ impl<'a> Plain<'a> {
         moves.iter().try_fold(self.0.start(), play).is_some_and(|end| self.holds(&end))
     }
 
-    fn with_task<T>(&self, work: impl FnOnce(Task) -> T) -> T {
+    fn with_instance<T>(&self, work: impl FnOnce(Instance) -> T) -> T {
         let (level, deadline) = (self.0, Options::new().deadline());
         let maze = Maze::new(level, Kernel::best());
         let set = |cells: &HashSet<_>| maze.set_of(&spots(level, &maze, &position(cells.clone())));
-        let goal = self.1.as_ref().map_or(Goal::Together, |region| Goal::Within(set(region)));
+        let objective =
+            self.1.as_ref().map_or(Objective::Together, |region| Objective::Within(set(region)));
         let start = spots(level, &maze, &level.start());
-        work(Task { maze: &maze, start: &start, goal: &goal, deadline: &deadline, memory: 1 << 28 })
+        work(Instance {
+            maze: &maze,
+            start: &start,
+            objective: &objective,
+            deadline: &deadline,
+            memory: 1 << 28,
+        })
     }
 }
 
@@ -103,9 +109,9 @@ fn one_thread() -> Options {
 #[test]
 fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
     for (seed, level) in (0..60).filter_map(|seed| Some((seed, random_maze(seed, 1..=50)?))) {
-        let random = &mut Random::seed_from_u64(seed);
+        let rng = &mut Rng::seed_from_u64(seed);
         let free = level.cells_where(|tile| tile != Tile::Wall);
-        let before = position(free.into_iter().filter(|_| random.random_bool(0.4)));
+        let before = position(free.into_iter().filter(|_| rng.random_bool(0.4)));
         for maze in Kernel::available().map(|kernel| Maze::new(&level, kernel)) {
             let (set, mut result) =
                 (maze.set_of(&spots(&level, &maze, &before)), maze.set_of(maze.spots()));
@@ -129,14 +135,14 @@ fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
 fn small_mazes_get_the_answer_of_plain_search() {
     let (mut solved, mut blamed) = (0, 0);
     for (seed, level) in (0..1500).filter_map(|seed| Some((seed, random_maze(seed, 1..=5)?))) {
-        let (plain, request) = Plain::random(&level, seed);
-        let shortest = plain.shortest(level.start());
+        let (reference, request) = Reference::random(&level, seed);
+        let shortest = reference.shortest(level.start());
         let found = gather(&level, &request.clone().effort(0), &one_thread()).unwrap();
         let context = format!("{request:?} {found:?}\n{level}");
         if let Some(plan) = found.outcome().solution() {
             assert_eq!(Some(plan.moves().len()), shortest, "{context}");
-            assert!(plan.is_optimal() && plain.accepts(plan.moves()), "{context}");
-            assert!(plain.with_task(bound::lower_bound) <= plan.moves().len(), "{context}");
+            assert!(plan.is_optimal() && reference.accepts(plan.moves()), "{context}");
+            assert!(reference.with_instance(bound::lower_bound) <= plan.moves().len(), "{context}");
             solved += 1;
             continue;
         }
@@ -150,7 +156,7 @@ fn small_mazes_get_the_answer_of_plain_search() {
                 culprits.pieces.iter().all(|piece| level.pieces().contains(piece)),
                 "{context}"
             );
-            assert_eq!(plain.shortest(culprits), None, "{context}");
+            assert_eq!(reference.shortest(culprits), None, "{context}");
             blamed += 1;
         } else {
             assert!(seed % 2 == 1 || request.radius > 0, "pairs decide a full maze: {context}");
@@ -162,15 +168,15 @@ fn small_mazes_get_the_answer_of_plain_search() {
 #[test]
 fn the_table_of_pairs_is_exact() {
     for (seed, level) in (0..40).filter_map(|seed| Some((seed, random_maze(seed, 2..=5)?))) {
-        let (plain, _) = Plain::random(&level, seed);
-        plain.with_task(|task| {
-            let table = PairTable::new(task).unwrap();
+        let (reference, _) = Reference::random(&level, seed);
+        reference.with_instance(|instance| {
+            let table = PairTable::new(instance).unwrap();
             for pair in level.pieces().windows(2).map(|pair| position([pair[0].cell, pair[1].cell]))
             {
-                let entry = table.worst(&spots(&level, task.maze, &pair));
+                let entry = table.worst(&spots(&level, instance.maze, &pair));
                 assert_eq!(
                     (entry != NEVER).then_some(entry.into()),
-                    plain.shortest(pair),
+                    reference.shortest(pair),
                     "{level}"
                 );
             }
@@ -182,7 +188,7 @@ fn the_table_of_pairs_is_exact() {
 fn every_plan_on_the_way_is_valid_and_shorter_than_the_last() {
     let mut improved = [0; 2];
     for (seed, level) in (0..120).filter_map(|seed| Some((seed, random_maze(seed, 12..=22)?))) {
-        let (plain, request) = Plain::random(&level, seed);
+        let (reference, request) = Reference::random(&level, seed);
         let heard = Arc::new(Mutex::new(Vec::new()));
         let log = heard.clone();
         let request =
@@ -190,7 +196,7 @@ fn every_plan_on_the_way_is_valid_and_shorter_than_the_last() {
         // Too little memory for the exact search, which would leave the attempts nothing to do.
         let found = gather(&level, &request, &one_thread().memory(400 << 10)).unwrap();
         let plans = heard.lock().unwrap();
-        assert!(plans.iter().all(|plan| plain.accepts(plan.moves())), "{request:?}\n{level}");
+        assert!(plans.iter().all(|plan| reference.accepts(plan.moves())), "{request:?}\n{level}");
         assert!(plans.is_sorted_by(|a, b| a.moves().len() > b.moves().len()));
         let best = found.outcome().solution();
         assert_eq!(
@@ -198,7 +204,7 @@ fn every_plan_on_the_way_is_valid_and_shorter_than_the_last() {
             plans.last().map(|plan| plan.moves().len())
         );
         assert!(best.is_none_or(
-            |plan| plain.accepts(plan.moves()) && plan.lower_bound() <= plan.moves().len()
+            |plan| reference.accepts(plan.moves()) && plan.lower_bound() <= plan.moves().len()
         ));
         improved[usize::from(level.rules().motion == Motion::Slide)] +=
             usize::from(plans.len() > 1);
@@ -237,10 +243,10 @@ fn cancelling_keeps_the_best_plan_so_far() {
 }
 
 #[test]
-fn counting_directions_proves_an_open_room() {
-    let room: Level =
+fn counting_directions_proves_an_open_floor() {
+    let floor: Level =
         format!("rules: gather\n{}", format!("{}\n", ".".repeat(90)).repeat(70)).parse().unwrap();
-    let found = gather(&room, &Request::new().effort(50), &one_thread()).unwrap();
+    let found = gather(&floor, &Request::new().effort(50), &one_thread()).unwrap();
     let plan = found.outcome().solution().unwrap();
     assert_eq!((plan.moves().len(), plan.lower_bound()), (89 + 69, 89 + 69));
 }

@@ -1,6 +1,6 @@
 //! Checks a plan by the plain rules, with none of the planner's tables.
 
-use super::{Request, RequestError, centre};
+use super::request::{Request, RequestError};
 use crate::level::{Ahead, Cell, Level, Move, Position, Verdict, counted};
 use crate::runtime::{Options, Stop};
 
@@ -12,7 +12,7 @@ pub(crate) fn verify_plan(
     options: &Options,
 ) -> Result<Result<Verdict, Stop>, RequestError> {
     let deadline = options.deadline();
-    let Some((row, column)) = centre(swarm, request)? else {
+    let Some((row, column)) = request.centre(swarm)? else {
         return Ok(swarm.verify_while(moves, || deadline.check()));
     };
     let region = around(swarm, swarm.cell(row, column), request.radius);

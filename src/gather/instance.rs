@@ -1,48 +1,49 @@
-//! What a plan must do.
+//! The problem that a plan solves: a maze, the particles in it, and where they must end.
 
-use super::bits::Bits;
-use super::maze::{Maze, Spot};
+use super::maze::Maze;
 use super::particles::Particles;
+use super::spot_set::{Spot, SpotSet};
 use crate::level::Move;
 use crate::runtime::Deadline;
 
-pub(super) type Random = rand::rngs::Xoshiro256PlusPlus;
+pub(super) type Rng = rand::rngs::Xoshiro256PlusPlus;
 
-pub(super) enum Goal {
+/// Where the particles must end.
+pub(super) enum Objective {
     /// All in one cell, wherever that is.
     Together,
-    Within(Bits),
+    Within(SpotSet),
 }
 
-/// A whole gathering, or one stretch of it.
+/// The whole problem, or the part of it that one stretch of a plan solves.
 #[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
+pub(super) struct Instance<'a> {
     pub(super) maze: &'a Maze,
     /// At least one spot, and no repeats.
     pub(super) start: &'a [Spot],
-    pub(super) goal: &'a Goal,
+    pub(super) objective: &'a Objective,
     pub(super) deadline: &'a Deadline,
     /// The bytes that one thread may use.
     pub(super) memory: usize,
 }
 
-impl Goal {
+impl Objective {
     pub(super) fn holds(&self, spots: &[Spot]) -> bool {
         match self {
-            Goal::Together => spots.iter().all(|&spot| spot == spots[0]),
-            Goal::Within(region) => spots.iter().all(|&spot| region.contains(spot)),
+            Objective::Together => spots.iter().all(|&spot| spot == spots[0]),
+            Objective::Within(region) => spots.iter().all(|&spot| region.contains(spot)),
         }
     }
 
     pub(super) fn holds_after(&self, particles: &mut Particles, moves: &[Move]) -> bool {
         match self {
-            Goal::Together => particles.would_merge(moves),
-            Goal::Within(region) => particles.would_enter(moves, region),
+            Objective::Together => particles.would_merge(moves),
+            Objective::Within(region) => particles.would_enter(moves, region),
         }
     }
 }
 
-impl<'a> Task<'a> {
+impl<'a> Instance<'a> {
     pub(super) fn particles(&self) -> Particles<'a> {
         Particles::new(self.maze, self.start)
     }
@@ -58,7 +59,7 @@ impl<'a> Task<'a> {
     pub(super) fn trim(&self, plan: &mut Vec<Move>) {
         let mut particles = self.particles();
         let mut played = 0;
-        while !self.goal.holds_after(&mut particles, &[]) {
+        while !self.objective.holds_after(&mut particles, &[]) {
             particles.advance(&plan[played..=played]);
             played += 1;
         }
@@ -66,15 +67,15 @@ impl<'a> Task<'a> {
     }
 
     /// The spots on which the particles may stand at the end of a valid plan.
-    pub(super) fn last_safe(&self, plan: &[Move]) -> Bits {
-        match self.goal {
-            Goal::Together => self.maze.set_of(&[self.maze.follow(self.start[0], plan)]),
-            Goal::Within(region) => region.clone(),
+    pub(super) fn last_safe(&self, plan: &[Move]) -> SpotSet {
+        match self.objective {
+            Objective::Together => self.maze.set_of(&[self.maze.follow(self.start[0], plan)]),
+            Objective::Within(region) => region.clone(),
         }
     }
 
     /// The spots from which `moves` lead into `safe`.
-    pub(super) fn safe_before(&self, moves: &[Move], mut safe: Bits) -> Bits {
+    pub(super) fn safe_before(&self, moves: &[Move], mut safe: SpotSet) -> SpotSet {
         let mut spare = safe.clone();
         for &direction in moves.iter().rev() {
             self.maze.preimage(&safe, direction, &mut spare);

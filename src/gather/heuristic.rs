@@ -1,39 +1,46 @@
-//! How far a swarm seems from a destination, and which way each particle should go.
+//! An estimate of how far a swarm is from a destination. It guides the beam search, and is no bound.
 
 use rand::RngExt;
 
-use super::maze::{Maze, Spot};
-use super::task::Random;
+use super::instance::Rng;
+use super::maze::Maze;
+use super::spot_set::Spot;
 use crate::level::Move;
 
-/// A spot's needs: its way's moves `U`, `D`, `L` and `R`, then these.
+/// A spot's *needs* describe one shortest path from it to the destination. Lanes 0 to 3 count the
+/// path's moves `U`, `D`, `L` and `R`. The next three hold its length, the square of that, and 1.
 const LANES: usize = 8;
 const DISTANCE: usize = 4;
 const SQUARE: usize = 5;
 const ONE: usize = 6;
-/// The lanes in which some particle is the furthest behind.
+/// The first so many lanes each rank the particles by how far behind they are.
 pub(super) const MEASURES: usize = DISTANCE + 1;
 
 type Needs = [f32; LANES];
 
 /// The needs of a spot with no way to the destination.
-const LOST: Needs = [1e9; LANES];
+const UNREACHABLE: Needs = [1e9; LANES];
 
-pub(super) struct Compass {
+pub(super) struct Heuristic {
     needs: Vec<Needs>,
     /// What the greatest need of each direction, the greatest distance, the 4-norm and the 2-norm
     /// of the distances, and the root of the count add to a score.
     weights: [f32; 5],
     /// 1 if only the spread of the needs counts, so that the swarm may meet anywhere. Otherwise 0.
-    roaming: f32,
+    anywhere: f32,
 }
 
-impl Compass {
+impl Heuristic {
     pub(super) const BYTES_PER_SPOT: usize = size_of::<Needs>();
 
-    /// No one set of weights suits every maze, so each compass draws its own.
-    pub(super) fn new(maze: &Maze, destination: &[Spot], roams: bool, random: &mut Random) -> Self {
-        let mut needs = vec![LOST; maze.table_len()];
+    /// No one set of weights suits every maze, so each heuristic draws its own.
+    pub(super) fn new(
+        maze: &Maze,
+        destination: &[Spot],
+        meets_anywhere: bool,
+        rng: &mut Rng,
+    ) -> Self {
+        let mut needs = vec![UNREACHABLE; maze.table_len()];
         let mut queue = destination.to_vec();
         for spot in destination {
             needs[spot.index()] = std::array::from_fn(|lane| f32::from(lane == ONE));
@@ -43,7 +50,7 @@ impl Compass {
             done += 1;
             for direction in Move::ALL {
                 maze.sources(spot, direction, |source| {
-                    if needs[source.index()][ONE] == LOST[ONE] {
+                    if needs[source.index()][ONE] == UNREACHABLE[ONE] {
                         let mut way = needs[spot.index()];
                         way[direction.index()] += 1.0;
                         way[DISTANCE] += 1.0;
@@ -54,8 +61,8 @@ impl Compass {
                 });
             }
         }
-        let weights = [2.0, 1.0, 1.0, 0.3, 10.0].map(|most| most * random.random::<f32>().powi(2));
-        Compass { needs, weights, roaming: f32::from(roams) }
+        let weights = [2.0, 1.0, 1.0, 0.3, 10.0].map(|most| most * rng.random::<f32>().powi(2));
+        Heuristic { needs, weights, anywhere: f32::from(meets_anywhere) }
     }
 
     /// The moves that a lone particle needs.
@@ -66,13 +73,13 @@ impl Compass {
     /// A move that brings `spot` closer, if it has not arrived. Moves from `Move::ALL[axis]` on
     /// are preferred.
     #[inline(always)]
-    pub(super) fn way_on(&self, maze: &Maze, spot: Spot, axis: usize) -> Option<Move> {
+    pub(super) fn move_closer(&self, maze: &Maze, spot: Spot, axis: usize) -> Option<Move> {
         let is_closer = |&way: &Move| self.distance(maze.next(spot, way)) < self.distance(spot);
         (0..4).map(|turn| Move::ALL[turn ^ axis]).find(is_closer)
     }
 
     /// The particle with the greatest need by one of the [`MEASURES`].
-    pub(super) fn laggard(&self, spots: &[Spot], measure: usize) -> Spot {
+    pub(super) fn furthest_behind(&self, spots: &[Spot], measure: usize) -> Spot {
         // The bits of positive floats sort as the floats do.
         let need = |spot: &Spot| self.needs[spot.index()][measure].to_bits();
         spots.iter().copied().max_by_key(need).expect("a swarm has a particle")
@@ -82,7 +89,7 @@ impl Compass {
     /// the norms reward the progress and the merging of all the others.
     #[inline(always)]
     pub(super) fn score(&self, spots: &[Spot]) -> f32 {
-        let (mut least, mut most, mut squares) = (LOST, [0f32; LANES], [0f32; LANES]);
+        let (mut least, mut most, mut squares) = (UNREACHABLE, [0f32; LANES], [0f32; LANES]);
         for spot in spots {
             let needs = self.needs[spot.index()];
             for lane in 0..LANES {
@@ -91,12 +98,12 @@ impl Compass {
                 squares[lane] += needs[lane] * needs[lane];
             }
         }
-        let spread = |lane: usize| most[lane] - least[lane] * self.roaming;
+        let spread = |lane: usize| most[lane] - least[lane] * self.anywhere;
         let terms = [
             (0..DISTANCE).map(spread).sum(),
             spread(DISTANCE),
-            squares[SQUARE].sqrt().sqrt() * (1.0 - self.roaming),
-            squares[DISTANCE].sqrt() * (1.0 - self.roaming),
+            squares[SQUARE].sqrt().sqrt() * (1.0 - self.anywhere),
+            squares[DISTANCE].sqrt() * (1.0 - self.anywhere),
             squares[ONE].sqrt(),
         ];
         terms.iter().zip(self.weights).map(|(term, weight)| term * weight).sum()

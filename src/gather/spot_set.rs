@@ -1,25 +1,38 @@
-//! Sets of cells, in square tiles of one 256-bit vector each. Tiles of solid wall are left out, so
-//! a thin maze in a large picture stays small.
+//! Sets of cells, in square chunks of one 256-bit vector each. Chunks of solid wall are left out,
+//! so a thin maze in a large picture stays small.
 
-use super::maze::Spot;
 use crate::level::Move;
 use crate::runtime::Kernel;
 
 pub(super) const SIDE: usize = 16;
-pub(super) const TILE_SPOTS: usize = SIDE * SIDE;
+pub(super) const CHUNK_SPOTS: usize = SIDE * SIDE;
 
 /// Four rows to a word, the first row and the first column in the lowest bits.
-type Tile = [u64; 4];
+type Chunk = [u64; 4];
 
 const FIRST_COLUMN: u64 = 0x0001_0001_0001_0001;
 const LAST_COLUMN: u64 = FIRST_COLUMN << (SIDE - 1);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Bits(Vec<Tile>);
+/// A free cell, numbered by its bit in [`SpotSet`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Spot(u32);
 
-impl Bits {
-    pub(super) fn empty(tiles: usize) -> Self {
-        Bits(vec![[0; 4]; tiles])
+impl Spot {
+    pub(super) const fn new(index: usize) -> Self {
+        Spot(index as u32)
+    }
+
+    pub(super) const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct SpotSet(Vec<Chunk>);
+
+impl SpotSet {
+    pub(super) fn empty(chunks: usize) -> Self {
+        SpotSet(vec![[0; 4]; chunks])
     }
 
     #[inline(always)]
@@ -32,7 +45,7 @@ impl Bits {
         self.words()[spot.index() / 64] >> (spot.index() % 64) & 1 == 1
     }
 
-    /// Whether the spot is new.
+    /// Adds a spot, and says whether it is new.
     #[inline(always)]
     pub(super) fn insert(&mut self, spot: Spot) -> bool {
         let is_new = !self.contains(spot);
@@ -53,7 +66,7 @@ impl Bits {
         self.0.fill([0; 4]);
     }
 
-    pub(super) fn copy_from(&mut self, other: &Bits) {
+    pub(super) fn copy_from(&mut self, other: &SpotSet) {
         self.0.copy_from_slice(&other.0);
     }
 
@@ -63,11 +76,11 @@ impl Bits {
     }
 
     #[inline(always)]
-    pub(super) fn is_subset(&self, other: &Bits) -> bool {
+    pub(super) fn is_subset(&self, other: &SpotSet) -> bool {
         self.words().iter().zip(other.words()).fold(0, |stray, (a, b)| stray | a & !b) == 0
     }
 
-    pub(super) fn meets(&self, other: &Bits) -> bool {
+    pub(super) fn meets(&self, other: &SpotSet) -> bool {
         self.words().iter().zip(other.words()).any(|(a, b)| a & b != 0)
     }
 
@@ -89,19 +102,19 @@ impl Bits {
     }
 }
 
-/// Which tiles of a grid are kept, and how they lie.
-pub(super) struct Tiling {
+/// The chunks of a grid that have a free cell, and their neighbours.
+pub(super) struct ChunkGrid {
     across: usize,
-    /// For each tile of the grid, its number if it is kept.
+    /// For each chunk of the grid, its number if it is kept.
     numbers: Vec<u32>,
-    /// The row and column at which each kept tile starts.
+    /// The row and column at which each kept chunk starts.
     corners: Vec<(usize, usize)>,
-    /// For each move, the tile on that side of each tile. Where there is none any will do, since
+    /// For each move, the chunk on that side of each chunk. Where there is none any will do, since
     /// no cell is open to that side.
     neighbours: [Vec<u32>; 4],
 }
 
-impl Tiling {
+impl ChunkGrid {
     pub(super) fn new(
         height: usize,
         width: usize,
@@ -126,7 +139,7 @@ impl Tiling {
             };
             corners.iter().map(beside).collect()
         });
-        Tiling { across, numbers, corners, neighbours }
+        ChunkGrid { across, numbers, corners, neighbours }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -134,12 +147,12 @@ impl Tiling {
     }
 
     pub(super) fn spot(&self, (row, column): (usize, usize)) -> Spot {
-        let tile = self.numbers[row / SIDE * self.across + column / SIDE] as usize;
-        Spot::new(tile * TILE_SPOTS + row % SIDE * SIDE + column % SIDE)
+        let chunk = self.numbers[row / SIDE * self.across + column / SIDE] as usize;
+        Spot::new(chunk * CHUNK_SPOTS + row % SIDE * SIDE + column % SIDE)
     }
 
     pub(super) fn place(&self, spot: Spot) -> (usize, usize) {
-        let (row, column) = self.corners[spot.index() / TILE_SPOTS];
+        let (row, column) = self.corners[spot.index() / CHUNK_SPOTS];
         (row + spot.index() / SIDE % SIDE, column + spot.index() % SIDE)
     }
 
@@ -147,10 +160,10 @@ impl Tiling {
     pub(super) fn image(
         &self,
         kernel: Kernel,
-        open: &[Bits; 4],
-        before: &Bits,
+        open: &[SpotSet; 4],
+        before: &SpotSet,
         direction: Move,
-        after: &mut Bits,
+        after: &mut SpotSet,
     ) {
         let behind = direction.opposite();
         self.blend(
@@ -166,17 +179,24 @@ impl Tiling {
     pub(super) fn preimage(
         &self,
         kernel: Kernel,
-        open: &[Bits; 4],
-        after: &Bits,
+        open: &[SpotSet; 4],
+        after: &SpotSet,
         direction: Move,
-        before: &mut Bits,
+        before: &mut SpotSet,
     ) {
         self.blend(kernel, after, direction, [&open[direction.index()]; 2], before);
     }
 
     /// Each cell of `result` takes its own bit of `set` unless it is in `masks[0]`, and the bit of
     /// its neighbour on `side` if it is in `masks[1]`.
-    fn blend(&self, kernel: Kernel, set: &Bits, side: Move, masks: [&Bits; 2], result: &mut Bits) {
+    fn blend(
+        &self,
+        kernel: Kernel,
+        set: &SpotSet,
+        side: Move,
+        masks: [&SpotSet; 2],
+        result: &mut SpotSet,
+    ) {
         let neighbours = &self.neighbours[side.index()];
         kernel.dispatch(
             #[inline(always)]
@@ -191,13 +211,18 @@ impl Tiling {
 }
 
 #[inline(always)]
-fn blend<const WAY: usize>(set: &[Tile], beside: &[u32], masks: [&Bits; 2], result: &mut [Tile]) {
+fn blend<const WAY: usize>(
+    set: &[Chunk],
+    beside: &[u32],
+    masks: [&SpotSet; 2],
+    result: &mut [Chunk],
+) {
     let inputs = set.iter().zip(beside).zip(masks[0].0.iter().zip(&masks[1].0));
     for (result, ((&own, &beside), (&leaves, &takes))) in result.iter_mut().zip(inputs) {
         let other = set[beside as usize];
         let (above, below) =
             ([other[3], own[0], own[1], own[2]], [own[1], own[2], own[3], other[0]]);
-        let mut tile = [0; 4];
+        let mut chunk = [0; 4];
         for word in 0..4 {
             let (own, other) = (own[word], other[word]);
             let seen = match Move::ALL[WAY] {
@@ -206,8 +231,8 @@ fn blend<const WAY: usize>(set: &[Tile], beside: &[u32], masks: [&Bits; 2], resu
                 Move::Left => own << 1 & !FIRST_COLUMN | other >> (SIDE - 1) & FIRST_COLUMN,
                 Move::Right => own >> 1 & !LAST_COLUMN | other << (SIDE - 1) & LAST_COLUMN,
             };
-            tile[word] = own & !leaves[word] | seen & takes[word];
+            chunk[word] = own & !leaves[word] | seen & takes[word];
         }
-        *result = tile;
+        *result = chunk;
     }
 }

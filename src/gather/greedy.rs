@@ -5,15 +5,16 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::bits::Bits;
-use super::maze::{Maze, Spot};
-use super::task::{Goal, Task};
+use super::instance::{Instance, Objective};
+use super::maze::Maze;
+use super::spot_set::{Spot, SpotSet};
 use crate::level::Move;
 use crate::runtime::Stop;
 
-/// Of more particles than this, only so many look for a neighbour: some are close in any case.
-const MOST_SEEKERS: usize = 1024;
-/// What the search over pairs holds for each, with the spare room of its growing tables.
+/// The search for the closest pair starts from at most so many particles. In a larger swarm, one
+/// of them has a close neighbour in any case.
+const MOST_SOURCES: usize = 1024;
+/// What the search over pairs holds for each, with the spare capacity of its growing tables.
 const BYTES_PER_PAIR: usize = 96;
 
 /// Why the greedy plan got no further.
@@ -33,25 +34,25 @@ impl From<Stop> for Stuck {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Mark {
-    /// The search that came here last.
+struct Visit {
+    /// The number of the last search that visited the spot.
     search: u32,
     /// The spot before this one, or the particle that it came from.
     from: Spot,
 }
 
-/// Searches that cost only as much as the ground that they cover.
-pub(super) struct Merger<'a> {
-    task: Task<'a>,
-    marks: Vec<Mark>,
+/// The greedy planner. Its searches share one table, so each costs only the cells that it visits.
+pub(super) struct Greedy<'a> {
+    instance: Instance<'a>,
+    visited: Vec<Visit>,
     search: u32,
     queue: Vec<Spot>,
 }
 
-impl<'a> Merger<'a> {
-    pub(super) fn new(task: Task<'a>) -> Self {
-        let marks = vec![Mark::default(); task.maze.table_len()];
-        Merger { task, marks, search: 0, queue: Vec::new() }
+impl<'a> Greedy<'a> {
+    pub(super) fn new(instance: Instance<'a>) -> Self {
+        let visited = vec![Visit::default(); instance.maze.table_len()];
+        Greedy { instance, visited, search: 0, queue: Vec::new() }
     }
 
     /// Merges the closest pair again and again, and then walks to the goal. The moves are
@@ -60,25 +61,25 @@ impl<'a> Merger<'a> {
     /// Under `step` this cannot fail in a connected maze. Under `slide`, with a particle on every
     /// cell, it fails only at two cells from which particles never meet, so it decides the maze.
     pub(super) fn greedy_plan(&mut self, plan: &mut Vec<Move>) -> Result<(), Stuck> {
-        let mut particles = self.task.particles();
-        while !self.task.goal.holds_after(&mut particles, &[]) {
-            let moves = self.progress(&particles.to_vec())?;
+        let mut particles = self.instance.particles();
+        while !self.instance.objective.holds_after(&mut particles, &[]) {
+            let moves = self.next_moves(&particles.to_vec())?;
             particles.advance(&moves);
             plan.extend(moves);
         }
-        self.task.trim(plan);
+        self.instance.trim(plan);
         Ok(())
     }
 
     /// Moves that merge the closest pair, or take a last particle to the goal.
-    pub(super) fn progress(&mut self, spots: &[Spot]) -> Result<Vec<Move>, Stuck> {
-        self.task.deadline.check()?;
-        if let (&[last], Goal::Within(region)) = (spots, self.task.goal) {
-            return self.way(last, |spot| region.contains(spot)).ok_or(Stuck::Stranded(last));
+    pub(super) fn next_moves(&mut self, spots: &[Spot]) -> Result<Vec<Move>, Stuck> {
+        self.instance.deadline.check()?;
+        if let (&[last], Objective::Within(region)) = (spots, self.instance.objective) {
+            return self.path(last, |spot| region.contains(spot)).ok_or(Stuck::Stranded(last));
         }
         let (a, b) = self.closest_pair(spots).ok_or(Stuck::Apart(spots[0], spots[1]))?;
-        if self.task.maze.slides() {
-            search_pair(self.task, [a, b], None)?.ok_or(Stuck::Apart(a, b))
+        if self.instance.maze.slides() {
+            search_pair(self.instance, [a, b], None)?.ok_or(Stuck::Apart(a, b))
         } else {
             self.chase(a, b)
         }
@@ -87,26 +88,26 @@ impl<'a> Merger<'a> {
     fn begin(&mut self, spots: &[Spot]) {
         self.search += 1;
         self.queue.clear();
-        self.queue.extend(&spots[..spots.len().min(MOST_SEEKERS)]);
+        self.queue.extend(&spots[..spots.len().min(MOST_SOURCES)]);
         for &spot in spots {
-            self.marks[spot.index()] = Mark { search: self.search, from: spot };
+            self.visited[spot.index()] = Visit { search: self.search, from: spot };
         }
     }
 
-    /// Grows a territory round each particle, step by step, until two touch.
+    /// Searches breadth-first from all particles at once, until the searches of two of them touch.
     fn closest_pair(&mut self, spots: &[Spot]) -> Option<(Spot, Spot)> {
         self.begin(spots);
         let mut done = 0;
         while let Some(&spot) = self.queue.get(done) {
             done += 1;
-            let own = self.marks[spot.index()];
-            for beside in Move::ALL.map(|direction| self.task.maze.beside(spot, direction)) {
-                let mark = &mut self.marks[beside.index()];
-                if mark.search != self.search {
-                    *mark = own;
+            let own = self.visited[spot.index()];
+            for beside in Move::ALL.map(|direction| self.instance.maze.beside(spot, direction)) {
+                let visit = &mut self.visited[beside.index()];
+                if visit.search != self.search {
+                    *visit = own;
                     self.queue.push(beside);
-                } else if mark.from != own.from {
-                    return Some((own.from, mark.from));
+                } else if visit.from != own.from {
+                    return Some((own.from, visit.from));
                 }
             }
         }
@@ -114,8 +115,8 @@ impl<'a> Merger<'a> {
     }
 
     /// The fewest moves that take a particle from `start` to a wanted spot.
-    fn way(&mut self, start: Spot, is_wanted: impl Fn(Spot) -> bool) -> Option<Vec<Move>> {
-        let maze = self.task.maze;
+    fn path(&mut self, start: Spot, is_wanted: impl Fn(Spot) -> bool) -> Option<Vec<Move>> {
+        let maze = self.instance.maze;
         self.begin(&[start]);
         let mut done = 0;
         let mut end = loop {
@@ -125,16 +126,17 @@ impl<'a> Merger<'a> {
                 break spot;
             }
             for next in Move::ALL.map(|direction| maze.next(spot, direction)) {
-                if self.marks[next.index()].search != self.search {
-                    self.marks[next.index()] = Mark { search: self.search, from: spot };
+                if self.visited[next.index()].search != self.search {
+                    self.visited[next.index()] = Visit { search: self.search, from: spot };
                     self.queue.push(next);
                 }
             }
         };
         let mut moves = Vec::new();
         while end != start {
-            let from = self.marks[end.index()].from;
-            moves.extend(Move::ALL.into_iter().find(|&way| maze.next(from, way) == end));
+            let from = self.visited[end.index()].from;
+            moves
+                .extend(Move::ALL.into_iter().find(|&direction| maze.next(from, direction) == end));
             end = from;
         }
         moves.reverse();
@@ -143,14 +145,16 @@ impl<'a> Merger<'a> {
 
     /// One particle steps to where the other stood, until they meet. If the other meets a wall on
     /// the way, the gap shrinks. If not, both have shifted by the gap, which cannot go on for ever.
-    fn chase(&mut self, mut hunter: Spot, mut prey: Spot) -> Result<Vec<Move>, Stuck> {
-        let (maze, mut moves) = (self.task.maze, Vec::new());
-        while hunter != prey {
-            self.task.deadline.check()?;
-            for direction in self.way(hunter, |at| at == prey).ok_or(Stuck::Apart(hunter, prey))? {
-                (hunter, prey) = (maze.next(hunter, direction), maze.next(prey, direction));
+    fn chase(&mut self, mut chaser: Spot, mut chased: Spot) -> Result<Vec<Move>, Stuck> {
+        let (maze, mut moves) = (self.instance.maze, Vec::new());
+        while chaser != chased {
+            self.instance.deadline.check()?;
+            for direction in
+                self.path(chaser, |at| at == chased).ok_or(Stuck::Apart(chaser, chased))?
+            {
+                (chaser, chased) = (maze.next(chaser, direction), maze.next(chased, direction));
                 moves.push(direction);
-                if hunter == prey {
+                if chaser == chased {
                     break;
                 }
             }
@@ -162,11 +166,11 @@ impl<'a> Merger<'a> {
 /// Moves that merge two particles, or take both into `region` if there is one. `None` is a proof
 /// that there are none. Pairs that are near each other are tried first.
 pub(super) fn search_pair(
-    task: Task,
+    instance: Instance,
     start: [Spot; 2],
-    region: Option<&Bits>,
+    region: Option<&SpotSet>,
 ) -> Result<Option<Vec<Move>>, Stop> {
-    let maze = task.maze;
+    let maze = instance.maze;
     let mut nodes = vec![(start, 0, Move::Up)];
     let mut seen = FxHashSet::from_iter([start]);
     let mut waiting = BinaryHeap::from([Reverse((0, 0, 0))]);
@@ -182,14 +186,14 @@ pub(super) fn search_pair(
         }
         visits += 1;
         if visits % 1024 == 0 {
-            task.deadline.check()?;
+            instance.deadline.check()?;
         }
         // Two large parts with no cell in common would take every pair of them to rule out.
         let checks_parts = region.is_none() && visits == maze.spots().len() / 16 + 1;
         if checks_parts && !maze.reach(start[0]).meets(&maze.reach(start[1])) {
             return Ok(None);
         }
-        if nodes.len() > (task.memory / BYTES_PER_PAIR).min(u32::MAX as usize / 2) {
+        if nodes.len() > (instance.memory / BYTES_PER_PAIR).min(u32::MAX as usize / 2) {
             return Err(Stop::Memory);
         }
         for direction in Move::ALL {

@@ -1,12 +1,13 @@
-//! A* over whole swarms, a slice at a time. It proves small mazes, and raises the bound of others.
+//! A* over whole swarms, run in slices of bounded work. It finds a shortest plan for a small maze,
+//! and raises the lower bound of a larger one.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::maze::Spot;
+use super::instance::Instance;
 use super::pair_table::{NEVER, PairTable};
-use super::task::Task;
+use super::spot_set::Spot;
 use crate::level::Move;
 
 /// What looking a swarm up costs, in look-ups of a pair.
@@ -15,7 +16,7 @@ const WORK_PER_SWARM: usize = 200;
 /// The shortest known way to a swarm.
 #[derive(Clone, Copy)]
 struct Node {
-    /// Where its sorted spots end in `Exact::spots`. They start where those of the last node end.
+    /// Where its sorted spots end in `AStar::spots`. They start where those of the last node end.
     end: u32,
     parent: u32,
     depth: u32,
@@ -26,7 +27,7 @@ struct Node {
 
 /// How a slice ended.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Finding {
+pub(super) enum SliceEnd {
     Shortest(Vec<Move>),
     /// No plan is shorter than the one to beat, or, if there is none to beat, no plan exists.
     NoneShorter,
@@ -34,7 +35,7 @@ pub(super) enum Finding {
     OutOfMemory,
 }
 
-pub(super) struct Exact {
+pub(super) struct AStar {
     table: Option<PairTable>,
     nodes: Vec<Node>,
     spots: Vec<Spot>,
@@ -46,15 +47,15 @@ pub(super) struct Exact {
     bound: usize,
 }
 
-impl Exact {
-    pub(super) fn new(task: Task, table: Option<PairTable>) -> Self {
+impl AStar {
+    pub(super) fn new(instance: Instance, table: Option<PairTable>) -> Self {
         let (nodes, spots, known, open) = Default::default();
-        let mut exact = Exact { table, nodes, spots, known, open, bound: 0 };
-        let mut start = task.start.to_vec();
+        let mut astar = AStar { table, nodes, spots, known, open, bound: 0 };
+        let mut start = instance.start.to_vec();
         start.sort_unstable();
-        exact.reach(&start, 0, 0, Move::Up, usize::MAX);
-        exact.bound = exact.open.len().saturating_sub(1);
-        exact
+        astar.reach(&start, 0, 0, Move::Up, usize::MAX);
+        astar.bound = astar.open.len().saturating_sub(1);
+        astar
     }
 
     /// No plan is shorter.
@@ -63,17 +64,22 @@ impl Exact {
     }
 
     /// Looks for a plan of fewer than `to_beat` moves, which must not grow from call to call.
-    pub(super) fn search(&mut self, task: Task, to_beat: usize, mut work: usize) -> Finding {
+    pub(super) fn search(
+        &mut self,
+        instance: Instance,
+        to_beat: usize,
+        mut work: usize,
+    ) -> SliceEnd {
         let mut after = Vec::new();
         for turn in 0usize.. {
             if self.bound >= to_beat.min(self.open.len()) {
-                return Finding::NoneShorter;
+                return SliceEnd::NoneShorter;
             }
-            if work == 0 || (turn % 256 == 0 && task.deadline.check().is_err()) {
+            if work == 0 || (turn % 256 == 0 && instance.deadline.check().is_err()) {
                 break;
             }
-            if self.bytes() > task.memory {
-                return Finding::OutOfMemory;
+            if self.bytes() > instance.memory {
+                return SliceEnd::OutOfMemory;
             }
             let Some(index) = self.open[self.bound].pop() else {
                 self.bound += 1;
@@ -83,13 +89,13 @@ impl Exact {
             if node.depth as usize + usize::from(node.estimate) != self.bound {
                 continue;
             }
-            if task.goal.holds(self.spots_of(index)) {
-                return Finding::Shortest(self.moves_to(index));
+            if instance.objective.holds(self.spots_of(index)) {
+                return SliceEnd::Shortest(self.moves_to(index));
             }
             for direction in Move::ALL {
                 after.clear();
                 after.extend(
-                    self.spots_of(index).iter().map(|&spot| task.maze.next(spot, direction)),
+                    self.spots_of(index).iter().map(|&spot| instance.maze.next(spot, direction)),
                 );
                 after.sort_unstable();
                 after.dedup();
@@ -97,7 +103,7 @@ impl Exact {
                 work = work.saturating_sub(WORK_PER_SWARM + after.len() * after.len() / 2);
             }
         }
-        Finding::Paused
+        SliceEnd::Paused
     }
 
     /// Three times what is in use, since a table that doubles holds its old self for a moment.
