@@ -5,7 +5,7 @@ use std::ops::{AddAssign, ControlFlow};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::crew::Crew;
-use super::survey::{Survey, Wanted};
+use super::retrograde::{Filter, Solver};
 use super::template::{Layouts, Template};
 use crate::runtime::{Options, Stop};
 
@@ -178,11 +178,11 @@ impl Census {
         let crew = Crew::new(options);
         let (first, end, step) = (totals.layouts, self.layouts(), self.layouts.per_job());
         let lengths_seen = AtomicUsize::new(totals.by_length.len());
-        let job = |survey: &mut Survey, job: u64, crew: &Crew| {
+        let job = |solver: &mut Solver, job: u64, crew: &Crew| {
             let mut part = Totals::default();
             for place in (first + job * step..end).take(step as usize) {
                 let number = self.shard + place * self.shards;
-                self.add_layout(number, survey, lengths_seen.load(Relaxed), &mut part, crew)?;
+                self.add_layout(number, solver, lengths_seen.load(Relaxed), &mut part, crew)?;
             }
             Ok(part)
         };
@@ -192,34 +192,34 @@ impl Census {
             observe(totals)
         };
         let jobs = 0..end.saturating_sub(first).div_ceil(step);
-        let survey = || Survey::new(&self.template, crew.kernel);
-        crew.in_order(jobs, survey, job, take).map_err(|cut| cut.cause)
+        let solver = || Solver::new(&self.template, crew.kernel);
+        crew.in_order(jobs, solver, job, take).map_err(|cut| cut.cause)
     }
 
     /// Earlier layouts have an example for any length below `lengths_seen`.
     fn add_layout(
         &self,
         number: u64,
-        survey: &mut Survey,
+        solver: &mut Solver,
         lengths_seen: usize,
         totals: &mut Totals,
         crew: &Crew,
     ) -> Result<(), Stop> {
         totals.layouts += 1;
-        let marks = self.layouts.get(number);
-        let weight = self.layouts.weight(&marks);
+        let assignment = self.layouts.get(number);
+        let weight = self.layouts.weight(&assignment);
         if weight == 0 {
             return Ok(());
         }
         let lengths_seen = lengths_seen.max(totals.by_length.len());
         totals.boards += weight * self.layouts.starts(number);
-        let solvable = Wanted::solvable(self.template.level());
-        for (length, starts) in survey.solve(&marks, crew)?.lengths(&solvable) {
+        let solvable = Filter::solvable(self.template.level());
+        for (length, starts) in solver.solve(&assignment, crew)?.lengths(&solvable) {
             totals.count(length, weight * starts);
         }
         if let Some(length) = totals.hardest().filter(|&length| length >= lengths_seen) {
-            let (wanted, mut is_first) = (Wanted { lengths: length..=length, unique: false }, true);
-            let levels = survey.levels(&wanted, crew, |_| std::mem::take(&mut is_first))?;
+            let (wanted, mut is_first) = (Filter { lengths: length..=length, unique: false }, true);
+            let levels = solver.levels(&wanted, crew, |_| std::mem::take(&mut is_first))?;
             totals.example = Some(Example { length, layout: number, text: levels[0].to_string() });
         }
         Ok(())

@@ -8,7 +8,7 @@ mod census;
 mod crew;
 mod generate;
 mod graph;
-mod survey;
+mod retrograde;
 mod table;
 mod template;
 

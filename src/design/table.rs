@@ -61,9 +61,10 @@ impl Table {
     /// `explorer` has visited every position of `level`.
     pub(super) fn new(level: &Level, explorer: Explorer, crew: &Crew) -> Result<Self, Stop> {
         let (mut graph, keys) = explorer.into_parts();
-        let grades = graph.grades(&crew.less(keys.bytes())?)?;
-        let length = |grade: graph::Grade| grade.length().map_or(Self::NONE, |moves| moves as u32);
-        let distances = grades.into_iter().map(length).collect();
+        let distances = graph.distances(&crew.less(keys.bytes())?)?;
+        let length =
+            |distance: graph::Distance| distance.length().map_or(Self::NONE, |moves| moves as u32);
+        let distances = distances.into_iter().map(length).collect();
         graph.unmark_wins();
         let packer = Packer::new(level.clone(), |level| graph::mover(level, crew));
         Ok(Table { packer, keys, graph, distances })

@@ -6,7 +6,7 @@ use crate::design::graph::Explorer;
 use crate::level::{Cell, Edge, Level, Move, Tile};
 use crate::runtime::Stop;
 
-/// The positions that a bounded effort may visit. A copy of the board and a replay count too.
+/// The work of a bounded effort, in positions visited. Copying and replaying a level count too.
 const BOUNDED_WORK: u64 = 2_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +78,8 @@ pub(crate) enum IdleEffort {
     Thorough,
 }
 
-struct Trial<'a> {
+/// Compares the solution with those of the level without some part.
+struct Comparison<'a> {
     solution: &'a [Move],
     is_unique: bool,
     work_left: u64,
@@ -93,22 +94,22 @@ pub(super) fn find(
     crew: &Crew,
 ) -> Result<Idle, Stop> {
     let work_left = if effort == IdleEffort::Bounded { BOUNDED_WORK } else { u64::MAX };
-    let mut trial = Trial { solution, is_unique, work_left, crew };
+    let mut comparison = Comparison { solution, is_unique, work_left, crew };
     let replay =
         (level.width() * level.height() / 4 + 8 * solution.len() * level.pieces().len()) as u64;
     let (mut idle, mut survivors) = (Idle::default(), Vec::new());
     // A replay rules out most parts cheaply, so replays come first. They get half of the work.
     for part in parts(level) {
-        if trial.work_left < work_left / 2 + replay {
+        if comparison.work_left < work_left / 2 + replay {
             idle.untested += 1;
             continue;
         }
         crew.check()?;
-        trial.work_left -= replay;
+        comparison.work_left -= replay;
         survivors.extend(without(level, part).verify(solution).wins().then_some(part));
     }
     for part in survivors {
-        match trial.is_still_best(&without(level, part)) {
+        match comparison.is_still_best(&without(level, part)) {
             Ok(Some(is_idle)) => idle.parts.extend(is_idle.then_some(part)),
             Ok(None) => idle.untested += 1,
             Err(Stop::Memory) if !crew.options.trial => idle.untested += 1,
@@ -118,7 +119,7 @@ pub(super) fn find(
     Ok(idle)
 }
 
-impl Trial<'_> {
+impl Comparison<'_> {
     /// Judges a level that the solution wins. `None` if the work runs out.
     fn is_still_best(&mut self, level: &Level) -> Result<Option<bool>, Stop> {
         let mut explorer = Explorer::new(level, [level.start()], self.crew)?;

@@ -14,7 +14,7 @@ use num_bigint::BigUint;
 pub use random_play::RandomPlay;
 
 use super::crew::Crew;
-use super::graph::{Bits, Explorer, Graph, LOST};
+use super::graph::{Explorer, Graph, LOST, PositionSet};
 use crate::level::{Level, Move};
 use crate::runtime::{Options, Stop};
 use crate::search::Unfinished;
@@ -95,7 +95,7 @@ fn read_off(level: &Level, graph: &Graph, crew: &Crew) -> Result<Analysis, Stop>
     })
 }
 
-fn traps(graph: &Graph, alive: &Bits, solution: &[Move]) -> Vec<usize> {
+fn traps(graph: &Graph, alive: &PositionSet, solution: &[Move]) -> Vec<usize> {
     let (mut position, mut traps) = (0, Vec::new());
     for (number, direction) in (1..).zip(solution) {
         let edges = graph.edges()[position];

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::design::crew::Crew;
-use crate::design::graph::{Bits, Graph, LOST, is_won};
+use crate::design::graph::{Graph, LOST, PositionSet, is_won};
 use crate::runtime::{Stop, prefetch};
 
 const LEAST_MOVES: usize = 100;
@@ -26,9 +26,9 @@ pub struct RandomPlay {
     pub(crate) games: Option<usize>,
 }
 
-struct Game<'a> {
+struct Player<'a> {
     graph: &'a Graph,
-    alive: &'a Bits,
+    alive: &'a PositionSet,
     chances: RandomPlay,
 }
 
@@ -60,24 +60,24 @@ impl RandomPlay {
 
     pub(super) fn new(
         graph: &Graph,
-        alive: &Bits,
+        alive: &PositionSet,
         length: usize,
         crew: &Crew,
     ) -> Result<Self, Stop> {
         let moves = LEAST_MOVES.max(2 * length);
-        let mut game = Game { graph, alive, chances: RandomPlay { moves, ..Self::default() } };
-        if game.goes_on(0, 1.0) {
+        let mut player = Player { graph, alive, chances: RandomPlay { moves, ..Self::default() } };
+        if player.goes_on(0, 1.0) {
             if graph.len().saturating_mul(moves) <= EXACT_WORK {
-                game.spread(crew)?;
+                player.spread(crew)?;
             } else {
-                game.sample((SAMPLED_WORK / moves).max(LEAST_GAMES), crew)?;
+                player.sample((SAMPLED_WORK / moves).max(LEAST_GAMES), crew)?;
             }
         }
-        Ok(game.chances)
+        Ok(player.chances)
     }
 }
 
-impl Game<'_> {
+impl Player<'_> {
     fn is_playing(&self, position: u32) -> bool {
         position != LOST
             && self.alive.has(position)
@@ -112,7 +112,7 @@ impl Game<'_> {
     }
 
     /// Follows the chance of every position, move by move. A move that ends the game does so in the
-    /// same way whenever it is made, so those are booked once, from the sum over all turns.
+    /// same way whenever it is made, so those are added once, from the sum over all turns.
     fn spread(&mut self, crew: &Crew) -> Result<(), Stop> {
         let length = self.graph.len();
         let (mut onward, mut ending, mut weights) = (Vec::new(), Vec::new(), vec![0.0; length]);

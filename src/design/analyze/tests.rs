@@ -6,7 +6,7 @@ use crate::level::{Position, Status, random};
 use crate::search::reference;
 
 /// For each position from which a win follows: the fewest moves, and in how many ways.
-fn plain_wins(level: &Level, positions: &[Position]) -> HashMap<Position, (usize, u64)> {
+fn reference_wins(level: &Level, positions: &[Position]) -> HashMap<Position, (usize, u64)> {
     let is_won = |position: &&Position| level.status(position) == Status::Won;
     let mut known: HashMap<_, _> =
         positions.iter().filter(is_won).map(|won| (won.clone(), (0, 1))).collect();
@@ -29,7 +29,7 @@ fn plain_wins(level: &Level, positions: &[Position]) -> HashMap<Position, (usize
 }
 
 /// The chances to win, to lose and to get stuck in so many random moves.
-fn plain_random_play(
+fn reference_random_play(
     level: &Level,
     is_alive: impl Fn(&Position) -> bool,
     moves: usize,
@@ -64,17 +64,17 @@ fn agrees_with_the_plain_rules() {
     let (mut solvable, mut idle_parts) = (0, 0);
     for seed in 0..600 {
         let level = random::level(seed, 2..=5, 1..=4);
-        let Some(plain) = reference::explore(&level, 400) else { continue };
-        let wins = plain_wins(&level, &plain.positions);
+        let Some(expected) = reference::explore(&level, 400) else { continue };
+        let wins = reference_wins(&level, &expected.positions);
         let analysis = analyze(&level, &one_thread()).unwrap();
-        assert_eq!(analysis.by_depth(), plain.by_depth, "{level}");
-        assert_eq!(analysis.solution(), plain.shortest.as_deref(), "{level}");
+        assert_eq!(analysis.by_depth(), expected.by_depth, "{level}");
+        assert_eq!(analysis.solution(), expected.shortest.as_deref(), "{level}");
         let ways = wins.get(&level.start()).map_or(0, |found| found.1);
         assert_eq!(analysis.shortest_solutions(), Some(ways), "{level}");
-        assert_eq!(analysis.dead_positions() as usize, plain.positions.len() - wins.len());
+        assert_eq!(analysis.dead_positions() as usize, expected.positions.len() - wins.len());
         let table = table(&level, &one_thread()).unwrap();
-        assert_eq!((table.rows(), table.position(table.rows())), (plain.positions.len(), None));
-        for (row, position) in plain.positions.iter().enumerate() {
+        assert_eq!((table.rows(), table.position(table.rows())), (expected.positions.len(), None));
+        for (row, position) in expected.positions.iter().enumerate() {
             assert_eq!(table.position(row).as_ref(), Some(position), "{level}");
             let distance = |position: &Position| wins.get(position).map(|found| found.0);
             assert_eq!(table.distance(position), distance(position), "{level}");
@@ -86,7 +86,7 @@ fn agrees_with_the_plain_rules() {
                 } else if status == Status::Lost {
                     assert_eq!(next, Table::NONE);
                 } else {
-                    assert_eq!(plain.positions[next as usize], after, "{level}");
+                    assert_eq!(expected.positions[next as usize], after, "{level}");
                     assert_eq!(table.row(&after), Some(next as usize), "{level}");
                     let is_best =
                         distance(&after).is_some_and(|it| Some(it + 1) == distance(position));
@@ -101,9 +101,9 @@ fn agrees_with_the_plain_rules() {
 
         let Some(solution) = analysis.solution() else { continue };
         let RandomPlay { moves, wins: won, loses, gets_stuck, .. } = analysis.random_play;
-        let ends = plain_random_play(&level, |position| wins.contains_key(position), moves);
-        for (fast, plain) in [won, loses, gets_stuck].into_iter().zip(ends) {
-            assert!((fast - plain).abs() < 1e-9, "{fast} for {plain} in {level}");
+        let ends = reference_random_play(&level, |position| wins.contains_key(position), moves);
+        for (fast, slow) in [won, loses, gets_stuck].into_iter().zip(ends) {
+            assert!((fast - slow).abs() < 1e-9, "{fast} for {slow} in {level}");
         }
         let is_idle = |&part: &Part| {
             let less = idle::without(&level, part);

@@ -1,73 +1,80 @@
-//! Simulated annealing on layouts, each scored by its longest start.
+//! A *climb* is one run of simulated annealing on layouts, each scored by its longest start.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Order;
-use super::sketch::Sketch;
+use super::Generator;
+use super::candidate::Candidate;
 use crate::design::crew::Crew;
-use crate::design::survey::{Nearby, Rough, Survey, Tally, Twins, Wanted};
+use crate::design::retrograde::{Estimator, Filter, Histogram, Nearby, Refinement, Solver};
 use crate::level::Motion;
 use crate::runtime::Stop;
 
 /// The positions that a search from one board may visit, at the least effort.
 const NEARBY_POSITIONS: u64 = 30_000;
+/// Progress is reported once for so many layouts.
 const LAYOUTS_PER_NOTE: u64 = 16;
 
-/// What one thread keeps from climb to climb.
-pub(super) struct Gear<'a> {
-    order: &'a Order<'a>,
-    pub(super) survey: Survey<'a>,
-    twins: Option<Twins>,
-    rough: Option<Rough>,
-    is_rough: bool,
+/// Scores layouts. Each thread has one, which keeps its memory from climb to climb.
+pub(super) struct Scorer<'a> {
+    generator: &'a Generator<'a>,
+    pub(super) solver: Solver<'a>,
+    refinement: Option<Refinement>,
+    estimator: Option<Estimator>,
+    uses_estimates: bool,
     /// Where a layout has too many starts to solve: the most positions to search from one board.
     nearby_limit: Option<u64>,
 }
 
-impl<'a> Gear<'a> {
+impl<'a> Scorer<'a> {
     /// `crew` is the whole call's, so that the number of threads changes no limit.
-    pub(super) fn new(order: &'a Order<'a>, crew: &Crew) -> Self {
-        let template = order.template;
-        let is_small = Survey::is_quick(template, 1);
-        let is_free = !order.wanted.unique && *order.wanted.lengths.end() == usize::MAX;
-        Gear {
-            order,
-            rough: Rough::new(template).filter(|_| is_small && is_free),
-            is_rough: false,
-            survey: Survey::new(template, crew.kernel),
-            twins: Twins::new(template).filter(|_| is_small && !order.wanted.unique),
+    pub(super) fn new(generator: &'a Generator<'a>, crew: &Crew) -> Self {
+        let template = generator.template;
+        let is_small = Solver::is_quick(template, 1);
+        let has_no_filter =
+            !generator.wanted.unique && *generator.wanted.lengths.end() == usize::MAX;
+        Scorer {
+            generator,
+            estimator: Estimator::new(template).filter(|_| is_small && has_no_filter),
+            uses_estimates: false,
+            solver: Solver::new(template, crew.kernel),
+            refinement: Refinement::new(template).filter(|_| is_small && !generator.wanted.unique),
             nearby_limit: (!is_small).then_some(crew.memory() / 1024),
         }
     }
 
     /// Chooses between exact scores and estimates. False if there are no estimates to be had.
-    pub(super) fn estimate(&mut self, is_rough: bool) -> bool {
-        self.is_rough = is_rough && self.rough.is_some();
-        self.rough.is_some()
+    pub(super) fn estimate(&mut self, uses_estimates: bool) -> bool {
+        self.uses_estimates = uses_estimates && self.estimator.is_some();
+        self.estimator.is_some()
     }
 
     /// The greatest length of a start that is wanted, or only too short for that.
-    fn score(&mut self, marks: &[u8], crew: &Crew) -> Result<Option<usize>, Stop> {
-        let Wanted { lengths, unique } = &self.order.wanted;
-        if let Some(rough) = self.rough.as_mut().filter(|_| self.is_rough) {
-            return Ok(Some(rough.longest(marks)).filter(|&longest| longest > 0));
+    fn score(&mut self, assignment: &[u8], crew: &Crew) -> Result<Option<usize>, Stop> {
+        let Filter { lengths, unique } = &self.generator.wanted;
+        if let Some(estimator) = self.estimator.as_mut().filter(|_| self.uses_estimates) {
+            return Ok(Some(estimator.longest(assignment)).filter(|&longest| longest > 0));
         }
-        if let Some(twins) = &mut self.twins {
-            let longest = twins.longest(&self.order.template.ground(marks).level);
+        if let Some(refinement) = &mut self.refinement {
+            let longest = refinement.longest(&self.generator.template.layout(assignment).level);
             if longest <= *lengths.end() {
                 return Ok((longest > 0).then_some(longest));
             }
         }
-        let short_too = Wanted { lengths: 0..=*lengths.end(), unique: *unique };
-        Ok(self.survey.solve(marks, crew)?.lengths(&short_too).next_back().map(|found| found.0))
+        let short_too = Filter { lengths: 0..=*lengths.end(), unique: *unique };
+        Ok(self
+            .solver
+            .solve(assignment, crew)?
+            .lengths(&short_too)
+            .next_back()
+            .map(|found| found.0))
     }
 }
 
 pub(super) struct Climb<'a, 'g> {
-    pub(super) gear: &'g mut Gear<'a>,
+    pub(super) scorer: &'g mut Scorer<'a>,
     pub(super) rng: ChaCha8Rng,
-    sketch: Sketch<'a>,
+    candidate: Candidate<'a>,
     pub(super) score: Option<usize>,
     best: Option<usize>,
     pub(super) steps: u64,
@@ -76,34 +83,37 @@ pub(super) struct Climb<'a, 'g> {
 impl<'a, 'g> Climb<'a, 'g> {
     /// Starts climb number `number` from a random layout.
     pub(super) fn new(
-        gear: &'g mut Gear<'a>,
+        scorer: &'g mut Scorer<'a>,
         number: u64,
         crowded: bool,
         crew: &Crew,
     ) -> Result<Self, Stop> {
-        let template = gear.order.template;
-        let mut rng = ChaCha8Rng::seed_from_u64(gear.order.seed);
+        let template = scorer.generator.template;
+        let mut rng = ChaCha8Rng::seed_from_u64(scorer.generator.seed);
         rng.set_stream(number);
-        if let Some(limit) = gear.nearby_limit {
+        if let Some(limit) = scorer.nearby_limit {
             let positions = NEARBY_POSITIONS.saturating_mul(effort(number).pow(2)).min(limit);
-            gear.survey = Survey::nearby(template, Nearby::new(template, positions as usize));
+            scorer.solver = Solver::nearby(template, Nearby::new(template, positions as usize));
         }
-        let sketch = Sketch::new(template, gear.nearby_limit.is_some(), crowded, &mut rng);
-        let score = gear.score(&sketch.marks, crew)?;
-        let climb = Climb { gear, rng, sketch, score, best: score, steps: 0 };
+        let candidate = Candidate::new(template, scorer.nearby_limit.is_some(), crowded, &mut rng);
+        let score = scorer.score(&candidate.assignment, crew)?;
+        let climb = Climb { scorer, rng, candidate, score, best: score, steps: 0 };
         climb.note(1);
         Ok(climb)
     }
 
     fn note(&self, layouts: u64) {
-        self.gear.order.note_layouts(layouts, self.best.filter(|_| !self.gear.is_rough));
+        self.scorer
+            .generator
+            .note_layouts(layouts, self.best.filter(|_| !self.scorer.uses_estimates));
     }
 
     /// Tries one change, and says whether it kept it. `None` if there is nothing to change.
     /// It keeps fewer changes for the worse as `progress` goes from 0 to 1.
     pub(super) fn step(&mut self, progress: f64, crew: &Crew) -> Result<Option<bool>, Stop> {
-        // Measured: a changed wall alters a slide's length by a share of it, but a walk's by a few.
-        let (hot, cold) = match self.gear.order.template.level().rules().motion {
+        // One wall changes the length by a share of it when pieces slide, but by a few moves when
+        // they step. The temperatures were tuned by measurement.
+        let (hot, cold) = match self.scorer.generator.template.level().rules().motion {
             Motion::Slide => (0.03 * height(self.best).max(20.0), 0.018 * height(self.best)),
             Motion::Step => (0.6, 0.2),
         };
@@ -118,15 +128,15 @@ impl<'a, 'g> Climb<'a, 'g> {
 
     fn try_change(&mut self, least_height: f64, crew: &Crew) -> Result<Option<bool>, Stop> {
         crew.check()?;
-        if !self.sketch.change(&mut self.rng) {
+        if !self.candidate.change(&mut self.rng) {
             return Ok(None);
         }
-        let score = self.gear.score(&self.sketch.marks, crew)?;
+        let score = self.scorer.score(&self.candidate.assignment, crew)?;
         let is_kept = height(score) >= least_height;
         if is_kept {
             (self.score, self.best) = (score, self.best.max(score));
         } else {
-            self.sketch.undo();
+            self.candidate.undo();
         }
         self.steps += 1;
         if self.steps.is_multiple_of(LAYOUTS_PER_NOTE) {
@@ -135,9 +145,9 @@ impl<'a, 'g> Climb<'a, 'g> {
         Ok(Some(is_kept))
     }
 
-    /// Makes the survey hold the layout at which the climb stands.
-    pub(super) fn tally(&mut self, crew: &Crew) -> Result<Tally, Stop> {
-        self.gear.survey.solve(&self.sketch.marks, crew).cloned()
+    /// Solves the climb's current layout exactly, so that the solver can list its levels.
+    pub(super) fn histogram(&mut self, crew: &Crew) -> Result<Histogram, Stop> {
+        self.scorer.solver.solve(&self.candidate.assignment, crew).cloned()
     }
 }
 

@@ -1,9 +1,10 @@
-//! Makes levels to order: it climbs from layout to layout, and solves all starts of each at once.
+//! Makes levels that meet a request, by local search on layouts. Each layout is scored by solving
+//! all of its starts at once.
 
+mod candidate;
 mod climb;
 mod hardest;
-mod hunt;
-mod sketch;
+mod restarts;
 #[cfg(test)]
 mod tests;
 
@@ -11,13 +12,13 @@ use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::survey::Wanted;
+use super::retrograde::Filter;
 use super::template::Template;
 use crate::level::{Level, Symmetry};
 use crate::runtime::{Options, Stop};
 
 /// Without a timeout: how long the hardest are sought, or else how long the next level may take.
-const PATIENCE: Duration = Duration::from_secs(10);
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// What [`generate`] is to make. The default is one level of one move or more, from seed 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -136,13 +137,13 @@ pub fn generate_with_progress(
     observer: impl Fn(&GenerateProgress) + Sync,
 ) -> Generated {
     let most = template.level().limit().unwrap_or(usize::MAX).min(*request.lengths.end());
-    let wanted = Wanted { lengths: *request.lengths.start()..=most, unique: request.unique };
+    let wanted = Filter { lengths: *request.lengths.start()..=most, unique: request.unique };
     let (count, seed, progress) = (request.count, request.seed, &GenerateProgress::default());
-    let order = Order { template, wanted, count, seed, progress, observer: &observer };
+    let generator = Generator { template, wanted, count, seed, progress, observer: &observer };
     let mut made = match request.hardest {
         _ if count == 0 => Generated { levels: Vec::new(), stop: None, is_proved: false },
-        true => hardest::find(&order, options),
-        false => hunt::find(&order, options),
+        true => hardest::find(&generator, options),
+        false => restarts::find(&generator, options),
     };
     made.stop = made.stop.filter(|_| made.levels.len() < count);
     let name = template.level().title().unwrap_or("Level");
@@ -181,16 +182,16 @@ impl GenerateProgress {
 
 /// A request, with all that the work on it shares.
 #[derive(Clone)]
-struct Order<'a> {
+struct Generator<'a> {
     template: &'a Template,
-    wanted: Wanted,
+    wanted: Filter,
     count: usize,
     seed: u64,
     progress: &'a GenerateProgress,
     observer: &'a (dyn Fn(&GenerateProgress) + Sync),
 }
 
-impl Order<'_> {
+impl Generator<'_> {
     fn note_layouts(&self, layouts: u64, longest: Option<usize>) {
         self.progress.layouts.fetch_add(layouts, Relaxed);
         self.progress.longest.fetch_max(longest.unwrap_or(0), Relaxed);
@@ -198,15 +199,15 @@ impl Order<'_> {
     }
 }
 
-/// A level, and a text that it shares with its rotations and mirror images alone.
-struct Find {
+/// A level, and a key that is the same exactly for its rotations and mirror images.
+struct KeyedLevel {
     level: Level,
     key: String,
 }
 
-impl Find {
+impl KeyedLevel {
     fn new(level: Level) -> Self {
         let images = Symmetry::all().map(|symmetry| level.transformed(symmetry).to_string());
-        Find { key: images.min().expect("there are eight"), level }
+        KeyedLevel { key: images.min().expect("there are eight"), level }
     }
 }

@@ -22,9 +22,9 @@ fn assert_meets(request: &Request, template: &Template, levels: &[Level]) {
         for (cell, _) in level.tiles().filter(|it| !template.floor().contains(&it.0)) {
             assert_eq!(symbol(level, cell), symbol(template.level(), cell), "{level}");
         }
-        for stock in template.kit() {
-            let cells = template.floor().iter().filter(|&&it| symbol(level, it) == stock.symbol);
-            assert!((stock.least..=stock.most).contains(&cells.count()), "{level}");
+        for entry in template.kit() {
+            let cells = template.floor().iter().filter(|&&it| symbol(level, it) == entry.symbol);
+            assert!((entry.least..=entry.most).contains(&cells.count()), "{level}");
         }
         let grid = |image: Level| image.to_string().split_once("\n\n").unwrap().1.to_owned();
         let own: HashSet<_> = Symmetry::all().map(|it| grid(level.transformed(it))).collect();

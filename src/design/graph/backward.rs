@@ -2,21 +2,21 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Edges, Grade, Graph, is_won};
+use super::{Distance, Edges, Graph, is_won};
 use crate::design::crew::Crew;
 use crate::runtime::Stop;
 
-/// Sweeps may look at each position so often on average, before turning the edges round is cheaper.
+/// Once sweeps have looked at each position so often on average, reversing the edges is cheaper.
 const SWEEP_BUDGET: usize = 24;
 /// The words of a set that one thread sweeps at a time.
 const STRIPE: usize = 256;
 
 /// A set of positions. A number past its end, such as that of a lost game, is not in it.
-pub(in crate::design) struct Bits(Vec<AtomicU64>);
+pub(in crate::design) struct PositionSet(Vec<AtomicU64>);
 
-impl Bits {
+impl PositionSet {
     fn new(length: usize) -> Self {
-        Bits((0..length.div_ceil(64)).map(|_| AtomicU64::new(0)).collect())
+        PositionSet((0..length.div_ceil(64)).map(|_| AtomicU64::new(0)).collect())
     }
 
     #[inline(always)]
@@ -55,8 +55,8 @@ impl Graph {
     /// A sweep adds only such positions, and one that adds nothing proves that none is missing.
     /// That holds in whatever order the threads work. Most graphs need only a few sweeps, up and
     /// down in turn: each follows a whole run of moves that lead deeper, or that lead back.
-    pub(in crate::design) fn alive(&self, crew: &Crew) -> Result<Bits, Stop> {
-        let mut alive = Bits::new(self.len());
+    pub(in crate::design) fn alive(&self, crew: &Crew) -> Result<PositionSet, Stop> {
+        let mut alive = PositionSet::new(self.len());
         if self.first_win.is_none() {
             return Ok(alive);
         }
@@ -76,40 +76,40 @@ impl Graph {
                 return Ok(alive);
             }
         }
-        for (position, &grade) in self.grades(crew)?.iter().enumerate() {
+        for (position, &distance) in self.distances(crew)?.iter().enumerate() {
             *alive.0[position / 64].get_mut() |=
-                u64::from(grade != Grade::NO_WIN) << (position % 64);
+                u64::from(distance != Distance::NO_WIN) << (position % 64);
         }
         Ok(alive)
     }
 
-    /// The grade of each position.
-    pub(in crate::design) fn grades(&self, crew: &Crew) -> Result<Vec<Grade>, Stop> {
+    /// The distance of each position.
+    pub(in crate::design) fn distances(&self, crew: &Crew) -> Result<Vec<Distance>, Stop> {
         let (firsts, sources) = self.reversed(crew)?;
-        let start = |edges| if is_won(edges) { Grade::WON } else { Grade::NO_WIN };
-        let mut grades: Vec<Grade> = self.edges.iter().map(start).collect();
+        let start = |edges| if is_won(edges) { Distance::WON } else { Distance::NO_WIN };
+        let mut distances: Vec<Distance> = self.edges.iter().map(start).collect();
         let mut queue = Vec::with_capacity(self.len());
-        queue.extend((0..self.len() as u32).filter(|&at| grades[at as usize] == Grade::WON));
+        queue.extend((0..self.len() as u32).filter(|&at| distances[at as usize] == Distance::WON));
         let mut done = 0;
         while let Some(&position) = queue.get(done) {
             let position = position as usize;
-            let grade = grades[position].before();
+            let distance = distances[position].before();
             for &source in &sources[firsts[position] as usize..firsts[position + 1] as usize] {
-                let known = &mut grades[source as usize];
-                queue.extend((*known == Grade::NO_WIN).then_some(source));
-                *known = known.or(grade);
+                let known = &mut distances[source as usize];
+                queue.extend((*known == Distance::NO_WIN).then_some(source));
+                *known = known.or(distance);
             }
             done += 1;
             if done % (1 << 16) == 0 {
                 crew.check()?;
             }
         }
-        Ok(grades)
+        Ok(distances)
     }
 
     /// The positions with a move to `p` are `sources[firsts[p]..firsts[p + 1]]`.
     fn reversed(&self, crew: &Crew) -> Result<(Vec<u32>, Vec<u32>), Stop> {
-        // The edges, at most as many sources, and three numbers: the first, grade and queue.
+        // The edges, at most as many sources, and three numbers: the first, distance and queue.
         crew.afford(self.len() * (2 * size_of::<Edges>() + 3 * size_of::<u32>()))?;
         u32::try_from(4 * self.len()).map_err(|_| Stop::Memory)?;
         let mut firsts = vec![0u32; self.len() + 1];

@@ -1,6 +1,6 @@
 //! Breadth-first search that numbers the positions and keeps every edge.
 //!
-//! A block of the queue is first moved and looked up on all threads, while the index stands still.
+//! A block of the queue is first moved and looked up on all threads, while the index is read-only.
 //! One thread then enters what was not found, in order, so the numbers never depend on the threads.
 
 use super::store::{Growing, Index, Keys, hash, resident};
@@ -13,7 +13,7 @@ use crate::search::Unfinished;
 
 /// The index has up to twice as many slots, and a slot has 32 bits.
 const MOST_POSITIONS: usize = 1 << 31;
-/// In words of keys: what the mover takes at once, what a thread does, and what all threads do.
+/// Sizes in words of keys: of one call to the mover, of one thread's job, and of one parallel round.
 const BATCH: usize = 128;
 const JOB: usize = 1024;
 const BLOCK: usize = 32 * JOB;
@@ -38,7 +38,7 @@ pub(in crate::design) struct Explorer<'a> {
     graph: Graph,
 }
 
-/// Moves whose positions the index lacked.
+/// The moves that led to positions which are not in the index.
 #[derive(Default)]
 struct Unseen {
     keys: Vec<u64>,
@@ -179,12 +179,12 @@ impl<'a> Explorer<'a> {
     fn enter(&mut self, unseen: &[Unseen]) -> Result<(), Stop> {
         self.crew.check()?;
         let (words, mut length) = (self.mover.words(), self.graph.len());
-        let room = length + unseen.iter().map(|unseen| unseen.arrivals.len()).sum::<usize>();
-        if room >= MOST_POSITIONS {
+        let capacity = length + unseen.iter().map(|unseen| unseen.arrivals.len()).sum::<usize>();
+        if capacity >= MOST_POSITIONS {
             return Err(Stop::Memory);
         }
-        let slots = Index::slots_for(room).max(self.index.slots());
-        self.crew.afford(self.bytes(room, slots))?;
+        let slots = Index::slots_for(capacity).max(self.index.slots());
+        self.crew.afford(self.bytes(capacity, slots))?;
         if slots > self.index.slots() {
             // The new index takes up memory only as it is filled, when the old one is gone.
             self.index = Index::new(slots)?;
@@ -193,8 +193,8 @@ impl<'a> Explorer<'a> {
                 by_words!(words, self.index_again(first..length.min(first + (1 << 20))));
             }
         }
-        self.keys.set_length(room * words)?;
-        self.graph.edges.set_length(room)?;
+        self.keys.set_length(capacity * words)?;
+        self.graph.edges.set_length(capacity)?;
         for unseen in unseen {
             length = by_words!(words, self.enter_each(unseen, length));
         }

@@ -1,15 +1,15 @@
 //! The graph of the positions that follow from some starts, and what can be read off it.
 
 mod backward;
+mod distance;
 mod explore;
-mod grade;
 mod store;
 
 use std::ops::Range;
 
-pub(super) use backward::Bits;
+pub(super) use backward::PositionSet;
+pub(super) use distance::Distance;
 pub(super) use explore::{Explorer, mover};
-pub(super) use grade::Grade;
 use store::Growing;
 pub(super) use store::Keys;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Hand, Stock};
+use super::{Entry, PieceSet};
 use crate::level::{Cell, Piece};
 
 /// The ways to choose `k` of `n`. `None` only if that is over 10³⁰.
@@ -13,17 +13,17 @@ pub(super) fn binomial(n: usize, k: usize) -> Option<u128> {
 }
 
 /// The ways to put the kit on so many cells. `None` only if that is over 10³⁰.
-pub(super) fn placements(kit: &[Stock], cells: usize) -> Option<u128> {
+pub(super) fn placements(kit: &[Entry], cells: usize) -> Option<u128> {
     let mut by_cells_left = BTreeMap::from([(cells, 1u128)]);
-    // Room is kept for the later entries, so no part of the sum is greater than the whole.
-    let mut reserved: usize = kit.iter().map(|stock| stock.least).sum();
+    // Cells are reserved for the later entries, so no part of the sum is greater than the whole.
+    let mut reserved: usize = kit.iter().map(|entry| entry.least).sum();
     if reserved > cells {
         return Some(0);
     }
-    for stock in kit {
-        reserved -= stock.least;
+    for entry in kit {
+        reserved -= entry.least;
         for (left, ways) in std::mem::take(&mut by_cells_left) {
-            for count in stock.least..=stock.most.min(left - reserved) {
+            for count in entry.least..=entry.most.min(left - reserved) {
                 let sum = by_cells_left.entry(left - count).or_default();
                 *sum = ways.checked_mul(binomial(left, count)?)?.checked_add(*sum)?;
             }
@@ -32,33 +32,33 @@ pub(super) fn placements(kit: &[Stock], cells: usize) -> Option<u128> {
     by_cells_left.into_values().try_fold(0, u128::checked_add)
 }
 
-/// Every list of one count for each entry, with a sum of at most `room`.
-pub(super) fn mixes(kit: &[Stock], room: usize) -> impl Iterator<Item = Vec<usize>> {
-    let fits = move |counts: &Vec<usize>| counts.iter().sum::<usize>() <= room;
-    let first = Vec::from_iter(kit.iter().map(|stock| stock.least));
+/// Every list of one count for each entry, with a sum of at most `capacity`.
+pub(super) fn compositions(kit: &[Entry], capacity: usize) -> impl Iterator<Item = Vec<usize>> {
+    let fits = move |counts: &Vec<usize>| counts.iter().sum::<usize>() <= capacity;
+    let first = Vec::from_iter(kit.iter().map(|entry| entry.least));
     std::iter::successors(Some(first).filter(fits), move |counts| {
         let mut counts = counts.clone();
-        for (kind, stock) in kit.iter().enumerate().rev() {
+        for (kind, entry) in kit.iter().enumerate().rev() {
             counts[kind] += 1;
-            if counts[kind] <= stock.most && fits(&counts) {
+            if counts[kind] <= entry.most && fits(&counts) {
                 return Some(counts);
             }
-            counts[kind] = stock.least;
+            counts[kind] = entry.least;
         }
         None
     })
 }
 
 /// Goes through the ways to choose some of the numbers below a bound, in lexicographic order.
-pub(in crate::design) struct Choices {
+pub(in crate::design) struct Combinations {
     chosen: Vec<usize>,
     bound: usize,
 }
 
-impl Choices {
-    /// The first choice. `count` must not pass `bound`.
+impl Combinations {
+    /// The first combination. `count` must not pass `bound`.
     pub(in crate::design) fn new(count: usize, bound: usize) -> Self {
-        Choices { chosen: (0..count).collect(), bound }
+        Combinations { chosen: (0..count).collect(), bound }
     }
 
     #[inline(always)]
@@ -66,7 +66,7 @@ impl Choices {
         &self.chosen
     }
 
-    /// Steps on, and returns the first place that changed. `None` after the last choice.
+    /// Steps on, and returns the first place that changed. `None` after the last combination.
     #[inline(always)]
     pub(in crate::design) fn advance(&mut self) -> Option<usize> {
         let slack = self.bound - self.chosen.len();
@@ -82,20 +82,20 @@ impl Choices {
     }
 }
 
-/// Every way to put a hand on the cells, each in the order of its cells. The hand must fit.
+/// Every way to put the pieces on the cells, each sorted by cell. The pieces must fit.
 pub(in crate::design) fn arrangements<'a>(
-    hand: &Hand,
+    piece_set: &PieceSet,
     cells: &'a [Cell],
 ) -> impl Iterator<Item = Vec<Piece>> + use<'a> {
     let mut colours: Vec<_> =
-        hand.iter().flat_map(|&(colour, count)| std::iter::repeat_n(colour, count)).collect();
+        piece_set.iter().flat_map(|&(colour, count)| std::iter::repeat_n(colour, count)).collect();
     colours.sort_unstable();
-    let mut choices = Some(Choices::new(colours.len(), cells.len()));
+    let mut combinations = Some(Combinations::new(colours.len(), cells.len()));
     std::iter::from_fn(move || {
-        let places = choices.as_ref()?.chosen().iter().zip(&colours);
+        let places = combinations.as_ref()?.chosen().iter().zip(&colours);
         let pieces = places.map(|(&place, &colour)| Piece { cell: cells[place], colour }).collect();
-        if !permute(&mut colours) && choices.as_mut()?.advance().is_none() {
-            choices = None;
+        if !permute(&mut colours) && combinations.as_mut()?.advance().is_none() {
+            combinations = None;
         }
         Some(pieces)
     })

@@ -15,21 +15,21 @@ pub struct KitError(pub(super) String);
 
 /// One entry of a kit, such as `#=0..6`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::design) struct Stock {
+pub(in crate::design) struct Entry {
     pub(super) character: char,
     pub(in crate::design) symbol: Symbol,
     pub(in crate::design) least: usize,
     pub(in crate::design) most: usize,
 }
 
-impl Stock {
-    /// Whether it is a piece and no more. All else belongs to a board's layout.
-    pub(in crate::design) fn is_loose(&self) -> bool {
+impl Entry {
+    /// Whether it is a piece on floor, which a start places. All else belongs to the layout.
+    pub(in crate::design) fn is_piece(&self) -> bool {
         self.symbol.tile == Tile::Floor
     }
 }
 
-impl fmt::Display for Stock {
+impl fmt::Display for Entry {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}={}", self.character, self.least)?;
         if self.most > self.least { write!(formatter, "..{}", self.most) } else { Ok(()) }
@@ -53,37 +53,36 @@ pub(crate) fn parse_range(text: &str) -> Result<RangeInclusive<usize>, String> {
 }
 
 /// The entries in a fixed order, the layout's first, with ranges cut to what `floor` cells hold.
-pub(super) fn parse(text: &str, level: &Level, floor: usize) -> Result<Vec<Stock>, KitError> {
+pub(super) fn parse(text: &str, level: &Level, floor: usize) -> Result<Vec<Entry>, KitError> {
     if text.trim().is_empty() {
         return Err(KitError("the kit is empty: write one such as `#=0..6,G=1..2`".to_owned()));
     }
-    let mut kit: Vec<Stock> = Vec::new();
-    for (number, entry) in (1..).zip(text.split(',').map(str::trim)) {
-        let fault =
-            |cause| KitError(format!("kit entry {number}, `{}`: {cause}", printable(entry)));
-        let stock = parse_entry(entry, level).map_err(fault)?;
-        if let Some(earlier) = kit.iter().find(|earlier| earlier.symbol == stock.symbol) {
+    let mut kit: Vec<Entry> = Vec::new();
+    for (number, text) in (1..).zip(text.split(',').map(str::trim)) {
+        let fault = |cause| KitError(format!("kit entry {number}, `{}`: {cause}", printable(text)));
+        let entry = parse_entry(text, level).map_err(fault)?;
+        if let Some(earlier) = kit.iter().find(|earlier| earlier.symbol == entry.symbol) {
             return Err(fault(format!("the kit has `{}` already", earlier.character)));
         }
         if kit.len() == MOST_KINDS {
             return Err(fault(format!("a kit has at most {MOST_KINDS} entries")));
         }
-        kit.push(stock);
+        kit.push(entry);
     }
-    let needed = kit.iter().fold(0usize, |sum, stock| sum.saturating_add(stock.least));
+    let needed = kit.iter().fold(0usize, |sum, entry| sum.saturating_add(entry.least));
     let Some(spare) = floor.checked_sub(needed) else {
         return Err(KitError(format!(
             "the kit does not fit: it needs {needed} floor cells, and the template has {floor}"
         )));
     };
-    for stock in &mut kit {
-        stock.most = stock.most.min(stock.least + spare);
+    for entry in &mut kit {
+        entry.most = entry.most.min(entry.least + spare);
     }
-    kit.sort_by_key(|stock| (stock.is_loose(), stock.symbol));
+    kit.sort_by_key(|entry| (entry.is_piece(), entry.symbol));
     Ok(kit)
 }
 
-fn parse_entry(entry: &str, level: &Level) -> Result<Stock, String> {
+fn parse_entry(entry: &str, level: &Level) -> Result<Entry, String> {
     let mut characters = entry.chars();
     let (Some(character), Some(counts)) =
         (characters.next(), characters.as_str().trim_start().strip_prefix('='))
@@ -96,5 +95,5 @@ fn parse_entry(entry: &str, level: &Level) -> Result<Stock, String> {
         return Err("floor is what the kit leaves over".to_owned());
     }
     let (least, most) = parse_range(counts)?.into_inner();
-    Ok(Stock { character, symbol, least, most })
+    Ok(Entry { character, symbol, least, most })
 }

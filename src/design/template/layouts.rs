@@ -2,28 +2,28 @@
 //!
 //! Stored census results refer to these numbers and choices: a change needs a new format version.
 
-use super::counting::{binomial, mixes};
-use super::{Marks, Template};
+use super::counting::{binomial, compositions};
+use super::{Assignment, Template};
 use crate::level::Symmetry;
 
-const MOST_MIXES: usize = 1 << 20;
+const MOST_COMPOSITIONS: usize = 1 << 20;
 
 #[derive(Clone, Debug)]
 pub(in crate::design) struct Layouts {
     cells: usize,
-    mixes: Vec<Mix>,
+    compositions: Vec<Composition>,
     len: u64,
     boards: u64,
     /// For each symmetry of the template but the identity, where it takes each floor cell.
     images: Vec<Vec<usize>>,
 }
 
-/// The layouts that have so many of each kind.
+/// The layouts that have the same count for each entry of the kit.
 #[derive(Clone, Debug)]
-struct Mix {
+struct Composition {
     first: u64,
     counts: Vec<usize>,
-    /// Of each of them.
+    /// The starts of each of these layouts.
     starts: u64,
 }
 
@@ -31,23 +31,23 @@ impl Layouts {
     /// `None` if they are too many to number.
     pub(in crate::design) fn new(template: &Template) -> Option<Self> {
         let boards = u64::try_from(template.boards()?).ok()?;
-        let (cells, (laid, loose)) = (template.floor.len(), template.split_kit());
-        let room = cells - loose.iter().map(|stock| stock.least).sum::<usize>();
+        let (cells, (laid, placed)) = (template.floor.len(), template.split_kit());
+        let capacity = cells - placed.iter().map(|entry| entry.least).sum::<usize>();
         let mut layouts =
-            Layouts { cells, mixes: Vec::new(), len: 0, boards, images: images(template) };
-        for counts in mixes(laid, room) {
+            Layouts { cells, compositions: Vec::new(), len: 0, boards, images: images(template) };
+        for counts in compositions(laid, capacity) {
             let (mut left, mut ways) = (cells, 1);
             for &count in &counts {
                 ways *= choose(left, count);
                 left -= count;
             }
-            layouts.mixes.push(Mix {
+            layouts.compositions.push(Composition {
                 first: layouts.len,
                 counts,
                 starts: template.starts(left)? as u64,
             });
             layouts.len += ways;
-            if layouts.mixes.len() > MOST_MIXES {
+            if layouts.compositions.len() > MOST_COMPOSITIONS {
                 return None;
             }
         }
@@ -67,44 +67,48 @@ impl Layouts {
         (2_000_000 / (self.boards / self.len)).clamp(1, 256)
     }
 
-    fn mix(&self, number: u64) -> &Mix {
-        &self.mixes[self.mixes.partition_point(|mix| mix.first <= number) - 1]
+    fn composition(&self, number: u64) -> &Composition {
+        &self.compositions
+            [self.compositions.partition_point(|composition| composition.first <= number) - 1]
     }
 
     pub(in crate::design) fn starts(&self, number: u64) -> u64 {
-        self.mix(number).starts
+        self.composition(number).starts
     }
 
-    pub(in crate::design) fn get(&self, number: u64) -> Marks {
-        let Mix { first, counts, .. } = self.mix(number);
-        let (mut marks, mut number, mut bare) = (vec![0; self.cells], number - first, self.cells);
+    pub(in crate::design) fn get(&self, number: u64) -> Assignment {
+        let Composition { first, counts, .. } = self.composition(number);
+        let (mut assignment, mut number, mut bare) =
+            (vec![0; self.cells], number - first, self.cells);
         for (kind, &count) in (1..).zip(counts) {
             let mut ways = choose(bare, count);
             let (mut rank, mut wanted) = (number % ways, count);
             number /= ways;
-            for (mark, left) in marks.iter_mut().filter(|mark| **mark == 0).zip((1..=bare).rev()) {
+            for (choice, left) in
+                assignment.iter_mut().filter(|choice| **choice == 0).zip((1..=bare).rev())
+            {
                 let with_this_cell = (u128::from(ways) * wanted as u128 / left as u128) as u64;
                 if rank < with_this_cell {
-                    (*mark, wanted, ways) = (kind, wanted - 1, with_this_cell);
+                    (*choice, wanted, ways) = (kind, wanted - 1, with_this_cell);
                 } else {
                     (rank, ways) = (rank - with_this_cell, ways - with_this_cell);
                 }
             }
             bare -= count;
         }
-        marks
+        assignment
     }
 
     /// How many layouts this one stands for: all of its images, or none if another stands for them.
     ///
     /// The rules know no direction, so images have the same lengths. A hash picks the one that
     /// stands for all, which spreads the work evenly over the numbers.
-    pub(in crate::design) fn weight(&self, marks: &[u8]) -> u64 {
-        let own = hash(marks.iter().copied());
+    pub(in crate::design) fn weight(&self, assignment: &[u8]) -> u64 {
+        let own = hash(assignment.iter().copied());
         let mut unchanged_by = 1;
         for cells in &self.images {
-            let image = || cells.iter().map(|&cell| marks[cell]);
-            match hash(image()).cmp(&own).then_with(|| image().cmp(marks.iter().copied())) {
+            let image = || cells.iter().map(|&cell| assignment[cell]);
+            match hash(image()).cmp(&own).then_with(|| image().cmp(assignment.iter().copied())) {
                 std::cmp::Ordering::Less => return 0,
                 std::cmp::Ordering::Equal => unchanged_by += 1,
                 std::cmp::Ordering::Greater => {}
@@ -118,9 +122,9 @@ fn choose(n: usize, k: usize) -> u64 {
     binomial(n, k).expect("layouts are no more than boards") as u64
 }
 
-fn hash(marks: impl Iterator<Item = u8>) -> u64 {
-    marks.fold(1, |hash, mark| {
-        (hash.rotate_left(29) ^ u64::from(mark)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+fn hash(assignment: impl Iterator<Item = u8>) -> u64 {
+    assignment.fold(1, |hash, choice| {
+        (hash.rotate_left(29) ^ u64::from(choice)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     })
 }
 

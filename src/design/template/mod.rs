@@ -1,15 +1,16 @@
 //! Templates and kits, and the boards that they make.
 //!
-//! A board is a *layout*, which is all of the kit but its loose pieces, and a *start*, which places
-//! those. How many there are of each colour is the start's *hand*.
+//! A board is a *layout* and a *start*. The layout is the template with the kit's tiles on it. The
+//! start places the kit's pieces on the floor that is left. Pieces that the template has, or that
+//! the kit lays together with a tile, are *fixed*, and belong to the layout.
 
 mod counting;
 mod kit;
 mod layouts;
 
-pub(super) use counting::{Choices, arrangements};
+pub(super) use counting::{Combinations, arrangements};
+pub(super) use kit::Entry;
 pub use kit::KitError;
-pub(super) use kit::Stock;
 #[cfg(feature = "cli")]
 pub(crate) use kit::parse_range;
 pub(super) use layouts::Layouts;
@@ -30,29 +31,30 @@ const MOST_CELLS: usize = 1 << 16;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Template {
     level: Level,
-    kit: Vec<Stock>,
+    kit: Vec<Entry>,
     /// The cells that the kit may use.
     floor: Vec<Cell>,
 }
 
-/// For each cell of a template's floor: 0 if it is bare, or else one more than its entry in the kit.
-pub(super) type Marks = Vec<u8>;
+/// A *choice* for each cell of a template's floor: 0 if it stays bare, or else the number of its
+/// entry in the kit, from 1.
+pub(super) type Assignment = Vec<u8>;
 
-/// The colours of a start's loose pieces, with the number of each.
-pub(super) type Hand = Vec<(Colour, usize)>;
+/// The colours of the pieces that a start places, with the number of each.
+pub(super) type PieceSet = Vec<(Colour, usize)>;
 
-/// A layout as a level, and the cells that are left for loose pieces.
+/// A layout as a level, and the cells that are left for the kit's pieces.
 #[derive(Clone)]
-pub(super) struct Ground {
+pub(super) struct Layout {
     pub(super) level: Level,
     pub(super) free: Vec<Cell>,
 }
 
-impl Ground {
+impl Layout {
     pub(super) fn with_start(&self, pieces: &[Piece]) -> Level {
         let mut draft = self.level.draft().clone();
         draft.pieces.extend(pieces);
-        draft.finish().expect("loose pieces stand on free cells")
+        draft.finish().expect("a start stands on free cells")
     }
 }
 
@@ -138,7 +140,7 @@ impl Template {
 
     /// The kit, written in the same way however it was given.
     pub fn kit_text(&self) -> String {
-        Vec::from_iter(self.kit.iter().map(Stock::to_string)).join(",")
+        Vec::from_iter(self.kit.iter().map(Entry::to_string)).join(",")
     }
 
     /// The boards that the kit makes, or `None` if they are far too many to count: over 10³⁰.
@@ -148,30 +150,30 @@ impl Template {
 
     /// The [warnings](Level::warnings) that hold even for a board with one of everything in the kit.
     pub fn warnings(&self) -> Vec<String> {
-        let mut marks = vec![0; self.floor.len()];
-        let kinds = (1..).zip(&self.kit).filter(|(_, stock)| stock.most > 0);
-        marks.iter_mut().zip(kinds).for_each(|(mark, (kind, _))| *mark = kind);
-        self.ground(&marks).level.warnings()
+        let mut assignment = vec![0; self.floor.len()];
+        let kinds = (1..).zip(&self.kit).filter(|(_, entry)| entry.most > 0);
+        assignment.iter_mut().zip(kinds).for_each(|(choice, (kind, _))| *choice = kind);
+        self.layout(&assignment).level.warnings()
     }
 
-    pub(super) fn kit(&self) -> &[Stock] {
+    pub(super) fn kit(&self) -> &[Entry] {
         &self.kit
     }
 
-    /// The kit's entries for the layout, and those for the loose pieces.
-    pub(super) fn split_kit(&self) -> (&[Stock], &[Stock]) {
-        self.kit.split_at(self.kit.partition_point(|stock| !stock.is_loose()))
+    /// The kit's entries for the layout, and those for the start.
+    pub(super) fn split_kit(&self) -> (&[Entry], &[Entry]) {
+        self.kit.split_at(self.kit.partition_point(|entry| !entry.is_piece()))
     }
 
     pub(super) fn floor(&self) -> &[Cell] {
         &self.floor
     }
 
-    /// Every hand of at most `free` pieces.
-    pub(super) fn hands(&self, free: usize) -> impl Iterator<Item = Hand> {
-        let loose = self.split_kit().1;
-        let colours = || loose.iter().filter_map(|stock| stock.symbol.piece);
-        counting::mixes(loose, free).map(move |counts| colours().zip(counts).collect())
+    /// Every set of at most `free` pieces.
+    pub(super) fn piece_sets(&self, free: usize) -> impl Iterator<Item = PieceSet> {
+        let placed = self.split_kit().1;
+        let colours = || placed.iter().filter_map(|entry| entry.symbol.piece);
+        counting::compositions(placed, free).map(move |counts| colours().zip(counts).collect())
     }
 
     /// The starts of a layout that leaves so many cells free, or `None` if they are far too many.
@@ -179,22 +181,22 @@ impl Template {
         counting::placements(self.split_kit().1, free)
     }
 
-    /// Whether some board has a tile, or a piece that is not loose, that `wanted` accepts.
+    /// Whether some board has a tile, or a fixed piece, that `wanted` accepts.
     pub(super) fn may_have(&self, wanted: impl Fn(Symbol) -> bool) -> bool {
-        let pinned = self.level.pieces().iter().map(|piece| Symbol::piece(piece.colour));
-        let laid = self.split_kit().0.iter().map(|stock| stock.symbol);
-        self.level.tiles().map(|(_, tile)| Symbol::tile(tile)).chain(pinned).chain(laid).any(wanted)
+        let fixed = self.level.pieces().iter().map(|piece| Symbol::piece(piece.colour));
+        let laid = self.split_kit().0.iter().map(|entry| entry.symbol);
+        self.level.tiles().map(|(_, tile)| Symbol::tile(tile)).chain(fixed).chain(laid).any(wanted)
     }
 
-    pub(super) fn ground(&self, marks: &[u8]) -> Ground {
+    pub(super) fn layout(&self, assignment: &[u8]) -> Layout {
         let mut draft = self.level.draft().clone();
-        let mut free = Vec::with_capacity(marks.len());
-        for (&cell, &mark) in self.floor.iter().zip(marks) {
-            match mark.checked_sub(1) {
+        let mut free = Vec::with_capacity(assignment.len());
+        for (&cell, &choice) in self.floor.iter().zip(assignment) {
+            match choice.checked_sub(1) {
                 Some(kind) => draft.put(cell, self.kit[usize::from(kind)].symbol),
                 None => free.push(cell),
             }
         }
-        Ground { level: draft.finish().expect("a kit's characters are legal on floor"), free }
+        Layout { level: draft.finish().expect("a kit's characters are legal on floor"), free }
     }
 }

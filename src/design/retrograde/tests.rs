@@ -10,7 +10,7 @@ use crate::level::{Move, Position, Preset, Status, Tile, random};
 use crate::runtime::Options;
 
 /// The shortest length by the plain move, and whether only one solution has it.
-fn plain_grade(level: &Level) -> Option<(usize, bool)> {
+fn reference_distance(level: &Level) -> Option<(usize, bool)> {
     let mut layer = HashMap::from([(level.start(), 1u64)]);
     let mut seen = std::collections::HashSet::from([level.start()]);
     for length in 0.. {
@@ -34,19 +34,23 @@ fn plain_grade(level: &Level) -> Option<(usize, bool)> {
     None
 }
 
-/// The tally, and each start that can be won with its length and whether that is unique.
-fn graded(mut survey: Survey, marks: &[u8]) -> (Tally, HashMap<Vec<Piece>, (usize, bool)>) {
+/// The histogram, and each start that can be won with its length and whether that is unique.
+fn solve_all(
+    mut solver: Solver,
+    assignment: &[u8],
+) -> (Histogram, HashMap<Vec<Piece>, (usize, bool)>) {
     let options = Options::new().threads(1).memory(1 << 30);
     let crew = Crew::new(&options);
-    let tally = survey.solve(marks, &crew).unwrap().clone();
-    let mut grades = HashMap::new();
+    let histogram = solver.solve(assignment, &crew).unwrap().clone();
+    let mut distances = HashMap::new();
     for unique in [false, true] {
-        let wanted = Wanted { lengths: 0..=usize::MAX, unique };
-        let levels = survey.levels(&wanted, &crew, |_| true).unwrap();
-        assert_eq!(tally.lengths(&wanted).map(|it| it.1).sum::<u64>(), levels.len() as u64);
-        grades.extend(levels.iter().map(|it| (it.pieces().to_vec(), (it.par().unwrap(), unique))));
+        let wanted = Filter { lengths: 0..=usize::MAX, unique };
+        let levels = solver.levels(&wanted, &crew, |_| true).unwrap();
+        assert_eq!(histogram.lengths(&wanted).map(|it| it.1).sum::<u64>(), levels.len() as u64);
+        distances
+            .extend(levels.iter().map(|it| (it.pieces().to_vec(), (it.par().unwrap(), unique))));
     }
-    (tally, grades)
+    (histogram, distances)
 }
 
 fn without_pieces(level: &Level, keep: impl Fn(Tile) -> bool) -> crate::level::Draft {
@@ -59,28 +63,31 @@ fn without_pieces(level: &Level, keep: impl Fn(Tile) -> bool) -> crate::level::D
 /// Holds one random layout to the plain rules. Returns how many of its starts can be won.
 fn check(template: &Template, rng: &mut ChaCha8Rng) -> usize {
     let layouts = Layouts::new(template).unwrap();
-    let marks = layouts.get(rng.random_range(0..layouts.len()));
-    let ground = template.ground(&marks);
+    let assignment = layouts.get(rng.random_range(0..layouts.len()));
+    let layout = template.layout(&assignment);
     let mut expected = HashMap::new();
-    for hand in template.hands(ground.free.len()) {
-        for level in arrangements(&hand, &ground.free).map(|pieces| ground.with_start(&pieces)) {
-            expected.extend(plain_grade(&level).map(|grade| (level.pieces().to_vec(), grade)));
+    for piece_set in template.piece_sets(layout.free.len()) {
+        for level in arrangements(&piece_set, &layout.free).map(|pieces| layout.with_start(&pieces))
+        {
+            expected.extend(
+                reference_distance(&level).map(|distance| (level.pieces().to_vec(), distance)),
+            );
         }
     }
     for kernel in Kernel::available() {
-        let found = graded(Survey::new(template, kernel), &marks).1;
-        assert_eq!(found, expected, "{}\n{}", template.kit_text(), ground.level);
+        let found = solve_all(Solver::new(template, kernel), &assignment).1;
+        assert_eq!(found, expected, "{}\n{}", template.kit_text(), layout.level);
     }
-    let longest = expected.values().map(|grade| grade.0).max().unwrap_or(0);
-    if let Some(mut twins) = Twins::new(template) {
-        assert_eq!(twins.longest(&ground.level), longest, "{}", ground.level);
+    let longest = expected.values().map(|distance| distance.0).max().unwrap_or(0);
+    if let Some(mut refinement) = Refinement::new(template) {
+        assert_eq!(refinement.longest(&layout.level), longest, "{}", layout.level);
     }
-    if let Some(mut rough) = Rough::new(template)
+    if let Some(mut estimator) = Estimator::new(template)
         && !template.may_have(|symbol| matches!(symbol.tile, Tile::Target(_)))
     {
-        let estimate = rough.longest(&marks);
+        let estimate = estimator.longest(&assignment);
         let slides = template.level().rules().motion == crate::level::Motion::Slide;
-        assert!(estimate <= longest + 1 && (estimate >= longest || !slides), "{}", ground.level);
+        assert!(estimate <= longest + 1 && (estimate >= longest || !slides), "{}", layout.level);
     }
     expected.len()
 }
@@ -101,7 +108,7 @@ fn any_rules_agree_with_the_plain_move() {
 
 #[test]
 fn pairs_agree_with_the_plain_move() {
-    let (mut layouts, mut twins, mut solvable) = (0, 0, 0);
+    let (mut layouts, mut refinement, mut solvable) = (0, 0, 0);
     for seed in 0..700 {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         let is_kept = |tile: Tile| !tile.can_be_spent() && !matches!(tile, Tile::Hole(Some(_)));
@@ -115,11 +122,14 @@ fn pairs_agree_with_the_plain_move() {
         let template = Template::new(draft.finish().unwrap(), kit).ok();
         if let Some(template) = template.filter(|template| Pairs::new(template).is_some()) {
             solvable += check(&template, rng);
-            twins += usize::from(Twins::new(&template).is_some());
+            refinement += usize::from(Refinement::new(&template).is_some());
             layouts += 1;
         }
     }
-    assert!(layouts > 100 && twins > 20 && solvable > 3000, "{layouts} {twins} {solvable}");
+    assert!(
+        layouts > 100 && refinement > 20 && solvable > 3000,
+        "{layouts} {refinement} {solvable}"
+    );
 }
 
 fn sliding_template(seed: u64, sides: RangeInclusive<usize>, kit: &str) -> Option<Template> {
@@ -144,18 +154,21 @@ fn runs_agree_with_the_plain_move() {
 }
 
 #[test]
-fn runs_agree_with_the_general_survey_on_many_pieces() {
+fn runs_agree_with_the_general_engine_on_many_pieces() {
     let kits = ["G=2,B=4,O=1", "G=2,B=5,O=1", "G=3..4,B=4,O=1"];
     let mut solvable = 0;
     for (seed, kit) in (0..12).zip(kits.iter().cycle()) {
         let Some(template) = sliding_template(seed, 3..=4, kit) else { continue };
-        let marks = Layouts::new(&template).unwrap().get(0);
+        let assignment = Layouts::new(&template).unwrap().get(0);
         if template.floor().len() <= 13 {
-            let mut general = Survey::new(&template, Kernel::best());
+            let mut general = Solver::new(&template, Kernel::best());
             general.engines.remove(0);
-            let expected = graded(general, &marks);
+            let expected = solve_all(general, &assignment);
             let kernel = if seed % 2 == 0 { Kernel::best() } else { Kernel::Portable };
-            assert!(graded(Survey::new(&template, kernel), &marks) == expected, "seed {seed}");
+            assert!(
+                solve_all(Solver::new(&template, kernel), &assignment) == expected,
+                "seed {seed}"
+            );
             solvable += expected.1.len();
         }
     }

@@ -47,21 +47,21 @@ impl Placing {
     }
 }
 
-/// A position: its class along the other axis, and the order in which that meets the pieces.
+/// The position after a tilt: its class along the other axis, and the order in which that meets the pieces.
 #[derive(Clone, Copy)]
-pub(super) struct Turn {
+pub(super) struct Successor {
     pub(super) class: u32,
     pub(super) order: u32,
 }
 
 /// A tilt by which some pieces leave.
-pub(super) struct Exit {
+pub(super) struct Departure {
     pub(super) from: u32,
     /// A bit for each of them.
     pub(super) leaving: u32,
     /// The rest, along this axis and along the other.
     pub(super) class: u32,
-    pub(super) turn: Turn,
+    pub(super) turn: Successor,
 }
 
 /// The classes of so many pieces along one axis.
@@ -70,8 +70,8 @@ pub(super) struct Classes {
     /// For each class, its pieces when they are at the low ends of their runs.
     packed: Vec<[u8; MOST_PIECES]>,
     /// For each class, where the two tilts lead, unless pieces leave.
-    pub(super) turns: Vec<[Turn; 2]>,
-    pub(super) exits: Vec<Exit>,
+    pub(super) turns: Vec<[Successor; 2]>,
+    pub(super) exits: Vec<Departure>,
 }
 
 /// The number of each class of one axis among those of as many pieces, by its code.
@@ -195,7 +195,7 @@ impl Axes {
         for axis in 0..2 {
             let mut turns = std::mem::take(&mut self.classes[pieces][axis].turns);
             let mut exits = std::mem::take(&mut self.classes[pieces][axis].exits);
-            let nowhere = Turn { class: NO_CLASS, order: 0 };
+            let nowhere = Successor { class: NO_CLASS, order: 0 };
             let packed = &self.classes[pieces][axis].packed;
             turns.clear();
             turns.resize(packed.len(), [nowhere; 2]);
@@ -206,7 +206,7 @@ impl Axes {
                 }
                 for (side, own_turn) in turns.iter_mut().enumerate() {
                     let (rest, leaving) = tilt(&self.spots[axis], &packed[..pieces], side);
-                    let turn = || Turn {
+                    let turn = || Successor {
                         class: self.numbers[1 - axis].get(rest.codes[1]),
                         order: rest.order,
                     };
@@ -214,9 +214,9 @@ impl Axes {
                         *own_turn = turn();
                     } else if leaving.count_ones() < most_leaving {
                         let class = self.numbers[axis].get(rest.codes[0]);
-                        exits.push(Exit { from, leaving, class, turn: turn() });
+                        exits.push(Departure { from, leaving, class, turn: turn() });
                     } else if leaving.count_ones() == most_leaving {
-                        exits.push(Exit { from, leaving, class: NO_CLASS, turn: nowhere });
+                        exits.push(Departure { from, leaving, class: NO_CLASS, turn: nowhere });
                     }
                 }
             }

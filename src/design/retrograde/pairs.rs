@@ -1,20 +1,20 @@
-//! Surveys of two pieces, in a game that ends when either goes.
+//! Retrograde analysis for two pieces, in a game that ends when either leaves or they merge.
 //!
 //! Two pieces move as each would alone, unless both would end on one cell: only then does the rear
 //! one meet the other. So the positions before a move can be listed from a lone piece's tables,
 //! and the search runs backwards without ever making a move.
 
 use super::ways::{Spot, Ways};
-use super::{Engine, Tally, Visit, Wanted};
+use super::{Engine, Filter, Histogram, Visit};
 use crate::design::crew::Crew;
-use crate::design::graph::Grade;
-use crate::design::template::{Ground, Template};
+use crate::design::graph::Distance;
+use crate::design::template::{Layout, Template};
 use crate::level::{Cell, Collision, Colour, Condition, Piece, Position, Status, Tile};
 use crate::runtime::Stop;
 
-/// What the rules make of two pieces.
+/// How the events that can happen to two pieces end the game.
 #[derive(Clone, Copy)]
-pub(super) struct Game {
+pub(super) struct Endings {
     colours: [Colour; 2],
     /// Whether it wins when the first alone leaves, or the second alone.
     pub(super) wins_alone: [bool; 2],
@@ -29,18 +29,19 @@ pub(super) enum Meeting {
     Loses,
 }
 
-impl Game {
+impl Endings {
     pub(super) fn of(template: &Template) -> Option<Self> {
         let (level, rules) = (template.level(), template.level().rules());
         let is_beyond = template.may_have(|symbol| {
             let is_picky = matches!(symbol.tile, Tile::Hole(Some(_)));
             symbol.piece.is_some() || symbol.tile.can_be_spent() || is_picky
         });
-        let loose = template.split_kit().1;
-        if is_beyond || rules.wants(Condition::Cover) || loose.iter().any(|it| it.least < it.most) {
+        let placed = template.split_kit().1;
+        if is_beyond || rules.wants(Condition::Cover) || placed.iter().any(|it| it.least < it.most)
+        {
             return None;
         }
-        let colours = loose.iter().flat_map(|it| vec![it.symbol.piece; it.least]).flatten();
+        let colours = placed.iter().flat_map(|it| vec![it.symbol.piece; it.least]).flatten();
         let colours @ [first, second] = <[Colour; 2]>::try_from(Vec::from_iter(colours)).ok()?;
         let status = |staying: &[Colour]| {
             let pieces = staying.iter().map(|&colour| Piece { cell: Cell::new(0), colour });
@@ -57,7 +58,7 @@ impl Game {
             Collision::Crash => Meeting::Loses,
             Collision::Block | Collision::Merge => Meeting::Halts,
         };
-        (status(&colours) == Status::Playing).then_some(Game {
+        (status(&colours) == Status::Playing).then_some(Endings {
             colours,
             wins_alone: [wins(&[second], &[first])?, wins(&[first], &[second])?],
             wins_together: wins(&[], &colours)?,
@@ -71,70 +72,71 @@ impl Game {
 }
 
 pub(super) struct Pairs {
-    game: Game,
+    endings: Endings,
     ways: Ways,
     /// For each spot: a bit for each move that can leave a piece there, alone or behind the other.
     arrivals: Vec<u8>,
     is_free: Vec<bool>,
-    grades: Vec<Grade>,
+    distances: Vec<Distance>,
     queue: Vec<[Spot; 2]>,
 }
 
 /// The backward search. Of two pieces that are alike, the first has the lower spot.
 struct Search<'a, const ALIKE: bool> {
     spots: usize,
-    grades: &'a mut [Grade],
+    distances: &'a mut [Distance],
     queue: &'a mut [[Spot; 2]],
     queued: usize,
 }
 
 impl<const ALIKE: bool> Search<'_, ALIKE> {
-    /// Notes that a move from this position gives it this grade.
+    /// Notes that a move from this position gives it this distance.
     #[inline(always)]
-    fn offer(&mut self, first: Spot, second: Spot, grade: Grade) {
+    fn offer(&mut self, first: Spot, second: Spot, distance: Distance) {
         let pair = if ALIKE { [first.min(second), first.max(second)] } else { [first, second] };
-        let known = &mut self.grades[pair[0] as usize * self.spots + pair[1] as usize];
+        let known = &mut self.distances[pair[0] as usize * self.spots + pair[1] as usize];
         self.queue[self.queued] = pair;
-        self.queued += usize::from(*known == Grade::NO_WIN);
-        *known = known.or(grade);
+        self.queued += usize::from(*known == Distance::NO_WIN);
+        *known = known.or(distance);
     }
 
     #[inline(always)]
-    fn offer_all(&mut self, firsts: &[Spot], seconds: &[Spot], grade: Grade) {
+    fn offer_all(&mut self, firsts: &[Spot], seconds: &[Spot], distance: Distance) {
         for &first in firsts {
-            seconds.iter().for_each(|&second| self.offer(first, second, grade));
+            seconds.iter().for_each(|&second| self.offer(first, second, distance));
         }
     }
 
     /// Offers every two of `spots`, with piece number `front` on the one that is listed earlier.
     #[inline(always)]
-    fn offer_in_line(&mut self, spots: &[Spot], front: usize, grade: Grade) {
+    fn offer_in_line(&mut self, spots: &[Spot], front: usize, distance: Distance) {
         for (place, &ahead) in spots.iter().enumerate() {
             for &behind in &spots[place + 1..] {
                 let pair = [ahead, behind];
-                self.offer(pair[front], pair[1 - front], grade);
+                self.offer(pair[front], pair[1 - front], distance);
             }
         }
     }
 
-    fn offer_wins(&mut self, game: &Game, ways: &Ways) {
-        let grade = Grade::WON.before();
+    fn offer_wins(&mut self, endings: &Endings, ways: &Ways) {
+        let distance = Distance::WON.before();
         for way in &ways.by_move {
             let leaving = way.sources(ways.gone());
             for staying in (0..ways.gone()).filter(|&spot| way.ends[spot as usize] != ways.gone()) {
-                if game.wins_alone[0] {
-                    self.offer_all(leaving, &[staying], grade);
+                if endings.wins_alone[0] {
+                    self.offer_all(leaving, &[staying], distance);
                 }
-                if game.wins_alone[1] && !ALIKE {
-                    self.offer_all(&[staying], leaving, grade);
+                if endings.wins_alone[1] && !ALIKE {
+                    self.offer_all(&[staying], leaving, distance);
                 }
             }
-            if game.wins_together {
-                self.offer_in_line(leaving, 0, grade);
-                self.offer_in_line(if ALIKE { &[] } else { leaving }, 1, grade);
+            if endings.wins_together {
+                self.offer_in_line(leaving, 0, distance);
+                self.offer_in_line(if ALIKE { &[] } else { leaving }, 1, distance);
             }
-            if game.meeting == Meeting::Wins {
-                (0..ways.gone()).for_each(|spot| self.offer_in_line(way.sources(spot), 0, grade));
+            if endings.meeting == Meeting::Wins {
+                (0..ways.gone())
+                    .for_each(|spot| self.offer_in_line(way.sources(spot), 0, distance));
             }
         }
     }
@@ -142,16 +144,27 @@ impl<const ALIKE: bool> Search<'_, ALIKE> {
 
 impl Pairs {
     pub(super) fn new(template: &Template) -> Option<Self> {
-        let (game, ways) = (Game::of(template)?, Ways::default());
-        Some(Pairs { game, ways, arrivals: vec![], is_free: vec![], grades: vec![], queue: vec![] })
+        let (endings, ways) = (Endings::of(template)?, Ways::default());
+        Some(Pairs {
+            endings,
+            ways,
+            arrivals: vec![],
+            is_free: vec![],
+            distances: vec![],
+            queue: vec![],
+        })
     }
 
-    fn search<const ALIKE: bool>(&mut self, tally: &mut Tally, crew: &Crew) -> Result<(), Stop> {
+    fn search<const ALIKE: bool>(
+        &mut self,
+        histogram: &mut Histogram,
+        crew: &Crew,
+    ) -> Result<(), Stop> {
         let (ways, spots) = (&self.ways, self.ways.cells.len());
-        let (grades, queue) = (&mut self.grades[..], &mut self.queue[..]);
-        let mut search = Search::<ALIKE> { spots, grades, queue, queued: 0 };
-        search.offer_wins(&self.game, ways);
-        let halts = self.game.meeting == Meeting::Halts;
+        let (distances, queue) = (&mut self.distances[..], &mut self.queue[..]);
+        let mut search = Search::<ALIKE> { spots, distances, queue, queued: 0 };
+        search.offer_wins(&self.endings, ways);
+        let halts = self.endings.meeting == Meeting::Halts;
         let mut done = 0;
         while done < search.queued {
             let [first, second] = search.queue[done];
@@ -160,19 +173,19 @@ impl Pairs {
             if done % (1 << 16) == 0 {
                 crew.check()?;
             }
-            let grade = search.grades[first * spots + second];
+            let distance = search.distances[first * spots + second];
             if self.is_free[first] & self.is_free[second] {
-                tally.add(grade, 1);
+                histogram.add(distance, 1);
             }
             let mut moves = self.arrivals[first] & self.arrivals[second];
             while moves != 0 {
                 let way = &ways.by_move[moves.trailing_zeros() as usize % 4];
                 moves &= moves - 1;
                 let sources = [way.sources(first as Spot), way.sources(second as Spot)];
-                search.offer_all(sources[0], sources[1], grade.before());
+                search.offer_all(sources[0], sources[1], distance.before());
                 for front in 0..2 {
                     if halts && way.behind[pair[front]] as usize == pair[1 - front] {
-                        search.offer_in_line(sources[front], front, grade.before());
+                        search.offer_in_line(sources[front], front, distance.before());
                     }
                 }
             }
@@ -182,17 +195,22 @@ impl Pairs {
 }
 
 impl Engine for Pairs {
-    fn solve(&mut self, ground: &Ground, tally: &mut Tally, crew: &Crew) -> Result<bool, Stop> {
-        self.ways.set(&ground.level);
+    fn solve(
+        &mut self,
+        layout: &Layout,
+        histogram: &mut Histogram,
+        crew: &Crew,
+    ) -> Result<bool, Stop> {
+        self.ways.set(&layout.level);
         let spots = self.ways.cells.len();
         let positions = spots.saturating_mul(spots);
-        crew.afford(positions.saturating_mul(size_of::<Grade>() + size_of::<[Spot; 2]>()))?;
-        self.grades.clear();
-        self.grades.resize(positions, Grade::NO_WIN);
+        crew.afford(positions.saturating_mul(size_of::<Distance>() + size_of::<[Spot; 2]>()))?;
+        self.distances.clear();
+        self.distances.resize(positions, Distance::NO_WIN);
         self.queue.resize(self.queue.len().max(positions), [0; 2]);
         self.is_free.clear();
         self.is_free.resize(spots, false);
-        ground.free.iter().for_each(|&cell| self.is_free[self.ways.spot(cell) as usize] = true);
+        layout.free.iter().for_each(|&cell| self.is_free[self.ways.spot(cell) as usize] = true);
         self.arrivals.clear();
         self.arrivals.resize(spots + 1, 0);
         for (bit, way) in self.ways.by_move.iter().enumerate() {
@@ -203,27 +221,27 @@ impl Engine for Pairs {
                 }
             }
         }
-        match self.game.is_alike() {
-            true => self.search::<true>(tally, crew)?,
-            false => self.search::<false>(tally, crew)?,
+        match self.endings.is_alike() {
+            true => self.search::<true>(histogram, crew)?,
+            false => self.search::<false>(histogram, crew)?,
         }
         Ok(true)
     }
 
     fn each(
         &self,
-        ground: &Ground,
-        wanted: &Wanted,
+        layout: &Layout,
+        wanted: &Filter,
         visit: Visit,
         crew: &Crew,
     ) -> Result<(), Stop> {
-        for &first in &ground.free {
+        for &first in &layout.free {
             crew.check()?;
-            let row = &self.grades[self.ways.spot(first) as usize * self.ways.cells.len()..];
-            for &second in &ground.free {
-                let grade = row[self.ways.spot(second) as usize];
-                if let Some(length) = grade.length().filter(|_| wanted.accepts(grade)) {
-                    let pieces = [first, second].into_iter().zip(self.game.colours);
+            let row = &self.distances[self.ways.spot(first) as usize * self.ways.cells.len()..];
+            for &second in &layout.free {
+                let distance = row[self.ways.spot(second) as usize];
+                if let Some(length) = distance.length().filter(|_| wanted.accepts(distance)) {
+                    let pieces = [first, second].into_iter().zip(self.endings.colours);
                     let pieces = pieces.map(|(cell, colour)| Piece { cell, colour });
                     visit(length, &|| pieces.clone().collect());
                 }

@@ -6,13 +6,13 @@
 //! round, into classes that so many moves cannot tell apart. The last round that splits a class is
 //! the greatest length.
 
-use super::pairs::{Game, Meeting};
+use super::pairs::{Endings, Meeting};
 use super::ways::{Spot, Ways};
 use crate::design::template::Template;
 use crate::level::{Level, Tile};
 
 #[derive(Default)]
-pub(in crate::design) struct Twins {
+pub(in crate::design) struct Refinement {
     ways: Ways,
     classes: Vec<u16>,
     sizes: Vec<usize>,
@@ -23,16 +23,16 @@ pub(in crate::design) struct Twins {
     last_touched: Vec<usize>,
 }
 
-impl Twins {
+impl Refinement {
     /// `None` unless the rules are as above, and a start may be wherever a piece may stand.
     pub(in crate::design) fn new(template: &Template) -> Option<Self> {
-        let game = Game::of(template)?;
-        let applies = game.wins_alone == [true; 2]
-            && !game.wins_together
-            && game.meeting == Meeting::Loses
+        let endings = Endings::of(template)?;
+        let applies = endings.wins_alone == [true; 2]
+            && !endings.wins_together
+            && endings.meeting == Meeting::Loses
             && template.floor().len() < usize::from(u16::MAX)
             && !template.may_have(|symbol| matches!(symbol.tile, Tile::Stop | Tile::Target(_)));
-        applies.then(Twins::default)
+        applies.then(Refinement::default)
     }
 
     /// The greatest length of a start, or 0 if none wins. The level's limit plays no part.

@@ -4,23 +4,23 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-use crate::design::template::{Marks, Stock, Template};
+use crate::design::template::{Assignment, Entry, Template};
 use crate::level::{Condition, Move, Status, Tile};
 
-pub(super) struct Sketch<'a> {
+pub(super) struct Candidate<'a> {
     template: &'a Template,
     /// The entries of the kit that it places.
-    kit: &'a [Stock],
-    pub(super) marks: Marks,
-    /// How often each mark occurs, and the fewest and most times that it may.
+    kit: &'a [Entry],
+    pub(super) assignment: Assignment,
+    /// How often each choice occurs, and the fewest and most times that it may.
     counts: Vec<usize>,
     bounds: Vec<(usize, usize)>,
-    /// The marks that the last change replaced.
+    /// The places and choices that the last change replaced.
     replaced: Vec<(usize, u8)>,
 }
 
-impl<'a> Sketch<'a> {
-    /// With `pieces`, it places the loose pieces too. Unless it is `crowded`, it leaves about two
+impl<'a> Candidate<'a> {
+    /// With `pieces`, it places the kit's pieces too. Unless it is `crowded`, it leaves about two
     /// thirds of the floor bare where the kit allows, since full boards make dull levels.
     pub(super) fn new(
         template: &'a Template,
@@ -30,75 +30,76 @@ impl<'a> Sketch<'a> {
     ) -> Self {
         let cells = template.floor().len();
         let kit = if pieces { template.kit() } else { template.split_kit().0 };
-        let least = |kit: &[Stock]| kit.iter().map(|stock| stock.least).sum::<usize>();
+        let least = |kit: &[Entry]| kit.iter().map(|entry| entry.least).sum::<usize>();
         let mut spare = cells - least(template.kit());
         let mut kinds = Vec::from_iter((1..).zip(kit));
         kinds.shuffle(rng);
-        let mut marks = Vec::with_capacity(cells);
-        for (kind, stock) in kinds {
-            let most = (stock.most - stock.least).min(if crowded { spare } else { spare / 3 });
+        let mut assignment = Vec::with_capacity(cells);
+        for (kind, entry) in kinds {
+            let most = (entry.most - entry.least).min(if crowded { spare } else { spare / 3 });
             let extra = rng.random_range(if crowded { 0 } else { most / 2 }..=most);
-            marks.resize(marks.len() + stock.least + extra, kind);
+            assignment.resize(assignment.len() + entry.least + extra, kind);
             spare -= extra;
         }
-        marks.resize(cells, 0);
-        marks.shuffle(rng);
+        assignment.resize(cells, 0);
+        assignment.shuffle(rng);
         let mut counts = vec![0; kit.len() + 1];
-        marks.iter().for_each(|&mark| counts[usize::from(mark)] += 1);
+        assignment.iter().for_each(|&choice| counts[usize::from(choice)] += 1);
         let mut bounds = vec![(least(&template.kit()[kit.len()..]), cells)];
-        bounds.extend(kit.iter().map(|stock| (stock.least, stock.most)));
-        let mut sketch = Sketch { template, kit, marks, counts, bounds, replaced: Vec::new() };
+        bounds.extend(kit.iter().map(|entry| (entry.least, entry.most)));
+        let mut candidate =
+            Candidate { template, kit, assignment, counts, bounds, replaced: Vec::new() };
         if pieces && !crowded && template.level().rules().wants(Condition::Cover) {
-            sketch.aim_targets(rng);
+            candidate.aim_targets(rng);
         }
-        sketch
+        candidate
     }
 
     /// Moves the kit's targets to where random play leaves the pieces. Targets that are strewn at
     /// random can hardly ever be covered all at once.
     fn aim_targets(&mut self, rng: &mut ChaCha8Rng) {
-        let level = self.template.ground(&self.marks).level;
-        let (mut position, mut best) = (level.start(), (0, self.marks.clone()));
+        let level = self.template.layout(&self.assignment).level;
+        let (mut position, mut best) = (level.start(), (0, self.assignment.clone()));
         for _ in 0..60 {
             let (after, status) = level.play(&position, Move::ALL[rng.random_range(0..4)]);
             if status == Status::Lost {
                 continue;
             }
             position = after;
-            let mut marks = self.marks.clone();
+            let mut assignment = self.assignment.clone();
             let mut aimed = Vec::new();
             for piece in &position.pieces {
                 let Ok(place) = self.template.floor().binary_search(&piece.cell) else { continue };
                 let fits = |at: &usize| {
                     let symbol =
-                        marks[*at].checked_sub(1).map(|it| self.kit[usize::from(it)].symbol);
+                        assignment[*at].checked_sub(1).map(|it| self.kit[usize::from(it)].symbol);
                     symbol.is_some_and(|symbol| {
                         matches!(symbol.tile, Tile::Target(wanted) if piece.colour.fits(wanted))
                             && symbol.piece.is_none()
                             && !aimed.contains(at)
                     })
                 };
-                let places = (marks[place] == 0).then_some(0..marks.len());
+                let places = (assignment[place] == 0).then_some(0..assignment.len());
                 if let Some(target) = places.unwrap_or(place..place + 1).find(fits) {
-                    marks.swap(place, target);
+                    assignment.swap(place, target);
                     aimed.push(place);
                 }
             }
             if aimed.len() >= best.0 {
-                best = (aimed.len(), marks);
+                best = (aimed.len(), assignment);
             }
         }
-        self.marks = best.1;
+        self.assignment = best.1;
     }
 
     /// Makes a small change. False if it finds none to make.
     pub(super) fn change(&mut self, rng: &mut ChaCha8Rng) -> bool {
         self.replaced.clear();
-        if self.kit.is_empty() || self.marks.is_empty() {
+        if self.kit.is_empty() || self.assignment.is_empty() {
             return false;
         }
-        for _ in 0..8 * self.marks.len() {
-            let mut place = rng.random_range(0..self.marks.len());
+        for _ in 0..8 * self.assignment.len() {
+            let mut place = rng.random_range(0..self.assignment.len());
             self.change_at(place, rng);
             if !self.replaced.is_empty() {
                 while rng.random_bool(0.25) {
@@ -112,19 +113,19 @@ impl<'a> Sketch<'a> {
     }
 
     pub(super) fn undo(&mut self) {
-        for (place, mark) in std::mem::take(&mut self.replaced).into_iter().rev() {
-            self.set(place, mark);
+        for (place, choice) in std::mem::take(&mut self.replaced).into_iter().rev() {
+            self.set(place, choice);
         }
     }
 
     fn change_at(&mut self, place: usize, rng: &mut ChaCha8Rng) {
-        let old = self.marks[place];
+        let old = self.assignment[place];
         let other = match rng.random_range(0..10) {
             0..4 => self.near(place, rng),
-            4 => rng.random_range(0..self.marks.len()),
+            4 => rng.random_range(0..self.assignment.len()),
             _ => {
-                let can_grow = |&mark: &usize| self.counts[mark] < self.bounds[mark].1;
-                let others = (0..self.counts.len()).filter(|&mark| mark != usize::from(old));
+                let can_grow = |&choice: &usize| self.counts[choice] < self.bounds[choice].1;
+                let others = (0..self.counts.len()).filter(|&choice| choice != usize::from(old));
                 if self.counts[usize::from(old)] > self.bounds[usize::from(old)].0
                     && let Some(&new) = Vec::from_iter(others.filter(can_grow)).choose(rng)
                 {
@@ -133,8 +134,8 @@ impl<'a> Sketch<'a> {
                 return;
             }
         };
-        if self.marks[other] != old {
-            self.set(place, self.marks[other]);
+        if self.assignment[other] != old {
+            self.set(place, self.assignment[other]);
             self.set(other, old);
         }
     }
@@ -149,10 +150,10 @@ impl<'a> Sketch<'a> {
         cell.and_then(|cell| floor.binary_search(&cell).ok()).unwrap_or(place)
     }
 
-    fn set(&mut self, place: usize, mark: u8) {
-        let old = std::mem::replace(&mut self.marks[place], mark);
+    fn set(&mut self, place: usize, choice: u8) {
+        let old = std::mem::replace(&mut self.assignment[place], choice);
         self.counts[usize::from(old)] -= 1;
-        self.counts[usize::from(mark)] += 1;
+        self.counts[usize::from(choice)] += 1;
         self.replaced.push((place, old));
     }
 }

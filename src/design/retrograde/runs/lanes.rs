@@ -1,20 +1,20 @@
-//! The grades of every colouring of some pieces, side by side in a few vectors.
+//! The distances of every colouring of some pieces, side by side in a few vectors.
 //!
 //! A colouring says which pieces, counted along the rows or along the columns, must leave. Its byte
 //! is 0 where no win follows, 254 at a win and two less for each move, plus one if several
 //! solutions are shortest.
 
-use crate::design::graph::Grade;
+use crate::design::graph::Distance;
 use crate::kernel::Shuffle;
 
 pub(super) const WON: u8 = 254;
 /// As an index: no colouring, so that the result is 0.
 const NOWHERE: u8 = 255;
 
-pub(super) fn grade(byte: u8) -> Grade {
+pub(super) fn distance(byte: u8) -> Distance {
     match byte {
-        0 | 1 => Grade::NO_WIN,
-        _ => Grade::new(usize::from(WON / 2 - byte / 2), byte & 1 == 0),
+        0 | 1 => Distance::NO_WIN,
+        _ => Distance::new(usize::from(WON / 2 - byte / 2), byte & 1 == 0),
     }
 }
 
@@ -59,7 +59,7 @@ impl<const BLOCKS: usize> Lanes<BLOCKS> {
         self.zip(self, |byte, _| byte.saturating_sub(2))
     }
 
-    /// For each colouring, the grade of the one that `indices` turns it into.
+    /// For each colouring, the distance of the one that `indices` turns it into.
     #[inline(always)]
     pub(super) fn through(self, indices: Self, with: impl Shuffle) -> Self {
         let mut result = Self::LOST;

@@ -1,10 +1,10 @@
-//! Surveys of games like ThinkFun's: pieces slide, one colour must leave and one must not.
+//! Retrograde analysis for games like ThinkFun's: pieces slide, one colour must leave and one must not.
 //!
 //! A *run* is a stretch of a row or column between walls or holes. What a tilt does depends only
 //! on how many pieces each run along it holds, which is the position's *class* on that axis, and
-//! on the order of their colours. So only classes are graded, for the best solution that begins
-//! along their axis, and all colourings of a class at once. A start is as good as the better of
-//! its two classes.
+//! on the order of their colours. So distances are found only for classes, each for the best
+//! solution that begins along its axis, and for all its colourings at once. The distance of a start
+//! is the lesser of those of its two classes.
 //!
 //! ```text
 //! G.B#..G     .GB#G..     both tilt left to GB.#G.. and right to .GB#..G
@@ -21,9 +21,9 @@ use std::ops::RangeInclusive;
 use classes::{Axes, Placing, Spot};
 use lanes::{Colourings, Lanes};
 
-use super::{Engine, Tally, Visit, Wanted};
+use super::{Engine, Filter, Histogram, Visit};
 use crate::design::crew::Crew;
-use crate::design::template::{Choices, Ground, Template};
+use crate::design::template::{Combinations, Layout, Template};
 use crate::kernel::{PortableShuffle, Shuffle, VectorShuffle};
 use crate::level::{Collision, Colour, Condition, Motion, Piece, Tile};
 use crate::runtime::Kernel;
@@ -31,30 +31,31 @@ use crate::runtime::Stop;
 
 pub(super) const MOST_CELLS: usize = 64;
 const MOST_PIECES: usize = 8;
-/// More than a class takes for its number, its pieces and its tilts.
+/// An upper bound on the bytes that a class takes for its number, its pieces and its tilts.
 const CLASS_BYTES: usize = 160;
 
-struct Game {
+/// The two colours, and how many pieces of each the kit may place.
+struct Roles {
     /// The colour that is kept, then the one that must leave.
     colours: [Colour; 2],
     keepers: RangeInclusive<usize>,
     leavers: RangeInclusive<usize>,
 }
 
-impl Game {
+impl Roles {
     fn of(template: &Template) -> Option<Self> {
         let rules = template.level().rules();
         let mut aims = rules.goal.iter().filter(|part| !matches!(part, Condition::Keep(_)));
         let (Some(&Condition::Clear(leaver)), None) = (aims.next(), aims.next()) else {
             return None;
         };
-        let mut game = Game { colours: [leaver; 2], keepers: 0..=0, leavers: 0..=0 };
-        for stock in template.split_kit().1.iter().filter(|stock| stock.most > 0) {
-            let (colour, counts) = (stock.symbol.piece?, stock.least..=stock.most);
+        let mut roles = Roles { colours: [leaver; 2], keepers: 0..=0, leavers: 0..=0 };
+        for entry in template.split_kit().1.iter().filter(|entry| entry.most > 0) {
+            let (colour, counts) = (entry.symbol.piece?, entry.least..=entry.most);
             match (colour == leaver, rules.wants(Condition::Keep(colour))) {
-                (true, false) => game.leavers = counts,
-                (false, true) if game.keepers == (0..=0) => {
-                    (game.colours[0], game.keepers) = (colour, counts);
+                (true, false) => roles.leavers = counts,
+                (false, true) if roles.keepers == (0..=0) => {
+                    (roles.colours[0], roles.keepers) = (colour, counts);
                 }
                 _ => return None,
             }
@@ -67,9 +68,9 @@ impl Game {
             symbol.piece.is_some() || !is_plain
         });
         let applies = (rules.motion, rules.collision) == (Motion::Slide, Collision::Block)
-            && *game.leavers.end() > 0
-            && game.most_pieces() <= MOST_PIECES;
-        (applies && !is_beyond).then_some(game)
+            && *roles.leavers.end() > 0
+            && roles.most_pieces() <= MOST_PIECES;
+        (applies && !is_beyond).then_some(roles)
     }
 
     fn most_pieces(&self) -> usize {
@@ -78,81 +79,81 @@ impl Game {
 }
 
 pub(super) fn applies(template: &Template) -> bool {
-    Game::of(template).is_some()
+    Roles::of(template).is_some()
 }
 
 pub(super) fn engine(template: &Template, kernel: Kernel) -> Option<Box<dyn Engine>> {
-    fn sized(game: Game, with: impl Shuffle + 'static) -> Box<dyn Engine> {
-        let choose = |ways, taken| ways * (game.most_pieces() - taken) / (taken + 1);
-        match (0..*game.leavers.end()).fold(1, choose) {
-            ..=16 => Box::new(Runs::<1, _>::new(game, with)),
-            17..=32 => Box::new(Runs::<2, _>::new(game, with)),
-            _ => Box::new(Runs::<5, _>::new(game, with)),
+    fn sized(roles: Roles, with: impl Shuffle + 'static) -> Box<dyn Engine> {
+        let choose = |ways, taken| ways * (roles.most_pieces() - taken) / (taken + 1);
+        match (0..*roles.leavers.end()).fold(1, choose) {
+            ..=16 => Box::new(Runs::<1, _>::new(roles, with)),
+            17..=32 => Box::new(Runs::<2, _>::new(roles, with)),
+            _ => Box::new(Runs::<5, _>::new(roles, with)),
         }
     }
-    let game = Game::of(template)?;
+    let roles = Roles::of(template)?;
     Some(match VectorShuffle::new(kernel) {
-        Some(with) => sized(game, with),
-        None => sized(game, PortableShuffle),
+        Some(with) => sized(roles, with),
+        None => sized(roles, PortableShuffle),
     })
 }
 
-struct Hand<const BLOCKS: usize> {
+struct SolvedSet<const BLOCKS: usize> {
     pieces: usize,
     leavers: usize,
     /// Whether the kit has it, or it only comes about in play.
-    is_dealt: bool,
+    is_in_kit: bool,
     colourings: Colourings<BLOCKS>,
     /// By axis, then by class.
-    grades: [Vec<Lanes<BLOCKS>>; 2],
+    distances: [Vec<Lanes<BLOCKS>>; 2],
 }
 
 struct Runs<const BLOCKS: usize, S> {
-    game: Game,
+    roles: Roles,
     with: S,
     axes: Axes,
-    /// Each comes straight after the hand with one leaver fewer.
-    hands: Vec<Hand<BLOCKS>>,
+    /// Each comes straight after the set with one leaver fewer.
+    sets: Vec<SolvedSet<BLOCKS>>,
     /// By axis, then by class: the best of the tilts by which pieces leave.
     by_exits: [Vec<Lanes<BLOCKS>>; 2],
 }
 
 impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
-    fn new(game: Game, with: S) -> Self {
-        let mut hands = Vec::new();
-        for keepers in game.keepers.clone() {
-            hands.extend((0..=*game.leavers.end()).map(|leavers| Hand {
+    fn new(roles: Roles, with: S) -> Self {
+        let mut sets = Vec::new();
+        for keepers in roles.keepers.clone() {
+            sets.extend((0..=*roles.leavers.end()).map(|leavers| SolvedSet {
                 pieces: keepers + leavers,
                 leavers,
-                is_dealt: game.leavers.contains(&leavers),
+                is_in_kit: roles.leavers.contains(&leavers),
                 colourings: Colourings::new(keepers + leavers, leavers),
-                grades: Default::default(),
+                distances: Default::default(),
             }));
         }
         let (axes, by_exits) = Default::default();
-        Runs { game, with, axes, hands, by_exits }
+        Runs { roles, with, axes, sets, by_exits }
     }
 
-    /// Grades the classes of a hand. False if a byte cannot hold some length.
+    /// Finds the distances of the classes of one set. False if a byte cannot hold some length.
     ///
-    /// After `k` passes, every grade of up to `k` moves is right, and none is too good.
+    /// After `k` passes, every distance of up to `k` moves is right, and none is too small.
     #[inline(always)]
-    fn grade(&mut self, hand: usize, crew: &Crew) -> Result<bool, Stop> {
-        let (smaller, hands) = self.hands.split_at_mut(hand);
-        let Hand { pieces, leavers, colourings, grades, .. } = &mut hands[0];
+    fn solve_set(&mut self, set: usize, crew: &Crew) -> Result<bool, Stop> {
+        let (smaller, sets) = self.sets.split_at_mut(set);
+        let SolvedSet { pieces, leavers, colourings, distances, .. } = &mut sets[0];
         let (classes, with) = (&self.axes.classes[*pieces], self.with);
         for axis in 0..2 {
-            for lanes in [&mut grades[axis], &mut self.by_exits[axis]] {
+            for lanes in [&mut distances[axis], &mut self.by_exits[axis]] {
                 lanes.clear();
                 lanes.resize(classes[axis].turns.len(), Lanes::LOST);
             }
             for exit in &classes[axis].exits {
                 let leaving = exit.leaving.count_ones() as usize;
                 let after = if leaving < *leavers {
-                    let rest = &smaller[hand - leaving];
+                    let rest = &smaller[set - leaving];
                     let turned = rest.colourings.turned[exit.turn.order as usize];
-                    let across = rest.grades[1 - axis][exit.turn.class as usize];
-                    rest.grades[axis][exit.class as usize].or(across.through(turned, with))
+                    let across = rest.distances[1 - axis][exit.turn.class as usize];
+                    rest.distances[axis][exit.class as usize].or(across.through(turned, with))
                 } else {
                     Lanes::WON
                 };
@@ -161,7 +162,7 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
                 *best = best.or(after);
             }
         }
-        let [mut own, mut other] = grades.each_mut();
+        let [mut own, mut other] = distances.each_mut();
         for pass in 0.. {
             if own.len() > 1 << 14 {
                 crew.check()?;
@@ -169,14 +170,14 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
             let (turns, by_exits) = (&classes[pass % 2].turns, &self.by_exits[pass % 2]);
             let (across, turned) = (&other[..], &colourings.turned[..]);
             let mut changes = Lanes::LOST;
-            for ((grade, turns), &by_exit) in own.iter_mut().zip(turns).zip(by_exits) {
+            for ((distance, turns), &by_exit) in own.iter_mut().zip(turns).zip(by_exits) {
                 let mut best = by_exit;
                 for turn in turns {
                     let after = across[turn.class as usize];
                     best = best.or(after.through(turned[turn.order as usize], with));
                 }
-                changes = changes.zip(grade.zip(best.before(), |a, b| a ^ b), u8::max);
-                *grade = best.before();
+                changes = changes.zip(distance.zip(best.before(), |a, b| a ^ b), u8::max);
+                *distance = best.before();
             }
             if std::hint::black_box(changes) == Lanes::LOST && pass > 0 {
                 break;
@@ -184,84 +185,95 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
             std::mem::swap(&mut own, &mut other);
         }
         let mut least = Lanes::WON;
-        for &lanes in grades.iter().flatten() {
+        for &lanes in distances.iter().flatten() {
             least = least.zip(lanes, |least, byte| least.min(byte.wrapping_sub(2)));
         }
         Ok(least.bytes().iter().all(|&byte| byte >= 2))
     }
 
     /// Visits the starts: the places in `free` of all pieces but the last, the place of that, the
-    /// hand, and the grades of its colourings along the rows. Spare lanes hold no win.
+    /// set, and the distances of its colourings along the rows. Spare lanes hold no win.
     #[inline(always)]
     fn starts(
         &self,
         free: &[Spot],
         crew: &Crew,
-        mut visit: impl FnMut(&[usize], usize, &Hand<BLOCKS>, Lanes<BLOCKS>),
+        mut visit: impl FnMut(&[usize], usize, &SolvedSet<BLOCKS>, Lanes<BLOCKS>),
     ) -> Result<(), Stop> {
-        for hand in self.hands.iter().filter(|hand| hand.is_dealt && hand.pieces <= free.len()) {
-            let Some(last_slot) = hand.pieces.checked_sub(1) else {
-                visit(&[], 0, hand, Lanes::WON_ALONE);
+        for set in self.sets.iter().filter(|set| set.is_in_kit && set.pieces <= free.len()) {
+            let Some(last_slot) = set.pieces.checked_sub(1) else {
+                visit(&[], 0, set, Lanes::WON_ALONE);
                 continue;
             };
-            let ([along, down], turned) = (&hand.grades, &hand.colourings.turned[..]);
+            let ([along, down], turned) = (&set.distances, &set.colourings.turned[..]);
             let (along, down, numbers) = (&along[..], &down[..], &self.axes.numbers);
             let mut placings = [Placing::default(); MOST_PIECES];
-            let (mut choices, mut changed) = (Choices::new(last_slot, free.len() - 1), Some(0));
+            let (mut combinations, mut changed) =
+                (Combinations::new(last_slot, free.len() - 1), Some(0));
             while let Some(first_changed) = changed {
                 if first_changed + 3 < last_slot {
                     crew.check()?;
                 }
-                let chosen = choices.chosen();
+                let chosen = combinations.chosen();
                 for slot in first_changed..last_slot {
                     placings[slot + 1] = placings[slot].with(&free[chosen[slot]], slot);
                 }
                 let (first, before) = (chosen.last().map_or(0, |it| it + 1), placings[last_slot]);
                 for (last, spot) in (first..).zip(&free[first..]) {
                     let Placing { codes, order, .. } = before.with(spot, last_slot);
-                    let mut grades = Lanes::WON_ALONE;
-                    if hand.leavers > 0 {
+                    let mut distances = Lanes::WON_ALONE;
+                    if set.leavers > 0 {
                         let down = down[numbers[1].get(codes[1]) as usize];
                         let down = down.through(turned[order as usize], self.with);
-                        grades = along[numbers[0].get(codes[0]) as usize].or(down);
+                        distances = along[numbers[0].get(codes[0]) as usize].or(down);
                     }
-                    visit(chosen, last, hand, grades);
+                    visit(chosen, last, set, distances);
                 }
-                changed = choices.advance();
+                changed = combinations.advance();
             }
         }
         Ok(())
     }
 
-    fn free_spots(&self, ground: &Ground) -> Vec<Spot> {
+    fn free_spots(&self, layout: &Layout) -> Vec<Spot> {
         let spots = self.axes.cells.iter().zip(&self.axes.spots[0]);
-        spots.filter(|(cell, _)| ground.free.binary_search(cell).is_ok()).map(|it| *it.1).collect()
+        spots.filter(|(cell, _)| layout.free.binary_search(cell).is_ok()).map(|it| *it.1).collect()
     }
 
     #[inline(always)]
-    fn survey(&mut self, ground: &Ground, tally: &mut Tally, crew: &Crew) -> Result<bool, Stop> {
-        let (fewest, most) = (*self.game.keepers.start(), self.game.most_pieces());
+    fn solve_layout(
+        &mut self,
+        layout: &Layout,
+        histogram: &mut Histogram,
+        crew: &Crew,
+    ) -> Result<bool, Stop> {
+        let (fewest, most) = (*self.roles.keepers.start(), self.roles.most_pieces());
         for pieces in fewest + 1..=most {
-            self.axes.link(pieces, (pieces - fewest).min(*self.game.leavers.end()) as u32, crew)?;
+            self.axes.link(
+                pieces,
+                (pieces - fewest).min(*self.roles.leavers.end()) as u32,
+                crew,
+            )?;
         }
-        for hand in 0..self.hands.len() {
-            if self.hands[hand].leavers > 0 && !self.grade(hand, crew)? {
+        for set in 0..self.sets.len() {
+            if self.sets[set].leavers > 0 && !self.solve_set(set, crew)? {
                 return Ok(false);
             }
         }
-        let free = self.free_spots(ground);
+        let free = self.free_spots(layout);
         // With one count for all lanes, each addition would wait for the last.
         let mut counts = [[0; 264]; 16];
         self.starts(
             &free,
             crew,
             #[inline(always)]
-            |_, _, hand, grades| {
+            |_, _, set, distances| {
                 for block in 0..BLOCKS {
                     for first in [0, 4, 8, 12] {
-                        if 16 * block + first < hand.colourings.masks.len() {
+                        if 16 * block + first < set.colourings.masks.len() {
                             for lane in first..first + 4 {
-                                counts[lane][usize::from(grades.bytes()[16 * block + lane])] += 1;
+                                counts[lane][usize::from(distances.bytes()[16 * block + lane])] +=
+                                    1;
                             }
                         }
                     }
@@ -271,7 +283,7 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
         for byte in (2..=lanes::WON).rev() {
             let starts = counts.iter().map(|lane| lane[usize::from(byte)]).sum();
             if starts > 0 {
-                tally.add(lanes::grade(byte), starts);
+                histogram.add(lanes::distance(byte), starts);
             }
         }
         Ok(true)
@@ -279,38 +291,44 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
 }
 
 impl<const BLOCKS: usize, S: Shuffle> Engine for Runs<BLOCKS, S> {
-    fn solve(&mut self, ground: &Ground, tally: &mut Tally, crew: &Crew) -> Result<bool, Stop> {
-        if !self.axes.set(&ground.level) {
+    fn solve(
+        &mut self,
+        layout: &Layout,
+        histogram: &mut Histogram,
+        crew: &Crew,
+    ) -> Result<bool, Stop> {
+        if !self.axes.set(&layout.level) {
             return Ok(false);
         }
-        let class_bytes = CLASS_BYTES + (self.game.leavers.end() + 1) * size_of::<Lanes<BLOCKS>>();
-        crew.afford(self.axes.count(self.game.most_pieces()).saturating_mul(class_bytes))?;
+        let class_bytes = CLASS_BYTES + (self.roles.leavers.end() + 1) * size_of::<Lanes<BLOCKS>>();
+        crew.afford(self.axes.count(self.roles.most_pieces()).saturating_mul(class_bytes))?;
         self.with.dispatch(
             #[inline(always)]
-            || self.survey(ground, tally, crew),
+            || self.solve_layout(layout, histogram, crew),
         )
     }
 
     fn each(
         &self,
-        ground: &Ground,
-        wanted: &Wanted,
+        layout: &Layout,
+        wanted: &Filter,
         visit: Visit,
         crew: &Crew,
     ) -> Result<(), Stop> {
         let is_wanted: [bool; 256] =
-            std::array::from_fn(|at| wanted.accepts(lanes::grade(at as u8)));
-        let free = self.free_spots(ground);
-        let mut report = |places: &[usize], last: usize, hand: &Hand<BLOCKS>, lane: usize, byte| {
-            let mask = hand.colourings.masks[lane] as usize;
-            let piece = |(slot, &place): (usize, &usize)| Piece {
-                cell: ground.free[place],
-                colour: self.game.colours[mask >> slot & 1],
+            std::array::from_fn(|at| wanted.accepts(lanes::distance(at as u8)));
+        let free = self.free_spots(layout);
+        let mut report =
+            |places: &[usize], last: usize, set: &SolvedSet<BLOCKS>, lane: usize, byte| {
+                let mask = set.colourings.masks[lane] as usize;
+                let piece = |(slot, &place): (usize, &usize)| Piece {
+                    cell: layout.free[place],
+                    colour: self.roles.colours[mask >> slot & 1],
+                };
+                let places = places.iter().chain([&last]).take(set.pieces).enumerate();
+                let length = lanes::distance(byte).length().expect("a wanted start wins");
+                visit(length, &|| places.clone().map(piece).collect());
             };
-            let places = places.iter().chain([&last]).take(hand.pieces).enumerate();
-            let length = lanes::grade(byte).length().expect("a wanted start wins");
-            visit(length, &|| places.clone().map(piece).collect());
-        };
         self.with.dispatch(
             #[inline(always)]
             || {
@@ -318,12 +336,12 @@ impl<const BLOCKS: usize, S: Shuffle> Engine for Runs<BLOCKS, S> {
                     &free,
                     crew,
                     #[inline(always)]
-                    |places, last, hand, grades| {
+                    |places, last, set, distances| {
                         for (lane, &byte) in
-                            grades.bytes()[..hand.colourings.masks.len()].iter().enumerate()
+                            distances.bytes()[..set.colourings.masks.len()].iter().enumerate()
                         {
                             if is_wanted[usize::from(byte)] {
-                                report(places, last, hand, lane, byte);
+                                report(places, last, set, lane, byte);
                             }
                         }
                     },

@@ -1,7 +1,7 @@
 //! Quick estimates of the longest start of a layout with two pieces. They guide a climb, and no
 //! length is ever reported from them.
 
-use super::pairs::{Game, Meeting};
+use super::pairs::{Endings, Meeting};
 use crate::design::template::Template;
 use crate::level::{Ahead, Motion, Move, Tile};
 
@@ -9,42 +9,42 @@ const MOST_SLIDING_CELLS: usize = 1024;
 const NO_EDGE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum Terrain {
     Floor,
     Wall,
     Exit,
 }
 
-pub(in crate::design) struct Rough {
-    game: Game,
+pub(in crate::design) struct Estimator {
+    endings: Endings,
     slides: bool,
-    /// The cells of the template's floor, and what each mark makes of one.
+    /// The cells of the template's floor, and what each choice makes of one.
     floor: Vec<usize>,
-    by_mark: Vec<Kind>,
+    by_choice: Vec<Terrain>,
     /// For each cell, and for two more that stand for whatever blocks and for the open edge.
-    kinds: Vec<Kind>,
+    kinds: Vec<Terrain>,
     ahead: Vec<[u32; 4]>,
     on_open_edge: Vec<u32>,
-    slider: Slider,
+    classes: ClassSearch,
     unvisited: Vec<bool>,
     queue: Vec<u32>,
 }
 
-fn kind(tile: Tile) -> Kind {
+fn kind(tile: Tile) -> Terrain {
     match tile {
-        Tile::Wall => Kind::Wall,
-        Tile::Hole(_) => Kind::Exit,
-        _ => Kind::Floor,
+        Tile::Wall => Terrain::Wall,
+        Tile::Hole(_) => Terrain::Exit,
+        _ => Terrain::Floor,
     }
 }
 
-impl Rough {
+impl Estimator {
     pub(in crate::design) fn new(template: &Template) -> Option<Self> {
-        let (game, level) = (Game::of(template)?, template.level());
+        let (endings, level) = (Endings::of(template)?, template.level());
         let (slides, cells) = (level.rules().motion == Motion::Slide, level.tiles().count());
-        let applies = match game.meeting {
+        let applies = match endings.meeting {
             Meeting::Halts => slides && cells <= MOST_SLIDING_CELLS,
-            Meeting::Loses => !slides && game.wins_alone == [true; 2] && !game.wins_together,
+            Meeting::Loses => !slides && endings.wins_alone == [true; 2] && !endings.wins_together,
             Meeting::Wins => false,
         };
         let place = |cell, side| match level.ahead(cell, side) {
@@ -54,38 +54,42 @@ impl Rough {
         };
         let ahead = Vec::from_iter(level.tiles().map(|it| Move::ALL.map(|side| place(it.0, side))));
         let is_open = |&cell: &u32| ahead[cell as usize].contains(&(cells as u32 + 1));
-        let laid = template.split_kit().0.iter().map(|stock| kind(stock.symbol.tile));
-        (applies && !template.may_have(|symbol| symbol.tile == Tile::Stop)).then(|| Rough {
-            game,
+        let laid = template.split_kit().0.iter().map(|entry| kind(entry.symbol.tile));
+        (applies && !template.may_have(|symbol| symbol.tile == Tile::Stop)).then(|| Estimator {
+            endings,
             slides,
             floor: template.floor().iter().map(|cell| cell.index()).collect(),
-            by_mark: [Kind::Floor].into_iter().chain(laid).collect(),
-            kinds: level.tiles().map(|it| kind(it.1)).chain([Kind::Wall, Kind::Exit]).collect(),
+            by_choice: [Terrain::Floor].into_iter().chain(laid).collect(),
+            kinds: level
+                .tiles()
+                .map(|it| kind(it.1))
+                .chain([Terrain::Wall, Terrain::Exit])
+                .collect(),
             on_open_edge: (0..cells as u32).filter(is_open).collect(),
             ahead: ahead.clone(),
-            slider: Slider::default(),
+            classes: ClassSearch::default(),
             unvisited: Vec::new(),
             queue: vec![0; cells + 1],
         })
     }
 
-    pub(in crate::design) fn longest(&mut self, marks: &[u8]) -> usize {
-        for (&cell, &mark) in self.floor.iter().zip(marks) {
-            self.kinds[cell] = self.by_mark[usize::from(mark)];
+    pub(in crate::design) fn longest(&mut self, assignment: &[u8]) -> usize {
+        for (&cell, &choice) in self.floor.iter().zip(assignment) {
+            self.kinds[cell] = self.by_choice[usize::from(choice)];
         }
         if !self.slides {
             return self.longest_walk();
         }
-        self.slider.find_runs(&self.kinds, &self.ahead);
-        self.slider.link(&self.game);
-        self.slider.depth()
+        self.classes.find_runs(&self.kinds, &self.ahead);
+        self.classes.link(&self.endings);
+        self.classes.depth()
     }
 
     /// The most steps that a lone piece needs to leave. With a second piece one step ahead of it,
     /// that start takes one step less.
     fn longest_walk(&mut self) -> usize {
         self.unvisited.clear();
-        self.unvisited.extend(self.kinds.iter().map(|&kind| kind == Kind::Floor));
+        self.unvisited.extend(self.kinds.iter().map(|&kind| kind == Terrain::Floor));
         let (unvisited, queue) = (&mut self.unvisited[..], &mut self.queue[..]);
         let mut visit = |queue: &mut [u32], queued: &mut usize, cell: u32| {
             queue[*queued] = cell;
@@ -93,8 +97,9 @@ impl Rough {
         };
         let (mut done, mut queued, mut steps) = (0, 0, 0);
         self.on_open_edge.iter().for_each(|&cell| visit(queue, &mut queued, cell));
-        if self.kinds[..self.ahead.len()].iter().fold(false, |any, &it| any | (it == Kind::Exit)) {
-            let holes = self.ahead.iter().zip(&self.kinds).filter(|it| *it.1 == Kind::Exit);
+        if self.kinds[..self.ahead.len()].iter().fold(false, |any, &it| any | (it == Terrain::Exit))
+        {
+            let holes = self.ahead.iter().zip(&self.kinds).filter(|it| *it.1 == Terrain::Exit);
             holes.flat_map(|it| it.0).for_each(|&cell| visit(queue, &mut queued, cell));
         }
         while done < queued {
@@ -121,34 +126,34 @@ struct Run {
 /// Backward search on classes, as in `runs`: an axis, and the run along it that holds each piece.
 /// The deepest class is as long as the longest start, or one move longer.
 #[derive(Default)]
-struct Slider {
+struct ClassSearch {
     runs: [Vec<Run>; 2],
     run_of: [Vec<u32>; 2],
     /// Lists of the tilts that lead to each class, and after those to a win and to a loss. Tilt
     /// `2 * class + side` is followed by `next[tilt]`.
     firsts: Vec<u32>,
     next: Vec<u32>,
-    is_graded: Vec<bool>,
+    is_reached: Vec<bool>,
     layers: [Vec<u32>; 2],
 }
 
-impl Slider {
-    fn find_runs(&mut self, kinds: &[Kind], ahead: &[[u32; 4]]) {
+impl ClassSearch {
+    fn find_runs(&mut self, kinds: &[Terrain], ahead: &[[u32; 4]]) {
         for (axis, (runs, run_of)) in self.runs.iter_mut().zip(&mut self.run_of).enumerate() {
             let next = |cell: u32, side: usize| ahead[cell as usize][2 * axis + side];
             let kind = |cell: u32| kinds[cell as usize];
             runs.clear();
             run_of.resize(ahead.len(), 0);
             for low in 0..ahead.len() as u32 {
-                if (kind(low) == Kind::Floor) & (kind(next(low, 0)) != Kind::Floor) {
+                if (kind(low) == Terrain::Floor) & (kind(next(low, 0)) != Terrain::Floor) {
                     let mut high = low;
                     run_of[low as usize] = runs.len() as u32;
-                    while kind(next(high, 1)) == Kind::Floor {
+                    while kind(next(high, 1)) == Terrain::Floor {
                         high = next(high, 1);
                         run_of[high as usize] = runs.len() as u32;
                     }
                     let exits =
-                        [kind(next(low, 0)) == Kind::Exit, kind(next(high, 1)) == Kind::Exit];
+                        [kind(next(low, 0)) == Terrain::Exit, kind(next(high, 1)) == Terrain::Exit];
                     runs.push(Run {
                         ends: [low, high],
                         behind: [next(low, 1), next(high, 0)],
@@ -160,7 +165,7 @@ impl Slider {
     }
 
     /// Two pieces in one run have two classes, one for each order. The second gets a spare column.
-    fn link(&mut self, game: &Game) {
+    fn link(&mut self, endings: &Endings) {
         let widths = [self.runs[0].len() + 1, self.runs[1].len() + 1];
         let bases = [0, widths[0].pow(2)];
         let won = bases[1] + widths[1].pow(2);
@@ -189,15 +194,16 @@ impl Slider {
                     for (column, second) in runs.iter().enumerate().filter(|it| it.0 != row) {
                         let to = match (leaves, second.exits[side]) {
                             (false, false) => across(end, second.ends[side]),
-                            (true, true) => ending(game.wins_together),
-                            _ => ending(game.wins_alone[usize::from(!leaves)]),
+                            (true, true) => ending(endings.wins_together),
+                            _ => ending(endings.wins_alone[usize::from(!leaves)]),
                         };
                         link(class(column), side, to);
                     }
                     if first.ends[0] != first.ends[1] {
                         let (low, high) = (end.min(behind), end.max(behind));
-                        let to =
-                            |a, b| if leaves { ending(game.wins_together) } else { across(a, b) };
+                        let to = |a, b| {
+                            if leaves { ending(endings.wins_together) } else { across(a, b) }
+                        };
                         link(class(row), side, to(low, high));
                         link(class(runs.len()), side, to(high, low));
                     }
@@ -208,11 +214,12 @@ impl Slider {
 
     /// Goes through the lists of a whole layer as one queue, which needs no branch for each.
     fn depth(&mut self) -> usize {
-        self.is_graded.clear();
-        self.is_graded.resize(self.firsts.len(), false);
+        self.is_reached.clear();
+        self.is_reached.resize(self.firsts.len(), false);
         self.layers.iter_mut().for_each(|layer| layer.resize(self.next.len() + 1, 0));
         let [mut tilts, mut later] = self.layers.each_mut().map(|layer| &mut layer[..]);
-        let (firsts, next, is_graded) = (&self.firsts[..], &self.next[..], &mut self.is_graded[..]);
+        let (firsts, next, is_reached) =
+            (&self.firsts[..], &self.next[..], &mut self.is_reached[..]);
         tilts[0] = firsts[firsts.len() - 2];
         let (mut queued, mut depth) = (usize::from(tilts[0] != NO_EDGE), 0);
         while queued > 0 {
@@ -222,7 +229,7 @@ impl Slider {
                 done += 1;
                 tilts[queued] = next[tilt];
                 queued += usize::from(next[tilt] != NO_EDGE);
-                let is_new = !std::mem::replace(&mut is_graded[tilt / 2], true);
+                let is_new = !std::mem::replace(&mut is_reached[tilt / 2], true);
                 later[queued_later] = firsts[tilt / 2];
                 queued_later += usize::from(is_new & (firsts[tilt / 2] != NO_EDGE));
                 grew |= is_new;

@@ -1,0 +1,42 @@
+//! How far a position is from a win, and whether only one way is that short.
+
+/// Stored as twice the fewest moves, plus one if several solutions have so few.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::design) struct Distance(u32);
+
+impl Distance {
+    pub(in crate::design) const WON: Distance = Distance(0);
+    pub(in crate::design) const NO_WIN: Distance = Distance(u32::MAX);
+
+    pub(in crate::design) fn new(length: usize, is_unique: bool) -> Self {
+        Distance(2 * length as u32 + u32::from(!is_unique))
+    }
+
+    #[inline(always)]
+    pub(in crate::design) fn length(self) -> Option<usize> {
+        (self != Distance::NO_WIN).then_some(self.0 as usize / 2)
+    }
+
+    #[inline(always)]
+    pub(in crate::design) fn is_unique(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    /// A place in a list of all distances.
+    #[inline(always)]
+    pub(in crate::design) fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The distance that a move to this position gives. A win must follow from it.
+    #[inline(always)]
+    pub(in crate::design) fn before(self) -> Self {
+        Distance(self.0 + 2)
+    }
+
+    /// The distance of a position at which different moves give these two.
+    #[inline(always)]
+    pub(in crate::design) fn or(self, other: Distance) -> Self {
+        Distance(self.0.min(other.0) | u32::from(self.0 ^ other.0 < 2))
+    }
+}

@@ -1,0 +1,168 @@
+//! Retrograde analysis: solves every start of one layout at once, backwards from the wins.
+//!
+//! `general` does that for any rules. `pairs` and `runs` are much faster where they apply.
+//! `refinement` and `estimate` give only the greatest length of a layout, for `generate` to climb on.
+
+mod estimate;
+mod general;
+mod pairs;
+mod refinement;
+mod runs;
+#[cfg(test)]
+mod tests;
+mod ways;
+
+use std::ops::RangeInclusive;
+
+pub(super) use estimate::Estimator;
+use general::General;
+pub(super) use general::Nearby;
+use pairs::Pairs;
+pub(super) use refinement::Refinement;
+
+use super::crew::Crew;
+use super::graph::Distance;
+use super::template::{Assignment, Layout, Template};
+use crate::level::{Level, Piece};
+use crate::runtime::Kernel;
+use crate::runtime::Stop;
+
+/// How many starts have each distance. Those from which no win follows are left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Histogram(Vec<u64>);
+
+impl Histogram {
+    #[inline(always)]
+    fn add(&mut self, distance: Distance, starts: u64) {
+        if distance != Distance::NO_WIN {
+            if self.0.len() <= distance.index() {
+                self.0.resize((distance.index() | 1) + 1, 0);
+            }
+            self.0[distance.index()] += starts;
+        }
+    }
+
+    /// Each length that `wanted` accepts and that some start has, with the number of those starts.
+    pub(super) fn lengths(&self, wanted: &Filter) -> impl DoubleEndedIterator<Item = (usize, u64)> {
+        let starts = |both: &[u64]| both[0] + if wanted.unique { 0 } else { both[1] };
+        (self.0.chunks(2).map(starts).enumerate())
+            .filter(|(length, starts)| *starts > 0 && wanted.lengths.contains(length))
+    }
+}
+
+/// Selects starts by their shortest solutions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Filter {
+    pub(super) lengths: RangeInclusive<usize>,
+    pub(super) unique: bool,
+}
+
+impl Filter {
+    /// Every start that can be won within the level's limit.
+    pub(super) fn solvable(level: &Level) -> Self {
+        Filter { lengths: 0..=level.limit().unwrap_or(usize::MAX), unique: false }
+    }
+
+    #[inline(always)]
+    fn accepts(&self, distance: Distance) -> bool {
+        distance.length().is_some_and(|length| self.lengths.contains(&length))
+            && (distance.is_unique() || !self.unique)
+    }
+}
+
+/// Is called with a start's length, and a function that lists its pieces.
+type Visit<'a> = &'a mut dyn FnMut(usize, &dyn Fn() -> Vec<Piece>);
+
+trait Engine {
+    /// Adds every start to the histogram. False, with nothing added, if it declines this layout.
+    fn solve(
+        &mut self,
+        layout: &Layout,
+        histogram: &mut Histogram,
+        crew: &Crew,
+    ) -> Result<bool, Stop>;
+
+    /// Visits the wanted starts of the last layout, always in the same order.
+    fn each(&self, layout: &Layout, wanted: &Filter, visit: Visit, crew: &Crew)
+    -> Result<(), Stop>;
+}
+
+/// Solves layouts of one template, and keeps its memory from one to the next.
+pub(super) struct Solver<'a> {
+    template: &'a Template,
+    /// The fastest first.
+    engines: Vec<Box<dyn Engine + 'a>>,
+    solved: Option<Solved>,
+    histogram: Histogram,
+}
+
+struct Solved {
+    assignment: Assignment,
+    layout: Layout,
+    engine: usize,
+}
+
+impl<'a> Solver<'a> {
+    pub(super) fn new(template: &'a Template, kernel: Kernel) -> Self {
+        let pairs = Pairs::new(template).map(|pairs| Box::new(pairs) as Box<dyn Engine>);
+        let mut engines = Vec::from_iter(pairs.or_else(|| runs::engine(template, kernel)));
+        engines.push(Box::new(General::new(template)));
+        Solver { template, engines, solved: None, histogram: Histogram::default() }
+    }
+
+    /// Takes whole boards for layouts, and solves only the starts that follow from a board's own.
+    pub(super) fn nearby(template: &'a Template, engine: Nearby<'a>) -> Self {
+        Solver {
+            template,
+            engines: vec![Box::new(engine)],
+            solved: None,
+            histogram: Histogram::default(),
+        }
+    }
+
+    /// Whether solving the layout with the most starts takes at most about `times` × 20 ms.
+    pub(super) fn is_quick(template: &Template, times: u128) -> bool {
+        let laid: usize = template.split_kit().0.iter().map(|entry| entry.least).sum();
+        let free = template.floor().len() - laid;
+        let starts_in_20_ms = match (Pairs::new(template), runs::applies(template)) {
+            (Some(_), _) => 1_000_000,
+            (None, true) if free < runs::MOST_CELLS => 10_000_000,
+            (None, _) => 100_000,
+        };
+        template.starts(free).is_some_and(|starts| starts <= starts_in_20_ms * times)
+    }
+
+    pub(super) fn solve(&mut self, assignment: &[u8], crew: &Crew) -> Result<&Histogram, Stop> {
+        if self.solved.as_ref().is_none_or(|solved| solved.assignment != assignment) {
+            self.solved = None;
+            self.histogram.0.clear();
+            let (layout, mut engine) = (self.template.layout(assignment), 0);
+            while !self.engines[engine].solve(&layout, &mut self.histogram, crew)? {
+                engine += 1;
+            }
+            self.solved = Some(Solved { assignment: assignment.to_vec(), layout, engine });
+        }
+        Ok(&self.histogram)
+    }
+
+    /// The wanted starts of the last layout that `pick` chooses, as levels with their `par`. It is
+    /// told each start's length, in an order that depends only on the template and the layout.
+    pub(super) fn levels(
+        &self,
+        wanted: &Filter,
+        crew: &Crew,
+        mut pick: impl FnMut(usize) -> bool,
+    ) -> Result<Vec<Level>, Stop> {
+        let Solved { layout, engine, .. } = self.solved.as_ref().expect("a layout is solved");
+        let mut levels = Vec::new();
+        let mut visit = |length, pieces: &dyn Fn() -> Vec<Piece>| {
+            if pick(length) {
+                let mut draft = layout.level.draft().clone();
+                (draft.pieces, draft.par) = (pieces(), Some(length));
+                levels.push(draft.finish().expect("a start stands on free cells"));
+            }
+        };
+        self.engines[*engine].each(layout, wanted, &mut visit, crew)?;
+        Ok(levels)
+    }
+}
