@@ -14,6 +14,7 @@ use super::{Exit, Failure, solve};
 use crate::format::Purpose;
 use crate::gather::{Gathering, Obstacle, Request, RequestError, gather};
 use crate::level::{Preset, counted};
+use crate::runtime::Context;
 use crate::{Level, Options, Outcome, Stop};
 
 const UNCONNECTED_HINT: &str = "`--largest` keeps only the largest connected part. In a picture or \
@@ -121,8 +122,8 @@ impl Args {
     }
 
     fn answer(&self, level: &Level, options: &Options) -> Report {
-        if options.trial {
-            // Each maze of a pack is owed the whole budget.
+        if Context::new(options).is_first_try() {
+            // A plan improves with time, so a short first try would give a worse answer.
             return Report::new(Exit::BudgetSpent, Body::Text(String::new()));
         }
         let line = ProgressLine::new();

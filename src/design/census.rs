@@ -4,10 +4,11 @@ use std::iter::Sum;
 use std::ops::{AddAssign, ControlFlow};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::crew::Crew;
+use super::graph::check_par;
 use super::retrograde::{Filter, Solver};
 use super::template::{Layouts, Template};
-use crate::runtime::{Options, Stop};
+use super::{context_for, jobs};
+use crate::runtime::{Context, Options, Stop};
 
 /// The work of solving every board that a template and its kit can make, or one shard of it.
 ///
@@ -175,14 +176,14 @@ impl Census {
         options: &Options,
         mut observe: impl FnMut(&Totals) -> ControlFlow<()> + Send,
     ) -> Result<(), Stop> {
-        let crew = Crew::new(options);
+        let context = &context_for(options);
         let (first, end, step) = (totals.layouts, self.layouts(), self.layouts.per_job());
         let lengths_seen = AtomicUsize::new(totals.by_length.len());
-        let job = |solver: &mut Solver, job: u64, crew: &Crew| {
+        let job = |solver: &mut Solver, job: u64, context: &Context| {
             let mut part = Totals::default();
             for place in (first + job * step..end).take(step as usize) {
                 let number = self.shard + place * self.shards;
-                self.add_layout(number, solver, lengths_seen.load(Relaxed), &mut part, crew)?;
+                self.add_layout(number, solver, lengths_seen.load(Relaxed), &mut part, context)?;
             }
             Ok(part)
         };
@@ -191,9 +192,9 @@ impl Census {
             lengths_seen.store(totals.by_length.len(), Relaxed);
             observe(totals)
         };
-        let jobs = 0..end.saturating_sub(first).div_ceil(step);
-        let solver = || Solver::new(&self.template, crew.kernel);
-        crew.in_order(jobs, solver, job, take).map_err(|cut| cut.cause)
+        let numbers = 0..end.saturating_sub(first).div_ceil(step);
+        let solver = || Solver::new(&self.template, context.kernel());
+        jobs::run(context, numbers, solver, job, take).map_err(|stopped| stopped.cause)
     }
 
     /// Earlier layouts have an example for any length below `lengths_seen`.
@@ -203,7 +204,7 @@ impl Census {
         solver: &mut Solver,
         lengths_seen: usize,
         totals: &mut Totals,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<(), Stop> {
         totals.layouts += 1;
         let assignment = self.layouts.get(number);
@@ -214,12 +215,15 @@ impl Census {
         let lengths_seen = lengths_seen.max(totals.by_length.len());
         totals.boards += weight * self.layouts.starts(number);
         let solvable = Filter::solvable(self.template.level());
-        for (length, starts) in solver.solve(&assignment, crew)?.lengths(&solvable) {
+        for (length, starts) in solver.solve(&assignment, context)?.lengths(&solvable) {
             totals.count(length, weight * starts);
         }
         if let Some(length) = totals.hardest().filter(|&length| length >= lengths_seen) {
             let (wanted, mut is_first) = (Filter { lengths: length..=length, unique: false }, true);
-            let levels = solver.levels(&wanted, crew, |_| std::mem::take(&mut is_first))?;
+            let levels = solver.levels(&wanted, context, |_| std::mem::take(&mut is_first))?;
+            // A search forwards may need more memory than the engine did. That fails no census.
+            check_par(&levels[0], context)
+                .or_else(|stop| if stop == Stop::Memory { Ok(()) } else { Err(stop) })?;
             totals.example = Some(Example { length, layout: number, text: levels[0].to_string() });
         }
         Ok(())

@@ -5,14 +5,15 @@
 
 mod analyze;
 mod census;
-mod crew;
 mod generate;
 mod graph;
+mod jobs;
 mod retrograde;
 mod table;
 mod template;
 
 pub use analyze::{Analysis, IdlePart, PartKind, RandomPlay, analyze, analyze_thoroughly};
+#[cfg(feature = "cli")]
 pub(crate) use analyze::{Idle, IdleEffort, Node, Part, Step, analyze_with, graph};
 #[cfg(feature = "cli")]
 pub(crate) use census::Example;
@@ -23,5 +24,10 @@ pub use table::{Table, table};
 pub(crate) use template::parse_range;
 pub use template::{KitError, Template};
 
-/// Generated levels for every preset, the shortest first, as the text of a `.tilt` pack.
-pub(crate) const GRADED_PACK: &str = include_str!("../../levels/graded.tilt");
+use crate::runtime::{Context, Options};
+
+/// The context of one call. Its memory is read once, since the default follows what is free.
+fn context_for(options: &Options) -> Context {
+    let context = Context::new(options);
+    context.with_memory(context.memory())
+}

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::crew::Crew;
+use super::context_for;
 use super::graph::{self, Explorer, Graph, Keys};
 use crate::kernel::Mover;
 use crate::level::{Level, Move, Piece, Position};
-use crate::runtime::{Options, Stop};
+use crate::runtime::{Context, Options, Stop};
 use crate::search::Unfinished;
 
 self_cell::self_cell!(
@@ -48,10 +48,10 @@ pub struct Table {
 ///
 /// If the time or the memory runs out, or the call is cancelled. The table must fit in memory.
 pub fn table(level: &Level, options: &Options) -> Result<Table, Unfinished> {
-    let crew = &Crew::new(options);
-    let explorer = Explorer::complete(level, crew)?;
+    let context = &context_for(options);
+    let explorer = Explorer::complete(level, context)?;
     let lower_bound = explorer.graph().lower_bound();
-    Table::new(level, explorer, crew).map_err(|cause| Unfinished { cause, lower_bound })
+    Table::new(level, explorer, context).map_err(|cause| Unfinished { cause, lower_bound })
 }
 
 impl Table {
@@ -59,14 +59,14 @@ impl Table {
     pub const NONE: u32 = graph::LOST;
 
     /// `explorer` has visited every position of `level`.
-    pub(super) fn new(level: &Level, explorer: Explorer, crew: &Crew) -> Result<Self, Stop> {
+    pub(super) fn new(level: &Level, explorer: Explorer, context: &Context) -> Result<Self, Stop> {
         let (mut graph, keys) = explorer.into_parts();
-        let distances = graph.distances(&crew.less(keys.bytes())?)?;
+        let distances = graph.distances(&context.reserve(keys.bytes() as u64)?)?;
         let length =
             |distance: graph::Distance| distance.length().map_or(Self::NONE, |moves| moves as u32);
         let distances = distances.into_iter().map(length).collect();
         graph.unmark_wins();
-        let packer = Packer::new(level.clone(), |level| graph::mover(level, crew));
+        let packer = Packer::new(level.clone(), |level| graph::mover(level, context));
         Ok(Table { packer, keys, graph, distances })
     }
 

@@ -26,7 +26,7 @@ const LONGEST_CUT: usize = 48;
 pub(super) fn anneal(instance: Instance, plan: &[Move], passes: usize, rng: &mut Rng) -> Vec<Move> {
     let mut annealer = Annealer::new(instance, rng);
     let (mut best, mut current) = (plan.to_vec(), plan.to_vec());
-    for left in (0..passes).rev().take_while(|_| instance.deadline.check().is_ok()) {
+    for left in (0..passes).rev().take_while(|_| instance.context.check().is_ok()) {
         annealer.temperature = (255 * left / passes) as u8;
         current = annealer.pass(&current);
         if current.len() <= best.len() {
@@ -80,7 +80,7 @@ impl<'a> Annealer<'a> {
         let blocks: Vec<&[Move]> = front.rchunks(length).rev().chain([back]).collect();
         let mut ends = vec![self.instance.last_safe(plan)];
         for block in blocks[1..].iter().rev() {
-            if self.instance.deadline.check().is_err() {
+            if self.instance.context.check().is_err() {
                 return plan.to_vec();
             }
             ends.push(self.instance.safe_before(block, ends[ends.len() - 1].clone()));
@@ -91,7 +91,7 @@ impl<'a> Annealer<'a> {
             let (mut block, mut end) = (block.to_vec(), ends.pop().expect("one for each block"));
             self.ends_anywhere =
                 ends.is_empty() && matches!(self.instance.objective, Objective::Together);
-            if self.instance.deadline.check().is_ok() {
+            if self.instance.context.check().is_ok() {
                 for _ in 0..SWEEPS_PER_PASS {
                     self.particles.copy_from(&entering);
                     self.sweep(&mut block, &end);

@@ -75,10 +75,10 @@ impl AStar {
             if self.bound >= to_beat.min(self.open.len()) {
                 return SliceEnd::NoneShorter;
             }
-            if work == 0 || (turn % 256 == 0 && instance.deadline.check().is_err()) {
+            if work == 0 || (turn % 256 == 0 && instance.context.check().is_err()) {
                 break;
             }
-            if self.bytes() > instance.memory {
+            if self.bytes() > instance.memory() {
                 return SliceEnd::OutOfMemory;
             }
             let Some(index) = self.open[self.bound].pop() else {

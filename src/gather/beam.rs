@@ -101,7 +101,7 @@ impl Beam<'_> {
         self.trail.clear();
         while let Some(layer) = self.layers.pop_front() {
             for node in layer {
-                self.instance.deadline.check().ok()?;
+                self.instance.context.check().ok()?;
                 if node.score < best.score {
                     best = node.clone();
                 }

@@ -63,7 +63,7 @@ fn meeting_bound(instance: Instance) -> u32 {
     for _ in 0..ROUNDS {
         let mut has_grown = false;
         for (group, (need, particle)) in neediest(instance, &[meeting]).into_iter().enumerate() {
-            if need > known[meeting.index()][group] && instance.deadline.check().is_ok() {
+            if need > known[meeting.index()][group] && instance.context.check().is_ok() {
                 has_grown = true;
                 let counts = count_moves(maze, &[particle], GROUPS[group], Search::Forward);
                 for spot in maze.spots() {
@@ -84,7 +84,7 @@ fn meeting_bound(instance: Instance) -> u32 {
 /// For each group, the most moves of it that a particle needs to reach `ends`, and that particle.
 fn neediest(instance: Instance, ends: &[Spot]) -> [(u32, Spot); GROUPS.len()] {
     GROUPS.map(|group| {
-        if instance.deadline.check().is_err() {
+        if instance.context.check().is_err() {
             return (0, instance.start[0]);
         }
         let counts = count_moves(instance.maze, ends, group, Search::Backward);

@@ -73,7 +73,7 @@ impl<'a> Greedy<'a> {
 
     /// Moves that merge the closest pair, or take a last particle to the goal.
     pub(super) fn next_moves(&mut self, spots: &[Spot]) -> Result<Vec<Move>, Stuck> {
-        self.instance.deadline.check()?;
+        self.instance.context.check()?;
         if let (&[last], Objective::Within(region)) = (spots, self.instance.objective) {
             return self.path(last, |spot| region.contains(spot)).ok_or(Stuck::Stranded(last));
         }
@@ -148,7 +148,7 @@ impl<'a> Greedy<'a> {
     fn chase(&mut self, mut chaser: Spot, mut chased: Spot) -> Result<Vec<Move>, Stuck> {
         let (maze, mut moves) = (self.instance.maze, Vec::new());
         while chaser != chased {
-            self.instance.deadline.check()?;
+            self.instance.context.check()?;
             for direction in
                 self.path(chaser, |at| at == chased).ok_or(Stuck::Apart(chaser, chased))?
             {
@@ -186,14 +186,14 @@ pub(super) fn search_pair(
         }
         visits += 1;
         if visits % 1024 == 0 {
-            instance.deadline.check()?;
+            instance.context.check()?;
         }
         // Two large parts with no cell in common would take every pair of them to rule out.
         let checks_parts = region.is_none() && visits == maze.spots().len() / 16 + 1;
         if checks_parts && !maze.reach(start[0]).meets(&maze.reach(start[1])) {
             return Ok(None);
         }
-        if nodes.len() > (instance.memory / BYTES_PER_PAIR).min(u32::MAX as usize / 2) {
+        if nodes.len() > (instance.memory() / BYTES_PER_PAIR).min(u32::MAX as usize / 2) {
             return Err(Stop::Memory);
         }
         for direction in Move::ALL {

@@ -4,7 +4,7 @@ use super::maze::Maze;
 use super::particles::Particles;
 use super::spot_set::{Spot, SpotSet};
 use crate::level::Move;
-use crate::runtime::Deadline;
+use crate::runtime::Context;
 
 pub(super) type Rng = rand::rngs::Xoshiro256PlusPlus;
 
@@ -22,9 +22,7 @@ pub(super) struct Instance<'a> {
     /// At least one spot, and no repeats.
     pub(super) start: &'a [Spot],
     pub(super) objective: &'a Objective,
-    pub(super) deadline: &'a Deadline,
-    /// The bytes that one thread may use.
-    pub(super) memory: usize,
+    pub(super) context: &'a Context,
 }
 
 impl Objective {
@@ -44,6 +42,10 @@ impl Objective {
 }
 
 impl<'a> Instance<'a> {
+    pub(super) fn memory(&self) -> usize {
+        usize::try_from(self.context.memory()).unwrap_or(usize::MAX)
+    }
+
     pub(super) fn particles(&self) -> Particles<'a> {
         Particles::new(self.maze, self.start)
     }

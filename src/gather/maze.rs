@@ -1,8 +1,9 @@
 //! Where each move takes a particle, as a table and as operations on sets of cells.
 
 use super::spot_set::{CHUNK_SPOTS, ChunkGrid, Spot, SpotSet};
-use crate::level::{Ahead, Level, Motion, Move, Tile};
-use crate::runtime::Kernel;
+use crate::level::{Level, Motion, Move, Tile};
+use crate::model::lone_moves;
+use crate::runtime::{Context, Kernel, Stop};
 
 /// What the maze and the greedy planner hold for each entry of a table of spots.
 const BYTES_PER_SPOT: usize = 40;
@@ -21,41 +22,27 @@ pub(super) struct Maze {
 }
 
 impl Maze {
-    #[cfg(test)]
-    pub(super) fn new(level: &Level, kernel: Kernel) -> Self {
-        Maze::within(level, kernel, usize::MAX).expect("there is no limit").0
-    }
-
-    /// The maze and the memory that it leaves, if it fits. `level` has walled edges, and neither
-    /// holes nor pits.
-    pub(super) fn within(level: &Level, kernel: Kernel, memory: usize) -> Option<(Self, usize)> {
-        let free = level.tiles().filter(|&(_, tile)| tile != Tile::Wall);
-        let places = free.map(|(cell, _)| level.row_column(cell));
+    /// The maze of a swarm that [`COVERS`](super::COVERS) allows, and the context less its memory.
+    pub(super) fn new(level: &Level, context: &Context) -> Result<(Self, Context), Stop> {
+        let free = || level.tiles().filter(|&(_, tile)| tile != Tile::Wall).map(|(cell, _)| cell);
+        let places = free().map(|cell| level.row_column(cell));
         let grid = ChunkGrid::new(level.height(), level.width(), places);
-        let left = memory.checked_sub(grid.len() * CHUNK_SPOTS * BYTES_PER_SPOT)?;
-        let cells = level.cells_where(|tile| tile != Tile::Wall);
+        let rest = context.reserve((grid.len() * CHUNK_SPOTS * BYTES_PER_SPOT) as u64)?;
         let spot_of = |cell| grid.spot(level.row_column(cell));
-        let slides = level.rules().motion == Motion::Slide;
         let mut next = vec![[Spot::default(); 4]; grid.len() * CHUNK_SPOTS];
         let mut open = Move::ALL.map(|_| SpotSet::empty(grid.len()));
         for direction in Move::ALL {
-            let way = direction.index();
-            // The furthest along comes first, so that a slide can take over the end of the next.
-            for turn in 0..cells.len() {
-                let cell = cells[if direction.ascends() { cells.len() - 1 - turn } else { turn }];
-                let spot = spot_of(cell);
-                next[spot.index()][way] = match level.ahead(cell, direction) {
-                    Ahead::Cell(ahead) => {
-                        open[way].insert(spot);
-                        let goes_on = slides && level.tile(ahead) != Tile::Stop;
-                        if goes_on { next[spot_of(ahead).index()][way] } else { spot_of(ahead) }
-                    }
-                    Ahead::Blocked | Ahead::Off => spot,
-                };
-            }
+            lone_moves(level, direction, |lone| {
+                let spot = spot_of(lone.from);
+                next[spot.index()][direction.index()] = spot_of(lone.to);
+                if lone.next.is_some() {
+                    open[direction.index()].insert(spot);
+                }
+            });
         }
-        let spots = cells.into_iter().map(spot_of).collect();
-        Some((Maze { grid, spots, next, open, slides, kernel }, left))
+        let (spots, slides) =
+            (free().map(spot_of).collect(), level.rules().motion == Motion::Slide);
+        Ok((Maze { grid, spots, next, open, slides, kernel: context.kernel() }, rest))
     }
 
     pub(super) fn spots(&self) -> &[Spot] {

@@ -36,7 +36,7 @@ mod tests;
 mod verify;
 
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use crate::format::swarm;
 pub use obstacle::Obstacle;
@@ -44,16 +44,26 @@ pub use request::{Request, RequestError};
 pub(crate) use verify::verify_plan;
 
 use crate::level::{Level, Move};
-use crate::runtime::{Options, Stop};
+use crate::model::{Feature, Features};
+use crate::runtime::{Context, Options, Stop};
 use crate::search::{Outcome, Solution, Unfinished};
 use instance::{Instance, Objective};
 use maze::Maze;
 use obstacle::{Cause, FirstPlan};
 use planner::Settings;
+use request::Fault;
 
+/// Under these, particles merge and never block or leave, and the maze never changes. So each moves
+/// as if it were alone, and a swarm is just a set of cells. Every planner, bound and proof here
+/// rests on that. A path can also be walked back, and a particle stays in its row or column.
+const COVERS: Features = {
+    use Feature::*;
+    Features::list(&[Slide, Step, WalledEdge, Merge, Left, Cover])
+        .with(&[Floor, Wall, ThinWall, Stop, Target])
+};
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// The least working memory, so that a small maze is answered even under a tiny budget.
-const LEAST_BYTES: usize = 1 << 20;
+const LEAST_BYTES: u64 = 1 << 20;
 
 /// The answer of [`gather`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,7 +106,8 @@ impl Gathering {
 ///
 /// # Errors
 ///
-/// If the maze has no free cell, or the cell to gather at is not a free one.
+/// If the maze has no free cell, the cell to gather at is not a free one, or the swarm has a rule
+/// that the planner does not handle.
 pub fn gather(
     level: &Level,
     request: &Request,
@@ -104,13 +115,46 @@ pub fn gather(
 ) -> Result<Gathering, RequestError> {
     let mut options = options.clone();
     options.timeout = options.timeout.or(request.effort.is_none().then_some(DEFAULT_TIMEOUT));
-    let (deadline, level) = (options.deadline(), swarm(level));
+    gather_in(level, request, &Context::new(&options))
+}
+
+/// The request must have an effort, or the context a timeout.
+pub(crate) fn gather_in(
+    level: &Level,
+    request: &Request,
+    context: &Context,
+) -> Result<Gathering, RequestError> {
+    let (started, level) = (Instant::now(), swarm(level));
+    check_features(Features::of(&level))?;
     let centre = request.centre(&level)?;
-    let budget = usize::try_from(options.working_memory()).unwrap_or(usize::MAX).max(LEAST_BYTES);
-    let Some((maze, memory)) = Maze::within(&level, options.chosen_kernel(), budget) else {
+    let gathering =
+        plan(&level, centre, request, &context.with_memory(context.memory().max(LEAST_BYTES)));
+    // The replay may add a twentieth to the time, even after a timeout. If that is too little, as
+    // it can be for the greedy plan of a large swarm, the plan is returned unchecked.
+    let time = (started.elapsed() / 20).clamp(Duration::from_millis(1), Duration::from_secs(1));
+    if let Some(plan) = gathering.outcome.solution()
+        && let Ok(verdict) =
+            verify_plan(&level, request, plan.moves(), &Options::new().timeout(time))?
+    {
+        assert!(verdict.wins(), "a bug: the plan fails by the plain rules: {verdict}");
+    }
+    Ok(gathering)
+}
+
+fn check_features(used: Features) -> Result<(), Fault> {
+    COVERS.first_uncovered(used).map_or(Ok(()), |feature| Err(Fault::Unsupported(feature.name())))
+}
+
+fn plan(
+    level: &Level,
+    centre: Option<(usize, usize)>,
+    request: &Request,
+    context: &Context,
+) -> Gathering {
+    let Ok((maze, context)) = Maze::new(level, context) else {
         let is_won = centre.is_none() && level.pieces().len() == 1;
         let unknown = Gathering::unknown(Stop::Memory, usize::from(centre.is_none()));
-        return Ok(if is_won { Gathering::solved(Vec::new(), 0) } else { unknown });
+        return if is_won { Gathering::solved(Vec::new(), 0) } else { unknown };
     };
     let centre = centre.map(|place| maze.spot(place));
     let objective = centre.map_or(Objective::Together, |centre| {
@@ -120,18 +164,16 @@ pub fn gather(
         level.pieces().iter().map(|piece| maze.spot(level.row_column(piece.cell))).collect();
     if objective.holds(&start) {
         request.observer.iter().for_each(|observer| observer(&Solution::shortest(Vec::new())));
-        return Ok(Gathering::solved(Vec::new(), 0));
+        return Gathering::solved(Vec::new(), 0);
     }
     let instance =
-        Instance { maze: &maze, start: &start, objective: &objective, deadline: &deadline, memory };
-    Ok(match obstacle::first_plan(instance, centre) {
-        Ok(FirstPlan::Found(first)) => {
-            improve(instance, Some(first), level.limit(), request, options)
-        }
-        Ok(FirstPlan::Undecided) => improve(instance, None, level.limit(), request, options),
+        Instance { maze: &maze, start: &start, objective: &objective, context: &context };
+    match obstacle::first_plan(instance, centre) {
+        Ok(FirstPlan::Found(first)) => improve(instance, Some(first), level.limit(), request),
+        Ok(FirstPlan::Undecided) => improve(instance, None, level.limit(), request),
         Ok(FirstPlan::Impossible(cause)) => Gathering::unsolvable(cause),
         Err(stop) => Gathering::unknown(stop, 1),
-    })
+    }
 }
 
 fn improve(
@@ -139,7 +181,6 @@ fn improve(
     first: Option<Vec<Move>>,
     limit: Option<usize>,
     request: &Request,
-    options: Options,
 ) -> Gathering {
     let to_beat = limit.map_or(usize::MAX, |limit| limit.saturating_add(1));
     let reported = Mutex::new(to_beat);
@@ -153,12 +194,14 @@ fn improve(
     };
     first.iter().for_each(|moves| report(moves));
     // Attempts share half of the memory. The other half is for the proofs.
-    let affordable =
-        instance.memory / 2 / planner::attempt_bytes(instance, first.as_ref().map_or(0, Vec::len));
+    let affordable = instance.memory()
+        / 2
+        / planner::attempt_bytes(instance, first.as_ref().map_or(0, Vec::len));
     let attempts = if affordable == 0 { 0 } else { request.effort.unwrap_or(usize::MAX) };
-    let threads = options.thread_count().min(affordable).min(planner::MOST_JOBS);
+    let context = &instance.context.with_threads_at_most(affordable.min(planner::MOST_JOBS));
+    let instance = Instance { context, ..instance };
     let settings = Settings { instance, attempts, seed: request.seed, to_beat, report: &report };
-    let planned = planner::plan(settings, first, &options.threads(threads).pool());
+    let planned = planner::plan(settings, first);
     match planned.best.filter(|best| best.len() < to_beat) {
         Some(best) => Gathering::solved(best, planned.bound),
         None if planned.bound >= to_beat => {
@@ -166,7 +209,7 @@ fn improve(
         }
         None => {
             let spent = if affordable == 0 { Stop::Memory } else { Stop::Timeout };
-            Gathering::unknown(instance.deadline.check().err().unwrap_or(spent), planned.bound)
+            Gathering::unknown(context.check().err().unwrap_or(spent), planned.bound)
         }
     }
 }

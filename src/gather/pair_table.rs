@@ -50,7 +50,7 @@ impl PairTable {
         pairs.iter().for_each(|&pair| moves[index(pair)] = 0);
         let mut distance = 0;
         while !pairs.is_empty() {
-            instance.deadline.check().ok()?;
+            instance.context.check().ok()?;
             // An entry that is too small is still a bound.
             distance = (distance + 1).min(NEVER - 1);
             for [a, b] in std::mem::take(&mut pairs) {

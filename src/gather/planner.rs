@@ -1,10 +1,10 @@
-//! Runs attempts at a shorter plan and work on the lower bound in parallel, and keeps the best plans.
+//! Runs attempts at a shorter plan and work on the lower bound side by side, and keeps the best.
 //!
-//! Jobs have fixed seeds, and their results are taken in the order in which they were started.
-//! How many run at once depends only on how many were started. So no job's input depends on the clock or
-//! the number of threads, and neither does the result.
+//! Jobs have fixed seeds, and their results are taken in the order in which they were started. How
+//! many are under way depends only on how many were started. So no job's input depends on the clock
+//! or the number of threads, and neither does the result.
 
-use std::collections::VecDeque;
+use std::ops::ControlFlow;
 use std::sync::{Arc, mpsc};
 
 use rand::{RngExt, SeedableRng};
@@ -15,6 +15,7 @@ use super::instance::{Instance, Rng};
 use super::population::{Member, Population};
 use super::prover::Prover;
 use crate::level::Move;
+use crate::runtime::Context;
 
 /// The most jobs that run at once. A job does not see the results of those that run beside it.
 pub(super) const MOST_JOBS: usize = 64;
@@ -48,9 +49,12 @@ type Job<'a> = Box<dyn FnOnce() -> Done + Send + 'a>;
 
 struct Planner<'a> {
     settings: Settings<'a>,
+    attempt_context: &'a Context,
     rng: Rng,
     population: Population,
     attempts: usize,
+    /// The jobs whose results are yet to be taken.
+    running: usize,
     /// `None` while a job has it.
     prover: Option<Box<Prover>>,
     bound: usize,
@@ -63,30 +67,30 @@ pub(super) fn attempt_bytes(instance: Instance, length: usize) -> usize {
 }
 
 /// Improves on the `first` plan until it is proved shortest, or the attempts or the time run out.
-pub(super) fn plan(
-    settings: Settings,
-    first: Option<Vec<Move>>,
-    pool: &rayon::ThreadPool,
-) -> Planned {
+pub(super) fn plan(settings: Settings, first: Option<Vec<Move>>) -> Planned {
     let (rng, mut population) = (Rng::seed_from_u64(settings.seed), Population::default());
     first.into_iter().for_each(|moves| population.admit(Member::new(moves, false), 1));
-    let prover = Some(Box::default());
-    let mut planner = Planner { settings, rng, population, attempts: 0, prover, bound: 1 };
-    pool.in_place_scope_fifo(|scope| {
-        let mut out = VecDeque::new();
-        loop {
-            while out.len() < (3 + planner.attempts / 16).min(MOST_JOBS)
-                && let Some(job) = planner.next_job()
-            {
-                let (sender, receiver) = mpsc::sync_channel(1);
-                scope.spawn_fifo(move |_| drop(sender.send(job())));
-                out.push_back(receiver);
-            }
-            // A job that panics sends nothing, and the scope passes its panic on.
-            let Some(Ok(done)) = out.pop_front().map(|receiver| receiver.recv()) else { break };
-            planner.take(done);
-        }
-    });
+    let (context, prover) = (settings.instance.context, Some(Box::default()));
+    let attempt_context = &context.with_memory(context.memory() / MOST_JOBS as u64);
+    let mut planner = Planner {
+        settings,
+        attempt_context,
+        rng,
+        population,
+        attempts: 0,
+        running: 0,
+        prover,
+        bound: 1,
+    };
+    let (sender, receiver) = mpsc::channel();
+    planner.start_jobs(&sender);
+    let take = |done| {
+        planner.take(done);
+        planner.start_jobs(&sender);
+        ControlFlow::Continue(())
+    };
+    let jobs = std::iter::from_fn(move || receiver.try_recv().ok());
+    context.in_order(jobs, &mut Vec::new(), |(): &mut (), job: Job| job(), take);
     Planned { best: planner.population.best().map(|best| best.moves.clone()), bound: planner.bound }
 }
 
@@ -96,9 +100,18 @@ impl<'a> Planner<'a> {
         best.min(self.settings.to_beat)
     }
 
+    fn start_jobs(&mut self, queue: &mpsc::Sender<Job<'a>>) {
+        while self.running < (3 + self.attempts / 16).min(MOST_JOBS)
+            && let Some(job) = self.next_job()
+        {
+            queue.send(job).expect("the map holds the receiver");
+            self.running += 1;
+        }
+    }
+
     fn next_job(&mut self) -> Option<Job<'a>> {
         let (Settings { instance, report, .. }, to_beat) = (self.settings, self.to_beat());
-        if self.bound >= to_beat || instance.deadline.check().is_err() {
+        if self.bound >= to_beat || instance.context.check().is_err() {
             return None;
         }
         let has_attempts = self.attempts < self.settings.attempts;
@@ -113,7 +126,7 @@ impl<'a> Planner<'a> {
             return None;
         }
         self.attempts += 1;
-        let instance = Instance { memory: instance.memory / MOST_JOBS, ..instance };
+        let instance = Instance { context: self.attempt_context, ..instance };
         let mut attempt = Attempt { instance, rng: Rng::from_rng(&mut self.rng), report };
         let parents = [0; 2].map(|_| self.population.pick(&mut self.rng));
         let unsettled =
@@ -136,6 +149,7 @@ impl<'a> Planner<'a> {
     }
 
     fn take(&mut self, done: Done) {
+        self.running -= 1;
         let member = match done {
             Done::Attempt(member) => member,
             Done::Proof(mut prover) => {

@@ -62,7 +62,7 @@ impl Prover {
     pub(super) fn work(&mut self, instance: Instance, to_beat: usize, attempts: usize) {
         self.stage = match std::mem::replace(&mut self.stage, Stage::Done) {
             Stage::Directions => {
-                if instance.maze.table_len() * bound::BYTES_PER_SPOT <= instance.memory / 2 {
+                if instance.maze.table_len() * bound::BYTES_PER_SPOT <= instance.memory() / 2 {
                     self.bound = bound::lower_bound(instance);
                 }
                 Stage::Pairs
@@ -91,7 +91,8 @@ impl Prover {
         attempts: usize,
         work: usize,
     ) -> Stage {
-        let end = astar.search(Instance { memory: share(instance), ..instance }, to_beat, work);
+        let context = &instance.context.with_memory(share(instance) as u64);
+        let end = astar.search(Instance { context, ..instance }, to_beat, work);
         self.bound = self.bound.max(astar.bound().min(to_beat));
         match end {
             SliceEnd::Shortest(moves) => self.plan = Some(moves),
@@ -109,7 +110,7 @@ impl Prover {
 }
 
 fn share(instance: Instance) -> usize {
-    MOST_BYTES.min(instance.memory / 4)
+    MOST_BYTES.min(instance.memory() / 4)
 }
 
 fn has_table(instance: Instance) -> bool {

@@ -106,4 +106,6 @@ pub(super) enum Fault {
     NotFree { row: usize, column: usize },
     #[error("a radius needs a cell to gather at")]
     RadiusWithoutCell,
+    #[error("gather cannot plan for a maze with {0}; `solve` can search a small one")]
+    Unsupported(&'static str),
 }

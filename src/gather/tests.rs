@@ -86,19 +86,13 @@ impl<'a> Reference<'a> {
     }
 
     fn with_instance<T>(&self, work: impl FnOnce(Instance) -> T) -> T {
-        let (level, deadline) = (self.0, Options::new().deadline());
-        let maze = Maze::new(level, Kernel::best());
+        let (level, context) = (self.0, Context::new(&one_thread()));
+        let (maze, context) = Maze::new(level, &context).unwrap();
         let set = |cells: &HashSet<_>| maze.set_of(&spots(level, &maze, &position(cells.clone())));
         let objective =
             self.1.as_ref().map_or(Objective::Together, |region| Objective::Within(set(region)));
         let start = spots(level, &maze, &level.start());
-        work(Instance {
-            maze: &maze,
-            start: &start,
-            objective: &objective,
-            deadline: &deadline,
-            memory: 1 << 28,
-        })
+        work(Instance { maze: &maze, start: &start, objective: &objective, context: &context })
     }
 }
 
@@ -108,11 +102,14 @@ fn one_thread() -> Options {
 
 #[test]
 fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
+    let mut compared = [0; 2];
     for (seed, level) in (0..60).filter_map(|seed| Some((seed, random_maze(seed, 1..=50)?))) {
         let rng = &mut Rng::seed_from_u64(seed);
         let free = level.cells_where(|tile| tile != Tile::Wall);
         let before = position(free.into_iter().filter(|_| rng.random_bool(0.4)));
-        for maze in Kernel::available().map(|kernel| Maze::new(&level, kernel)) {
+        for maze in Kernel::available()
+            .map(|kernel| Maze::new(&level, &Context::new(&one_thread().kernel(kernel))).unwrap().0)
+        {
             let (set, mut result) =
                 (maze.set_of(&spots(&level, &maze, &before)), maze.set_of(maze.spots()));
             for way in Move::ALL {
@@ -127,8 +124,10 @@ fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
                 sources.retain(|&spot| set.contains(maze.next(spot, way)));
                 assert_eq!(result, maze.set_of(&sources), "{level}");
             }
+            compared[usize::from(maze.slides())] += 1;
         }
     }
+    assert!(compared.iter().all(|&count| count >= 10), "{compared:?}");
 }
 
 #[test]
@@ -167,6 +166,7 @@ fn small_mazes_get_the_answer_of_plain_search() {
 
 #[test]
 fn the_table_of_pairs_is_exact() {
+    let mut compared = 0;
     for (seed, level) in (0..40).filter_map(|seed| Some((seed, random_maze(seed, 2..=5)?))) {
         let (reference, _) = Reference::random(&level, seed);
         reference.with_instance(|instance| {
@@ -179,9 +179,11 @@ fn the_table_of_pairs_is_exact() {
                     reference.shortest(pair),
                     "{level}"
                 );
+                compared += 1;
             }
         });
     }
+    assert!(compared > 100, "{compared}");
 }
 
 #[test]
@@ -210,6 +212,14 @@ fn every_plan_on_the_way_is_valid_and_shorter_than_the_last() {
             usize::from(plans.len() > 1);
     }
     assert!(improved.iter().all(|&count| count >= 3), "{improved:?}");
+}
+
+#[test]
+fn a_rule_that_the_planner_does_not_cover_is_refused_by_name() {
+    let level = "rules: gather\n.O.".parse().unwrap();
+    let refusal = check_features(Features::of(&level)).unwrap_err().to_string();
+    assert!(refusal.contains("a maze with holes"), "{refusal}");
+    assert_eq!(check_features(Features::of(&swarm(&level))), Ok(()));
 }
 
 fn network() -> Level {

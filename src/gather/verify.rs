@@ -2,7 +2,7 @@
 
 use super::request::{Request, RequestError};
 use crate::level::{Ahead, Cell, Level, Move, Position, Verdict, counted};
-use crate::runtime::{Options, Stop};
+use crate::runtime::{Context, Options, Stop};
 
 /// Whether `moves` gather a [`swarm`](super::swarm) as `request` asks, unless a budget ends first.
 pub(crate) fn verify_plan(
@@ -11,9 +11,9 @@ pub(crate) fn verify_plan(
     moves: &[Move],
     options: &Options,
 ) -> Result<Result<Verdict, Stop>, RequestError> {
-    let deadline = options.deadline();
+    let context = Context::new(options);
     let Some((row, column)) = request.centre(swarm)? else {
-        return Ok(swarm.verify_while(moves, || deadline.check()));
+        return Ok(swarm.verify_while(moves, || context.check()));
     };
     let region = around(swarm, swarm.cell(row, column), request.radius);
     let is_won = |position: &Position| position.pieces.iter().all(|at| region[at.cell.index()]);
@@ -25,7 +25,7 @@ pub(crate) fn verify_plan(
         };
         format!("{} {place} {row},{column}", counted(outside, "particle"))
     };
-    Ok(swarm.verify_goal(moves, is_won, lacking, || deadline.check()))
+    Ok(swarm.verify_goal(moves, is_won, lacking, || context.check()))
 }
 
 /// For each cell, whether it is at most `radius` steps from `centre`, walking round the walls.

@@ -1,13 +1,17 @@
 //! The walls and pieces that a level can do without.
 
 use super::solutions;
-use crate::design::crew::Crew;
 use crate::design::graph::Explorer;
-use crate::level::{Cell, Edge, Level, Move, Tile};
-use crate::runtime::Stop;
+use crate::level::{Cell, Level, Move, Tile};
+use crate::model::{Feature, Features};
+use crate::runtime::{Context, Stop};
 
 /// The work of a bounded effort, in positions visited. Copying and replaying a level count too.
 const BOUNDED_WORK: u64 = 2_000_000;
+
+/// Under these, the edge blocks just as a thin wall on it would, so such walls are left out. Every
+/// other part is judged by a replay and a search, which hold under any rules.
+const COVERS: Features = Features::CLASSIC.without(&[Feature::OpenEdge]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
@@ -83,7 +87,7 @@ struct Comparison<'a> {
     solution: &'a [Move],
     is_unique: bool,
     work_left: u64,
-    crew: &'a Crew<'a>,
+    context: &'a Context,
 }
 
 pub(super) fn find(
@@ -91,10 +95,10 @@ pub(super) fn find(
     solution: &[Move],
     is_unique: bool,
     effort: IdleEffort,
-    crew: &Crew,
+    context: &Context,
 ) -> Result<Idle, Stop> {
     let work_left = if effort == IdleEffort::Bounded { BOUNDED_WORK } else { u64::MAX };
-    let mut comparison = Comparison { solution, is_unique, work_left, crew };
+    let mut comparison = Comparison { solution, is_unique, work_left, context };
     let replay =
         (level.width() * level.height() / 4 + 8 * solution.len() * level.pieces().len()) as u64;
     let (mut idle, mut survivors) = (Idle::default(), Vec::new());
@@ -104,7 +108,7 @@ pub(super) fn find(
             idle.untested += 1;
             continue;
         }
-        crew.check()?;
+        context.check()?;
         comparison.work_left -= replay;
         survivors.extend(without(level, part).verify(solution).wins().then_some(part));
     }
@@ -112,7 +116,7 @@ pub(super) fn find(
         match comparison.is_still_best(&without(level, part)) {
             Ok(Some(is_idle)) => idle.parts.extend(is_idle.then_some(part)),
             Ok(None) => idle.untested += 1,
-            Err(Stop::Memory) if !crew.options.trial => idle.untested += 1,
+            Err(Stop::Memory) if !context.is_first_try() => idle.untested += 1,
             Err(stop) => return Err(stop),
         }
     }
@@ -122,7 +126,7 @@ pub(super) fn find(
 impl Comparison<'_> {
     /// Judges a level that the solution wins. `None` if the work runs out.
     fn is_still_best(&mut self, level: &Level) -> Result<Option<bool>, Stop> {
-        let mut explorer = Explorer::new(level, [level.start()], self.crew)?;
+        let mut explorer = Explorer::new(level, [level.start()], self.context)?;
         while explorer.graph().first_win().is_none() {
             let graph = explorer.graph();
             let work = graph.layer(graph.depth()).len() as u64;
@@ -133,7 +137,7 @@ impl Comparison<'_> {
         let graph = explorer.graph();
         Ok(Some(
             graph.depth() == self.solution.len()
-                && (!self.is_unique || solutions::count(graph, self.crew)? == 1u8.into()),
+                && (!self.is_unique || solutions::count(graph, self.context)? == 1u8.into()),
         ))
     }
 }
@@ -145,10 +149,10 @@ pub(super) fn parts(level: &Level) -> impl Iterator<Item = Part> {
     let is_framed = level.tiles().all(|(cell, tile)| tile == Tile::Wall || !is_outer(cell));
     let walls = (level.tiles())
         .filter(move |&(cell, tile)| tile == Tile::Wall && !(is_framed && is_outer(cell)));
+    let edge_blocks = COVERS.covers(Features::of(level));
     let is_listed = move |&(cell, side): &(Cell, Move)| {
-        let is_open = level.rules().edge == Edge::Fall;
         draft.has_thin_wall(cell, side)
-            && draft.neighbour(cell, side).map_or(is_open, |_| side.ascends())
+            && draft.neighbour(cell, side).map_or(!edge_blocks, |_| side.ascends())
     };
     let sides = level.tiles().flat_map(|(cell, _)| Move::ALL.map(|side| (cell, side)));
     (level.pieces().iter().map(|piece| Part::Piece(piece.cell)))

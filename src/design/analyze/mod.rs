@@ -1,22 +1,26 @@
 //! What a designer wants to know about one level.
 
 mod idle;
+#[cfg(feature = "cli")]
 mod nodes;
 mod random_play;
 mod solutions;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use idle::{Idle, IdleEffort, Part};
+#[cfg(any(feature = "cli", test))]
+pub(crate) use idle::Part;
+pub(crate) use idle::{Idle, IdleEffort};
 pub use idle::{IdlePart, PartKind};
+#[cfg(feature = "cli")]
 pub(crate) use nodes::{Node, Step, graph};
 use num_bigint::BigUint;
 pub use random_play::RandomPlay;
 
-use super::crew::Crew;
+use super::context_for;
 use super::graph::{Explorer, Graph, LOST, PositionSet};
 use crate::level::{Level, Move};
-use crate::runtime::{Options, Stop};
+use crate::runtime::{Context, Options, Stop};
 use crate::search::Unfinished;
 
 /// What [`analyze`] found. The level's limit plays no part in it.
@@ -65,30 +69,42 @@ pub(crate) fn analyze_with(
     effort: IdleEffort,
     options: &Options,
 ) -> Result<Analysis, Unfinished> {
-    let crew = &Crew::new(options);
-    let graph = Explorer::complete(level, crew)?.into_graph();
+    analyze_in(level, effort, &context_for(options))
+}
+
+pub(crate) fn analyze_in(
+    level: &Level,
+    effort: IdleEffort,
+    context: &Context,
+) -> Result<Analysis, Unfinished> {
+    let graph = Explorer::complete(level, context)?.into_graph();
     let lower_bound = graph.lower_bound();
     let unfinished = |cause| Unfinished { cause, lower_bound };
-    let mut analysis = read_off(level, &graph, crew).map_err(unfinished)?;
+    let mut analysis = read_off(level, &graph, context).map_err(unfinished)?;
     drop(graph);
     if let Some(solution) = &analysis.solution {
-        let idle = idle::find(level, solution, analysis.is_unique(), effort, crew);
+        let idle = idle::find(level, solution, analysis.is_unique(), effort, context);
         analysis.idle = idle.map_err(unfinished)?;
     }
     Ok(analysis)
 }
 
-fn read_off(level: &Level, graph: &Graph, crew: &Crew) -> Result<Analysis, Stop> {
-    let alive = graph.alive(crew)?;
-    let solution = graph.first_win().map(|win| graph.path_to(win));
+fn read_off(level: &Level, graph: &Graph, context: &Context) -> Result<Analysis, Stop> {
+    let alive = graph.alive(context)?;
+    let solution = graph.solution(level);
     let first_dead = (0..graph.len()).find(|&position| !alive.has(position as u32));
     Ok(Analysis {
         by_depth: (0..=graph.depth()).map(|depth| graph.layer(depth).len() as u64).collect(),
-        shortest_solutions: solutions::count(graph, crew)?,
+        shortest_solutions: solutions::count(graph, context)?,
         dead_positions: (graph.len() - alive.count()) as u64,
         first_dead_end: first_dead.map(|position| graph.path_to(position)),
         traps: traps(graph, &alive, solution.as_deref().unwrap_or_default()),
-        random_play: RandomPlay::new(graph, &alive, solution.as_ref().map_or(0, Vec::len), crew)?,
+        random_play: RandomPlay::new(
+            graph,
+            &alive,
+            solution.as_ref().map_or(0, Vec::len),
+            context,
+        )?,
         idle: Idle::default(),
         width: level.width(),
         solution,
@@ -202,6 +218,7 @@ impl Analysis {
         self.idle.untested
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn idle(&self) -> &Idle {
         &self.idle
     }

@@ -1,10 +1,10 @@
 //! The graph of a small level, spelled out for drawing.
 
-use crate::design::crew::Crew;
+use crate::design::context_for;
 use crate::design::graph::Explorer;
 use crate::design::table::Table;
 use crate::level::{Level, Position};
-use crate::runtime::{Options, Stop};
+use crate::runtime::{Context, Options, Stop};
 use crate::search::Unfinished;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,16 +30,16 @@ pub(crate) fn graph(
     most: usize,
     options: &Options,
 ) -> Result<Option<Vec<Node>>, Unfinished> {
-    nodes(level, most, &Crew::new(options)).map_err(|cause| Unfinished { cause, lower_bound: 0 })
+    nodes(level, most, &context_for(options)).map_err(|cause| Unfinished { cause, lower_bound: 0 })
 }
 
-fn nodes(level: &Level, most: usize, crew: &Crew) -> Result<Option<Vec<Node>>, Stop> {
-    let mut explorer = Explorer::new(level, [level.start()], crew)?;
+fn nodes(level: &Level, most: usize, context: &Context) -> Result<Option<Vec<Node>>, Stop> {
+    let mut explorer = Explorer::new(level, [level.start()], context)?;
     while explorer.graph().len() <= most && explorer.advance()? {}
     if explorer.graph().len() > most {
         return Ok(None);
     }
-    let table = Table::new(level, explorer, crew)?;
+    let table = Table::new(level, explorer, context)?;
     let node = |row: usize| {
         let distance = table.distances()[row];
         Some(Node {

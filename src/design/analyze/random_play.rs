@@ -3,9 +3,8 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::design::crew::Crew;
 use crate::design::graph::{Graph, LOST, PositionSet, is_won};
-use crate::runtime::{Stop, prefetch};
+use crate::runtime::{Context, Stop, prefetch};
 
 const LEAST_MOVES: usize = 100;
 /// The most positions times moves for which the chances are worked out exactly.
@@ -62,15 +61,15 @@ impl RandomPlay {
         graph: &Graph,
         alive: &PositionSet,
         length: usize,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<Self, Stop> {
         let moves = LEAST_MOVES.max(2 * length);
         let mut player = Player { graph, alive, chances: RandomPlay { moves, ..Self::default() } };
         if player.goes_on(0, 1.0) {
             if graph.len().saturating_mul(moves) <= EXACT_WORK {
-                player.spread(crew)?;
+                player.spread(context)?;
             } else {
-                player.sample((SAMPLED_WORK / moves).max(LEAST_GAMES), crew)?;
+                player.sample((SAMPLED_WORK / moves).max(LEAST_GAMES), context)?;
             }
         }
         Ok(player.chances)
@@ -113,7 +112,7 @@ impl Player<'_> {
 
     /// Follows the chance of every position, move by move. A move that ends the game does so in the
     /// same way whenever it is made, so those are added once, from the sum over all turns.
-    fn spread(&mut self, crew: &Crew) -> Result<(), Stop> {
+    fn spread(&mut self, context: &Context) -> Result<(), Stop> {
         let length = self.graph.len();
         let (mut onward, mut ending, mut weights) = (Vec::new(), Vec::new(), vec![0.0; length]);
         for (from, weight) in (0..).zip(&mut weights).filter(|&(from, _)| self.is_playing(from)) {
@@ -126,7 +125,7 @@ impl Player<'_> {
         let [mut chances, mut shares, mut sums] = [(); 3].map(|()| vec![0.0; length]);
         chances[0] = 1.0;
         for turn in 0..self.chances.moves {
-            crew.check()?;
+            context.check()?;
             let reached = self.graph.layer(turn.min(self.graph.depth())).end;
             for position in 0..reached {
                 shares[position] = std::mem::take(&mut chances[position]) * weights[position];
@@ -144,11 +143,11 @@ impl Player<'_> {
     }
 
     /// Plays the games side by side, so that their reads of memory overlap.
-    fn sample(&mut self, games: usize, crew: &Crew) -> Result<(), Stop> {
+    fn sample(&mut self, games: usize, context: &Context) -> Result<(), Stop> {
         let mut rng = ChaCha8Rng::seed_from_u64(0);
         let mut playing = vec![0; games];
         for _ in 0..self.chances.moves {
-            crew.check()?;
+            context.check()?;
             for position in &mut playing {
                 let (choices, count) = self.choices(*position);
                 *position = choices[rng.random_range(0..count as u32) as usize];

@@ -2,17 +2,16 @@
 
 use num_bigint::BigUint;
 
-use crate::design::crew::Crew;
 use crate::design::graph::{Graph, is_won};
-use crate::runtime::Stop;
+use crate::runtime::{Context, Stop};
 
 /// The number of move strings that lead from position 0 to a win of the least depth.
-pub(super) fn count(graph: &Graph, crew: &Crew) -> Result<BigUint, Stop> {
+pub(super) fn count(graph: &Graph, context: &Context) -> Result<BigUint, Stop> {
     let add = |sum: &mut u64, more: &u64| *sum = sum.saturating_add(*more);
-    match count_in(graph, add, |_| 0, crew)? {
+    match count_in(graph, add, |_| 0, context)? {
         u64::MAX => {
             let heap_bytes = |ways: &BigUint| ways.bits().div_ceil(8) as usize;
-            count_in(graph, |sum: &mut BigUint, more| *sum += more, heap_bytes, crew)
+            count_in(graph, |sum: &mut BigUint, more| *sum += more, heap_bytes, context)
         }
         ways => Ok(ways.into()),
     }
@@ -23,14 +22,14 @@ fn count_in<Ways: Default + From<u8>>(
     graph: &Graph,
     add: impl Fn(&mut Ways, &Ways),
     heap_bytes: impl Fn(&Ways) -> usize,
-    crew: &Crew,
+    context: &Context,
 ) -> Result<Ways, Stop> {
     let Some(win) = graph.first_win() else { return Ok(Ways::default()) };
     let length = graph.depth_of(win);
     let last = &graph.edges()[graph.layer(length)];
     let mut ways: Vec<Ways> = last.iter().map(|edges| u8::from(is_won(edges)).into()).collect();
     for depth in (0..length).rev() {
-        crew.check()?;
+        context.check()?;
         let below = graph.layer(depth + 1).start as u32;
         let sum = |edges: &[u32; 4]| {
             let mut sum = Ways::default();
@@ -41,7 +40,7 @@ fn count_in<Ways: Default + From<u8>>(
         };
         ways = graph.edges()[graph.layer(depth)].iter().map(sum).collect();
         let held = size_of_val(&ways[..]) + ways.iter().map(&heap_bytes).sum::<usize>();
-        crew.afford(size_of_val(graph.edges()) + 2 * held)?;
+        context.require((size_of_val(graph.edges()) + 2 * held) as u64)?;
     }
     Ok(ways.swap_remove(0))
 }

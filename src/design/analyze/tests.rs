@@ -85,6 +85,7 @@ fn agrees_with_the_plain_rules() {
                     assert_eq!(next, Table::NONE);
                 } else if status == Status::Lost {
                     assert_eq!(next, Table::NONE);
+                    assert!(table.row(&after).is_none() && table.best_moves(&after).is_empty());
                 } else {
                     assert_eq!(expected.positions[next as usize], after, "{level}");
                     assert_eq!(table.row(&after), Some(next as usize), "{level}");
@@ -137,6 +138,46 @@ fn a_table_has_no_row_for_a_position_of_another_level() {
         }
     }
     assert!(strangers > 1000, "{strangers}");
+}
+
+#[test]
+fn small_levels_give_the_same_analysis_when_their_layers_are_split_among_threads() {
+    let parallel = Context::new(&one_thread().threads(3)).with_lower_thresholds(8);
+    let mut split = 0;
+    for level in (0..300).map(|seed| random::level(seed, 3..=6, 2..=4)) {
+        let Ok(alone) = analyze(&level, &one_thread().memory(11 << 20)) else { continue };
+        let shared = analyze_in(&level, IdleEffort::Bounded, &parallel).unwrap();
+        assert_eq!(shared, alone, "{level}");
+        // A job is now at most 4 positions, and a stripe of the backward sweep 64.
+        split += usize::from(alone.length().is_some() && alone.positions() > 128);
+    }
+    assert!(split > 10, "{split}");
+}
+
+#[test]
+fn thin_walls_that_are_left_out_of_the_idle_parts_change_no_move() {
+    let mut left_out = 0;
+    for level in (0..200).map(|seed| random::level(seed, 2..=4, 1..=2)) {
+        let explore = |level: &Level| reference::explore(level, 400).map(|it| it.positions);
+        let (listed, positions) = (Vec::from_iter(idle::parts(&level)), explore(&level));
+        for (cell, side) in level.tiles().flat_map(|(cell, _)| Move::ALL.map(|side| (cell, side))) {
+            let (draft, part) = (level.draft(), Part::ThinWall(cell, side));
+            let is_on_edge =
+                draft.has_thin_wall(cell, side) && draft.neighbour(cell, side).is_none();
+            if is_on_edge && !listed.contains(&part) {
+                assert_eq!(explore(&idle::without(&level, part)), positions, "{level}");
+                left_out += 1;
+            }
+        }
+    }
+    assert!(left_out > 100, "{left_out}");
+}
+
+#[test]
+#[should_panic = "the shortest length is Some(1)"]
+fn a_wrong_par_does_not_pass_its_check() {
+    let level = "par: 2\ngoal: cover\nR.r".parse().unwrap();
+    let _ = crate::design::graph::check_par(&level, &Context::new(&one_thread()));
 }
 
 /// One piece steps across an open square, from corner to corner.

@@ -5,10 +5,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Generator;
 use super::candidate::Candidate;
-use crate::design::crew::Crew;
 use crate::design::retrograde::{Estimator, Filter, Histogram, Nearby, Refinement, Solver};
 use crate::level::Motion;
-use crate::runtime::Stop;
+use crate::runtime::{Context, Stop};
 
 /// The positions that a search from one board may visit, at the least effort.
 const NEARBY_POSITIONS: u64 = 30_000;
@@ -27,8 +26,8 @@ pub(super) struct Scorer<'a> {
 }
 
 impl<'a> Scorer<'a> {
-    /// `crew` is the whole call's, so that the number of threads changes no limit.
-    pub(super) fn new(generator: &'a Generator<'a>, crew: &Crew) -> Self {
+    /// `context` is the whole call's, so that the number of threads changes no limit.
+    pub(super) fn new(generator: &'a Generator<'a>, context: &Context) -> Self {
         let template = generator.template;
         let is_small = Solver::is_quick(template, 1);
         let has_no_filter =
@@ -37,9 +36,9 @@ impl<'a> Scorer<'a> {
             generator,
             estimator: Estimator::new(template).filter(|_| is_small && has_no_filter),
             uses_estimates: false,
-            solver: Solver::new(template, crew.kernel),
+            solver: Solver::new(template, context.kernel()),
             refinement: Refinement::new(template).filter(|_| is_small && !generator.wanted.unique),
-            nearby_limit: (!is_small).then_some(crew.memory() / 1024),
+            nearby_limit: (!is_small).then_some(context.memory() / 1024),
         }
     }
 
@@ -50,7 +49,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// The greatest length of a start that is wanted, or only too short for that.
-    fn score(&mut self, assignment: &[u8], crew: &Crew) -> Result<Option<usize>, Stop> {
+    fn score(&mut self, assignment: &[u8], context: &Context) -> Result<Option<usize>, Stop> {
         let Filter { lengths, unique } = &self.generator.wanted;
         if let Some(estimator) = self.estimator.as_mut().filter(|_| self.uses_estimates) {
             return Ok(Some(estimator.longest(assignment)).filter(|&longest| longest > 0));
@@ -64,7 +63,7 @@ impl<'a> Scorer<'a> {
         let short_too = Filter { lengths: 0..=*lengths.end(), unique: *unique };
         Ok(self
             .solver
-            .solve(assignment, crew)?
+            .solve(assignment, context)?
             .lengths(&short_too)
             .next_back()
             .map(|found| found.0))
@@ -86,7 +85,7 @@ impl<'a, 'g> Climb<'a, 'g> {
         scorer: &'g mut Scorer<'a>,
         number: u64,
         crowded: bool,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<Self, Stop> {
         let template = scorer.generator.template;
         let mut rng = ChaCha8Rng::seed_from_u64(scorer.generator.seed);
@@ -96,7 +95,7 @@ impl<'a, 'g> Climb<'a, 'g> {
             scorer.solver = Solver::nearby(template, Nearby::new(template, positions as usize));
         }
         let candidate = Candidate::new(template, scorer.nearby_limit.is_some(), crowded, &mut rng);
-        let score = scorer.score(&candidate.assignment, crew)?;
+        let score = scorer.score(&candidate.assignment, context)?;
         let climb = Climb { scorer, rng, candidate, score, best: score, steps: 0 };
         climb.note(1);
         Ok(climb)
@@ -110,7 +109,7 @@ impl<'a, 'g> Climb<'a, 'g> {
 
     /// Tries one change, and says whether it kept it. `None` if there is nothing to change.
     /// It keeps fewer changes for the worse as `progress` goes from 0 to 1.
-    pub(super) fn step(&mut self, progress: f64, crew: &Crew) -> Result<Option<bool>, Stop> {
+    pub(super) fn step(&mut self, progress: f64, context: &Context) -> Result<Option<bool>, Stop> {
         // One wall changes the length by a share of it when pieces slide, but by a few moves when
         // they step. The temperatures were tuned by measurement.
         let (hot, cold) = match self.scorer.generator.template.level().rules().motion {
@@ -118,20 +117,20 @@ impl<'a, 'g> Climb<'a, 'g> {
             Motion::Step => (0.6, 0.2),
         };
         let slack = (hot + (cold - hot) * progress) * (1.0 - self.rng.random::<f64>()).ln();
-        self.try_change(height(self.score) + slack, crew)
+        self.try_change(height(self.score) + slack, context)
     }
 
     /// Like [`Climb::step`], but it keeps any change that leaves a start of at least this length.
-    pub(super) fn roam(&mut self, length: usize, crew: &Crew) -> Result<Option<bool>, Stop> {
-        self.try_change(height(Some(length)), crew)
+    pub(super) fn roam(&mut self, length: usize, context: &Context) -> Result<Option<bool>, Stop> {
+        self.try_change(height(Some(length)), context)
     }
 
-    fn try_change(&mut self, least_height: f64, crew: &Crew) -> Result<Option<bool>, Stop> {
-        crew.check()?;
+    fn try_change(&mut self, least_height: f64, context: &Context) -> Result<Option<bool>, Stop> {
+        context.check()?;
         if !self.candidate.change(&mut self.rng) {
             return Ok(None);
         }
-        let score = self.scorer.score(&self.candidate.assignment, crew)?;
+        let score = self.scorer.score(&self.candidate.assignment, context)?;
         let is_kept = height(score) >= least_height;
         if is_kept {
             (self.score, self.best) = (score, self.best.max(score));
@@ -146,8 +145,8 @@ impl<'a, 'g> Climb<'a, 'g> {
     }
 
     /// Solves the climb's current layout exactly, so that the solver can list its levels.
-    pub(super) fn histogram(&mut self, crew: &Crew) -> Result<Histogram, Stop> {
-        self.scorer.solver.solve(&self.candidate.assignment, crew).cloned()
+    pub(super) fn histogram(&mut self, context: &Context) -> Result<Histogram, Stop> {
+        self.scorer.solver.solve(&self.candidate.assignment, context).cloned()
     }
 }
 

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use super::climb::{Climb, Scorer};
 use super::{DEFAULT_TIME, Generated, Generator, KeyedLevel, restarts};
-use crate::design::crew::Crew;
+use crate::design::jobs;
 use crate::design::retrograde::{Filter, Histogram, Solver};
 use crate::design::template::Layouts;
 use crate::level::Level;
-use crate::runtime::{Options, Stop};
+use crate::runtime::{Context, Stop};
 
 /// The share of the time after which a sweep is given up if it is too slow.
 const SWEEP_GRACE: f64 = 0.03;
@@ -34,27 +34,28 @@ struct TopLevels<'a> {
     held: Mutex<(Vec<KeyedLevel>, HashSet<String>)>,
 }
 
-pub(super) fn find(generator: &Generator, options: &Options) -> Generated {
-    let (started, time) = (Instant::now(), options.timeout.unwrap_or(DEFAULT_TIME));
-    let left = |share: u32| options.clone().timeout(time.saturating_sub(started.elapsed()) / share);
+pub(super) fn find(generator: &Generator, context: &Context) -> Generated {
+    let time = context.options().timeout.unwrap_or(DEFAULT_TIME);
     let top = TopLevels { generator, held: Mutex::default() };
     let mut stop = None;
-    let is_proved = top.sweep(&left(1), time);
+    let is_proved = top.sweep(time, context);
     let most = *generator.wanted.lengths.end();
     if !is_proved && most < usize::MAX && !generator.wanted.lengths.is_empty() {
         // None can be longer than the bound, so enough levels of that length are a proof too.
         let wanted = Filter { lengths: most..=most, ..generator.wanted };
-        let levels = restarts::find(&Generator { wanted, ..generator.clone() }, &left(2)).levels;
+        let halfway = Some(time / 2 + generator.started.elapsed() / 2);
+        let levels =
+            restarts::find(&Generator { wanted, ..generator.clone() }, halfway, context).levels;
         if levels.len() == generator.count {
             return Generated { levels, stop, is_proved: true };
         }
         top.offer(levels);
     }
     if !is_proved {
-        stop = top.anneal(&left(1)).err();
+        stop = top.anneal(time, context).err();
     }
     let kept = std::mem::take(&mut top.lock().0);
-    Generated { levels: kept.into_iter().map(|find| find.level).collect(), stop, is_proved }
+    Generated { levels: kept.into_iter().map(|it| it.level).collect(), stop, is_proved }
 }
 
 impl TopLevels<'_> {
@@ -65,7 +66,7 @@ impl TopLevels<'_> {
     /// The starts that are long enough to be kept.
     fn wanted(&self) -> Filter {
         let Filter { lengths, unique } = &self.generator.wanted;
-        let last = self.lock().0.get(self.generator.count - 1).and_then(|find| find.level.par());
+        let last = self.lock().0.get(self.generator.count - 1).and_then(|it| it.level.par());
         let least = last.map_or(*lengths.start(), |length| length + 1);
         Filter { lengths: least..=*lengths.end(), unique: *unique }
     }
@@ -76,8 +77,8 @@ impl TopLevels<'_> {
         }
         let new = Vec::from_iter(levels.into_iter().map(KeyedLevel::new));
         let (kept, keys) = &mut *self.lock();
-        kept.extend(new.into_iter().filter(|find| keys.insert(find.key.clone())));
-        kept.sort_by_key(|find| std::cmp::Reverse(find.level.par()));
+        kept.extend(new.into_iter().filter(|it| keys.insert(it.key.clone())));
+        kept.sort_by_key(|it| std::cmp::Reverse(it.level.par()));
         for dropped in kept.split_off(self.generator.count.min(kept.len())) {
             keys.remove(&dropped.key);
         }
@@ -90,7 +91,7 @@ impl TopLevels<'_> {
         &self,
         solver: &Solver,
         histogram: &Histogram,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<Vec<Level>, Stop> {
         let wanted = self.wanted();
         let Some((longest, _)) = histogram.lengths(&wanted).next_back() else {
@@ -103,7 +104,7 @@ impl TopLevels<'_> {
             quotas[length] = starts.min(capacity);
             capacity -= quotas[length];
         }
-        solver.levels(&wanted, crew, |length| {
+        solver.levels(&wanted, context, |length| {
             let left = quotas[length];
             quotas[length] = left.saturating_sub(1);
             left > 0
@@ -111,24 +112,24 @@ impl TopLevels<'_> {
     }
 
     /// Solves the layouts in order, while it seems that `time` is enough. True if that is a proof.
-    fn sweep(&self, options: &Options, time: Duration) -> bool {
+    fn sweep(&self, time: Duration, context: &Context) -> bool {
         let template = self.generator.template;
         let most_boards = BOARDS_PER_SECOND * time.as_secs_f64();
         let layouts = Layouts::new(template).filter(|all| all.boards() as f64 <= most_boards);
         let Some(layouts) = layouts.filter(|_| Solver::is_quick(template, 20)) else {
             return false;
         };
-        let (crew, started, step) = (Crew::new(options), Instant::now(), layouts.per_job());
-        let job = |solver: &mut Solver, job: u64, crew: &Crew| {
+        let (started, step) = (Instant::now(), layouts.per_job());
+        let job = |solver: &mut Solver, job: u64, context: &Context| {
             let (mut levels, mut boards) = (Vec::new(), 0);
             for number in (job * step..layouts.len()).take(step as usize) {
                 let assignment = layouts.get(number);
                 let weight = layouts.weight(&assignment);
                 if weight > 0 {
-                    crew.check()?;
+                    context.check()?;
                     boards += weight * layouts.starts(number);
-                    let histogram = solver.solve(&assignment, crew)?.clone();
-                    levels.extend(self.contenders(solver, &histogram, crew)?);
+                    let histogram = solver.solve(&assignment, context)?.clone();
+                    levels.extend(self.contenders(solver, &histogram, context)?);
                     let longest = histogram.lengths(&self.generator.wanted).next_back();
                     self.generator.note_layouts(weight, longest.map(|found| found.0));
                 }
@@ -144,17 +145,16 @@ impl TopLevels<'_> {
             let is_late = spent > SWEEP_GRACE + SWEEP_TIME * done as f64 / layouts.boards() as f64;
             if is_proved || is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let solver = || Solver::new(template, crew.kernel);
-        // If a budget ends the sweep, annealing kept that out for itself.
-        let _ = crew.in_order(0..layouts.len().div_ceil(step), solver, job, take);
+        let solver = || Solver::new(template, context.kernel());
+        // If a budget ends the sweep, annealing finds that out for itself.
+        let _ = jobs::run(context, 0..layouts.len().div_ceil(step), solver, job, take);
         is_proved
     }
 
-    fn anneal(&self, options: &Options) -> Result<(), Stop> {
-        let (crew, started) = (Crew::new(options), Instant::now());
-        let time = options.timeout.unwrap_or(DEFAULT_TIME);
+    fn anneal(&self, time: Duration, context: &Context) -> Result<(), Stop> {
+        let started = self.generator.started;
         let cells = self.generator.template.floor().len() as f64;
-        let job = |scorer: &mut Scorer, number: u64, crew: &Crew| {
+        let job = |scorer: &mut Scorer, number: u64, context: &Context| {
             let (begun, time) = (Instant::now(), time.saturating_sub(started.elapsed()));
             let uses_estimates = !number.is_multiple_of(EXACT_EVERY);
             let steps = match scorer.estimate(uses_estimates) {
@@ -162,24 +162,25 @@ impl TopLevels<'_> {
                 true => EXACT_STEPS_PER_CELL * cells,
                 false => STEPS_PER_PAIR * cells * cells,
             };
-            let mut climb = Climb::new(scorer, number, false, crew)?;
+            let mut climb = Climb::new(scorer, number, false, context)?;
             let (mut moved, mut least, mut offered) = (Some(true), 0, (None, 0));
             while let Some(has_moved) = moved {
                 // An estimate may stay too high, so an unchanged score is seldom checked again.
                 let is_due = climb.score > offered.0
                     || climb.steps > offered.1 + cells as u64 * RECHECK_STEPS_PER_CELL;
                 if has_moved && is_due && climb.score >= Some(least) {
-                    let histogram = climb.histogram(crew)?;
-                    self.offer(self.contenders(&climb.scorer.solver, &histogram, crew)?);
+                    let histogram = climb.histogram(context)?;
+                    self.offer(self.contenders(&climb.scorer.solver, &histogram, context)?);
                     (least, offered) = (*self.wanted().lengths.start(), (climb.score, climb.steps));
                 }
                 let time_used = begun.elapsed().div_duration_f64(time);
                 let progress = (climb.steps as f64 / steps).max(time_used);
-                moved = if progress < 1.0 { climb.step(progress, crew)? } else { None };
+                moved = if progress < 1.0 { climb.step(progress, context)? } else { None };
             }
             Ok(())
         };
-        let scorer = || Scorer::new(self.generator, &crew);
-        crew.in_order(0..u64::MAX, scorer, job, ControlFlow::Continue).map_err(|cut| cut.cause)
+        let scorer = || Scorer::new(self.generator, context);
+        jobs::run(context, 0..u64::MAX, scorer, job, ControlFlow::Continue)
+            .map_err(|stopped| stopped.cause)
     }
 }

@@ -10,12 +10,14 @@ mod tests;
 
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::context_for;
+use super::graph::check_par;
 use super::retrograde::Filter;
 use super::template::Template;
 use crate::level::{Level, Symmetry};
-use crate::runtime::{Options, Stop};
+use crate::runtime::{Context, Options, Stop};
 
 /// Without a timeout: how long the hardest are sought, or else how long the next level may take.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -136,16 +138,30 @@ pub fn generate_with_progress(
     options: &Options,
     observer: impl Fn(&GenerateProgress) + Sync,
 ) -> Generated {
+    let mut options = options.clone();
+    options.timeout = options.timeout.or(request.hardest.then_some(DEFAULT_TIME));
+    generate_in(template, request, &context_for(&options), &observer)
+}
+
+/// For the hardest levels, the context must have a timeout.
+pub(crate) fn generate_in(
+    template: &Template,
+    request: &Request,
+    context: &Context,
+    observer: &(dyn Fn(&GenerateProgress) + Sync),
+) -> Generated {
     let most = template.level().limit().unwrap_or(usize::MAX).min(*request.lengths.end());
     let wanted = Filter { lengths: *request.lengths.start()..=most, unique: request.unique };
     let (count, seed, progress) = (request.count, request.seed, &GenerateProgress::default());
-    let generator = Generator { template, wanted, count, seed, progress, observer: &observer };
+    let started = Instant::now();
+    let generator = Generator { template, wanted, count, seed, started, progress, observer };
     let mut made = match request.hardest {
         _ if count == 0 => Generated { levels: Vec::new(), stop: None, is_proved: false },
-        true => hardest::find(&generator, options),
-        false => restarts::find(&generator, options),
+        true => hardest::find(&generator, context),
+        false => restarts::find(&generator, context.options().timeout, context),
     };
     made.stop = made.stop.filter(|_| made.levels.len() < count);
+    check_pars(&made.levels, started.elapsed(), context);
     let name = template.level().title().unwrap_or("Level");
     made.levels = Vec::from_iter(made.levels.iter().zip(1..).map(|(level, number)| {
         let mut draft = level.draft().clone();
@@ -153,6 +169,15 @@ pub fn generate_with_progress(
         draft.finish().expect("any title is legal")
     }));
     made
+}
+
+/// Solves each level again from its own start, and replays its solution. That may add a twentieth to
+/// the time `spent`, even after a timeout. Levels that it has no time or memory for stay unchecked.
+fn check_pars(levels: &[Level], spent: Duration, context: &Context) {
+    let time = (spent / 20).clamp(Duration::from_millis(1), Duration::from_secs(1));
+    let options = Options::new().threads(1).kernel(context.kernel()).timeout(time);
+    let context = &Context::new(&options).with_memory(context.memory());
+    let _ = levels.iter().try_for_each(|level| check_par(level, context));
 }
 
 /// How far [`generate_with_progress`] has come.
@@ -187,6 +212,7 @@ struct Generator<'a> {
     wanted: Filter,
     count: usize,
     seed: u64,
+    started: Instant,
     progress: &'a GenerateProgress,
     observer: &'a (dyn Fn(&GenerateProgress) + Sync),
 }

@@ -5,15 +5,15 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::Duration;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::climb::{Climb, Scorer, effort};
 use super::{DEFAULT_TIME, Generated, Generator, KeyedLevel};
-use crate::design::crew::Crew;
-use crate::runtime::{Options, Stop};
+use crate::design::jobs;
+use crate::runtime::{Context, Stop};
 
 const STEPS_PER_EFFORT: u64 = 400;
 /// A climb gives one level, and one more for each so many that are asked for.
@@ -24,22 +24,22 @@ const STEPS_PER_REPEAT: u64 = 50;
 /// A level from one layout, and a second in case the first is a duplicate.
 type Picks = Vec<KeyedLevel>;
 
-pub(super) fn find(generator: &Generator, options: &Options) -> Generated {
-    let (crew, started) = (Crew::new(options), Instant::now());
+/// Gives up when the whole call has taken `time`, or without that, when it finds nothing for a while.
+pub(super) fn find(generator: &Generator, time: Option<Duration>, context: &Context) -> Generated {
     let last_find = AtomicU64::new(0);
-    let now = || started.elapsed().as_millis() as u64;
-    let check_stalled = || {
-        let is_stalled = now() > last_find.load(Relaxed) + DEFAULT_TIME.as_millis() as u64;
-        if is_stalled && options.timeout.is_none() { Err(Stop::Timeout) } else { Ok(()) }
+    let now = || generator.started.elapsed();
+    let check_time = || {
+        let end = time.unwrap_or(Duration::from_millis(last_find.load(Relaxed)) + DEFAULT_TIME);
+        if now() > end { Err(Stop::Timeout) } else { Ok(()) }
     };
     let (mut levels, mut keys) = (Vec::new(), HashSet::new());
     let mut take = |found: Vec<Picks>| {
         let before = levels.len();
         let first_new = |picks: Picks| picks.into_iter().find(|it| keys.insert(it.key.clone()));
         let new = found.into_iter().filter_map(first_new).take(generator.count - before);
-        levels.extend(new.map(|find| find.level));
+        levels.extend(new.map(|keyed| keyed.level));
         if levels.len() > before {
-            last_find.store(now(), Relaxed);
+            last_find.store(now().as_millis() as u64, Relaxed);
             generator.progress.levels.store(levels.len(), Relaxed);
         }
         if levels.len() < generator.count {
@@ -48,13 +48,14 @@ pub(super) fn find(generator: &Generator, options: &Options) -> Generated {
             ControlFlow::Break(())
         }
     };
-    let job = |scorer: &mut Scorer, number, crew: &Crew| {
-        climb(generator, scorer, number, &check_stalled, crew)
+    let job = |scorer: &mut Scorer, number, context: &Context| {
+        climb(generator, scorer, number, &check_time, context)
     };
-    let cut = crew.in_order(0..u64::MAX, || Scorer::new(generator, &crew), job, &mut take).err();
-    let stop = cut.map(|cut| {
-        let _ = cut.waiting.into_iter().try_for_each(take);
-        cut.cause
+    let stopped =
+        jobs::run(context, 0..u64::MAX, || Scorer::new(generator, context), job, &mut take).err();
+    let stop = stopped.map(|stopped| {
+        let _ = stopped.later.into_iter().try_for_each(take);
+        stopped.cause
     });
     Generated { levels, stop, is_proved: false }
 }
@@ -63,31 +64,32 @@ fn climb(
     generator: &Generator,
     scorer: &mut Scorer,
     number: u64,
-    check_stalled: &impl Fn() -> Result<(), Stop>,
-    crew: &Crew,
+    check_time: &impl Fn() -> Result<(), Stop>,
+    context: &Context,
 ) -> Result<Vec<Picks>, Stop> {
-    check_stalled()?;
+    check_time()?;
     // Sparse layouts come first. Later climbs also start from crowded ones, so that every board
     // that the kit makes can be found.
     let crowded = number / 4 > generator.count as u64 && number.is_multiple_of(3);
-    let mut climb = Climb::new(scorer, number, crowded, crew)?;
+    let mut climb = Climb::new(scorer, number, crowded, context)?;
     let (least, steps) = (*generator.wanted.lengths.start(), STEPS_PER_EFFORT * effort(number));
     while climb.score < Some(least) {
-        check_stalled()?;
-        if climb.steps == steps || climb.step(climb.steps as f64 / steps as f64, crew)?.is_none() {
+        check_time()?;
+        if climb.steps == steps || climb.step(climb.steps as f64 / steps as f64, context)?.is_none()
+        {
             return Ok(Vec::new());
         }
     }
     // Good layouts lie close together, so it looks for more during as many steps as it took to
     // find the first.
-    let mut found = vec![pick(generator, &mut climb, crew)?];
+    let mut found = vec![pick(generator, &mut climb, context)?];
     for step in 1..=climb.steps {
         if found.len() > generator.count / LEVELS_PER_EXTRA {
             break;
         }
-        match climb.roam(least, crew) {
+        match climb.roam(least, context) {
             Ok(kept) if kept == Some(true) || step.is_multiple_of(STEPS_PER_REPEAT) => {
-                found.push(pick(generator, &mut climb, crew)?);
+                found.push(pick(generator, &mut climb, context)?);
             }
             Err(Stop::Timeout | Stop::Cancelled) => break,
             other => drop(other?),
@@ -97,8 +99,8 @@ fn climb(
 }
 
 /// With no bound on the length, the first pick is a longest start. Else each length is as likely.
-fn pick(generator: &Generator, climb: &mut Climb, crew: &Crew) -> Result<Picks, Stop> {
-    let lengths = Vec::from_iter(climb.histogram(crew)?.lengths(&generator.wanted));
+fn pick(generator: &Generator, climb: &mut Climb, context: &Context) -> Result<Picks, Stop> {
+    let lengths = Vec::from_iter(climb.histogram(context)?.lengths(&generator.wanted));
     let is_open = *generator.wanted.lengths.end() == usize::MAX;
     let mut draw = |lengths: &[(usize, u64)]| {
         let &(length, starts) = lengths.choose(&mut climb.rng).expect("some start is wanted");
@@ -106,7 +108,7 @@ fn pick(generator: &Generator, climb: &mut Climb, crew: &Crew) -> Result<Picks, 
     };
     let drawn = [draw(&lengths[if is_open { lengths.len() - 1 } else { 0 }..]), draw(&lengths)];
     let (mut met, mut order_met) = ([0; 2], Vec::new());
-    let mut levels = climb.scorer.solver.levels(&generator.wanted, crew, |length| {
+    let mut levels = climb.scorer.solver.levels(&generator.wanted, context, |length| {
         let turn = (0..2).find(|&turn| drawn[turn] == (length, met[turn]));
         (0..2).for_each(|turn| met[turn] += u64::from(drawn[turn].0 == length));
         order_met.extend(turn);

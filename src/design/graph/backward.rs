@@ -1,10 +1,10 @@
 //! Backwards from the wins: which positions lead to one, and in how many moves.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Distance, Edges, Graph, is_won};
-use crate::design::crew::Crew;
-use crate::runtime::Stop;
+use crate::runtime::{Context, Stop};
 
 /// Once sweeps have looked at each position so often on average, reversing the edges is cheaper.
 const SWEEP_BUDGET: usize = 24;
@@ -29,9 +29,9 @@ impl PositionSet {
         self.0.iter().map(|word| word.load(Relaxed).count_ones() as usize).sum()
     }
 
-    /// Adds each position of one stripe that is won or has a move into the set.
-    fn sweep(&self, stripe: usize, edges: &[Edges], is_deepest_first: bool) {
-        let (first, end) = (stripe * STRIPE, self.0.len().min((stripe + 1) * STRIPE));
+    /// Adds each position of some words that is won or has a move into the set.
+    fn sweep(&self, words: Range<usize>, edges: &[Edges], is_deepest_first: bool) {
+        let Range { start: first, end } = words;
         for turn in 0..end - first {
             let word = if is_deepest_first { end - 1 - turn } else { first + turn };
             let edges = &edges[64 * word..edges.len().min(64 * word + 64)];
@@ -55,28 +55,28 @@ impl Graph {
     /// A sweep adds only such positions, and one that adds nothing proves that none is missing.
     /// That holds in whatever order the threads work. Most graphs need only a few sweeps, up and
     /// down in turn: each follows a whole run of moves that lead deeper, or that lead back.
-    pub(in crate::design) fn alive(&self, crew: &Crew) -> Result<PositionSet, Stop> {
+    pub(in crate::design) fn alive(&self, context: &Context) -> Result<PositionSet, Stop> {
         let mut alive = PositionSet::new(self.len());
         if self.first_win.is_none() {
             return Ok(alive);
         }
-        let mut stripes = Vec::from_iter(0..alive.0.len().div_ceil(STRIPE));
+        let (words, stripe) = (alive.0.len(), context.threshold(STRIPE));
+        let mut stripes = Vec::from_iter((0..words).step_by(stripe));
         let (mut looked_at, mut found, mut is_deepest_first) = (0, 0, false);
         while looked_at < SWEEP_BUDGET * self.len() {
             stripes.reverse();
             is_deepest_first = !is_deepest_first;
-            for stripes in stripes.chunks(16 * crew.threads) {
-                crew.check()?;
-                crew.map(stripes.to_vec(), |(), stripe| {
-                    alive.sweep(stripe, &self.edges, is_deepest_first)
-                });
-            }
+            let sweep = |(): &mut (), &first: &usize| {
+                alive.sweep(first..words.min(first + stripe), &self.edges, is_deepest_first);
+                context.check().err()
+            };
+            context.find_first(&stripes, sweep).map_or(Ok(()), Err)?;
             looked_at += self.len() - found + alive.0.len();
             if std::mem::replace(&mut found, alive.count()) == found {
                 return Ok(alive);
             }
         }
-        for (position, &distance) in self.distances(crew)?.iter().enumerate() {
+        for (position, &distance) in self.distances(context)?.iter().enumerate() {
             *alive.0[position / 64].get_mut() |=
                 u64::from(distance != Distance::NO_WIN) << (position % 64);
         }
@@ -84,8 +84,8 @@ impl Graph {
     }
 
     /// The distance of each position.
-    pub(in crate::design) fn distances(&self, crew: &Crew) -> Result<Vec<Distance>, Stop> {
-        let (firsts, sources) = self.reversed(crew)?;
+    pub(in crate::design) fn distances(&self, context: &Context) -> Result<Vec<Distance>, Stop> {
+        let (firsts, sources) = self.reversed(context)?;
         let start = |edges| if is_won(edges) { Distance::WON } else { Distance::NO_WIN };
         let mut distances: Vec<Distance> = self.edges.iter().map(start).collect();
         let mut queue = Vec::with_capacity(self.len());
@@ -101,26 +101,26 @@ impl Graph {
             }
             done += 1;
             if done % (1 << 16) == 0 {
-                crew.check()?;
+                context.check()?;
             }
         }
         Ok(distances)
     }
 
     /// The positions with a move to `p` are `sources[firsts[p]..firsts[p + 1]]`.
-    fn reversed(&self, crew: &Crew) -> Result<(Vec<u32>, Vec<u32>), Stop> {
+    fn reversed(&self, context: &Context) -> Result<(Vec<u32>, Vec<u32>), Stop> {
         // The edges, at most as many sources, and three numbers: the first, distance and queue.
-        crew.afford(self.len() * (2 * size_of::<Edges>() + 3 * size_of::<u32>()))?;
+        context.require((self.len() * (2 * size_of::<Edges>() + 3 * size_of::<u32>())) as u64)?;
         u32::try_from(4 * self.len()).map_err(|_| Stop::Memory)?;
         let mut firsts = vec![0u32; self.len() + 1];
-        self.each_edge(crew, |_, to| firsts[to] += 1)?;
+        self.each_edge(context, |_, to| firsts[to] += 1)?;
         let mut total = 0;
         for first in &mut firsts {
             total += *first;
             *first = total;
         }
         let mut sources = vec![0; total as usize];
-        self.each_edge(crew, |from, to| {
+        self.each_edge(context, |from, to| {
             firsts[to] -= 1;
             sources[firsts[to] as usize] = from as u32;
         })?;
@@ -128,10 +128,14 @@ impl Graph {
     }
 
     /// Visits the moves that lead to another position.
-    fn each_edge(&self, crew: &Crew, mut visit: impl FnMut(usize, usize)) -> Result<(), Stop> {
+    fn each_edge(
+        &self,
+        context: &Context,
+        mut visit: impl FnMut(usize, usize),
+    ) -> Result<(), Stop> {
         for (from, edges) in self.edges[..self.expanded].iter().enumerate() {
             if from % (1 << 16) == 0 {
-                crew.check()?;
+                context.check()?;
             }
             for to in edges.map(|to| to as usize) {
                 if to < self.len() && to != from {

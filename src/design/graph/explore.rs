@@ -5,10 +5,9 @@
 
 use super::store::{Growing, Index, Keys, hash, resident};
 use super::{Edges, Graph, LOST, OVER, is_won};
-use crate::design::crew::Crew;
 use crate::kernel::{Mover, Successors, Tracks};
 use crate::level::{Level, Move, Position, Status};
-use crate::runtime::{Progress, Stop, prefetch};
+use crate::runtime::{Context, Progress, Stop, prefetch};
 use crate::search::Unfinished;
 
 /// The index has up to twice as many slots, and a slot has 32 bits.
@@ -31,11 +30,12 @@ macro_rules! by_words {
 
 pub(in crate::design) struct Explorer<'a> {
     level: &'a Level,
-    crew: &'a Crew<'a>,
+    context: &'a Context,
     mover: Mover<'a>,
     keys: Growing<u64>,
     index: Index,
     graph: Graph,
+    scratch: Vec<Scratch>,
 }
 
 /// The moves that led to positions which are not in the index.
@@ -68,23 +68,32 @@ struct Lookup<'a> {
 }
 
 /// The fastest mover that the memory allows.
-pub(in crate::design) fn mover<'a>(level: &'a Level, crew: &Crew) -> Mover<'a> {
-    let affords_tables = 2 * Tracks::bytes(level) <= crew.memory();
-    (if affords_tables { Mover::new } else { Mover::without_tables })(level, crew.kernel)
+pub(in crate::design) fn mover<'a>(level: &'a Level, context: &Context) -> Mover<'a> {
+    let affords_tables = context.require(2 * Tracks::bytes(level)).is_ok();
+    (if affords_tables { Mover::new } else { Mover::without_tables })(level, context.kernel())
+}
+
+/// Solves a level from its own start, replays the solution, and panics unless its length is `par`.
+pub(in crate::design) fn check_par(level: &Level, context: &Context) -> Result<(), Stop> {
+    let mut explorer = Explorer::new(level, [level.start()], context)?;
+    while explorer.graph.first_win.is_none() && explorer.advance()? {}
+    let length = explorer.graph.solution(level).map(|moves| moves.len());
+    assert!(length == level.par(), "a bug: the shortest length is {length:?} in\n{level}");
+    Ok(())
 }
 
 impl<'a> Explorer<'a> {
     /// Visits every position that follows from the level's start, and reports its progress.
     pub(in crate::design) fn complete(
         level: &'a Level,
-        crew: &'a Crew<'a>,
+        context: &'a Context,
     ) -> Result<Self, Unfinished> {
         let mut lower_bound = 0;
         let mut explore = || {
-            let mut explorer = Explorer::new(level, [level.start()], crew)?;
+            let mut explorer = Explorer::new(level, [level.start()], context)?;
             while explorer.advance()? {
                 lower_bound = explorer.graph.lower_bound();
-                crew.options.report(explorer.progress());
+                context.report(explorer.progress());
             }
             Ok(explorer)
         };
@@ -95,21 +104,22 @@ impl<'a> Explorer<'a> {
     pub(in crate::design) fn new(
         level: &'a Level,
         starts: impl IntoIterator<Item = Position>,
-        crew: &'a Crew<'a>,
+        context: &'a Context,
     ) -> Result<Self, Stop> {
-        let mover = mover(level, crew);
+        let mover = mover(level, context);
         let words = mover.words();
-        let most = (crew.memory() / (8 * words + size_of::<Edges>()) as u64) as usize;
+        let most = (context.memory() / (8 * words + size_of::<Edges>()) as u64) as usize;
         let graph =
             Graph { edges: Growing::new(most), layers: vec![0], first_win: None, expanded: 0 };
         let (keys, index) = (Growing::new(most * words), Index::new(Index::slots_for(0))?);
-        let mut explorer = Explorer { level, crew, mover, keys, index, graph };
+        let mut explorer =
+            Explorer { level, context, mover, keys, index, graph, scratch: Vec::new() };
         let mut unseen = Unseen::default();
         for start in starts {
             let (key, wins) = (explorer.mover.pack(&start), level.status(&start) == Status::Won);
             unseen.arrivals.push(Arrival { hash: hash(&key), edge: None, wins });
             unseen.keys.extend(key);
-            if unseen.keys.len() >= BLOCK {
+            if unseen.keys.len() >= context.threshold(BLOCK) {
                 explorer.enter(&[std::mem::take(&mut unseen)])?;
             }
         }
@@ -143,13 +153,13 @@ impl<'a> Explorer<'a> {
         let (layer, words) = (self.graph.layer(self.graph.depth()), self.mover.words());
         // With long keys the plain move does the work, and its time goes by the board's size.
         let cells = self.level.width() * self.level.height();
-        let job = (JOB / words).min((1 << 24) / cells).max(1);
-        let block = job * (self.crew.memory() >> 21).clamp(1, (BLOCK / JOB) as u64) as usize;
+        let job = (self.context.threshold(JOB) / words).min((1 << 24) / cells).max(1);
+        let block = job * (self.context.memory() >> 21).clamp(1, (BLOCK / JOB) as u64) as usize;
         for first in layer.clone().step_by(block) {
             let lookup = Lookup { mover: &self.mover, keys: &self.keys, index: &self.index };
             let edges = &mut self.graph.edges[first..layer.end.min(first + block)];
-            let jobs = (first..).step_by(job).zip(edges.chunks_mut(job)).collect();
-            let unseen = self.crew.map(jobs, |scratch, (first, edges)| {
+            let jobs = (first..).step_by(job).zip(edges.chunks_mut(job));
+            let unseen = self.context.map(jobs, &mut self.scratch, |scratch, (first, edges)| {
                 by_words!(words, lookup.job(first, edges, scratch))
             });
             self.enter(&unseen)?;
@@ -177,19 +187,19 @@ impl<'a> Explorer<'a> {
     }
 
     fn enter(&mut self, unseen: &[Unseen]) -> Result<(), Stop> {
-        self.crew.check()?;
+        self.context.check()?;
         let (words, mut length) = (self.mover.words(), self.graph.len());
         let capacity = length + unseen.iter().map(|unseen| unseen.arrivals.len()).sum::<usize>();
         if capacity >= MOST_POSITIONS {
             return Err(Stop::Memory);
         }
         let slots = Index::slots_for(capacity).max(self.index.slots());
-        self.crew.afford(self.bytes(capacity, slots))?;
+        self.context.require((self.bytes(capacity, slots)) as u64)?;
         if slots > self.index.slots() {
             // The new index takes up memory only as it is filled, when the old one is gone.
             self.index = Index::new(slots)?;
             for first in (0..length).step_by(1 << 20) {
-                self.crew.check()?;
+                self.context.check()?;
                 by_words!(words, self.index_again(first..length.min(first + (1 << 20))));
             }
         }

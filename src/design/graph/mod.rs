@@ -9,11 +9,11 @@ use std::ops::Range;
 
 pub(super) use backward::PositionSet;
 pub(super) use distance::Distance;
-pub(super) use explore::{Explorer, mover};
+pub(super) use explore::{Explorer, check_par, mover};
 use store::Growing;
 pub(super) use store::Keys;
 
-use crate::level::Move;
+use crate::level::{Level, Move, Status};
 
 /// Where each of the four moves leads: a position's number, or [`LOST`].
 pub(super) type Edges = [u32; 4];
@@ -68,6 +68,15 @@ impl Graph {
     /// Turns the edges of won positions into [`LOST`]. [`is_won`] no longer finds them.
     pub(super) fn unmark_wins(&mut self) {
         self.edges.iter_mut().filter(|edges| is_won(edges)).for_each(|edges| *edges = [LOST; 4]);
+    }
+
+    /// The first shortest solution of the level whose start is position 0. The plain move replays
+    /// it, so that a fault in a kernel cannot become a false answer.
+    pub(super) fn solution(&self, level: &Level) -> Option<Vec<Move>> {
+        let moves = self.path_to(self.first_win?);
+        let end = moves.iter().fold(level.start(), |at, &direction| level.play(&at, direction).0);
+        assert!(level.status(&end) == Status::Won, "a bug: {moves:?} does not win\n{level}");
+        Some(moves)
     }
 
     /// The first shortest way from a start to `position`, in the order `U`, `D`, `L`, `R`.

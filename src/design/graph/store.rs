@@ -5,8 +5,7 @@ use std::ops::{Deref, DerefMut, Range};
 use bytemuck::Pod;
 
 use crate::kernel::Pages;
-use crate::runtime::Stop;
-use crate::runtime::prefetch;
+use crate::runtime::{Stop, prefetch};
 
 /// Below this size an array stays on the heap, where it costs no call to the system.
 const SMALL_BYTES: usize = 1 << 20;

@@ -4,7 +4,13 @@
 use super::pairs::{Endings, Meeting};
 use crate::design::template::Template;
 use crate::level::{Ahead, Motion, Move, Tile};
+use crate::model::{Feature, Features};
 
+/// Under these, a piece runs straight over floor until a wall stops it or it leaves.
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC.without(&[Pit, Pickup, ColouredHole, Cover, Stop])
+};
 const MOST_SLIDING_CELLS: usize = 1024;
 const NO_EDGE: u32 = u32::MAX;
 
@@ -55,7 +61,7 @@ impl Estimator {
         let ahead = Vec::from_iter(level.tiles().map(|it| Move::ALL.map(|side| place(it.0, side))));
         let is_open = |&cell: &u32| ahead[cell as usize].contains(&(cells as u32 + 1));
         let laid = template.split_kit().0.iter().map(|entry| kind(entry.symbol.tile));
-        (applies && !template.may_have(|symbol| symbol.tile == Tile::Stop)).then(|| Estimator {
+        (applies && COVERS.covers(template.features())).then(|| Estimator {
             endings,
             slides,
             floor: template.floor().iter().map(|cell| cell.index()).collect(),

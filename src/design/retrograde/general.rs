@@ -1,11 +1,11 @@
 //! Retrograde analysis under any rules, on the graph of positions.
 
 use super::{Engine, Filter, Histogram, Visit};
-use crate::design::crew::Crew;
 use crate::design::graph::{Distance, Explorer};
 use crate::design::template::{Layout, PieceSet, Template, arrangements};
 use crate::level::{Piece, Position, Tile};
-use crate::runtime::Stop;
+use crate::model::Features;
+use crate::runtime::{Context, Stop};
 
 /// Searches from all starts with the same pieces at once, then backwards from the wins.
 pub(super) struct General<'a> {
@@ -34,21 +34,21 @@ impl Engine for General<'_> {
         &mut self,
         layout: &Layout,
         histogram: &mut Histogram,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<bool, Stop> {
         self.distances.clear();
         let all = self.template.starts(layout.free.len()).and_then(|all| usize::try_from(all).ok());
         let held = all.unwrap_or(usize::MAX).saturating_mul(size_of::<Distance>());
-        let crew = &crew.less(held)?;
+        let context = &context.reserve(held as u64)?;
         self.distances.try_reserve_exact(held / size_of::<Distance>()).map_err(|_| Stop::Memory)?;
         for piece_set in self.template.piece_sets(layout.free.len()) {
             let first = arrangements(&piece_set, &layout.free).next().expect("the pieces fit");
             let level = layout.with_start(&first);
             let positions = starts(layout, &piece_set).map(|pieces| Position::new(pieces, vec![]));
-            let mut explorer = Explorer::new(&level, positions, crew)?;
+            let mut explorer = Explorer::new(&level, positions, context)?;
             while explorer.advance()? {}
             let graph = explorer.into_graph();
-            self.distances.extend(&graph.distances(crew)?[graph.layer(0)]);
+            self.distances.extend(&graph.distances(context)?[graph.layer(0)]);
         }
         self.distances.iter().for_each(|&distance| histogram.add(distance, 1));
         Ok(true)
@@ -59,13 +59,13 @@ impl Engine for General<'_> {
         layout: &Layout,
         wanted: &Filter,
         visit: Visit,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<(), Stop> {
         let mut distances = self.distances.iter().enumerate();
         for piece_set in self.template.piece_sets(layout.free.len()) {
             for (pieces, (number, &distance)) in starts(layout, &piece_set).zip(&mut distances) {
                 if number % (1 << 16) == 0 {
-                    crew.check()?;
+                    context.check()?;
                 }
                 if let Some(length) = distance.length().filter(|_| wanted.accepts(distance)) {
                     visit(length, &|| pieces.clone());
@@ -85,6 +85,9 @@ pub(in crate::design) struct Nearby<'a> {
 }
 
 impl<'a> Nearby<'a> {
+    /// Under these, a position in which nothing is spent plays just as a start with its pieces does.
+    const COVERS: Features = Features::CLASSIC;
+
     pub(in crate::design) fn new(template: &'a Template, most_positions: usize) -> Self {
         Nearby { template, most_positions, starts: Vec::new() }
     }
@@ -95,12 +98,12 @@ impl Engine for Nearby<'_> {
         &mut self,
         layout: &Layout,
         histogram: &mut Histogram,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<bool, Stop> {
         const MOST_STARTS: usize = 4096;
         self.starts.clear();
         let level = &layout.level;
-        let mut explorer = Explorer::new(level, [level.start()], crew)?;
+        let mut explorer = Explorer::new(level, [level.start()], context)?;
         let mut is_whole = false;
         while !is_whole && explorer.graph().len() <= self.most_positions {
             is_whole = !explorer.advance()?;
@@ -109,8 +112,9 @@ impl Engine for Nearby<'_> {
             return Ok(true);
         }
         // A search that was cut short still holds every shortest solution of its own start.
-        let mut distances = explorer.graph().distances(crew)?;
-        distances.truncate(if is_whole { MOST_STARTS } else { 1 });
+        let mut distances = explorer.graph().distances(context)?;
+        let takes_others = is_whole && Self::COVERS.covers(self.template.features());
+        distances.truncate(if takes_others { MOST_STARTS } else { 1 });
         let is_from_kit = |piece: &&Piece| {
             level.tile(piece.cell) == Tile::Floor
                 && self.template.floor().binary_search(&piece.cell).is_ok()
@@ -132,7 +136,7 @@ impl Engine for Nearby<'_> {
         Ok(true)
     }
 
-    fn each(&self, _: &Layout, wanted: &Filter, visit: Visit, _: &Crew) -> Result<(), Stop> {
+    fn each(&self, _: &Layout, wanted: &Filter, visit: Visit, _: &Context) -> Result<(), Stop> {
         for (distance, pieces) in self.starts.iter().filter(|start| wanted.accepts(start.0)) {
             visit(distance.length().expect("an accepted start wins"), &|| pieces.clone());
         }

@@ -5,12 +5,12 @@
 
 mod estimate;
 mod general;
+mod lone;
 mod pairs;
 mod refinement;
 mod runs;
 #[cfg(test)]
 mod tests;
-mod ways;
 
 use std::ops::RangeInclusive;
 
@@ -20,12 +20,10 @@ pub(super) use general::Nearby;
 use pairs::Pairs;
 pub(super) use refinement::Refinement;
 
-use super::crew::Crew;
 use super::graph::Distance;
 use super::template::{Assignment, Layout, Template};
 use crate::level::{Level, Piece};
-use crate::runtime::Kernel;
-use crate::runtime::Stop;
+use crate::runtime::{Context, Kernel, Stop};
 
 /// How many starts have each distance. Those from which no win follows are left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -73,18 +71,23 @@ impl Filter {
 /// Is called with a start's length, and a function that lists its pieces.
 type Visit<'a> = &'a mut dyn FnMut(usize, &dyn Fn() -> Vec<Piece>);
 
-trait Engine {
+trait Engine: Send {
     /// Adds every start to the histogram. False, with nothing added, if it declines this layout.
     fn solve(
         &mut self,
         layout: &Layout,
         histogram: &mut Histogram,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<bool, Stop>;
 
     /// Visits the wanted starts of the last layout, always in the same order.
-    fn each(&self, layout: &Layout, wanted: &Filter, visit: Visit, crew: &Crew)
-    -> Result<(), Stop>;
+    fn each(
+        &self,
+        layout: &Layout,
+        wanted: &Filter,
+        visit: Visit,
+        context: &Context,
+    ) -> Result<(), Stop>;
 }
 
 /// Solves layouts of one template, and keeps its memory from one to the next.
@@ -132,12 +135,16 @@ impl<'a> Solver<'a> {
         template.starts(free).is_some_and(|starts| starts <= starts_in_20_ms * times)
     }
 
-    pub(super) fn solve(&mut self, assignment: &[u8], crew: &Crew) -> Result<&Histogram, Stop> {
+    pub(super) fn solve(
+        &mut self,
+        assignment: &[u8],
+        context: &Context,
+    ) -> Result<&Histogram, Stop> {
         if self.solved.as_ref().is_none_or(|solved| solved.assignment != assignment) {
             self.solved = None;
             self.histogram.0.clear();
             let (layout, mut engine) = (self.template.layout(assignment), 0);
-            while !self.engines[engine].solve(&layout, &mut self.histogram, crew)? {
+            while !self.engines[engine].solve(&layout, &mut self.histogram, context)? {
                 engine += 1;
             }
             self.solved = Some(Solved { assignment: assignment.to_vec(), layout, engine });
@@ -150,7 +157,7 @@ impl<'a> Solver<'a> {
     pub(super) fn levels(
         &self,
         wanted: &Filter,
-        crew: &Crew,
+        context: &Context,
         mut pick: impl FnMut(usize) -> bool,
     ) -> Result<Vec<Level>, Stop> {
         let Solved { layout, engine, .. } = self.solved.as_ref().expect("a layout is solved");
@@ -162,7 +169,7 @@ impl<'a> Solver<'a> {
                 levels.push(draft.finish().expect("a start stands on free cells"));
             }
         };
-        self.engines[*engine].each(layout, wanted, &mut visit, crew)?;
+        self.engines[*engine].each(layout, wanted, &mut visit, context)?;
         Ok(levels)
     }
 }

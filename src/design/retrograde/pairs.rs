@@ -4,13 +4,20 @@
 //! one meet the other. So the positions before a move can be listed from a lone piece's tables,
 //! and the search runs backwards without ever making a move.
 
-use super::ways::{Spot, Ways};
+use super::lone::{LoneTables, Spot};
 use super::{Engine, Filter, Histogram, Visit};
-use crate::design::crew::Crew;
 use crate::design::graph::Distance;
 use crate::design::template::{Layout, Template};
-use crate::level::{Cell, Collision, Colour, Condition, Piece, Position, Status, Tile};
-use crate::runtime::Stop;
+use crate::level::{Cell, Collision, Colour, Condition, Piece, Position, Status};
+use crate::model::{Feature, Features};
+use crate::runtime::{Context, Stop};
+
+/// The board never changes and treats both colours alike, so one table of lone moves serves both
+/// pieces. The goal depends only on which pieces are left, not on where they stand.
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC.without(&[Pit, Pickup, ColouredHole, Cover])
+};
 
 /// How the events that can happen to two pieces end the game.
 #[derive(Clone, Copy)]
@@ -32,12 +39,10 @@ pub(super) enum Meeting {
 impl Endings {
     pub(super) fn of(template: &Template) -> Option<Self> {
         let (level, rules) = (template.level(), template.level().rules());
-        let is_beyond = template.may_have(|symbol| {
-            let is_picky = matches!(symbol.tile, Tile::Hole(Some(_)));
-            symbol.piece.is_some() || symbol.tile.can_be_spent() || is_picky
-        });
         let placed = template.split_kit().1;
-        if is_beyond || rules.wants(Condition::Cover) || placed.iter().any(|it| it.least < it.most)
+        if !COVERS.covers(template.features())
+            || template.has_fixed_pieces()
+            || placed.iter().any(|it| it.least < it.most)
         {
             return None;
         }
@@ -73,7 +78,7 @@ impl Endings {
 
 pub(super) struct Pairs {
     endings: Endings,
-    ways: Ways,
+    lone: LoneTables,
     /// For each spot: a bit for each move that can leave a piece there, alone or behind the other.
     arrivals: Vec<u8>,
     is_free: Vec<bool>,
@@ -118,11 +123,12 @@ impl<const ALIKE: bool> Search<'_, ALIKE> {
         }
     }
 
-    fn offer_wins(&mut self, endings: &Endings, ways: &Ways) {
+    fn offer_wins(&mut self, endings: &Endings, lone: &LoneTables) {
         let distance = Distance::WON.before();
-        for way in &ways.by_move {
-            let leaving = way.sources(ways.gone());
-            for staying in (0..ways.gone()).filter(|&spot| way.ends[spot as usize] != ways.gone()) {
+        for table in &lone.by_move {
+            let leaving = table.sources(lone.gone());
+            for staying in (0..lone.gone()).filter(|&spot| table.ends[spot as usize] != lone.gone())
+            {
                 if endings.wins_alone[0] {
                     self.offer_all(leaving, &[staying], distance);
                 }
@@ -135,8 +141,8 @@ impl<const ALIKE: bool> Search<'_, ALIKE> {
                 self.offer_in_line(if ALIKE { &[] } else { leaving }, 1, distance);
             }
             if endings.meeting == Meeting::Wins {
-                (0..ways.gone())
-                    .for_each(|spot| self.offer_in_line(way.sources(spot), 0, distance));
+                (0..lone.gone())
+                    .for_each(|spot| self.offer_in_line(table.sources(spot), 0, distance));
             }
         }
     }
@@ -144,10 +150,10 @@ impl<const ALIKE: bool> Search<'_, ALIKE> {
 
 impl Pairs {
     pub(super) fn new(template: &Template) -> Option<Self> {
-        let (endings, ways) = (Endings::of(template)?, Ways::default());
+        let (endings, lone) = (Endings::of(template)?, LoneTables::default());
         Some(Pairs {
             endings,
-            ways,
+            lone,
             arrivals: vec![],
             is_free: vec![],
             distances: vec![],
@@ -158,12 +164,12 @@ impl Pairs {
     fn search<const ALIKE: bool>(
         &mut self,
         histogram: &mut Histogram,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<(), Stop> {
-        let (ways, spots) = (&self.ways, self.ways.cells.len());
+        let (lone, spots) = (&self.lone, self.lone.cells.len());
         let (distances, queue) = (&mut self.distances[..], &mut self.queue[..]);
         let mut search = Search::<ALIKE> { spots, distances, queue, queued: 0 };
-        search.offer_wins(&self.endings, ways);
+        search.offer_wins(&self.endings, lone);
         let halts = self.endings.meeting == Meeting::Halts;
         let mut done = 0;
         while done < search.queued {
@@ -171,7 +177,7 @@ impl Pairs {
             let pair @ [first, second] = [first as usize, second as usize];
             done += 1;
             if done % (1 << 16) == 0 {
-                crew.check()?;
+                context.check()?;
             }
             let distance = search.distances[first * spots + second];
             if self.is_free[first] & self.is_free[second] {
@@ -179,12 +185,12 @@ impl Pairs {
             }
             let mut moves = self.arrivals[first] & self.arrivals[second];
             while moves != 0 {
-                let way = &ways.by_move[moves.trailing_zeros() as usize % 4];
+                let table = &lone.by_move[moves.trailing_zeros() as usize % 4];
                 moves &= moves - 1;
-                let sources = [way.sources(first as Spot), way.sources(second as Spot)];
+                let sources = [table.sources(first as Spot), table.sources(second as Spot)];
                 search.offer_all(sources[0], sources[1], distance.before());
                 for front in 0..2 {
-                    if halts && way.behind[pair[front]] as usize == pair[1 - front] {
+                    if halts && table.behind[pair[front]] as usize == pair[1 - front] {
                         search.offer_in_line(sources[front], front, distance.before());
                     }
                 }
@@ -199,31 +205,33 @@ impl Engine for Pairs {
         &mut self,
         layout: &Layout,
         histogram: &mut Histogram,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<bool, Stop> {
-        self.ways.set(&layout.level);
-        let spots = self.ways.cells.len();
+        self.lone.set(&layout.level);
+        let spots = self.lone.cells.len();
         let positions = spots.saturating_mul(spots);
-        crew.afford(positions.saturating_mul(size_of::<Distance>() + size_of::<[Spot; 2]>()))?;
+        context.require(
+            (positions.saturating_mul(size_of::<Distance>() + size_of::<[Spot; 2]>())) as u64,
+        )?;
         self.distances.clear();
         self.distances.resize(positions, Distance::NO_WIN);
         self.queue.resize(self.queue.len().max(positions), [0; 2]);
         self.is_free.clear();
         self.is_free.resize(spots, false);
-        layout.free.iter().for_each(|&cell| self.is_free[self.ways.spot(cell) as usize] = true);
+        layout.free.iter().for_each(|&cell| self.is_free[self.lone.spot(cell) as usize] = true);
         self.arrivals.clear();
         self.arrivals.resize(spots + 1, 0);
-        for (bit, way) in self.ways.by_move.iter().enumerate() {
-            for &end in &way.ends {
+        for (bit, table) in self.lone.by_move.iter().enumerate() {
+            for &end in &table.ends {
                 self.arrivals[end as usize] |= 1 << bit;
-                if end != self.ways.gone() {
-                    self.arrivals[way.behind[end as usize] as usize] |= 1 << bit;
+                if end != self.lone.gone() {
+                    self.arrivals[table.behind[end as usize] as usize] |= 1 << bit;
                 }
             }
         }
         match self.endings.is_alike() {
-            true => self.search::<true>(histogram, crew)?,
-            false => self.search::<false>(histogram, crew)?,
+            true => self.search::<true>(histogram, context)?,
+            false => self.search::<false>(histogram, context)?,
         }
         Ok(true)
     }
@@ -233,13 +241,13 @@ impl Engine for Pairs {
         layout: &Layout,
         wanted: &Filter,
         visit: Visit,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<(), Stop> {
         for &first in &layout.free {
-            crew.check()?;
-            let row = &self.distances[self.ways.spot(first) as usize * self.ways.cells.len()..];
+            context.check()?;
+            let row = &self.distances[self.lone.spot(first) as usize * self.lone.cells.len()..];
             for &second in &layout.free {
-                let distance = row[self.ways.spot(second) as usize];
+                let distance = row[self.lone.spot(second) as usize];
                 if let Some(length) = distance.length().filter(|_| wanted.accepts(distance)) {
                     let pieces = [first, second].into_iter().zip(self.endings.colours);
                     let pieces = pieces.map(|(cell, colour)| Piece { cell, colour });

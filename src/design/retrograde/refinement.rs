@@ -6,14 +6,22 @@
 //! round, into classes that so many moves cannot tell apart. The last round that splits a class is
 //! the greatest length.
 
+use super::lone::{LoneTables, Spot};
 use super::pairs::{Endings, Meeting};
-use super::ways::{Spot, Ways};
 use crate::design::template::Template;
-use crate::level::{Level, Tile};
+use crate::level::Level;
+use crate::model::{Feature, Features};
+
+/// Those of `pairs`, less the tiles on which a piece may stand but not start: any two cells that are
+/// told apart must be a start.
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC.without(&[Pit, Pickup, ColouredHole, Cover, Stop, Target])
+};
 
 #[derive(Default)]
 pub(in crate::design) struct Refinement {
-    ways: Ways,
+    lone: LoneTables,
     classes: Vec<u16>,
     sizes: Vec<usize>,
     /// The spots that the last round gave a new class.
@@ -24,21 +32,21 @@ pub(in crate::design) struct Refinement {
 }
 
 impl Refinement {
-    /// `None` unless the rules are as above, and a start may be wherever a piece may stand.
+    /// `None` unless the rules are as above.
     pub(in crate::design) fn new(template: &Template) -> Option<Self> {
         let endings = Endings::of(template)?;
         let applies = endings.wins_alone == [true; 2]
             && !endings.wins_together
             && endings.meeting == Meeting::Loses
             && template.floor().len() < usize::from(u16::MAX)
-            && !template.may_have(|symbol| matches!(symbol.tile, Tile::Stop | Tile::Target(_)));
+            && COVERS.covers(template.features());
         applies.then(Refinement::default)
     }
 
     /// The greatest length of a start, or 0 if none wins. The level's limit plays no part.
     pub(in crate::design) fn longest(&mut self, level: &Level) -> usize {
-        self.ways.set(level);
-        let spots = self.ways.cells.len();
+        self.lone.set(level);
+        let spots = self.lone.cells.len();
         self.classes.clear();
         self.classes.resize(spots, 0);
         self.classes.push(1);
@@ -47,7 +55,7 @@ impl Refinement {
         self.sizes.clear();
         self.sizes.extend([spots, 1]);
         self.changed.clear();
-        self.changed.push(self.ways.gone());
+        self.changed.push(self.lone.gone());
         let mut round = 0;
         while !self.changed.is_empty() {
             round += 1;
@@ -60,12 +68,13 @@ impl Refinement {
     fn touch(&mut self, round: usize) {
         self.touched.clear();
         for target in self.changed.drain(..) {
-            for &spot in self.ways.by_move.iter().flat_map(|way| way.sources(target)) {
+            for &spot in self.lone.by_move.iter().flat_map(|table| table.sources(target)) {
                 let class = self.classes[spot as usize];
                 let is_new =
                     std::mem::replace(&mut self.last_touched[spot as usize], round) < round;
                 if is_new && self.sizes[usize::from(class)] > 1 {
-                    let ends = self.ways.by_move.iter().map(|way| way.ends[spot as usize] as usize);
+                    let ends =
+                        self.lone.by_move.iter().map(|table| table.ends[spot as usize] as usize);
                     let after = ends.fold(0, |all, end| all << 16 | u64::from(self.classes[end]));
                     self.touched.push((class, after, spot));
                 }

@@ -1,12 +1,14 @@
 use std::collections::HashMap;
 
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
+use crate::design::census::Census;
 use crate::design::template::{Layouts, arrangements};
 use crate::level::{Move, Position, Preset, Status, Tile, random};
+use crate::model::Feature;
 use crate::runtime::Options;
 
 /// The shortest length by the plain move, and whether only one solution has it.
@@ -34,18 +36,21 @@ fn reference_distance(level: &Level) -> Option<(usize, bool)> {
     None
 }
 
+fn one_thread() -> Options {
+    Options::new().threads(1).memory(1 << 30)
+}
+
 /// The histogram, and each start that can be won with its length and whether that is unique.
 fn solve_all(
     mut solver: Solver,
     assignment: &[u8],
 ) -> (Histogram, HashMap<Vec<Piece>, (usize, bool)>) {
-    let options = Options::new().threads(1).memory(1 << 30);
-    let crew = Crew::new(&options);
-    let histogram = solver.solve(assignment, &crew).unwrap().clone();
+    let context = Context::new(&one_thread());
+    let histogram = solver.solve(assignment, &context).unwrap().clone();
     let mut distances = HashMap::new();
     for unique in [false, true] {
         let wanted = Filter { lengths: 0..=usize::MAX, unique };
-        let levels = solver.levels(&wanted, &crew, |_| true).unwrap();
+        let levels = solver.levels(&wanted, &context, |_| true).unwrap();
         assert_eq!(histogram.lengths(&wanted).map(|it| it.1).sum::<u64>(), levels.len() as u64);
         distances
             .extend(levels.iter().map(|it| (it.pieces().to_vec(), (it.par().unwrap(), unique))));
@@ -60,20 +65,23 @@ fn without_pieces(level: &Level, keep: impl Fn(Tile) -> bool) -> crate::level::D
     draft
 }
 
+/// Each start of a layout that the plain move can win, with its length and whether that is unique.
+fn reference_starts(template: &Template, assignment: &[u8]) -> HashMap<Vec<Piece>, (usize, bool)> {
+    let layout = template.layout(assignment);
+    let starts =
+        template.piece_sets(layout.free.len()).flat_map(|set| arrangements(&set, &layout.free));
+    let levels = starts.map(|pieces| layout.with_start(&pieces));
+    levels
+        .filter_map(|level| Some((level.pieces().to_vec(), reference_distance(&level)?)))
+        .collect()
+}
+
 /// Holds one random layout to the plain rules. Returns how many of its starts can be won.
 fn check(template: &Template, rng: &mut ChaCha8Rng) -> usize {
     let layouts = Layouts::new(template).unwrap();
     let assignment = layouts.get(rng.random_range(0..layouts.len()));
-    let layout = template.layout(&assignment);
-    let mut expected = HashMap::new();
-    for piece_set in template.piece_sets(layout.free.len()) {
-        for level in arrangements(&piece_set, &layout.free).map(|pieces| layout.with_start(&pieces))
-        {
-            expected.extend(
-                reference_distance(&level).map(|distance| (level.pieces().to_vec(), distance)),
-            );
-        }
-    }
+    let (layout, expected) =
+        (template.layout(&assignment), reference_starts(template, &assignment));
     for kernel in Kernel::available() {
         let found = solve_all(Solver::new(template, kernel), &assignment).1;
         assert_eq!(found, expected, "{}\n{}", template.kit_text(), layout.level);
@@ -83,7 +91,7 @@ fn check(template: &Template, rng: &mut ChaCha8Rng) -> usize {
         assert_eq!(refinement.longest(&layout.level), longest, "{}", layout.level);
     }
     if let Some(mut estimator) = Estimator::new(template)
-        && !template.may_have(|symbol| matches!(symbol.tile, Tile::Target(_)))
+        && !template.features().has(Feature::Target)
     {
         let estimate = estimator.longest(&assignment);
         let slides = template.level().rules().motion == crate::level::Motion::Slide;
@@ -108,7 +116,7 @@ fn any_rules_agree_with_the_plain_move() {
 
 #[test]
 fn pairs_agree_with_the_plain_move() {
-    let (mut layouts, mut refinement, mut solvable) = (0, 0, 0);
+    let (mut layouts, mut refined, mut estimated, mut solvable) = (0, 0, [0; 2], 0);
     for seed in 0..700 {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         let is_kept = |tile: Tile| !tile.can_be_spent() && !matches!(tile, Tile::Hole(Some(_)));
@@ -122,14 +130,93 @@ fn pairs_agree_with_the_plain_move() {
         let template = Template::new(draft.finish().unwrap(), kit).ok();
         if let Some(template) = template.filter(|template| Pairs::new(template).is_some()) {
             solvable += check(&template, rng);
-            refinement += usize::from(Refinement::new(&template).is_some());
+            refined += usize::from(Refinement::new(&template).is_some());
+            if Estimator::new(&template).is_some() && !template.features().has(Feature::Target) {
+                estimated[usize::from(template.features().has(Feature::Slide))] += 1;
+            }
             layouts += 1;
         }
     }
-    assert!(
-        layouts > 100 && refinement > 20 && solvable > 3000,
-        "{layouts} {refinement} {solvable}"
-    );
+    assert!(layouts > 100 && solvable > 3000, "{layouts} {solvable}");
+    assert!(refined > 20 && estimated.iter().all(|&it| it > 5), "{refined} {estimated:?}");
+}
+
+#[test]
+fn a_census_that_skips_mirror_images_agrees_with_the_plain_move() {
+    let kits = ["#=1,R=1,B=1", "R=2,U=1", "R=1..2,$=1,O=1", "R=1,B=0..1,_=1,r=1"];
+    let (mut skipped, mut solvable) = (0, 0);
+    for seed in 0..120 {
+        let level = without_pieces(&random::level(seed, 2..=3, 1..=2), |_| false).finish().unwrap();
+        let Ok(template) = Template::new(level, kits[seed as usize % kits.len()]) else { continue };
+        let (layouts, mut by_length) = (Layouts::new(&template).unwrap(), Vec::new());
+        for assignment in (0..layouts.len()).map(|number| layouts.get(number)) {
+            skipped += usize::from(layouts.weight(&assignment) == 0);
+            for (length, _) in reference_starts(&template, &assignment).into_values() {
+                by_length.resize(by_length.len().max(length + 1), 0);
+                by_length[length] += 1;
+                solvable += 1;
+            }
+        }
+        let totals = Census::new(&template).unwrap().run(&one_thread()).unwrap();
+        assert_eq!(totals.by_length(), by_length, "{}\n{}", template.kit_text(), template.level());
+    }
+    assert!(skipped > 1000 && solvable > 1000, "{skipped} {solvable}");
+}
+
+/// The levels that a search from one random board of the template gives.
+fn nearby_levels(template: &Template, seed: u64, most_positions: usize) -> Vec<Level> {
+    let kit = (1..).zip(template.kit());
+    let mut board = Vec::from_iter(kit.flat_map(|(choice, entry)| vec![choice; entry.least]));
+    board.resize(template.floor().len(), 0);
+    board.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+    let context = Context::new(&one_thread());
+    let mut solver = Solver::nearby(template, Nearby::new(template, most_positions));
+    solver.solve(&board, &context).unwrap();
+    solver
+        .levels(&Filter { lengths: 0..=usize::MAX, unique: seed % 2 == 1 }, &context, |_| true)
+        .unwrap()
+}
+
+#[test]
+fn starts_near_a_board_agree_with_the_plain_move() {
+    let mut others = 0;
+    for seed in 0..500 {
+        let Ok(template) = Template::new(random::level(seed, 3..=4, 0..=1), "R=1,B=1") else {
+            continue;
+        };
+        let levels = nearby_levels(&template, seed, if seed % 3 == 0 { 10 } else { 1000 });
+        for level in &levels {
+            let (length, is_unique) = reference_distance(level).unwrap();
+            assert!(level.par() == Some(length) && (is_unique || seed % 2 == 0), "{level}");
+        }
+        others += levels.len().saturating_sub(1);
+    }
+    assert!(others > 200, "{others}");
+}
+
+#[test]
+fn every_shortcut_declines_a_rule_that_it_does_not_cover() {
+    let shortcuts = |template: &Template| {
+        let layouts = Layouts::new(template).unwrap();
+        [
+            Pairs::new(template).is_some(),
+            runs::applies(template),
+            Refinement::new(template).is_some(),
+            Estimator::new(template).is_some(),
+            (0..layouts.len()).any(|number| layouts.weight(&layouts.get(number)) != 1),
+            (0..10).any(|seed| nearby_levels(template, seed, 1000).len() > 1),
+        ]
+    };
+    let mut used = [false; 6];
+    for (name, kit) in [("thinkfun", "#=2,G=1,B=1"), ("two-coins", "#=1,o=2")] {
+        let template = Template::built_in(name).unwrap().with_kit(kit).unwrap();
+        used.iter_mut().zip(shortcuts(&template)).for_each(|(used, is_used)| *used |= is_used);
+        // Only the kit has a pit.
+        let with_pit = template.clone().with_kit(&format!("{kit},U=0..1")).unwrap();
+        assert_eq!(shortcuts(&with_pit)[..4], [false; 4]);
+        assert_eq!(shortcuts(&template.with_unlisted_feature()), [false; 6]);
+    }
+    assert_eq!(used, [true; 6]);
 }
 
 fn sliding_template(seed: u64, sides: RangeInclusive<usize>, kit: &str) -> Option<Template> {

@@ -5,7 +5,11 @@
 use super::counting::{binomial, compositions};
 use super::{Assignment, Template};
 use crate::level::Symmetry;
+use crate::model::Features;
 
+/// None of these favours a direction. So if a rotation or reflection leaves the template as it is,
+/// it turns each layout into another of the same kit, and each solution into one of the same length.
+const COVERS: Features = Features::CLASSIC;
 const MOST_COMPOSITIONS: usize = 1 << 20;
 
 #[derive(Clone, Debug)]
@@ -101,8 +105,7 @@ impl Layouts {
 
     /// How many layouts this one stands for: all of its images, or none if another stands for them.
     ///
-    /// The rules know no direction, so images have the same lengths. A hash picks the one that
-    /// stands for all, which spreads the work evenly over the numbers.
+    /// A hash picks the one that stands for all, which spreads the work evenly over the numbers.
     pub(in crate::design) fn weight(&self, assignment: &[u8]) -> u64 {
         let own = hash(assignment.iter().copied());
         let mut unchanged_by = 1;
@@ -139,5 +142,5 @@ fn images(template: &Template) -> Vec<Vec<usize>> {
         template.floor.iter().map(moved).collect()
     };
     let own = Symmetry::all().skip(1).filter(|&symmetry| level.transformed(symmetry) == *level);
-    own.map(image).collect()
+    own.filter(|_| COVERS.covers(template.features())).map(image).collect()
 }

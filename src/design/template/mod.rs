@@ -16,6 +16,7 @@ pub(crate) use kit::parse_range;
 pub(super) use layouts::Layouts;
 
 use crate::level::{Cell, Colour, Draft, Level, Piece, Preset, STANDARD_SYMBOLS, Symbol, Tile};
+use crate::model::{Feature, Features};
 
 const MOST_CELLS: usize = 1 << 16;
 
@@ -34,6 +35,7 @@ pub struct Template {
     kit: Vec<Entry>,
     /// The cells that the kit may use.
     floor: Vec<Cell>,
+    features: Features,
 }
 
 /// A *choice* for each cell of a template's floor: 0 if it stays bare, or else the number of its
@@ -76,9 +78,11 @@ impl Template {
         let mut floor = level.cells_where(|tile| tile == Tile::Floor);
         floor.retain(|&cell| start.colour_at(cell).is_none());
         let kit = kit::parse(kit, &level, floor.len())?;
+        let laid = kit.iter().map(|entry| Feature::of_tile(entry.symbol.tile));
+        let features = Features::of(&level).and(laid);
         let mut draft = level.draft().clone();
         draft.par = None;
-        Ok(Template { level: draft.finish().expect("par is optional"), kit, floor })
+        Ok(Template { level: draft.finish().expect("par is optional"), kit, floor, features })
     }
 
     /// The built-in template of this name, with its own kit.
@@ -181,11 +185,20 @@ impl Template {
         counting::placements(self.split_kit().1, free)
     }
 
-    /// Whether some board has a tile, or a fixed piece, that `wanted` accepts.
-    pub(super) fn may_have(&self, wanted: impl Fn(Symbol) -> bool) -> bool {
-        let fixed = self.level.pieces().iter().map(|piece| Symbol::piece(piece.colour));
-        let laid = self.split_kit().0.iter().map(|entry| entry.symbol);
-        self.level.tiles().map(|(_, tile)| Symbol::tile(tile)).chain(fixed).chain(laid).any(wanted)
+    /// The features of all its boards together: the level's, and those of the tiles in the kit.
+    pub(super) fn features(&self) -> Features {
+        self.features
+    }
+
+    /// The same template, as if it had a rule that no fast path covers.
+    #[cfg(test)]
+    pub(super) fn with_unlisted_feature(self) -> Self {
+        Template { features: self.features.with(&[Feature::Unlisted]), ..self }
+    }
+
+    pub(super) fn has_fixed_pieces(&self) -> bool {
+        let mut laid = self.split_kit().0.iter();
+        !self.level.pieces().is_empty() || laid.any(|entry| entry.symbol.piece.is_some())
     }
 
     pub(super) fn layout(&self, assignment: &[u8]) -> Layout {

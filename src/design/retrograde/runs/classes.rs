@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{MOST_CELLS, MOST_PIECES};
-use crate::design::crew::Crew;
 use crate::level::{Ahead, Cell, Level, Move};
-use crate::runtime::Stop;
+use crate::runtime::{Context, Stop};
 
 const FACTORIALS: [u32; MOST_PIECES] = [1, 1, 2, 6, 24, 120, 720, 5040];
 const DENSE_CODES: u64 = 1 << 18;
@@ -186,10 +185,10 @@ impl Axes {
         &mut self,
         pieces: usize,
         most_leaving: u32,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<(), Stop> {
         for axis in 0..2 {
-            crew.check()?;
+            context.check()?;
             self.classes[pieces][axis].list(&self.spots[axis], pieces, &mut self.numbers[axis]);
         }
         for axis in 0..2 {
@@ -202,7 +201,7 @@ impl Axes {
             exits.clear();
             for (from, (packed, turns)) in (0..).zip(packed.iter().zip(&mut turns)).skip(1) {
                 if from % (1 << 16) == 0 {
-                    crew.check()?;
+                    context.check()?;
                 }
                 for (side, own_turn) in turns.iter_mut().enumerate() {
                     let (rest, leaving) = tilt(&self.spots[axis], &packed[..pieces], side);

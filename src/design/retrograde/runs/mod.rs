@@ -22,13 +22,19 @@ use classes::{Axes, Placing, Spot};
 use lanes::{Colourings, Lanes};
 
 use super::{Engine, Filter, Histogram, Visit};
-use crate::design::crew::Crew;
 use crate::design::template::{Combinations, Layout, Template};
 use crate::kernel::{PortableShuffle, Shuffle, VectorShuffle};
-use crate::level::{Collision, Colour, Condition, Motion, Piece, Tile};
-use crate::runtime::Kernel;
-use crate::runtime::Stop;
+use crate::level::{Colour, Condition, Piece};
+use crate::model::{Feature, Features};
+use crate::runtime::{Context, Kernel, Stop};
 
+/// Under these, a tilt packs the pieces of each run against one end, or they all leave by it. A
+/// target is floor, since the goal does not ask for `cover`.
+const COVERS: Features = {
+    use Feature::*;
+    Features::list(&[Slide, Block, WalledEdge, OpenEdge, Clear, Keep])
+        .with(&[Floor, Wall, ThinWall, Hole, Target])
+};
 pub(super) const MOST_CELLS: usize = 64;
 const MOST_PIECES: usize = 8;
 /// An upper bound on the bytes that a class takes for its number, its pieces and its tilts.
@@ -60,17 +66,11 @@ impl Roles {
                 _ => return None,
             }
         }
-        let is_beyond = template.may_have(|symbol| {
-            let is_plain = matches!(
-                symbol.tile,
-                Tile::Floor | Tile::Wall | Tile::Hole(None) | Tile::Target(_)
-            );
-            symbol.piece.is_some() || !is_plain
-        });
-        let applies = (rules.motion, rules.collision) == (Motion::Slide, Collision::Block)
+        let applies = COVERS.covers(template.features())
+            && !template.has_fixed_pieces()
             && *roles.leavers.end() > 0
             && roles.most_pieces() <= MOST_PIECES;
-        (applies && !is_beyond).then_some(roles)
+        applies.then_some(roles)
     }
 
     fn most_pieces(&self) -> usize {
@@ -83,7 +83,7 @@ pub(super) fn applies(template: &Template) -> bool {
 }
 
 pub(super) fn engine(template: &Template, kernel: Kernel) -> Option<Box<dyn Engine>> {
-    fn sized(roles: Roles, with: impl Shuffle + 'static) -> Box<dyn Engine> {
+    fn sized(roles: Roles, with: impl Shuffle + Send + 'static) -> Box<dyn Engine> {
         let choose = |ways, taken| ways * (roles.most_pieces() - taken) / (taken + 1);
         match (0..*roles.leavers.end()).fold(1, choose) {
             ..=16 => Box::new(Runs::<1, _>::new(roles, with)),
@@ -138,7 +138,7 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
     ///
     /// After `k` passes, every distance of up to `k` moves is right, and none is too small.
     #[inline(always)]
-    fn solve_set(&mut self, set: usize, crew: &Crew) -> Result<bool, Stop> {
+    fn solve_set(&mut self, set: usize, context: &Context) -> Result<bool, Stop> {
         let (smaller, sets) = self.sets.split_at_mut(set);
         let SolvedSet { pieces, leavers, colourings, distances, .. } = &mut sets[0];
         let (classes, with) = (&self.axes.classes[*pieces], self.with);
@@ -165,7 +165,7 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
         let [mut own, mut other] = distances.each_mut();
         for pass in 0.. {
             if own.len() > 1 << 14 {
-                crew.check()?;
+                context.check()?;
             }
             let (turns, by_exits) = (&classes[pass % 2].turns, &self.by_exits[pass % 2]);
             let (across, turned) = (&other[..], &colourings.turned[..]);
@@ -197,7 +197,7 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
     fn starts(
         &self,
         free: &[Spot],
-        crew: &Crew,
+        context: &Context,
         mut visit: impl FnMut(&[usize], usize, &SolvedSet<BLOCKS>, Lanes<BLOCKS>),
     ) -> Result<(), Stop> {
         for set in self.sets.iter().filter(|set| set.is_in_kit && set.pieces <= free.len()) {
@@ -212,7 +212,7 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
                 (Combinations::new(last_slot, free.len() - 1), Some(0));
             while let Some(first_changed) = changed {
                 if first_changed + 3 < last_slot {
-                    crew.check()?;
+                    context.check()?;
                 }
                 let chosen = combinations.chosen();
                 for slot in first_changed..last_slot {
@@ -245,18 +245,18 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
         &mut self,
         layout: &Layout,
         histogram: &mut Histogram,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<bool, Stop> {
         let (fewest, most) = (*self.roles.keepers.start(), self.roles.most_pieces());
         for pieces in fewest + 1..=most {
             self.axes.link(
                 pieces,
                 (pieces - fewest).min(*self.roles.leavers.end()) as u32,
-                crew,
+                context,
             )?;
         }
         for set in 0..self.sets.len() {
-            if self.sets[set].leavers > 0 && !self.solve_set(set, crew)? {
+            if self.sets[set].leavers > 0 && !self.solve_set(set, context)? {
                 return Ok(false);
             }
         }
@@ -265,7 +265,7 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
         let mut counts = [[0; 264]; 16];
         self.starts(
             &free,
-            crew,
+            context,
             #[inline(always)]
             |_, _, set, distances| {
                 for block in 0..BLOCKS {
@@ -290,21 +290,23 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
     }
 }
 
-impl<const BLOCKS: usize, S: Shuffle> Engine for Runs<BLOCKS, S> {
+impl<const BLOCKS: usize, S: Shuffle + Send> Engine for Runs<BLOCKS, S> {
     fn solve(
         &mut self,
         layout: &Layout,
         histogram: &mut Histogram,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<bool, Stop> {
         if !self.axes.set(&layout.level) {
             return Ok(false);
         }
         let class_bytes = CLASS_BYTES + (self.roles.leavers.end() + 1) * size_of::<Lanes<BLOCKS>>();
-        crew.afford(self.axes.count(self.roles.most_pieces()).saturating_mul(class_bytes))?;
+        context.require(
+            (self.axes.count(self.roles.most_pieces()).saturating_mul(class_bytes)) as u64,
+        )?;
         self.with.dispatch(
             #[inline(always)]
-            || self.solve_layout(layout, histogram, crew),
+            || self.solve_layout(layout, histogram, context),
         )
     }
 
@@ -313,7 +315,7 @@ impl<const BLOCKS: usize, S: Shuffle> Engine for Runs<BLOCKS, S> {
         layout: &Layout,
         wanted: &Filter,
         visit: Visit,
-        crew: &Crew,
+        context: &Context,
     ) -> Result<(), Stop> {
         let is_wanted: [bool; 256] =
             std::array::from_fn(|at| wanted.accepts(lanes::distance(at as u8)));
@@ -334,7 +336,7 @@ impl<const BLOCKS: usize, S: Shuffle> Engine for Runs<BLOCKS, S> {
             || {
                 self.starts(
                     &free,
-                    crew,
+                    context,
                     #[inline(always)]
                     |places, last, set, distances| {
                         for (lane, &byte) in
