@@ -1,4 +1,4 @@
-//! An estimate of how far a swarm is from a destination. It guides the beam search, and is no bound.
+//! Estimates how far a swarm is from a destination, to guide the beam search. It is no lower bound.
 
 use rand::RngExt;
 

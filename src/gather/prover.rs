@@ -1,4 +1,4 @@
-//! Raises the lower bound in stages, each a job: by counting directions, by the worst pair, and by A*.
+//! Raises the lower bound in stages: by counting directions, by the worst pair, and by A*.
 
 use super::astar::{AStar, SliceEnd};
 use super::bound;

@@ -48,7 +48,7 @@ impl<'a> Scorer<'a> {
         self.estimator.is_some()
     }
 
-    /// The greatest length of a start that is wanted, or only too short for that.
+    /// The greatest length among the starts that meet the request, its least length aside.
     fn score(&mut self, assignment: &[u8], context: &Context) -> Result<Option<usize>, Stop> {
         let Filter { lengths, unique } = &self.generator.wanted;
         if let Some(estimator) = self.estimator.as_mut().filter(|_| self.uses_estimates) {
@@ -121,7 +121,11 @@ impl<'a, 'g> Climb<'a, 'g> {
     }
 
     /// Like [`Climb::step`], but it keeps any change that leaves a start of at least this length.
-    pub(super) fn roam(&mut self, length: usize, context: &Context) -> Result<Option<bool>, Stop> {
+    pub(super) fn step_above(
+        &mut self,
+        length: usize,
+        context: &Context,
+    ) -> Result<Option<bool>, Stop> {
         self.try_change(height(Some(length)), context)
     }
 
@@ -154,8 +158,8 @@ fn height(score: Option<usize>) -> f64 {
     score.map_or(0.0, |length| length as f64 + 1.0)
 }
 
-/// Luby's sequence, 1 1 2 1 1 2 4 1 ..., from number 0. Whatever effort a climb needs, climbs of
-/// that effort get their share of the time.
+/// The relative length of a climb, by Luby's restart sequence: 1 1 2 1 1 2 4 1 ... Each length gets
+/// an equal share of the time, since the best one is not known.
 pub(super) fn effort(number: u64) -> u64 {
     let mut place = number + 1;
     while !(place + 1).is_power_of_two() {

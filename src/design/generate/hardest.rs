@@ -1,4 +1,4 @@
-//! The longest levels: by solving every layout if there is time for that, or else by annealing.
+//! The longest levels: by enumerating every layout if there is time for that, or else by annealing.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -14,10 +14,10 @@ use crate::design::template::Layouts;
 use crate::level::Level;
 use crate::runtime::{Context, Stop};
 
-/// The share of the time after which a sweep is given up if it is too slow.
-const SWEEP_GRACE: f64 = 0.03;
-/// A sweep is too slow if, at its speed so far, it would take more than this share of the time.
-const SWEEP_TIME: f64 = 0.85;
+/// The share of the time after which enumeration is given up if it is too slow.
+const ENUMERATION_GRACE: f64 = 0.03;
+/// It is too slow if, at its speed so far, it would take more than this share of the time.
+const ENUMERATION_TIME: f64 = 0.85;
 /// No processor solves more boards than this in a second.
 const BOARDS_PER_SECOND: f64 = 1e11;
 /// A climb cools over so many steps for each pair of floor cells, or in the time that is left.
@@ -38,7 +38,7 @@ pub(super) fn find(generator: &Generator, context: &Context) -> Generated {
     let time = context.options().timeout.unwrap_or(DEFAULT_TIME);
     let top = TopLevels { generator, held: Mutex::default() };
     let mut stop = None;
-    let is_proved = top.sweep(time, context);
+    let is_proved = top.enumerate(time, context);
     let most = *generator.wanted.lengths.end();
     if !is_proved && most < usize::MAX && !generator.wanted.lengths.is_empty() {
         // None can be longer than the bound, so enough levels of that length are a proof too.
@@ -112,7 +112,7 @@ impl TopLevels<'_> {
     }
 
     /// Solves the layouts in order, while it seems that `time` is enough. True if that is a proof.
-    fn sweep(&self, time: Duration, context: &Context) -> bool {
+    fn enumerate(&self, time: Duration, context: &Context) -> bool {
         let template = self.generator.template;
         let most_boards = BOARDS_PER_SECOND * time.as_secs_f64();
         let layouts = Layouts::new(template).filter(|all| all.boards() as f64 <= most_boards);
@@ -142,11 +142,12 @@ impl TopLevels<'_> {
             done += boards;
             is_proved = done == layouts.boards() || self.wanted().lengths.is_empty();
             let spent = started.elapsed().as_secs_f64() / time.as_secs_f64();
-            let is_late = spent > SWEEP_GRACE + SWEEP_TIME * done as f64 / layouts.boards() as f64;
+            let is_late = spent
+                > ENUMERATION_GRACE + ENUMERATION_TIME * done as f64 / layouts.boards() as f64;
             if is_proved || is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let solver = || Solver::new(template, context.kernel());
-        // If a budget ends the sweep, annealing finds that out for itself.
+        // If a budget ends this, annealing finds that out for itself.
         let _ = jobs::run(context, 0..layouts.len().div_ceil(step), solver, job, take);
         is_proved
     }

@@ -199,13 +199,13 @@ impl GenerateProgress {
         self.layouts.load(Relaxed)
     }
 
-    /// The greatest length seen in a board that meets the request, or is only too short for it.
+    /// The greatest length seen among the boards that meet the request, its least length aside.
     pub fn longest(&self) -> usize {
         self.longest.load(Relaxed)
     }
 }
 
-/// A request, with all that the work on it shares.
+/// The request and the progress that all threads of one call share.
 #[derive(Clone)]
 struct Generator<'a> {
     template: &'a Template,

@@ -24,7 +24,8 @@ const STEPS_PER_REPEAT: u64 = 50;
 /// A level from one layout, and a second in case the first is a duplicate.
 type Picks = Vec<KeyedLevel>;
 
-/// Gives up when the whole call has taken `time`, or without that, when it finds nothing for a while.
+/// Gives up once the whole call has taken `time`. With no `time`, it gives up when it has found no
+/// new level for [`DEFAULT_TIME`].
 pub(super) fn find(generator: &Generator, time: Option<Duration>, context: &Context) -> Generated {
     let last_find = AtomicU64::new(0);
     let now = || generator.started.elapsed();
@@ -87,7 +88,7 @@ fn climb(
         if found.len() > generator.count / LEVELS_PER_EXTRA {
             break;
         }
-        match climb.roam(least, context) {
+        match climb.step_above(least, context) {
             Ok(kept) if kept == Some(true) || step.is_multiple_of(STEPS_PER_REPEAT) => {
                 found.push(pick(generator, &mut climb, context)?);
             }

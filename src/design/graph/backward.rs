@@ -29,7 +29,7 @@ impl PositionSet {
         self.0.iter().map(|word| word.load(Relaxed).count_ones() as usize).sum()
     }
 
-    /// Adds each position of some words that is won or has a move into the set.
+    /// Within these words of the set, adds each position that is won or has a move into the set.
     fn sweep(&self, words: Range<usize>, edges: &[Edges], is_deepest_first: bool) {
         let Range { start: first, end } = words;
         for turn in 0..end - first {
@@ -109,7 +109,7 @@ impl Graph {
 
     /// The positions with a move to `p` are `sources[firsts[p]..firsts[p + 1]]`.
     fn reversed(&self, context: &Context) -> Result<(Vec<u32>, Vec<u32>), Stop> {
-        // The edges, at most as many sources, and three numbers: the first, distance and queue.
+        // The edges, at most as many sources, and an entry in each of three arrays.
         context.require((self.len() * (2 * size_of::<Edges>() + 3 * size_of::<u32>())) as u64)?;
         u32::try_from(4 * self.len()).map_err(|_| Stop::Memory)?;
         let mut firsts = vec![0u32; self.len() + 1];

@@ -12,7 +12,7 @@ use crate::search::Unfinished;
 
 /// The index has up to twice as many slots, and a slot has 32 bits.
 const MOST_POSITIONS: usize = 1 << 31;
-/// Sizes in words of keys: of one call to the mover, of one thread's job, and of one parallel round.
+/// In words of keys: the size of one call to the mover, of one job, and of one parallel round.
 const BATCH: usize = 128;
 const JOB: usize = 1024;
 const BLOCK: usize = 32 * JOB;

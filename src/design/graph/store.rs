@@ -32,7 +32,7 @@ impl<T: Pod> Growing<T> {
     /// Items that a shorter length has cut off must not have been written.
     pub(super) fn set_length(&mut self, length: usize) -> Result<(), Stop> {
         if self.large.is_none() && length * size_of::<T>() > SMALL_BYTES {
-            // The system may refuse to promise that much, and yet have enough.
+            // The system may refuse that much address space, though a smaller array would do.
             let halved = |&items: &usize| Some(items / 2).filter(|&half| half >= length);
             let mut sizes = std::iter::successors(Some(self.most.max(length)), halved);
             let mut pages =

@@ -1,7 +1,7 @@
 //! Retrograde analysis: solves every start of one layout at once, backwards from the wins.
 //!
 //! `general` does that for any rules. `pairs` and `runs` are much faster where they apply.
-//! `refinement` and `estimate` give only the greatest length of a layout, for `generate` to climb on.
+//! `refinement` and `estimate` give only the greatest length of a layout, to guide `generate`.
 
 mod estimate;
 mod general;
@@ -113,7 +113,8 @@ impl<'a> Solver<'a> {
         Solver { template, engines, solved: None, histogram: Histogram::default() }
     }
 
-    /// Takes whole boards for layouts, and solves only the starts that follow from a board's own.
+    /// A solver whose assignments place the pieces too. It solves only the starts that moves from
+    /// that one board reach.
     pub(super) fn nearby(template: &'a Template, engine: Nearby<'a>) -> Self {
         Solver {
             template,

@@ -46,7 +46,7 @@ impl Placing {
     }
 }
 
-/// The position after a tilt: its class along the other axis, and the order in which that meets the pieces.
+/// Where a tilt leads: the class along the other axis, and the order of the pieces along that axis.
 #[derive(Clone, Copy)]
 pub(super) struct Successor {
     pub(super) class: u32,
@@ -58,7 +58,7 @@ pub(super) struct Departure {
     pub(super) from: u32,
     /// A bit for each of them.
     pub(super) leaving: u32,
-    /// The rest, along this axis and along the other.
+    /// The class of the pieces that stay, along this axis and along the other.
     pub(super) class: u32,
     pub(super) turn: Successor,
 }
@@ -76,7 +76,7 @@ pub(super) struct Classes {
 /// The number of each class of one axis among those of as many pieces, by its code.
 #[derive(Default)]
 pub(super) struct Numbers {
-    /// For the low codes, which on a small board are all. Entries of earlier layouts may linger.
+    /// For the low codes; a small board has no others. Stale entries are never looked up.
     dense: Vec<u32>,
     sparse: FxHashMap<u64, u32>,
 }

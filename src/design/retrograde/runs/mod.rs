@@ -1,4 +1,4 @@
-//! Retrograde analysis for games like ThinkFun's: pieces slide, one colour must leave and one must not.
+//! Retrograde analysis for ThinkFun's rules: pieces slide, one colour must leave and one must stay.
 //!
 //! A *run* is a stretch of a row or column between walls or holes. What a tilt does depends only
 //! on how many pieces each run along it holds, which is the position's *class* on that axis, and
@@ -98,10 +98,11 @@ pub(super) fn engine(template: &Template, kernel: Kernel) -> Option<Box<dyn Engi
     })
 }
 
+/// The distances of all positions with so many pieces of each colour.
 struct SolvedSet<const BLOCKS: usize> {
     pieces: usize,
     leavers: usize,
-    /// Whether the kit has it, or it only comes about in play.
+    /// Whether the kit makes starts with these pieces. Other sets arise when pieces leave.
     is_in_kit: bool,
     colourings: Colourings<BLOCKS>,
     /// By axis, then by class.
