@@ -113,22 +113,22 @@ pub fn gather(
     request: &Request,
     options: &Options,
 ) -> Result<Gathering, RequestError> {
-    let mut options = options.clone();
-    options.timeout = options.timeout.or(request.effort.is_none().then_some(DEFAULT_TIMEOUT));
-    gather_in(level, request, &Context::new(&options))
+    gather_in(level, request, &Context::new(options))
 }
 
-/// The request must have an effort, or the context a timeout.
 pub(crate) fn gather_in(
     level: &Level,
     request: &Request,
     context: &Context,
 ) -> Result<Gathering, RequestError> {
+    let mut context = context.with_memory(context.memory().max(LEAST_BYTES));
+    if request.effort.is_none() {
+        context = context.with_default_timeout(DEFAULT_TIMEOUT);
+    }
     let (started, level) = (Instant::now(), swarm(level));
     check_features(Features::of(&level))?;
     let centre = request.centre(&level)?;
-    let gathering =
-        plan(&level, centre, request, &context.with_memory(context.memory().max(LEAST_BYTES)));
+    let gathering = plan(&level, centre, request, &context);
     // The replay may add a twentieth to the time, even after a timeout. If that is too little, as
     // it can be for the greedy plan of a large swarm, the plan is returned unchecked.
     let time = (started.elapsed() / 20).clamp(Duration::from_millis(1), Duration::from_secs(1));

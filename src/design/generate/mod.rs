@@ -138,12 +138,9 @@ pub fn generate_with_progress(
     options: &Options,
     observer: impl Fn(&GenerateProgress) + Sync,
 ) -> Generated {
-    let mut options = options.clone();
-    options.timeout = options.timeout.or(request.hardest.then_some(DEFAULT_TIME));
-    generate_in(template, request, &context_for(&options), &observer)
+    generate_in(template, request, &context_for(options), &observer)
 }
 
-/// For the hardest levels, the context must have a timeout.
 pub(crate) fn generate_in(
     template: &Template,
     request: &Request,
@@ -157,7 +154,7 @@ pub(crate) fn generate_in(
     let generator = Generator { template, wanted, count, seed, started, progress, observer };
     let mut made = match request.hardest {
         _ if count == 0 => Generated { levels: Vec::new(), stop: None, is_proved: false },
-        true => hardest::find(&generator, context),
+        true => hardest::find(&generator, &context.with_default_timeout(DEFAULT_TIME)),
         false => restarts::find(&generator, context.options().timeout, context),
     };
     made.stop = made.stop.filter(|_| made.levels.len() < count);
