@@ -15,7 +15,7 @@ use crate::format::Purpose;
 use crate::gather::{Gathering, Obstacle, Request, RequestError, gather};
 use crate::level::{Preset, counted};
 use crate::runtime::Context;
-use crate::{Level, Options, Outcome, Stop};
+use crate::{Level, Outcome, Stop};
 
 const UNCONNECTED_HINT: &str = "`--largest` keeps only the largest connected part. In a picture or \
     a matrix, white or 1 is free: `--invert` swaps that.";
@@ -107,9 +107,7 @@ fn parse_cell(text: &str) -> Result<(usize, usize), String> {
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let options = args.budget.options();
     let entries = args.swarm.part.reading(args.input.within(&options)).entries(&args.files);
-    pack::answer_all(entries, &options, args.json, |level, context| {
-        args.answer(level, context.options())
-    })
+    pack::answer_all(entries, &options, args.json, |level, context| args.answer(level, context))
 }
 
 impl Args {
@@ -121,8 +119,8 @@ impl Args {
         request
     }
 
-    fn answer(&self, level: &Level, options: &Options) -> Report {
-        if Context::new(options).is_first_try() {
+    fn answer(&self, level: &Level, context: &Context) -> Report {
+        if context.is_first_try() {
             // A plan improves with time, so a short first try would give a worse answer.
             return Report::new(Exit::BudgetSpent, Body::Text(String::new()));
         }
@@ -132,7 +130,7 @@ impl Args {
                 format!("{} so far; Ctrl-C keeps them", counted(plan.moves().len(), "move"))
             });
         });
-        let gathering = gather(level, &request, options);
+        let gathering = gather(level, &request, context.options());
         drop(request);
         let gathering = match gathering {
             Ok(gathering) => gathering,
