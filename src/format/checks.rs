@@ -2,24 +2,17 @@
 
 use std::num::NonZeroU32;
 
+use super::error::is_unprintable;
+use super::lines::clean_text;
+use super::moves::read_moves;
+use super::names::Named;
+use super::options::FORMAT_NAMES;
+use super::writers::tilt::settings;
 use super::{
-    Format, Purpose, ReadError, ReadOptions, contest_text, decode_text, is_unprintable,
-    parse_moves, pddl_problem, read_moves, settings, split, swarm,
+    Purpose, ReadError, ReadOptions, contest_text, decode_text, json_text, parse_moves,
+    pddl_problem, split, swarm,
 };
-use crate::level::{Colour, Level, Move, Preset, Tile, letters};
-
-const FORMATS: [Format; 10] = [
-    Format::Tilt,
-    Format::Contest,
-    Format::Rit,
-    Format::Atcoder,
-    Format::Icpc,
-    Format::Lmsolve,
-    Format::Matrix,
-    Format::Npy,
-    Format::Picture,
-    Format::Movingai,
-];
+use crate::level::{Colour, Level, Move, Preset, letters};
 
 /// Reads `bytes` as their content shows, and again with flags that their length picks.
 pub fn check_levels(bytes: &[u8]) {
@@ -27,7 +20,7 @@ pub fn check_levels(bytes: &[u8]) {
         ReadOptions { most_cells: Some(1024), memory: Some(1 << 20), ..ReadOptions::default() };
     let pick = bytes.len();
     let flagged = ReadOptions {
-        format: FORMATS.get(pick % 13).copied(),
+        format: FORMAT_NAMES.get(pick % 13).map(|entry| entry.0),
         rules: Preset::ALL.get(pick % 5).copied(),
         invert: pick.is_multiple_of(7),
         encoding: pick.is_multiple_of(11).then_some(encoding_rs::EUC_KR),
@@ -63,9 +56,12 @@ fn check_error(error: &ReadError) {
 
 /// What is written reads back as the same level, and is then written the same.
 pub(super) fn check_writers(level: &Level) {
+    let json = json_text(level).to_string();
+    assert_eq!(json.parse().as_ref(), Ok(level), "in\n{json}");
     let text = level.to_string();
     let read: Level = text.parse().unwrap_or_else(|error| panic!("{error} in\n{text}"));
-    assert_eq!((read.title(), read.author()), (level.title(), level.author()));
+    let texts = |level: &Level| [level.title(), level.author()].map(|it| it.and_then(clean_text));
+    assert_eq!(texts(&read), texts(level));
     assert_eq!((read.par(), read.limit()), (level.par(), level.limit()));
     assert_eq!((settings(&read), board(&read)), (settings(level), board(level)), "in\n{text}");
     assert_eq!(read.to_string(), text);
@@ -83,12 +79,7 @@ fn board(level: &Level) -> Vec<Vec<String>> {
     let name = |colour: Option<Colour>| colour.map(|colour| level.colour_name(colour));
     let describe = |row, column| {
         let cell = level.cell(row, column);
-        let (kind, colour) = match level.tile(cell) {
-            Tile::Hole(colour) => (Tile::Hole(None), colour),
-            Tile::Pit(colour) => (Tile::Pit(None), colour),
-            Tile::Target(colour) => (Tile::Target(None), colour),
-            plain => (plain, None),
-        };
+        let (kind, colour) = (level.tile(cell).word(), level.tile(cell).colour());
         let walls = Move::ALL.map(|side| u8::from(level.draft().has_thin_wall(cell, side)));
         format!("{kind:?} {:?} {:?} {walls:?}", name(colour), name(start.colour_at(cell)))
     };

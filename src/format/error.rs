@@ -1,4 +1,4 @@
-//! Why an input cannot be read, and where.
+//! Why a level cannot be read or written, and users' text made safe for such messages.
 
 use std::fmt;
 
@@ -8,21 +8,22 @@ pub struct ReadError {
     line: usize,
     column: usize,
     cause: String,
-    excerpt: Option<Box<Excerpt>>,
+    excerpt: Option<Box<(String, String)>>,
     is_over_budget: bool,
 }
 
-/// The part of a line around a fault, safe to print.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Excerpt {
-    pub(crate) before: String,
-    /// From the fault on.
-    pub(crate) after: String,
-}
+/// Why a level has no form in a format.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct WriteError(pub(super) String);
 
 pub(super) const UNRECOGNISED: &str = "the format is not recognised";
 pub(super) const NAME_THE_ENCODING: &str =
     "name the file's encoding with `--encoding`, such as euc-kr, shift_jis or windows-1252";
+
+pub(super) fn undecodable_warning(line: usize) -> String {
+    format!("line {line} has bytes that cannot be decoded: {NAME_THE_ENCODING}")
+}
 
 /// How many characters an excerpt shows on each side, and a message quotes.
 const SHOWN: usize = 40;
@@ -38,7 +39,6 @@ impl ReadError {
         ReadError::new(1, 1, cause)
     }
 
-    /// The input may be sound, but the memory budget cannot hold it.
     pub(crate) fn over_budget() -> Self {
         let cause = "the memory ran out: the input is too large for the budget (`--memory`)";
         ReadError { is_over_budget: true, ..ReadError::at_start(cause) }
@@ -48,7 +48,18 @@ impl ReadError {
         ReadError { line, ..self }
     }
 
-    pub(crate) fn is_over_budget(&self) -> bool {
+    /// The same cause, at the place of another error.
+    pub(super) fn placed_as(self, other: &ReadError) -> Self {
+        ReadError { cause: self.cause, is_over_budget: self.is_over_budget, ..other.clone() }
+    }
+
+    /// For an error in a text that starts after `columns` characters of its line.
+    pub(super) fn shifted_right(self, columns: usize) -> Self {
+        ReadError { column: self.column + columns, ..self }
+    }
+
+    /// Whether the input may be sound, and only passes the [memory budget](super::ReadOptions::memory).
+    pub fn is_over_budget(&self) -> bool {
         self.is_over_budget
     }
 
@@ -59,7 +70,7 @@ impl ReadError {
         let part = |from, count| printable(&String::from_iter(line.chars().skip(from).take(count)));
         let before = if first > 0 { "…" } else { "" }.to_owned() + &part(first, fault - first);
         let cut = if line.chars().nth(fault + SHOWN).is_some() { "…" } else { "" };
-        self.excerpt = Some(Box::new(Excerpt { before, after: part(fault, SHOWN) + cut }));
+        self.excerpt = Some(Box::new((before, part(fault, SHOWN) + cut)));
         self
     }
 
@@ -85,8 +96,10 @@ impl ReadError {
         &self.cause
     }
 
-    pub(crate) fn excerpt(&self) -> Option<&Excerpt> {
-        self.excerpt.as_deref()
+    /// The text of the line just before the fault and from the fault on, safe to print. `None` if
+    /// the fault lies in no one line, as in a picture.
+    pub fn excerpt(&self) -> Option<(&str, &str)> {
+        self.excerpt.as_deref().map(|(before, after)| (&**before, &**after))
     }
 }
 
@@ -135,7 +148,7 @@ pub(super) fn unknown_word(what: &str, word: &str, choices: &[&str]) -> String {
     format!("unknown {what} {}: {fix}", quoted(word))
 }
 
-/// The choice that `word` is, or is a slip for.
+/// The choice that `word` is, or is a misspelling of.
 pub(super) fn nearest_word<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
     let typed: String = word.chars().take(SHOWN).flat_map(char::to_lowercase).collect();
     let distances = choices.iter().map(|&choice| (strsim::osa_distance(&typed, choice), choice));

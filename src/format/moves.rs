@@ -2,15 +2,15 @@
 
 use std::io::Read;
 
+use super::bytes::LineReader;
 use super::error::unknown_word;
-use super::line::{Kind, Line, is_padding};
-use super::source::Source;
+use super::lines::{Kind, Line, is_padding};
+use super::names::DIRECTIONS;
 use super::{ReadError, ReadOptions};
 use crate::level::Move;
 
 const MAX_MOVES: usize = 10_000_000;
 /// In the order of [`Move::ALL`].
-const WORDS: [&str; 4] = ["up", "down", "left", "right"];
 const ARROWS: [&str; 4] = ["↑⬆⇧▲￪^", "↓⬇⇩▼￬v", "←⬅⇦◀￩<", "→➡⇨▶￫>"];
 
 /// Reads moves typed as `LDR`, `l d r`, `left, down, right` or `←↓→`. A count after a move repeats
@@ -31,7 +31,7 @@ pub fn parse_moves(text: &str) -> Result<Vec<Move>, ReadError> {
 }
 
 pub(crate) fn read_moves(input: impl Read, options: ReadOptions) -> Result<Vec<Move>, ReadError> {
-    let mut source = Source::new(input, options, 0).with_long_lines();
+    let mut source = LineReader::new(input, options, 0).with_long_lines();
     let mut moves = Vec::new();
     while source.advance().map_err(|stop| source.error(&stop.of_moves()))? {
         let line = Line::new(source.number(), source.line());
@@ -59,7 +59,7 @@ fn read_line(line: &Line, options: ReadOptions, moves: &mut Vec<Move>) -> Result
             let cause = format!("the moves pass the move list limit of {MAX_MOVES}");
             return Err(line.error_at(rest, cause));
         }
-        options.afford(moves.len() + count).map_err(|error| error.on_line(line.number))?;
+        options.check_memory(moves.len() + count).map_err(|error| error.on_line(line.number))?;
         moves.resize(moves.len() + count, direction);
         rest = after[digits..].trim_start_matches(is_gap);
     }
@@ -78,7 +78,7 @@ fn split_move(text: &str) -> Option<(Move, &str)> {
         return Some((Move::ALL[index], &text[first.len_utf8()..]));
     }
     let direction = Move::ALL.into_iter().find(|m| m.letter() == first.to_ascii_uppercase())?;
-    let word = WORDS[direction.index()];
+    let word = DIRECTIONS[direction.index()];
     let is_spelled = text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
     Some((direction, &text[if is_spelled { word.len() } else { 1 }..]))
 }
@@ -90,5 +90,5 @@ fn not_a_move(line: &Line, rest: &str) -> ReadError {
     let before = &line.text()[..line.text().len() - rest.len()];
     let from_start = &line.text()[before.trim_end_matches(char::is_alphabetic).len()..];
     let word = from_start.split(is_padding).next().unwrap_or(rest);
-    line.error_at(rest, unknown_word("move", word, &WORDS)).noting("or write U, D, L, R")
+    line.error_at(rest, unknown_word("move", word, &DIRECTIONS)).noting("or write U, D, L, R")
 }

@@ -2,28 +2,75 @@
 
 use std::num::NonZeroU32;
 
-use encoding_rs::Encoding;
-
 use super::ReadError;
 use crate::level::{Draft, Preset, Rules, Tile, check_size};
 
-/// A format that can be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum Format {
+/// A format that levels can be read from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// This crate's own text format: a header, a legend and a grid.
     Tilt,
+    /// The objects that [`json_text`](super::json_text) writes. A JSON matrix is a [`Format::Matrix`].
+    Json,
+    /// An input of Marble Escape or Two Coins, or a grid without a header whose rules are given.
     Contest,
+    /// The Tilt project of the Rochester Institute of Technology.
     Rit,
+    /// AtCoder's problem ABC339 D.
     Atcoder,
+    /// Marble Game, of the ICPC World Finals of 2007.
     Icpc,
-    #[cfg_attr(feature = "cli", value(alias = "lm-solve"))]
+    /// The tilt mazes of LM-Solve.
     Lmsolve,
+    /// A maze of 0 and 1 as text, with or without brackets.
     Matrix,
+    /// A maze as `numpy.save` writes it.
     Npy,
-    #[cfg_attr(feature = "cli", value(aliases = ["png", "pgm", "bmp", "jpeg", "jpg"]))]
+    /// A maze in black and white: PNG, PGM, BMP or JPEG.
     Picture,
-    #[cfg_attr(feature = "cli", value(alias = "map"))]
+    /// A map of the Moving AI Lab's benchmarks.
     Movingai,
+}
+
+/// Each format with its name, and then any other names for it.
+pub(crate) const FORMAT_NAMES: [(Format, &[&str]); 11] = [
+    (Format::Tilt, &["tilt"]),
+    (Format::Json, &["json"]),
+    (Format::Contest, &["contest"]),
+    (Format::Rit, &["rit"]),
+    (Format::Atcoder, &["atcoder"]),
+    (Format::Icpc, &["icpc"]),
+    (Format::Lmsolve, &["lmsolve", "lm-solve"]),
+    (Format::Matrix, &["matrix"]),
+    (Format::Npy, &["npy"]),
+    (Format::Picture, &["picture", "png", "pgm", "bmp", "jpeg", "jpg"]),
+    (Format::Movingai, &["movingai", "map"]),
+];
+
+impl Format {
+    /// The format that the command's `--format` takes this name for, in any letter case.
+    pub fn named(name: &str) -> Option<Format> {
+        let is_it = |known: &&str| known.eq_ignore_ascii_case(name);
+        FORMAT_NAMES.iter().find(|entry| entry.1.iter().any(is_it)).map(|entry| entry.0)
+    }
+}
+
+/// An encoding of text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
+
+impl Encoding {
+    /// The encoding with this label in the web's Encoding Standard, such as `euc-kr`, `shift_jis` or
+    /// `utf-16le`. Windows's names `cp949` and `cp932` work too.
+    pub fn named(label: &str) -> Option<Encoding> {
+        let label = match &*label.to_ascii_lowercase() {
+            "cp949" => "euc-kr",
+            "cp932" => "shift_jis",
+            _ => label,
+        };
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding)
+    }
 }
 
 /// What a level is read for.
@@ -37,29 +84,61 @@ pub(crate) enum Purpose {
     Swarm,
 }
 
+/// How to read levels. By default the content decides the format, and text is UTF-8.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ReadOptions {
-    /// Without one, each level's content decides.
+#[must_use]
+pub struct ReadOptions {
     pub(crate) format: Option<Format>,
-    /// Without one, text is UTF-8. A byte order mark outranks both.
-    pub(crate) encoding: Option<&'static Encoding>,
-    /// The rules of a grid that has none.
+    pub(crate) encoding: Option<&'static encoding_rs::Encoding>,
     pub(crate) rules: Option<Preset>,
-    /// In a matrix or a picture, 0 and black are free.
     pub(crate) invert: bool,
-    /// The side of a picture's cell, in pixels.
     pub(crate) cell_pixels: Option<NonZeroU32>,
+    pub(crate) memory: Option<usize>,
     /// Only the largest connected part of a swarm's maze is kept.
     pub(crate) largest: bool,
     pub(crate) purpose: Purpose,
     /// A lower board size limit, for a caller that cannot use larger boards.
     pub(crate) most_cells: Option<usize>,
-    /// The most memory for one level, and as much again for its text.
-    pub(crate) memory: Option<usize>,
 }
 
 impl ReadOptions {
-    pub(super) fn afford(self, bytes: usize) -> Result<(), ReadError> {
+    /// The default options.
+    pub fn new() -> Self {
+        ReadOptions::default()
+    }
+
+    /// Reads every level as this format, whatever its content suggests.
+    pub fn format(self, format: Format) -> Self {
+        ReadOptions { format: Some(format), ..self }
+    }
+
+    /// Decodes text in this encoding, unless it starts with a byte order mark.
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        ReadOptions { encoding: Some(encoding.0), ..self }
+    }
+
+    /// Gives these rules to a grid that has none.
+    pub fn rules(self, preset: Preset) -> Self {
+        ReadOptions { rules: Some(preset), ..self }
+    }
+
+    /// Whether 0 and black are the free cells of a matrix or a picture, in place of 1 and white.
+    pub fn invert(self, invert: bool) -> Self {
+        ReadOptions { invert, ..self }
+    }
+
+    /// Reads each square of `side` by `side` pixels in a picture as one cell.
+    pub fn cell_pixels(self, side: NonZeroU32) -> Self {
+        ReadOptions { cell_pixels: Some(side), ..self }
+    }
+
+    /// Refuses a level that would take more than `bytes`, or whose text does, with an error that
+    /// [is over budget](ReadError::is_over_budget). By default only the size limits hold.
+    pub fn memory(self, bytes: u64) -> Self {
+        ReadOptions { memory: Some(bytes.try_into().unwrap_or(usize::MAX)), ..self }
+    }
+
+    pub(super) fn check_memory(self, bytes: usize) -> Result<(), ReadError> {
         if self.memory.is_some_and(|most| bytes > most) {
             return Err(ReadError::over_budget());
         }
@@ -72,23 +151,23 @@ impl ReadOptions {
             let cause = format!("the board passes the board size limit here, of {most} cells");
             return Err(ReadError::at_start(cause));
         }
-        self.afford(width * height * size_of::<Tile>())
+        self.check_memory(width * height * size_of::<Tile>())
     }
 
-    /// An empty board with the texts and rules of `model`. Every reader gets its board here, so
+    /// An empty board with the texts and rules of `prototype`. Every reader gets its board here, so
     /// that nothing is allocated for one that is too large.
     pub(super) fn board(
         self,
-        model: &Draft,
+        prototype: &Draft,
         width: usize,
         height: usize,
     ) -> Result<Draft, ReadError> {
         self.check_size(width, height)?;
-        model.blank(width, height).map_err(ReadError::at_start)
+        prototype.blank(width, height).map_err(ReadError::at_start)
     }
 }
 
-/// Holds rules, and later texts and colours, until the size of the board is known.
-pub(super) fn model(rules: Rules) -> Draft {
+/// A one-cell draft that holds the rules, texts and colours until the size of the board is known.
+pub(super) fn prototype(rules: Rules) -> Draft {
     Draft::new(1, 1, rules).expect("one cell is within the limits")
 }

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::checks::{check_levels, check_moves, check_writers};
-use super::{ReadOptions, decode_text, read_pack};
+use super::{ReadOptions, decode_text, read_levels_with};
 use crate::level::{Level, Symmetry, random};
 use crate::search::reference::explore;
 use crate::{Options, Outcome, count, solve};
@@ -101,9 +101,9 @@ fn no_bytes_make_a_reader_panic() {
 #[test]
 fn a_lower_size_limit_holds_in_every_format() {
     for sample in &samples() {
-        assert!(read_pack(&sample[..], ReadOptions::default()).all(|level| level.is_ok()));
+        assert!(read_levels_with(&sample[..], ReadOptions::default()).all(|level| level.is_ok()));
         for level in
-            read_pack(&sample[..], ReadOptions { most_cells: Some(3), ..Default::default() })
+            read_levels_with(&sample[..], ReadOptions { most_cells: Some(3), ..Default::default() })
         {
             assert!(level.unwrap_err().cause().contains("board size limit here"));
         }

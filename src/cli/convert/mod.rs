@@ -15,7 +15,7 @@ use super::budget::BudgetArgs;
 use super::gather::LargestArgs;
 use super::input::{Input, InputArgs, RawEntry};
 use super::{Exit, Failure, destination, interrupt, output};
-use crate::format::{PDDL_DOMAIN, contest_text, pddl_problem};
+use crate::format::{MAX_LEVEL_BYTES, PDDL_DOMAIN, contest_text, json_text, pddl_problem};
 use crate::level::{Level, Preset};
 use crate::runtime::Deadline;
 use crate::{Options, Stop};
@@ -25,7 +25,7 @@ use replacing::Folder;
 /// JSON holds a result as text, again with escapes, and in its line.
 const JSON_COPIES: usize = 3;
 
-/// Write levels of any readable format as .tilt, as contest inputs or as PDDL
+/// Write levels of any readable format as .tilt, JSON, contest inputs or PDDL
 ///
 /// With `--rules gather`, each level is written as the swarm that `gather` plans for.
 #[derive(clap::Args)]
@@ -58,6 +58,7 @@ pub(super) struct Args {
 enum Target {
     #[default]
     Tilt,
+    Json,
     Contest,
     Pddl,
 }
@@ -67,6 +68,7 @@ impl Target {
     fn form(self, level: &Level) -> Result<Box<dyn Display + '_>, String> {
         match self {
             Target::Tilt => Ok(Box::new(level) as Box<dyn Display>),
+            Target::Json => Ok(Box::new(json_text(level)) as _),
             Target::Contest => contest_text(level).map(|text| Box::new(text) as _),
             Target::Pddl => pddl_problem(level).map(|task| Box::new(task) as _),
         }
@@ -79,7 +81,7 @@ impl Target {
             Target::Tilt if !is_first => "---\n".to_owned(),
             Target::Pddl if is_first => format!("{PDDL_DOMAIN}\n"),
             Target::Pddl => "\n".to_owned(),
-            Target::Tilt | Target::Contest => String::new(),
+            Target::Tilt | Target::Json | Target::Contest => String::new(),
         }
     }
 }
@@ -107,7 +109,7 @@ impl Args {
     fn convert(&self, raw: RawEntry, options: &Options, room: usize) -> Converted {
         let (deadline, entry) = (options.deadline(), raw.parse());
         let name = entry.name;
-        let warnings = entry.level.as_ref().map(Level::warnings).unwrap_or_default();
+        let mut warnings = entry.level.as_ref().map(Level::warnings).unwrap_or_default();
         let is_doubtful = entry.level.as_ref().is_ok_and(|it| !it.draft().doubts.0.is_empty());
         let level = entry.level.map_err(|error| (error.exit(), error.to_string()));
         let result = level.and_then(|level| {
@@ -119,7 +121,12 @@ impl Args {
             }
             text_within(form, &deadline, room).map(Form::Text).map_err(|stop| spent(&name, stop))
         });
-        Converted { name, result, warnings, is_doubtful }
+        let is_too_long = matches!(&result, Ok(Form::Text(text)) if text.len() > MAX_LEVEL_BYTES);
+        warnings.extend(is_too_long.then(|| {
+            let limit = MAX_LEVEL_BYTES >> 20;
+            format!("the result passes the level size limit of {limit} MiB: it cannot be read back")
+        }));
+        Converted { name, result, warnings, is_doubtful: is_doubtful || is_too_long }
     }
 
     fn reading(&self, options: &Options) -> Input {

@@ -39,7 +39,8 @@ pub(super) fn check_file(path: &Path, args: &Args, input: &Input) -> Result<bool
 /// Converting an output again changes nothing, which is true of hardly any other file.
 fn is_earlier_output(path: &Path, target: Target, memory: Option<usize>) -> io::Result<bool> {
     let mut saved = BufReader::new(File::open(path)?);
-    let levels = format::read_pack(File::open(path)?, ReadOptions { memory, ..Default::default() });
+    let levels =
+        format::read_levels_with(File::open(path)?, ReadOptions { memory, ..Default::default() });
     for (index, level) in levels.enumerate() {
         let Some(form) = level.as_ref().ok().and_then(|level| target.form(level).ok()) else {
             return Ok(false);

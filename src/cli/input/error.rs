@@ -51,10 +51,10 @@ impl InputError {
     /// The error, and below it the faulty line with a caret under the fault.
     pub(in crate::cli) fn long_form(&self) -> String {
         let Fault::Placed(error) = &self.fault else { return self.to_string() };
-        let Some(excerpt) = error.excerpt() else { return self.to_string() };
+        let Some((before, after)) = error.excerpt() else { return self.to_string() };
         let number = error.line().to_string();
-        let (margin, indent) = (" ".repeat(number.len()), " ".repeat(excerpt.before.width()));
-        format!("{self}\n  {number} | {}{}\n  {margin} | {indent}^", excerpt.before, excerpt.after)
+        let (margin, indent) = (" ".repeat(number.len()), " ".repeat(before.width()));
+        format!("{self}\n  {number} | {before}{after}\n  {margin} | {indent}^")
     }
 }
 

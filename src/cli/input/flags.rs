@@ -2,19 +2,18 @@
 
 use std::num::NonZeroU32;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use encoding_rs::Encoding;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::Input;
 use crate::Options;
-use crate::format::{Format, ReadOptions};
+use crate::format::{Encoding, FORMAT_NAMES, Format, ReadOptions};
 use crate::level::Preset;
 
 // A doc comment here would become the help of the commands that include these flags.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(in crate::cli) struct InputArgs {
     /// The input's format [default: recognised from the content]
-    #[arg(long, help_heading = "Input", value_enum, ignore_case = true)]
+    #[arg(long, help_heading = "Input", value_parser = formats(), ignore_case = true)]
     format: Option<Format>,
     #[command(flatten)]
     encoding: EncodingArgs,
@@ -32,6 +31,12 @@ pub(in crate::cli) struct InputArgs {
     level: Option<String>,
 }
 
+fn formats() -> impl TypedValueParser<Value = Format> {
+    let values = FORMAT_NAMES.map(|(_, names)| PossibleValue::new(names[0]).aliases(&names[1..]));
+    PossibleValuesParser::new(values)
+        .map(|name| Format::named(&name).expect("only the formats' names pass"))
+}
+
 fn presets() -> impl TypedValueParser<Value = Preset> {
     PossibleValuesParser::new(Preset::ALL.map(Preset::name))
         .map(|name| Preset::named(&name).expect("only the presets' names pass"))
@@ -41,17 +46,12 @@ fn presets() -> impl TypedValueParser<Value = Preset> {
 pub(in crate::cli) struct EncodingArgs {
     /// The encoding of text, such as euc-kr [default: UTF-8, or what a byte order mark says]
     #[arg(long, help_heading = "Input", value_name = "LABEL", value_parser = parse_encoding)]
-    pub(in crate::cli) encoding: Option<&'static Encoding>,
+    pub(in crate::cli) encoding: Option<&'static encoding_rs::Encoding>,
 }
 
-fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    // The web's list of labels lacks the names that Windows gives to these two.
-    let label = match &*label.to_ascii_lowercase() {
-        "cp949" => "euc-kr",
-        "cp932" => "shift_jis",
-        _ => label,
-    };
-    Encoding::for_label_no_replacement(label.as_bytes())
+fn parse_encoding(label: &str) -> Result<&'static encoding_rs::Encoding, &'static str> {
+    Encoding::named(label)
+        .map(|encoding| encoding.0)
         .ok_or("expected a label such as euc-kr, shift_jis, gbk, windows-1252 or utf-16le")
 }
 
