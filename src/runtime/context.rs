@@ -98,6 +98,14 @@ impl Context {
         Context { deadline: options.deadline(), options, ..self.clone() }
     }
 
+    /// For checking the results of a call that has taken `spent`, even if it was then stopped: one
+    /// thread, the same memory, and a twentieth of that time, but at most a second.
+    pub(crate) fn for_checking(&self, spent: Duration) -> Self {
+        let time = (spent / 20).clamp(Duration::from_millis(1), Duration::from_secs(1));
+        let options = Options::new().threads(1).kernel(self.kernel()).timeout(time);
+        Context::owning(options).with_memory(self.memory())
+    }
+
     /// The same context, which is also cancelled when `flag` becomes true.
     pub(crate) fn abandoned_on(&self, flag: Arc<AtomicBool>) -> Self {
         Context { abandoned: Some(flag), ..self.clone() }
