@@ -129,12 +129,11 @@ pub(crate) fn gather_in(
     check_features(Features::of(&level))?;
     let centre = request.centre(&level)?;
     let gathering = plan(&level, centre, request, &context);
-    // The replay may add a twentieth to the time, even after a timeout. If that is too little, as
-    // it can be for the greedy plan of a large swarm, the plan is returned unchecked.
-    let time = (started.elapsed() / 20).clamp(Duration::from_millis(1), Duration::from_secs(1));
+    // If the replay has too little time, as after the greedy plan of a large swarm, the plan is
+    // returned unchecked.
+    let checking = context.for_checking(started.elapsed());
     if let Some(plan) = gathering.outcome.solution()
-        && let Ok(verdict) =
-            verify_plan(&level, request, plan.moves(), &Options::new().timeout(time))?
+        && let Ok(verdict) = verify_plan(&level, request, plan.moves(), checking.options())?
     {
         assert!(verdict.wins(), "a bug: the plan fails by the plain rules: {verdict}");
     }

@@ -158,7 +158,9 @@ pub(crate) fn generate_in(
         false => restarts::find(&generator, context.options().timeout, context),
     };
     made.stop = made.stop.filter(|_| made.levels.len() < count);
-    check_pars(&made.levels, started.elapsed(), context);
+    // Levels for which the check has no time or memory left are returned unchecked.
+    let checking = context.for_checking(started.elapsed());
+    let _ = made.levels.iter().try_for_each(|level| check_par(level, &checking));
     let name = template.level().title().unwrap_or("Level");
     made.levels = Vec::from_iter(made.levels.iter().zip(1..).map(|(level, number)| {
         let mut draft = level.draft().clone();
@@ -166,15 +168,6 @@ pub(crate) fn generate_in(
         draft.finish().expect("any title is legal")
     }));
     made
-}
-
-/// Solves each level again from its own start, and replays its solution. That may add a twentieth to
-/// the time `spent`, even after a timeout. Levels that it has no time or memory for stay unchecked.
-fn check_pars(levels: &[Level], spent: Duration, context: &Context) {
-    let time = (spent / 20).clamp(Duration::from_millis(1), Duration::from_secs(1));
-    let options = Options::new().threads(1).kernel(context.kernel()).timeout(time);
-    let context = &Context::new(&options).with_memory(context.memory());
-    let _ = levels.iter().try_for_each(|level| check_par(level, context));
 }
 
 /// How far [`generate_with_progress`] has come.
