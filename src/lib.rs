@@ -1,9 +1,12 @@
 //! An exact solver for puzzles in which one move shifts every piece.
 //!
-//! Read a [`Level`] from text, or many with [`read_levels`]. [`solve`] finds a shortest solution or
-//! proves that there is none, and [`count`] visits every position, both within the budgets of their
-//! [`Options`]. [`Level::play`] and [`Level::verify`] apply the plain rules. [`design`] analyzes and
-//! generates levels, and [`gather`] plans for swarms.
+//! Read a [`Level`] from text, or make one with [`Level::builder`]. [`Level::play`] and
+//! [`Level::turn`] make a move by the plain rules. [`solve`] finds a shortest solution or proves that
+//! there is none, and [`count`] visits every position, both within the budgets of their [`Options`].
+//!
+//! [`format`](mod@format) reads and writes files, [`design`] analyzes and generates levels and gives
+//! hints, [`gather`] plans for swarms, and [`contest`] answers contest inputs. With the feature
+//! `render`, the module of that name draws pictures.
 //!
 //! ```
 //! use tiltwise::{Level, Options, Outcome};
@@ -47,3 +50,7 @@ pub use search::{Count, Outcome, Solution, Unfinished, count, solve, solve_from,
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;

@@ -1,4 +1,5 @@
-//! The engine that takes every level: positions of any size, packed bit by bit and moved by the plain move.
+//! The engine that takes every level: positions of any size, packed bit by bit and moved by the
+//! plain move.
 
 use super::lanes::bits_for;
 use super::successors::{Mark, Successors};

@@ -37,8 +37,7 @@ impl Context {
             deadline: options.deadline(),
             memory: None,
             most_threads: usize::MAX,
-            #[allow(deprecated)]
-            is_first_try: options.trial,
+            is_first_try: false,
             abandoned: None,
             pool: Arc::default(),
             threshold_shift: 0,
@@ -53,10 +52,6 @@ impl Context {
     pub(crate) fn first_try(options: &Options, memory: u64, time: Duration) -> Self {
         let mut options = options.clone().threads(1).memory(memory).disk(0).timeout_at_most(time);
         (options.held, options.housekeeping) = (0, None);
-        #[allow(deprecated)]
-        {
-            options.trial = true;
-        }
         Context {
             memory: Some(memory.max(FREE_BYTES)),
             is_first_try: true,

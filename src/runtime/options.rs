@@ -47,8 +47,6 @@ pub struct Options {
     pub(super) held: u64,
     /// Runs whenever a search looks at the clock.
     pub(crate) housekeeping: Option<fn()>,
-    #[deprecated = "pass a `Context::first_try` to `solve_in`, `analyze_in` and the like, and ask `Context::is_first_try`"]
-    pub(crate) trial: bool,
 }
 
 impl Options {
@@ -141,7 +139,7 @@ impl Options {
     /// What the budget leaves for a search, beside the process itself and what the caller holds.
     pub(crate) fn working_memory(&self) -> u64 {
         let budget = self.memory_budget();
-        let process = if self.trial { 0 } else { PROCESS_BYTES.min(budget / 8 * 7) };
+        let process = PROCESS_BYTES.min(budget / 8 * 7);
         (budget - process).saturating_sub(self.held)
     }
 
@@ -165,15 +163,6 @@ impl Options {
     pub(crate) fn deadline(&self) -> Deadline {
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         Deadline { deadline, cancel: self.cancel.clone(), housekeeping: self.housekeeping }
-    }
-
-    /// A pool of as many threads as are allowed, or as many as the system will start.
-    #[deprecated = "use the parallel map of `Context`"]
-    pub(crate) fn pool(&self) -> rayon::ThreadPool {
-        let build = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok();
-        let fewer = |&threads: &usize| (threads > 1).then_some(threads / 2);
-        let mut counts = std::iter::successors(Some(self.thread_count()), fewer);
-        counts.find_map(build).expect("the system can start one thread")
     }
 }
 

@@ -47,7 +47,7 @@ impl MoveSet {
         }
     }
 
-    /// The move that makes the twin of a position of this kind.
+    /// The move that makes the twin of a position with this set.
     pub(super) fn to_twin(self) -> Move {
         self.moves()[0].across()[1]
     }
@@ -63,8 +63,8 @@ impl Tag {
     const TWIN: u8 = 4;
     const SKIP: u8 = 8;
 
-    pub(super) fn of(kind: MoveSet) -> Self {
-        Tag(kind as u8)
+    pub(super) fn of(move_set: MoveSet) -> Self {
+        Tag(move_set as u8)
     }
 
     /// Whether it must be looked up. A loss need not, nor the second of twins.
@@ -72,8 +72,8 @@ impl Tag {
         self.0 & Self::SKIP == 0
     }
 
-    pub(super) fn is(self, kind: MoveSet) -> bool {
-        self.0 & 3 == kind as u8
+    pub(super) fn is(self, move_set: MoveSet) -> bool {
+        self.0 & 3 == move_set as u8
     }
 
     pub(super) fn is_won(self) -> bool {
@@ -86,8 +86,8 @@ impl Tag {
 
     #[inline(always)]
     fn after(mark: Mark, settled: MoveSet) -> u8 {
-        let kind = if mark.is_event() { MoveSet::Open as u8 } else { settled as u8 };
-        kind | (u8::from(mark.is_won()) * Self::WON) | (u8::from(mark.is_lost()) * Self::SKIP)
+        let move_set = if mark.is_event() { MoveSet::Open as u8 } else { settled as u8 };
+        move_set | (u8::from(mark.is_won()) * Self::WON) | (u8::from(mark.is_lost()) * Self::SKIP)
     }
 }
 
@@ -99,23 +99,29 @@ pub(super) struct Expansion {
 }
 
 impl Expansion {
-    pub(super) fn expand(&mut self, mover: &Mover, keys: &[u64], kind: MoveSet, is_start: bool) {
-        mover.expand(keys, kind.moves(), &mut self.successors);
+    pub(super) fn expand(
+        &mut self,
+        mover: &Mover,
+        keys: &[u64],
+        move_set: MoveSet,
+        is_start: bool,
+    ) {
+        mover.expand(keys, move_set.moves(), &mut self.successors);
         self.tags.resize(self.successors.marks.len(), Tag::default());
         let (count, prunes) = (keys.len() / mover.words(), COVERS.covers(mover.features()));
         mover.kernel().dispatch(
             #[inline(always)]
             || match mover.words() {
-                1 => self.tag(1, count, kind, prunes, is_start),
-                2 => self.tag(2, count, kind, prunes, is_start),
-                words => self.tag(words, count, kind, prunes, is_start),
+                1 => self.tag(1, count, move_set, prunes, is_start),
+                2 => self.tag(2, count, move_set, prunes, is_start),
+                words => self.tag(words, count, move_set, prunes, is_start),
             },
         );
     }
 
     #[inline(always)]
-    fn tag(&mut self, words: usize, count: usize, kind: MoveSet, prunes: bool, is_start: bool) {
-        for (axis, moves) in kind.moves().chunks(2).enumerate() {
+    fn tag(&mut self, words: usize, count: usize, move_set: MoveSet, prunes: bool, is_start: bool) {
+        for (axis, moves) in move_set.moves().chunks(2).enumerate() {
             let settled = match (prunes, moves[0].is_vertical()) {
                 (false, _) => MoveSet::Open,
                 (true, true) => MoveSet::Horizontal,

@@ -1,7 +1,7 @@
 //! Moves that need not look at colours, which take most of the time of packing a key.
 //!
-//! A key lists the colour ids row by row. Pieces never pass each other, so where none can leave or merge,
-//! `L` and `R` keep that list as it is. So does any move, if there is only one colour.
+//! A key lists the colour ids row by row. Pieces never pass each other, so where none can leave or
+//! merge, `L` and `R` keep that list as it is. So does any move, if there is only one colour.
 //!
 //! ```text
 //! .R.B      RB..

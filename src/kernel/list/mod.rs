@@ -1,6 +1,7 @@
 //! Boards of any size with a short list of pieces, moved by the tables of [`Tracks`].
 //!
-//! A key is the pieces as sorted *tokens*, each a slot and a colour id, then a bit for each pit and pickup.
+//! A key is the pieces as sorted *tokens*, each a slot and a colour id, then a bit for each pit and
+//! pickup.
 
 mod columns;
 

@@ -45,7 +45,7 @@ impl Disk<'_> {
         let search = |(unpacked, moved): &mut (Unpacked, Successors), (page, extent)| {
             unpacked.read(extent, self.mover, self.storage)?;
             let mut best = None;
-            // A page from memory has one kind, so `place` is the place in its chunk.
+            // A page from memory has one set of moves, so `place` is the place in its chunk.
             for (turn, keys) in
                 unpacked.keys.iter().flat_map(|keys| keys.chunks(batch * words).enumerate())
             {

@@ -159,10 +159,10 @@ impl Disk<'_> {
             if self.task.aim == Aim::Count {
                 store.release(&page.extent);
             }
-            for (kind, keys) in MoveSet::ALL.into_iter().zip(&unpacked.keys) {
+            for (move_set, keys) in MoveSet::ALL.into_iter().zip(&unpacked.keys) {
                 for keys in keys.chunks(self.task.batch_size(self.mover) * words) {
                     context.check()?;
-                    expansion.expand(self.mover, keys, kind, is_start);
+                    expansion.expand(self.mover, keys, move_set, is_start);
                     self.task.note_expanded(Method::Disk, keys.len() / words);
                     if self.task.aim == Aim::Solve && expansion.first_win().is_some() {
                         return Err(None);

@@ -1,7 +1,8 @@
 //! Search backwards from the won positions of a stepping level in which no piece may go.
 //!
-//! After a step, a piece has either come from the cell behind it or stayed. Those that stayed are the
-//! front part of a chain that begins at a wall. So each chain of `j` pieces has up to `j + 1` predecessors:
+//! After a step, a piece has either come from the cell behind it or stayed. Those that stayed are
+//! the front part of a chain that begins at a wall. So each chain of `j` pieces has up to `j + 1`
+//! predecessors:
 //!
 //! ```text
 //! #RB..   under `L` comes from   #RB..   #R.B.   #.RB.
@@ -136,7 +137,8 @@ impl<'a> Undoer<'a> {
         }
     }
 
-    /// Appends the predecessors of one position under one move, unless that makes more than `most` cells.
+    /// Appends the predecessors of one position under one move, unless that makes more than `most`
+    /// cells.
     #[inline(always)]
     fn undo(
         &self,

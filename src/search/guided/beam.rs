@@ -27,7 +27,7 @@ pub(super) struct Beam<'s, 'a> {
 }
 
 impl Beam<'_, '_> {
-    /// Looks for a solution of fewer than `upper bound` moves, within `budget` bytes.
+    /// Looks for a solution of fewer than `upper_bound` moves, within `budget` bytes.
     pub(super) fn run(&self, upper_bound: usize, budget: u64) -> Result<Option<Vec<Move>>, Stop> {
         let space = self.space;
         let start = space.mover.pack(&space.level().start());

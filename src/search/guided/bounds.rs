@@ -82,8 +82,8 @@ impl<'a> Bounds<'a> {
             + self.matching.as_ref().map_or(0, Matching::work)
     }
 
-    /// Makes the next tables if they take at most `work`, and tells what they took. Tables that do not fit
-    /// in `budget` are never made.
+    /// Makes the next tables if they take at most `work`, and tells what they took. Tables that do
+    /// not fit in `budget` are never made.
     pub(super) fn strengthen(&mut self, work: u64, budget: u64) -> Result<Option<u64>, Stop> {
         let (level, codec, context) = (self.space.level(), &self.space.codec, self.space.context);
         let is_covered = relaxed::COVERS.covers(self.space.task.model.features);

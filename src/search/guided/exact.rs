@@ -1,9 +1,10 @@
 //! Breadth-first search from both ends, which drops the positions that cannot beat a known solution.
 //!
-//! Take a shortest solution, if one is below the upper bound. Its position after `g` moves is first reached
-//! at depth `g` and has a bound of at most the remaining moves, so it is never dropped. If the solution
-//! has at most `depth + radius` moves, then it has been found, or its position in the last layer lies
-//! within the perimeter. Each step raises that sum by one, so the first solution found is shortest.
+//! Take a shortest solution, if one is below the upper bound. Its position after `g` moves is first
+//! reached at depth `g` and has a bound of at most the remaining moves, so it is never dropped. If
+//! the solution has at most `depth + radius` moves, then it has been found, or its position in the
+//! last layer lies within the perimeter. Each step raises that sum by one, so the first solution
+//! found is shortest.
 
 use super::backward::Perimeter;
 use super::bounds::{Bounds, Rater};
@@ -112,7 +113,8 @@ impl<'a> Exact<'a> {
         self.forward.width() as u64 * 4 * self.space.key_work() * 3u64.pow(self.lookahead as u32)
     }
 
-    /// Goes one move further, within `budget` bytes. The upper bound never rises from one step to the next.
+    /// Goes one move further, within `budget` bytes. The upper bound never rises from one step to
+    /// the next.
     pub(super) fn step(
         &mut self,
         bounds: &Bounds,

@@ -58,7 +58,8 @@ pub(in crate::search) fn is_out_of_reach(model: &Model, context: &Context) -> Re
         || !fewest_survivors(level, is_visited, &mut tick)?.is_some_and(is_enough))
 }
 
-/// For each cell, [`VISITED`] if by relaxed moves a piece can stand on it or, unless it is a target, enter it.
+/// For each cell, [`VISITED`] if by relaxed moves a piece can stand on it or, unless it is a
+/// target, enter it.
 fn visited(level: &Level, mut tick: impl FnMut() -> Result<(), Stop>) -> Result<Vec<u8>, Stop> {
     let (mut flags, longest) = (vec![0u8; level.width() * level.height()], longest_chain(level));
     for direction in Move::ALL {
@@ -160,7 +161,8 @@ fn fewest_survivors(
 impl Region {
     fn fewest_survivors(&self, level: &Level) -> Option<usize> {
         let (rules, any) = (level.rules(), self.pieces.len() - 1);
-        // The pieces that must stay, those that need a pit for any colour to go, and those that may stay.
+        // The pieces that must stay, those that need a pit for any colour to go, and those that may
+        // stay.
         let (mut staying, mut waiting, mut allowed) = (0, 0, 0);
         let mut shared_pits = self.pits[any];
         for (index, &pieces) in self.pieces[..any].iter().enumerate() {

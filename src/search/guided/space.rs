@@ -57,8 +57,8 @@ impl<'a> Space<'a> {
         self.mover.level()
     }
 
-    /// The *work* done so far: an estimate in nanoseconds of one core, made from counts alone. It shares
-    /// out the time, and unlike a clock it reads the same in every run.
+    /// The *work* done so far: an estimate in nanoseconds of one core, made from counts alone. It
+    /// shares out the time, and unlike a clock it reads the same in every run.
     pub(super) fn work(&self) -> u64 {
         self.work.load(Ordering::Relaxed)
     }

@@ -14,7 +14,7 @@ use super::space::Space;
 use super::{Reached, Trial};
 use crate::kernel::Mover;
 use crate::level::{Condition, Level, Motion, Move, Position, Status, Tile, random};
-use crate::model::Model;
+use crate::model::{Feature, Model};
 use crate::runtime::Kernel;
 use crate::runtime::{Context, Options, Stop};
 use crate::search::Outcome;
@@ -186,6 +186,26 @@ fn the_perimeter_holds_exactly_the_positions_within_its_radius() {
         tested += 1;
     }
     assert!(tested > 100);
+}
+
+#[test]
+fn no_bound_is_claimed_under_a_rule_that_it_does_not_list() {
+    let context = Context::new(&Options::new());
+    for (seed, level) in levels(100).filter(|(_, level)| is_open(level)) {
+        let mut task = Task::new(&level, &context, Aim::Solve);
+        task.model.features = task.model.features.with(&[Feature::Unlisted]);
+        let mover = Mover::fastest(&task.model, Kernel::best());
+        let space = Space::new(&task, &mover, 1 << 30);
+        let mut bounds = Bounds::new(&space);
+        assert_eq!(bounds.strengthen(u64::MAX, 1 << 30), Ok(None), "seed {seed}");
+        let (start, mut rater) = (mover.pack(&level.start()), Rater::default());
+        assert!(
+            bounds.rate(&start, Weights::default(), &mut rater).bounds().eq([0]),
+            "seed {seed}"
+        );
+        assert!(Perimeter::new(&space, bounds.demands(), 1000).is_none(), "seed {seed}");
+        assert_eq!(super::is_out_of_reach(&task.model, &context), Ok(false), "seed {seed}");
+    }
 }
 
 #[test]

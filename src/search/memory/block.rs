@@ -18,11 +18,11 @@ pub(super) struct Scratch {
 
 #[derive(Default)]
 pub(super) struct Block {
-    pub(super) kind: MoveSet,
+    pub(super) move_set: MoveSet,
     /// The most positions in a chunk that it makes.
     pub(super) batch: usize,
     pub(super) chunks: Vec<Chunk>,
-    /// Its number in the parents, when solving.
+    /// Its number in `Parents`, when solving.
     pub(super) number: Option<usize>,
     /// The new positions that are not won.
     pub(super) found: Vec<(MoveSet, Chunk)>,
@@ -50,7 +50,7 @@ impl Block {
         scratch.keys.clear();
         self.chunks.drain(..).for_each(|chunk| scratch.keys.extend_from_slice(&chunk.keys));
         self.count = scratch.keys.len() / mover.words();
-        self.expansion.expand(mover, &scratch.keys, self.kind, is_start);
+        self.expansion.expand(mover, &scratch.keys, self.move_set, is_start);
         self.win = self.number.and_then(|_| self.expansion.first_win());
         let scrambled = first(&mut scratch.scrambled, self.expansion.successors.keys.len());
         with_width!(mover, |words| self.list_candidates(words, scrambled));
@@ -108,16 +108,16 @@ impl Block {
         let (fresh, twin) = (&self.candidates[..self.candidate_count], self.count as u16);
         let (chosen, mut placed) = (first(&mut scratch.chosen, 2 * fresh.len() + 2), 0);
         self.found_count = 0;
-        for kind in MoveSet::ALL {
-            if !tags.iter().fold(false, |any, tag| any | tag.is(kind)) {
+        for move_set in MoveSet::ALL {
+            if !tags.iter().fold(false, |any, tag| any | tag.is(move_set)) {
                 continue;
             }
             let mut count = 0;
             for &number in fresh {
                 let tag = tags[usize::from(number)];
                 chosen[count..][..2].copy_from_slice(&[number, number + twin]);
-                count += usize::from(tag.is(kind)) << u8::from(tag.has_twin());
-                placed += usize::from(tag.is(kind));
+                count += usize::from(tag.is(move_set)) << u8::from(tag.has_twin());
+                placed += usize::from(tag.is(move_set));
             }
             self.found_count += count as u64;
             for numbers in chosen[..count].chunks(self.batch) {
@@ -129,7 +129,7 @@ impl Block {
                 if let Some(block) = self.number {
                     chunk.link = Link { block, numbers: numbers.into() };
                 }
-                self.found.push((kind, chunk));
+                self.found.push((move_set, chunk));
             }
         }
         // The others are won.

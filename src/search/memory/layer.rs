@@ -8,7 +8,7 @@ use crate::search::expansion::MoveSet;
 /// What the allocator and the lists take for each chunk.
 const CHUNK_BYTES: u64 = 96;
 
-/// New positions of one kind, from one block.
+/// New positions with one set of moves, from one block.
 pub(in crate::search) struct Chunk {
     pub(in crate::search) keys: Vec<u64>,
     pub(in crate::search) link: Link,
@@ -49,30 +49,32 @@ impl Layer {
         self.bytes
     }
 
-    pub(super) fn push(&mut self, kind: MoveSet, chunk: Chunk) {
-        self.successor_words += chunk.keys.len() * kind.moves().len();
+    pub(super) fn push(&mut self, move_set: MoveSet, chunk: Chunk) {
+        self.successor_words += chunk.keys.len() * move_set.moves().len();
         self.bytes += chunk.bytes();
-        self.chunks[kind as usize].push_back(chunk);
+        self.chunks[move_set as usize].push_back(chunk);
     }
 
-    /// Takes the first chunks of one kind, until they have `words` words.
+    /// Takes the first chunks with one set of moves, until they have `words` words.
     pub(super) fn take(&mut self, words: usize, chunks: &mut Vec<Chunk>) -> Option<MoveSet> {
-        let kind = MoveSet::ALL.into_iter().find(|&kind| !self.chunks[kind as usize].is_empty())?;
+        let move_set = MoveSet::ALL
+            .into_iter()
+            .find(|&move_set| !self.chunks[move_set as usize].is_empty())?;
         let mut taken = 0;
         while taken < words
-            && let Some(chunk) = self.chunks[kind as usize].pop_front()
+            && let Some(chunk) = self.chunks[move_set as usize].pop_front()
         {
             taken += chunk.keys.len();
             self.bytes -= chunk.bytes();
             chunks.push(chunk);
         }
-        self.successor_words -= taken * kind.moves().len();
-        Some(kind)
+        self.successor_words -= taken * move_set.moves().len();
+        Some(move_set)
     }
 
     pub(in crate::search) fn into_chunks(self) -> impl Iterator<Item = (MoveSet, Chunk)> {
-        let of_kind = |(kind, chunks): (MoveSet, VecDeque<_>)| {
-            chunks.into_iter().map(move |chunk| (kind, chunk))
+        let of_kind = |(move_set, chunks): (MoveSet, VecDeque<_>)| {
+            chunks.into_iter().map(move |chunk| (move_set, chunk))
         };
         MoveSet::ALL.into_iter().zip(self.chunks).flat_map(of_kind)
     }
@@ -81,7 +83,7 @@ impl Layer {
 /// The links of every block that has been moved: two bytes a position, and no keys.
 #[derive(Default)]
 pub(in crate::search) struct Parents {
-    /// For each block: its kind, and the place of its first link.
+    /// For each block: its set of moves, and the place of its first link.
     blocks: Vec<(MoveSet, usize)>,
     links: Vec<Link>,
     bytes: u64,
@@ -93,8 +95,8 @@ impl Parents {
     }
 
     /// Keeps the links of a block's chunks, and returns the block's number.
-    pub(super) fn record(&mut self, kind: MoveSet, chunks: &mut [Chunk]) -> usize {
-        self.blocks.push((kind, self.links.len()));
+    pub(super) fn record(&mut self, move_set: MoveSet, chunks: &mut [Chunk]) -> usize {
+        self.blocks.push((move_set, self.links.len()));
         for chunk in chunks {
             self.bytes += CHUNK_BYTES + 2 * chunk.link.numbers.len() as u64;
             self.links.push(std::mem::take(&mut chunk.link));
@@ -113,12 +115,12 @@ impl Parents {
     pub(super) fn path(&self, mut block: usize, mut number: usize) -> Vec<Move> {
         let mut moves = Vec::new();
         while block > 0 {
-            let (kind, first) = self.blocks[block];
+            let (move_set, first) = self.blocks[block];
             let end = self.blocks.get(block + 1).map_or(self.links.len(), |next| next.1);
             let mut origins = (self.links[first..end].iter())
                 .flat_map(|link| link.numbers.iter().map(|&number| (link.block, number.into())));
             let count = origins.clone().count();
-            moves.push(kind.moves()[number / count]);
+            moves.push(move_set.moves()[number / count]);
             (block, number) = origins.nth(number % count).expect("a remainder is below the count");
         }
         // The first block holds the start alone.

@@ -177,12 +177,12 @@ impl<'a> Search<'a> {
             }
             let block = &mut self.blocks[count];
             block.batch = self.batch;
-            block.kind = self
+            block.move_set = self
                 .current
                 .take(self.batch * words, &mut block.chunks)
                 .expect("a chunk is waiting");
             block.number = (self.task.aim == Aim::Solve)
-                .then(|| self.parents.record(block.kind, &mut block.chunks));
+                .then(|| self.parents.record(block.move_set, &mut block.chunks));
             *capacity -= waiting - self.current.successor_words() / words;
         }
         most
@@ -221,7 +221,7 @@ impl<'a> Search<'a> {
             return Some(Ending::Won(self.parents.path(block, number)));
         }
         for block in blocks {
-            block.found.drain(..).for_each(|(kind, chunk)| self.next.push(kind, chunk));
+            block.found.drain(..).for_each(|(move_set, chunk)| self.next.push(move_set, chunk));
             *self.by_depth.last_mut().expect("it ends with the next depth") += block.found_count;
             self.positions += block.found_count;
         }

@@ -1,5 +1,8 @@
 //! Holds every engine to the reference search, and replays every solution.
 
+mod signature;
+mod thresholds;
+
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};

@@ -1,0 +1,165 @@
+//! The public interface of levels and positions, used as a game would use it.
+
+use std::cell::Cell;
+
+use rayon::prelude::*;
+use tiltwise::{
+    AfterError, Colour, Condition, Fate, Level, LevelError, Loss, Move, Options, Outcome, Preset,
+    Rules, Status, Tile,
+};
+
+/// Levels that mix every rule.
+fn levels() -> impl Iterator<Item = Level> {
+    tiltwise::read_levels(&include_bytes!("search/rules.tilt")[..]).map(Result::unwrap)
+}
+
+#[test]
+fn what_can_be_read_of_a_level_builds_it_again() {
+    let mut built = 0;
+    // A level's own colours are added by name, and have a test of their own.
+    for level in levels().filter(|level| !level.to_string().contains(" = ")) {
+        let mut builder = Level::builder(level.height(), level.width(), level.rules().clone());
+        builder.title(level.title().unwrap_or("")).par(level.par());
+        for (row, column) in
+            (0..level.height()).flat_map(|row| (0..level.width()).map(move |it| (row, it)))
+        {
+            builder.tile(row, column, level.tile_at(row, column).unwrap());
+            builder.piece(row, column, level.piece_at(&level.start(), row, column));
+            for side in Move::ALL {
+                builder.thin_wall(row, column, side, level.has_thin_wall(row, column, side));
+            }
+        }
+        assert_eq!(builder.build().unwrap().to_string(), level.to_string());
+        built += 1;
+    }
+    assert!(built > 50, "{built}");
+}
+
+#[test]
+fn a_built_level_reads_back_from_its_text() {
+    let mut builder = Level::builder(1, 3, Rules::default());
+    let teal = builder.colour("Teal");
+    builder.rules(Rules::default().with_goal([Condition::Clear(teal), Condition::Clear(teal)]));
+    let level = builder
+        .title("two\nlines")
+        .piece(0, 0, teal)
+        .tile(0, 2, Tile::Pit(Some(teal)))
+        .build()
+        .unwrap();
+    let read: Level = level.to_string().parse().unwrap();
+    assert_eq!(
+        (read.title(), read.colour("TEAL"), read.rules()),
+        (Some("two lines"), Some(teal), level.rules())
+    );
+    assert!(read.verify(&[Move::Right]).wins());
+}
+
+#[test]
+fn a_builder_reports_its_first_mistake() {
+    let builder = || Level::builder(2, 2, Preset::MarbleEscape.rules());
+    let off = builder().tile(2, 0, Tile::Wall).piece(0, 9, Colour::RED).build();
+    assert_eq!(off, Err(LevelError::OffTheBoard { row: 2, column: 0 }));
+    let buried = builder().piece(1, 1, Colour::RED).tile(1, 1, Tile::Wall).build();
+    assert_eq!(buried, Err(LevelError::BadGround { row: 1, column: 1 }));
+    let foreign = builder().colour("teal");
+    assert_eq!(
+        builder().tile(0, 0, Tile::Hole(Some(foreign))).build(),
+        Err(LevelError::ForeignColour)
+    );
+    for name in ["", "light blue", "a+b", "a,b", "\u{1b}"] {
+        let mut builder = builder();
+        builder.colour(name);
+        assert_eq!(builder.build(), Err(LevelError::BadColourName(name.to_owned())));
+    }
+    assert_eq!(Level::builder(1, 1, Rules::default()).build(), Err(LevelError::NoGoal));
+    assert_eq!(Level::builder(usize::MAX, 2, Rules::default()).build(), Err(LevelError::TooLarge));
+}
+
+#[test]
+fn a_lost_position_stays_lost() {
+    let level: Level = "rules: marble-escape\nR.#\nB.O".parse().unwrap();
+    let (mut position, loss) = (level.start(), Loss::KeptPieceLeft(Colour::BLUE));
+    // The last two moves would sink red.
+    for direction in [Move::Right, Move::Down, Move::Right] {
+        let (after, status) = level.play(&position, direction);
+        assert_eq!(
+            (status, level.status(&after), level.loss(&after)),
+            (Status::Lost, Status::Lost, Some(loss))
+        );
+        position = after;
+    }
+    assert_eq!(Vec::from_iter(level.pieces_in(&position)), [(0, 1, "red")]);
+    assert_eq!(tiltwise::solve_from(&level, &position, &Options::new()), Outcome::Unsolvable);
+    assert_eq!(level.starting_at(&position), Err(loss));
+    assert!(matches!(level.after(&[Move::Right]), Err(AfterError::Lost { played: 1, .. })));
+}
+
+#[test]
+fn paths_lead_from_one_position_to_the_next() {
+    let mut fates = Vec::new();
+    for (number, level) in levels().enumerate() {
+        let mut position = level.start();
+        for direction in [number, number / 4, number / 16].map(|bits| Move::ALL[bits % 4]) {
+            let turn = level.turn(&position, direction);
+            assert_eq!((turn.position().clone(), turn.status()), level.play(&position, direction));
+            let piece = |(row, column), colour| (row, column, level.colour_name(colour));
+            let before = turn.paths().iter().map(|path| piece(path.from(), path.colour()));
+            assert!(before.eq(level.pieces_in(&position)), "{level}");
+            let staying =
+                turn.paths().iter().filter(|it| matches!(it.fate(), Fate::Halted | Fate::Crashed));
+            let mut after = Vec::from_iter(staying.map(|path| piece(path.to(), path.colour())));
+            after.sort_unstable();
+            assert!(after.into_iter().eq(level.pieces_in(turn.position())), "{level}");
+            for step in turn.paths().iter().flat_map(|path| path.cells().windows(2)) {
+                let change = |to: usize, from: usize| to as isize - from as isize;
+                assert_eq!(
+                    (change(step[1].0, step[0].0), change(step[1].1, step[0].1)),
+                    direction.offset()
+                );
+            }
+            fates.extend(turn.paths().iter().map(|path| path.fate()));
+            if turn.status() != Status::Playing {
+                break;
+            }
+            position = turn.into_position();
+        }
+    }
+    use Fate::*;
+    assert!(
+        [Halted, Merged, FellOff, Sank, WrongHole, Crashed].iter().all(|it| fates.contains(it))
+    );
+}
+
+#[test]
+fn the_rest_of_a_shortest_solution_is_shortest_from_halfway() {
+    let (options, mut checked) = (Options::new().threads(1), 0);
+    for level in levels() {
+        let Outcome::Solved(whole) = tiltwise::solve(&level, &options) else { continue };
+        let (first, second) = whole.moves().split_at(whole.moves().len() / 2);
+        let rest = level.after(first).unwrap();
+        assert_eq!(rest.limit(), level.limit().map(|limit| limit - first.len()));
+        assert_eq!(
+            tiltwise::solve(&rest, &options).solution().unwrap().moves().len(),
+            second.len()
+        );
+        assert!(rest.verify(second).wins(), "{level}");
+        let too_many = level.after(&[whole.moves(), &[Move::Up]].concat());
+        assert!(matches!(too_many, Err(AfterError::Won { extra: 1, .. })), "{level}");
+        checked += usize::from(!first.is_empty());
+    }
+    assert!(checked > 50, "{checked}");
+}
+
+#[test]
+fn a_search_from_the_callers_pool_runs_none_of_the_callers_other_jobs() {
+    thread_local!(static IS_SEARCHING: Cell<bool> = const { Cell::new(false) });
+    let level: Level = include_str!("../benches/levels/sweep-1m.tilt").parse().unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.install(|| {
+        (0..2).into_par_iter().for_each(|_| {
+            assert!(!IS_SEARCHING.replace(true), "one search began inside another");
+            tiltwise::count(&level, &Options::new().threads(2)).unwrap();
+            IS_SEARCHING.set(false);
+        });
+    });
+}
