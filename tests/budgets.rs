@@ -20,17 +20,21 @@ const MOST_KIB: i64 = (BUDGET_MIB << 10) / 10 * 11 + (5 << 10);
 
 /// Commands that take a file. `play` needs a terminal, and opens its file as `serve` does, whose
 /// memory is measured in `tests/ui`.
-const ON_A_FILE: [&str; 18] = [
+const ON_A_FILE: [&str; 22] = [
     "solve",
     "solve --quick --steps",
+    "solve --quick --steps --json --after L",
     "count --by-depth",
     "verify FILE LURD50 --steps",
+    "verify FILE U999 --steps --json",
+    "analyze --after LU",
     "verify FILE LU --at 0,0 --radius 9999",
     "answer 15653",
     "analyze --graph out.dot --force",
     "gather",
     "gather --largest",
     "convert --out out.tilt --force",
+    "convert --to json",
     "convert --to pddl",
     "convert --to pddl --json",
     "generate --kit R=1,B=1",
@@ -82,6 +86,26 @@ fn large_inputs(folder: &Path) -> Vec<&'static str> {
         row => marbles(700)(row - 1),
     });
     write_rows(&path("line.json"), "", 1, |_| format!("[{}[1,1]]", "[1,0],".repeat(16_000)));
+    let json_head = |side| {
+        let rules =
+            r#""motion":"slide","edge":"wall","collision":"block","goal":[{"kind":"none"}]"#;
+        let floor = r#""tile_types":[{"kind":"floor"}],"tile_grid":["#;
+        format!(r#"{{"tiltwise":1,{rules},"width":{side},"height":{side},{floor}"#)
+    };
+    let mut file = BufWriter::new(File::create(path("levels.json")).unwrap());
+    // Each is one line: the first two are within the budget, and the last is far over it.
+    for (side, pieces) in [(1400, 1), (450, 450 * 450), (3000, 1)] {
+        let (row, comma) = (vec!["0"; side].join(","), |at| if at == 0 { "" } else { "," });
+        write!(file, "{}", json_head(side)).unwrap();
+        (0..side).for_each(|at| write!(file, "{}[{row}]", comma(at)).unwrap());
+        write!(file, r#"],"pieces":["#).unwrap();
+        for (at, row, column) in (0..pieces).map(|at| (at, at / side, at % side)) {
+            write!(file, r#"{}{{"row":{row},"column":{column},"colour":"red"}}"#, comma(at))
+                .unwrap();
+        }
+        writeln!(file, "]}}").unwrap();
+    }
+    file.flush().unwrap();
     for name in ["icpc40.txt", "max.png"] {
         fs::copy(format!("tests/faults/budgets/{name}"), path(name)).unwrap();
     }
@@ -93,6 +117,7 @@ fn large_inputs(folder: &Path) -> Vec<&'static str> {
         "pickups.tilt",
         "pack.txt",
         "line.json",
+        "levels.json",
         "icpc40.txt",
         "max.png",
     ]

@@ -3,18 +3,21 @@
 mod dot;
 mod text;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-
-use serde_json::{Number, Value, json};
+use std::sync::OnceLock;
 
 use super::budget::BudgetArgs;
 use super::destination::{self, Guard};
-use super::input::InputArgs;
+use super::input::{AfterArgs, InputArgs};
+use super::output::{Object, object};
 use super::pack::{self, Body, Report};
+use super::solve::refuse_after;
 use super::{Exit, Failure, output};
-use crate::design::{self, Analysis, IdleEffort, Part};
-use crate::level::{Level, Move, letters};
-use crate::{Options, Unfinished};
+use crate::Options;
+use crate::design::{self, Analysis, IdleEffort, IdlePart, PartKind};
+use crate::level::{AfterError, Condition, Level, Move, Tile, counted, letters};
+use crate::runtime::Context;
 
 /// Past this, Graphviz takes too long and draws a tangle.
 const MOST_NODES: usize = 5000;
@@ -30,6 +33,8 @@ pub(super) struct Args {
     /// Levels to analyze; `-` or none is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    after: AfterArgs,
     /// Print one JSON object for each level
     #[arg(long)]
     json: bool,
@@ -50,12 +55,20 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let options = args.budget.options();
-    let effort = if args.thorough { IdleEffort::Thorough } else { IdleEffort::Bounded };
-    let answer = |level: &Level, context: &crate::runtime::Context| {
-        let options = context.options();
-        report(level, design::analyze_with(level, effort, options), args.json)
+    let input = args.input.within(&options);
+    let played = args.after.moves(&input, &args.files)?;
+    let options = options.holding(played.len());
+    let analyzed = OnceLock::new();
+    let answer = |level: &Level, context: &Context| match args.start(level, &played, context) {
+        Ok((level, loss)) => {
+            if args.graph.is_some() {
+                analyzed.get_or_init(|| Level::clone(&level));
+            }
+            args.report(&level, played.len(), loss, context)
+        }
+        Err(report) => report,
     };
-    let mut entries = args.input.within(&options).entries(&args.files);
+    let mut entries = input.entries(&args.files);
     let Some(path) = &args.graph else {
         return pack::answer_all(entries, &options, args.json, answer);
     };
@@ -65,14 +78,68 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     if entries.next().is_some() {
         return Err(Failure::usage("--graph draws one level: pick it with `--level N|TITLE`"));
     }
-    let seen = std::sync::OnceLock::new();
-    let exit = pack::answer_all(only.into_iter(), &options, args.json, |level, context| {
-        answer(seen.get_or_init(|| level.clone()), context)
-    })?;
-    if let Some(level) = seen.get().filter(|_| exit == Exit::Answered) {
+    let exit = pack::answer_all(only.into_iter(), &options, args.json, answer)?;
+    if let Some(level) = analyzed.get().filter(|_| exit == Exit::Answered) {
         write_graph(level, path, &options.clone().holding_level(level.bytes()))?;
     }
     Ok(exit)
+}
+
+impl Args {
+    /// The level to analyze, and why it is lost if `played` loses it.
+    fn start<'a>(
+        &self,
+        level: &'a Level,
+        played: &[Move],
+        context: &Context,
+    ) -> Result<(Cow<'a, Level>, Option<String>), Report> {
+        if played.is_empty() {
+            return Ok((Cow::Borrowed(level), None));
+        }
+        let limit = level.limit().map(|limit| limit.saturating_sub(played.len()));
+        let rest = level.clone().with_limit(None).after_while(played, || context.check());
+        match rest.map_err(|stop| Report::stopped(stop, self.json))? {
+            Ok(rest) => Ok((Cow::Owned(rest.with_limit(limit)), None)),
+            Err(AfterError::Lost { played: count, reason, .. }) => {
+                Ok((Cow::Owned(lost_at_start(level, &played[..count])), Some(reason)))
+            }
+            Err(ending) => Err(refuse_after(&ending)),
+        }
+    }
+
+    fn report(
+        &self,
+        level: &Level,
+        played: usize,
+        loss: Option<String>,
+        context: &Context,
+    ) -> Report {
+        let effort = if self.thorough { IdleEffort::Thorough } else { IdleEffort::Bounded };
+        let result = design::analyze_with(level, effort, context.options());
+        let exit = if result.is_ok() { Exit::Answered } else { Exit::BudgetSpent };
+        let body = match result {
+            Ok(analysis) if self.json => Body::Object(fields(&analysis).with_some("reason", loss)),
+            Ok(analysis) => {
+                let start =
+                    loss.or((played > 0).then(|| format!("after {}", counted(played, "move"))));
+                Body::Text(text::describe(level, &analysis, start))
+            }
+            Err(unfinished) if self.json => Body::Object(pack::unknown_json(&unfinished)),
+            Err(unfinished) => Body::Text(format!("unknown: {unfinished}\n")),
+        };
+        Report::new(exit, body)
+    }
+}
+
+/// The position that losing moves reach, as a level. No level can start with the cause of that loss,
+/// so this one is lost because its goal needs more pieces than it has.
+fn lost_at_start(level: &Level, moves: &[Move]) -> Level {
+    let position = moves.iter().fold(level.start(), |at, &direction| level.play(&at, direction).0);
+    let mut draft = level.draft().clone();
+    position.spent.iter().for_each(|cell| draft.tiles[cell.index()] = Tile::Floor);
+    draft.rules.goal = vec![Condition::Left(position.pieces.len() + 1)];
+    (draft.pieces, draft.par) = (position.pieces, None);
+    draft.finish().expect("pieces come to rest only where they may start")
 }
 
 fn write_graph(level: &Level, path: &Path, options: &Options) -> Result<(), Failure> {
@@ -86,57 +153,42 @@ fn write_graph(level: &Level, path: &Path, options: &Options) -> Result<(), Fail
     }
 }
 
-fn report(level: &Level, result: Result<Analysis, Unfinished>, json: bool) -> Report {
-    let exit = if result.is_ok() { Exit::Answered } else { Exit::BudgetSpent };
-    let body = match result {
-        Ok(analysis) if json => Body::Json(fields(level, &analysis)),
-        Ok(analysis) => Body::Text(text::describe(level, &analysis)),
-        Err(unfinished) if json => Body::Json(pack::unknown_json(&unfinished)),
-        Err(unfinished) => Body::Text(format!("unknown: {unfinished}\n")),
-    };
-    Report::new(exit, body)
-}
-
 /// The object that `--json` prints, without the level's name.
-pub(super) fn fields(level: &Level, analysis: &Analysis) -> Value {
-    let solutions: Number =
-        analysis.shortest_solutions.to_string().parse().expect("digits are a JSON number");
-    let (random, idle) = (&analysis.random_play, analysis.idle());
-    json!({
+fn fields(analysis: &Analysis) -> Object {
+    let random = analysis.random_play();
+    let solution = object!({
         "status": "complete",
         "positions": analysis.positions(),
         "depth": analysis.depth(),
         "length": analysis.length(),
         "moves": analysis.solution().map(letters),
-        "shortest_solutions": solutions,
+    });
+    solution.with_json("shortest_solutions", analysis.shortest_solutions_decimal()).and(object!({
         "unique": analysis.is_unique(),
         "dead_positions": analysis.dead_positions(),
         "first_dead_end": analysis.first_dead_end().map(letters),
-        "traps": analysis.traps,
-        "random_play": {
-            "moves": random.moves,
-            "wins": random.wins,
-            "loses": random.loses,
-            "gets_stuck": random.gets_stuck,
-            "games": random.games,
-        },
+        "traps": analysis.traps(),
+        "random_play": object!({
+            "moves": random.moves(),
+            "wins": random.wins(),
+            "loses": random.loses(),
+            "gets_stuck": random.gets_stuck(),
+            "games": random.games(),
+        }),
         "difficulty": analysis.difficulty(),
-        "idle": Vec::from_iter(idle.parts.iter().map(|&part| part_json(level, part))),
-        "idle_untested": idle.untested,
+        "idle": Vec::from_iter(analysis.idle_parts().map(part_fields)),
+        "idle_untested": analysis.idle_untested(),
         "by_depth": analysis.by_depth(),
-    })
+    }))
 }
 
-fn part_json(level: &Level, part: Part) -> Value {
-    let (kind, cell, side): (_, _, Option<Move>) = match part {
-        Part::Wall(cell) => ("wall", cell, None),
-        Part::ThinWall(cell, side) => ("thin-wall", cell, Some(side)),
-        Part::Piece(cell) => ("piece", cell, None),
+fn part_fields(part: IdlePart) -> Object {
+    let kind = match part.kind() {
+        PartKind::Wall => "wall",
+        PartKind::ThinWall => "thin-wall",
+        PartKind::Piece => "piece",
     };
-    let (row, column) = level.row_column(cell);
-    let mut object = json!({ "part": kind, "row": row, "column": column });
-    if let Some(side) = side {
-        object["side"] = side.to_string().into();
-    }
-    object
+    let (row, column) = part.cell();
+    object!({ "part": kind, "row": row, "column": column })
+        .with_some("side", part.side().map(|side| side.to_string()))
 }

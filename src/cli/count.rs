@@ -3,11 +3,9 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::budget::SearchArgs;
 use super::input::InputArgs;
-use super::output::grouped;
+use super::output::{grouped, object};
 use super::pack::{self, Body, Report};
 use super::{Exit, Failure};
 use crate::level::counted;
@@ -50,8 +48,8 @@ impl Args {
     fn complete(&self, count: &Count) -> Body {
         let (positions, depth, by_depth) = (count.positions(), count.depth(), count.by_depth());
         if self.json {
-            return Body::Json(
-                json!({ "status": "complete", "positions": positions, "depth": depth, "by_depth": by_depth }),
+            return Body::Object(
+                object!({ "status": "complete", "positions": positions, "depth": depth, "by_depth": by_depth }),
             );
         }
         let summary = match positions {
@@ -67,9 +65,7 @@ impl Args {
 
     fn unknown(&self, unfinished: &Unfinished, by_depth: &[u64]) -> Body {
         if self.json {
-            let mut fields = pack::unknown_json(unfinished);
-            fields["by_depth"] = by_depth.into();
-            return Body::Json(fields);
+            return Body::Object(pack::unknown_json(unfinished).with("by_depth", &by_depth));
         }
         let summary = format!(
             "Unknown: {unfinished}. The positions within {} of the start number {}.\n",

@@ -1,4 +1,4 @@
-//! Writing files: whole or not at all, and never over what a user would miss.
+//! Writing files: whole or not at all, and never over data that would be lost.
 
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -42,11 +42,12 @@ impl<'a> Guard<'a> {
         })
     }
 
-    /// `judge` gets a file that holds data, and whether it is an input. It says what would be lost.
+    /// `allows` gets a file that holds data, and whether it is an input. Its error says what would
+    /// be lost.
     pub(super) fn check_with(
         &self,
         path: &Path,
-        judge: impl FnOnce(File, bool) -> Result<(), String>,
+        allows: impl FnOnce(File, bool) -> Result<(), String>,
     ) -> Result<(), Failure> {
         let verdict = match fs::metadata(path) {
             Ok(found) if self.force || !found.is_file() => Ok(()),
@@ -54,7 +55,7 @@ impl<'a> Guard<'a> {
             // Only opening shows whether this user may write to another's file.
             Ok(found) => match File::options().read(true).write(true).open(path) {
                 Ok(_) if found.len() == 0 => Ok(()),
-                Ok(file) => judge(file, self.is_input(path)),
+                Ok(file) => allows(file, self.is_input(path)),
                 Err(error) => Err(error.to_string()),
             },
             Err(_) => Ok(()),
@@ -125,13 +126,13 @@ fn replace(path: &Path, mut contents: impl Read) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     // A signal waits until the temporary file has its final name, or is gone.
     let _catcher = interrupt::catch();
-    let mut draft = tempfile::Builder::new()
+    let mut temporary = tempfile::Builder::new()
         .prefix(".tiltwise-")
         .make_in(folder(&path), |name| File::create_new(name))?;
     if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
+        temporary.as_file().set_permissions(existing.permissions())?;
     }
-    io::copy(&mut contents, draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
+    io::copy(&mut contents, temporary.as_file_mut())?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(path).map(drop).map_err(|failure| failure.error)
 }

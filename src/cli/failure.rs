@@ -4,8 +4,6 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
-use super::output;
-
 /// How a command ended. Where several apply, the greatest is the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
@@ -35,8 +33,9 @@ impl From<Exit> for ExitCode {
 /// An error that ends the command.
 #[derive(Debug)]
 pub(super) struct Failure {
-    exit: Exit,
-    message: Option<String>,
+    pub(super) exit: Exit,
+    /// `None` for a closed pipe, which ends the command quietly.
+    pub(super) message: Option<String>,
 }
 
 impl Failure {
@@ -53,16 +52,9 @@ impl Failure {
         self.message.is_none()
     }
 
-    /// The same failure, in a run that has already earned `exit`.
+    /// The same failure, in a run whose exit code is already at least `exit`.
     pub(super) fn after(self, exit: Exit) -> Self {
         Failure { exit: self.exit.max(exit), ..self }
-    }
-
-    pub(super) fn report(self) -> Exit {
-        if let Some(message) = self.message {
-            output::error(message);
-        }
-        self.exit
     }
 }
 

@@ -1,5 +1,5 @@
-//! Signals that ask the process to end. They end it at once with the exit code of unfinished work,
-//! unless work is under way that has something to report or to tidy.
+//! Signals that ask the process to end. A signal ends it at once, with the exit code of unfinished
+//! work. While a [`Catcher`] lives, it cancels the work instead, which can then report or clean up.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,13 +10,13 @@ use signal_hook::flag;
 
 use super::Exit;
 
-/// What a run that a signal cuts short may have earned.
+/// The exit codes that a run can have when a signal cuts it short.
 const EXITS: [Exit; 3] = [Exit::BudgetSpent, Exit::CheckFailed, Exit::BadInput];
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// For each of [`EXITS`], whether a signal ends the process with it now.
 static ENDS_WITH: LazyLock<[Arc<AtomicBool>; 3]> = LazyLock::new(Default::default);
-/// How many catchers live, and the exit code that is earned so far.
+/// How many catchers live, and the exit code if a signal came now.
 static STATE: Mutex<(usize, Exit)> = Mutex::new((0, Exit::BudgetSpent));
 
 pub(super) fn install() {
@@ -69,7 +69,7 @@ impl Drop for Catcher {
 
 /// Tells of a failed check or bad input, which outranks a signal in the exit code.
 pub(super) fn exit_at_least(exit: Exit) {
-    change_state(|(_, earned)| *earned = exit.max(*earned));
+    change_state(|(_, code)| *code = exit.max(*code));
 }
 
 fn change_state(change: impl FnOnce(&mut (usize, Exit))) {

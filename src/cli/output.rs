@@ -1,27 +1,15 @@
-//! Writing to terminals and scripts. Users' text stays text in each.
+//! Writing to terminals and scripts. Users' text is escaped as each needs.
 
-use std::fmt::{Display, Write as _};
+mod json;
+
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::Failure;
-use crate::format::is_unprintable;
+use super::{Exit, Failure};
 pub(super) use crate::format::printable;
-
-/// JSON on one line, with its newline. It also escapes the control characters that JSON allows raw.
-pub(super) fn json_line(value: &impl serde::Serialize) -> String {
-    let json = serde_json::to_string(value).expect("results have text keys");
-    let mut line = String::with_capacity(json.len() + 1);
-    for character in json.chars() {
-        if is_unprintable(character) {
-            let _ = write!(line, "\\u{:04x}", u32::from(character));
-        } else {
-            line.push(character);
-        }
-    }
-    line + "\n"
-}
+pub(super) use json::{Object, json_line, object};
 
 /// Colours text if its stream is a terminal that wants colour.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,7 +30,7 @@ impl Paint {
         self.enabled
     }
 
-    /// About what a character takes, with the codes for its colour.
+    /// Roughly the bytes that a character takes, with the codes for its colour.
     pub(super) fn bytes_per_character(self) -> usize {
         if self.enabled { 12 } else { 1 }
     }
@@ -65,6 +53,14 @@ fn complain(label: &str, colour: AnsiColor, message: impl Display) {
 
 pub(super) fn error(message: impl Display) {
     complain("error", AnsiColor::Red, message);
+}
+
+impl Failure {
+    /// Prints the message, and gives the exit code.
+    pub(super) fn report(self) -> Exit {
+        self.message.iter().for_each(error);
+        self.exit
+    }
 }
 
 pub(super) fn warning(message: impl Display) {

@@ -3,15 +3,15 @@
 use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
 
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
 use super::batch::{Batches, Item};
 use super::input::{Entry, InputError, RawEntry};
-use super::output::{self, Paint};
+use super::output::{self, Object, Paint, object};
 use super::progress::ProgressLine;
 use super::{Exit, Failure, interrupt};
 use crate::runtime::Context;
-use crate::{Level, Options, Unfinished};
+use crate::{Level, Options, Stop, Unfinished};
 
 /// A level that needs more memory than this is answered faster alone, on every core.
 const FIRST_TRY_MEMORY: u64 = 8 << 20;
@@ -33,6 +33,18 @@ impl Report {
         Report { exit, body, is_cut_short: exit == Exit::BudgetSpent }
     }
 
+    /// For a level whose answer a budget ended before any search.
+    pub(super) fn stopped(stop: Stop, json: bool) -> Self {
+        let body = if json {
+            Body::Object(
+                object!({ "status": "unknown", "lower_bound": 0, "reason": stop.to_string() }),
+            )
+        } else {
+            Body::Text(format!("Unknown: {stop}.\n"))
+        };
+        Report::new(Exit::BudgetSpent, body)
+    }
+
     /// A failed check outranks a spent budget in the exit code, so that cannot tell of both.
     pub(super) fn cut_short_if(self, is_cut_short: bool) -> Self {
         Report { is_cut_short: self.is_cut_short || is_cut_short, ..self }
@@ -41,14 +53,18 @@ impl Report {
 
 pub(super) enum Body {
     /// An object, with its `status`. The level's name is added to it.
+    Object(Object),
+    /// The same, for a command that builds a `Value`.
     Json(Value),
+    /// The flags make no sense for this level.
+    Invalid(String),
     /// Whole lines for people. In a pack, the level's name goes above them.
     Text(String),
 }
 
 /// The JSON for a search that a budget ended.
-pub(super) fn unknown_json(unfinished: &Unfinished) -> Value {
-    json!({ "status": "unknown", "lower_bound": unfinished.lower_bound(), "reason": unfinished.to_string() })
+pub(super) fn unknown_json(unfinished: &Unfinished) -> Object {
+    object!({ "status": "unknown", "lower_bound": unfinished.lower_bound(), "reason": unfinished.to_string() })
 }
 
 /// Prints what `answer` reports for each level, and returns the exit code of them all.
@@ -160,22 +176,31 @@ impl Layout {
 
     fn invalid(&self, name: &str, error: &InputError) -> Done {
         let text =
-            if self.json { self.text(name, Body::Json(error.json())) } else { String::new() };
+            if self.json { self.text(name, Body::Object(error.json())) } else { String::new() };
         Done { exit: error.exit(), text, warnings: Vec::new(), error: Some(error.long_form()) }
     }
 
     fn finish(&self, name: &str, level: &Level, report: Report) -> Done {
         let warnings = level.warnings().iter().map(|slip| format!("{name}: {slip}")).collect();
-        Done { exit: report.exit, text: self.text(name, report.body), warnings, error: None }
+        let error = match &report.body {
+            Body::Invalid(cause) => Some(format!("{name}: {cause}")),
+            _ => None,
+        };
+        Done { exit: report.exit, text: self.text(name, report.body), warnings, error }
     }
 
     fn text(&self, name: &str, body: Body) -> String {
         match body {
-            Body::Json(mut fields) => {
-                let mut object = Map::from_iter([("level".to_owned(), name.into())]);
-                object.append(fields.as_object_mut().expect("a report is an object"));
-                output::json_line(&object)
+            Body::Object(fields) => output::json_line(&object!({ "level": name }).and(fields)),
+            Body::Json(fields) => {
+                let fields = fields.as_object().expect("a report is an object").iter();
+                let named = object!({ "level": name });
+                output::json_line(&fields.fold(named, |all, (key, value)| all.with(key, value)))
             }
+            Body::Invalid(cause) if self.json => {
+                output::json_line(&object!({ "level": name, "status": "invalid", "error": cause }))
+            }
+            Body::Invalid(_) => String::new(),
             Body::Text(text) if self.names => {
                 self.paint.bold(output::printable(name)) + "\n" + &text
             }

@@ -12,7 +12,7 @@ use crate::{Options, Progress};
 /// Work that ends sooner shows nothing.
 const QUIET_START: Duration = Duration::from_millis(300);
 
-/// The line appears with the first late message, and is cleared when this is dropped.
+/// The line appears with the first message after [`QUIET_START`], and is cleared when this is dropped.
 pub(super) struct ProgressLine(Arc<Line>);
 
 struct Line {

@@ -1,19 +1,23 @@
 //! The `solve` command.
 
+mod frames;
+
+use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+pub(super) use frames::add_frames;
 
 use super::budget::SearchArgs;
-use super::input::InputArgs;
-use super::output::Paint;
+use super::input::{AfterArgs, InputArgs};
+use super::output::{Object, Paint, object, printable};
 use super::pack::{self, Body, Report};
 use super::{Exit, Failure, board};
-use crate::level::counted;
+use crate::level::{AfterError, counted};
+use crate::runtime::Context;
 use crate::search;
-use crate::{Level, Options, Outcome, Solution};
+use crate::{Level, Move, Options, Outcome, Solution};
 
 /// Enough to tell whether a contest board, or any small level, is solvable beyond its limit.
 const BEYOND_LIMIT_MEMORY: u64 = 32 << 20;
@@ -26,7 +30,9 @@ pub(super) struct Args {
     /// Levels, packs or contest inputs [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Show the board after each move
+    #[command(flatten)]
+    after: AfterArgs,
+    /// Show the board after each move, or with --json add the pieces as `frames`
     #[arg(long)]
     steps: bool,
     /// Take the best solution found within the timeout (10 seconds by default), even if it is not
@@ -59,55 +65,40 @@ pub(super) fn parse_limit(text: &str) -> Result<Limit, String> {
     Ok(Limit(Some(limit)))
 }
 
-impl Limit {
-    pub(super) fn applied_to(self, level: &Level) -> Level {
-        level.clone().with_limit(self.0)
-    }
+/// The level with the limit that `--limit` gives, if it gives one.
+pub(super) fn limited(level: &Level, limit: Option<Limit>) -> Cow<'_, Level> {
+    limit.map_or(Cow::Borrowed(level), |limit| Cow::Owned(level.clone().with_limit(limit.0)))
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let (options, paint) = (args.budget.options()?, Paint::for_stream(&io::stdout()));
-    let entries = args.input.within(&options).entries(&args.files);
-    pack::answer_all(entries, &options, args.json, |level, context| {
-        let options = context.options();
-        let limited = args.limit.map(|limit| limit.applied_to(level));
-        let level = limited.as_ref().unwrap_or(level);
-        let outcome =
-            if args.quick { search::solve_quick_in } else { search::solve_in }(level, context);
-        let mut exit = args.exit(level, &outcome);
-        let body = if args.json {
-            Body::Json(fields(level, &outcome))
-        } else {
-            let mut text = describe_outcome(level, &outcome, options, paint);
-            if let Some(solution) = outcome.solution().filter(|_| args.steps) {
-                exit =
-                    exit.max(board::add_steps(&mut text, level, solution.moves(), options, paint));
-            }
-            Body::Text(text)
-        };
-        Report::new(exit, body).cut_short_if(matches!(outcome, Outcome::Unknown(_)))
+    let input = args.input.within(&options);
+    let played = args.after.moves(&input, &args.files)?;
+    let options = options.holding(played.len());
+    pack::answer_all(input.entries(&args.files), &options, args.json, |level, context| {
+        args.answer(limited(level, args.limit), &played, context, paint)
     })
 }
 
 /// The JSON for an outcome.
-pub(super) fn fields(level: &Level, outcome: &Outcome) -> Value {
-    let mut fields = match outcome {
-        Outcome::Solved(solution) => json!({
+fn outcome_fields(level: &Level, outcome: &Outcome) -> Object {
+    let fields = match outcome {
+        Outcome::Solved(solution) => object!({
             "status": "solved",
             "length": solution.moves().len(),
             "moves": solution.to_string(),
             "optimal": solution.is_optimal(),
             "lower_bound": solution.lower_bound(),
         }),
-        Outcome::Unsolvable => json!({ "status": "unsolvable" }),
+        Outcome::Unsolvable => object!({ "status": "unsolvable" }),
         Outcome::Unknown(unfinished) => pack::unknown_json(unfinished),
     };
-    for (key, value) in [("limit", level.limit()), ("par", level.par())] {
-        if let Some(value) = value {
-            fields[key] = value.into();
-        }
-    }
-    fields
+    fields.with_some("limit", level.limit()).with_some("par", level.par())
+}
+
+/// [`outcome_fields`], for a command that builds a `Value`.
+pub(super) fn fields(level: &Level, outcome: &Outcome) -> serde_json::Value {
+    serde_json::json!(outcome_fields(level, outcome))
 }
 
 /// Whether it is proved that the level's par is not the shortest length.
@@ -122,6 +113,61 @@ fn is_par_wrong(level: &Level, outcome: &Outcome) -> bool {
 }
 
 impl Args {
+    fn answer(
+        &self,
+        mut level: Cow<Level>,
+        played: &[Move],
+        context: &Context,
+        paint: Paint,
+    ) -> Report {
+        if !played.is_empty() {
+            level = match level.after_while(played, || context.check()) {
+                Ok(Ok(rest)) => Cow::Owned(rest),
+                Ok(Err(ending)) => return self.already_ended(&ending),
+                Err(stop) => return Report::stopped(stop, self.json),
+            };
+        }
+        let (level, options) = (&*level, context.options());
+        let outcome =
+            if self.quick { search::solve_quick_in } else { search::solve_in }(level, context);
+        let (mut steps_exit, steps) = (Exit::Answered, outcome.solution().filter(|_| self.steps));
+        let body = if self.json {
+            let mut fields = outcome_fields(level, &outcome);
+            if let Some(solution) = steps {
+                (fields, steps_exit) = add_frames(fields, level, solution.moves(), true, context);
+            }
+            Body::Object(fields)
+        } else {
+            let mut text = describe_outcome(level, &outcome, options, paint);
+            if !played.is_empty() {
+                text.insert_str(0, &format!("After {}:\n", counted(played.len(), "move")));
+            }
+            if let Some(solution) = steps {
+                steps_exit = board::add_steps(&mut text, level, solution.moves(), options, paint);
+            }
+            Body::Text(text)
+        };
+        Report::new(self.exit(level, &outcome).max(steps_exit), body)
+            .cut_short_if(matches!(outcome, Outcome::Unknown(_)) || steps_exit != Exit::Answered)
+    }
+
+    /// The report for a game that the moves of `--after` leave no way to go on with.
+    fn already_ended(&self, ending: &AfterError) -> Report {
+        let limit = match ending {
+            AfterError::Won { .. } => return refuse_after(ending),
+            AfterError::Lost { .. } => None,
+            AfterError::OverLimit(_) => Some(0),
+        };
+        let reason = ending.to_string();
+        let body = if self.json {
+            let fields = object!({ "status": "unsolvable" }).with_some("limit", limit);
+            Body::Object(fields.with("reason", &reason))
+        } else {
+            Body::Text(format!("Unsolvable: {}.\n", printable(&reason)))
+        };
+        Report::new(if self.check { Exit::CheckFailed } else { Exit::Answered }, body)
+    }
+
     fn exit(&self, level: &Level, outcome: &Outcome) -> Exit {
         match outcome {
             Outcome::Unsolvable if self.check => Exit::CheckFailed,
@@ -135,6 +181,11 @@ impl Args {
             _ => Exit::Answered,
         }
     }
+}
+
+/// The report for moves of `--after` that go on when the game is won.
+pub(super) fn refuse_after(ending: &AfterError) -> Report {
+    Report::new(Exit::BadInput, Body::Invalid(format!("--after: {ending}")))
 }
 
 fn describe_outcome(level: &Level, outcome: &Outcome, options: &Options, paint: Paint) -> String {
@@ -169,7 +220,7 @@ fn describe_unsolvable(level: &Level, options: &Options) -> String {
     let within = format!("Unsolvable within the limit of {}", counted(limit, "move"));
     let memory = options.memory_budget().min(BEYOND_LIMIT_MEMORY);
     let brief = options.clone().memory(memory).disk(0).timeout_at_most(BEYOND_LIMIT_TIME);
-    match crate::solve(&Limit(None).applied_to(level), &brief) {
+    match crate::solve(&level.clone().with_limit(None), &brief) {
         Outcome::Solved(solution) => format!(
             "{within}. The limit alone is why: {} would win. `--limit none` lifts it.\n",
             counted(solution.moves().len(), "move")

@@ -3,16 +3,15 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
-
 use super::gather::{self, SwarmArgs};
 use super::input::InputArgs;
-use super::output::{Paint, printable};
+use super::output::{Paint, object, printable};
 use super::pack::{self, Body, Report};
-use super::solve::{Limit, parse_limit};
+use super::solve::{Limit, add_frames, limited, parse_limit};
 use super::{Exit, Failure, board};
 use crate::gather::verify_plan;
-use crate::{Level, Move, Options, Verdict};
+use crate::runtime::Context;
+use crate::{Level, Move, Verdict};
 
 /// Check that moves win a level
 ///
@@ -25,7 +24,7 @@ pub(super) struct Args {
     file: Option<PathBuf>,
     /// Such as LDR, `left, down, right` or R3; or @PATH, a file that holds them
     moves: String,
-    /// Show the board after each move
+    /// Show the board after each move, or with --json add the pieces as `frames`
     #[arg(long)]
     steps: bool,
     /// The most moves allowed, in place of the level's own limit
@@ -43,10 +42,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
-    let reads_stdin = args.file.as_deref().is_none_or(|file| file == Path::new("-"));
-    if reads_stdin && args.moves == "@-" {
-        return Err(Failure::usage("the level and the moves cannot both come from standard input"));
-    }
     if args.file.is_none()
         && Path::new(&args.moves).is_file()
         && crate::parse_moves(&args.moves).is_err()
@@ -58,7 +53,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     if args.swarm.is_given() {
         input = args.swarm.part.reading(input);
     }
-    let moves = input.moves(&args.moves)?;
+    let moves = input.moves_for(args.file.as_slice(), &args.moves)?;
     let mut entries = input.entries(args.file.as_slice());
     let first = entries.next();
     if entries.next().is_some() {
@@ -68,9 +63,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     }
     let options = options.holding(moves.len());
     pack::answer_all(first.into_iter(), &options, args.json, |level, context| {
-        let options = context.options();
-        let limited = args.limit.map(|limit| limit.applied_to(level));
-        let level = limited.as_ref().unwrap_or(level);
+        let (level, options) = (&*limited(level, args.limit), context.options());
         let verdict = if args.swarm.is_given() {
             match verify_plan(level, &args.swarm.request(), &moves, options) {
                 Ok(verdict) => verdict,
@@ -80,12 +73,8 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
             level.verify_while(&moves, || context.check())
         };
         match verdict {
-            Ok(verdict) => args.report(level, &moves, &verdict, options),
-            Err(stop) if args.json => Report::new(
-                Exit::BudgetSpent,
-                Body::Json(json!({ "status": "unknown", "reason": stop.to_string() })),
-            ),
-            Err(stop) => Report::new(Exit::BudgetSpent, Body::Text(format!("Unknown: {stop}.\n"))),
+            Ok(verdict) => args.report(level, &moves, &verdict, context),
+            Err(stop) => Report::stopped(stop, args.json),
         }
     })
 }
@@ -96,18 +85,25 @@ impl Args {
         level: &Level,
         moves: &[Move],
         verdict: &Verdict,
-        options: &Options,
+        context: &Context,
     ) -> Report {
         let (wins, reason) = (verdict.wins(), verdict.to_string());
         let mut exit = if wins { Exit::Answered } else { Exit::CheckFailed };
         if self.json {
-            let fields = json!({ "status": "complete", "wins": wins, "length": moves.len(), "reason": reason });
-            return Report::new(exit, Body::Json(fields));
+            let mut fields = object!({ "status": "complete", "wins": wins, "length": moves.len(), "reason": reason });
+            if self.steps {
+                // With `--at`, a swarm that is gathered elsewhere must still move on.
+                let ends_at_win = !self.swarm.is_given();
+                let frames_exit;
+                (fields, frames_exit) = add_frames(fields, level, moves, ends_at_win, context);
+                exit = exit.max(frames_exit);
+            }
+            return Report::new(exit, Body::Object(fields));
         }
         let mut text = format!("{}: {}.\n", if wins { "Yes" } else { "No" }, printable(&reason));
         if self.steps {
             let paint = Paint::for_stream(&io::stdout());
-            exit = exit.max(board::add_steps(&mut text, level, moves, options, paint));
+            exit = exit.max(board::add_steps(&mut text, level, moves, context.options(), paint));
         }
         Report::new(exit, Body::Text(text))
     }

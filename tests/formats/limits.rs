@@ -31,6 +31,7 @@ fn endless_input_ends_in_one_error() {
     let wide = ".".repeat(5000) + "\n";
     for (start, text, limit) in [
         ("", "\0", "line size limit"),
+        ("{\"title\": \"", "x", "level size limit"),
         ("title: ", "x", "line size limit"),
         ("goal: none\n", "........\n", "level size limit"),
         ("goal: none\n", &wide, "level size limit"),

@@ -6,6 +6,7 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod damage;
+mod json;
 mod limits;
 mod refusals;
 mod saved;

@@ -5,6 +5,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod after;
+
 use std::io::{BufRead, BufReader};
 
 use common::{command, run};

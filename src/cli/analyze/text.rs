@@ -1,28 +1,30 @@
 //! An analysis, for people.
 
 use crate::cli::output::{grouped, printable};
-use crate::design::{Analysis, Idle, Part};
+use crate::design::{Analysis, IdlePart, PartKind};
 use crate::level::{Level, counted, letters};
 
 /// Longer lists are cut short. `--json` has them whole.
 const MOST_LISTED: usize = 12;
 
-pub(super) fn describe(level: &Level, analysis: &Analysis) -> String {
+/// `start` says where the analysis starts, if not at the start of the level.
+pub(super) fn describe(level: &Level, analysis: &Analysis, start: Option<String>) -> String {
     let deepest = counted(analysis.depth(), "move");
     let positions = format!("{}, the deepest {deepest} away", grouped(analysis.positions()));
     let mut lines = vec![("solution", solution(level, analysis)), ("positions", positions)];
     if let Some(difficulty) = analysis.difficulty() {
         lines.insert(1, ("unique", uniqueness(analysis)));
         lines.push(("dead ends", dead_ends(analysis)));
-        if !analysis.traps.is_empty() {
-            let moves = listed(analysis.traps.iter().map(usize::to_string), ", ");
-            lines.push(("traps", format!("a slip at move {moves} leads to a dead end")));
+        if !analysis.traps().is_empty() {
+            let moves = listed(analysis.traps().iter().map(usize::to_string), ", ");
+            lines.push(("traps", format!("a mistake at move {moves} leads to a dead end")));
         }
         lines.push(("random play", random_play(analysis)));
-        lines.push(("idle parts", idle(level, analysis.idle())));
+        lines.push(("idle parts", idle(level, analysis)));
         lines.push(("difficulty", format!("{difficulty:.1} (ThinkFun's cards run from 1 to 10)")));
     }
-    lines.iter().map(|(label, text)| format!("{label:<13}{text}\n")).collect()
+    let lines = start.map(|start| ("start", printable(&start))).into_iter().chain(lines);
+    lines.map(|(label, text)| format!("{label:<13}{text}\n")).collect()
 }
 
 fn solution(level: &Level, analysis: &Analysis) -> String {
@@ -44,7 +46,7 @@ fn uniqueness(analysis: &Analysis) -> String {
     match analysis.shortest_solutions() {
         Some(1) => "yes: no other solution is as short".to_owned(),
         Some(count) => format!("no: {} shortest solutions", grouped(count)),
-        None => format!("no: {} shortest solutions", analysis.shortest_solutions),
+        None => format!("no: {} shortest solutions", analysis.shortest_solutions_decimal()),
     }
 }
 
@@ -63,14 +65,14 @@ fn dead_ends(analysis: &Analysis) -> String {
 }
 
 fn random_play(analysis: &Analysis) -> String {
-    let random = &analysis.random_play;
-    let sample = random.games.map(|games| format!(" (in {} games)", grouped(games as u64)));
+    let random = analysis.random_play();
+    let sample = random.games().map(|games| format!(" (in {} games)", grouped(games as u64)));
     format!(
         "within {} moves, wins {}, loses {}, gets stuck {}{}",
-        random.moves,
-        percent(random.wins),
-        percent(random.loses),
-        percent(random.gets_stuck),
+        random.moves(),
+        percent(random.wins()),
+        percent(random.loses()),
+        percent(random.gets_stuck()),
         sample.unwrap_or_default(),
     )
 }
@@ -84,26 +86,26 @@ fn percent(share: f64) -> String {
     }
 }
 
-fn idle(level: &Level, idle: &Idle) -> String {
+fn idle(level: &Level, analysis: &Analysis) -> String {
     let start = level.start();
-    let name = |&part: &Part| {
-        let (what, cell) = match part {
-            Part::Wall(cell) => ("wall at".to_owned(), cell),
-            Part::ThinWall(cell, side) => {
-                let side = ["above", "below", "left of", "right of"][side.index()];
-                (format!("thin wall {side}"), cell)
+    let name = |part: IdlePart| {
+        let (row, column) = part.cell();
+        let what = match part.kind() {
+            PartKind::Wall => "wall at".to_owned(),
+            PartKind::ThinWall => {
+                let sides = ["above", "below", "left of", "right of"];
+                format!("thin wall {}", part.side().map_or("at", |side| sides[side.index()]))
             }
-            Part::Piece(cell) => {
-                let colour = start.colour_at(cell).map_or("", |colour| level.colour_name(colour));
-                (format!("{} piece at", printable(colour)), cell)
+            PartKind::Piece => {
+                let colour = level.piece_at(&start, row, column).map(|it| level.colour_name(it));
+                format!("{} piece at", printable(colour.unwrap_or_default()))
             }
         };
-        let (row, column) = level.row_column(cell);
         format!("{what} {row},{column}")
     };
-    let found = listed(idle.parts.iter().map(name), "; ") + " (row,column from 0)";
-    let untested = format!("{} untested: see --thorough", grouped(idle.untested as u64));
-    match (idle.parts.len(), idle.untested) {
+    let found = listed(analysis.idle_parts().map(name), "; ") + " (row,column from 0)";
+    let untested = format!("{} untested: see --thorough", grouped(analysis.idle_untested() as u64));
+    match (analysis.idle_parts().len(), analysis.idle_untested()) {
         (0, 0) => "none: every wall and piece matters".to_owned(),
         (0, _) => format!("none found; {untested}"),
         (_, 0) => found,

@@ -8,12 +8,11 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-
 use super::batch::{Batches, Item};
 use super::budget::BudgetArgs;
 use super::gather::LargestArgs;
 use super::input::{Input, InputArgs, RawEntry};
+use super::output::{Object, object};
 use super::{Exit, Failure, destination, interrupt, output};
 use crate::format::{MAX_LEVEL_BYTES, PDDL_DOMAIN, contest_text, json_text, pddl_problem};
 use crate::level::{Level, Preset};
@@ -22,7 +21,7 @@ use crate::{Options, Stop};
 use metered::{text_within, write_within};
 use replacing::Folder;
 
-/// JSON holds a result as text, again with escapes, and in its line.
+/// With `--json`, a result is held three times: as a field, in its object, and in its escaped line.
 const JSON_COPIES: usize = 3;
 
 /// Write levels of any readable format as .tilt, JSON, contest inputs or PDDL
@@ -65,7 +64,7 @@ enum Target {
 
 impl Target {
     /// The level in this format, or why it has no such form.
-    fn form(self, level: &Level) -> Result<Box<dyn Display + '_>, String> {
+    fn display(self, level: &Level) -> Result<Box<dyn Display + '_>, String> {
         match self {
             Target::Tilt => Ok(Box::new(level) as Box<dyn Display>),
             Target::Json => Ok(Box::new(json_text(level)) as _),
@@ -76,7 +75,7 @@ impl Target {
     }
 
     /// What goes before a level, in one stream of them.
-    fn lead_in(self, is_first: bool) -> String {
+    fn prefix(self, is_first: bool) -> String {
         match self {
             Target::Tilt if !is_first => "---\n".to_owned(),
             Target::Pddl if is_first => format!("{PDDL_DOMAIN}\n"),
@@ -97,11 +96,11 @@ struct Converted {
 
 enum Form {
     Text(String),
-    /// PDDL is too long to hold, so it is made as it is written, against the level's clock.
+    /// PDDL is too long to hold, so it is made as it is written, within the level's timeout.
     Later(Box<Level>, Deadline),
 }
 
-fn spent(name: &str, stop: Stop) -> (Exit, String) {
+fn not_converted(name: &str, stop: Stop) -> (Exit, String) {
     (Exit::BudgetSpent, format!("{name} is not converted: {stop}"))
 }
 
@@ -113,13 +112,15 @@ impl Args {
         let is_doubtful = entry.level.as_ref().is_ok_and(|it| !it.draft().doubts.0.is_empty());
         let level = entry.level.map_err(|error| (error.exit(), error.to_string()));
         let result = level.and_then(|level| {
-            let form = self.to.form(&level);
+            let form = self.to.display(&level);
             let form = form.map_err(|error| (Exit::BadInput, format!("{name}: {error}")))?;
             if self.to == Target::Pddl {
                 drop(form);
                 return Ok(Form::Later(Box::new(level), deadline));
             }
-            text_within(form, &deadline, room).map(Form::Text).map_err(|stop| spent(&name, stop))
+            text_within(form, &deadline, room)
+                .map(Form::Text)
+                .map_err(|stop| not_converted(&name, stop))
         });
         let is_too_long = matches!(&result, Ok(Form::Text(text)) if text.len() > MAX_LEVEL_BYTES);
         warnings.extend(is_too_long.then(|| {
@@ -203,7 +204,7 @@ impl Writer<'_> {
                     self.written += 1;
                     return Ok(());
                 }
-                Err(stop) => spent(&name, stop),
+                Err(stop) => not_converted(&name, stop),
             },
             Err(fault) => fault,
         };
@@ -212,9 +213,9 @@ impl Writer<'_> {
         if self.args.json {
             self.print_json(&match exit {
                 Exit::BudgetSpent => {
-                    json!({ "level": name, "status": "unknown", "reason": message })
+                    object!({ "level": name, "status": "unknown", "reason": message })
                 }
-                _ => json!({ "level": name, "status": "invalid", "error": message }),
+                _ => object!({ "level": name, "status": "invalid", "error": message }),
             })?;
         }
         let flushed = self.flush();
@@ -223,13 +224,13 @@ impl Writer<'_> {
     }
 
     fn put(&mut self, name: &str, form: Form) -> Result<Result<(), Stop>, Failure> {
-        let lead_in = self.args.to.lead_in(self.written == 0);
+        let prefix = self.args.to.prefix(self.written == 0);
         let (level, deadline) = match form {
             Form::Text(text) if self.args.json => return self.put_json(name, text).map(Ok),
-            Form::Text(text) => return self.print(format_args!("{lead_in}{text}")).map(Ok),
+            Form::Text(text) => return self.print(format_args!("{prefix}{text}")).map(Ok),
             Form::Later(level, deadline) => (level, deadline),
         };
-        let task = self.args.to.form(&level).expect("it had this form before");
+        let task = self.args.to.display(&level).expect("it had this form before");
         match &mut self.sink {
             _ if self.args.json => match text_within(task, &deadline, self.room) {
                 Ok(text) => self.put_json(name, text).map(Ok),
@@ -241,18 +242,18 @@ impl Writer<'_> {
             }
             _ => {
                 self.flush()?;
-                Ok(write_within(io::stdout(), format_args!("{lead_in}{task}"), &deadline)?)
+                Ok(write_within(io::stdout(), format_args!("{prefix}{task}"), &deadline)?)
             }
         }
     }
 
     fn put_json(&mut self, name: &str, text: String) -> Result<(), Failure> {
-        let mut object = json!({ "level": name, "status": "complete" });
-        object["text"] = text.into();
+        let object = object!({ "level": name, "status": "complete", "text": text });
+        drop(text);
         self.print_json(&object)
     }
 
-    fn print_json(&mut self, object: &Value) -> Result<(), Failure> {
+    fn print_json(&mut self, object: &Object) -> Result<(), Failure> {
         self.print(format_args!("{}", output::json_line(object)))
     }
 

@@ -42,10 +42,10 @@ fn is_earlier_output(path: &Path, target: Target, memory: Option<usize>) -> io::
     let levels =
         format::read_levels_with(File::open(path)?, ReadOptions { memory, ..Default::default() });
     for (index, level) in levels.enumerate() {
-        let Some(form) = level.as_ref().ok().and_then(|level| target.form(level).ok()) else {
+        let Some(form) = level.as_ref().ok().and_then(|level| target.display(level).ok()) else {
             return Ok(false);
         };
-        let expected = format!("{}{form}", target.lead_in(index == 0));
+        let expected = format!("{}{form}", target.prefix(index == 0));
         let mut found = vec![0; expected.len()];
         saved.read_exact(&mut found)?;
         if found != expected.as_bytes() {

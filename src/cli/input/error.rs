@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use crate::ReadError;
+use crate::cli::output::{Object, object};
 use crate::cli::{Exit, Failure};
 
 /// It displays as `file:line:column: cause`.
@@ -39,12 +39,12 @@ impl InputError {
     }
 
     /// The JSON for a level that has this fault.
-    pub(in crate::cli) fn json(&self) -> Value {
+    pub(in crate::cli) fn json(&self) -> Object {
         match self.exit() {
             Exit::BudgetSpent => {
-                json!({ "status": "unknown", "lower_bound": 0, "reason": self.to_string() })
+                object!({ "status": "unknown", "lower_bound": 0, "reason": self.to_string() })
             }
-            _ => json!({ "status": "invalid", "error": self.to_string() }),
+            _ => object!({ "status": "invalid", "error": self.to_string() }),
         }
     }
 

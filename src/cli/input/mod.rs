@@ -1,5 +1,6 @@
 //! Reads the levels and the moves that a command is given.
 
+mod after;
 mod error;
 mod flags;
 mod pick;
@@ -9,6 +10,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(super) use after::AfterArgs;
 pub(super) use error::InputError;
 pub(super) use flags::{EncodingArgs, InputArgs};
 
@@ -95,7 +97,7 @@ impl Input {
         }
     }
 
-    /// Parses levels that are all to be kept, so that they share the memory of one.
+    /// Parses levels that are all to be kept, within the memory budget for one level.
     pub(super) fn all(
         &self,
         entries: impl Iterator<Item = RawEntry>,
@@ -140,6 +142,19 @@ impl Input {
             ReadStop::Memory => InputError::new(file_name(path), ReadError::over_budget()),
             other => fail(other.to_string()),
         })
+    }
+
+    /// As [`Input::moves`], for the levels in `files`, which may need standard input themselves.
+    pub(super) fn moves_for(
+        &self,
+        files: &[PathBuf],
+        argument: &str,
+    ) -> Result<Vec<Move>, Failure> {
+        if argument == "@-" && (files.is_empty() || files.iter().any(|file| file == "-")) {
+            let cause = "the level and the moves cannot both come from standard input";
+            return Err(Failure::usage(cause));
+        }
+        Ok(self.moves(argument)?)
     }
 
     /// Reads a `MOVES` argument: the moves themselves, or `@PATH` for a file that holds them.
