@@ -43,7 +43,8 @@ pub(super) enum Edit {
         colour: Option<String>,
         cells: Vec<Place>,
     },
-    /// Each side is a cell and an index into [`Move::ALL`]. If the first has a wall, all are erased.
+    /// Each side is a cell and an index into [`Move::ALL`]. If the first has a wall, all are
+    /// erased.
     #[serde(rename = "fence")]
     ThinWalls {
         sides: Vec<(Place, usize)>,

@@ -13,6 +13,8 @@ mod job;
 mod pack;
 mod spoken;
 mod study;
+#[cfg(test)]
+mod tests;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

@@ -13,7 +13,8 @@ use crate::level::{Cell, Colour, Edge, Level, Move, Position, Tile};
 use crate::render::{AnimatedTurn, ColourLook, Emblem, GEM, GridPoint, Palette, Rgb, grid_point};
 
 const PALETTE: Palette = Palette::DARK;
-/// Block characters, indexed by their filled quarters: 1 top left, 2 top right, 4 bottom left, 8 bottom right.
+/// Block characters, indexed by their filled quarters: 1 top left, 2 top right, 4 bottom left, 8
+/// bottom right.
 const QUARTERS: &str = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
 /// Line characters, indexed by their arms, as bits in the order of [`Move::ALL`].
 const JOINTS: &str = " ╹╻┃╸┛┓┫╺┗┏┣━┻┳╋";

@@ -48,7 +48,8 @@ impl BodyBudget {
         };
         let size = body.size_hint().exact().unwrap_or(MOST_REQUEST_BYTES as u64);
         if size > MOST_REQUEST_BYTES as u64 {
-            // A browser shows no error if it is cut off while sending, so a modest excess is read first.
+            // A browser shows no error if it is cut off while sending, so a modest excess is read
+            // first.
             let _ = tokio::time::timeout(CLIENT_TIMEOUT, discard(body, size)).await;
             return Err(too_large());
         }

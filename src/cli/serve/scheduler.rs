@@ -1,7 +1,8 @@
 //! Shares the server's threads, memory and time among requests.
 //!
 //! A job waits in one of three queues, each of which runs two jobs at a time, so that hard levels
-//! hold up neither editing nor easy levels. Running jobs and buffered bodies share one memory budget.
+//! hold up neither editing nor easy levels. Running jobs and buffered bodies share one memory
+//! budget.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -54,7 +54,7 @@ pub fn answer(problem: Problem, input: &str, options: &Options) -> Result<String
     Ok(String::from_utf8(output).expect("answers are ASCII"))
 }
 
-/// Like [`answer`], for an input of any length: it holds only a few megabytes at a time, and uses
+/// Like [`answer`], for an input of any length: it reads a batch of boards at a time, and uses
 /// the threads of `options`. The input is UTF-8, or what its byte order mark says. `output` is not
 /// flushed.
 ///
@@ -162,7 +162,8 @@ impl<R: Read> Buffer<R> {
     }
 }
 
-/// [`answer_stream`] for an input in any encoding. `warn` gets the reader's warnings for each board.
+/// [`answer_stream`] for an input in any encoding. `warn` gets the reader's warnings for each
+/// board.
 pub(crate) fn answer_encoded(
     problem: Problem,
     (input, encoding): (impl Read + Send, Option<&'static Encoding>),

@@ -14,7 +14,8 @@ use super::simulator::{Fault, Reply, Simulator};
 use crate::contest::Problem;
 use crate::level::{Move, Symmetry, letters};
 
-/// How many boards of each kind must confirm a mistake, and how many are tried if the suite has them.
+/// How many boards of each kind must confirm a mistake, and how many are tried if the suite has
+/// them.
 const LEAST_EVIDENCE: usize = 3;
 const EVIDENCE: usize = 8;
 /// Mistakes that overlook wins all print -1, so only boards that one gets right tell them apart.

@@ -64,7 +64,8 @@ fn descend(
     let mut resume = 0;
     loop {
         let shortcuts = candidates.len();
-        // Resume after the last reduction that worked: those before it have just been tried in vain.
+        // Resume after the last reduction that worked: those before it have just been tried in
+        // vain.
         let mut reductions: Vec<Board> = failure.case.board.reductions().collect();
         let count = reductions.len().max(1);
         let start = resume % count;

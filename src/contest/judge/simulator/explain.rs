@@ -1,4 +1,5 @@
-//! What to tell a learner about each known mistake: what the program seems to do, and what to check.
+//! What to tell a learner about each known mistake: what the program seems to do, and what to
+//! check.
 
 use super::mistake::Mistake::*;
 use super::mistake::{Fault, Key, Situation};

@@ -1,4 +1,5 @@
-//! One move, as a program with a mistake makes it. The plain move cannot do that, so this is a copy.
+//! One move, as a program with a mistake makes it. The plain move cannot do that, so this is a
+//! copy.
 
 use super::mistake::Mistake::{self, *};
 use super::mistake::{Situation, Who};

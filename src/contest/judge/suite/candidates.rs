@@ -11,8 +11,8 @@ use crate::contest::judge::simulator::{Fault, Simulator, catalogue};
 pub(in crate::contest::judge) const CORE: usize = 72;
 const ALL: usize = 160;
 
-/// The share of its worth that an objective keeps each time it is met. A real program's mistake differs
-/// a little from the simulator's, so a second board for it is still of use.
+/// The share of its worth that an objective keeps each time it is met. A real program's mistake
+/// differs a little from the simulator's, so a second board for it is still of use.
 const MISTAKE_KEEPS: f64 = 0.4;
 /// Showing a family is worth as much as exposing the least likely mistake.
 const FAMILY: Objective = Objective { worth: 1.0, keeps: 0.7 };

@@ -1,7 +1,7 @@
 //! Shows that the tests catch wrong programs and accept right ones.
 //!
-//! The programs here read and print text, and share no code with the simulator that chose the tests.
-//! Many of their bugs are not among the simulator's mistakes.
+//! The programs here read and print text, and share no code with the simulator that chose the
+//! tests. Many of their bugs are not among the simulator's mistakes.
 
 mod coins;
 mod marbles;
