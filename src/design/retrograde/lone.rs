@@ -31,6 +31,42 @@ impl LoneTable {
     pub(super) fn sources(&self, spot: Spot) -> &[Spot] {
         &self.sources[self.firsts[spot as usize] as usize..self.firsts[spot as usize + 1] as usize]
     }
+
+    /// `spots` has the spot of each cell, or `gone`.
+    #[inline(always)]
+    fn set(&mut self, level: &Level, direction: Move, spots: &[Spot], gone: Spot) {
+        let count = gone as usize;
+        self.ends.resize(count, 0);
+        self.sources.resize(count, 0);
+        self.behind.clear();
+        self.behind.extend(0..gone + 1);
+        self.firsts.clear();
+        self.firsts.resize(count + 2, 0);
+        let (ends, behind) = (&mut self.ends[..], &mut self.behind[..]);
+        let (firsts, sources) = (&mut self.firsts[..], &mut self.sources[..]);
+        lone_moves(level, direction, |lone| {
+            let spot = spots[lone.from.index()];
+            if let Some(end) = ends.get_mut(spot as usize) {
+                *end = if lone.leaves { gone } else { spots[lone.to.index()] };
+                firsts[*end as usize] += 1;
+                if let Some(next) = lone.next {
+                    behind[spots[next.index()] as usize] = spot;
+                }
+            }
+        });
+        let mut total = 0;
+        for first in firsts.iter_mut() {
+            total += *first;
+            *first = total;
+        }
+        // Each list is filled from its back, so the spot that is furthest along is entered last.
+        for turn in 0..count {
+            let spot = if direction.ascends() { turn } else { count - 1 - turn };
+            let first = &mut firsts[ends[spot] as usize];
+            *first -= 1;
+            sources[*first as usize] = spot as Spot;
+        }
+    }
 }
 
 impl LoneTables {
@@ -45,35 +81,15 @@ impl LoneTables {
     pub(super) fn set(&mut self, level: &Level) {
         self.cells.clear();
         self.cells.extend(level.tiles().filter(|it| it.1.holds_a_piece()).map(|it| it.0));
-        let (count, gone) = (self.cells.len(), self.gone());
+        let gone = self.gone();
         self.spots.clear();
         self.spots.resize(level.width() * level.height(), gone);
         (0..).zip(&self.cells).for_each(|(spot, cell)| self.spots[cell.index()] = spot);
-        for (direction, table) in Move::ALL.into_iter().zip(&mut self.by_move) {
-            let furthest_first = |turn| if direction.ascends() { count - 1 - turn } else { turn };
-            table.ends.resize(count, 0);
-            table.sources.resize(count, 0);
-            table.behind.clear();
-            table.behind.extend(0..=gone);
-            table.firsts.clear();
-            table.firsts.resize(count + 2, 0);
-            lone_moves(level, direction, |lone| {
-                let spot = self.spots[lone.from.index()];
-                if spot != gone {
-                    let end = if lone.leaves { gone } else { self.spots[lone.to.index()] };
-                    table.ends[spot as usize] = end;
-                    table.firsts[end as usize] += 1;
-                    if let Some(next) = lone.next {
-                        table.behind[self.spots[next.index()] as usize] = spot;
-                    }
-                }
-            });
-            (1..count + 2).for_each(|spot| table.firsts[spot] += table.firsts[spot - 1]);
-            for spot in (0..count).rev().map(furthest_first) {
-                let first = &mut table.firsts[table.ends[spot] as usize];
-                *first -= 1;
-                table.sources[*first as usize] = spot as Spot;
-            }
-        }
+        // A climb does this for every layout, and it is much faster with constant directions.
+        let [up, down, left, right] = &mut self.by_move;
+        up.set(level, Move::Up, &self.spots, gone);
+        down.set(level, Move::Down, &self.spots, gone);
+        left.set(level, Move::Left, &self.spots, gone);
+        right.set(level, Move::Right, &self.spots, gone);
     }
 }
