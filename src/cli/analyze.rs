@@ -4,7 +4,7 @@ mod dot;
 mod text;
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::budget::BudgetArgs;
@@ -14,13 +14,13 @@ use super::output::{Object, object};
 use super::pack::{self, Body, Report};
 use super::solve::refuse_after;
 use super::{Exit, Failure, output};
-use crate::Options;
+use crate::Unfinished;
 use crate::design::{self, Analysis, IdleEffort, IdlePart, PartKind};
 use crate::level::{AfterError, Condition, Level, Move, Tile, counted, letters};
 use crate::runtime::Context;
 
 /// Past this, Graphviz takes too long and draws a tangle.
-const MOST_NODES: usize = 5000;
+const MOST_NODES: u64 = 5000;
 
 /// Report how a level plays: its solutions, dead ends, difficulty and idle parts
 ///
@@ -61,10 +61,12 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let analyzed = OnceLock::new();
     let answer = |level: &Level, context: &Context| match args.start(level, &played, context) {
         Ok((level, loss)) => {
-            if args.graph.is_some() {
-                analyzed.get_or_init(|| Level::clone(&level));
+            let effort = if args.thorough { IdleEffort::Thorough } else { IdleEffort::Bounded };
+            let result = design::analyze_in(&level, effort, context);
+            if let (Ok(analysis), Some(_)) = (&result, &args.graph) {
+                analyzed.get_or_init(|| (Level::clone(&level), analysis.positions()));
             }
-            args.report(&level, played.len(), loss, context)
+            args.report(&level, played.len(), loss, result)
         }
         Err(report) => report,
     };
@@ -79,9 +81,15 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         return Err(Failure::usage("--graph draws one level: pick it with `--level N|TITLE`"));
     }
     let exit = pack::answer_all(only.into_iter(), &options, args.json, answer)?;
-    if let Some(level) = analyzed.get().filter(|_| exit == Exit::Answered) {
-        write_graph(level, path, &options.clone().holding_level(level.bytes()))?;
+    let Some((level, positions)) = analyzed.get() else { return Ok(exit) };
+    if *positions > MOST_NODES {
+        let most = output::grouped(MOST_NODES);
+        let cause = format!("--graph draws at most {most} positions, and this level has more");
+        return Err(Failure::usage(cause));
     }
+    let table = design::table(level, &options.holding_level(level.bytes()))
+        .map_err(|unfinished| Failure::new(Exit::BudgetSpent, format!("no graph: {unfinished}")))?;
+    destination::write(path, dot::graph(level, &table))?;
     Ok(exit)
 }
 
@@ -112,10 +120,8 @@ impl Args {
         level: &Level,
         played: usize,
         loss: Option<String>,
-        context: &Context,
+        result: Result<Analysis, Unfinished>,
     ) -> Report {
-        let effort = if self.thorough { IdleEffort::Thorough } else { IdleEffort::Bounded };
-        let result = design::analyze_with(level, effort, context.options());
         let exit = if result.is_ok() { Exit::Answered } else { Exit::BudgetSpent };
         let body = match result {
             Ok(analysis) if self.json => Body::Object(fields(&analysis).with_some("reason", loss)),
@@ -140,17 +146,6 @@ fn lost_at_start(level: &Level, moves: &[Move]) -> Level {
     draft.rules.goal = vec![Condition::Left(position.pieces.len() + 1)];
     (draft.pieces, draft.par) = (position.pieces, None);
     draft.finish().expect("pieces come to rest only where they may start")
-}
-
-fn write_graph(level: &Level, path: &Path, options: &Options) -> Result<(), Failure> {
-    match design::graph(level, MOST_NODES, options) {
-        Ok(Some(nodes)) => destination::write(path, dot::graph(level, &nodes)),
-        Ok(None) => Err(Failure::usage(format_args!(
-            "--graph draws at most {} positions, and this level has more",
-            output::grouped(MOST_NODES as u64)
-        ))),
-        Err(unfinished) => Err(Failure::new(Exit::BudgetSpent, format!("no graph: {unfinished}"))),
-    }
 }
 
 /// The object that `--json` prints, without the level's name.

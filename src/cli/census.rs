@@ -10,10 +10,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::HumanDuration;
-use serde_json::json;
 
 use super::budget::BudgetArgs;
-use super::output::{self, grouped, printable};
+use super::output::{self, grouped, object, printable};
 use super::progress::ProgressLine;
 use super::template::TemplateArgs;
 use super::{Exit, Failure, interrupt};
@@ -99,7 +98,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
 }
 
 fn unfinished(args: &Args, name: &str, reason: String) -> Failure {
-    let object = json!({ "level": name, "status": "unknown", "reason": reason });
+    let object = object!({ "level": name, "status": "unknown", "reason": reason });
     let unwritten = args.json.then(|| output::print(output::json_line(&object)).err()).flatten();
     unwritten.unwrap_or_else(|| Failure::new(Exit::BudgetSpent, reason))
 }

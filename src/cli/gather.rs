@@ -3,11 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
-
 use super::budget::BudgetArgs;
 use super::input::{Input, InputArgs};
-use super::output::{self, Paint};
+use super::output::{Object, Paint};
 use super::pack::{self, Body, Report};
 use super::progress::ProgressLine;
 use super::{Exit, Failure, solve};
@@ -92,10 +90,8 @@ impl SwarmArgs {
 }
 
 /// The report for flags that make no sense for a level.
-pub(super) fn refuse(error: &RequestError, json: bool) -> Report {
-    output::error(error);
-    let fields = json!({ "status": "invalid", "error": error.to_string() });
-    Report::new(Exit::BadInput, if json { Body::Json(fields) } else { Body::Text(String::new()) })
+pub(super) fn refuse(error: &RequestError) -> Report {
+    Report::new(Exit::BadInput, Body::Invalid(error.to_string()))
 }
 
 fn parse_cell(text: &str) -> Result<(usize, usize), String> {
@@ -134,33 +130,29 @@ impl Args {
         drop(request);
         let gathering = match gathering {
             Ok(gathering) => gathering,
-            Err(error) => return refuse(&error, self.json),
+            Err(error) => return refuse(&error),
         };
         let is_unknown = matches!(gathering.outcome(), Outcome::Unknown(_));
         let body = if self.json {
-            Body::Json(self.fields(level, &gathering))
+            Body::Object(self.fields(level, &gathering))
         } else {
             Body::Text(self.text(level, &gathering))
         };
         Report::new(if is_unknown { Exit::BudgetSpent } else { Exit::Answered }, body)
     }
 
-    fn fields(&self, level: &Level, gathering: &Gathering) -> Value {
-        let mut fields = solve::fields(level, gathering.outcome());
-        fields["particles"] = level.pieces().len().into();
-        if let Outcome::Unknown(unfinished) = gathering.outcome() {
-            fields["reason"] = self.reason(unfinished.cause()).into();
-        }
-        if let Some(obstacle) = gathering.obstacle() {
-            fields["reason"] = obstacle.to_string().into();
-        }
-        if gathering.obstacle().is_some_and(Obstacle::is_unconnected) {
-            fields["hint"] = UNCONNECTED_HINT.into();
-        }
-        if let Some(cells) = gathering.obstacle().and_then(Obstacle::cells) {
-            fields["cells"] = json!(cells);
-        }
-        fields
+    fn fields(&self, level: &Level, gathering: &Gathering) -> Object {
+        let (outcome, obstacle) = (gathering.outcome(), gathering.obstacle());
+        let reason = match outcome {
+            Outcome::Unknown(unfinished) => Some(self.reason(unfinished.cause())),
+            _ => obstacle.map(Obstacle::to_string),
+        };
+        let is_unconnected = obstacle.is_some_and(Obstacle::is_unconnected);
+        solve::outcome_fields(level, outcome)
+            .with("particles", &level.pieces().len())
+            .with_some("reason", reason)
+            .with_some("hint", is_unconnected.then_some(UNCONNECTED_HINT))
+            .with_some("cells", obstacle.and_then(Obstacle::cells))
     }
 
     fn reason(&self, cause: Stop) -> String {

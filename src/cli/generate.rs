@@ -4,10 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use serde_json::json;
-
 use super::budget::BudgetArgs;
-use super::output::{self, grouped};
+use super::output::{self, grouped, object};
 use super::progress::ProgressLine;
 use super::template::TemplateArgs;
 use super::{Exit, Failure, interrupt};
@@ -79,7 +77,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     }
     let mut reason = made.stop().map_or("there are no more".to_owned(), |stop| stop.to_string());
     if args.json {
-        let object = json!({ "level": name, "status": "unknown", "reason": reason });
+        let object = object!({ "level": name, "status": "unknown", "reason": reason });
         output::print(output::json_line(&object))?;
     }
     match (template.level().limit(), longest.into_inner()) {
@@ -112,16 +110,14 @@ fn text(made: &Generated, args: &Args) -> String {
         return if is_proved { note.to_owned() + &pack } else { pack };
     }
     let objects = made.levels().iter().map(|level| {
-        let mut object = json!({
+        let fields = object!({
             "level": level.title(),
             "status": "complete",
             "length": level.par(),
             "tilt": level.to_string(),
         });
-        if args.hardest {
-            object["proved_hardest"] = made.is_proved_hardest().into();
-        }
-        output::json_line(&object)
+        let is_proved = args.hardest.then(|| made.is_proved_hardest());
+        output::json_line(&fields.with_some("proved_hardest", is_proved))
     });
     objects.collect()
 }

@@ -3,8 +3,6 @@
 use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
-
 use super::batch::{Batches, Item};
 use super::input::{Entry, InputError, RawEntry};
 use super::output::{self, Object, Paint, object};
@@ -36,9 +34,7 @@ impl Report {
     /// For a level whose answer a budget ended before any search.
     pub(super) fn stopped(stop: Stop, json: bool) -> Self {
         let body = if json {
-            Body::Object(
-                object!({ "status": "unknown", "lower_bound": 0, "reason": stop.to_string() }),
-            )
+            Body::Object(unknown_json(&Unfinished { cause: stop, lower_bound: 0 }))
         } else {
             Body::Text(format!("Unknown: {stop}.\n"))
         };
@@ -54,8 +50,6 @@ impl Report {
 pub(super) enum Body {
     /// An object, with its `status`. The level's name is added to it.
     Object(Object),
-    /// The same, for a command that builds a `Value`.
-    Json(Value),
     /// The flags make no sense for this level.
     Invalid(String),
     /// Whole lines for people. In a pack, the level's name goes above them.
@@ -192,11 +186,6 @@ impl Layout {
     fn text(&self, name: &str, body: Body) -> String {
         match body {
             Body::Object(fields) => output::json_line(&object!({ "level": name }).and(fields)),
-            Body::Json(fields) => {
-                let fields = fields.as_object().expect("a report is an object").iter();
-                let named = object!({ "level": name });
-                output::json_line(&fields.fold(named, |all, (key, value)| all.with(key, value)))
-            }
             Body::Invalid(cause) if self.json => {
                 output::json_line(&object!({ "level": name, "status": "invalid", "error": cause }))
             }

@@ -8,11 +8,11 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use serde_json::json;
 
 use super::budget::BudgetArgs;
 use super::destination::{self, Guard};
 use super::input::{Input, InputArgs};
+use super::output::object;
 use super::progress::ProgressLine;
 use super::{Exit, Failure, output};
 use crate::format::{self, Purpose, ReadOptions};
@@ -114,7 +114,9 @@ fn is_earlier_picture(start: &[u8], path: &Path, options: &Options) -> bool {
         let reading =
             ReadOptions { memory, purpose, cell_pixels: NonZeroU32::new(1), ..Default::default() };
         // With the size of a cell given, the reader warns only if there are more than two colours.
-        format::read_pack(file, reading).flatten().any(|level| level.draft().doubts.0.is_empty())
+        format::read_levels_with(file, reading)
+            .flatten()
+            .any(|level| level.draft().doubts.0.is_empty())
     };
     if start.starts_with(b"\x89PNG") {
         return start.get(DEPTH_AND_COLOUR) == Some(&[8, 6])
@@ -271,7 +273,7 @@ impl Args {
     fn report(&self, name: &str, is_complete: bool) -> Result<Exit, Failure> {
         if self.json {
             let status = if is_complete { "complete" } else { "unknown" };
-            output::print(output::json_line(&json!({ "level": name, "status": status })))?;
+            output::print(output::json_line(&object!({ "level": name, "status": status })))?;
         }
         Ok(if is_complete { Exit::Answered } else { Exit::BudgetSpent })
     }

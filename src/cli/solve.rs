@@ -81,7 +81,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
 }
 
 /// The JSON for an outcome.
-fn outcome_fields(level: &Level, outcome: &Outcome) -> Object {
+pub(super) fn outcome_fields(level: &Level, outcome: &Outcome) -> Object {
     let fields = match outcome {
         Outcome::Solved(solution) => object!({
             "status": "solved",
@@ -94,11 +94,6 @@ fn outcome_fields(level: &Level, outcome: &Outcome) -> Object {
         Outcome::Unknown(unfinished) => pack::unknown_json(unfinished),
     };
     fields.with_some("limit", level.limit()).with_some("par", level.par())
-}
-
-/// [`outcome_fields`], for a command that builds a `Value`.
-pub(super) fn fields(level: &Level, outcome: &Outcome) -> serde_json::Value {
-    serde_json::json!(outcome_fields(level, outcome))
 }
 
 /// Whether it is proved that the level's par is not the shortest length.

@@ -67,7 +67,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         let verdict = if args.swarm.is_given() {
             match verify_plan(level, &args.swarm.request(), &moves, options) {
                 Ok(verdict) => verdict,
-                Err(error) => return gather::refuse(&error, args.json),
+                Err(error) => return gather::refuse(&error),
             }
         } else {
             level.verify_while(&moves, || context.check())

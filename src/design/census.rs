@@ -5,9 +5,9 @@ use std::ops::{AddAssign, ControlFlow};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::graph::check_par;
+use super::jobs;
 use super::retrograde::{Filter, Solver};
 use super::template::{Layouts, Template};
-use super::{context_for, jobs};
 use crate::runtime::{Context, Options, Stop};
 
 /// The work of solving every board that a template and its kit can make, or one shard of it.
@@ -176,7 +176,7 @@ impl Census {
         options: &Options,
         mut observe: impl FnMut(&Totals) -> ControlFlow<()> + Send,
     ) -> Result<(), Stop> {
-        let context = &context_for(options);
+        let context = &Context::new(options);
         let (first, end, step) = (totals.layouts, self.layouts(), self.layouts.per_job());
         let lengths_seen = AtomicUsize::new(totals.by_length.len());
         let job = |solver: &mut Solver, job: u64, context: &Context| {

@@ -14,7 +14,7 @@ mod template;
 
 pub use analyze::{Analysis, IdlePart, PartKind, RandomPlay, analyze, analyze_thoroughly};
 #[cfg(feature = "cli")]
-pub(crate) use analyze::{Idle, IdleEffort, Node, Part, Step, analyze_with, graph};
+pub(crate) use analyze::{IdleEffort, analyze_in};
 #[cfg(feature = "cli")]
 pub(crate) use census::Example;
 pub use census::{Census, CensusError, Totals};
@@ -23,11 +23,3 @@ pub use table::{Table, table};
 #[cfg(feature = "cli")]
 pub(crate) use template::parse_range;
 pub use template::{KitError, Template};
-
-use crate::runtime::{Context, Options};
-
-/// The context of one call. Its memory is read once, since the default follows what is free.
-fn context_for(options: &Options) -> Context {
-    let context = Context::new(options);
-    context.with_memory(context.memory())
-}

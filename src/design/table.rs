@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use super::context_for;
 use super::graph::{self, Explorer, Graph, Keys};
 use crate::kernel::Mover;
 use crate::level::{Level, Move, Piece, Position};
-use crate::runtime::{Context, Options, Stop};
+use crate::runtime::{Context, Options};
 use crate::search::Unfinished;
 
 self_cell::self_cell!(
@@ -48,27 +47,20 @@ pub struct Table {
 ///
 /// If the time or the memory runs out, or the call is cancelled. The table must fit in memory.
 pub fn table(level: &Level, options: &Options) -> Result<Table, Unfinished> {
-    let context = &context_for(options);
-    let explorer = Explorer::complete(level, context)?;
-    let lower_bound = explorer.graph().lower_bound();
-    Table::new(level, explorer, context).map_err(|cause| Unfinished { cause, lower_bound })
+    let context = &Context::new(options);
+    let (mut graph, keys) = Explorer::complete(level, context)?.into_parts();
+    let distances = (context.reserve(keys.bytes() as u64).and_then(|rest| graph.distances(&rest)))
+        .map_err(|cause| Unfinished { cause, lower_bound: graph.lower_bound() })?;
+    let length = |moves: graph::Distance| moves.length().map_or(Table::NONE, |it| it as u32);
+    let distances = distances.into_iter().map(length).collect();
+    graph.unmark_wins();
+    let packer = Packer::new(level.clone(), |level| graph::mover(level, context));
+    Ok(Table { packer, keys, graph, distances })
 }
 
 impl Table {
     /// No row, or no distance. Read as an `i32`, it is -1, and every other entry keeps its value.
     pub const NONE: u32 = graph::LOST;
-
-    /// `explorer` has visited every position of `level`.
-    pub(super) fn new(level: &Level, explorer: Explorer, context: &Context) -> Result<Self, Stop> {
-        let (mut graph, keys) = explorer.into_parts();
-        let distances = graph.distances(&context.reserve(keys.bytes() as u64)?)?;
-        let length =
-            |distance: graph::Distance| distance.length().map_or(Self::NONE, |moves| moves as u32);
-        let distances = distances.into_iter().map(length).collect();
-        graph.unmark_wins();
-        let packer = Packer::new(level.clone(), |level| graph::mover(level, context));
-        Ok(Table { packer, keys, graph, distances })
-    }
 
     /// The number of rows, which is at least one.
     pub fn rows(&self) -> usize {

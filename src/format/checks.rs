@@ -2,7 +2,6 @@
 
 use std::num::NonZeroU32;
 
-use super::error::is_unprintable;
 use super::lines::clean_text;
 use super::moves::read_moves;
 use super::names::Named;
@@ -12,6 +11,7 @@ use super::{
     Purpose, ReadError, ReadOptions, contest_text, decode_text, json_text, parse_moves,
     pddl_problem, split, swarm,
 };
+use crate::level::is_unprintable;
 use crate::level::{Colour, Level, Move, Preset, letters};
 
 /// Reads `bytes` as their content shows, and again with flags that their length picks.

@@ -52,6 +52,7 @@ impl Chunk {
     }
 
     /// The title, which even a level that cannot be read may have.
+    #[cfg(feature = "cli")]
     pub(crate) fn title(&self) -> Option<String> {
         match self {
             Chunk::Text(text) => text.title(),

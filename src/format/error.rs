@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::level::is_unprintable;
+
 /// Why a text cannot be read, and where. It displays as `line:column: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
@@ -110,13 +112,6 @@ impl fmt::Display for ReadError {
 }
 
 impl std::error::Error for ReadError {}
-
-/// Whether a character can steer a terminal, break a line or reorder the text around it.
-pub(crate) fn is_unprintable(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        || matches!(character, '\u{fffe}' | '\u{ffff}')
-}
 
 /// The text with tabs as spaces, and other control characters spelled out, as in `\u{1b}`.
 pub(crate) fn printable(text: &str) -> String {

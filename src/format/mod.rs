@@ -52,10 +52,9 @@ pub(crate) use split::split;
 #[cfg(feature = "cli")]
 pub(crate) use {
     bytes::{MAX_LEVEL_BYTES, ReadStop, read_whole},
-    error::is_unprintable,
     moves::read_moves,
+    names::Named,
     options::FORMAT_NAMES,
-    read_levels_with as read_pack,
     writers::{pddl::PDDL_MARK, tilt::settings},
 };
 

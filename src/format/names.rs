@@ -11,7 +11,7 @@ pub(super) const KEYS: [&str; 9] =
 pub(super) const DIRECTIONS: [&str; 4] = ["up", "down", "left", "right"];
 
 /// A type whose variants are each written as one word.
-pub(super) trait Named: Copy + 'static {
+pub(crate) trait Named: Copy + 'static {
     /// One value of each variant. Any colour or count in it is an example, for a reader to replace.
     const VARIANTS: &[Self];
 

@@ -79,6 +79,7 @@ pub(crate) enum Purpose {
     #[default]
     Play,
     /// A grid without pieces stays empty, where the rules `gather` would fill it.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command asks for it"))]
     Template,
     /// The level becomes its [`swarm`](super::swarm).
     Swarm,

@@ -121,7 +121,9 @@ mod tests {
             let level = random::level(seed, 2..=12, 1..=10);
             let positions = visited(&level, seed);
             let movers = Kernel::available().map(|kernel| Mover::new(&level, kernel));
-            for mover in movers.chain([Mover::without_tables(&level, Kernel::Portable)]) {
+            for mover in
+                movers.chain([Mover::plain(&crate::model::Model::new(&level), Kernel::Portable)])
+            {
                 let (codec, mut columns) = (ColumnCodec::new(&mover), PieceColumns::default());
                 let keys: Vec<_> = positions.iter().flat_map(|at| mover.pack(at)).collect();
                 codec.list(&keys, &mut columns);

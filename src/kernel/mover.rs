@@ -25,6 +25,7 @@ pub(crate) struct Mover<'a> {
 }
 
 impl<'a> Mover<'a> {
+    #[cfg(test)]
     pub(crate) fn new(level: &'a Level, kernel: Kernel) -> Self {
         Mover::fastest(&Model::new(level), kernel)
     }
@@ -38,10 +39,6 @@ impl<'a> Mover<'a> {
     }
 
     /// Slower, but it makes no tables, which on a huge board can cost more than the search.
-    pub(crate) fn without_tables(level: &'a Level, kernel: Kernel) -> Self {
-        Mover::plain(&Model::new(level), kernel)
-    }
-
     pub(crate) fn plain(model: &Model<'a>, kernel: Kernel) -> Self {
         let engine = Engine::Plain(Plain::new(model.level));
         Mover { level: model.level, engine, kernel, features: model.features }

@@ -66,7 +66,7 @@ fn check(seeds: u64, sides: RangeInclusive<usize>, pieces: RangeInclusive<usize>
             );
         }
         agrees(
-            &Mover::without_tables(&level, Kernel::Portable),
+            &Mover::plain(&crate::model::Model::new(&level), Kernel::Portable),
             &level,
             &positions,
             &format!("seed {seed}"),

@@ -130,6 +130,11 @@ impl Draft {
         next.map(Cell::new)
     }
 
+    /// Whether a cell is in the first or last row or column.
+    pub(crate) fn is_outer(&self, cell: Cell) -> bool {
+        Move::ALL.iter().any(|&side| self.neighbour(cell, side).is_none())
+    }
+
     /// The colour of this name, which is added if it is new.
     pub(crate) fn colour(&mut self, name: &str) -> Result<Colour, LevelError> {
         let name = name.to_lowercase();

@@ -14,11 +14,13 @@ mod turn;
 mod verify;
 
 pub use builder::LevelBuilder;
+pub(crate) use builder::is_unprintable;
 pub use draft::LevelError;
-pub(crate) use draft::{Draft, MAX_CELLS, MAX_COLOURS, MAX_SIDE, check_size};
+pub(crate) use draft::{Draft, MAX_CELLS, MAX_COLOURS, MAX_CONDITIONS, MAX_SIDE, check_size};
 pub use moves::Move;
 pub(crate) use moves::letters;
 pub use play::Fate;
+#[cfg(feature = "render")]
 pub(crate) use play::Travel;
 pub use position::{Loss, Position, Status};
 pub use rules::{Collision, Condition, Edge, Motion, Preset, Rules};

@@ -45,7 +45,7 @@ impl Level {
     ///
     /// May panic if `position` belongs to another level.
     pub fn play(&self, position: &Position, direction: Move) -> (Position, Status) {
-        let (after, _) = self.travel(position, direction, |_| {});
+        let after = self.travel(position, direction, |_| {});
         let status = self.status(&after);
         (after, status)
     }
@@ -113,9 +113,9 @@ impl Level {
         position: &Position,
         direction: Move,
         mut observe: impl FnMut(Travel),
-    ) -> (Position, Option<Loss>) {
+    ) -> Position {
         if position.loss.is_some() {
-            return (position.clone(), position.loss);
+            return position.clone();
         }
         let count = position.pieces.len();
         let mut after = Position::new(Vec::with_capacity(count), position.spent.clone());
@@ -145,7 +145,7 @@ impl Level {
         }
         after.pieces.sort_unstable_by_key(|piece| piece.cell);
         let loss = loss.or_else(|| self.loss(&after));
-        (Position { loss, ..after }, loss)
+        Position { loss, ..after }
     }
 
     /// Moves one piece as far as it goes, and spends the pits and pickups that it uses.

@@ -39,7 +39,7 @@ impl Level {
     /// May panic if `position` belongs to another level.
     pub fn turn(&self, position: &Position, direction: Move) -> Turn {
         let mut paths = Vec::with_capacity(position.pieces.len());
-        let (position, _) = self.travel(position, direction, |travel| {
+        let position = self.travel(position, direction, |travel| {
             let onward =
                 |&cell: &_| self.draft.neighbour(cell, direction).filter(|_| cell != travel.to);
             let cells = std::iter::successors(Some(travel.from), onward);

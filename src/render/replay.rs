@@ -107,7 +107,7 @@ impl AnimatedTurn {
         number: usize,
     ) -> AnimatedTurn {
         let mut glides = Vec::with_capacity(before.pieces.len());
-        let (after, _) = level
+        let after = level
             .travel(&before, direction, |travel| glides.push(Glide::new(level, travel, direction)));
         glides.sort_unstable_by_key(|glide| glide.travel.from);
         let ending = Ending::at(level, &after, number);

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::{Deadline, Kernel, Options, Progress, Stop};
+use super::{Kernel, Options, Progress, Stop};
 
 /// Any call may take this much without asking. Finding the default budget takes longer than most
 /// small searches do.
@@ -14,7 +14,9 @@ const FREE_BYTES: u64 = 1 << 18;
 #[derive(Clone)]
 pub(crate) struct Context {
     options: Options,
-    deadline: Deadline,
+    deadline: Option<Instant>,
+    /// Found at the first need and then kept, since the default budget follows what is free.
+    whole_memory: Arc<OnceLock<u64>>,
     /// Set once a part of the call has been given its own share of the memory.
     memory: Option<u64>,
     pub(super) most_threads: usize,
@@ -35,6 +37,7 @@ impl Context {
     fn owning(options: Options) -> Self {
         Context {
             deadline: options.deadline(),
+            whole_memory: Arc::default(),
             memory: None,
             most_threads: usize::MAX,
             is_first_try: false,
@@ -49,6 +52,7 @@ impl Context {
     /// `memory` bytes, no disk and at most `time`. If that is too little, the caller runs the job
     /// again with its whole budget. Both runs must give the same answer, so a first try stops where
     /// another call would fall back on a method that needs less memory.
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn first_try(options: &Options, memory: u64, time: Duration) -> Self {
         let mut options = options.clone().threads(1).memory(memory).disk(0).timeout_at_most(time);
         (options.held, options.housekeeping) = (0, None);
@@ -78,10 +82,17 @@ impl Context {
 
     /// Fails once the time is up or the call is cancelled. Long work calls it often.
     pub(crate) fn check(&self) -> Result<(), Stop> {
-        if self.abandoned.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            return Err(Stop::Cancelled);
+        if let Some(housekeeping) = self.options.housekeeping {
+            housekeeping();
         }
-        self.deadline.check()
+        let mut flags = self.options.cancel.iter().chain(&self.abandoned);
+        if flags.any(|flag| flag.load(Ordering::Relaxed)) {
+            Err(Stop::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Timeout)
+        } else {
+            Ok(())
+        }
     }
 
     /// The same context, which from now on has `timeout` if the caller set none.
@@ -108,7 +119,8 @@ impl Context {
 
     /// The bytes that the call may hold.
     pub(crate) fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(|| self.options.working_memory().max(FREE_BYTES))
+        let whole = || self.options.working_memory().max(FREE_BYTES);
+        self.memory.unwrap_or_else(|| *self.whole_memory.get_or_init(whole))
     }
 
     /// Fails unless the call may hold `bytes`.

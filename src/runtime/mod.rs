@@ -11,7 +11,7 @@ mod progress;
 pub(crate) use context::Context;
 pub use cpu::Kernel;
 pub(crate) use cpu::{prefetch, prefetch_address};
+#[cfg(feature = "cli")]
 pub(crate) use machine::address_room;
-pub(crate) use options::Deadline;
 pub use options::Options;
 pub use progress::{Progress, Stop};

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::{Kernel, Progress, Stop, machine};
+use super::{Kernel, Progress, machine};
 
 /// The code, stacks and buffers of the process, which count towards the budget too. Linux may map
 /// nearly all of the program's file at once, if that lies in its cache in large pieces.
@@ -38,7 +38,7 @@ pub struct Options {
     threads: Option<usize>,
     pub(crate) memory: Option<u64>,
     kernel: Option<Kernel>,
-    cancel: Option<Arc<AtomicBool>>,
+    pub(super) cancel: Option<Arc<AtomicBool>>,
     observer: Option<Observer>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) scratch: Option<PathBuf>,
@@ -115,6 +115,7 @@ impl Options {
     }
 
     /// The same budgets, with this timeout unless their own is shorter.
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn timeout_at_most(self, most: Duration) -> Self {
         let timeout = self.timeout.map_or(most, |own| own.min(most));
         self.timeout(timeout)
@@ -159,10 +160,9 @@ impl Options {
         }
     }
 
-    /// Starts the clock.
-    pub(crate) fn deadline(&self) -> Deadline {
-        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        Deadline { deadline, cancel: self.cancel.clone(), housekeeping: self.housekeeping }
+    /// When a call that starts now must end.
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        self.timeout.and_then(|timeout| Instant::now().checked_add(timeout))
     }
 }
 
@@ -176,28 +176,5 @@ impl fmt::Debug for Options {
             .field("scratch", &self.scratch)
             .field("disk", &self.disk)
             .finish_non_exhaustive()
-    }
-}
-
-/// The clock and the cancel flag of one call.
-#[derive(Clone, Debug)]
-pub(crate) struct Deadline {
-    deadline: Option<Instant>,
-    cancel: Option<Arc<AtomicBool>>,
-    housekeeping: Option<fn()>,
-}
-
-impl Deadline {
-    pub(crate) fn check(&self) -> Result<(), Stop> {
-        if let Some(housekeeping) = self.housekeeping {
-            housekeeping();
-        }
-        if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            Err(Stop::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(Stop::Timeout)
-        } else {
-            Ok(())
-        }
     }
 }

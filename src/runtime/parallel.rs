@@ -243,7 +243,11 @@ mod tests {
     fn results_come_in_order_on_any_number_of_threads() {
         for context in [1, 2, 5].map(context) {
             let uneven = |(): &mut (), job: u64| {
-                thread::sleep(Duration::from_micros(if job % 1500 == 0 { 20_000 } else { 0 }));
+                thread::sleep(Duration::from_micros(if job.is_multiple_of(1500) {
+                    20_000
+                } else {
+                    0
+                }));
                 context.map(0..3, &mut Vec::new(), |(): &mut (), inner| job + inner)[2]
             };
             assert_eq!(context.map(0..4000, &mut Vec::new(), uneven), Vec::from_iter(2..4002));

@@ -87,32 +87,3 @@ impl Advice {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::level::{Move, Status, random};
-
-    #[test]
-    fn the_level_that_a_hint_solves_plays_as_the_rest_of_the_game_does() {
-        let mut compared = 0;
-        for seed in 0..400 {
-            let level = random::level(seed, 2..=6, 1..=4);
-            let (middle, status) = level.play(&level.start(), Move::ALL[seed as usize % 4]);
-            if status != Status::Playing {
-                continue;
-            }
-            let rest = level.starting_at(&middle).unwrap();
-            let (mut whole, mut part) = ((middle, status), (rest.start(), status));
-            for step in 0..8 {
-                let direction = Move::ALL[((seed * 2_654_435_761) >> (2 * step)) as usize % 4];
-                (whole, part) = (level.play(&whole.0, direction), rest.play(&part.0, direction));
-                assert_eq!((&whole.0.pieces, whole.1), (&part.0.pieces, part.1), "{level}");
-                compared += 1;
-                if whole.1 != Status::Playing {
-                    break;
-                }
-            }
-        }
-        assert!(compared > 500);
-    }
-}

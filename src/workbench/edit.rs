@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::job::{CallError, Job, refuse};
+use crate::format::Named;
 use crate::level::{Cell, Colour, Draft, Level, Move, Piece, Preset, Symbol, Symmetry, Tile};
 
 /// A row and a column.
@@ -22,15 +23,9 @@ pub(super) fn brushes(colours: &[Colour]) -> Vec<Symbol> {
 
 /// The page's name for a brush, and its colour. A tile that is added here belongs in [`brushes`].
 pub(super) fn brush_name(symbol: Symbol) -> (&'static str, Option<Colour>) {
-    match symbol.tile {
-        _ if symbol.piece.is_some() => ("piece", symbol.piece),
-        Tile::Floor => ("floor", None),
-        Tile::Wall => ("wall", None),
-        Tile::Hole(colour) => ("hole", colour),
-        Tile::Pit(colour) => ("pit", colour),
-        Tile::Target(colour) => ("target", colour),
-        Tile::Stop => ("stop", None),
-        Tile::Pickup => ("pickup", None),
+    match symbol.piece {
+        Some(colour) => ("piece", Some(colour)),
+        None => (symbol.tile.word(), symbol.tile.colour()),
     }
 }
 
@@ -95,7 +90,9 @@ impl Edit {
         };
         match self {
             Edit::Paint { brush, colour, cells } => {
-                let colour = colour.map(|name| named_colour(level, &name)).transpose()?;
+                let unknown = || refuse("the level has no such colour");
+                let colour =
+                    colour.map(|name| level.colour(&name).ok_or_else(unknown)).transpose()?;
                 let symbol = (brushes(colour.as_slice()).into_iter())
                     .find(|&symbol| brush_name(symbol) == (&brush, colour))
                     .ok_or_else(|| refuse("there is no such brush"))?;
@@ -128,11 +125,6 @@ impl Edit {
         }
         grid.finish()
     }
-}
-
-fn named_colour(level: &Level, name: &str) -> Result<Colour, CallError> {
-    let index = level.draft().colours.iter().position(|known| known == name);
-    index.map(Colour::new).ok_or_else(|| refuse("the level has no such colour"))
 }
 
 /// The level turned or mirrored so that up and right become `images`.
@@ -213,11 +205,8 @@ impl Grid {
     /// is one. Thin walls on the outline stay on the outline.
     fn resized(&self, width: usize, height: usize) -> Result<Grid, CallError> {
         let old = &self.draft;
-        let is_outer = |draft: &Draft, cell| {
-            Move::ALL.iter().any(|&side| draft.neighbour(cell, side).is_none())
-        };
         let is_open = |(index, symbol): (usize, &Symbol)| {
-            symbol.tile != Tile::Wall && is_outer(old, Cell::new(index))
+            symbol.tile != Tile::Wall && old.is_outer(Cell::new(index))
         };
         let has_ring = !self.symbols.iter().enumerate().any(is_open);
         let mut draft = old.blank(width, height).map_err(refuse)?;
@@ -227,7 +216,7 @@ impl Grid {
             let nearest = old.cell(row.min(old.height - 1), column.min(old.width - 1));
             let is_kept = row + ring < old.height && column + ring < old.width;
             symbols.push(match is_kept {
-                _ if has_ring && is_outer(&draft, cell) => Symbol::tile(Tile::Wall),
+                _ if has_ring && draft.is_outer(cell) => Symbol::tile(Tile::Wall),
                 true => self.symbols[nearest.index()],
                 false => Symbol::tile(Tile::Floor),
             });

@@ -56,7 +56,10 @@ impl Job<'_> {
     ) -> impl Iterator<Item = Result<Level, ReadError>> + use<'a> {
         let most_cells = Some(self.most_cells);
         let memory = Some(self.context.options().memory_budget() as usize / 2);
-        format::read_pack(bytes, ReadOptions { rules, most_cells, memory, ..Default::default() })
+        format::read_levels_with(
+            bytes,
+            ReadOptions { rules, most_cells, memory, ..Default::default() },
+        )
     }
 
     pub(super) fn first_level(

@@ -1,19 +1,12 @@
 //! Boards in words, for screen readers.
 
-use crate::level::{Cell, Colour, Level, Move, Position, Tile, counted};
+use crate::format::Named;
+use crate::level::{Cell, Colour, Level, Move, Position, counted};
 use crate::render;
 
 /// What is on a cell, such as "red piece on blue target, thin wall up".
 pub(super) fn cell(level: &Level, position: &Position, cell: Cell) -> String {
-    let (colour, ground) = match level.tile_in(position, cell) {
-        Tile::Floor => (None, "floor"),
-        Tile::Wall => (None, "wall"),
-        Tile::Stop => (None, "stop"),
-        Tile::Pickup => (None, "pickup"),
-        Tile::Hole(colour) => (colour, "hole"),
-        Tile::Pit(colour) => (colour, "pit"),
-        Tile::Target(colour) => (colour, "target"),
-    };
+    let tile = level.tile_in(position, cell);
     let named = |colour: Option<Colour>, rest| {
         colour.map(|colour| format!("{:.20} {rest}", level.colour_name(colour))).unwrap_or_default()
     };
@@ -21,8 +14,8 @@ pub(super) fn cell(level: &Level, position: &Position, cell: Cell) -> String {
     let walls =
         sides.map(|side| format!(", thin wall {}", render::direction_name(side).to_lowercase()));
     named(position.colour_at(cell), "piece on ")
-        + &named(colour, "")
-        + ground
+        + &named(tile.colour(), "")
+        + tile.word()
         + &String::from_iter(walls)
 }
 

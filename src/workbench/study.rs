@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::advice;
 use super::job::{CallError, Job, json_line};
-use crate::design::{self, Analysis, IdlePart, Node, PartKind, Step};
+use crate::design::{self, Analysis, IdleEffort, IdlePart, PartKind, Table};
 use crate::level::{Move, letters};
 use crate::runtime::Stop;
 use crate::search::{self, Outcome, Solution};
@@ -23,7 +23,6 @@ pub(super) struct Request {
 pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
     // The analysis ignores the limit. The page compares the par with it.
     let level = job.level(&request.text)?.with_limit(None);
-    let (mut options, began) = (job.context.options().clone(), std::time::Instant::now());
     let unfinished = |cause: Stop, par| json!({ "par": par, "unfinished": cause.to_string() });
     let mut par = Value::Null;
     if !job.context.is_first_try() {
@@ -35,15 +34,12 @@ pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
         }
         par = proved_par(outcome.solution().map(Solution::moves));
         (job.notify)(json_line(&json!({ "par": par })));
-        options.timeout = options.timeout.map(|timeout| timeout.saturating_sub(began.elapsed()));
     }
-    match design::analyze(&level, &options) {
+    match design::analyze_in(&level, IdleEffort::Bounded, &job.context) {
         Ok(analysis) => {
             let is_small = analysis.positions() <= MOST_NODES as u64;
-            options.timeout = None;
-            let nodes =
-                is_small.then(|| design::graph(&level, MOST_NODES, &options).ok()?).flatten();
-            Ok(report(&analysis, nodes))
+            let table = is_small.then(|| design::table(&level, job.context.options()).ok());
+            Ok(report(&analysis, table.flatten()))
         }
         // A second try is no use for a swarm: no budget is enough to visit all its positions.
         Err(stopped) if !job.context.is_first_try() || advice::is_swarm(&level) => {
@@ -60,7 +56,17 @@ fn proved_par(shortest: Option<&[Move]>) -> Value {
     }
 }
 
-fn report(analysis: &Analysis, nodes: Option<Vec<Node>>) -> Value {
+fn node(table: &Table, row: usize) -> Value {
+    let to_win = Some(table.distances()[row]).filter(|&moves| moves != Table::NONE);
+    let step = |next: u32| match next {
+        _ if to_win == Some(0) || next as usize == row => json!("stays"),
+        Table::NONE => json!("loses"),
+        _ => json!(next),
+    };
+    json!({ "depth": table.depth(row), "toWin": to_win, "next": table.successors()[row].map(step) })
+}
+
+fn report(analysis: &Analysis, table: Option<Table>) -> Value {
     let part = |part: IdlePart| match (part.kind(), part.side()) {
         (PartKind::Piece, _) => json!({ "kind": "piece", "cell": part.cell() }),
         (PartKind::Wall | PartKind::ThinWall, None) => {
@@ -70,12 +76,6 @@ fn report(analysis: &Analysis, nodes: Option<Vec<Node>>) -> Value {
             json!({ "kind": "wall", "cell": part.cell(), "side": side.index() })
         }
     };
-    let step = |step: Step| match step {
-        Step::To(number) => json!(number),
-        Step::Stays => json!("stays"),
-        Step::Loses => json!("loses"),
-    };
-    let node = |node: &Node| json!({ "depth": node.depth, "toWin": node.to_win, "next": node.next.map(step) });
     let (idle, depths_per_bar) =
         (analysis.idle_parts(), analysis.by_depth().len().div_ceil(MOST_BARS));
     let bars = analysis.by_depth().chunks(depths_per_bar).map(|counts| counts.iter().sum::<u64>());
@@ -93,7 +93,7 @@ fn report(analysis: &Analysis, nodes: Option<Vec<Node>>) -> Value {
             "luck": analysis.random_win_chance(),
             "untested": analysis.idle_untested() + idle.len().saturating_sub(MOST_IDLE_PARTS),
             "idle": Value::from_iter(idle.take(MOST_IDLE_PARTS).map(part)),
-            "nodes": nodes.map(|nodes| Value::from_iter(nodes.iter().map(node))),
+            "nodes": table.map(|table| Value::from_iter((0..table.rows()).map(|row| node(&table, row)))),
         },
     })
 }

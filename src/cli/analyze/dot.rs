@@ -2,34 +2,38 @@
 
 use crate::cli::board;
 use crate::cli::output::{Paint, printable};
-use crate::design::{Node, Step};
+use crate::design::Table;
 use crate::level::{Level, Move};
 
 /// A larger board would make each node a page, so its nodes get numbers instead.
 const MOST_CELLS_DRAWN: usize = 400;
 
 /// Wins are green and dead positions grey. The shortest solutions are bold.
-pub(super) fn graph(level: &Level, nodes: &[Node]) -> String {
+pub(super) fn graph(level: &Level, table: &Table) -> String {
     let mut text = "digraph positions {\n".to_owned();
     if let Some(title) = level.title() {
         text += &format!("  label=\"{}\"; labelloc=t;\n", escaped(&printable(title)));
     }
     text += "  node [shape=box, style=filled, fillcolor=white, fontname=\"Courier\"];\n";
-    let length = nodes[0].to_win;
-    let is_best = |node: &Node| length.is_some() && node.to_win.map(|to| node.depth + to) == length;
-    for (number, node) in nodes.iter().enumerate() {
-        let fill = match node.to_win {
-            Some(0) => ", fillcolor=palegreen",
-            Some(_) => "",
-            None => ", fillcolor=lightgrey",
+    let to_win = table.distances();
+    let is_best = |row: usize| {
+        to_win[row] != Table::NONE
+            && table.depth(row).map(|depth| depth as u32 + to_win[row]) == Some(to_win[0])
+    };
+    for (number, successors) in table.successors().iter().enumerate() {
+        let fill = match to_win[number] {
+            0 => ", fillcolor=palegreen",
+            Table::NONE => ", fillcolor=lightgrey",
+            _ => "",
         };
         let border = if number == 0 { ", peripheries=2" } else { "" };
-        text += &format!("  {number} [label=\"{}\"{fill}{border}];\n", label(level, number, node));
-        for (direction, step) in Move::ALL.iter().zip(node.next) {
-            let Step::To(next) = step else { continue };
-            let is_deeper = nodes[next].depth > node.depth;
-            let style = match is_deeper {
-                true if is_best(&nodes[next]) => ", penwidth=3, weight=8",
+        text += &format!("  {number} [label=\"{}\"{fill}{border}];\n", label(level, table, number));
+        for (direction, &next) in Move::ALL.iter().zip(successors) {
+            if next == Table::NONE || next as usize == number {
+                continue;
+            }
+            let style = match table.depth(next as usize) > table.depth(number) {
+                true if is_best(next as usize) => ", penwidth=3, weight=8",
                 true => "",
                 false => ", color=grey60, fontcolor=grey40, constraint=false",
             };
@@ -39,11 +43,12 @@ pub(super) fn graph(level: &Level, nodes: &[Node]) -> String {
     text + "}\n"
 }
 
-fn label(level: &Level, number: usize, node: &Node) -> String {
+fn label(level: &Level, table: &Table, number: usize) -> String {
     if level.width() * level.height() > MOST_CELLS_DRAWN {
         return number.to_string();
     }
-    let rows = board::rows(level, &node.position, Paint::default());
+    let position = table.position(number).expect("the number is that of a row");
+    let rows = board::rows(level, &position, Paint::default());
     rows.iter().map(|row| escaped(row) + "\\l").collect()
 }
 

@@ -1,14 +1,12 @@
 //! The result of a census, for people and for scripts.
 
-use serde_json::json;
-
 use super::store::Record;
 use crate::cli::Failure;
-use crate::cli::output::{self, grouped, printable};
+use crate::cli::output::{self, grouped, object, printable};
 use crate::level::counted;
 
 pub(super) fn print(record: &Record, json: bool) -> Result<(), Failure> {
-    output::print(if json { object(record) } else { text(record) })
+    output::print(if json { json_text(record) } else { text(record) })
 }
 
 fn shard(record: &Record) -> Option<String> {
@@ -16,9 +14,9 @@ fn shard(record: &Record) -> Option<String> {
     (shards > 1).then(|| format!("{}/{shards}", record.index))
 }
 
-fn object(record: &Record) -> String {
+fn json_text(record: &Record) -> String {
     let totals = &record.totals;
-    let mut object = json!({
+    let fields = object!({
         "level": record.name,
         "status": "complete",
         "kit": record.subject.kit,
@@ -28,10 +26,7 @@ fn object(record: &Record) -> String {
         "by_length": totals.by_length(),
         "example": totals.example(),
     });
-    if let Some(shard) = shard(record) {
-        object["shard"] = shard.into();
-    }
-    output::json_line(&object)
+    output::json_line(&fields.with_some("shard", shard(record)))
 }
 
 fn text(record: &Record) -> String {

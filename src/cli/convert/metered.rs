@@ -3,14 +3,14 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
-use crate::runtime::{Deadline, Stop};
+use crate::runtime::{Context, Stop};
 
 const BYTES_BETWEEN_CHECKS: usize = 8 << 10;
 
 /// Passes text on until the time or the room runs out.
 struct Metered<'a, W> {
     out: W,
-    deadline: &'a Deadline,
+    context: &'a Context,
     room: usize,
     written: usize,
     next_check: usize,
@@ -21,7 +21,7 @@ impl<W> Metered<'_, W> {
     fn admit(&mut self, bytes: usize) -> Result<(), Stop> {
         if self.written >= self.next_check {
             self.next_check = self.written + BYTES_BETWEEN_CHECKS;
-            self.deadline.check()?;
+            self.context.check()?;
         }
         self.written += bytes;
         if self.written > self.room { Err(Stop::Memory) } else { Ok(()) }
@@ -42,10 +42,10 @@ impl<W: Write> Write for Metered<'_, W> {
 fn meter(
     out: impl Write,
     text: impl Display,
-    deadline: &Deadline,
+    context: &Context,
     room: usize,
 ) -> io::Result<Result<(), Stop>> {
-    let mut metered = Metered { out, deadline, room, written: 0, next_check: 0, stop: None };
+    let mut metered = Metered { out, context, room, written: 0, next_check: 0, stop: None };
     let written = write!(metered, "{text}").and_then(|()| metered.flush());
     metered.stop.map_or(written.map(Ok), |stop| Ok(Err(stop)))
 }
@@ -54,17 +54,17 @@ fn meter(
 pub(super) fn write_within(
     out: impl Write,
     text: impl Display,
-    deadline: &Deadline,
+    context: &Context,
 ) -> io::Result<Result<(), Stop>> {
-    meter(BufWriter::new(out), text, deadline, usize::MAX)
+    meter(BufWriter::new(out), text, context, usize::MAX)
 }
 
 pub(super) fn text_within(
     text: impl Display,
-    deadline: &Deadline,
+    context: &Context,
     room: usize,
 ) -> Result<String, Stop> {
     let mut bytes = Vec::new();
-    meter(&mut bytes, text, deadline, room).expect("writing to memory cannot fail")?;
+    meter(&mut bytes, text, context, room).expect("writing to memory cannot fail")?;
     Ok(String::from_utf8(bytes).expect("whole texts were written"))
 }

@@ -16,7 +16,7 @@ use super::output::{Object, object};
 use super::{Exit, Failure, destination, interrupt, output};
 use crate::format::{MAX_LEVEL_BYTES, PDDL_DOMAIN, contest_text, json_text, pddl_problem};
 use crate::level::{Level, Preset};
-use crate::runtime::Deadline;
+use crate::runtime::Context;
 use crate::{Options, Stop};
 use metered::{text_within, write_within};
 use replacing::Folder;
@@ -97,7 +97,7 @@ struct Converted {
 enum Form {
     Text(String),
     /// PDDL is too long to hold, so it is made as it is written, within the level's timeout.
-    Later(Box<Level>, Deadline),
+    Later(Box<(Level, Context)>),
 }
 
 fn not_converted(name: &str, stop: Stop) -> (Exit, String) {
@@ -106,7 +106,7 @@ fn not_converted(name: &str, stop: Stop) -> (Exit, String) {
 
 impl Args {
     fn convert(&self, raw: RawEntry, options: &Options, room: usize) -> Converted {
-        let (deadline, entry) = (options.deadline(), raw.parse());
+        let (context, entry) = (Context::new(options), raw.parse());
         let name = entry.name;
         let mut warnings = entry.level.as_ref().map(Level::warnings).unwrap_or_default();
         let is_doubtful = entry.level.as_ref().is_ok_and(|it| !it.draft().doubts.0.is_empty());
@@ -116,9 +116,9 @@ impl Args {
             let form = form.map_err(|error| (Exit::BadInput, format!("{name}: {error}")))?;
             if self.to == Target::Pddl {
                 drop(form);
-                return Ok(Form::Later(Box::new(level), deadline));
+                return Ok(Form::Later(Box::new((level, context))));
             }
-            text_within(form, &deadline, room)
+            text_within(form, &context, room)
                 .map(Form::Text)
                 .map_err(|stop| not_converted(&name, stop))
         });
@@ -225,24 +225,24 @@ impl Writer<'_> {
 
     fn put(&mut self, name: &str, form: Form) -> Result<Result<(), Stop>, Failure> {
         let prefix = self.args.to.prefix(self.written == 0);
-        let (level, deadline) = match form {
+        let (level, context) = match form {
             Form::Text(text) if self.args.json => return self.put_json(name, text).map(Ok),
             Form::Text(text) => return self.print(format_args!("{prefix}{text}")).map(Ok),
-            Form::Later(level, deadline) => (level, deadline),
+            Form::Later(task) => *task,
         };
         let task = self.args.to.display(&level).expect("it had this form before");
         match &mut self.sink {
-            _ if self.args.json => match text_within(task, &deadline, self.room) {
+            _ if self.args.json => match text_within(task, &context, self.room) {
                 Ok(text) => self.put_json(name, text).map(Ok),
                 Err(stop) => Ok(Err(stop)),
             },
             Sink::Folder(folder) => {
                 let number = self.is_pack.then_some(self.seen);
-                folder.write(number, |file| write_within(file, task, &deadline))
+                folder.write(number, |file| write_within(file, task, &context))
             }
             _ => {
                 self.flush()?;
-                Ok(write_within(io::stdout(), format_args!("{prefix}{task}"), &deadline)?)
+                Ok(write_within(io::stdout(), format_args!("{prefix}{task}"), &context)?)
             }
         }
     }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::format::is_unprintable;
+use crate::level::is_unprintable;
 
 /// Makes an [`Object`], as in `object!({ "status": "complete", "length": 3 })`.
 macro_rules! object {

@@ -36,10 +36,10 @@ fn write_frames(
     context: &Context,
 ) -> Result<(), Stop> {
     // The search may have used up the timeout, as `--quick` does by design.
-    let deadline = context.options().deadline();
+    let context = Context::new(context.options());
     let (mut position, mut moves) = (level.start(), moves.iter());
     loop {
-        deadline.check()?;
+        context.check()?;
         // A name may double in length when it is escaped.
         let bytes = level.pieces_in(&position).map(|piece| BYTES_PER_PIECE + 2 * piece.2.len());
         context.require(COPIES * (out.len() + bytes.sum::<usize>()) as u64)?;

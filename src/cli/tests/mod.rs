@@ -5,8 +5,7 @@ mod package;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
-
+use super::output::object;
 use super::{Exit, Failure, destination, output};
 use crate::contest::{Case, Problem, Suite};
 
@@ -62,7 +61,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let (count, problem) = (tests.len(), args.problem);
     output::print(if args.json {
         output::json_line(
-            &json!({"level": problem.to_string(), "status": "complete", "tests": count}),
+            &object!({ "level": problem.to_string(), "status": "complete", "tests": count }),
         )
     } else {
         let folder = output::printable(&args.out.to_string_lossy());

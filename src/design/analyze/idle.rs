@@ -13,31 +13,12 @@ const BOUNDED_WORK: u64 = 2_000_000;
 /// other part is judged by a replay and a search, which hold under any rules.
 const COVERS: Features = Features::CLASSIC.without(&[Feature::OpenEdge]);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
-    Wall(Cell),
-    ThinWall(Cell, Move),
-    Piece(Cell),
-}
-
-impl Part {
-    pub(super) fn located(self, width: usize) -> IdlePart {
-        let (kind, cell, side) = match self {
-            Part::Wall(cell) => (PartKind::Wall, cell, None),
-            Part::ThinWall(cell, side) => (PartKind::ThinWall, cell, Some(side)),
-            Part::Piece(cell) => (PartKind::Piece, cell, None),
-        };
-        IdlePart { kind, row: cell.index() / width, column: cell.index() % width, side }
-    }
-}
-
 /// A wall or a piece that a level can do without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct IdlePart {
-    kind: PartKind,
-    row: usize,
-    column: usize,
-    side: Option<Move>,
+    pub(super) kind: PartKind,
+    pub(super) cell: (usize, usize),
+    pub(super) side: Option<Move>,
 }
 
 /// What an [`IdlePart`] is.
@@ -60,7 +41,7 @@ impl IdlePart {
 
     /// The row and the column of its cell, from 0.
     pub fn cell(&self) -> (usize, usize) {
-        (self.row, self.column)
+        self.cell
     }
 
     /// For a thin wall, the side of the cell on which it stands.
@@ -70,10 +51,10 @@ impl IdlePart {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Idle {
-    pub(crate) parts: Vec<Part>,
+pub(super) struct Idle {
+    pub(super) parts: Vec<IdlePart>,
     /// The parts that the effort or the memory did not suffice to test.
-    pub(crate) untested: usize,
+    pub(super) untested: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,30 +124,35 @@ impl Comparison<'_> {
 }
 
 /// Every piece and wall, but for the frame: a whole ring of walls, or thin walls on a walled edge.
-pub(super) fn parts(level: &Level) -> impl Iterator<Item = Part> {
+pub(super) fn parts(level: &Level) -> impl Iterator<Item = IdlePart> {
     let draft = level.draft();
-    let is_outer = |cell| Move::ALL.iter().any(|&side| draft.neighbour(cell, side).is_none());
-    let is_framed = level.tiles().all(|(cell, tile)| tile == Tile::Wall || !is_outer(cell));
+    let part = |kind, cell, side| IdlePart { kind, cell: level.row_column(cell), side };
+    let is_framed = level.tiles().all(|(cell, tile)| tile == Tile::Wall || !draft.is_outer(cell));
     let walls = (level.tiles())
-        .filter(move |&(cell, tile)| tile == Tile::Wall && !(is_framed && is_outer(cell)));
+        .filter(move |&(cell, tile)| tile == Tile::Wall && !(is_framed && draft.is_outer(cell)));
     let edge_blocks = COVERS.covers(Features::of(level));
     let is_listed = move |&(cell, side): &(Cell, Move)| {
         draft.has_thin_wall(cell, side)
             && draft.neighbour(cell, side).map_or(!edge_blocks, |_| side.ascends())
     };
     let sides = level.tiles().flat_map(|(cell, _)| Move::ALL.map(|side| (cell, side)));
-    (level.pieces().iter().map(|piece| Part::Piece(piece.cell)))
-        .chain(walls.map(|(cell, _)| Part::Wall(cell)))
-        .chain(sides.filter(is_listed).map(|(cell, side)| Part::ThinWall(cell, side)))
+    (level.pieces().iter().map(move |piece| part(PartKind::Piece, piece.cell, None)))
+        .chain(walls.map(move |(cell, _)| part(PartKind::Wall, cell, None)))
+        .chain(
+            sides
+                .filter(is_listed)
+                .map(move |(cell, side)| part(PartKind::ThinWall, cell, Some(side))),
+        )
 }
 
-pub(super) fn without(level: &Level, part: Part) -> Level {
+pub(super) fn without(level: &Level, part: IdlePart) -> Level {
     let mut draft = level.draft().clone();
     draft.rules.limit = None;
-    match part {
-        Part::Wall(cell) => draft.tiles[cell.index()] = Tile::Floor,
-        Part::ThinWall(cell, side) => draft.set_thin_wall(cell, side, false),
-        Part::Piece(cell) => draft.pieces.retain(|piece| piece.cell != cell),
+    let cell = level.cell(part.cell.0, part.cell.1);
+    match part.kind {
+        PartKind::Wall => draft.tiles[cell.index()] = Tile::Floor,
+        PartKind::ThinWall => draft.set_thin_wall(cell, part.side.expect("it has a side"), false),
+        PartKind::Piece => draft.pieces.retain(|piece| piece.cell != cell),
     }
     draft.finish().expect("a level stays legal when a part is removed")
 }

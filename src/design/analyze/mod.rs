@@ -1,23 +1,16 @@
 //! What a designer wants to know about one level.
 
 mod idle;
-#[cfg(feature = "cli")]
-mod nodes;
 mod random_play;
 mod solutions;
 #[cfg(test)]
 mod tests;
 
-#[cfg(any(feature = "cli", test))]
-pub(crate) use idle::Part;
-pub(crate) use idle::{Idle, IdleEffort};
+pub(crate) use idle::IdleEffort;
 pub use idle::{IdlePart, PartKind};
-#[cfg(feature = "cli")]
-pub(crate) use nodes::{Node, Step, graph};
 use num_bigint::BigUint;
 pub use random_play::RandomPlay;
 
-use super::context_for;
 use super::graph::{Explorer, Graph, LOST, PositionSet};
 use crate::level::{Level, Move};
 use crate::runtime::{Context, Options, Stop};
@@ -28,13 +21,12 @@ use crate::search::Unfinished;
 pub struct Analysis {
     by_depth: Vec<u64>,
     solution: Option<Vec<Move>>,
-    pub(crate) shortest_solutions: BigUint,
+    shortest_solutions: BigUint,
     dead_positions: u64,
     first_dead_end: Option<Vec<Move>>,
-    pub(crate) traps: Vec<usize>,
-    pub(crate) random_play: RandomPlay,
-    idle: Idle,
-    width: usize,
+    traps: Vec<usize>,
+    random_play: RandomPlay,
+    idle: idle::Idle,
 }
 
 /// Visits every position of a level, and works out how it plays.
@@ -52,7 +44,7 @@ pub struct Analysis {
 ///
 /// If the time or the memory runs out, or the call is cancelled. The graph must fit in memory.
 pub fn analyze(level: &Level, options: &Options) -> Result<Analysis, Unfinished> {
-    analyze_with(level, IdleEffort::Bounded, options)
+    analyze_in(level, IdleEffort::Bounded, &Context::new(options))
 }
 
 /// Like [`analyze`], but it tests every wall and piece for being idle, however long that takes.
@@ -61,15 +53,7 @@ pub fn analyze(level: &Level, options: &Options) -> Result<Analysis, Unfinished>
 ///
 /// As for [`analyze`].
 pub fn analyze_thoroughly(level: &Level, options: &Options) -> Result<Analysis, Unfinished> {
-    analyze_with(level, IdleEffort::Thorough, options)
-}
-
-pub(crate) fn analyze_with(
-    level: &Level,
-    effort: IdleEffort,
-    options: &Options,
-) -> Result<Analysis, Unfinished> {
-    analyze_in(level, effort, &context_for(options))
+    analyze_in(level, IdleEffort::Thorough, &Context::new(options))
 }
 
 pub(crate) fn analyze_in(
@@ -105,8 +89,7 @@ fn read_off(level: &Level, graph: &Graph, context: &Context) -> Result<Analysis,
             solution.as_ref().map_or(0, Vec::len),
             context,
         )?,
-        idle: Idle::default(),
-        width: level.width(),
+        idle: Default::default(),
         solution,
     })
 }
@@ -209,17 +192,12 @@ impl Analysis {
     /// The walls and pieces that the level can do without. With any one of them removed, the
     /// solution still wins, is still shortest, and is still the only shortest one if it was.
     pub fn idle_parts(&self) -> impl ExactSizeIterator<Item = IdlePart> + '_ {
-        self.idle.parts.iter().map(|part| part.located(self.width))
+        self.idle.parts.iter().copied()
     }
 
     /// How many more parts were too costly to test. [`analyze_thoroughly`] leaves out only those
     /// whose test does not fit in memory.
     pub fn idle_untested(&self) -> usize {
         self.idle.untested
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn idle(&self) -> &Idle {
-        &self.idle
     }
 }

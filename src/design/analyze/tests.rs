@@ -106,7 +106,7 @@ fn agrees_with_the_plain_rules() {
         for (fast, slow) in [won, loses, gets_stuck].into_iter().zip(ends) {
             assert!((fast - slow).abs() < 1e-9, "{fast} for {slow} in {level}");
         }
-        let is_idle = |&part: &Part| {
+        let is_idle = |&part: &IdlePart| {
             let less = idle::without(&level, part);
             less.verify(solution).wins() && {
                 let after = analyze(&less, &one_thread()).unwrap();
@@ -161,7 +161,14 @@ fn thin_walls_that_are_left_out_of_the_idle_parts_change_no_move() {
         let explore = |level: &Level| reference::explore(level, 400).map(|it| it.positions);
         let (listed, positions) = (Vec::from_iter(idle::parts(&level)), explore(&level));
         for (cell, side) in level.tiles().flat_map(|(cell, _)| Move::ALL.map(|side| (cell, side))) {
-            let (draft, part) = (level.draft(), Part::ThinWall(cell, side));
+            let (draft, part) = (
+                level.draft(),
+                IdlePart {
+                    kind: PartKind::ThinWall,
+                    cell: level.row_column(cell),
+                    side: Some(side),
+                },
+            );
             let is_on_edge =
                 draft.has_thin_wall(cell, side) && draft.neighbour(cell, side).is_none();
             if is_on_edge && !listed.contains(&part) {

@@ -12,7 +12,6 @@ use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::context_for;
 use super::graph::check_par;
 use super::retrograde::Filter;
 use super::template::Template;
@@ -138,7 +137,7 @@ pub fn generate_with_progress(
     options: &Options,
     observer: impl Fn(&GenerateProgress) + Sync,
 ) -> Generated {
-    generate_in(template, request, &context_for(options), &observer)
+    generate_in(template, request, &Context::new(options), &observer)
 }
 
 pub(crate) fn generate_in(

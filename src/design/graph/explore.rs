@@ -7,6 +7,7 @@ use super::store::{Growing, Index, Keys, hash, resident};
 use super::{Edges, Graph, LOST, OVER, is_won};
 use crate::kernel::{Mover, Successors, Tracks};
 use crate::level::{Level, Move, Position, Status};
+use crate::model::Model;
 use crate::runtime::{Context, Progress, Stop, prefetch};
 use crate::search::Unfinished;
 
@@ -70,7 +71,8 @@ struct Lookup<'a> {
 /// The fastest mover that the memory allows.
 pub(in crate::design) fn mover<'a>(level: &'a Level, context: &Context) -> Mover<'a> {
     let affords_tables = context.require(2 * Tracks::bytes(level)).is_ok();
-    (if affords_tables { Mover::new } else { Mover::without_tables })(level, context.kernel())
+    let make = if affords_tables { Mover::fastest } else { Mover::plain };
+    make(&Model::new(level), context.kernel())
 }
 
 /// Solves a level from its own start, replays the solution, and panics unless its length is `par`.

@@ -4,8 +4,9 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use crate::format::error::{NAME_THE_ENCODING, ReadError, is_unprintable, printable, quoted};
+use crate::format::error::{NAME_THE_ENCODING, ReadError, printable, quoted};
 use crate::format::names::KEYS;
+use crate::level::is_unprintable;
 
 /// What spreadsheets put between cells.
 pub(crate) const SEPARATORS: [char; 3] = [',', ';', '\t'];

@@ -42,6 +42,7 @@ impl Text {
         self.text.extend([kept, "\n"]);
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn size(&self) -> usize {
         self.text.len()
     }

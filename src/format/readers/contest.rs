@@ -2,7 +2,6 @@
 
 use super::grid::Alphabet;
 use super::headerless::Board;
-use super::on_rim;
 use crate::format::ReadError;
 use crate::level::{Cell, Draft, Preset, STANDARD_SYMBOLS, Symbol, Tile};
 
@@ -111,5 +110,5 @@ pub(super) fn read(board: &Board) -> Result<Draft, ReadError> {
 
 pub(crate) fn gap_in_ring(draft: &Draft) -> Option<Cell> {
     let mut cells = (0..draft.tiles.len()).map(Cell::new);
-    cells.find(|&cell| draft.tiles[cell.index()] != Tile::Wall && on_rim(draft, cell))
+    cells.find(|&cell| draft.tiles[cell.index()] != Tile::Wall && draft.is_outer(cell))
 }

@@ -16,9 +16,8 @@ pub(super) use headerless::Board;
 use super::error::{quoted, unknown_word};
 use super::lines::{Line, Text, is_normal, is_padding};
 use super::{Format, ReadError, ReadOptions};
-use crate::level::{Cell, Colour, Draft, Move};
+use crate::level::{Colour, Draft, Move};
 
-const MAX_CONDITIONS: usize = 1024;
 const MAX_LEGEND: usize = 4096;
 
 /// Reads a text in the format that the options name, or else in the one that its content shows.
@@ -60,11 +59,8 @@ fn colour(draft: &mut Draft, name: &str) -> Result<Colour, String> {
     draft.colour(name).map_err(|error| error.to_string())
 }
 
-fn on_rim(draft: &Draft, cell: Cell) -> bool {
-    Move::ALL.iter().any(|&side| draft.neighbour(cell, side).is_none())
-}
-
-/// Adds the wall at a place of a grid of double size, whose cells are at odd places. One of `y` and `x` is odd, and the other even.
+/// Adds the wall at a place of a grid of double size, whose cells are at odd places. One of `y` and
+/// `x` is odd, and the other even.
 fn add_wall(draft: &mut Draft, y: usize, x: usize) {
     let (row, column) = ((y / 2).min(draft.height - 1), (x / 2).min(draft.width - 1));
     let side = match (y.is_multiple_of(2), y / 2 > row || x / 2 > column) {

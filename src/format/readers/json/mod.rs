@@ -4,14 +4,16 @@ mod node;
 
 pub(crate) use node::JsonText;
 
+use super::MAX_LEGEND;
 use super::maze::brackets;
-use super::{MAX_CONDITIONS, MAX_LEGEND};
 use crate::format::error::{printable, undecodable_warning};
 use crate::format::lines::{Line, UNDECODABLE, first_word, is_normal};
 use crate::format::names::{DIRECTIONS, JSON_VERSION, Named, colour_of};
 use crate::format::options::prototype;
 use crate::format::{ReadError, ReadOptions};
-use crate::level::{Cell, Colour, Condition, Draft, Move, Piece, Rules, Symbol, Tile, counted};
+use crate::level::{
+    Cell, Colour, Condition, Draft, MAX_CONDITIONS, Move, Piece, Rules, Symbol, Tile, counted,
+};
 use node::{Node, Object};
 
 pub(super) const NO_OBJECT: &str = "expected a JSON level: an object with `\"tiltwise\": 1`";

@@ -9,7 +9,6 @@ pub(crate) mod movingai;
 pub(crate) mod npy;
 pub(crate) mod picture;
 
-use super::on_rim;
 use crate::format::error::quoted;
 use crate::format::lines::{Line, number};
 use crate::format::options::prototype;
@@ -68,7 +67,7 @@ pub(crate) fn check_polarity(
     }
     if options.purpose == Purpose::Swarm && !options.invert && format != Format::Movingai {
         let mut walls = (0..draft.tiles.len()).filter(|&i| draft.tiles[i] == Tile::Wall).peekable();
-        if walls.peek().is_some() && walls.all(|index| !on_rim(draft, Cell::new(index))) {
+        if walls.peek().is_some() && walls.all(|index| !draft.is_outer(Cell::new(index))) {
             let doubt = "the whole rim is free; if 1 and white are walls, add `--invert`";
             draft.doubts.0.push(doubt.to_owned());
         }

@@ -3,14 +3,15 @@
 use std::collections::HashSet;
 
 use crate::format::ReadError;
-use crate::format::error::{is_unprintable, nearest_word, quoted};
+use crate::format::error::{nearest_word, quoted};
 use crate::format::lines::{Line, UNDECODABLE, first_word, is_padding, legend_parts, words};
 use crate::format::names::{KEYS, Named, colour_of};
 use crate::format::options::prototype;
 use crate::format::readers::grid::Alphabet;
-use crate::format::readers::{MAX_CONDITIONS, MAX_LEGEND, choice, colour, position};
+use crate::format::readers::{MAX_LEGEND, choice, colour, position};
 use crate::level::{
-    Collision, Colour, Condition, Draft, Edge, Motion, Preset, Rules, Symbol, Tile,
+    Collision, Colour, Condition, Draft, Edge, MAX_CONDITIONS, Motion, Preset, Rules, Symbol, Tile,
+    is_unprintable,
 };
 
 /// Whether a setting is meant for a `.tilt` header, as `ans : 1` and `Note: ...` are not.
