@@ -41,7 +41,8 @@ pub(super) fn text(text: &Text) -> Option<Format> {
     }
 }
 
-/// A board is taken to be of a format only if it has that format's pieces, or no character foreign to it.
+/// A board is taken to be of a format only if it has that format's pieces, or no character
+/// foreign to it.
 pub(super) fn board(board: &Board) -> Result<Format, ReadError> {
     let is_square = board.size.as_ref().is_some_and(|size| size.is_square);
     let has_rules = board.options.rules.is_some();
