@@ -6,7 +6,7 @@ pub(crate) use node::JsonText;
 
 use super::MAX_LEGEND;
 use super::maze::brackets;
-use crate::format::error::{printable, undecodable_warning};
+use crate::format::error::{UNRECOGNISED, printable, undecodable_warning};
 use crate::format::lines::{Line, UNDECODABLE, first_word, is_normal};
 use crate::format::names::{DIRECTIONS, JSON_VERSION, Named, colour_of};
 use crate::format::options::prototype;
@@ -75,7 +75,10 @@ impl JsonText {
         }
         let root = self.root()?;
         // A later version may have other keys, so this comes before any complaint about those.
-        let version = root.find("tiltwise")?.ok_or_else(|| root.error(NO_OBJECT))?;
+        let version = root.find("tiltwise")?.ok_or_else(|| match options.format {
+            Some(_) => root.error(NO_OBJECT),
+            None => root.error(format!("{UNRECOGNISED}: {NO_OBJECT}")),
+        })?;
         if version.number()? != JSON_VERSION {
             let cause =
                 format!("this release reads only version {JSON_VERSION} of the JSON format");
