@@ -55,8 +55,15 @@ pub(crate) fn lone_moves(level: &Level, direction: Move, mut visit: impl FnMut(L
     };
     let (slides, mut last) = (level.rules().motion == Motion::Slide, resting(Cell::new(0)));
     for line in lines(level, direction) {
-        for from in line.filter(|&cell| level.tile(cell) != Tile::Wall) {
-            last = match level.ahead(from, direction) {
+        // `Level::ahead` divides by the width, so it is asked only at the edge.
+        let mut ahead = None;
+        for from in line {
+            if level.tile(from) == Tile::Wall {
+                ahead = Some(Ahead::Blocked);
+                continue;
+            }
+            last = match ahead.unwrap_or_else(|| level.ahead(from, direction)) {
+                _ if level.draft().has_thin_wall(from, direction) => resting(from),
                 Ahead::Blocked => resting(from),
                 Ahead::Off => LoneMove { leaves: true, ..resting(from) },
                 Ahead::Cell(next) => {
@@ -71,6 +78,7 @@ pub(crate) fn lone_moves(level: &Level, direction: Move, mut visit: impl FnMut(L
                 }
             };
             visit(last);
+            ahead = Some(Ahead::Cell(from));
         }
     }
 }
