@@ -11,8 +11,7 @@ use super::{
     Purpose, ReadError, ReadOptions, contest_text, decode_text, json_text, parse_moves,
     pddl_problem, split, swarm,
 };
-use crate::level::is_unprintable;
-use crate::level::{Colour, Level, Move, Preset, letters};
+use crate::level::{Colour, Level, Move, Preset, is_unprintable, letters};
 
 /// Reads `bytes` as their content shows, and again with flags that their length picks.
 pub fn check_levels(bytes: &[u8]) {

@@ -7,6 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Mover, Successors};
 use crate::level::{Level, Move, Position, Status, random};
+use crate::model::Model;
 use crate::runtime::Kernel;
 
 /// The positions of a few random games, which are not a whole number of vectors.
@@ -66,7 +67,7 @@ fn check(seeds: u64, sides: RangeInclusive<usize>, pieces: RangeInclusive<usize>
             );
         }
         agrees(
-            &Mover::plain(&crate::model::Model::new(&level), Kernel::Portable),
+            &Mover::plain(&Model::new(&level), Kernel::Portable),
             &level,
             &positions,
             &format!("seed {seed}"),

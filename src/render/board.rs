@@ -139,10 +139,7 @@ impl<'a> Board<'a> {
     /// Whether the board needs a frame to show that its edge is a wall.
     fn is_framed(&self) -> bool {
         let level = self.level;
-        let is_open = |(cell, tile)| {
-            tile != Tile::Wall
-                && Move::ALL.iter().any(|&side| level.draft().neighbour(cell, side).is_none())
-        };
+        let is_open = |(cell, tile)| tile != Tile::Wall && level.draft().is_outer(cell);
         match level.rules().edge {
             Edge::Wall => level.tiles().any(is_open),
             Edge::Fall => false,

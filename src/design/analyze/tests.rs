@@ -161,14 +161,8 @@ fn thin_walls_that_are_left_out_of_the_idle_parts_change_no_move() {
         let explore = |level: &Level| reference::explore(level, 400).map(|it| it.positions);
         let (listed, positions) = (Vec::from_iter(idle::parts(&level)), explore(&level));
         for (cell, side) in level.tiles().flat_map(|(cell, _)| Move::ALL.map(|side| (cell, side))) {
-            let (draft, part) = (
-                level.draft(),
-                IdlePart {
-                    kind: PartKind::ThinWall,
-                    cell: level.row_column(cell),
-                    side: Some(side),
-                },
-            );
+            let (draft, kind) = (level.draft(), PartKind::ThinWall);
+            let part = IdlePart { kind, cell: level.row_column(cell), side: Some(side) };
             let is_on_edge =
                 draft.has_thin_wall(cell, side) && draft.neighbour(cell, side).is_none();
             if is_on_edge && !listed.contains(&part) {
