@@ -42,7 +42,7 @@ pub use format::checks::{check_levels, check_moves};
 pub use format::{ReadError, parse_moves, read_levels};
 pub use level::{
     AfterError, Collision, Colour, Condition, Edge, Fate, Level, LevelBuilder, LevelError, Loss,
-    Motion, Move, PiecePath, Position, Preset, Rules, Status, Tile, Turn, Verdict,
+    Motion, Move, Name, PiecePath, Position, Preset, Rules, Status, Tile, Turn, Verdict,
 };
 pub use runtime::{Kernel, Options, Progress, Stop};
 pub use search::{Count, Outcome, Solution, Unfinished, count, solve, solve_from, solve_quick};

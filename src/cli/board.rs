@@ -37,7 +37,16 @@ fn draw_cell(level: &Level, position: &Position, cell: Cell, paint: Paint) -> St
         return paint.with(style, find(Symbol::piece(colour), initial.to_ascii_uppercase()));
     }
     let (style, otherwise) = match tile {
-        Tile::Floor => (Style::new().dimmed(), '.'),
+        Tile::Floor
+        | Tile::Outside
+        | Tile::Portal(_)
+        | Tile::OneWay(_)
+        | Tile::Spike(_)
+        | Tile::Gate
+        | Tile::ShutGate
+        | Tile::Door(_)
+        | Tile::Button(_)
+        | Tile::Key(_) => (Style::new().dimmed(), '.'),
         Tile::Wall => (Style::new(), '#'),
         Tile::Stop => (Style::new(), '_'),
         Tile::Pickup => (AnsiColor::Yellow.on_default(), '$'),

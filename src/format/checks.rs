@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use super::lines::clean_text;
 use super::moves::read_moves;
-use super::names::Named;
+use super::names::{Named, detail};
 use super::options::FORMAT_NAMES;
 use super::writers::tilt::settings;
 use super::{
@@ -78,9 +78,9 @@ fn board(level: &Level) -> Vec<Vec<String>> {
     let name = |colour: Option<Colour>| colour.map(|colour| level.colour_name(colour));
     let describe = |row, column| {
         let cell = level.cell(row, column);
-        let (kind, colour) = (level.tile(cell).word(), level.tile(cell).colour());
+        let (kind, detail) = (level.tile(cell).word(), detail(level, level.tile(cell)));
         let walls = Move::ALL.map(|side| u8::from(level.draft().has_thin_wall(cell, side)));
-        format!("{kind:?} {:?} {:?} {walls:?}", name(colour), name(start.colour_at(cell)))
+        format!("{kind:?} {detail:?} {:?} {walls:?}", name(start.colour_at(cell)))
     };
     let cells = |row| (0..level.width()).map(|column| describe(row, column)).collect();
     (0..level.height()).map(cells).collect()

@@ -1,6 +1,6 @@
 //! The words for rules and tiles, which `.tilt` and JSON share.
 
-use crate::level::{Collision, Colour, Condition, Edge, Motion, Tile};
+use crate::level::{Collision, Colour, Condition, Detail, Edge, Level, Motion, Move, Name, Tile};
 
 /// The value of `"tiltwise"` in a JSON level.
 pub(super) const JSON_VERSION: usize = 1;
@@ -12,7 +12,7 @@ pub(super) const DIRECTIONS: [&str; 4] = ["up", "down", "left", "right"];
 
 /// A type whose variants are each written as one word.
 pub(crate) trait Named: Copy + 'static {
-    /// One value of each variant. Any colour or count in it is an example, for a reader to replace.
+    /// One value of each variant. Any detail in it is an example, for a reader to replace.
     const VARIANTS: &[Self];
 
     fn word(self) -> &'static str;
@@ -38,17 +38,23 @@ macro_rules! named {
 }
 
 named!(Motion: "slide" => Slide, "step" => Step);
-named!(Edge: "wall" => Wall, "fall" => Fall);
+named!(Edge: "wall" => Wall, "fall" => Fall, "wrap" => Wrap);
 named!(Collision: "block" => Block, "merge" => Merge, "crash" => Crash);
 named!(Condition: "clear" => Clear(Colour::RED), "keep" => Keep(Colour::BLUE), "left" => Left(1),
     "cover" => Cover, "collect" => Collect, "none" => Never);
 named!(Tile: "floor" => Floor, "wall" => Wall, "hole" => Hole(None), "pit" => Pit(None),
-    "stop" => Stop, "pickup" => Pickup, "target" => Target(None));
+    "stop" => Stop, "pickup" => Pickup, "target" => Target(None), "outside" => Outside,
+    "portal" => Portal(Name::NONE), "oneway" => OneWay(Move::Up), "spike" => Spike(Move::Up),
+    "gate" => Gate, "shut-gate" => ShutGate, "door" => Door(Name::NONE),
+    "button" => Button(Name::NONE), "key" => Key(Name::NONE));
+named!(Move: "up" => Up, "down" => Down, "left" => Left, "right" => Right);
 
-/// Where a reader puts the colour of a tile, if its kind can have one.
-pub(super) fn colour_of(tile: &mut Tile) -> Option<&mut Option<Colour>> {
-    match tile {
-        Tile::Hole(colour) | Tile::Pit(colour) | Tile::Target(colour) => Some(colour),
-        Tile::Floor | Tile::Wall | Tile::Stop | Tile::Pickup => None,
+/// What a tile has besides its kind: its key in JSON, and its word.
+pub(super) fn detail(level: &Level, mut tile: Tile) -> Option<(&'static str, &str)> {
+    match tile.detail() {
+        Detail::None | Detail::Name(&mut Name::NONE) => None,
+        Detail::Colour(colour) => colour.map(|colour| ("colour", level.colour_name(colour))),
+        Detail::Name(name) => Some(("name", level.name_text(*name))),
+        Detail::Direction(direction) => Some(("direction", direction.word())),
     }
 }

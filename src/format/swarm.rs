@@ -75,7 +75,18 @@ fn adopt_rules(draft: &mut Draft) {
                 Tile::Target(None)
             }
             Tile::Pickup | Tile::Target(_) => Tile::Floor,
-            Tile::Floor | Tile::Wall | Tile::Stop => *tile,
+            Tile::Outside
+            | Tile::Portal(_)
+            | Tile::OneWay(_)
+            | Tile::Spike(_)
+            | Tile::Gate
+            | Tile::ShutGate
+            | Tile::Door(_)
+            | Tile::Button(_)
+            | Tile::Key(_)
+            | Tile::Floor
+            | Tile::Wall
+            | Tile::Stop => *tile,
         };
     }
     let changes = [

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::draft::MAX_CONDITIONS;
-use super::{Cell, Colour, Condition, Draft, Level, LevelError, Move, Piece, Rules, Tile};
+use super::{Cell, Colour, Condition, Draft, Level, LevelError, Move, Name, Piece, Rules, Tile};
 
 /// A level under construction, from [`Level::builder`] or [`Level::edit`]. Rows and columns count
 /// from 0. No step fails by itself: [`LevelBuilder::build`] reports the first mistake.
@@ -66,16 +66,13 @@ impl LevelBuilder {
 
     /// The colour of this name, in any letter case. A new name adds a colour to the level.
     pub fn colour(&mut self, name: &str) -> Colour {
-        let is_barred =
-            |c: char| c.is_whitespace() || is_unprintable(c) || "+,;\"\u{fffd}".contains(c);
-        let added = match &mut self.draft {
-            Err(earlier) => Err(earlier.clone()),
-            Ok(_) if name.is_empty() || name.contains(is_barred) => {
-                Err(LevelError::BadColourName(name.to_owned()))
-            }
-            Ok(draft) => draft.colour(name),
-        };
-        added.map_err(|error| self.draft = Err(error)).unwrap_or(Colour::PLAIN)
+        self.word(name, LevelError::BadColourName, Draft::colour).unwrap_or(Colour::PLAIN)
+    }
+
+    /// The name with this text, in any letter case, for portals, doors, buttons and keys. A new text
+    /// adds a name to the level.
+    pub fn name(&mut self, text: &str) -> Name {
+        self.word(text, LevelError::BadName, Draft::name).unwrap_or(Name::NONE)
     }
 
     /// Sets the ground of a cell. A piece that stands there stays.
@@ -122,6 +119,10 @@ impl LevelBuilder {
         if colours.any(|colour| colour.index() >= draft.colours.len()) {
             return Err(LevelError::ForeignColour);
         }
+        let mut names = draft.tiles.iter().filter_map(|tile| tile.name());
+        if names.any(|name| name.index() > draft.names.len()) {
+            return Err(LevelError::ForeignName);
+        }
         if draft.rules.goal.len() > MAX_CONDITIONS {
             return Err(LevelError::TooManyConditions);
         }
@@ -133,6 +134,21 @@ impl LevelBuilder {
             change(draft);
         }
         self
+    }
+
+    /// Adds a colour or a name. A word that `.tilt` cannot hold becomes the builder's error.
+    fn word<T>(
+        &mut self,
+        word: &str,
+        refuse: fn(String) -> LevelError,
+        add: fn(&mut Draft, &str) -> Result<T, LevelError>,
+    ) -> Option<T> {
+        let is_barred =
+            |c: char| c.is_whitespace() || is_unprintable(c) || "+,;\"\u{fffd}".contains(c);
+        let draft = self.draft.as_mut().ok()?;
+        let is_bad = word.is_empty() || word.contains(is_barred);
+        let added = if is_bad { Err(refuse(word.to_owned())) } else { add(draft, word) };
+        added.map_err(|error| self.draft = Err(error)).ok()
     }
 
     /// A place that is off the board becomes the builder's error.

@@ -1,11 +1,13 @@
 //! A level under construction, and the checks that turn it into a [`Level`].
 
-use super::{Cell, Colour, Level, Move, Piece, Rules, STANDARD_SYMBOLS, Symbol, Tile};
+use super::{Cell, Colour, Level, Move, Name, Piece, Rules, STANDARD_SYMBOLS, Symbol, Tile};
 
 pub(crate) const MAX_SIDE: usize = 16_384;
 pub(crate) const MAX_CELLS: usize = 4096 * 4096;
 /// The five standard colours count, used or not.
 pub(crate) const MAX_COLOURS: usize = 255;
+/// Besides [`Name::NONE`].
+const MAX_NAMES: usize = 255;
 pub(crate) const MAX_CONDITIONS: usize = 1024;
 
 /// Why a level cannot be built. Rows and columns count from 0.
@@ -26,7 +28,7 @@ pub enum LevelError {
     #[error("two pieces start at row {row}, column {column} (from 0)")]
     SharedCell { row: usize, column: usize },
     #[error(
-        "the piece at row {row}, column {column} (from 0) must start on floor, a stop or a target"
+        "the piece at row {row}, column {column} (from 0) must start on floor, a stop, a target, a one-way tile, a door or a button"
     )]
     BadGround { row: usize, column: usize },
     #[error("row {row}, column {column} (from 0) is off the board")]
@@ -37,6 +39,18 @@ pub enum LevelError {
     ForeignColour,
     #[error("the goal passes the condition limit of {MAX_CONDITIONS}")]
     TooManyConditions,
+    #[error("the level passes the name limit of {MAX_NAMES}")]
+    TooManyNames,
+    #[error("{0:?} is not a tile's name, which is one printable word with none of + , ; \"")]
+    BadName(String),
+    #[error("a tile has a name of another level")]
+    ForeignName,
+    #[error(
+        "the portal at row {row}, column {column} (from 0) {}: a portal's name stands on exactly two cells",
+        if *.cells == 1 { "has no partner" } else { "is the third of its name" }
+    )]
+    #[non_exhaustive]
+    UnpairedPortal { row: usize, column: usize, cells: usize },
 }
 
 /// Refuses a size before anything is allocated for it.
@@ -73,6 +87,8 @@ pub(crate) struct Draft {
     pub(crate) pieces: Vec<Piece>,
     /// Lower-case names, indexed by [`Colour`].
     pub(crate) colours: Vec<std::borrow::Cow<'static, str>>,
+    /// Lower-case texts of the names after [`Name::NONE`].
+    pub(crate) names: Vec<String>,
     /// The author's own characters. They outrank the standard ones.
     pub(crate) legend: Vec<(char, Symbol)>,
     pub(crate) doubts: Doubts,
@@ -94,6 +110,7 @@ impl Draft {
             tiles: vec![Tile::Floor; width * height],
             pieces: Vec::new(),
             colours: Colour::STANDARD_NAMES.map(Into::into).to_vec(),
+            names: Vec::new(),
             legend: Vec::new(),
             doubts: Doubts::default(),
             thin_walls: Vec::new(),
@@ -148,6 +165,40 @@ impl Draft {
         Ok(Colour::new(self.colours.len() - 1))
     }
 
+    /// The name with this text, which is added if it is new. The empty text is [`Name::NONE`].
+    pub(crate) fn name(&mut self, text: &str) -> Result<Name, LevelError> {
+        if let Some(name) = self.known_name(text) {
+            return Ok(name);
+        }
+        if self.names.len() == MAX_NAMES {
+            return Err(LevelError::TooManyNames);
+        }
+        self.names.push(text.to_lowercase());
+        Ok(Name::new(self.names.len()))
+    }
+
+    pub(super) fn known_name(&self, text: &str) -> Option<Name> {
+        let (text, names) = (text.to_lowercase(), self.names.iter().map(String::as_str));
+        std::iter::once("").chain(names).position(|known| known == text).map(Name::new)
+    }
+
+    /// By name, the cells of its portals. The error is at a lone portal, or at the third of a name.
+    pub(crate) fn portals(&self) -> Result<Vec<Vec<Cell>>, LevelError> {
+        let mut portals = Vec::new();
+        for (index, tile) in self.tiles.iter().enumerate() {
+            if let Tile::Portal(name) = tile {
+                portals.resize(portals.len().max(name.index() + 1), Vec::new());
+                let cells = &mut portals[name.index()];
+                cells.extend((cells.len() < 3).then_some(Cell::new(index)));
+            }
+        }
+        let Some(unpaired) = portals.iter().find(|cells| cells.len() % 2 == 1) else {
+            return Ok(portals);
+        };
+        let (row, column) = self.row_column(unpaired[unpaired.len() - 1]);
+        Err(LevelError::UnpairedPortal { row, column, cells: unpaired.len() })
+    }
+
     /// What a grid character means in this level.
     pub(crate) fn symbol(&self, character: char) -> Option<Symbol> {
         let mut known = self.legend.iter().chain(&STANDARD_SYMBOLS);
@@ -178,13 +229,14 @@ impl Draft {
         }
     }
 
-    /// The same texts, rules and colours around an empty floor of another size.
+    /// The same texts, rules, colours and names around an empty floor of another size.
     pub(crate) fn blank(&self, width: usize, height: usize) -> Result<Self, LevelError> {
         Ok(Draft {
             title: self.title.clone(),
             author: self.author.clone(),
             par: self.par,
             colours: self.colours.clone(),
+            names: self.names.clone(),
             legend: self.legend.clone(),
             ..Draft::new(width, height, self.rules.clone())?
         })
@@ -208,11 +260,27 @@ impl Draft {
         if !self.has_thin_walls() {
             self.thin_walls = Vec::new();
         }
-        let count = |wanted: fn(&&Tile) -> bool| self.tiles.iter().filter(wanted).count();
-        Ok(Level {
-            targets: count(|tile| matches!(tile, Tile::Target(_))),
-            pickups: count(|tile| matches!(tile, Tile::Pickup)),
-            draft: self,
-        })
+        let mut kinds = Kinds::default();
+        self.tiles.iter().for_each(|&tile| kinds.add(tile));
+        let portals = if kinds.has_portals { self.portals()? } else { Vec::new() };
+        Ok(Level { draft: self, kinds, portals })
+    }
+}
+
+/// What a level's moves and goal need to know of its tiles as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Kinds {
+    pub(super) targets: usize,
+    pub(super) pickups: usize,
+    pub(super) has_doors: bool,
+    has_portals: bool,
+}
+
+impl Kinds {
+    fn add(&mut self, tile: Tile) {
+        self.targets += usize::from(matches!(tile, Tile::Target(_)));
+        self.pickups += usize::from(matches!(tile, Tile::Pickup));
+        self.has_doors |= matches!(tile, Tile::Door(_));
+        self.has_portals |= matches!(tile, Tile::Portal(_));
     }
 }

@@ -1,6 +1,8 @@
 //! What a puzzle is, and the plain cell-by-cell move that defines the game.
 
+mod ahead;
 mod builder;
+mod doors;
 mod draft;
 mod moves;
 mod play;
@@ -9,10 +11,15 @@ mod position;
 pub(crate) mod random;
 mod rules;
 mod symmetry;
+mod ticks;
 mod tile;
 mod turn;
 mod verify;
+mod warnings;
 
+pub(crate) use ahead::Ahead;
+#[cfg(feature = "render")]
+pub(crate) use ahead::{Via, Waypoint};
 pub use builder::LevelBuilder;
 pub(crate) use builder::is_unprintable;
 pub use draft::LevelError;
@@ -25,8 +32,8 @@ pub(crate) use play::Travel;
 pub use position::{Loss, Position, Status};
 pub use rules::{Collision, Condition, Edge, Motion, Preset, Rules};
 pub(crate) use symmetry::Symmetry;
-pub(crate) use tile::{Cell, Piece, STANDARD_SYMBOLS, Symbol};
-pub use tile::{Colour, Tile};
+pub(crate) use tile::{Cell, Detail, Piece, STANDARD_SYMBOLS, Symbol};
+pub use tile::{Colour, Name, Tile};
 pub use turn::{PiecePath, Turn};
 pub(crate) use verify::counted;
 pub use verify::{AfterError, Verdict};
@@ -38,18 +45,9 @@ pub use verify::{AfterError, Verdict};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Level {
     draft: Draft,
-    targets: usize,
-    pickups: usize,
-}
-
-/// What lies next to a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ahead {
-    /// A thin wall, a wall cell or a walled edge.
-    Blocked,
-    /// An edge that pieces fall over.
-    Off,
-    Cell(Cell),
+    kinds: draft::Kinds,
+    /// By name: two cells, or none. It is empty if the level has no portal.
+    portals: Vec<Vec<Cell>>,
 }
 
 impl Level {
@@ -100,7 +98,8 @@ impl Level {
         self.draft.cell_at(row, column).map(|cell| self.tile(cell))
     }
 
-    /// The ground of a cell in a position, in which filled pits and taken pickups are floor.
+    /// The ground of a cell in a position, in which what is filled or taken is floor, and a gate
+    /// that a piece has entered is shut.
     pub fn current_tile(&self, position: &Position, row: usize, column: usize) -> Option<Tile> {
         self.draft.cell_at(row, column).map(|cell| self.tile_in(position, cell))
     }
@@ -110,8 +109,8 @@ impl Level {
         position.colour_at(self.draft.cell_at(row, column)?)
     }
 
-    /// The pits that a position has filled and the pickups that it has taken, each as its row, its
-    /// column and what it was.
+    /// The pits, pickups, keys and gates that a position has used up, each as its row, its column
+    /// and what it was.
     pub fn used_up_in<'a>(
         &'a self,
         position: &'a Position,
@@ -131,6 +130,20 @@ impl Level {
     pub fn colour(&self, name: &str) -> Option<Colour> {
         let name = name.to_lowercase();
         self.draft.colours.iter().position(|known| *known == name).map(Colour::new)
+    }
+
+    /// The name with this text, in any letter case, if the level knows it.
+    pub fn name(&self, text: &str) -> Option<Name> {
+        self.draft.known_name(text)
+    }
+
+    /// The text of a name, in lower case. That of [`Name::NONE`] is empty.
+    ///
+    /// # Panics
+    ///
+    /// May panic if the name belongs to another level.
+    pub fn name_text(&self, name: Name) -> &str {
+        name.index().checked_sub(1).map_or("", |index| &self.draft.names[index])
     }
 
     /// Every part of the level. Clone it to make an edited level.
@@ -183,53 +196,5 @@ impl Level {
 
     pub(crate) fn row_column(&self, cell: Cell) -> (usize, usize) {
         self.draft.row_column(cell)
-    }
-
-    /// What a piece on `cell` meets in `direction`, other pieces aside.
-    pub(crate) fn ahead(&self, cell: Cell, direction: Move) -> Ahead {
-        if self.draft.has_thin_wall(cell, direction) {
-            return Ahead::Blocked;
-        }
-        match self.draft.neighbour(cell, direction) {
-            Some(next) if self.tile(next) != Tile::Wall => Ahead::Cell(next),
-            Some(_) => Ahead::Blocked,
-            None => match self.rules().edge {
-                Edge::Wall => Ahead::Blocked,
-                Edge::Fall => Ahead::Off,
-            },
-        }
-    }
-
-    /// Doubts about how the level was read, such as grey pixels in its picture, and parts of the
-    /// goal that are legal but most likely slips.
-    pub fn warnings(&self) -> Vec<String> {
-        let is_exit = |(_, tile)| matches!(tile, Tile::Hole(_) | Tile::Pit(_));
-        let slip = |condition: &Condition| match *condition {
-            // Some of ThinkFun's own cards have no blue piece.
-            Condition::Keep(_) if self.rules().goal == Preset::ThinkFun.rules().goal => None,
-            Condition::Clear(colour) | Condition::Keep(colour)
-                if self.pieces().iter().all(|piece| piece.colour != colour) =>
-            {
-                let name = self.colour_name(colour);
-                Some(format!("the goal names {name}, but no piece is {name}"))
-            }
-            Condition::Clear(colour)
-                if self.rules().edge == Edge::Wall && !self.tiles().any(is_exit) =>
-            {
-                let name = self.colour_name(colour);
-                Some(format!(
-                    "the goal clears {name}, but the grid has no hole or pit (a hole is a capital `O`)"
-                ))
-            }
-            Condition::Cover if self.targets == 0 => {
-                Some("the goal is `cover`, but the grid has no target".to_owned())
-            }
-            Condition::Collect if self.pickups == 0 => {
-                Some("the goal is `collect`, but the grid has no pickup".to_owned())
-            }
-            _ => None,
-        };
-        let doubts = self.draft.doubts.0.iter().cloned();
-        doubts.chain(self.rules().goal.iter().filter_map(slip)).collect()
     }
 }

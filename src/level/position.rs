@@ -2,13 +2,13 @@
 
 use super::{Cell, Colour, Piece};
 
-/// Where the pieces stand, which pits are filled and which pickups are taken. It also remembers
+/// Where the pieces stand, and which pits, pickups, keys and gates are used up. It also remembers
 /// a loss, so a lost position stays lost. The methods of its [`Level`](crate::Level) read it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
     /// In the order of their cells.
     pub(crate) pieces: Vec<Piece>,
-    /// Filled pits and taken pickups, in order.
+    /// Filled pits, taken pickups and keys, and gates that a piece has entered, in order.
     pub(crate) spent: Vec<Cell>,
     /// Set by the move that lost the game.
     pub(super) loss: Option<Loss>,
@@ -22,6 +22,10 @@ impl Position {
 
     pub(crate) fn is_spent(&self, cell: Cell) -> bool {
         self.spent.binary_search(&cell).is_ok()
+    }
+
+    pub(super) fn spend(&mut self, cell: Cell) {
+        self.spent.insert(self.spent.partition_point(|&other| other < cell), cell);
     }
 
     pub(crate) fn colour_at(&self, cell: Cell) -> Option<Colour> {

@@ -7,14 +7,33 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    Cell, Collision, Colour, Condition, Draft, Edge, Level, Motion, Move, Piece, Rules, Tile,
+    Cell, Collision, Colour, Condition, Draft, Edge, Level, Motion, Move, Name, Piece, Rules, Tile,
 };
 
 /// A level whose sides and number of pieces lie in the ranges, as far as the pieces find room.
+/// About half have only the [`classic`] rules.
 pub(crate) fn level(
     seed: u64,
     sides: RangeInclusive<usize>,
     pieces: RangeInclusive<usize>,
+) -> Level {
+    mixed(seed, sides, pieces, seed.count_ones() % 2 == 1)
+}
+
+/// Like [`level`], with only the rules of `Features::CLASSIC`.
+pub(crate) fn classic(
+    seed: u64,
+    sides: RangeInclusive<usize>,
+    pieces: RangeInclusive<usize>,
+) -> Level {
+    mixed(seed, sides, pieces, false)
+}
+
+fn mixed(
+    seed: u64,
+    sides: RangeInclusive<usize>,
+    pieces: RangeInclusive<usize>,
+    has_more: bool,
 ) -> Level {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let rules = Rules {
@@ -31,6 +50,9 @@ pub(crate) fn level(
     let colours: Vec<_> = names[..palette].iter().map(|name| draft.colour(name).unwrap()).collect();
     let mut cells: Vec<Cell> = (0..width * height).map(Cell::new).collect();
     lay_ground(&mut draft, &cells, &colours, rng);
+    if has_more {
+        lay_more(&mut draft, &cells, rng);
+    }
     cells.retain(|cell| draft.tiles[cell.index()].holds_a_piece());
     cells.shuffle(rng);
     cells.truncate(rng.random_range(pieces));
@@ -69,10 +91,42 @@ fn lay_ground(draft: &mut Draft, cells: &[Cell], colours: &[Colour], rng: &mut C
     }
 }
 
+/// Adds a few of the rules beyond the classic ones, so that each is met alone and with the others.
+fn lay_more(draft: &mut Draft, cells: &[Cell], rng: &mut ChaCha8Rng) {
+    if rng.random_bool(0.4) {
+        draft.rules.edge = Edge::Wrap;
+    }
+    let names = [Name::NONE, draft.name("far").unwrap(), draft.name("red").unwrap()];
+    type MakeTile = fn(Name, Move) -> Tile;
+    let kinds: [(f64, &[MakeTile]); 7] = [
+        (0.25, &[|_, _| Tile::Outside]),
+        (0.25, &[|_, way| Tile::OneWay(way)]),
+        (0.25, &[|_, point| Tile::Spike(point)]),
+        (0.25, &[|_, _| Tile::Gate]),
+        (0.12, &[|_, _| Tile::ShutGate]),
+        (0.25, &[|name, _| Tile::Door(name), |name, _| Tile::Button(name)]),
+        (0.2, &[|name, _| Tile::Door(name), |name, _| Tile::Key(name)]),
+    ];
+    for (chance, tiles) in kinds {
+        for _ in 0..if rng.random_bool(chance) { rng.random_range(1..=3) } else { 0 } {
+            let (name, way) = (names[rng.random_range(0..2)], *Move::ALL.choose(rng).unwrap());
+            for tile in tiles {
+                draft.tiles[cells.choose(rng).unwrap().index()] = tile(name, way);
+            }
+        }
+    }
+    let pairs = if rng.random_bool(0.3) { rng.random_range(1..=names.len()) } else { 0 };
+    let places = Vec::from_iter(cells.sample(rng, 2 * pairs));
+    for (pair, name) in places.chunks_exact(2).zip(names) {
+        pair.iter().for_each(|cell| draft.tiles[cell.index()] = Tile::Portal(name));
+    }
+}
+
 fn goal(draft: &Draft, colours: &[Colour], rng: &mut ChaCha8Rng) -> Vec<Condition> {
     let has = |wanted: fn(&Tile) -> bool| draft.tiles.iter().any(wanted);
-    let can_leave =
-        draft.rules.edge == Edge::Fall || has(|tile| matches!(tile, Tile::Hole(_) | Tile::Pit(_)));
+    let can_leave = draft.rules.edge == Edge::Fall
+        || draft.rules.edge == Edge::Wrap && draft.rules.motion == Motion::Slide
+        || has(|tile| matches!(tile, Tile::Hole(_) | Tile::Pit(_) | Tile::Spike(_)));
     let can_shrink = can_leave || draft.rules.collision == Collision::Merge;
     let likely = |fits: bool, chance: f64| if fits { chance } else { 0.02 };
     let choices = [

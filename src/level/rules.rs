@@ -24,6 +24,9 @@ pub enum Edge {
     Wall,
     /// The piece leaves the board.
     Fall,
+    /// The piece comes in at the far end of its row or column. One that would slide for ever leaves
+    /// the board.
+    Wrap,
 }
 
 /// What happens when a piece runs into one that has halted.

@@ -1,6 +1,6 @@
 //! The eight rotations and mirror images of a board.
 
-use super::{Level, Move, Piece, Tile};
+use super::{Detail, Level, Move, Piece};
 
 /// Flips of the rows and of the columns, then perhaps a swap of rows with columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,12 +51,11 @@ impl Level {
             let (row, column) = symmetry.place(self.row_column(cell), size);
             super::Cell::new(row * width + column)
         };
-        for (cell, tile) in self.tiles() {
-            // No tile is left to a wildcard, since one that has a direction must turn with the board.
-            image.tiles[moved(cell).index()] = match tile {
-                Tile::Floor | Tile::Wall | Tile::Stop | Tile::Pickup => tile,
-                Tile::Hole(_) | Tile::Pit(_) | Tile::Target(_) => tile,
-            };
+        for (cell, mut tile) in self.tiles() {
+            if let Detail::Direction(direction) = tile.detail() {
+                *direction = symmetry.direction(*direction);
+            }
+            image.tiles[moved(cell).index()] = tile;
             for side in Move::ALL.into_iter().filter(|&side| self.draft.has_thin_wall(cell, side)) {
                 image.set_thin_wall(moved(cell), symmetry.direction(side), true);
             }

@@ -1,4 +1,6 @@
-//! Cells, colours, and what a cell can hold.
+//! Cells, colours, names, and what a cell can hold.
+
+use super::Move;
 
 /// A place on the grid: `row * width + column`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,6 +48,24 @@ impl Colour {
     }
 }
 
+/// What ties a portal to its partner, or a door to its buttons and keys, within one level. It has
+/// nothing to do with colours. [`Level::name_text`](crate::Level::name_text) spells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(u8);
+
+impl Name {
+    /// Tiles with no name belong together too. It is the same in every level.
+    pub const NONE: Name = Name(0);
+
+    pub(crate) const fn new(index: usize) -> Self {
+        Name(index as u8)
+    }
+
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Piece {
     pub(crate) cell: Cell,
@@ -70,32 +90,108 @@ pub enum Tile {
     Pickup,
     /// Floor on which [`Condition::Cover`](crate::Condition::Cover) wants a piece.
     Target(Option<Colour>),
+    /// No part of the board. The level's [`Edge`](crate::Edge) applies, as at the rim of the grid.
+    Outside,
+    /// A piece goes on, in the same direction, from the one other portal of this name.
+    Portal(Name),
+    /// Floor to a piece that arrives moving this way, and a wall to any other.
+    OneWay(Move),
+    /// It points this way. It is a hole to a piece that moves against its point, and a wall to any
+    /// other.
+    Spike(Move),
+    /// Floor for one piece, which turns it into a [`Tile::ShutGate`] by entering.
+    Gate,
+    /// A wall, but for the piece that may still stand on it.
+    ShutGate,
+    /// Floor while it is [open](crate::Level::is_door_open), and a wall otherwise.
+    Door(Name),
+    /// Floor. A piece that stands on it holds the doors of its name open.
+    Button(Name),
+    /// A piece takes it in passing, which opens the doors of its name for good.
+    Key(Name),
 }
 
 impl Tile {
     /// Whether a piece may start here.
     pub fn holds_a_piece(self) -> bool {
+        use Tile::*;
         match self {
-            Tile::Floor | Tile::Stop | Tile::Target(_) => true,
-            Tile::Wall | Tile::Hole(_) | Tile::Pit(_) | Tile::Pickup => false,
+            Floor | Stop | Target(_) | OneWay(_) | ShutGate | Door(_) | Button(_) => true,
+            Wall | Hole(_) | Pit(_) | Pickup | Outside | Portal(_) | Spike(_) | Gate | Key(_) => {
+                false
+            }
         }
     }
 
-    /// Whether the tile turns into floor when it is used.
-    pub(crate) fn can_be_spent(self) -> bool {
+    /// Whether a piece can ever be here, if only to leave the board.
+    pub(crate) fn is_ground(self) -> bool {
+        !matches!(self, Tile::Wall | Tile::Outside | Tile::Portal(_))
+    }
+
+    /// Whether every piece that enters it leaves the board.
+    pub(crate) fn is_bottomless(self) -> bool {
+        matches!(self, Tile::Hole(_) | Tile::Spike(_))
+    }
+
+    /// Whether a piece that moves this way may enter it. A door may, as far as the tile can tell.
+    pub(crate) fn admits(self, direction: Move) -> bool {
+        use Tile::*;
         match self {
-            Tile::Pit(_) | Tile::Pickup => true,
-            Tile::Floor | Tile::Wall | Tile::Hole(_) | Tile::Stop | Tile::Target(_) => false,
+            Floor | Hole(_) | Pit(_) | Stop | Pickup | Target(_) => true,
+            Gate | Door(_) | Button(_) | Key(_) => true,
+            OneWay(way) => way == direction,
+            Spike(point) => point == direction.opposite(),
+            Wall | Outside | Portal(_) | ShutGate => false,
         }
+    }
+
+    /// What the first piece to enter it turns it into.
+    pub(crate) fn when_spent(self) -> Option<Tile> {
+        use Tile::*;
+        match self {
+            Pit(_) | Pickup | Key(_) => Some(Floor),
+            Gate => Some(ShutGate),
+            Floor | Wall | Hole(_) | Stop | Target(_) | Outside | Portal(_) => None,
+            OneWay(_) | Spike(_) | ShutGate | Door(_) | Button(_) => None,
+        }
+    }
+
+    pub(crate) fn can_be_spent(self) -> bool {
+        self.when_spent().is_some()
     }
 
     /// The only colour that the tile takes, if it is for one colour.
-    pub fn colour(self) -> Option<Colour> {
+    pub fn colour(mut self) -> Option<Colour> {
+        if let Detail::Colour(colour) = self.detail() { *colour } else { None }
+    }
+
+    /// The name of a portal, door, button or key.
+    pub fn name(mut self) -> Option<Name> {
+        if let Detail::Name(name) = self.detail() { Some(*name) } else { None }
+    }
+
+    /// The way that a one-way tile or a spike points.
+    pub fn direction(mut self) -> Option<Move> {
+        if let Detail::Direction(direction) = self.detail() { Some(*direction) } else { None }
+    }
+
+    pub(crate) fn detail(&mut self) -> Detail<'_> {
+        use Tile::*;
         match self {
-            Tile::Hole(colour) | Tile::Pit(colour) | Tile::Target(colour) => colour,
-            Tile::Floor | Tile::Wall | Tile::Stop | Tile::Pickup => None,
+            Hole(colour) | Pit(colour) | Target(colour) => Detail::Colour(colour),
+            Portal(name) | Door(name) | Button(name) | Key(name) => Detail::Name(name),
+            OneWay(direction) | Spike(direction) => Detail::Direction(direction),
+            Floor | Wall | Stop | Pickup | Outside | Gate | ShutGate => Detail::None,
         }
     }
+}
+
+/// What a tile has besides its kind, for a reader to fill in.
+pub(crate) enum Detail<'a> {
+    None,
+    Colour(&'a mut Option<Colour>),
+    Name(&'a mut Name),
+    Direction(&'a mut Move),
 }
 
 /// What a grid character stands for.

@@ -40,10 +40,8 @@ impl Level {
     pub fn turn(&self, position: &Position, direction: Move) -> Turn {
         let mut paths = Vec::with_capacity(position.pieces.len());
         let position = self.travel(position, direction, |travel| {
-            let onward =
-                |&cell: &_| self.draft.neighbour(cell, direction).filter(|_| cell != travel.to);
-            let cells = std::iter::successors(Some(travel.from), onward);
-            let cells = cells.map(|cell| self.row_column(cell)).collect();
+            let route = self.route(&travel, direction);
+            let cells = route.iter().map(|waypoint| self.row_column(waypoint.cell)).collect();
             paths.push(PiecePath { colour: travel.colour, cells, fate: travel.fate });
         });
         paths.sort_unstable_by_key(PiecePath::from);
@@ -85,7 +83,9 @@ impl PiecePath {
         self.colour
     }
 
-    /// Every cell that the piece was on, in order. A piece that did not move has one.
+    /// Every cell that the piece passed, in order. A piece that did not move has one. Where it went
+    /// through a portal, both of the pair are listed. Over a wrapping edge, the cell at the far end
+    /// comes next.
     pub fn cells(&self) -> &[(usize, usize)] {
         &self.cells
     }

@@ -1,5 +1,6 @@
 //! Replays moves by the plain rules: to say why they fail, or to go on from where they end.
 
+use std::collections::HashSet;
 use std::convert::Infallible;
 use std::fmt;
 
@@ -144,7 +145,8 @@ impl Level {
     }
 
     /// The rest of a game, as a level of its own that can be solved, analyzed or drawn. Its pieces
-    /// start as in `position`, and what is used up is floor. It has this level's limit, and no par.
+    /// start as in `position`. What is filled or taken is floor, as are the doors of a key that is
+    /// taken, and gates that were entered are shut. It has this level's limit, and no par.
     ///
     /// # Errors
     ///
@@ -160,7 +162,15 @@ impl Level {
         let Position { pieces, spent, loss: _ } = position;
         let mut draft = self.draft.clone();
         (draft.pieces, draft.par) = (pieces.clone(), None);
-        spent.iter().for_each(|cell| draft.tiles[cell.index()] = Tile::Floor);
+        let mut unlocked = HashSet::new();
+        for &cell in spent {
+            draft.tiles[cell.index()] = self.tile_in(position, cell);
+            if let Tile::Key(name) = self.tile(cell) {
+                unlocked.insert(Tile::Door(name));
+            }
+        }
+        let is_unlocked = |tile: &Tile| matches!(tile, Tile::Door(_)) && unlocked.contains(tile);
+        draft.tiles.iter_mut().filter(|tile| is_unlocked(tile)).for_each(|it| *it = Tile::Floor);
         Ok(draft.finish().expect("pieces come to rest only where they may start"))
     }
 

@@ -33,6 +33,7 @@ features! {
     Step: "stepping",
     WalledEdge: "walled edges",
     OpenEdge: "edges that pieces fall over",
+    Wrap: "wrapping edges",
     Block: "pieces that block each other",
     Merge: "pieces that merge",
     Crash: "pieces that crash",
@@ -45,6 +46,15 @@ features! {
     Stop: "stops",
     Pickup: "pickups",
     Target: "targets",
+    Outside: "cells outside the board",
+    Portal: "portals",
+    OneWay: "one-way tiles",
+    Spike: "spikes",
+    Gate: "gates",
+    ShutGate: "shut gates",
+    Door: "doors",
+    Button: "buttons",
+    Key: "keys",
     Clear: "the goal `clear`",
     Keep: "the goal `keep`",
     Left: "the goal `left`",
@@ -64,6 +74,15 @@ impl Feature {
             Tile::Stop => Feature::Stop,
             Tile::Pickup => Feature::Pickup,
             Tile::Target(_) => Feature::Target,
+            Tile::Outside => Feature::Outside,
+            Tile::Portal(_) => Feature::Portal,
+            Tile::OneWay(_) => Feature::OneWay,
+            Tile::Spike(_) => Feature::Spike,
+            Tile::Gate => Feature::Gate,
+            Tile::ShutGate => Feature::ShutGate,
+            Tile::Door(_) => Feature::Door,
+            Tile::Button(_) => Feature::Button,
+            Tile::Key(_) => Feature::Key,
         }
     }
 
@@ -122,6 +141,7 @@ impl Features {
         let edge = match edge {
             Edge::Wall => Feature::WalledEdge,
             Edge::Fall => Feature::OpenEdge,
+            Edge::Wrap => Feature::Wrap,
         };
         let collision = match collision {
             Collision::Block => Feature::Block,

@@ -112,7 +112,18 @@ impl<'a> Board<'a> {
         let mut markup = self.floor();
         for (cell, tile) in self.level.tiles() {
             let shape = match tile {
-                Tile::Floor | Tile::Wall | Tile::Pickup => continue,
+                Tile::Floor
+                | Tile::Outside
+                | Tile::Portal(_)
+                | Tile::OneWay(_)
+                | Tile::Spike(_)
+                | Tile::Gate
+                | Tile::ShutGate
+                | Tile::Door(_)
+                | Tile::Button(_)
+                | Tile::Key(_)
+                | Tile::Wall
+                | Tile::Pickup => continue,
                 Tile::Pit(_) => self.canvas.define(sprites::filled_pit(self.canvas)),
                 Tile::Hole(_) | Tile::Stop | Tile::Target(_) => self.tiles[&tile],
             };
@@ -141,7 +152,7 @@ impl<'a> Board<'a> {
         let level = self.level;
         let is_open = |(cell, tile)| tile != Tile::Wall && level.draft().is_outer(cell);
         match level.rules().edge {
-            Edge::Wall => level.tiles().any(is_open),
+            Edge::Wall | Edge::Wrap => level.tiles().any(is_open),
             Edge::Fall => false,
         }
     }

@@ -60,7 +60,7 @@ impl Glide {
         let from = grid_point(level, travel.from);
         let (overhang, drops) = match travel.fate {
             Fate::Halted | Fate::Crashed => (0.0, false),
-            Fate::Merged | Fate::Sank | Fate::WrongHole => (0.0, true),
+            Fate::Merged | Fate::Sank | Fate::Endless | Fate::WrongHole => (0.0, true),
             Fate::FellOff => (OVERHANG, true),
         };
         let to = shifted(grid_point(level, travel.to), direction, overhang);

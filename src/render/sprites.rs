@@ -39,7 +39,17 @@ pub(super) fn piece(canvas: &Canvas, look: &ColourLook) -> String {
 pub(super) fn tile(canvas: &Canvas, looks: &[ColourLook], tile: Tile) -> String {
     let look = |colour: Option<Colour>| colour.map(|colour| &looks[colour.index()]);
     match tile {
-        Tile::Floor | Tile::Wall => String::new(),
+        Tile::Floor
+        | Tile::Outside
+        | Tile::Portal(_)
+        | Tile::OneWay(_)
+        | Tile::Spike(_)
+        | Tile::Gate
+        | Tile::ShutGate
+        | Tile::Door(_)
+        | Tile::Button(_)
+        | Tile::Key(_)
+        | Tile::Wall => String::new(),
         Tile::Hole(colour) => hole(canvas, look(colour)),
         Tile::Pit(colour) => pit(canvas, look(colour)),
         Tile::Target(colour) => target(canvas, look(colour)),

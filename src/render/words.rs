@@ -54,7 +54,7 @@ pub(crate) fn describe_rules(level: &Level) -> String {
         Motion::Step => "step one cell",
     };
     let edge = match rules.edge {
-        Edge::Wall => None,
+        Edge::Wall | Edge::Wrap => None,
         Edge::Fall => Some("fall off the edge"),
     };
     let collision = match rules.collision {

@@ -139,7 +139,7 @@ impl<'a> BoardWidget<'a> {
     /// Whether all that lies beyond the board is drawn as wall.
     fn is_framed(&self) -> bool {
         match self.level.rules().edge {
-            Edge::Wall => true,
+            Edge::Wall | Edge::Wrap => true,
             Edge::Fall => false,
         }
     }
@@ -188,7 +188,17 @@ impl<'a> BoardWidget<'a> {
 
     fn tile_sprite(&self, tile: Tile) -> Option<Sprite<'_>> {
         let (large, small, colour, sign) = match tile {
-            Tile::Floor | Tile::Wall => return None,
+            Tile::Floor
+            | Tile::Outside
+            | Tile::Portal(_)
+            | Tile::OneWay(_)
+            | Tile::Spike(_)
+            | Tile::Gate
+            | Tile::ShutGate
+            | Tile::Door(_)
+            | Tile::Button(_)
+            | Tile::Key(_)
+            | Tile::Wall => return None,
             Tile::Hole(colour) => (["╭───╮", "│ @ │", "╰───╯"], "(@)", colour, "O"),
             Tile::Pit(colour) => (["╔═══╗", "║ @ ║", "╚═══╝"], "[@]", colour, "U"),
             Tile::Target(colour) => (["┌   ┐", "  @  ", "└   ┘"], "›@‹", colour, "×"),
@@ -213,9 +223,20 @@ impl<'a> BoardWidget<'a> {
         let (large, small) = match ground {
             Tile::Target(_) => ("▐›@‹▌", "›@‹"),
             Tile::Stop => ("▐░@░▌", "░@░"),
-            Tile::Floor | Tile::Wall | Tile::Hole(_) | Tile::Pit(_) | Tile::Pickup => {
-                ("▐ @ ▌", " @ ")
-            }
+            Tile::Floor
+            | Tile::Outside
+            | Tile::Portal(_)
+            | Tile::OneWay(_)
+            | Tile::Spike(_)
+            | Tile::Gate
+            | Tile::ShutGate
+            | Tile::Door(_)
+            | Tile::Button(_)
+            | Tile::Key(_)
+            | Tile::Wall
+            | Tile::Hole(_)
+            | Tile::Pit(_)
+            | Tile::Pickup => ("▐ @ ▌", " @ "),
         };
         // Reversed, a piece stands out without colours too.
         let middle = self.depth.on(look.colour, look.colour.contrast()).reversed();
@@ -240,7 +261,16 @@ impl<'a> BoardWidget<'a> {
         for (cell, _) in level.tiles() {
             match level.tile_in(self.position, cell) {
                 Tile::Wall => {}
-                Tile::Floor => mark(cell, (1, PALETTE.floor)),
+                Tile::Floor
+                | Tile::Outside
+                | Tile::Portal(_)
+                | Tile::OneWay(_)
+                | Tile::Spike(_)
+                | Tile::Gate
+                | Tile::ShutGate
+                | Tile::Door(_)
+                | Tile::Button(_)
+                | Tile::Key(_) => mark(cell, (1, PALETTE.floor)),
                 Tile::Hole(_) | Tile::Pit(_) | Tile::Target(_) | Tile::Stop | Tile::Pickup => {
                     mark(cell, (2, GEM));
                 }

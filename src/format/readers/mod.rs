@@ -16,7 +16,7 @@ pub(super) use headerless::Board;
 use super::error::{quoted, unknown_word};
 use super::lines::{Line, Text, is_normal, is_padding};
 use super::{Format, ReadError, ReadOptions};
-use crate::level::{Colour, Draft, Move};
+use crate::level::{Colour, Draft, Move, Name};
 
 const MAX_LEGEND: usize = 4096;
 
@@ -53,10 +53,19 @@ fn choice(line: &Line, what: &str, word: &str, choices: &[&str]) -> Result<usize
 
 /// The colour of this name, which is added to the draft if it is new.
 fn colour(draft: &mut Draft, name: &str) -> Result<Colour, String> {
-    if !is_normal(name) || name.contains(|c| is_padding(c) || c == '+') {
-        return Err(format!("{} is not a colour's name", quoted(name)));
+    draft.colour(one_word(name, "a colour's name")?).map_err(|error| error.to_string())
+}
+
+/// The name of a portal, door, button or key, which is added to the draft if it is new.
+fn name(draft: &mut Draft, text: &str) -> Result<Name, String> {
+    draft.name(one_word(text, "a tile's name")?).map_err(|error| error.to_string())
+}
+
+fn one_word<'a>(text: &'a str, what: &str) -> Result<&'a str, String> {
+    match is_normal(text) && !text.contains(|c| is_padding(c) || c == '+') {
+        true => Ok(text),
+        false => Err(format!("{} is not {what}", quoted(text))),
     }
-    draft.colour(name).map_err(|error| error.to_string())
 }
 
 /// Adds the wall at a place of a grid of double size, whose cells are at odd places. One of `y` and

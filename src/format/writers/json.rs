@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter};
 use serde_json::Value;
 
 use crate::format::error::printable;
-use crate::format::names::{DIRECTIONS, JSON_VERSION, Named};
+use crate::format::names::{JSON_VERSION, Named, detail};
 use crate::level::{Cell, Colour, Condition, Level, Move, Tile};
 
 /// A level as one line of JSON, with its line feed, for programs that do not know `.tilt`. Reading
@@ -64,9 +64,12 @@ impl Display for Json<'_> {
         header.iter().try_for_each(|(key, value)| write!(out, r#","{key}":{value}"#))?;
         array(out, r#","goal":"#, &rules.goal, |out, &part| self.condition(out, part))?;
         array(out, r#","colours":"#, &draft.colours, |out, name| write!(out, "{}", string(name)))?;
+        if !draft.names.is_empty() {
+            array(out, r#","names":"#, &draft.names, |out, name| write!(out, "{}", string(name)))?;
+        }
         self.tiles(out)?;
         array(out, r#","thin_walls":"#, self.thin_walls(), |out, (cell, side)| {
-            self.part(out, cell, "side", DIRECTIONS[side.index()].into())
+            self.part(out, cell, "side", side.word().into())
         })?;
         array(out, r#","pieces":"#, &draft.pieces, |out, piece| {
             self.part(out, piece.cell, "colour", self.colour(piece.colour))
@@ -102,7 +105,7 @@ impl Json<'_> {
     }
 
     fn tile(&self, out: &mut Formatter, tile: Tile) -> fmt::Result {
-        kind(out, tile, tile.colour().map(|colour| ("colour", self.colour(colour))))
+        kind(out, tile, detail(self.0, tile).map(|(key, word)| (key, string(word))))
     }
 
     /// The tiles that the level uses, and the grid as indices into those.

@@ -157,7 +157,18 @@ impl Task<'_> {
             Tile::Pit(_) => "pit",
             Tile::Stop => "stop",
             Tile::Pickup => "pickup",
-            Tile::Floor | Tile::Wall | Tile::Target(_) => return Ok(()),
+            Tile::Floor
+            | Tile::Outside
+            | Tile::Portal(_)
+            | Tile::OneWay(_)
+            | Tile::Spike(_)
+            | Tile::Gate
+            | Tile::ShutGate
+            | Tile::Door(_)
+            | Tile::Button(_)
+            | Tile::Key(_)
+            | Tile::Wall
+            | Tile::Target(_) => return Ok(()),
         };
         line(out, format_args!("({predicate} {name})"))?;
         let (Tile::Hole(wanted) | Tile::Pit(wanted)) = tile else { return Ok(()) };

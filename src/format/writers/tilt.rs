@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Write};
 
 use crate::format::lines::clean_text;
-use crate::format::names::Named;
-use crate::level::{Colour, Condition, Level, Move, Preset, Rules, STANDARD_SYMBOLS, Symbol, Tile};
+use crate::format::names::{Named, detail};
+use crate::level::{Condition, Level, Move, Preset, Rules, STANDARD_SYMBOLS, Symbol, Tile};
 
 /// Characters that could make a row look like another kind of line.
 const RESERVED: &str = ",;\"=:+-|`~";
@@ -138,15 +138,14 @@ fn condition(level: &Level, condition: Condition) -> String {
 }
 
 fn meaning(level: &Level, symbol: Symbol) -> String {
-    let coloured = |word: &str, colour: Option<Colour>| match colour {
-        Some(colour) => format!("{word} {}", level.colour_name(colour)),
-        None => word.to_owned(),
+    let ground = match detail(level, symbol.tile) {
+        Some((_, word)) => format!("{} {word}", symbol.tile.word()),
+        None => symbol.tile.word().to_owned(),
     };
-    let ground = coloured(symbol.tile.word(), symbol.tile.colour());
-    match (symbol.piece, symbol.tile) {
+    match (symbol.piece.map(|colour| level.colour_name(colour)), symbol.tile) {
         (None, _) => ground,
-        (piece, Tile::Floor) => coloured("piece", piece),
-        (piece, _) => format!("{} + {ground}", coloured("piece", piece)),
+        (Some(colour), Tile::Floor) => format!("piece {colour}"),
+        (Some(colour), _) => format!("piece {colour} + {ground}"),
     }
 }
 

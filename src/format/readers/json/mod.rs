@@ -8,11 +8,12 @@ use super::MAX_LEGEND;
 use super::maze::brackets;
 use crate::format::error::{UNRECOGNISED, printable, undecodable_warning};
 use crate::format::lines::{Line, UNDECODABLE, first_word, is_normal};
-use crate::format::names::{DIRECTIONS, JSON_VERSION, Named, colour_of};
+use crate::format::names::{JSON_VERSION, Named};
 use crate::format::options::prototype;
 use crate::format::{ReadError, ReadOptions};
 use crate::level::{
-    Cell, Colour, Condition, Draft, MAX_CONDITIONS, Move, Piece, Rules, Symbol, Tile, counted,
+    Cell, Colour, Condition, Detail, Draft, LevelError, MAX_CONDITIONS, Name, Piece, Rules, Symbol,
+    Tile, counted,
 };
 use node::{Node, Object};
 
@@ -31,6 +32,7 @@ const KEYS: &[&str] = &[
     "width",
     "height",
     "colours",
+    "names",
     "tile_types",
     "tile_grid",
     "thin_walls",
@@ -107,6 +109,9 @@ fn read_header(level: &Object) -> Result<Draft, ReadError> {
     if let Some(colours) = level.optional("colours") {
         colours.items(|_, name| colour(&mut draft, name).map(drop))?;
     }
+    if let Some(names) = level.optional("names") {
+        names.items(|_, text| name(&mut draft, text).map(drop))?;
+    }
     let goal = level.required("goal")?;
     goal.items(|index, node| {
         within(index, MAX_CONDITIONS, node, "the goal passes the condition limit")?;
@@ -141,6 +146,10 @@ fn colour(draft: &mut Draft, name: Node) -> Result<Colour, ReadError> {
     super::colour(draft, &name.string()?).map_err(|cause| name.error(cause))
 }
 
+fn name(draft: &mut Draft, text: Node) -> Result<Name, ReadError> {
+    super::name(draft, &text.string()?).map_err(|cause| text.error(cause))
+}
+
 /// The `kind` of a tile or a condition. It is read first, since it decides which other keys belong.
 fn kind<T: Named>(node: Node, what: &str) -> Result<T, ReadError> {
     node.find("kind")?.ok_or_else(|| node.error("this object needs `kind`"))?.named(what)
@@ -160,11 +169,24 @@ fn condition(draft: &mut Draft, node: Node) -> Result<Condition, ReadError> {
 }
 
 fn tile(draft: &mut Draft, node: Node) -> Result<Tile, ReadError> {
-    let mut tile = kind(node, "tile")?;
-    match (node.object(&["kind", "colour"])?.optional("colour"), colour_of(&mut tile)) {
-        (Some(name), Some(slot)) => *slot = Some(colour(draft, name)?),
-        (Some(name), None) => return Err(name.error("only a hole, pit or target has a colour")),
-        (None, _) => {}
+    let mut tile: Tile = kind(node, "tile")?;
+    // A tile of any kind may say that it has no colour.
+    let object = node.object(match tile.detail() {
+        Detail::None | Detail::Colour(_) => &["kind", "colour"],
+        Detail::Name(_) => &["kind", "colour", "name"],
+        Detail::Direction(_) => &["kind", "colour", "direction"],
+    })?;
+    match (tile.detail(), object.optional("colour")) {
+        (Detail::Colour(slot), Some(name)) => *slot = Some(colour(draft, name)?),
+        (_, Some(name)) => return Err(name.error("only a hole, pit or target has a colour")),
+        (Detail::Name(slot), None) => {
+            let given = object.optional("name").map(|text| name(draft, text));
+            *slot = given.unwrap_or(Ok(Name::NONE))?;
+        }
+        (Detail::Direction(slot), None) => {
+            *slot = object.required("direction")?.named("direction")?;
+        }
+        (Detail::None | Detail::Colour(_), None) => {}
     }
     Ok(tile)
 }
@@ -219,6 +241,10 @@ fn read_grid(level: &Object, mut header: Draft, options: ReadOptions) -> Result<
     }
     let mut draft = options.board(&header, width, height)?;
     draft.tiles.copy_from_slice(&tiles);
+    if let Err(error @ LevelError::UnpairedPortal { row, column, .. }) = draft.portals() {
+        let refuse = |at, cell: Node| if at == column { Err(cell.error(&error)) } else { Ok(()) };
+        grid.items(|at, cells| if at == row { cells.items(refuse).map(drop) } else { Ok(()) })?;
+    }
     Ok(draft)
 }
 
@@ -230,7 +256,7 @@ fn read_parts(level: &Object, draft: &mut Draft, options: ReadOptions) -> Result
     if let Some(walls) = level.optional("thin_walls") {
         walls.items(|_, node| {
             let wall = node.object(&["row", "column", "side"])?;
-            let side = Move::ALL[wall.required("side")?.choice("side", &DIRECTIONS)?];
+            let side = wall.required("side")?.named("side")?;
             draft.set_thin_wall(cell(draft, &wall)?, side, true);
             check_memory(draft, node)
         })?;

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use crate::format::ReadError;
 use crate::format::error::{nearest_word, quoted};
 use crate::format::lines::{Line, UNDECODABLE, first_word, is_padding, legend_parts, words};
-use crate::format::names::{KEYS, Named, colour_of};
+use crate::format::names::{KEYS, Named};
 use crate::format::options::prototype;
 use crate::format::readers::grid::Alphabet;
-use crate::format::readers::{MAX_LEGEND, choice, colour, position};
+use crate::format::readers::{MAX_LEGEND, choice, colour, name, position};
 use crate::level::{
-    Collision, Colour, Condition, Draft, Edge, MAX_CONDITIONS, Motion, Preset, Rules, Symbol, Tile,
-    is_unprintable,
+    Collision, Colour, Condition, Detail, Draft, Edge, MAX_CONDITIONS, Motion, Preset, Rules,
+    Symbol, Tile, is_unprintable,
 };
 
 /// Whether a setting is meant for a `.tilt` header, as `ans : 1` and `Note: ...` are not.
@@ -163,7 +163,8 @@ impl Header {
                 let ((Symbol { piece: piece @ Some(_), .. }, ground)
                 | (ground, Symbol { piece, .. })) = pair;
                 if piece.is_none() || ground.piece.is_some() || !ground.tile.holds_a_piece() {
-                    let cause = "`+` puts one piece on a `target` or a `stop`";
+                    let cause =
+                        "`+` puts one piece on a `target`, `stop`, `oneway`, `door` or `button`";
                     return Err(line.error_at(meaning, cause));
                 }
                 Symbol { piece, ..ground }
@@ -177,18 +178,41 @@ impl Header {
         let mut words = words(part);
         let word = words.next().unwrap_or(part);
         let kind = Tile::VARIANTS.get(choice(line, "meaning", word, &meanings())?).copied();
-        let mut colour = || words.next().map(|word| self.colour(line, word)).transpose();
-        let symbol = match kind {
-            Some(mut tile) => {
-                colour_of(&mut tile).map_or(Ok(()), |slot| colour().map(|given| *slot = given))?;
-                Symbol::tile(tile)
-            }
-            None => Symbol::piece(colour()?.ok_or_else(|| {
+        let Some(mut tile) = kind else {
+            let colour = words.next().ok_or_else(|| {
                 line.error_at(word, "a piece needs a colour, as in `piece red` or `piece plain`")
-            })?),
+            })?;
+            let symbol = Symbol::piece(self.colour(line, colour)?);
+            return no_more(line, words.next(), "a colour is one word").map(|()| symbol);
         };
-        let note = "a colour is one word, and only a piece, hole, pit or target has one";
-        no_more(line, words.next(), note).map(|()| symbol)
+        let kind = tile.word();
+        let note = match (tile.detail(), words.next()) {
+            (Detail::None, extra) => {
+                return no_more(
+                    line,
+                    extra,
+                    &format!("`{kind}` takes no colour, name or direction"),
+                )
+                .map(|()| Symbol::tile(tile));
+            }
+            (Detail::Colour(slot), given) => {
+                *slot = given.map(|word| self.colour(line, word)).transpose()?;
+                "a colour is one word"
+            }
+            (Detail::Name(slot), given) => {
+                if let Some(word) = given {
+                    *slot = name(&mut self.draft, word).map_err(|it| line.error_at(word, it))?;
+                }
+                "a name is one word"
+            }
+            (Detail::Direction(slot), given) => {
+                let cause = || format!("`{kind}` needs a direction, as in `{kind} up`");
+                let given = given.ok_or_else(|| line.error_at(word, cause()))?;
+                *slot = named(line, "direction", given)?;
+                "a direction is one word"
+            }
+        };
+        no_more(line, words.next(), note).map(|()| Symbol::tile(tile))
     }
 
     /// Everything but the grid. `fallback` serves a level that has neither a preset nor a goal.

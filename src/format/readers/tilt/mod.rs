@@ -7,7 +7,7 @@ use super::grid::{self, Alphabet, EMPTY_CELL};
 use crate::format::error::quoted;
 use crate::format::lines::{Kind, Line, Text, first_word};
 use crate::format::{ReadError, ReadOptions};
-use crate::level::{Draft, LevelError};
+use crate::level::{Draft, LevelError, Symbol};
 use header::Header;
 
 pub(crate) fn read(text: &Text, options: ReadOptions) -> Result<Draft, ReadError> {
@@ -26,6 +26,14 @@ pub(crate) fn read(text: &Text, options: ReadOptions) -> Result<Draft, ReadError
         .map_err(|error| explain(error, &rows, &alphabet))?;
     if draft.rules.goal.is_empty() {
         return Err(top.error(LevelError::NoGoal).noting("or give `--rules PRESET`"));
+    }
+    if let Err(error @ LevelError::UnpairedPortal { row, column, .. }) = draft.portals() {
+        let line = &rows[if thin::starts(top) { 2 * row + 1 } else { row }];
+        let tiles = &draft.tiles[draft.cell(row, 0).index()..][..=column];
+        let earlier = tiles[..column].iter().filter(|&&tile| tile == tiles[column]).count();
+        let is_like = |character| alphabet.get(character) == Some(Symbol::tile(tiles[column]));
+        let portal = line.text().matches(is_like).nth(earlier);
+        return Err(line.error_at(portal.unwrap_or(line.text()), error));
     }
     Ok(draft)
 }
