@@ -16,7 +16,7 @@ use super::solve::refuse_after;
 use super::{Exit, Failure, output};
 use crate::Unfinished;
 use crate::design::{self, Analysis, IdleEffort, IdlePart, PartKind};
-use crate::level::{AfterError, Condition, Level, Move, Tile, counted, letters};
+use crate::level::{AfterError, Condition, Level, Move, counted, letters};
 use crate::runtime::Context;
 
 /// Past this, Graphviz takes too long and draws a tangle.
@@ -142,7 +142,10 @@ impl Args {
 fn lost_at_start(level: &Level, moves: &[Move]) -> Level {
     let position = moves.iter().fold(level.start(), |at, &direction| level.play(&at, direction).0);
     let mut draft = level.draft().clone();
-    position.spent.iter().for_each(|cell| draft.tiles[cell.index()] = Tile::Floor);
+    position
+        .spent
+        .iter()
+        .for_each(|cell| draft.tiles[cell.index()] = level.tile_in(&position, *cell));
     draft.rules.goal = vec![Condition::Left(position.pieces.len() + 1)];
     (draft.pieces, draft.par) = (position.pieces, None);
     draft.finish().expect("pieces come to rest only where they may start")

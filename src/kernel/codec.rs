@@ -34,7 +34,7 @@ impl<'a> ColumnCodec<'a> {
         self.members.of(colour)
     }
 
-    /// The pits and pickups, by their numbers.
+    /// The cells that can be used up, by their numbers.
     pub(crate) fn spendable(&self) -> &[Cell] {
         &self.spendable
     }

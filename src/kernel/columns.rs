@@ -11,7 +11,7 @@ pub(crate) struct PieceColumns {
     pub(super) count: usize,
     /// Member by member.
     pub(super) cells: Vec<u32>,
-    /// Position by position, a bit for each pit and pickup in the order of their cells.
+    /// Position by position, a bit for each cell that can be used up, in order.
     pub(super) spent: Vec<u64>,
     pub(super) spent_words: usize,
 }
@@ -28,7 +28,7 @@ impl PieceColumns {
         &self.cells[member * self.count..][..self.count]
     }
 
-    /// Whether the level's pit or pickup of this number is spent.
+    /// Whether the cell of this number, among those that can be, is used up.
     #[inline(always)]
     pub(crate) fn is_spent(&self, position: usize, number: usize) -> bool {
         self.spent[position * self.spent_words + number / 64] >> (number % 64) & 1 == 1

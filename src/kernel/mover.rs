@@ -34,13 +34,13 @@ impl<'a> Mover<'a> {
     pub(crate) fn fastest(model: &Model<'a>, kernel: Kernel) -> Self {
         let engine = (Bitboard::new(model, kernel).map(|it| Engine::Bitboard(Box::new(it))))
             .or_else(|| List::new(model, kernel).map(|it| Engine::List(Box::new(it))))
-            .unwrap_or_else(|| Engine::Plain(Plain::new(model.level)));
+            .unwrap_or_else(|| Engine::Plain(Plain::new(model)));
         Mover { level: model.level, engine, kernel, features: model.features }
     }
 
     /// Slower, but it makes no tables, which on a huge board can cost more than the search.
     pub(crate) fn plain(model: &Model<'a>, kernel: Kernel) -> Self {
-        let engine = Engine::Plain(Plain::new(model.level));
+        let engine = Engine::Plain(Plain::new(model));
         Mover { level: model.level, engine, kernel, features: model.features }
     }
 

@@ -2,10 +2,11 @@
 //! plain move.
 
 use super::lanes::bits_for;
-use super::successors::{Mark, Successors};
+use super::successors::{Mark, Successors, Traits};
 use crate::level::{Cell, Colour, Level, Move, Piece, Position, Status};
+use crate::model::Model;
 
-/// A key holds the pieces, then one bit for each pit and pickup. The pieces are a list of cells and
+/// A key holds the pieces, then one bit for each cell that can be used up. The pieces are a list of cells and
 /// colours, or a bit for each cell and then the colours in order, whichever is shorter.
 pub(super) struct Plain<'a> {
     level: &'a Level,
@@ -14,8 +15,10 @@ pub(super) struct Plain<'a> {
     colour_bits: usize,
     /// The bits of a cell in a list, where 0 is no piece. `None` for a bit for each cell.
     cell_bits: Option<usize>,
-    /// Where the pits and pickups begin.
+    /// Where the bits for what is used up begin.
     piece_bits: usize,
+    /// It does not look for crossings: where there can be any, every move is marked as one.
+    crossing: u8,
 }
 
 fn write(key: &mut [u64], at: usize, value: usize) {
@@ -31,7 +34,7 @@ fn read(key: &[u64], at: usize, bits: usize) -> usize {
 }
 
 impl<'a> Plain<'a> {
-    pub(super) fn new(level: &'a Level) -> Self {
+    pub(super) fn new(&Model { level, features, .. }: &Model<'a>) -> Self {
         let colours = level.piece_colours();
         let (cells, pieces) = (level.width() * level.height(), level.pieces().len());
         let colour_bits = bits_for(colours.len().saturating_sub(1));
@@ -43,6 +46,7 @@ impl<'a> Plain<'a> {
             colour_bits,
             cell_bits: (as_list <= cells).then_some(bits_for(cells)),
             piece_bits: as_list.min(cells) + pieces * colour_bits,
+            crossing: if Traits::of(features).crosses { Mark::CROSSING } else { 0 },
         }
     }
 
@@ -101,7 +105,7 @@ impl<'a> Plain<'a> {
                 let sizes = |position: &Position| (position.pieces.len(), position.spent.len());
                 let event = if sizes(&after) == sizes(&position) { 0 } else { Mark::EVENT };
                 out.marks[at] = Mark(match status {
-                    Status::Playing => event,
+                    Status::Playing => event | self.crossing,
                     Status::Won => event | Mark::WON,
                     Status::Lost => Mark::LOST,
                 });

@@ -12,6 +12,7 @@ impl Mark {
     pub(super) const WON: u8 = 2;
     pub(super) const EVENT: u8 = 4;
     pub(super) const LOOSE: u8 = 8;
+    pub(super) const CROSSING: u8 = 16;
 
     /// The move loses, and its key means nothing.
     pub(crate) fn is_lost(self) -> bool {
@@ -22,9 +23,15 @@ impl Mark {
         self.0 & (Self::LOST | Self::WON) == Self::WON
     }
 
-    /// A piece left or merged, or a pickup was taken. No move undoes that.
+    /// A piece left or merged, or something was used up. No move undoes that.
     pub(crate) fn is_event(self) -> bool {
         self.0 & Self::EVENT != 0
+    }
+
+    /// A piece entered or left a one-way tile, or left a gate, or a door opened or shut. A kernel may
+    /// say so of other moves too.
+    pub(crate) fn is_crossing(self) -> bool {
+        self.0 & Self::CROSSING != 0
     }
 
     /// The game goes on, no event has happened since the start, and both moves across this one would
@@ -44,7 +51,14 @@ pub(crate) struct Successors {
 /// The rules under which no move has an event: no piece can go, and nothing can be used up.
 pub(super) const UNEVENTFUL: Features = {
     use Feature::*;
-    Features::CLASSIC.without(&[OpenEdge, Merge, Hole, ColouredHole, Pit, Pickup])
+    (Features::CLASSIC.without(&[OpenEdge, Merge, Hole, ColouredHole, Pit, Pickup]))
+        .with(&[Outside, OneWay, ShutGate, Door, Button])
+};
+
+/// The rules under which a move has no crossing unless it, or an earlier move, has an event.
+const TWO_WAY: Features = {
+    use Feature::*;
+    Features::CLASSIC.with(&[Wrap, Outside, Portal, Spike, Gate, Button, Key])
 };
 
 /// Which marks a level's moves can have, so that a kernel can skip the work for the others.
@@ -52,15 +66,22 @@ pub(super) const UNEVENTFUL: Features = {
 pub(super) struct Traits {
     /// An event is possible.
     pub(super) eventful: bool,
-    /// Every move leaves its pieces at rest in its direction, so loose positions are worth marking.
+    /// Every move leaves its pieces at rest in its direction, and it may have a crossing. Only then
+    /// are crossings marked.
+    pub(super) crosses: bool,
+    /// Every move leaves its pieces at rest in its direction, and up to the first event none has a
+    /// crossing. Only then are loose positions marked.
     pub(super) settles: bool,
 }
 
 impl Traits {
     pub(super) fn of(features: Features) -> Self {
+        let is_two_way = TWO_WAY.covers(features);
+        let rests = features.has(Feature::Slide) && !features.has(Feature::Stop);
         Traits {
             eventful: !UNEVENTFUL.covers(features),
-            settles: features.has(Feature::Slide) && !features.has(Feature::Stop),
+            crosses: rests && (!is_two_way || features.has(Feature::Gate)),
+            settles: rests && is_two_way,
         }
     }
 }

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Mover, Successors};
 use crate::level::{Level, Move, Position, Status, random};
-use crate::model::Model;
+use crate::model::{Feature, Model};
 use crate::runtime::Kernel;
 
 /// The positions of a few random games, which are not a whole number of vectors.
@@ -41,6 +41,13 @@ fn agrees(mover: &Mover, level: &Level, positions: &[Position], case: &str) {
         assert_eq!(key, mover.pack(&after), "{}", case());
         assert_eq!(mark.is_won(), status == Status::Won, "{}", case());
         assert_eq!(mark.is_event(), sizes(&after) != sizes(from), "{}", case());
+        let settles = mover.features().has(Feature::Slide) && !mover.features().has(Feature::Stop);
+        if settles && status == Status::Playing && !mark.is_event() && !mark.is_crossing() {
+            let back = |position| level.play(position, direction.opposite());
+            assert_eq!(level.play(&after, direction).0, after, "{}", case());
+            assert_eq!(back(&after).1, back(from).1, "{}", case());
+            assert!(back(from).1 == Status::Lost || back(&after) == back(from), "{}", case());
+        }
         if mark.is_loose() {
             assert_eq!(sizes(&after), sizes(&level.start()), "{}", case());
             assert!(
@@ -78,7 +85,7 @@ fn check(seeds: u64, sides: RangeInclusive<usize>, pieces: RangeInclusive<usize>
 
 #[test]
 fn small_boards_move_as_the_plain_move_does() {
-    check(1200, 1..=8, 0..=12, "bitboard");
+    check(3000, 1..=8, 0..=12, "bitboard");
 }
 
 #[test]
@@ -88,7 +95,7 @@ fn full_words_and_crowded_boards_move_as_the_plain_move_does() {
 
 #[test]
 fn larger_boards_move_as_the_plain_move_does() {
-    check(800, 7..=17, 1..=20, "list");
+    check(1600, 7..=17, 1..=20, "list");
 }
 
 #[test]

@@ -1,14 +1,15 @@
 //! The moves of a lone piece, renumbered for the engines that hold a list of pieces.
 //!
-//! A *slot* numbers the cells that are not walls, row by row. For each direction a *rank* numbers them
-//! again, line by line and the furthest along first, so that a piece advances by counting down.
+//! A *slot* numbers the cells that are ground, row by row. For each direction a *rank* numbers them
+//! again, track by track and the furthest along first, so that a piece advances by counting down. The
+//! head of a ring has two ranks: a piece starts from the higher and arrives at the lower.
 //!
-//! Taking pieces by rising rank is then the order of the rules. A piece ends at its lone *reach*, or
+//! Where every ring is like a path, pieces may then move one at a time, by rising rank. A piece ends at its lone *reach*, or
 //! just behind the last piece that halted, whichever is the higher rank: a piece that halted in another
-//! line, or beyond a wall, stop or hole, has a rank below that reach and so changes nothing.
+//! track, or beyond a wall, stop or hole, has a rank below that reach and so changes nothing.
 
 use crate::level::{Cell, Collision, Colour, Level, Move, Tile};
-use crate::model::{Goal, LoneMove, Model, lone_moves};
+use crate::model::{Goal, LoneMove, Model, lone_moves, rings};
 
 /// The low bits of a table entry hold a slot or a rank, and the high bits a code.
 pub(super) const CODE_SHIFT: usize = 24;
@@ -28,6 +29,8 @@ pub(super) struct Track {
     pub(super) reach: Vec<u32>,
     /// By rank.
     pub(super) slot: Vec<u32>,
+    /// The rank of a piece that has left or merged. It is the highest.
+    pub(super) gone: u32,
 }
 
 #[derive(Default)]
@@ -46,7 +49,7 @@ pub(crate) struct Tracks {
 impl Tracks {
     /// About the memory that the tables of a level take.
     pub(crate) fn bytes(level: &Level) -> u64 {
-        60 * (level.width() * level.height()) as u64
+        (if level.has_jumps() { 100 } else { 60 }) * (level.width() * level.height()) as u64
     }
 
     /// Makes the tables of a level, in the memory of the last level's. The caller has checked that
@@ -60,7 +63,7 @@ impl Tracks {
         self.targets.clear();
         for (cell, tile) in level.tiles() {
             self.slots.push(self.cells.len() as u32);
-            if tile != Tile::Wall {
+            if tile.is_ground() {
                 self.cells.push(cell);
                 self.targets.push(if let Tile::Target(wanted) = tile {
                     self.code(wanted)
@@ -78,10 +81,15 @@ impl Tracks {
     }
 
     fn lay(&self, track: &mut Track, level: &Level, direction: Move) {
-        for table in [&mut track.rank, &mut track.reach, &mut track.slot] {
+        let heads = if level.has_jumps() { rings(level, direction).count() } else { 0 };
+        track.gone = self.gone() + heads as u32;
+        let fill = |table: &mut Vec<u32>, last: u32, value| {
             table.clear();
-            table.resize(self.cells.len() + 1, self.gone());
-        }
+            table.resize(last as usize + 1, value);
+        };
+        fill(&mut track.rank, self.gone(), track.gone);
+        fill(&mut track.reach, track.gone, track.gone);
+        fill(&mut track.slot, track.gone, self.gone());
         let mut rank = 0;
         lone_moves(level, direction, |LoneMove { from, steps, leaves, hole_colour, .. }| {
             let exit = if leaves { self.code(hole_colour) } else { 0 };
@@ -103,7 +111,7 @@ impl Tracks {
         self.slots[cell.index()]
     }
 
-    /// The slot, and the rank, of a piece that has left or merged. It is the highest.
+    /// The slot of a piece that has left or merged. It is the highest.
     pub(crate) fn gone(&self) -> u32 {
         self.cells.len() as u32
     }
@@ -121,7 +129,7 @@ impl Tracks {
         (pieces.map(|piece| piece.0), pieces.map(|piece| piece.1))
     }
 
-    /// Moves up to three pieces on a board with no pit or pickup. `None` is a loss. Pieces of one
+    /// Moves up to three pieces on a board whose ground never changes. `None` is a loss. Pieces of one
     /// colour id come back in the order of their slots.
     #[inline(always)]
     pub(crate) fn move_few<const N: usize>(
@@ -136,7 +144,7 @@ impl Tracks {
         sort_few(&mut turns, |_| true);
         let (mut after, mut front, mut front_colour_id) = ([self.gone(); N], 0, 0);
         let mut count = 0;
-        for turn in turns.into_iter().filter(|turn| turn >> 2 != self.gone()) {
+        for turn in turns.into_iter().filter(|turn| turn >> 2 != track.gone) {
             let (piece, entry) = (turn as usize & 3, track.reach[turn as usize >> 2]);
             let (reach, exit, colour_id) =
                 (entry & NUMBER_MASK, entry >> CODE_SHIFT, colour_ids[piece]);

@@ -133,6 +133,16 @@ impl Tile {
         matches!(self, Tile::Hole(_) | Tile::Spike(_))
     }
 
+    /// Whether it is floor in some positions and a wall in others.
+    pub(crate) fn can_be_shut(self) -> bool {
+        matches!(self, Tile::Gate | Tile::Door(_))
+    }
+
+    /// Whether a piece that has left it may be unable to come back by the opposite move.
+    pub(crate) fn has_no_way_back(self) -> bool {
+        matches!(self, Tile::OneWay(_) | Tile::Gate | Tile::ShutGate)
+    }
+
     /// Whether a piece that moves this way may enter it. A door may, as far as the tile can tell.
     pub(crate) fn admits(self, direction: Move) -> bool {
         use Tile::*;

@@ -1,13 +1,20 @@
 //! Where a move takes a piece that is alone on the board. Every table of that is filled from here.
 
-use super::Features;
+use std::convert::Infallible;
+
+use super::{Features, Place, in_order};
 use crate::level::{Ahead, Cell, Colour, Level, Motion, Move, Tile};
 
 /// A piece that enters a cell and goes on ends where one that starts there does, so each cell takes
 /// its end from the cell ahead. A caller's own `COVERS` must lie within this.
-const COVERS: Features = Features::CLASSIC;
+const COVERS: Features = {
+    use super::Feature::*;
+    Features::CLASSIC
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+};
 
-/// One move of a lone piece. Pits and pickups count as floor.
+/// One move of a lone piece. Doors count as floor, and so does all that can be used up. On a ring it
+/// is the move along the cut track, which may differ unless the ring is like a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct LoneMove {
     pub(crate) from: Cell,
@@ -22,26 +29,7 @@ pub(crate) struct LoneMove {
     pub(crate) hole_colour: Option<Colour>,
 }
 
-/// The cells of each row or column, the furthest along `direction` first. Under `Left` that is the
-/// order of the cells, and under `Right` its reverse.
-#[inline(always)]
-pub(crate) fn lines(
-    level: &Level,
-    direction: Move,
-) -> impl Iterator<Item = impl Iterator<Item = Cell>> {
-    let (height, width) = (level.height(), level.width());
-    let ((count, line_stride), (length, stride)) = match direction.is_vertical() {
-        true => ((width, 1), (height, width)),
-        false => ((height, width), (width, 1)),
-    };
-    let (last, ascends) = (height * width - 1, direction.ascends());
-    (0..count).map(move |line| {
-        let indices = (0..length).map(move |place| line * line_stride + place * stride);
-        indices.map(move |index| Cell::new(if ascends { last - index } else { index }))
-    })
-}
-
-/// Calls `visit` for each cell that is not a wall, in the order of [`lines`].
+/// Calls `visit` for each cell [`in_order`]. The head of a ring comes twice, and its move is the second.
 #[inline(always)]
 pub(crate) fn lone_moves(level: &Level, direction: Move, mut visit: impl FnMut(LoneMove)) {
     debug_assert!(direction != Move::Up || COVERS.covers(Features::of(level)));
@@ -54,16 +42,12 @@ pub(crate) fn lone_moves(level: &Level, direction: Move, mut visit: impl FnMut(L
         hole_colour: None,
     };
     let (slides, mut last) = (level.rules().motion == Motion::Slide, resting(Cell::new(0)));
-    for line in lines(level, direction) {
-        // `Level::ahead` divides by the width, so it is asked only at the edge.
-        let mut ahead = None;
-        for from in line {
-            if level.tile(from) == Tile::Wall {
-                ahead = Some(Ahead::Blocked);
-                continue;
-            }
-            last = match ahead.unwrap_or_else(|| level.ahead(from, direction)) {
-                _ if level.draft().has_thin_wall(from, direction) => resting(from),
+    let Ok(()) = in_order::<Infallible>(
+        level,
+        direction,
+        #[inline(always)]
+        |Place { cell: from, ahead, .. }| {
+            last = match ahead {
                 Ahead::Blocked => resting(from),
                 Ahead::Off => LoneMove { leaves: true, ..resting(from) },
                 Ahead::Cell(next) => {
@@ -71,6 +55,7 @@ pub(crate) fn lone_moves(level: &Level, direction: Move, mut visit: impl FnMut(L
                         Tile::Hole(hole_colour) => {
                             LoneMove { leaves: true, hole_colour, ..resting(next) }
                         }
+                        Tile::Spike(_) => LoneMove { leaves: true, ..resting(next) },
                         tile if slides && tile != Tile::Stop => last,
                         _ => resting(next),
                     };
@@ -78,29 +63,38 @@ pub(crate) fn lone_moves(level: &Level, direction: Move, mut visit: impl FnMut(L
                 }
             };
             visit(last);
-            ahead = Some(Ahead::Cell(from));
-        }
-    }
+            Ok(())
+        },
+    );
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{COVERS, Features, lone_moves};
+    use std::collections::BTreeMap;
+
+    use super::lone_moves;
     use crate::level::{Colour, Fate, Move, Piece, Position, Tile, random};
 
     #[test]
     fn a_lone_piece_goes_where_the_plain_move_takes_it() {
         let mut compared = 0;
-        let levels = (0..400).map(|seed| random::level(seed, 1..=7, 0..=0));
-        for level in levels.filter(|level| COVERS.covers(Features::of(level))) {
-            let spent = level.cells_where(Tile::can_be_spent);
+        for level in (0..400).map(|seed| random::level(seed, 1..=7, 0..=0)) {
+            let mut bare = level.draft().clone();
+            let is_floor = |tile: &&mut Tile| tile.can_be_spent() || tile.can_be_shut();
+            bare.tiles.iter_mut().filter(is_floor).for_each(|tile| *tile = Tile::Floor);
+            let bare = bare.finish().unwrap();
             for direction in Move::ALL {
-                lone_moves(&level, direction, |lone| {
-                    let piece = Piece { cell: lone.from, colour: Colour::RED };
-                    level.travel(&Position::new(vec![piece], spent.clone()), direction, |plain| {
-                        let (from, to) = (level.row_column(lone.from), level.row_column(plain.to));
-                        let steps = from.0.abs_diff(to.0) + from.1.abs_diff(to.1);
-                        assert_eq!((lone.to, lone.steps as usize), (plain.to, steps), "{level}");
+                let rings = crate::model::rings(&level, direction);
+                let unlike = rings.filter(|ring| !ring.is_like_a_path).flat_map(|ring| ring.cells);
+                let mut moves = BTreeMap::new();
+                lone_moves(&level, direction, |lone| _ = moves.insert(lone.from, lone));
+                unlike.for_each(|cell| _ = moves.remove(&cell));
+                for (cell, lone) in moves {
+                    let piece = Piece { cell, colour: Colour::RED };
+                    bare.travel(&Position::new(vec![piece], vec![]), direction, |plain| {
+                        if plain.fate != Fate::Endless {
+                            assert_eq!((lone.to, lone.steps), (plain.to, plain.steps), "{level}");
+                        }
                         assert_eq!(lone.leaves, plain.fate != Fate::Halted, "{level}");
                         assert_eq!(
                             !piece.colour.fits(lone.hole_colour),
@@ -108,7 +102,7 @@ mod tests {
                         );
                         compared += 1;
                     });
-                });
+                }
             }
         }
         assert!(compared > 10_000, "{compared}");

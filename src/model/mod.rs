@@ -7,10 +7,12 @@
 mod features;
 mod goal;
 mod lone;
+mod order;
 
 pub(crate) use features::{Feature, Features};
 pub(crate) use goal::Goal;
-pub(crate) use lone::{LoneMove, lines, lone_moves};
+pub(crate) use lone::{LoneMove, lone_moves};
+pub(crate) use order::{Place, in_order, rings};
 
 use crate::level::Level;
 

@@ -5,11 +5,17 @@ use std::cell::RefCell;
 use super::outcome::Unfinished;
 use super::task::{Aim, Ending, Method, Task};
 use crate::kernel::Tracks;
-use crate::level::{Move, Tile};
+use crate::level::Move;
 use crate::model::{Feature, Features};
 
 /// The rules of `Tracks::move_few`. A placing is the whole position only if nothing can be used up.
-const COVERS: Features = Features::CLASSIC.without(&[Feature::Pit, Feature::Pickup]);
+/// With no pit, door or gate, every ring is like a path.
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .without(&[Pit, Pickup])
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, ShutGate, Button])
+};
 const MOST_INDEX_BITS: u32 = 24;
 /// With several pieces and more positions than this, batches on all cores are faster.
 const MOST_POSITIONS: usize = 1 << 17;
@@ -45,9 +51,10 @@ pub(super) fn search(task: &Task) -> Result<Option<Ending>, Unfinished> {
     if !(1..=3).contains(&pieces) || !COVERS.covers(task.model.features) {
         return Ok(None);
     }
-    let slots = level.tiles().filter(|&(_, tile)| tile != Tile::Wall).count();
+    let slots = level.tiles().filter(|&(_, tile)| tile.is_ground()).count();
     let slot_bits = slots.ilog2() + 1;
-    if pieces * slot_bits > MOST_INDEX_BITS {
+    // The heads of rings may double the ranks, which have as many bits.
+    if (pieces * slot_bits).max(slot_bits + u32::from(level.has_jumps())) > MOST_INDEX_BITS {
         return Ok(None);
     }
     let words = (1usize << (pieces * slot_bits)).div_ceil(64);

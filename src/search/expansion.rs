@@ -1,7 +1,6 @@
 //! Moves a batch of positions, and leaves out the moves and look-ups that cannot find anything new.
 //!
-//! Both savings hold under the classic rules where pieces slide and there are no stops. *Event* and
-//! *loose* are as [`Mark`] defines them. Take `U` and `D`; `L` and `R` are alike.
+//! Both savings hold where pieces slide and there are no stops. *Event*, *crossing* and *loose* are as [`Mark`] defines them. Take `U` and `D`; `L` and `R` are alike.
 //!
 //! ```text
 //!  p    U(p)  D(p)
@@ -15,17 +14,28 @@
 //! and has passed nothing that it could use. So from `U(p)`, `U` changes nothing and `D` gives `D(p)`,
 //! which was found together with `U(p)`. Only `L` and `R` need trying.
 //!
+//! A run may lead over an edge or through portals, since `D` follows it back the same way. It cannot
+//! be a ring, where each piece leaves or shuts a gate, which is an event. No piece passes a spike. But
+//! `D` cannot go back over a one-way tile or a gate, and meets other walls if a door has changed. So
+//! `U` must have no crossing either.
+//!
 //! **Twins.** If `U(p)` and `D(p)` are both loose, neither is the result of `L` or `R`, which leave
 //! their pieces at rest. No event has happened on the way to them, so whatever leads to one of them
 //! has its pieces in the same runs and order as `p`, and leads to the other too. They are new
 //! together or not at all, so only `U(p)` is looked up and stored. The start is the exception, as
-//! no move leads to it: its own successors are therefore all stored.
+//! no move leads to it: its own successors are therefore all stored. The argument needs that
+//! no move without an event has a crossing, and otherwise no position is marked as loose.
 
 use crate::kernel::{Mark, Mover, Successors};
 use crate::level::Move;
 use crate::model::{Feature, Features};
 
-const COVERS: Features = Features::CLASSIC.without(&[Feature::Step, Feature::Stop]);
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .without(&[Step, Stop])
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+};
 
 /// The moves that are worth trying from a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -86,7 +96,8 @@ impl Tag {
 
     #[inline(always)]
     fn after(mark: Mark, settled: MoveSet) -> u8 {
-        let move_set = if mark.is_event() { MoveSet::Open as u8 } else { settled as u8 };
+        let is_open = mark.is_event() | mark.is_crossing();
+        let move_set = if is_open { MoveSet::Open as u8 } else { settled as u8 };
         move_set | (u8::from(mark.is_won()) * Self::WON) | (u8::from(mark.is_lost()) * Self::SKIP)
     }
 }

@@ -2,16 +2,11 @@
 
 use super::solutions;
 use crate::design::graph::Explorer;
-use crate::level::{Cell, Level, Move, Tile};
-use crate::model::{Feature, Features};
+use crate::level::{Cell, Edge, Level, Move, Tile};
 use crate::runtime::{Context, Stop};
 
 /// The work of a bounded effort, in positions visited. Copying and replaying a level count too.
 const BOUNDED_WORK: u64 = 2_000_000;
-
-/// Under these, the edge blocks just as a thin wall on it would, so such walls are left out. Every
-/// other part is judged by a replay and a search, which hold under any rules.
-const COVERS: Features = Features::CLASSIC.without(&[Feature::OpenEdge]);
 
 /// A wall or a piece that a level can do without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -130,7 +125,7 @@ pub(super) fn parts(level: &Level) -> impl Iterator<Item = IdlePart> {
     let is_framed = level.tiles().all(|(cell, tile)| tile == Tile::Wall || !draft.is_outer(cell));
     let walls = (level.tiles())
         .filter(move |&(cell, tile)| tile == Tile::Wall && !(is_framed && draft.is_outer(cell)));
-    let edge_blocks = COVERS.covers(Features::of(level));
+    let edge_blocks = level.rules().edge == Edge::Wall;
     let is_listed = move |&(cell, side): &(Cell, Move)| {
         draft.has_thin_wall(cell, side)
             && draft.neighbour(cell, side).map_or(!edge_blocks, |_| side.ascends())

@@ -4,7 +4,7 @@ use super::{Engine, Filter, Histogram, Visit};
 use crate::design::graph::{Distance, Explorer};
 use crate::design::template::{Layout, PieceSet, Template, arrangements};
 use crate::level::{Piece, Position, Tile};
-use crate::model::Features;
+use crate::model::{Feature, Features};
 use crate::runtime::{Context, Stop};
 
 /// Searches from all starts with the same pieces at once, then backwards from the wins.
@@ -86,7 +86,11 @@ pub(in crate::design) struct Nearby<'a> {
 
 impl<'a> Nearby<'a> {
     /// Under these, a position in which nothing is spent plays just as a start with its pieces does.
-    const COVERS: Features = Features::CLASSIC;
+    const COVERS: Features = {
+        use Feature::*;
+        Features::CLASSIC
+            .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+    };
 
     pub(in crate::design) fn new(template: &'a Template, most_positions: usize) -> Self {
         Nearby { template, most_positions, starts: Vec::new() }

@@ -95,5 +95,13 @@ fn parse_entry(entry: &str, level: &Level) -> Result<Entry, String> {
         return Err("floor is what the kit leaves over".to_owned());
     }
     let (least, most) = parse_range(counts)?.into_inner();
+    if matches!(symbol.tile, Tile::Portal(_)) && most > 0 {
+        if level.tiles().any(|(_, tile)| tile == symbol.tile) {
+            return Err("the template has both portals of this name already".to_owned());
+        }
+        if (least, most) != (2, 2) {
+            return Err(format!("a portal has exactly one partner: write `{character}=2`"));
+        }
+    }
     Ok(Entry { character, symbol, least, most })
 }

@@ -5,11 +5,14 @@
 use super::counting::{binomial, compositions};
 use super::{Assignment, Template};
 use crate::level::Symmetry;
-use crate::model::Features;
+use crate::model::{Feature, Features};
 
 /// None of these favours a direction. So if a rotation or reflection leaves the template as it is,
 /// it turns each layout into another of the same kit, and each solution into one of the same length.
-const COVERS: Features = Features::CLASSIC;
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC.with(&[Wrap, Outside, Portal, Gate, ShutGate, Door, Button, Key])
+};
 const MOST_COMPOSITIONS: usize = 1 << 20;
 
 #[derive(Clone, Debug)]

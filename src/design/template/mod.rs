@@ -152,11 +152,15 @@ impl Template {
         counting::placements(&self.kit, self.floor.len())
     }
 
-    /// The [warnings](Level::warnings) that hold even for a board with one of everything in the kit.
+    /// The [warnings](Level::warnings) that hold even for a board with some of everything in the kit.
     pub fn warnings(&self) -> Vec<String> {
         let mut assignment = vec![0; self.floor.len()];
-        let kinds = (1..).zip(&self.kit).filter(|(_, entry)| entry.most > 0);
-        assignment.iter_mut().zip(kinds).for_each(|(choice, (kind, _))| *choice = kind);
+        // What the kit must lay comes first, since only that is sure to find room.
+        let entries = || (1..).zip(&self.kit);
+        let needed = entries().flat_map(|(kind, entry)| std::iter::repeat_n(kind, entry.least));
+        let optional = entries().filter(|(_, entry)| entry.least == 0 && entry.most > 0);
+        let kinds = needed.chain(optional.map(|(kind, _)| kind));
+        assignment.iter_mut().zip(kinds).for_each(|(choice, kind)| *choice = kind);
         self.layout(&assignment).level.warnings()
     }
 

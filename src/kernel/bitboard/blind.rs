@@ -12,9 +12,11 @@ use super::{Bitboard, Boards, MOST_WORDS};
 use crate::kernel::lanes::{self, LANES, Lanes};
 use crate::kernel::successors::{Mark, Successors, UNEVENTFUL};
 use crate::level::Move;
-use crate::model::Features;
+use crate::model::{Feature, Features};
 
-pub(super) const COVERS: Features = UNEVENTFUL;
+/// The moves here are those of a `Heading`.
+pub(super) const COVERS: Features =
+    UNEVENTFUL.without(&[Feature::OneWay, Feature::ShutGate, Feature::Door]);
 
 impl Bitboard {
     /// How many of `directions`, from the first, must be made with colours. The rest keep the list.
@@ -44,9 +46,10 @@ impl Bitboard {
             let before =
                 Boards::<0> { pieces: self.layout.taken_cells(key).stored(), ..Boards::empty() };
             for (turn, &direction) in directions.iter().enumerate().skip(first_turn) {
-                let mut moved = self.shift(before, self.headings[direction.index()]);
+                let mut moved = self.shift(before, &mut { self.headings[direction.index()] });
                 moved.boards.pieces = moved.boards.pieces.stored();
-                let marks = self.judge(&moved, before.spent, direction).stored();
+                let unrest = self.unrest(moved.boards.pieces, direction);
+                let marks = self.judge(&moved, before.spent, unrest).stored();
                 if (marks & u64::from(Mark::WON)).any() && self.goal.colour_bits() > 0 {
                     return false;
                 }

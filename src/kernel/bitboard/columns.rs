@@ -38,7 +38,7 @@ impl Bitboard {
     ) {
         let mut cells = [members.gone; 65];
         cells.iter_mut().zip(&self.cells).for_each(|(to, cell)| *to = cell.index() as u32);
-        let spendable = (columns.spent_words > 0).then(|| Squeeze::new(self.pits | self.pickups));
+        let spendable = (columns.spent_words > 0).then(|| Squeeze::new(self.spendable));
         for (first, keys) in (0..).step_by(LANES).zip(keys.chunks(LANES * self.words())) {
             let (boards, used) = (self.layout.unpack::<PLANES>(keys), keys.len() / self.words());
             for (colour_id, &colour) in self.goal.colours.iter().enumerate() {

@@ -2,18 +2,32 @@
 
 mod blind;
 mod columns;
+mod course;
 mod key;
 mod shift;
+mod winding;
 
 use super::lanes::{self, LANES, Lanes};
 use super::successors::{Mark, Successors, Traits};
 use crate::level::{Ahead, Cell, Collision, Level, Motion, Move, Piece, Position, Tile};
-use crate::model::{Features, Goal, Model};
+use crate::model::{Feature, Features, Goal, Model};
 use crate::runtime::Kernel;
+use course::Course;
 use key::Layout;
+use shift::Moved;
+use winding::Winding;
 
 /// The rules that `shift` and `judge` carry out.
-const COVERS: Features = Features::CLASSIC;
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+};
+/// The rules whose course is a [`Heading`]. The others take a [`Winding`].
+const STRAIGHT: Features = {
+    use Feature::*;
+    Features::CLASSIC.with(&[Outside, Spike, Button, Key])
+};
 const MOST_PLANES: usize = 3;
 const MOST_WORDS: usize = MOST_PLANES + 2;
 
@@ -72,10 +86,13 @@ pub(super) struct Bitboard {
     /// The level's cell for each bit.
     cells: Vec<Cell>,
     headings: [Heading; 4],
+    winding: Option<Winding>,
+    /// With the spikes, which `open` lets a piece enter only by their points.
     holes: u64,
     pits: u64,
     stops: u64,
     pickups: u64,
+    spendable: u64,
     targets: u64,
     /// Where a piece loses the game by sinking.
     fatal: ByColour,
@@ -89,10 +106,10 @@ pub(super) struct Bitboard {
     layout: Layout,
 }
 
-/// The cells of the smallest rectangle outside which all is wall, and its width.
+/// The cells of the smallest rectangle outside which there is no ground, and its width.
 fn inside_border(level: &Level) -> Option<(Vec<Cell>, usize)> {
     let (mut top, mut bottom, mut left, mut right) = (usize::MAX, 0, usize::MAX, 0);
-    for (cell, _) in level.tiles().filter(|&(_, tile)| tile != Tile::Wall) {
+    for (cell, _) in level.tiles().filter(|&(_, tile)| tile.is_ground()) {
         let (row, column) = level.row_column(cell);
         (top, bottom, left, right) = (top.min(row), row, left.min(column), right.max(column));
         if (bottom - top + 1) * (right - left + 1) > 64 {
@@ -104,6 +121,11 @@ fn inside_border(level: &Level) -> Option<(Vec<Cell>, usize)> {
     Some(((top..=bottom).flat_map(row).collect(), width))
 }
 
+/// The bits of those of `cells` that are wanted.
+fn set_of(cells: &[Cell], wanted: impl Fn(Cell) -> bool) -> u64 {
+    cells.iter().rev().fold(0, |set, &cell| set << 1 | u64::from(wanted(cell)))
+}
+
 impl Bitboard {
     pub(super) fn new(model: &Model, kernel: Kernel) -> Option<Self> {
         let Model { level, features, ref goal } = *model;
@@ -112,13 +134,14 @@ impl Bitboard {
             return None;
         }
         let (cells, width) = inside_border(level)?;
-        let cells_where = |wanted: &dyn Fn(Cell) -> bool| {
-            cells.iter().rev().fold(0, |set, &cell| set << 1 | u64::from(wanted(cell)))
-        };
+        let cells_where = |wanted: &dyn Fn(Cell) -> bool| set_of(&cells, wanted);
         let tiles = |wanted: &dyn Fn(Tile) -> bool| cells_where(&|cell| wanted(level.tile(cell)));
         let heading = |direction: Move| {
             let stride = if direction.is_vertical() { width % 64 } else { 1 };
-            let is_floor = |cell| matches!(level.tile(cell), Tile::Floor | Tile::Target(_));
+            let is_floor = |cell| {
+                use Tile::*;
+                matches!(level.tile(cell), Floor | Target(_) | OneWay(_) | Door(_) | Button(_))
+            };
             let is_clear = |cell| {
                 level.tile(cell) != Tile::Stop
                     && matches!(level.ahead(cell, direction), Ahead::Cell(next) if is_floor(next))
@@ -143,17 +166,20 @@ impl Bitboard {
                     &|tile| matches!(tile, Tile::Hole(wanted) | Tile::Pit(wanted) if !colour.fits(wanted)),
                 );
         }
-        let resting = tiles(&|tile| !matches!(tile, Tile::Wall | Tile::Hole(_)));
+        let resting = tiles(&|tile| tile.is_ground() && !tile.is_bottomless());
+        let (headings, spendable) = (Move::ALL.map(heading), tiles(&Tile::can_be_spent));
         Some(Bitboard {
             traits: Traits::of(features),
             is_colour_blind: blind::COVERS.covers(features),
             motion: level.rules().motion,
             collision: level.rules().collision,
-            headings: Move::ALL.map(heading),
-            holes: tiles(&|tile| matches!(tile, Tile::Hole(_))),
+            headings,
+            winding: (!STRAIGHT.covers(features)).then(|| Winding::new(level, &cells, headings)),
+            holes: tiles(&Tile::is_bottomless),
             pits: tiles(&|tile| matches!(tile, Tile::Pit(_))),
             stops: tiles(&|tile| tile == Tile::Stop),
             pickups: tiles(&|tile| tile == Tile::Pickup),
+            spendable,
             targets: tiles(&|tile| matches!(tile, Tile::Target(_))),
             fatal,
             kept,
@@ -163,7 +189,7 @@ impl Bitboard {
             piece_count: level.pieces().len() as u32,
             layout: Layout::new(
                 resting,
-                tiles(&Tile::can_be_spent),
+                spendable,
                 level.pieces().len(),
                 goal.colour_bits(),
                 kernel,
@@ -219,6 +245,12 @@ impl Bitboard {
         directions: &[Move],
         out: &mut Successors,
     ) {
+        if let Some(winding) = &self.winding {
+            return match self.goal.colour_bits() {
+                0 | 1 => self.expand_winding::<1>(winding, kernel, keys, directions, out),
+                _ => self.expand_winding::<MOST_PLANES>(winding, kernel, keys, directions, out),
+            };
+        }
         let coloured = self.coloured_moves(directions);
         let are_others_done = coloured < directions.len()
             && kernel.dispatch(
@@ -228,27 +260,67 @@ impl Bitboard {
         let directions = if are_others_done { &directions[..coloured] } else { directions };
         match self.goal.colour_bits() {
             _ if directions.is_empty() => {}
-            0 | 1 => kernel.dispatch(
-                #[inline(always)]
-                || self.expand_with::<1>(keys, directions, out),
-            ),
-            2 => kernel.dispatch(
-                #[inline(always)]
-                || self.expand_with::<2>(keys, directions, out),
-            ),
-            _ => kernel.dispatch(
-                #[inline(always)]
-                || self.expand_with::<3>(keys, directions, out),
-            ),
+            0 | 1 => self.expand_straight::<1>(kernel, keys, directions, out),
+            2 => self.expand_straight::<2>(kernel, keys, directions, out),
+            _ => self.expand_straight::<3>(kernel, keys, directions, out),
         }
     }
 
+    fn expand_straight<const PLANES: usize>(
+        &self,
+        kernel: Kernel,
+        keys: &[u64],
+        directions: &[Move],
+        out: &mut Successors,
+    ) {
+        kernel.dispatch(
+            #[inline(always)]
+            || {
+                self.expand_by::<PLANES>(
+                    keys,
+                    directions,
+                    out,
+                    #[inline(always)]
+                    |before, direction| {
+                        let moved = self.shift(before, &mut { self.headings[direction.index()] });
+                        let unrest = self.unrest(moved.boards.pieces, direction);
+                        (moved.boards, self.judge(&moved, before.spent, unrest))
+                    },
+                )
+            },
+        )
+    }
+
+    fn expand_winding<const PLANES: usize>(
+        &self,
+        winding: &Winding,
+        kernel: Kernel,
+        keys: &[u64],
+        directions: &[Move],
+        out: &mut Successors,
+    ) {
+        kernel.dispatch(
+            #[inline(always)]
+            || {
+                self.expand_by::<PLANES>(
+                    keys,
+                    directions,
+                    out,
+                    #[inline(always)]
+                    |before, direction| winding.shift(self, before, direction),
+                )
+            },
+        )
+    }
+
+    /// `shift` makes one move, and gives its marks.
     #[inline(always)]
-    fn expand_with<const PLANES: usize>(
+    fn expand_by<const PLANES: usize>(
         &self,
         keys: &[u64],
         directions: &[Move],
         out: &mut Successors,
+        shift: impl Fn(Boards<PLANES>, Move) -> (Boards<PLANES>, Lanes<u64>),
     ) {
         let words = self.words();
         let count = keys.len() / words;
@@ -257,23 +329,33 @@ impl Bitboard {
             let before = self.layout.unpack::<PLANES>(&keys[first * words..][..used * words]);
             for (turn, &direction) in directions.iter().enumerate() {
                 let at = turn * count + first;
-                let moved = self.shift(before, self.headings[direction.index()]);
-                let marks =
-                    self.judge(&moved, before.spent, direction).map(|mark| Mark(mark as u8));
-                self.layout.pack(&moved.boards, &mut out.keys[at * words..][..used * words]);
+                let (after, marks) = shift(before, direction);
+                let marks = marks.map(|mark| Mark(mark as u8));
+                self.layout.pack(&after, &mut out.keys[at * words..][..used * words]);
                 lanes::store_marks(marks, &mut out.marks[at..][..used]);
             }
         }
     }
 
+    /// On a straight course, all ones where both moves across `direction` would move a piece.
+    #[inline(always)]
+    fn unrest(&self, pieces: Lanes<u64>, direction: Move) -> Lanes<u64> {
+        if !self.traits.settles {
+            return Lanes::zero();
+        }
+        let [back, forth] = direction.across().map(|across| self.headings[across.index()]);
+        Heading { rise: 0, ..back }.movers(pieces, pieces).nonzero()
+            & Heading { fall: 0, ..forth }.movers(pieces, pieces).nonzero()
+    }
+
     #[inline(always)]
     fn judge<const PLANES: usize>(
         &self,
-        moved: &shift::Moved<PLANES>,
+        moved: &Moved<PLANES>,
         spent_before: Lanes<u64>,
-        direction: Move,
+        unrest: Lanes<u64>,
     ) -> Lanes<u64> {
-        let shift::Moved { boards, mut lost, gone } = *moved;
+        let Moved { boards, mut lost, gone } = *moved;
         let (mut lacking, mut missing) = (Lanes::splat(u64::from(self.goal.never)), Lanes::zero());
         if self.traits.eventful || self.goal.left.is_some() {
             let count = boards.pieces.map(|pieces| u64::from(pieces.count_ones()));
@@ -296,17 +378,9 @@ impl Bitboard {
         if self.goal.collect {
             lacking |= !boards.spent & self.pickups;
         }
-        let mut marks = lost.nonzero() & u64::from(Mark::LOST)
+        lost.nonzero() & u64::from(Mark::LOST)
             | !lacking.nonzero() & u64::from(Mark::WON)
-            | (gone | boards.spent ^ spent_before).nonzero() & u64::from(Mark::EVENT);
-        if self.traits.settles {
-            let mut loose = !(missing | boards.spent).nonzero();
-            let [back, forth] = direction.across().map(|across| self.headings[across.index()]);
-            loose = loose
-                & Heading { rise: 0, ..back }.movers(boards.pieces, boards.pieces).nonzero()
-                & Heading { fall: 0, ..forth }.movers(boards.pieces, boards.pieces).nonzero();
-            marks |= loose & u64::from(Mark::LOOSE);
-        }
-        marks
+            | (gone | boards.spent ^ spent_before).nonzero() & u64::from(Mark::EVENT)
+            | unrest & !(missing | boards.spent).nonzero() & u64::from(Mark::LOOSE)
     }
 }

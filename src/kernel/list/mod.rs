@@ -1,34 +1,33 @@
 //! Boards of any size with a short list of pieces, moved by the tables of [`Tracks`].
 //!
-//! A key is the pieces as sorted *tokens*, each a slot and a colour id, then a bit for each pit and
-//! pickup.
+//! A key is the pieces as sorted *tokens*, each a slot and a colour id, then a bit for each cell
+//! that can be used up.
 
 mod columns;
+mod ground;
 
 use super::lanes::{self, Field, LANES, Lanes, bits_for};
 use super::lookup::Lookup;
 use super::successors::{Mark, Successors, Traits};
 use super::tracks::{ANY_COLOUR, CODE_SHIFT, NUMBER_MASK, ONE_COLOUR, Tracks};
-use crate::level::{Ahead, Cell, Collision, Level, Move, Piece, Position, Tile};
-use crate::model::{Features, Model};
+use crate::level::{Cell, Collision, Move, Piece, Position, Tile};
+use crate::model::{Feature, Features, Model};
 use crate::runtime::Kernel;
+use ground::{Doors, Way, run_across};
 
-/// The rules that `advance` and `land` carry out, by the argument of [`Tracks`].
-const COVERS: Features = Features::CLASSIC;
+/// The rules that `advance` and `land` carry out, by the argument of [`Tracks`]. A level is still
+/// declined if one of its rings is not like a path.
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+};
 const MOST_PIECES: usize = 128;
 const MOST_SPENDABLE: usize = 256;
-/// A token must stay below 2^31, and a slot within [`NUMBER_MASK`].
+/// A token must stay below 2^31, and a rank within [`NUMBER_MASK`].
 const MOST_CELLS: usize = 1 << 23;
 
 type Numbers = Lanes<u32>;
-
-/// A pit or pickup, as one direction sees it.
-struct Spendable {
-    rank: u32,
-    /// The code of a pit, or 0 for a pickup.
-    code: u32,
-    number: usize,
-}
 
 pub(super) struct List {
     tracks: Tracks,
@@ -40,8 +39,10 @@ pub(super) struct List {
     /// The pairs that a sorting network for all tokens compares.
     network: Vec<(u8, u8)>,
     spendable_cells: Vec<Cell>,
-    /// For each direction: the pits in the order that a piece meets them, then the pickups.
-    spendables: [Vec<Spendable>; 4],
+    doors: Doors,
+    /// By direction.
+    ways: Vec<Way>,
+    has_jumps: bool,
     /// For each direction, by rank: the slot, and the code of [`run_across`].
     landings: [Vec<u32>; 4],
 }
@@ -50,7 +51,7 @@ pub(super) struct List {
 #[derive(Clone)]
 struct Batch {
     tokens: Vec<Numbers>,
-    /// 32 pits and pickups to a number.
+    /// 32 cells that can be used up to a number.
     spent: Vec<Numbers>,
 }
 
@@ -68,24 +69,6 @@ fn sorting_network(length: usize) -> Vec<(u8, u8)> {
     pairs
 }
 
-/// By slot, about the run of open cells that crosses `direction` there: in bits 0 and 1 whether the
-/// cell is either end of it, and above them a number below 32 that all its cells share.
-fn run_across(level: &Level, tracks: &Tracks, direction: Move) -> Vec<u32> {
-    let [back, forth] = direction.across();
-    let (mut codes, mut runs) = (Vec::with_capacity(tracks.cells.len() + 1), 0);
-    for &cell in &tracks.cells {
-        let first = if let Ahead::Cell(before) = level.ahead(cell, back) {
-            codes[tracks.slot(before) as usize] & !3
-        } else {
-            runs += 1;
-            (runs % 32) << 2 | 1
-        };
-        codes.push(first | u32::from(!matches!(level.ahead(cell, forth), Ahead::Cell(_))) << 1);
-    }
-    codes.push(3);
-    codes
-}
-
 /// All ones where a hole, pit, edge or target with this code takes the colour id.
 #[inline(always)]
 fn takes(code: Numbers, colour_id: Numbers) -> Numbers {
@@ -100,26 +83,15 @@ impl List {
         if !COVERS.covers(model.features)
             || !(1..=MOST_PIECES).contains(&pieces)
             || spendable_cells.len() > MOST_SPENDABLE
-            || level.width() * level.height() > MOST_CELLS
+            || level.width() * level.height() > MOST_CELLS >> u32::from(level.has_jumps())
         {
             return None;
         }
         let mut tracks = Tracks::default();
         tracks.set(model);
-        let spendables = Move::ALL.map(|direction| {
-            let describe = |(number, &cell)| Spendable {
-                rank: tracks.tracks[direction.index()].rank[tracks.slot(cell) as usize],
-                code: if let Tile::Pit(wanted) = level.tile(cell) {
-                    tracks.code(wanted)
-                } else {
-                    0
-                },
-                number,
-            };
-            let mut all: Vec<_> = spendable_cells.iter().enumerate().map(describe).collect();
-            all.sort_by_key(|spendable| (spendable.code == 0, !spendable.rank));
-            all
-        });
+        let doors = Doors::new(level, &tracks, &spendable_cells)?;
+        let way = |way| Way::new(level, &tracks, (&spendable_cells, &doors), traits.crosses, way);
+        let ways = Move::ALL.into_iter().map(way).collect::<Option<_>>()?;
         let landings = Move::ALL.map(|direction| {
             let codes = run_across(level, &tracks, direction);
             let slots = std::mem::take(&mut tracks.tracks[direction.index()].slot);
@@ -139,7 +111,9 @@ impl List {
             token_bits,
             network,
             spendable_cells,
-            spendables,
+            doors,
+            ways,
+            has_jumps: level.has_jumps(),
             landings,
         })
     }
@@ -230,13 +204,18 @@ impl List {
         for first in (0..count).step_by(LANES) {
             let used = LANES.min(count - first);
             self.read(&keys[first * width..][..used * width], &mut words, &mut before);
+            let open_doors = self.doors.open(&before, self.lookup, self.colour_bits);
             for (turn, &direction) in directions.iter().enumerate() {
                 let at = turn * count + first;
                 after.spent.copy_from_slice(&before.spent);
                 self.rank(&before.tokens, direction, &mut after.tokens);
-                let mut marks = self.advance(&mut after, &mut entries, direction);
+                let mut marks = self.advance(&mut after, &mut entries, open_doors, direction);
                 marks |= self.land(&mut after, &mut entries, direction);
-                if direction.is_vertical()
+                if self.traits.crosses {
+                    let swung = open_doors ^ self.doors.open(&after, self.lookup, self.colour_bits);
+                    marks |= swung.nonzero() & u32::from(Mark::CROSSING);
+                }
+                if self.reorders(direction)
                     || self.traits.eventful && (marks & u32::from(Mark::EVENT)).any()
                 {
                     self.sort(&mut after.tokens);
@@ -264,45 +243,65 @@ impl List {
         token & ((1 << self.colour_bits) - 1)
     }
 
-    /// Puts ranks in the place of slots. The tokens then rise, or under `Right` they fall.
+    /// Whether the order of the ranks is neither that of the slots nor its reverse.
+    #[inline(always)]
+    fn reorders(&self, direction: Move) -> bool {
+        self.has_jumps || direction.is_vertical()
+    }
+
+    /// Puts ranks in the place of slots. The tokens then rise, or under `Right` without jumps they fall.
     #[inline(always)]
     fn rank(&self, tokens: &[Numbers], direction: Move, ranked: &mut [Numbers]) {
         let gone = Lanes::splat(self.tracks.gone());
         for (ranked, &token) in ranked.iter_mut().zip(tokens) {
             let slot = token >> self.colour_bits;
             let rank = match direction {
-                Move::Left => slot,
-                Move::Right => slot.below(gone).select(gone - 1 - slot, gone),
+                Move::Left if !self.has_jumps => slot,
+                Move::Right if !self.has_jumps => slot.below(gone).select(gone - 1 - slot, gone),
                 _ => self.lookup.of(&self.tracks.tracks[direction.index()].rank, slot),
             };
             *ranked = rank << self.colour_bits | self.colour_id(token);
         }
-        if direction.is_vertical() {
+        if self.reorders(direction) {
             self.sort(ranked);
         }
     }
 
-    /// Moves ranked tokens, and marks losses and events.
+    /// Moves ranked tokens, and marks losses, events and the crossings of pieces.
     #[inline(always)]
-    fn advance(&self, batch: &mut Batch, entries: &mut [Numbers], direction: Move) -> Numbers {
+    fn advance(
+        &self,
+        batch: &mut Batch,
+        entries: &mut [Numbers],
+        open_doors: Numbers,
+        direction: Move,
+    ) -> Numbers {
+        let (track, way) = (&self.tracks.tracks[direction.index()], &self.ways[direction.index()]);
         for (entry, &token) in entries.iter_mut().zip(&batch.tokens) {
-            *entry = self
-                .lookup
-                .of(&self.tracks.tracks[direction.index()].reach, token >> self.colour_bits);
+            *entry = self.lookup.of(&track.reach, token >> self.colour_bits);
         }
-        let gone = Lanes::splat(self.tracks.gone());
-        let [mut front, mut front_colour_id, mut lost, mut event] = [Numbers::zero(); 4];
+        let (gone, falls) = (Lanes::splat(track.gone), direction == Move::Right && !self.has_jumps);
+        let [mut front, mut front_colour_id, mut lost, mut event, mut crossing] =
+            [Numbers::zero(); 5];
         for turn in 0..self.pieces {
-            let piece = if direction == Move::Right { self.pieces - 1 - turn } else { turn };
+            let piece = if falls { self.pieces - 1 - turn } else { turn };
             let (rank, colour_id) =
                 (batch.tokens[piece] >> self.colour_bits, self.colour_id(batch.tokens[piece]));
             let reach = entries[piece] & NUMBER_MASK;
             let mut bumps = reach.below(front);
             let mut end = bumps.select(front, reach);
             let mut stays = rank.below(gone);
+            let mut exit = entries[piece] >> CODE_SHIFT & !bumps;
+            for barrier in &way.barriers {
+                let shut = barrier.spent.map_or(!open_doors, |spent| batch.spent[spent]);
+                let (at, before) = (Lanes::splat(barrier.rank), Lanes::splat(barrier.rank + 1));
+                // A gate halts it even if the piece in front stands on that gate.
+                let meets = at.below(rank) & !at.below(reach) & !before.below(end);
+                let halts = meets & (shut & barrier.bit).nonzero();
+                (end, bumps, exit) = (halts.select(before, end), bumps & !halts, exit & !halts);
+            }
             if self.traits.eventful {
-                let mut exit = entries[piece] >> CODE_SHIFT & !bumps;
-                for spendable in &self.spendables[direction.index()] {
+                for spendable in &way.spendables {
                     let (at, bit) = (Lanes::splat(spendable.rank), 1 << (spendable.number % 32));
                     let spent = &mut batch.spent[spendable.number / 32];
                     let enters = at.below(rank) & !at.below(end) & (*spent & bit).equals(0);
@@ -327,12 +326,18 @@ impl List {
             if self.tracks.collision == Collision::Crash {
                 lost |= bumps;
             }
+            if self.traits.crosses {
+                crossing |=
+                    self.lookup.of(&way.sections, rank) ^ self.lookup.of(&way.sections, end);
+            }
             (front, front_colour_id) =
                 (stays.select(end + 1, front), stays.select(colour_id, front_colour_id));
             batch.tokens[piece] =
                 stays.select(end << self.colour_bits | colour_id, gone << self.colour_bits);
         }
-        lost & u32::from(Mark::LOST) | event & u32::from(Mark::EVENT)
+        lost & u32::from(Mark::LOST)
+            | event & u32::from(Mark::EVENT)
+            | crossing.nonzero() & u32::from(Mark::CROSSING)
     }
 
     /// Puts slots back in the place of ranks, and judges the position.
@@ -363,10 +368,10 @@ impl List {
             }
         }
         let mut changed = count ^ self.pieces as u32;
-        for spendable in &self.spendables[direction.index()] {
+        for spendable in &self.ways[direction.index()].spendables {
             let spent = batch.spent[spendable.number / 32] & (1 << (spendable.number % 32));
             changed |= spent;
-            if goal.collect && spendable.code == 0 {
+            if goal.collect && spendable.is_pickup {
                 lacking |= spent.equals(0);
             }
         }

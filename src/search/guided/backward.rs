@@ -8,7 +8,9 @@
 //! #RB..   under `L` comes from   #RB..   #R.B.   #.RB.
 //! ```
 //!
-//! All other pieces must have moved, and the chains choose independently.
+//! All other pieces must have moved, and the chains choose independently. The cell behind is the one
+//! that leads here, over an edge or through portals, so a step need not be one that the opposite move
+//! undoes. A ring has no wall, so all its pieces have moved.
 
 use super::demands::{Demands, targets};
 use super::layers::{Layers, Source};
@@ -19,9 +21,14 @@ use crate::model::{Feature, Features, Model};
 use crate::runtime::Stop;
 use crate::search::task::Method;
 
-/// The argument above needs steps. Taking a pickup is not undone here, and [`is_reversible`] rules
+/// The argument above needs steps. Nothing that is used up is restored here, and [`is_reversible`] rules
 /// out that a solution loses a piece.
-const COVERS: Features = Features::CLASSIC.without(&[Feature::Slide, Feature::Pickup]);
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .without(&[Slide, Pickup])
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, ShutGate, Button])
+};
 const MOST_CELLS: usize = 1 << 16;
 const MOST_PIECES: usize = 64;
 const NOWHERE: u32 = u32::MAX;
@@ -51,7 +58,8 @@ pub(super) struct Perimeter<'a> {
 /// Whether no solution loses a piece, so that each of its moves can be undone.
 fn is_reversible(&Model { level, features, .. }: &Model, demands: &Demands) -> bool {
     let rules = level.rules();
-    let exits = [Feature::OpenEdge, Feature::Hole, Feature::ColouredHole, Feature::Pit];
+    let exits =
+        [Feature::OpenEdge, Feature::Hole, Feature::ColouredHole, Feature::Pit, Feature::Spike];
     let can_leave = exits.into_iter().any(|exit| features.has(exit))
         && level.pieces().iter().any(|piece| !rules.wants(Condition::Keep(piece.colour)));
     let can_merge =
@@ -124,8 +132,8 @@ impl<'a> Undoer<'a> {
     fn new(space: &'a Space<'a>) -> Self {
         let level = space.level();
         let describe = |cell, direction: Move| {
-            let behind = match level.ahead(cell, direction.opposite()) {
-                Ahead::Cell(behind) if level.tile(behind).holds_a_piece() => behind.index() as u32,
+            let behind = match level.behind(cell, direction) {
+                Some(behind) if level.tile(behind).holds_a_piece() => behind.index() as u32,
                 _ => NOWHERE,
             };
             (behind, level.ahead(cell, direction) == Ahead::Blocked)

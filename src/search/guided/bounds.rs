@@ -57,7 +57,7 @@ impl<'a> Bounds<'a> {
             groups: None,
             leavers: (0..codec.colours().len()).filter(leaves).collect(),
             pickups: (0..codec.spendable().len()).filter(is_wanted).collect(),
-            next: (0, 0),
+            next: (if relaxed::applies(&space.task.model) { 0 } else { LARGEST_GROUP + 1 }, 0),
             demands,
         }
     }
@@ -86,8 +86,7 @@ impl<'a> Bounds<'a> {
     /// not fit in `budget` are never made.
     pub(super) fn strengthen(&mut self, work: u64, budget: u64) -> Result<Option<u64>, Stop> {
         let (level, codec, context) = (self.space.level(), &self.space.codec, self.space.context);
-        let is_covered = relaxed::COVERS.covers(self.space.task.model.features);
-        while is_covered && self.next.0 <= LARGEST_GROUP && self.next.1 <= work {
+        while self.next.0 <= LARGEST_GROUP && self.next.1 <= work {
             let Some(relaxed) = &self.relaxed else {
                 let legs = Relaxed::most_legs(level);
                 let Some(budget) = budget.checked_sub(legs * LEG_COST.0) else { break };

@@ -4,7 +4,7 @@
 //! raises it. In the end the `i`th smallest target column lies between the pieces' `i`th and
 //! `i + spare`th. That bounds the number of `R`s, and likewise of the other three moves, and the four
 //! bounds add up. Along a diagonal, two moves raise and the other two lower. Under other rules,
-//! such as `slide`, the gaps only guide.
+//! such as `slide` and `wrap`, the gaps only guide.
 
 use std::ops::Range;
 
@@ -16,7 +16,12 @@ use crate::level::Level;
 use crate::model::{Feature, Features, Model};
 
 /// The bound needs each move to take a piece at most one cell, in the direction of the move.
-const COVERS: Features = Features::CLASSIC.without(&[Feature::Slide]);
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .without(&[Slide])
+        .with(&[Outside, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+};
 /// Sorting takes time as the square of this.
 const MOST_PIECES: usize = 48;
 const AXES: usize = 4;

@@ -27,14 +27,18 @@ pub(super) use tests::levels_with_targets;
 use super::outcome::{Outcome, Solution, Unfinished};
 use super::task::Task;
 use crate::kernel::Mover;
-use crate::model::Features;
+use crate::model::{Feature, Features};
 use crate::runtime::Stop;
 use portfolio::{Portfolio, Shares};
 use space::Space;
 
 /// The searches here need only that no piece appears or changes its colour. Each bound has a narrower
 /// or equal `COVERS` of its own.
-pub(super) const COVERS: Features = Features::CLASSIC;
+pub(super) const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+};
 /// About the work of breadth-first search for one position, in keys made and looked up.
 const BREADTH_FIRST_KEYS: u64 = 2;
 /// The work that beams and tables each get before the exact search has done any.

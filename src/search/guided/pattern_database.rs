@@ -3,7 +3,7 @@
 use super::demands::Standing;
 use super::relaxed::{Leg, Relaxed};
 use crate::kernel::Pages;
-use crate::level::{Collision, Colour, Move, Tile};
+use crate::level::{Collision, Colour, Move};
 use crate::runtime::{Context, Stop};
 
 pub(super) const LARGEST_GROUP: usize = 4;
@@ -150,7 +150,7 @@ impl<'a, const N: usize> Flood<'a, N> {
         for cell in (first..self.side).map(|slot| relaxed.cell(slot)) {
             let is_in_the_way =
                 |other: &Standing| other.1 == cell && !(merges && other.0 == colour);
-            let is_hole = |cell| matches!(relaxed.level().tile(cell), Tile::Hole(_));
+            let is_hole = |cell| relaxed.level().tile(cell).is_bottomless();
             if cell.is_some_and(|cell| is_hole(cell) || group.iter().any(is_in_the_way)) {
                 continue;
             }

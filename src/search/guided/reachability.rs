@@ -5,12 +5,16 @@ use std::collections::VecDeque;
 use super::demands::left;
 use super::relaxed::{self, Chains, longest_chain};
 use crate::level::{Ahead, Cell, Collision, Colour, Condition, Level, Motion, Move, Tile};
-use crate::model::{Features, Model, lines};
+use crate::model::{Feature, Features, Model, in_order};
 use crate::runtime::{Context, Stop};
 
 /// The flood follows relaxed moves. The counting needs that no piece appears or changes its colour,
-/// and that pieces go only by holes, pits, open edges and merging.
-const COVERS: Features = Features::CLASSIC;
+/// and that pieces go only by holes, pits, spikes, open edges, endless slides and merging.
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+};
 
 /// In a cell's flags, bit `d` says that a piece can enter it in direction `d`, and bit `4 + d` that a
 /// piece can be halted there under that move.
@@ -26,14 +30,14 @@ struct Region {
     /// By colour, with a last entry for those that take any.
     targets: Vec<usize>,
     pits: Vec<usize>,
-    /// The holes and open edges.
+    /// The holes, spikes and open edges, and one more if pieces may slide for ever.
     holes: Vec<usize>,
 }
 
 /// Whether a quick argument shows that no moves win. It takes time in proportion to the board.
 pub(in crate::search) fn is_out_of_reach(model: &Model, context: &Context) -> Result<bool, Stop> {
     let (level, goal, left) = (model.level, &model.goal, left(model.level));
-    if !(COVERS.covers(model.features) && relaxed::COVERS.covers(model.features)) {
+    if !(COVERS.covers(model.features) && relaxed::applies(model)) {
         return Ok(false);
     }
     if goal.never || left.is_some_and(|left| left > level.pieces().len()) {
@@ -63,16 +67,14 @@ pub(in crate::search) fn is_out_of_reach(model: &Model, context: &Context) -> Re
 fn visited(level: &Level, mut tick: impl FnMut() -> Result<(), Stop>) -> Result<Vec<u8>, Stop> {
     let (mut flags, longest) = (vec![0u8; level.width() * level.height()], longest_chain(level));
     for direction in Move::ALL {
-        for line in lines(level, direction) {
-            let mut chains = Chains::default();
-            for cell in line {
-                tick()?;
-                let halts = chains.next(level, cell, direction) <= longest
-                    || level.rules().motion == Motion::Step
-                    || level.tile(cell) == Tile::Stop;
-                flags[cell.index()] |= u8::from(halts) << (4 + direction.index());
-            }
-        }
+        let mut chains = Chains::default();
+        in_order(level, direction, |place| {
+            let halts = chains.next(level, place) <= longest
+                || level.rules().motion == Motion::Step
+                || level.tile(place.cell) == Tile::Stop;
+            flags[place.cell.index()] |= u8::from(halts) << (4 + direction.index());
+            tick()
+        })?;
     }
     let mut resting: VecDeque<Cell> = level.pieces().iter().map(|piece| piece.cell).collect();
     while let Some(from) = resting.pop_front() {
@@ -84,7 +86,7 @@ fn visited(level: &Level, mut tick: impl FnMut() -> Result<(), Stop>) -> Result<
             {
                 let (before, tile) = (flags[next.index()], level.tile(next));
                 flags[next.index()] |= bit;
-                if matches!(tile, Tile::Hole(_)) {
+                if tile.is_bottomless() {
                     break;
                 }
                 if before >> 4 & bit != 0 && before >> 4 & before == 0 {
@@ -120,6 +122,8 @@ fn fewest_survivors(
         }
         let none = || vec![0; colours + 1];
         let mut region = Region { pieces: none(), targets: none(), pits: none(), holes: none() };
+        region.holes[colours] =
+            usize::from(level.has_jumps() && level.rules().motion == Motion::Slide);
         flags[piece.cell.index()] |= IN_A_REGION;
         let mut waiting = VecDeque::from([piece.cell]);
         while let Some(cell) = waiting.pop_front() {
@@ -136,19 +140,26 @@ fn fewest_survivors(
                 _ => {}
             }
             for direction in Move::ALL {
-                match level.ahead(cell, direction) {
-                    Ahead::Blocked => {}
-                    Ahead::Off => region.holes[colours] += 1,
-                    Ahead::Cell(next) => match (level.tile(next), &mut flags[next.index()]) {
-                        (Tile::Hole(wanted), flags) => {
-                            region.holes[number(wanted)] += usize::from(*flags != 0)
-                        }
-                        (_, flags) if *flags & IN_A_REGION == 0 => {
-                            *flags |= IN_A_REGION;
-                            waiting.push_back(next);
-                        }
-                        _ => {}
-                    },
+                let next = match level.ahead(cell, direction) {
+                    Ahead::Cell(next) => Some(next),
+                    // A piece may come from where none can go, and is then of this region too.
+                    Ahead::Blocked => (level.behind(cell, direction.opposite()))
+                        .filter(|&before| !level.tile(before).is_bottomless()),
+                    Ahead::Off => {
+                        region.holes[colours] += 1;
+                        None
+                    }
+                };
+                let Some(next) = next else { continue };
+                match (level.tile(next), &mut flags[next.index()]) {
+                    (tile, flags) if tile.is_bottomless() => {
+                        region.holes[number(tile.colour())] += usize::from(*flags != 0)
+                    }
+                    (_, flags) if *flags & IN_A_REGION == 0 => {
+                        *flags |= IN_A_REGION;
+                        waiting.push_back(next);
+                    }
+                    _ => {}
                 }
             }
         }

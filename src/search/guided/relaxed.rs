@@ -11,17 +11,28 @@
 //! A *relaxed* move lets each piece of a group end wherever such chains can be made from the rest of
 //! the group and the pieces outside it, and lets a pit be open or filled. Whatever a group does in a
 //! real move is a relaxed move, so no group needs more relaxed moves than the game needs real ones.
+//!
+//! No move is taken to be undone, so one-way tiles need nothing more. A door or gate may be shut or
+//! not, for each piece anew: it ends a chain as a wall does, and may also be passed. A ring is cut open
+//! at its head, which changes no move if the ring is like a path. If pieces step, it may have doors and
+//! gates too, since one of them is then the head, and no chain needs to go on beyond that.
+
+use std::convert::Infallible;
 
 use crate::level::{Ahead, Cell, Collision, Colour, Condition, Level, Motion, Move, Tile};
-use crate::model::{Features, lines};
+use crate::model::{Feature, Features, Model, Place, in_order, rings};
 
 /// The rules of the argument above, and of every table of relaxed moves.
-pub(super) const COVERS: Features = Features::CLASSIC;
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+};
 /// More pieces than any level has.
 const ENDLESS: u32 = 1 << 30;
 
-/// One piece's part in a relaxed move. A *rank* numbers the cells line by line, the furthest along
-/// first, and a *slot* numbers the cells that are not walls.
+/// One piece's part in a relaxed move. A *rank* numbers the cells track by track, the furthest along
+/// first, and a *slot* numbers the cells that are ground.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Leg {
     pub(super) from_slot: u32,
@@ -49,6 +60,12 @@ pub(super) struct Relaxed<'a> {
     arrivals: [Arrivals; 4],
 }
 
+/// Whether the argument holds for a level's rules and its rings.
+pub(super) fn applies(&Model { level, features, .. }: &Model) -> bool {
+    let mut all = Move::ALL.into_iter().flat_map(|direction| rings(level, direction));
+    COVERS.covers(features) && (features.has(Feature::Step) || all.all(|ring| ring.is_like_a_path))
+}
+
 /// The most pieces that can stand in a chain ahead of another.
 pub(super) fn longest_chain(level: &Level) -> u32 {
     let blocks = match level.rules().collision {
@@ -59,7 +76,7 @@ pub(super) fn longest_chain(level: &Level) -> u32 {
     if blocks { level.pieces().len().saturating_sub(1) as u32 } else { 0 }
 }
 
-/// Follows one line, the furthest cell first.
+/// Follows the cells in their order.
 #[derive(Default)]
 pub(super) struct Chains {
     /// The pieces that it takes to have one halted on the last cell, itself included.
@@ -67,15 +84,16 @@ pub(super) struct Chains {
 }
 
 impl Chains {
-    /// The length of the chain that keeps a piece from going beyond the line's next cell.
-    pub(super) fn next(&mut self, level: &Level, cell: Cell, direction: Move) -> u32 {
-        let chain = match level.ahead(cell, direction) {
+    /// The length of the chain that keeps a piece from going beyond the next cell.
+    pub(super) fn next(&mut self, level: &Level, Place { cell, ahead, .. }: Place) -> u32 {
+        let chain = match ahead {
             Ahead::Blocked => 0,
             Ahead::Off => ENDLESS,
+            Ahead::Cell(next) if level.tile(next).can_be_shut() => 0,
             Ahead::Cell(_) => self.filled,
         };
         self.filled = match level.tile(cell) {
-            Tile::Hole(_) => ENDLESS,
+            tile if tile.is_bottomless() => ENDLESS,
             Tile::Stop if level.rules().motion == Motion::Slide => 1,
             _ => chain + 1,
         };
@@ -88,14 +106,22 @@ impl<'a> Relaxed<'a> {
     pub(super) fn most_legs(level: &Level) -> u64 {
         let ends = 1 + u64::from(longest_chain(level));
         let (height, width) = (level.height() as u64, level.width() as u64);
-        let along = |length: u64| if level.rules().motion == Motion::Step { 2 } else { length };
+        // Portals may join any lines into one track, and each door or gate may end more chains.
+        let count =
+            |wanted: fn(Tile) -> bool| level.tiles().filter(|it| wanted(it.1)).count() as u64;
+        let (ends, joined) = (
+            ends * (1 + count(Tile::can_be_shut)),
+            1 + count(|tile| matches!(tile, Tile::Portal(_))),
+        );
+        let along =
+            |length: u64| if level.rules().motion == Motion::Step { 2 } else { joined * length };
         let has = |wanted| level.tiles().any(|(_, tile)| matches!(tile, Tile::Pit(_)) == wanted);
         let exits = u64::from(has(true));
         2 * height * width * (ends.min(along(height)) + ends.min(along(width)) + 2 * exits)
     }
 
     pub(super) fn new(level: &'a Level) -> Self {
-        let cells = level.cells_where(|tile| tile != Tile::Wall);
+        let cells = level.cells_where(|tile| tile.is_ground());
         let mut slots = vec![cells.len() as u32; level.width() * level.height() + 1];
         (0..).zip(&cells).for_each(|(slot, cell)| slots[cell.index()] = slot);
         let mut relaxed = Relaxed { level, cells, slots, arrivals: Default::default() };
@@ -109,39 +135,37 @@ impl<'a> Relaxed<'a> {
         // Where a piece that enters the last cell may end: the slot, its rank and the chain.
         let mut rests: Vec<(u32, u32, u32)> = Vec::new();
         let mut ways_out: Vec<(u32, Option<Colour>)> = Vec::new();
-        for line in lines(level, direction) {
-            let mut chains = Chains::default();
-            for cell in line {
-                let chain = chains.next(level, cell, direction);
-                let (tile, from_slot, from) = (level.tile(cell), self.slot(cell), rank);
-                rank += 1;
-                let ahead = level.ahead(cell, direction);
-                if !matches!(ahead, Ahead::Cell(_)) {
-                    rests.clear();
-                    ways_out.clear();
-                    ways_out.extend((ahead == Ahead::Off).then_some((from, None)));
-                }
-                rests.extend((chain <= longest).then_some((from_slot, from, chain)));
-                let leg = |to, chain| Leg { from_slot, from, to, chain };
-                if !matches!(tile, Tile::Wall | Tile::Hole(_)) {
-                    found.extend(rests.iter().map(|&(slot, to, chain)| (slot, leg(to, chain))));
-                    exits.extend(ways_out.iter().map(|&(to, wanted)| (leg(to, 0), wanted)));
-                }
-                let halts = tile == Tile::Stop || level.rules().motion == Motion::Step;
-                let is_bottomless = matches!(tile, Tile::Hole(_))
-                    || matches!(tile, Tile::Pit(_)) && level.pieces().len() == 1;
-                if halts || is_bottomless {
-                    rests.clear();
-                    ways_out.clear();
-                    rests.extend((!is_bottomless).then_some((from_slot, from, 0)));
-                }
-                if let Tile::Hole(wanted) | Tile::Pit(wanted) = tile {
-                    // Of two like exits, the further one allows no move that the nearer does not.
-                    ways_out.retain(|&(_, other)| other != wanted);
-                    ways_out.push((from, wanted));
-                }
+        let mut chains = Chains::default();
+        let Ok(()) = in_order::<Infallible>(level, direction, |place| {
+            let (Place { cell, ahead, is_start }, chain) = (place, chains.next(level, place));
+            let (tile, from_slot, from) = (level.tile(cell), self.slot(cell), rank);
+            rank += 1;
+            if !matches!(ahead, Ahead::Cell(_)) {
+                rests.clear();
+                ways_out.clear();
+                ways_out.extend((ahead == Ahead::Off).then_some((from, None)));
             }
-        }
+            rests.extend((chain <= longest).then_some((from_slot, from, chain)));
+            let leg = |to, chain| Leg { from_slot, from, to, chain };
+            if is_start && !tile.is_bottomless() {
+                found.extend(rests.iter().map(|&(slot, to, chain)| (slot, leg(to, chain))));
+                exits.extend(ways_out.iter().map(|&(to, wanted)| (leg(to, 0), wanted)));
+            }
+            let halts = tile == Tile::Stop || level.rules().motion == Motion::Step;
+            let is_pit = matches!(tile, Tile::Pit(_));
+            let is_bottomless = tile.is_bottomless() || is_pit && level.pieces().len() == 1;
+            if halts || is_bottomless {
+                rests.clear();
+                ways_out.clear();
+                rests.extend((!is_bottomless).then_some((from_slot, from, 0)));
+            }
+            if is_pit || is_bottomless {
+                // Of two like exits, the further one allows no move that the nearer does not.
+                ways_out.retain(|&(_, other)| other != tile.colour());
+                ways_out.push((from, tile.colour()));
+            }
+            Ok(())
+        });
         found.sort_by_key(|&(slot, _)| slot);
         let mut starts = vec![0; self.cells.len() + 1];
         found.iter().for_each(|&(slot, _)| starts[slot as usize + 1] += 1);

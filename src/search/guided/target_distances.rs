@@ -7,7 +7,7 @@ use super::pattern_database::DEAD;
 use super::rating::{Ratings, Term};
 use super::relaxed::Relaxed;
 use crate::kernel::{ColumnCodec, PieceColumns};
-use crate::level::{Ahead, Cell, Colour, Condition, Level, Motion, Move, Tile};
+use crate::level::{Cell, Colour, Condition, Level, Motion, Move, Tile};
 use crate::runtime::{Context, Stop};
 
 const MOST_OBJECTIVES: usize = 1024;
@@ -15,7 +15,7 @@ const LANES: usize = 16;
 
 pub(super) struct TargetDistances {
     targets: usize,
-    /// The number of each pickup among the pits and pickups.
+    /// The number of each pickup among the cells that can be used up.
     pickups: Vec<usize>,
     /// For each [`LANES`] objectives, targets first: by slot, the distances to them.
     rows: Vec<Vec<[u16; LANES]>>,
@@ -47,12 +47,8 @@ fn approaches(level: &Level, pickup: Cell) -> impl Iterator<Item = Cell> {
     Move::ALL.into_iter().flat_map(move |direction| {
         let further = move |&cell: &Cell| {
             let passes = level.rules().motion == Motion::Slide && level.tile(cell) != Tile::Stop;
-            match level.ahead(cell, direction) {
-                Ahead::Cell(next) if passes || cell == pickup => {
-                    (!matches!(level.tile(next), Tile::Hole(_))).then_some(next)
-                }
-                _ => None,
-            }
+            let before = level.behind(cell, direction).filter(|_| passes || cell == pickup)?;
+            (before != pickup && !level.tile(before).is_bottomless()).then_some(before)
         };
         std::iter::successors(Some(pickup), further).skip(1)
     })
