@@ -4,13 +4,14 @@ use std::cell::Cell;
 
 use rayon::prelude::*;
 use tiltwise::{
-    AfterError, Colour, Condition, Fate, Level, LevelError, Loss, Move, Options, Outcome, Preset,
-    Rules, Status, Tile,
+    AfterError, Colour, Condition, Edge, Fate, Level, LevelError, Loss, Move, Options, Outcome,
+    Preset, Rules, Status, Tile,
 };
 
 /// Levels that mix every rule.
 fn levels() -> impl Iterator<Item = Level> {
-    tiltwise::read_levels(&include_bytes!("search/rules.tilt")[..]).map(Result::unwrap)
+    let packs = [&include_bytes!("search/rules.tilt")[..], include_bytes!("search/tiles.tilt")];
+    packs.into_iter().flat_map(tiltwise::read_levels).map(Result::unwrap)
 }
 
 #[test]
@@ -52,6 +53,46 @@ fn a_built_level_reads_back_from_its_text() {
         (Some("two lines"), Some(teal), level.rules())
     );
     assert!(read.verify(&[Move::Right]).wins());
+}
+
+#[test]
+fn a_piece_is_followed_over_the_edge_and_through_portals() {
+    let rules = Rules::default().with_edge(Edge::Wrap).with_goal([Condition::Never]);
+    let mut builder = Level::builder(2, 4, rules);
+    let far = builder.name("Far");
+    builder.piece(0, 3, Colour::RED).tile(0, 1, Tile::Portal(far));
+    assert!(matches!(builder.build(), Err(LevelError::UnpairedPortal { row: 0, column: 1, .. })));
+    let level = builder.tile(1, 1, Tile::Portal(far)).tile(1, 2, Tile::Gate).build().unwrap();
+    assert_eq!((level.name("FAR"), level.name_text(far)), (Some(far), "far"));
+
+    let turn = level.turn(&level.start(), Move::Right);
+    let first_round =
+        [(0, 3), (0, 0), (0, 1), (1, 1), (1, 2), (1, 3), (1, 0), (1, 1), (0, 1), (0, 2)];
+    assert_eq!(turn.paths()[0].cells(), [&first_round[..], &first_round[..2]].concat());
+    assert_eq!(level.current_tile(turn.position(), 1, 2), Some(Tile::ShutGate));
+    assert_eq!(level.turn(&level.start(), Move::Up).paths()[0].fate(), Fate::Endless);
+
+    let other = Level::builder(1, 1, level.rules().clone()).tile(0, 0, Tile::Key(far)).build();
+    assert_eq!(other, Err(LevelError::ForeignName));
+}
+
+#[test]
+fn the_rest_of_a_game_with_a_piece_on_a_gate_can_be_saved() {
+    let level: Level = "motion: step\ngoal: cover\n% = gate\nBR%.r".parse().unwrap();
+    let rest: Level = level.after(&[Move::Right]).unwrap().to_string().parse().unwrap();
+    let (position, _) = rest.play(&rest.start(), Move::Right);
+    assert_eq!(Vec::from_iter(rest.pieces_in(&position)), [(0, 1, "blue"), (0, 3, "red")]);
+}
+
+#[test]
+fn doors_that_nothing_opens_and_openers_without_doors_are_warned_of() {
+    let legend = "goal: none\nD = door\nd = button\nE = door Red\nk = key red\nj = key j";
+    let warnings = |grid| format!("{legend}\n{grid}").parse::<Level>().unwrap().warnings();
+    assert_eq!(warnings("RDdDEk"), [""; 0]);
+    let [door, key] = &warnings("REEdDj")[..] else { panic!("two names lack a part") };
+    assert!(door.starts_with("nothing opens the door at row 0, column 1"), "{door}");
+    assert!(key.starts_with("the key at row 0, column 5") && key.ends_with("named j"), "{key}");
+    assert!(warnings("Rd")[0].contains("no door without a name"));
 }
 
 #[test]

@@ -68,13 +68,25 @@ fn bad_kits_and_templates_are_explained() {
 }
 
 #[test]
+fn a_kit_lays_portals_in_pairs() {
+    let template = "goal: cover\n1 = portal\n2 = portal far\n% = gate\n2...\n....\n...2";
+    let made = run(&["generate", "--kit", "1=2,%=1,R=1,r=1", "--length", "4.."], template);
+    assert_eq!((made.exit, made.stderr.as_str()), (0, ""));
+    assert_eq!(run(&["solve", "--check"], &made.stdout).exit, 0);
+    for (kit, cause) in [("1=0..2,R=1", "write `1=2`"), ("2=2,R=1", "has both portals")] {
+        let done = run(&["census", "--kit", kit], template);
+        assert!(done.exit == 2 && done.stderr.contains(cause), "{kit}: {}", done.stderr);
+    }
+}
+
+#[test]
 fn the_shipped_packs_have_true_pars() {
     for (pack, least) in [("levels/graded.tilt", 60), ("levels/hardest.tilt", 3)] {
         let done = run(&["solve", "--check", "--json", pack], "");
         assert!(done.exit == 0 && done.json().len() >= least, "{pack}: {}", done.stderr);
     }
     let ratings = run(&["analyze", "--json", "levels/graded.tilt"], "").json();
-    assert!(
-        ratings.iter().map(|it| (it["length"].as_u64(), it["difficulty"].as_f64())).is_sorted()
-    );
+    let grade = |it: &serde_json::Value| (it["length"].as_u64(), it["difficulty"].as_f64());
+    // The lessons on tiles follow the graded levels.
+    assert!(ratings[..64].iter().map(grade).is_sorted());
 }

@@ -38,12 +38,32 @@ fn tilt_files() {
     assert_refused("goal: cover\nlimit 5\nR.r", "2:7", "expected a colon");
     assert_refused("goal: cover\npar: -1\nR.r", "2:6", "whole number");
     assert_refused("goal: cover\nR.r\ngoal: none\nR.r", "3:1", "`---` separates");
-    assert_refused("goal: cover\nQ = piece red + hole\nQ.r", "2:5", "`target` or a `stop`");
+    assert_refused("goal: cover\nQ = piece red + hole\nQ.r", "2:5", "`+` puts one piece on");
     assert_refused("goal: cover\nＲ\u{200b}?r", "2:3", "unknown character `?`");
     assert_refused("title: No goal\nR.r", "2:1", "no goal");
     assert_refused("goal: cover", "1:1", "no grid");
     assert_refused("goal: cover\n+-+-+\nR r|\n+-+-+", "3:1", "leading spaces count");
     assert_refused("goal: cover\n+-+-+\n|R r|", "3:1", "bottom row");
+}
+
+#[test]
+fn tiles_that_lack_a_part() {
+    let tile = |meaning: &str, grid: &str| format!("goal: none\n1 = {meaning}\n{grid}");
+    assert_refused(tile("portal", "R..\n.1."), "4:2", "has no partner");
+    assert_refused(tile("portal", "1 . 1 1\n. R . 1"), "3:7", "the third of its name");
+    assert_refused(tile("portal a\n2 = portal b", "1R12"), "4:4", "row 0, column 3");
+    assert_refused(tile("portal", "+-+-+\n|R .|\n+ + +\n|. 1|\n+-+-+"), "6:4", "no partner");
+    assert_refused(tile("portal far away", "1R1"), "2:16", "a name is one word");
+    assert_refused(tile("oneway", "1R"), "2:5", "needs a direction");
+    assert_refused(tile("spike north", "1R"), "2:11", "unknown direction");
+    assert_refused(tile("one-way up", "1R"), "2:5", "did you mean `oneway`?");
+    assert_refused(tile("gate red", "1R"), "2:10", "takes no colour, name or direction");
+    for ground in ["gate", "key", "portal", "spike up", "outside"] {
+        assert_refused(tile(&format!("piece red + {ground}"), "1.1"), "2:5", "`+` puts");
+    }
+    let json = tiltwise::format::json_text(&tile("portal", "1R1").parse().unwrap()).to_string();
+    let column = json.find("[[1,0,1]]").unwrap() + 3;
+    assert_refused(json.replace("[[1,0,1]]", "[[1,0,0]]"), &format!("1:{column}"), "no partner");
 }
 
 #[test]

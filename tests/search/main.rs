@@ -7,6 +7,7 @@ mod common;
 
 mod after;
 
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 
 use common::{command, run};
@@ -19,16 +20,21 @@ const TWO_COINS: &str = include_str!("../../levels/coins.txt");
 const COINS_OVER_LIMIT: &str = "3 14\n##############\n..........o.o#\n##############\n";
 const LARGE: &str = "benches/levels/solve-33m.tilt";
 
-/// `rules.tsv` has the answers of an independent solver.
+#[test]
+fn levels_that_mix_the_classic_rules_get_their_known_answers() {
+    assert_known_answers("tests/search/rules.tilt", include_str!("rules.tsv"));
+}
+
 #[test]
 fn levels_that_mix_every_rule_get_their_known_answers() {
-    let rows: Vec<Vec<&str>> =
-        include_str!("rules.tsv").lines().skip(1).map(|row| row.split('\t').collect()).collect();
-    let levels: Vec<_> =
-        read_levels(include_bytes!("rules.tilt").as_slice()).map(Result::unwrap).collect();
-    let answers = |name, flags: &[&str]| {
-        run(&[&[name, "--json", "tests/search/rules.tilt"], flags].concat(), "").json()
-    };
+    assert_known_answers("tests/search/tiles.tilt", include_str!("tiles.tsv"));
+}
+
+/// The table has the answers of an independent solver.
+fn assert_known_answers(pack: &str, table: &str) {
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    let levels: Vec<_> = read_levels(File::open(pack).unwrap()).map(Result::unwrap).collect();
+    let answers = |name, flags: &[&str]| run(&[&[name, "--json", pack], flags].concat(), "").json();
     let (solved, counted) = (answers("solve", &[]), answers("count", &[]));
     assert_eq!([solved.len(), counted.len(), levels.len()], [rows.len(); 3]);
     for (((row, level), solved), counted) in rows.iter().zip(&levels).zip(&solved).zip(&counted) {

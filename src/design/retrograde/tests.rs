@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::*;
 use crate::design::census::Census;
 use crate::design::template::{Layouts, arrangements};
-use crate::level::{Move, Position, Preset, Status, Tile, random};
+use crate::level::{Move, Name, Position, Preset, Status, Symbol, Tile, random};
 use crate::model::Feature;
 use crate::runtime::Options;
 
@@ -65,6 +65,19 @@ fn without_pieces(level: &Level, keep: impl Fn(Tile) -> bool) -> crate::level::D
     draft
 }
 
+/// Kits of the tiles that need a legend, for [`with_legend`].
+const LEGEND_KITS: [&str; 6] =
+    ["1=2,R=1", "%=1,*=0..1,R=2", "D=1,d=1,R=2", "D=1,k=1,R=1", ">=1,R=1,r=1", "^=1,R=1,B=1"];
+
+fn with_legend(level: Level) -> Level {
+    let (mut draft, name) = (level.draft().clone(), Name::NONE);
+    let portal = Tile::Portal(draft.name("kit").unwrap());
+    let tiles = [portal, Tile::Gate, Tile::Outside, Tile::Door(name), Tile::Button(name)];
+    let more = [Tile::Key(name), Tile::OneWay(Move::Right), Tile::Spike(Move::Up)];
+    draft.legend.extend("1%*Ddk>^".chars().zip(tiles.into_iter().chain(more).map(Symbol::tile)));
+    draft.finish().unwrap()
+}
+
 /// Each start of a layout that the plain move can win, with its length and whether that is unique.
 fn reference_starts(template: &Template, assignment: &[u8]) -> HashMap<Vec<Piece>, (usize, bool)> {
     let layout = template.layout(assignment);
@@ -103,10 +116,10 @@ fn check(template: &Template, rng: &mut ChaCha8Rng) -> usize {
 #[test]
 fn any_rules_agree_with_the_plain_move() {
     let kits = ["R=1", "#=1,R=0..2", "R=1,B=1,$=0..1", "R=1..2,U=1,x=1", "B=0..1,O=1", "R=2,_=1"];
-    let mut solvable = 0;
-    for seed in 0..600 {
+    let (kits, mut solvable) = ([kits, LEGEND_KITS].concat(), 0);
+    for seed in 0..900 {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-        let level = random::level(seed, 2..=4, 0..=1);
+        let level = with_legend(random::level(seed, 2..=4, 0..=1));
         if let Ok(template) = Template::new(level, kits.choose(rng).unwrap()) {
             solvable += check(&template, rng);
         }
@@ -117,7 +130,7 @@ fn any_rules_agree_with_the_plain_move() {
 #[test]
 fn pairs_agree_with_the_plain_move() {
     let (mut layouts, mut refined, mut estimated, mut solvable) = (0, 0, [0; 2], 0);
-    for seed in 0..700 {
+    for seed in 0..1200 {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         let is_kept = |tile: Tile| !tile.can_be_spent() && !matches!(tile, Tile::Hole(Some(_)));
         let mut draft = without_pieces(&random::level(seed, 1..=5, 2..=2), is_kept);
@@ -144,9 +157,10 @@ fn pairs_agree_with_the_plain_move() {
 #[test]
 fn a_census_that_skips_mirror_images_agrees_with_the_plain_move() {
     let kits = ["#=1,R=1,B=1", "R=2,U=1", "R=1..2,$=1,O=1", "R=1,B=0..1,_=1,r=1"];
-    let (mut skipped, mut solvable) = (0, 0);
-    for seed in 0..120 {
+    let (kits, mut skipped, mut solvable) = ([&kits[..], &LEGEND_KITS].concat(), 0, 0);
+    for seed in 0..250 {
         let level = without_pieces(&random::level(seed, 2..=3, 1..=2), |_| false).finish().unwrap();
+        let level = with_legend(level);
         let Ok(template) = Template::new(level, kits[seed as usize % kits.len()]) else { continue };
         let (layouts, mut by_length) = (Layouts::new(&template).unwrap(), Vec::new());
         for assignment in (0..layouts.len()).map(|number| layouts.get(number)) {
@@ -221,7 +235,7 @@ fn every_shortcut_declines_a_rule_that_it_does_not_cover() {
 
 fn sliding_template(seed: u64, sides: RangeInclusive<usize>, kit: &str) -> Option<Template> {
     let is_kept = |tile| matches!(tile, Tile::Wall | Tile::Hole(None) | Tile::Target(_));
-    let mut draft = without_pieces(&random::level(seed, sides, 1..=1), is_kept);
+    let mut draft = without_pieces(&random::classic(seed, sides, 1..=1), is_kept);
     draft.rules = crate::level::Rules { edge: draft.rules.edge, ..Preset::ThinkFun.rules() };
     let template = Template::new(draft.finish().unwrap(), kit).ok()?;
     assert!(runs::applies(&template));
