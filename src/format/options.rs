@@ -100,6 +100,8 @@ pub struct ReadOptions {
     pub(crate) purpose: Purpose,
     /// A lower board size limit, for a caller that cannot use larger boards.
     pub(crate) most_cells: Option<usize>,
+    /// See [`Draft::is_sketch`].
+    pub(crate) is_sketch: bool,
 }
 
 impl ReadOptions {
@@ -164,7 +166,9 @@ impl ReadOptions {
         height: usize,
     ) -> Result<Draft, ReadError> {
         self.check_size(width, height)?;
-        prototype.blank(width, height).map_err(ReadError::at_start)
+        let mut board = prototype.blank(width, height).map_err(ReadError::at_start)?;
+        board.is_sketch = self.is_sketch;
+        Ok(board)
     }
 }
 

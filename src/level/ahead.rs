@@ -104,7 +104,7 @@ impl Level {
 
     /// Where a piece that leaves `cell` over the edge comes in, unless a thin wall is in the way.
     #[cold]
-    fn far_end(&self, cell: Cell, direction: Move) -> Option<Cell> {
+    pub(crate) fn far_end(&self, cell: Cell, direction: Move) -> Option<Cell> {
         let back = direction.opposite();
         let far = std::iter::successors(Some(cell), |&at| self.inside(at, back)).last()?;
         (!self.draft.has_thin_wall(far, back)).then_some(far)

@@ -92,6 +92,8 @@ pub(crate) struct Draft {
     /// The author's own characters. They outrank the standard ones.
     pub(crate) legend: Vec<(char, Symbol)>,
     pub(crate) doubts: Doubts,
+    /// Lets portals lack partners, for an editor. Such a level may be drawn, but never played.
+    pub(crate) is_sketch: bool,
     /// For each cell, bit [`Move::index`] marks a thin wall on that side. Empty if there is none.
     thin_walls: Vec<u8>,
 }
@@ -113,6 +115,7 @@ impl Draft {
             names: Vec::new(),
             legend: Vec::new(),
             doubts: Doubts::default(),
+            is_sketch: false,
             thin_walls: Vec::new(),
         })
     }
@@ -192,7 +195,7 @@ impl Draft {
                 cells.extend((cells.len() < 3).then_some(Cell::new(index)));
             }
         }
-        let Some(unpaired) = portals.iter().find(|cells| cells.len() % 2 == 1) else {
+        let Some(unpaired) = portals.iter().find(|cells| !self.is_sketch && cells.len() % 2 == 1) else {
             return Ok(portals);
         };
         let (row, column) = self.row_column(unpaired[unpaired.len() - 1]);
@@ -238,6 +241,7 @@ impl Draft {
             colours: self.colours.clone(),
             names: self.names.clone(),
             legend: self.legend.clone(),
+            is_sketch: self.is_sketch,
             ..Draft::new(width, height, self.rules.clone())?
         })
     }
