@@ -55,7 +55,10 @@ pub(crate) use {
     moves::read_moves,
     names::Named,
     options::FORMAT_NAMES,
-    writers::{pddl::PDDL_MARK, tilt::settings},
+    writers::{
+        pddl::PDDL_MARK,
+        tilt::{settings, suggestive_characters},
+    },
 };
 
 use crate::level::{Level, Preset};

@@ -19,6 +19,22 @@ pub(super) fn symbols(level: &Level) -> impl Iterator<Item = Symbol> {
     })
 }
 
+/// Characters that suggest a tile which has no standard one, the best first.
+pub(crate) fn suggestive_characters(tile: Tile) -> &'static str {
+    match tile {
+        Tile::Outside => "*",
+        Tile::Portal(_) => "123456789",
+        Tile::OneWay(direction) => ["^", "v", "<", ">"][direction.index()],
+        Tile::Spike(direction) => ["n", "s", "w", "z"][direction.index()],
+        Tile::Gate => "%",
+        Tile::ShutGate => "&",
+        Tile::Door(_) => "DEFH",
+        Tile::Button(_) => "defh",
+        Tile::Key(_) => "klmp",
+        _ => "",
+    }
+}
+
 /// The character of each symbol, and the legend lines that those need.
 struct Legend {
     lines: Vec<(char, Symbol)>,
@@ -43,7 +59,9 @@ impl Legend {
         let mut last = None;
         for symbol in symbols(level).filter(|&symbol| last.replace(symbol) != Some(symbol)) {
             characters.entry(symbol).or_insert_with(|| {
-                let free = spare.find(|character| !taken.contains(character));
+                let apt = suggestive_characters(symbol.tile).chars();
+                let mut choices = apt.filter(|_| symbol.piece.is_none()).chain(spare.by_ref());
+                let free = choices.find(|&character| taken.insert(character));
                 let character = free.expect("there are more characters than symbols");
                 lines.push((character, symbol));
                 character
