@@ -5,77 +5,60 @@ use std::fmt::Write;
 
 use super::canvas::{Canvas, Point, Shape, placed, short};
 use super::error::{RenderError, within};
-use super::replay::{AnimatedTurn, GridPoint, grid_point};
-use super::theme::{BLACK, ColourLook};
-use super::{outline, sprites};
-use crate::level::{Ahead, Cell, Colour, Edge, Level, Move, Piece, Position, Tile};
-
-/// The side of a cell, in the board's own units.
-pub(crate) const CELL: f32 = 40.0;
-/// The space around the cells, which holds the frame.
-pub(crate) const MARGIN: f32 = 12.0;
+use super::ground::{CELL, Ground, MARGIN, centre};
+use super::motion::Motion;
+use super::replay::{AnimatedTurn, grid_point, is_gone};
+use super::sprites::Looks;
+use super::theme::BLACK;
+use super::{items, sprites};
+use crate::level::{Cell, Colour, Level, Move, Piece, Position, Tile};
 
 pub(crate) const MOST_CELLS: usize = 2048 * 2048;
 const MOST_SPRITES: usize = 20_000;
 /// More pieces than this, all of one colour, are drawn as dots.
 const SWARM: usize = 150;
-/// Beyond this many cells a side, grid lines are only noise.
-const MOST_RULED: usize = 64;
 
 /// The rasteriser holds about a kilobyte for each dot of the path that it is drawing.
 const DOTS_IN_A_PATH: usize = 1000;
 
-/// An estimate of the memory for a board's markup, including the copies made while encoding it.
-/// The markup grows with the sides that walls have, the runs of dots and the sprites.
-fn markup_bytes(level: &Level, sprites: usize) -> usize {
-    const PER_STROKE: usize = 120;
-    const PER_SPRITE: usize = 400;
-    let (draft, pieces) = (level.draft(), level.pieces());
-    let is_wall = |cell| level.tile(cell) == Tile::Wall;
-    let strokes_at = |(cell, _)| {
-        let is_drawn = |&side: &Move| {
-            draft.has_thin_wall(cell, side)
-                || draft.neighbour(cell, side).is_some_and(|next| is_wall(next) != is_wall(cell))
-        };
-        [Move::Right, Move::Down].into_iter().filter(is_drawn).count()
-    };
-    let runs = pieces.chunk_by(|one, next| one.cell.index() + 1 == next.cell.index()).count();
-    let strokes =
-        level.tiles().map(strokes_at).sum::<usize>() + runs + level.width() + level.height();
-    strokes * PER_STROKE + sprites * PER_SPRITE + draft.tiles.len()
-}
+/// Estimates of the memory for markup, including the copies made while encoding it.
+const BYTES_PER_RUN_OF_DOTS: usize = 120;
+const BYTES_PER_SPRITE: usize = 400;
 
 pub(crate) struct Board<'a> {
     pub(super) level: &'a Level,
     pub(super) canvas: &'a Canvas,
-    looks: Vec<ColourLook>,
+    ground: Ground<'a>,
+    looks: Looks,
     pieces: BTreeMap<Colour, Shape>,
-    tiles: BTreeMap<Tile, Shape>,
-    /// Pits and pickups.
-    spendable: Vec<Cell>,
+    /// What always lies on a tile, and its item.
+    tiles: BTreeMap<Tile, [Option<Shape>; 2]>,
+    item_cells: Vec<Cell>,
     is_swarm: bool,
 }
 
 impl<'a> Board<'a> {
     pub(crate) fn new(level: &'a Level, canvas: &'a Canvas) -> Result<Self, RenderError> {
         within(level.width() * level.height(), MOST_CELLS, "cells")?;
-        let looks = ColourLook::all(level);
+        let (ground, looks) = (Ground::new(level, canvas), Looks::of(level));
         let (mut pieces, mut tiles) = (BTreeMap::new(), BTreeMap::new());
         for colour in level.pieces().iter().map(|piece| piece.colour) {
-            let sprite = || canvas.define(sprites::piece(canvas, &looks[colour.index()]));
+            let sprite = || canvas.define(sprites::piece(canvas, looks.colour(colour)));
             pieces.entry(colour).or_insert_with(sprite);
         }
         let is_swarm = level.pieces().len() > SWARM && pieces.len() == 1;
-        let marked = || level.tiles().filter(|entry| !matches!(entry.1, Tile::Floor | Tile::Wall));
-        let count = marked().count() + if is_swarm { 0 } else { level.pieces().len() };
+        let count = marked(level).count() + if is_swarm { 0 } else { level.pieces().len() };
         within(count, MOST_SPRITES, "pieces and marked cells")?;
-        canvas.reserve(markup_bytes(level, count))?;
-        for (_, tile) in marked() {
-            tiles.entry(tile).or_insert_with(|| canvas.define(sprites::tile(canvas, &looks, tile)));
+        let runs = level.pieces().chunk_by(|one, next| one.cell.index() + 1 == next.cell.index());
+        canvas.reserve(
+            ground.bytes() + runs.count() * BYTES_PER_RUN_OF_DOTS + count * BYTES_PER_SPRITE,
+        )?;
+        for (_, tile) in marked(level) {
+            let define = |markup: String| (!markup.is_empty()).then(|| canvas.define(markup));
+            tiles.entry(tile).or_insert_with(|| sprites::tile(canvas, &looks, tile).map(define));
         }
-        let spendable =
-            marked().filter(|entry| entry.1.can_be_spent()).map(|entry| entry.0).collect();
-        Ok(Board { level, canvas, looks, pieces, tiles, spendable, is_swarm })
+        let item_cells = level.cells_where(items::has_item);
+        Ok(Board { level, canvas, ground, looks, pieces, tiles, item_cells, is_swarm })
     }
 
     /// Refuses a position that cannot be drawn here, because it belongs to another level.
@@ -99,138 +82,40 @@ impl<'a> Board<'a> {
         (side(self.level.width()), side(self.level.height()))
     }
 
-    pub(crate) fn centre((column, row): GridPoint) -> Point {
-        (MARGIN + (column + 0.5) * CELL, MARGIN + (row + 0.5) * CELL)
-    }
-
     fn centre_of(&self, cell: Cell) -> Point {
-        Board::centre(grid_point(self.level, cell))
+        centre(grid_point(self.level, cell))
     }
 
-    /// The floor, the walls, and the tiles that stay: pickups and open pits belong to a position.
+    /// All that stays throughout a game. Items belong to a position.
     pub(crate) fn ground(&self) -> String {
-        let mut markup = self.floor();
-        for (cell, tile) in self.level.tiles() {
-            let shape = match tile {
-                Tile::Floor
-                | Tile::Outside
-                | Tile::Portal(_)
-                | Tile::OneWay(_)
-                | Tile::Spike(_)
-                | Tile::Gate
-                | Tile::ShutGate
-                | Tile::Door(_)
-                | Tile::Button(_)
-                | Tile::Key(_)
-                | Tile::Wall
-                | Tile::Pickup => continue,
-                Tile::Pit(_) => self.canvas.define(sprites::filled_pit(self.canvas)),
-                Tile::Hole(_) | Tile::Stop | Tile::Target(_) => self.tiles[&tile],
-            };
-            markup += &shape.at(self.centre_of(cell));
-        }
-        markup + &self.open_edges() + &self.walls()
+        let fixed = |(cell, tile)| Some(self.tiles[&tile][0]?.at(self.centre_of(cell)));
+        let tiles: String = marked(self.level).filter_map(fixed).collect();
+        self.ground.floor() + &tiles + &self.ground.edges() + &self.ground.walls()
     }
 
-    fn floor(&self) -> String {
-        let (columns, rows) = (self.level.width(), self.level.height());
-        let (width, height) = (columns as f32 * CELL, rows as f32 * CELL);
-        let (floor, grid) = (self.canvas.palette.floor, self.canvas.palette.grid);
-        let mut lines = String::new();
-        if columns.max(rows) <= MOST_RULED {
-            let offset = |line: usize| MARGIN + line as f32 * CELL;
-            lines.extend((1..columns).map(|line| format!("M{} {MARGIN}v{height}", offset(line))));
-            lines.extend((1..rows).map(|line| format!("M{MARGIN} {}h{width}", offset(line))));
-        }
-        format!(
-            r#"<rect x="{MARGIN}" y="{MARGIN}" width="{width}" height="{height}" rx="7" fill="{floor}"/><path d="{lines}" stroke="{grid}"/>"#
-        )
+    /// The cells that have an item at some time, in order.
+    pub(crate) fn item_cells(&self) -> &[Cell] {
+        &self.item_cells
     }
 
-    /// Whether the board needs a frame to show that its edge is a wall.
-    fn is_framed(&self) -> bool {
-        let level = self.level;
-        let is_open = |(cell, tile)| tile != Tile::Wall && level.draft().is_outer(cell);
-        match level.rules().edge {
-            Edge::Wall | Edge::Wrap => level.tiles().any(is_open),
-            Edge::Fall => false,
-        }
+    /// The cells that have an item in a position, in order.
+    pub(crate) fn items<'b>(&'b self, position: &'b Position) -> impl Iterator<Item = Cell> + 'b {
+        let is_shown = items::shown(self.level, position);
+        self.item_cells.iter().copied().filter(move |&cell| is_shown(cell))
     }
 
-    fn walls(&self) -> String {
-        let (level, framed) = (self.level, self.is_framed());
-        let (columns, rows) = (level.width() as i32, level.height() as i32);
-        let is_wall = |column, row| {
-            if (0..columns).contains(&column) && (0..rows).contains(&row) {
-                level.tile(level.cell(row as usize, column as usize)) == Tile::Wall
-            } else {
-                framed
-            }
-        };
-        // The frame stops short of the margin, to leave room for its shaded side.
-        let along =
-            |line: i32, side: f32| (MARGIN + line as f32 * CELL).clamp(3.0, side - 3.0) as i32;
-        let (width, height) = self.size();
-        let place = |(x, y)| (along(x, width), along(y, height));
-        let solid = outline::trace((columns, rows), is_wall, place, 8);
-        let thin = self.sides(|cell, side| {
-            let inner = level.draft().neighbour(cell, side).is_some();
-            level.draft().has_thin_wall(cell, side) && if inner { side.ascends() } else { !framed }
-        });
-        let shape = self.canvas.define(format!(
-            r#"<path d="{solid}" stroke="none"/><path d="{thin}" stroke-width="5" stroke-linecap="round"/>"#
-        ));
-        let (top, side) = (self.canvas.palette.wall, self.canvas.palette.wall_side);
-        format!(
-            r#"<g fill="{side}" stroke="{side}">{}</g><g fill="{top}" stroke="{top}">{}</g>"#,
-            shape.at((0.0, 1.5)),
-            shape.at((0.0, -1.0))
-        )
-    }
-
-    /// A dashed line wherever a piece can fall off.
-    fn open_edges(&self) -> String {
-        let level = self.level;
-        let path = self.sides(|cell, side| {
-            level.tile(cell) != Tile::Wall && level.ahead(cell, side) == Ahead::Off
-        });
-        let colour = self.canvas.palette.muted;
-        format!(
-            r#"<path d="{path}" stroke="{colour}" stroke-width="1.5" stroke-dasharray="4" stroke-dashoffset="6"/>"#
-        )
-    }
-
-    /// Path data for the sides of cells that are `wanted`.
-    fn sides(&self, wanted: impl Fn(Cell, Move) -> bool) -> String {
-        let mut path = String::new();
-        for (cell, _) in self.level.tiles() {
-            for side in Move::ALL.into_iter().filter(|&side| wanted(cell, side)) {
-                let (x, y) = self.centre_of(cell);
-                let far = |of| if side == of { CELL / 2.0 } else { -CELL / 2.0 };
-                let along = if side.is_vertical() { 'h' } else { 'v' };
-                let _ =
-                    write!(path, "M{} {}{along}{CELL}", x + far(Move::Right), y + far(Move::Down));
-            }
-        }
-        path
-    }
-
-    /// The pits and pickups that a position still has, in order.
-    pub(crate) fn unspent<'b>(&'b self, position: &'b Position) -> impl Iterator<Item = Cell> + 'b {
-        self.spendable.iter().copied().filter(|&cell| !position.is_spent(cell))
-    }
-
-    pub(super) fn item(&self, cell: Cell) -> String {
-        self.tiles[&self.level.tile(cell)].at(self.centre_of(cell))
+    pub(crate) fn item(&self, cell: Cell) -> String {
+        let [_, item] = self.tiles[&self.level.tile(cell)];
+        item.map(|shape| shape.at(self.centre_of(cell))).unwrap_or_default()
     }
 
     pub(super) fn piece(&self, colour: Colour) -> Shape {
         self.pieces[&colour]
     }
 
-    /// Two groups: an element for each of [`Board::unspent`], and one for each piece.
+    /// Two groups: an element for each of [`Board::items`], and one for each piece.
     pub(crate) fn position(&self, position: &Position) -> String {
-        let items: String = self.unspent(position).map(|cell| self.item(cell)).collect();
+        let items: String = self.items(position).map(|cell| self.item(cell)).collect();
         let pieces: String = if self.is_swarm {
             self.dots(position)
         } else {
@@ -246,18 +131,19 @@ impl<'a> Board<'a> {
     }
 
     pub(super) fn loss_mark(&self, turn: &AnimatedTurn) -> String {
-        let mark = |point| placed(Board::centre(point), 1.0, sprites::loss_mark(self.canvas));
-        turn.loss_point().map(mark).unwrap_or_default()
+        let mark = |point| placed(centre(point), 1.0, sprites::loss_mark(self.canvas));
+        turn.loss_point(self.level).map(mark).unwrap_or_default()
     }
 
-    /// The board `time` seconds into a turn.
-    pub(super) fn during(&self, turn: &AnimatedTurn, time: f32) -> String {
-        let going = turn.spends(self.level).into_iter().filter(|spend| time < spend.1);
-        let items = self.unspent(&turn.after).chain(going.map(|spend| spend.0));
-        let mut markup: String = items.map(|cell| self.item(cell)).collect();
-        for glide in &turn.glides {
-            let (point, size) = glide.pose(time);
-            markup += &placed(Board::centre(point), short(size), self.piece(glide.travel.colour));
+    /// The board `time` seconds into a move from the position `before`.
+    pub(super) fn during(&self, before: &Position, motion: &Motion, time: f32) -> String {
+        let was_shown = items::shown(self.level, before);
+        let items =
+            self.item_cells.iter().filter(|&&cell| motion.shows(cell, was_shown(cell), time));
+        let mut markup: String = items.map(|&cell| self.item(cell)).collect();
+        for glide in &motion.glides {
+            let (point, size) = motion.pose(glide, time);
+            markup += &placed(centre(point), short(size), self.piece(glide.travel.colour));
         }
         markup
     }
@@ -266,17 +152,26 @@ impl<'a> Board<'a> {
     /// dropped.
     pub(super) fn traced(&self, turn: &AnimatedTurn) -> String {
         let mut markup = String::new();
-        for glide in turn.glides.iter().filter(|glide| !self.is_swarm && glide.from != glide.to) {
-            let ((x, y), to) = (Board::centre(glide.from), Board::centre(glide.to));
-            let colour = self.looks[glide.travel.colour.index()].colour;
+        let motion = if self.is_swarm { None } else { Motion::of(self.level, turn) };
+        for glide in motion.iter().flat_map(|motion| &motion.glides) {
+            let mut path = String::new();
+            for (from, to) in glide.legs().filter(|leg| leg.0 != leg.1) {
+                for (command, (x, y)) in [('M', centre(from)), ('L', centre(to))] {
+                    let _ = write!(path, "{command}{} {}", short(x), short(y));
+                }
+            }
+            if path.is_empty() {
+                continue;
+            }
+            let travel = glide.travel;
+            let ((x, y), colour) =
+                (self.centre_of(travel.from), self.looks.colour(travel.colour).colour);
             let _ = write!(
                 markup,
-                r#"<path d="M{x} {y}L{} {}" stroke="{colour}" stroke-opacity=".35" stroke-width="9" stroke-linecap="round"/><circle cx="{x}" cy="{y}" r="4.5" fill="{colour}"/>"#,
-                short(to.0),
-                short(to.1)
+                r#"<path d="{path}" stroke="{colour}" stroke-opacity=".35" stroke-width="9" stroke-linecap="round"/><circle cx="{x}" cy="{y}" r="4.5" fill="{colour}"/>"#
             );
-            if glide.drops {
-                markup += &placed(to, 0.6, self.piece(glide.travel.colour));
+            if is_gone(travel) {
+                markup += &placed(centre(glide.last().point), 0.6, self.piece(travel.colour));
             }
         }
         markup + &self.after(turn)
@@ -290,7 +185,7 @@ impl<'a> Board<'a> {
         let side = self.level.width().max(self.level.height()) as f32;
         let grown = side / 45.0 / (1.0 + position.pieces.len() as f32 / 20.0).sqrt();
         let width = short(CELL * grown.max(0.78));
-        let colour = self.looks[first.colour.index()].colour.mixed(BLACK, 0.05);
+        let colour = self.looks.colour(first.colour).colour.mixed(BLACK, 0.05);
         let opening = format!(
             r#"<path stroke="{colour}" stroke-width="{width}" stroke-linecap="round" stroke-dasharray=".5 {}" d=""#,
             CELL - 0.5
@@ -309,4 +204,9 @@ impl<'a> Board<'a> {
         }
         format!(r#"{opening}{paths}"/>"#)
     }
+}
+
+/// The cells that are drawn with a sprite.
+fn marked(level: &Level) -> impl Iterator<Item = (Cell, Tile)> {
+    level.tiles().filter(|entry| !matches!(entry.1, Tile::Floor | Tile::Wall | Tile::Outside))
 }

@@ -1,7 +1,8 @@
 //! The layout of a picture of one board: a heading, the board, and under it the moves so far.
 
-use super::board::{Board, CELL, MARGIN};
+use super::board::Board;
 use super::canvas::{Canvas, Drawing, Point, placed, short};
+use super::ground::{CELL, MARGIN};
 use super::lettering::TextStyle;
 use super::replay::{AnimatedTurn, Ending};
 use super::{sprites, words};
@@ -10,6 +11,8 @@ use crate::level::{Level, Move, Position};
 /// The blank border of a picture, in pixels.
 pub(super) const PADDING: f32 = 20.0;
 const NARROWEST: f32 = 260.0;
+/// The narrowest picture whose heading also explains tiles.
+const NARROWEST_WITH_NOTES: f32 = 380.0;
 /// The distance between the arrows that list the moves.
 const ARROW_PITCH: f32 = 28.0;
 const FOOTER: f32 = 40.0;
@@ -26,10 +29,11 @@ pub(super) fn heading(canvas: &Canvas, level: &Level, left: f32, room: f32) -> (
     let title = TextStyle::bold(19.0, canvas.palette.text);
     let goal = TextStyle::regular(14.0, canvas.palette.muted);
     let (mut markup, mut baseline) = (String::new(), PADDING - 8.0);
-    for (text, style) in
-        [(level.title().unwrap_or_default(), title), (&words::describe_goal(level), goal)]
+    let (title_text, goal_text) = (level.title().unwrap_or_default(), words::describe_goal(level));
+    for (text, style, most) in
+        [(title_text, title, 3), (&goal_text, goal, words::goal_lines(level))]
     {
-        for line in style.wrapped(text, room, 3) {
+        for line in style.wrapped(text, room, most) {
             baseline += style.size + 7.0;
             markup += &canvas.text(&line, (left, baseline), style);
         }
@@ -67,7 +71,8 @@ impl<'a> Card<'a> {
     pub(super) fn new(board: Board<'a>, moves: &'a [Move]) -> Self {
         let scale = board_scale(board.level, 760.0, 50.0);
         let (width, height) = (board.size().0 * scale, board.size().1 * scale);
-        let inner = width.max(NARROWEST).ceil();
+        let has_notes = !words::notes(board.level).is_empty();
+        let inner = width.max(if has_notes { NARROWEST_WITH_NOTES } else { NARROWEST }).ceil();
         let inset = (MARGIN * scale).round();
         let column = (PADDING + inset, inner - 2.0 * inset);
         let (heading, top) = heading(board.canvas, board.level, column.0, column.1);

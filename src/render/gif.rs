@@ -54,10 +54,12 @@ pub(super) fn animation(
     let step = style.speed * if timeline.segments.len() <= MOST_SMOOTH_TURNS { 0.02 } else { 0.04 };
     for segment in &timeline.segments {
         let turn = &segment.turn;
-        let frames = if timeline.glides { (turn.seconds() / step) as usize } else { 0 };
-        for time in (1..=frames).map(|frame| frame as f32 * step) {
-            let markup = card.on_board(&card.board.during(turn, time)) + &card.footer(Some(turn));
-            writer.add(rasterise(markup)?, (segment.start + time) / style.speed)?;
+        if let Some(motion) = &segment.motion {
+            for time in (1..=(motion.seconds / step) as usize).map(|frame| frame as f32 * step) {
+                let board = card.board.during(&turn.before, motion, time);
+                let markup = card.on_board(&board) + &card.footer(Some(turn));
+                writer.add(rasterise(markup)?, (segment.start + time) / style.speed)?;
+            }
         }
         writer.add(rasterise(timeline.at_rest(turn))?, segment.end / style.speed)?;
         canvas.check_memory(4 * writer.encoder.get_ref().len())?;

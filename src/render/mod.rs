@@ -25,9 +25,15 @@
 mod board;
 mod canvas;
 mod card;
+mod edges;
 mod error;
+mod fittings;
 mod gif;
+mod ground;
+mod items;
 mod lettering;
+mod motion;
+mod names;
 mod outline;
 mod picture;
 mod raster;
@@ -50,12 +56,17 @@ pub use style::{FileType, Style};
 pub use theme::Theme;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    board::{Board, CELL, MARGIN, MOST_CELLS},
+    board::{Board, MOST_CELLS},
     canvas::Canvas,
+    edges::{Brink, brink},
+    ground::{CELL, MARGIN, centre},
+    items::shown as shown_items,
     lettering::can_draw,
-    replay::{AnimatedTurn, DROP, Ending, GridPoint, grid_point, turns},
+    motion::{Motion, Pace},
+    names::NameLook,
+    replay::{AnimatedTurn, Ending, GridPoint, grid_point, turns},
     sheet::{Exercise, render_sheet},
-    sprites::icon,
+    sprites::{Looks, icon},
     style::FACTORS,
     theme::{ColourLook, Emblem, GEM, Palette, Rgb},
     words::{describe_ending, describe_goal, describe_rules, direction_name},

@@ -109,9 +109,10 @@ fn puzzle(
     let mut markup = canvas.text(&number, (0.0, 12.0), bold)
         + &canvas.text(&name, (bold.width(&number), 12.0), bold);
     let mut top = 14.0;
-    for line in [words::describe_rules(level), words::describe_goal(level)]
-        .iter()
-        .flat_map(|text| small.wrapped(text, width, 3))
+    for line in
+        [(words::describe_rules(level), 3), (words::describe_goal(level), words::goal_lines(level))]
+            .iter()
+            .flat_map(|(text, most)| small.wrapped(text, width, *most))
     {
         top += 13.0;
         markup += &canvas.text(&line, (0.0, top), small);

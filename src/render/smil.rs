@@ -6,12 +6,20 @@ use std::collections::BTreeMap;
 
 use super::board::Board;
 use super::canvas::{Drawing, short};
-use super::replay::{DROP, GridPoint, grid_point};
-use super::timeline::{CLOSING, OPENING, Timeline};
+use super::ground::centre;
+use super::items;
+use super::motion::{Motion, Pace, Pose};
+use super::replay::{GridPoint, grid_point, is_gone};
+use super::timeline::{CLOSING, OPENING, Segment, Timeline};
 use crate::level::{Cell, Colour};
 
-/// The Bézier curve of y = x².
-const ACCELERATING: &str = ".33 0 .67 .33";
+/// A pace as a Bézier curve: y = x², or y = x.
+fn spline(pace: Pace) -> &'static str {
+    match pace {
+        Pace::Accelerating => ".33 0 .67 .33",
+        Pace::Steady => "0 0 1 1",
+    }
+}
 
 pub(super) fn animation(timeline: &Timeline, speed: f32) -> Drawing {
     let clock = Clock { length: timeline.end() + CLOSING, speed };
@@ -29,35 +37,59 @@ fn time_lapse(timeline: &Timeline, clock: Clock) -> String {
     markup
 }
 
+fn motions<'a>(timeline: &'a Timeline) -> impl Iterator<Item = (&'a Segment, &'a Motion)> {
+    timeline.segments.iter().filter_map(|segment| Some((segment, segment.motion.as_ref()?)))
+}
+
 fn gliding(timeline: &Timeline, clock: Clock) -> String {
     let (card, board) = (&timeline.card, &timeline.card.board);
     let mut footers = clock.shown(0.0, Some(OPENING), &card.footer(None));
-    let (mut items, mut loss_mark, mut last) = (String::new(), String::new(), &board.level.start());
-    for segment in &timeline.segments {
+    let mut loss_mark = String::new();
+    for (segment, motion) in motions(timeline) {
         let turn = &segment.turn;
-        for (cell, time) in turn.spends(board.level) {
-            items += &clock.shown(0.0, Some(segment.start + time), &board.item(cell));
-        }
         let is_last = segment.end >= timeline.end();
-        let until = if is_last { segment.start + turn.seconds() } else { segment.end };
+        let until = if is_last { segment.start + motion.seconds } else { segment.end };
         footers += &clock.shown(segment.start, Some(until), &card.footer(Some(turn)));
         if is_last {
             footers += &clock.shown(until, None, &card.last_footer(turn));
             loss_mark = clock.shown(until, None, &board.loss_mark(turn));
         }
-        last = &turn.after;
     }
-    items.extend(board.unspent(last).map(|cell| board.item(cell)));
     let pieces: String = tracks(timeline).iter().map(|track| track.markup(board, clock)).collect();
-    card.on_board(&(items + &pieces + &loss_mark)) + &footers
+    card.on_board(&(switching_items(timeline, clock) + &pieces + &loss_mark)) + &footers
 }
+
+/// Each item, in sight at the times when it is there.
+fn switching_items(timeline: &Timeline, clock: Clock) -> String {
+    let (board, start) = (&timeline.card.board, timeline.card.board.level.start());
+    let at_start = items::shown(board.level, &start);
+    let mut switches: Vec<_> =
+        board.item_cells().iter().map(|&cell| (cell, vec![(0.0, at_start(cell))])).collect();
+    for (segment, motion) in motions(timeline) {
+        let is_shown = items::shown(board.level, &segment.turn.after);
+        for (cell, keys) in &mut switches {
+            if keys[keys.len() - 1].1 != is_shown(*cell) {
+                let time = motion.change_at(*cell).unwrap_or(motion.seconds);
+                keys.push((segment.start + time, is_shown(*cell)));
+            }
+        }
+    }
+    let markup = |(cell, keys): (Cell, Vec<(f32, bool)>)| match keys[..] {
+        [(_, false)] => String::new(),
+        [(_, true)] => board.item(cell),
+        _ => clock.switched(&keys, &board.item(cell)),
+    };
+    switches.into_iter().map(markup).collect()
+}
+
+/// A value at a time, and the pace at which it becomes the next.
+type Key<T> = (f32, T, Pace);
 
 /// One piece through the whole timeline.
 struct Track {
     colour: Colour,
-    /// Where it is at each of these times.
-    places: Vec<(f32, GridPoint)>,
-    drops_at: Option<f32>,
+    places: Vec<Key<GridPoint>>,
+    sizes: Vec<Key<f32>>,
 }
 
 fn tracks(timeline: &Timeline) -> Vec<Track> {
@@ -66,19 +98,21 @@ fn tracks(timeline: &Timeline) -> Vec<Track> {
     let mut on_cell: BTreeMap<Cell, usize> = BTreeMap::new();
     for piece in level.pieces() {
         on_cell.insert(piece.cell, tracks.len());
-        let places = vec![(0.0, grid_point(level, piece.cell))];
-        tracks.push(Track { colour: piece.colour, places, drops_at: None });
+        let places = vec![(0.0, grid_point(level, piece.cell), Pace::Accelerating)];
+        let sizes = vec![(0.0, 1.0, Pace::Accelerating)];
+        tracks.push(Track { colour: piece.colour, places, sizes });
     }
-    for segment in &timeline.segments {
+    for (segment, motion) in motions(timeline) {
         let before = std::mem::take(&mut on_cell);
-        for glide in &segment.turn.glides {
-            let (index, arrival) = (before[&glide.travel.from], segment.start + glide.seconds);
-            if glide.from != glide.to {
-                tracks[index].places.extend([(segment.start, glide.from), (arrival, glide.to)]);
+        for glide in &motion.glides {
+            let index = before[&glide.travel.from];
+            for pair in glide.poses.windows(2) {
+                let time = |pose: Pose| segment.start + pose.time;
+                let (track, pair) = (&mut tracks[index], [pair[0], pair[1]]);
+                extend(&mut track.places, pair.map(|pose| (time(pose), pose.point, motion.pace)));
+                extend(&mut track.sizes, pair.map(|pose| (time(pose), pose.size, motion.pace)));
             }
-            if glide.drops {
-                tracks[index].drops_at = Some(arrival);
-            } else {
+            if !is_gone(glide.travel) {
                 on_cell.insert(glide.travel.to, index);
             }
         }
@@ -86,22 +120,27 @@ fn tracks(timeline: &Timeline) -> Vec<Track> {
     tracks
 }
 
+/// Adds a change from one value to another, if they differ.
+fn extend<T: PartialEq>(keys: &mut Vec<Key<T>>, [from, to]: [Key<T>; 2]) {
+    if from.1 != to.1 {
+        keys.pop_if(|last| *last == from);
+        keys.extend([from, to]);
+    }
+}
+
 impl Track {
     fn markup(&self, board: &Board, clock: Clock) -> String {
-        let key = |&(time, point): &(f32, GridPoint)| {
-            let (x, y) = Board::centre(point);
-            (time, format!("{} {}", short(x), short(y)))
+        let place = |point| {
+            let (x, y) = centre(point);
+            format!("{} {}", short(x), short(y))
         };
-        let places: Vec<_> = self.places.iter().map(key).collect();
-        let shrink = |time: f32| {
-            let sizes = [(0.0, "1"), (time, "1"), (time + DROP, "0")];
-            clock.transform("scale", &sizes.map(|(time, size)| (time, size.to_owned())))
-        };
+        let size = |size| short(size).to_string();
+        let scaling = (self.sizes.len() > 1).then(|| clock.transform("scale", &self.sizes, size));
         format!(
             "<g transform=\"translate({})\">{}<g>{}{}</g></g>\n",
-            places[0].1,
-            clock.transform("translate", &places),
-            self.drops_at.map(shrink).unwrap_or_default(),
+            place(self.places[0].1),
+            clock.transform("translate", &self.places, place),
+            scaling.unwrap_or_default(),
             board.piece(self.colour),
         )
     }
@@ -125,19 +164,25 @@ impl Clock {
         )
     }
 
-    fn transform(self, kind: &str, keys: &[(f32, String)]) -> String {
+    fn transform<T: Copy>(self, kind: &str, keys: &[Key<T>], text: impl Fn(T) -> String) -> String {
         format!(
             r#"<animateTransform attributeName="transform" type="{kind}" {} calcMode="spline" keySplines="{}"/>"#,
-            self.timing(keys),
-            vec![ACCELERATING; keys.len()].join(";")
+            self.timing(&Vec::from_iter(keys.iter().map(|key| (key.0, text(key.1))))),
+            Vec::from_iter(keys.iter().map(|key| spline(key.2))).join(";")
         )
     }
 
     /// `markup`, visible from one time until another, or until the end.
     fn shown(self, from: f32, until: Option<f32>, markup: &str) -> String {
-        let before = (from > 0.0).then_some((0.0, "none"));
-        let keys = [before, Some((from, "inline")), until.map(|until| (until, "none"))];
-        let keys: Vec<_> = keys.into_iter().flatten().collect();
+        let before = (from > 0.0).then_some((0.0, false));
+        let keys = [before, Some((from, true)), until.map(|until| (until, false))];
+        self.switched(&Vec::from_iter(keys.into_iter().flatten()), markup)
+    }
+
+    /// `markup`, which from each of these times on is visible or not.
+    fn switched(self, keys: &[(f32, bool)], markup: &str) -> String {
+        let display = |&(time, is_on): &(f32, bool)| (time, if is_on { "inline" } else { "none" });
+        let keys: Vec<_> = keys.iter().map(display).collect();
         format!(
             "<g display=\"{}\"><animate attributeName=\"display\" calcMode=\"discrete\" {}/>{markup}</g>\n",
             keys[0].1,

@@ -3,9 +3,37 @@
 //! Each kind has a shape of its own, and each colour an emblem, so a grey print loses nothing.
 
 use super::canvas::Canvas;
+use super::fittings;
 use super::lettering::TextStyle;
+use super::names::NameLook;
 use super::theme::{BLACK, ColourLook, Emblem, GEM, Rgb, WHITE};
-use crate::level::{Colour, Move, Tile};
+use crate::level::{Colour, Level, Move, Name, Tile};
+
+/// How each colour and each name of a level looks, by its index.
+pub(crate) struct Looks {
+    colours: Vec<ColourLook>,
+    names: Vec<NameLook>,
+}
+
+impl Looks {
+    pub(crate) fn of(level: &Level) -> Looks {
+        Looks::with_names(level, &level.draft().names)
+    }
+
+    /// `texts` are those of the names after [`Name::NONE`], of which an editor may have added some.
+    pub(crate) fn with_names(level: &Level, texts: &[String]) -> Looks {
+        let names = [NameLook::NONE].into_iter().chain(NameLook::all(texts)).collect();
+        Looks { colours: ColourLook::all(level), names }
+    }
+
+    pub(crate) fn colour(&self, colour: Colour) -> &ColourLook {
+        &self.colours[colour.index()]
+    }
+
+    pub(crate) fn name(&self, name: Name) -> &NameLook {
+        &self.names[name.index()]
+    }
+}
 
 fn emblem(canvas: &Canvas, look: &ColourLook, colour: Rgb) -> String {
     let path = match &look.emblem {
@@ -35,26 +63,26 @@ pub(super) fn piece(canvas: &Canvas, look: &ColourLook) -> String {
     )
 }
 
-/// What lies on the floor of a cell. Floor and walls have nothing.
-pub(super) fn tile(canvas: &Canvas, looks: &[ColourLook], tile: Tile) -> String {
-    let look = |colour: Option<Colour>| colour.map(|colour| &looks[colour.index()]);
+/// What always lies on the floor of a cell, and its item, which may come and go. Either may be empty.
+pub(super) fn tile(canvas: &Canvas, looks: &Looks, tile: Tile) -> [String; 2] {
+    let look = |colour: Option<Colour>| colour.map(|colour| looks.colour(colour));
+    let (fixed, item) = (|markup| [markup, String::new()], |markup| [String::new(), markup]);
     match tile {
-        Tile::Floor
-        | Tile::Outside
-        | Tile::Portal(_)
-        | Tile::OneWay(_)
-        | Tile::Spike(_)
-        | Tile::Gate
-        | Tile::ShutGate
-        | Tile::Door(_)
-        | Tile::Button(_)
-        | Tile::Key(_)
-        | Tile::Wall => String::new(),
-        Tile::Hole(colour) => hole(canvas, look(colour)),
-        Tile::Pit(colour) => pit(canvas, look(colour)),
-        Tile::Target(colour) => target(canvas, look(colour)),
-        Tile::Stop => stop(canvas),
-        Tile::Pickup => pickup(),
+        Tile::Floor | Tile::Wall | Tile::Outside => fixed(String::new()),
+        Tile::Hole(colour) => fixed(hole(canvas, look(colour))),
+        Tile::Pit(colour) => [filled_pit(canvas), pit(canvas, look(colour))],
+        Tile::Target(colour) => fixed(target(canvas, look(colour))),
+        Tile::Stop => fixed(stop(canvas)),
+        Tile::Pickup => item(pickup()),
+        Tile::Portal(name) => fixed(fittings::portal(canvas, looks.name(name))),
+        Tile::OneWay(direction) => fixed(fittings::one_way(canvas, direction)),
+        Tile::Spike(direction) => fixed(fittings::spike(canvas, direction)),
+        Tile::Gate | Tile::ShutGate => [fittings::open_gate(canvas), fittings::shut_gate(canvas)],
+        Tile::Door(name) => {
+            [fittings::open_door, fittings::shut_door].map(|draw| draw(canvas, looks.name(name)))
+        }
+        Tile::Button(name) => fixed(fittings::button(canvas, looks.name(name))),
+        Tile::Key(name) => item(fittings::key(canvas, looks.name(name))),
     }
 }
 
@@ -83,7 +111,7 @@ fn pit(canvas: &Canvas, look: Option<&ColourLook>) -> String {
 }
 
 /// The faint patch that is left where a pit was.
-pub(super) fn filled_pit(canvas: &Canvas) -> String {
+fn filled_pit(canvas: &Canvas) -> String {
     let colour = canvas.palette.grid;
     format!(r#"<rect x="-15" y="-15" width="30" height="30" rx="3" fill="{colour}"/>"#)
 }
@@ -130,19 +158,28 @@ pub(super) fn loss_mark(canvas: &Canvas) -> String {
 
 /// An arrow about 12 units long.
 pub(super) fn arrow(direction: Move, colour: Rgb) -> String {
-    let degrees = [0, 180, 270, 90][direction.index()];
+    let turned = fittings::turned(direction);
     format!(
-        r#"<path d="M0 5.5V-5.5M-4.5-1 0-5.5 4.5-1" transform="rotate({degrees})" fill="none" stroke="{colour}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"/>"#
+        r#"<path d="M0 5.5V-5.5M-4.5-1 0-5.5 4.5-1" {turned} fill="none" stroke="{colour}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"/>"#
     )
 }
 
 /// One cell on its own, around the origin, for an editor's brushes.
 #[cfg(feature = "cli")]
-pub(crate) fn icon(canvas: &Canvas, looks: &[ColourLook], symbol: crate::level::Symbol) -> String {
-    let ground = if symbol.tile == Tile::Wall { canvas.palette.wall } else { canvas.palette.floor };
+pub(crate) fn icon(canvas: &Canvas, looks: &Looks, symbol: crate::level::Symbol) -> String {
+    let palette = canvas.palette;
+    let paint = match symbol.tile {
+        Tile::Wall => format!(r#"fill="{}""#, palette.wall),
+        Tile::Outside => format!(
+            r#"transform="scale(.9)" fill="none" stroke="{}" stroke-width="2" stroke-dasharray="4""#,
+            palette.muted
+        ),
+        _ => format!(r#"fill="{}""#, palette.floor),
+    };
+    let [fixed, item] = tile(canvas, looks, symbol.tile);
     format!(
-        r#"<rect x="-20" y="-20" width="40" height="40" rx="7" fill="{ground}"/>{}{}"#,
-        tile(canvas, looks, symbol.tile),
-        symbol.piece.map(|colour| piece(canvas, &looks[colour.index()])).unwrap_or_default()
+        r#"<rect x="-20" y="-20" width="40" height="40" rx="7" {paint}/>{fixed}{}{}"#,
+        if symbol.tile == Tile::Gate { "" } else { &item },
+        symbol.piece.map(|colour| piece(canvas, looks.colour(colour))).unwrap_or_default()
     )
 }

@@ -1,9 +1,10 @@
 //! Moves as a row of boards, for a slide or a blog.
 
-use super::board::{Board, MARGIN};
+use super::board::Board;
 use super::canvas::{Drawing, placed};
 use super::card::{self, PADDING};
 use super::error::{RenderError, within};
+use super::ground::MARGIN;
 use super::lettering::TextStyle;
 use super::replay::{AnimatedTurn, turns};
 use super::{sprites, words};

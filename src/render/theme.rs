@@ -7,7 +7,7 @@ use crate::level::{Colour, Level, Symbol};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Rgb(pub(crate) [u8; 3]);
 
-const fn rgb(hex: u32) -> Rgb {
+pub(super) const fn rgb(hex: u32) -> Rgb {
     let [_, red, green, blue] = hex.to_be_bytes();
     Rgb([red, green, blue])
 }
@@ -48,6 +48,8 @@ pub(crate) struct Palette {
     pub(crate) wall: Rgb,
     pub(super) wall_side: Rgb,
     pub(crate) hole: Rgb,
+    /// The marks of a wrapping edge, and one-way tiles.
+    pub(crate) passage: Rgb,
     pub(super) good: Rgb,
     pub(crate) bad: Rgb,
 }
@@ -62,6 +64,7 @@ impl Palette {
         wall: rgb(0x46536e),
         wall_side: rgb(0x2d374d),
         hole: rgb(0x151925),
+        passage: rgb(0x2f7f9e),
         good: rgb(0x18794e),
         bad: rgb(0xc62a2f),
     };
@@ -75,6 +78,7 @@ impl Palette {
         wall: rgb(0x6d7c9c),
         wall_side: rgb(0x49556f),
         hole: rgb(0x06070b),
+        passage: rgb(0x6cc4e0),
         good: rgb(0x5bd39a),
         bad: rgb(0xff8589),
     };
@@ -145,19 +149,24 @@ const NAMED: [(&str, u32); 14] = [
     ("gray", 0x8b909c),
 ];
 
+/// The colour that a word such as `blue` stands for.
+pub(super) fn colour_named(word: &str) -> Option<Rgb> {
+    let standard = Colour::STANDARD_NAMES.into_iter().zip(STANDARD.map(|look| look.0));
+    standard.chain(NAMED).find(|entry| entry.0 == word).map(|entry| rgb(entry.1))
+}
+
 impl ColourLook {
     /// The look of each of the level's colours, by [`Colour::index`]. No two have the same emblem.
     pub(crate) fn all(level: &Level) -> Vec<ColourLook> {
         let mut looks =
             STANDARD.map(|(hex, emblem)| ColourLook { colour: rgb(hex), emblem }).to_vec();
         for index in STANDARD.len()..level.draft().colours.len() {
-            let name = level.colour_name(Colour::new(index));
-            let named = NAMED.iter().find(|entry| entry.0 == name);
-            let hex = named.unwrap_or(&NAMED[(index - STANDARD.len()) % 7]).1;
+            let named = colour_named(level.colour_name(Colour::new(index)));
+            let colour = named.unwrap_or(rgb(NAMED[(index - STANDARD.len()) % 7].1));
             let emblem = (labels(level, Colour::new(index)).map(Emblem::Label))
                 .find(|emblem| looks.iter().all(|look| look.emblem != *emblem))
                 .expect("the numbers never run out");
-            looks.push(ColourLook { colour: rgb(hex), emblem });
+            looks.push(ColourLook { colour, emblem });
         }
         looks
     }

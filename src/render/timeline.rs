@@ -3,16 +3,18 @@
 use super::board::Board;
 use super::card::Card;
 use super::error::RenderError;
+use super::motion::{MOST_JUMPS, Motion};
 use super::replay::{AnimatedTurn, turns};
-use crate::level::Move;
-use crate::runtime::Context;
+use crate::level::{Level, Move};
+use crate::runtime::{Context, Stop};
 
 /// Seconds before the first move, between moves, and after the last.
 pub(super) const OPENING: f32 = 1.0;
 const REST: f32 = 0.3;
 pub(super) const CLOSING: f32 = 2.0;
 
-/// With more moves, or more moves times pieces, an animation is a time-lapse: the pieces jump.
+/// With more moves, more moves times pieces, or more jumps than one move may have, an animation is a
+/// time-lapse.
 const MOST_GLIDING_MOVES: usize = 300;
 const MOST_GLIDES: usize = 20_000;
 /// A time-lapse shows at most this many positions, and fewer if they are large.
@@ -23,6 +25,8 @@ const MOST_SHOWN_DOTS: usize = 2_000_000;
 /// A turn, and its place in the timeline in seconds.
 pub(super) struct Segment {
     pub(super) turn: AnimatedTurn,
+    /// `None` in a time-lapse.
+    pub(super) motion: Option<Motion>,
     pub(super) start: f32,
     pub(super) end: f32,
 }
@@ -43,11 +47,13 @@ impl<'a> Timeline<'a> {
         let (level, start) = (board.level, board.level.start());
         let played =
             turns(level, moves).try_fold(0, |_, turn| context.check().map(|()| turn.number))?;
-        let items = board.unspent(&start).count();
+        let items = board.item_cells().len();
         let pieces = start.pieces.len();
-        let glides = !board.is_swarm()
+        let may_glide = !board.is_swarm()
             && played <= MOST_GLIDING_MOVES
             && played * pieces <= board.canvas.capacity(MOST_GLIDES, 2000);
+        let motions = if may_glide { motions(level, moves, context)? } else { None };
+        let (glides, mut motions) = (motions.is_some(), motions.into_iter().flatten());
         let sprites = board.canvas.capacity(MOST_SHOWN_SPRITES, 1000);
         let room =
             if board.is_swarm() { board.canvas.capacity(MOST_SHOWN_DOTS, 100) } else { sprites };
@@ -58,12 +64,12 @@ impl<'a> Timeline<'a> {
         for mut turn in turns(level, moves) {
             context.check()?;
             if turn.number % stride == 0 || turn.number == played {
-                let start = clock;
-                clock += if glides { turn.seconds() + REST } else { lapse };
+                let (start, motion) = (clock, motions.next());
+                clock += motion.as_ref().map_or(lapse, |motion| motion.seconds + REST);
                 if !glides && turn.ending.is_none() {
-                    (turn.before, turn.glides) = Default::default();
+                    (turn.before, turn.travels) = Default::default();
                 }
-                segments.push(Segment { turn, start, end: clock });
+                segments.push(Segment { turn, motion, start, end: clock });
             }
         }
         Ok(Timeline { card: Card::new(board, &moves[..played]), segments, glides })
@@ -84,4 +90,17 @@ impl<'a> Timeline<'a> {
     pub(super) fn at_rest(&self, turn: &AnimatedTurn) -> String {
         self.card.on_board(&self.card.board.after(turn)) + &self.card.last_footer(turn)
     }
+}
+
+/// The motion of every turn, unless they have too many jumps between them.
+fn motions(level: &Level, moves: &[Move], context: &Context) -> Result<Option<Vec<Motion>>, Stop> {
+    let (mut motions, mut jumps) = (Vec::new(), 0);
+    for turn in turns(level, moves) {
+        context.check()?;
+        let motion = Motion::of(level, &turn).filter(|motion| jumps + motion.jumps <= MOST_JUMPS);
+        let Some(motion) = motion else { return Ok(None) };
+        jumps += motion.jumps;
+        motions.push(motion);
+    }
+    Ok(Some(motions))
 }

@@ -1,7 +1,9 @@
 //! Rules, goals and endings in the words of a player.
 
+use std::collections::BTreeSet;
+
 use super::replay::Ending;
-use crate::level::{Collision, Condition, Level, Move, counted};
+use crate::level::{Collision, Condition, Edge, Level, Motion, Move, Tile, counted};
 
 pub(super) fn moves(count: usize) -> String {
     counted(count, "move")
@@ -11,8 +13,55 @@ pub(crate) fn direction_name(direction: Move) -> &'static str {
     ["Up", "Down", "Left", "Right"][direction.index()]
 }
 
-/// The goal as a sentence, such as "Get red off the board, keep blue on it."
+/// The goal, such as "Get red off the board, keep blue on it.", and then the [`notes`].
 pub(crate) fn describe_goal(level: &Level) -> String {
+    notes(level).iter().fold(goal_sentence(level), |line, note| line + " " + note)
+}
+
+/// The most lines that a picture gives to [`describe_goal`]. Only a very long goal is cut short.
+pub(super) fn goal_lines(level: &Level) -> usize {
+    3 + 3 * notes(level).len() / 2
+}
+
+/// A sentence for each rule of the level that a player could not guess from its goal.
+pub(super) fn notes(level: &Level) -> Vec<&'static str> {
+    let mut tiles = BTreeSet::new();
+    tiles.extend(
+        level.tiles().map(|entry| entry.1).filter(|it| !matches!(it, Tile::Floor | Tile::Wall)),
+    );
+    let has = |wanted: fn(Tile) -> bool| tiles.iter().copied().any(wanted);
+    let (wraps, has_portals) =
+        (level.rules().edge == Edge::Wrap, has(|tile| matches!(tile, Tile::Portal(_))));
+    let may_loop = (wraps || has_portals) && level.rules().motion == Motion::Slide;
+    let has_doors = has(|tile| matches!(tile, Tile::Door(_)));
+    let (has_buttons, has_keys) =
+        (has(|tile| matches!(tile, Tile::Button(_))), has(|tile| matches!(tile, Tile::Key(_))));
+    let notes = [
+        (wraps, "Pieces wrap around the edges."),
+        (has(|tile| tile == Tile::Outside), "Gaps in the board count as its edge."),
+        (has_portals, "A portal leads to its twin."),
+        (may_loop, "A piece that slides for ever is gone."),
+        (
+            has(|tile| matches!(tile, Tile::OneWay(_))),
+            "Arrows let pieces in only the way they point.",
+        ),
+        (
+            has(|tile| matches!(tile, Tile::Spike(_))),
+            "Spikes take a piece head-on, and block any other.",
+        ),
+        (
+            has(|tile| matches!(tile, Tile::Gate | Tile::ShutGate)),
+            "A gate lets one piece through, then shuts.",
+        ),
+        (has_doors && has_buttons, "A piece resting on a button holds its doors open."),
+        (has_doors && has_keys, "A key opens its doors from the next move on."),
+        (has_doors && !has_buttons && !has_keys, "A door is a wall once no piece is on it."),
+        (!has_doors && (has_buttons || has_keys), "Buttons and keys do nothing here."),
+    ];
+    notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
+}
+
+fn goal_sentence(level: &Level) -> String {
     let rules = level.rules();
     let (mut cleared, mut kept, mut phrases) = (Vec::new(), Vec::new(), Vec::<String>::new());
     for &condition in &rules.goal {
@@ -46,14 +95,13 @@ pub(crate) fn describe_goal(level: &Level) -> String {
 /// How the pieces move, as a sentence.
 #[cfg(feature = "cli")]
 pub(crate) fn describe_rules(level: &Level) -> String {
-    use crate::level::{Edge, Motion};
-
     let rules = level.rules();
     let motion = match rules.motion {
         Motion::Slide => "slide as far as they can",
         Motion::Step => "step one cell",
     };
     let edge = match rules.edge {
+        // The goal's line tells of a wrapping edge.
         Edge::Wall | Edge::Wrap => None,
         Edge::Fall => Some("fall off the edge"),
     };

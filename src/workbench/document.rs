@@ -3,16 +3,15 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::edit::{self, Edit};
+use super::edit::Edit;
 use super::job::{CallError, Job, MOST_REQUEST_BYTES, parse_theme, refuse};
 use super::pack::menu_entry;
-use super::{advice, frames, spoken};
+use super::{advice, brushes, frames, spoken};
 use crate::format::{self, ReadOptions};
-use crate::level::{Colour, Level};
-use crate::render::{self, Board, CELL, Canvas, ColourLook, MARGIN, Theme};
+use crate::level::Level;
+use crate::render::{self, Board, CELL, Canvas, MARGIN, Theme};
 
 const MOST_LISTED: usize = 5000;
-const MOST_BRUSH_COLOURS: usize = 24;
 /// The cells of a larger board are not named for screen readers.
 const MOST_NAMED_CELLS: usize = 4096;
 
@@ -21,7 +20,7 @@ pub(super) fn open(bytes: &[u8], job: &Job) -> Result<Value, CallError> {
     if let Some(text) = format::decode_text(bytes, ReadOptions::default()) {
         return Ok(json!({ "text": text }));
     }
-    let level = job.first_level(bytes, None).map_err(|error| refuse(error.cause()))?;
+    let level = job.first_level(bytes).map_err(|error| refuse(error.cause()))?;
     // The reader's warnings become comments above the level.
     let doubts: String =
         level.draft().doubts.0.iter().map(|doubt| format!("; {doubt}\n")).collect();
@@ -45,7 +44,7 @@ pub(super) fn read(request: Request, job: &Job) -> Result<Value, CallError> {
     };
     let (mut scene, mut fault, mut pack) = (None, None, Vec::new());
     let (mut room, mut is_cut) = (2 * MOST_REQUEST_BYTES, false);
-    for level in job.levels(text.as_bytes(), None) {
+    for level in job.levels(text.as_bytes()) {
         is_cut = room == 0 || pack.len() == MOST_LISTED || job.context.check().is_err();
         match level {
             _ if is_cut => break,
@@ -59,12 +58,23 @@ pub(super) fn read(request: Request, job: &Job) -> Result<Value, CallError> {
             Err(error) => fault = fault.or(Some(error)),
         }
     }
+    if scene.is_none() && fault.is_some() {
+        scene = job.sketch(&text, None).ok().map(|it| describe_sketch(&it, theme)).transpose()?;
+    }
     let fault = fault.map(
         |fault| json!({ "line": fault.line(), "column": fault.column(), "cause": fault.cause() }),
     );
     let mut answer = json!({ "text": text, "fault": fault, "isCut": is_cut });
     (answer["scene"], answer["pack"]) = (scene.into(), pack.into());
     Ok(answer)
+}
+
+/// A level whose only fault is in its portals is shown, so that the editor's tools can mend it.
+fn describe_sketch(level: &Level, theme: Theme) -> Result<Value, CallError> {
+    let unpaired = Vec::from_iter(brushes::unpaired(level.draft()).map(|it| level.row_column(it)));
+    let mut scene = describe(level, theme)?;
+    scene["sketch"] = json!({ "text": level.to_string(), "unpaired": unpaired });
+    Ok(scene)
 }
 
 fn describe(level: &Level, theme: Theme) -> Result<Value, CallError> {
@@ -95,24 +105,13 @@ fn describe(level: &Level, theme: Theme) -> Result<Value, CallError> {
         "settings": settings,
         "warnings": level.warnings(),
         "isSwarm": advice::is_swarm(level),
-        "brushes": brushes(level, &canvas),
+        "brushes": brushes::describe(level, &canvas),
         "cellNames": cell_names(level),
     });
     // Drawing the ground adds to the definitions, so it comes first.
     scene["ground"] = board.ground().into();
     scene["definitions"] = canvas.definitions().into();
     Ok(scene)
-}
-
-fn brushes(level: &Level, canvas: &Canvas) -> Vec<Value> {
-    let looks = ColourLook::all(level);
-    let describe = |symbol| {
-        let (kind, colour) = edit::brush_name(symbol);
-        let colour = colour.map(|colour| level.colour_name(colour));
-        json!({ "kind": kind, "colour": colour, "icon": render::icon(canvas, &looks, symbol) })
-    };
-    let colours = Vec::from_iter((0..looks.len().min(MOST_BRUSH_COLOURS)).map(Colour::new));
-    edit::brushes(&colours).into_iter().map(describe).collect()
 }
 
 fn cell_names(level: &Level) -> Vec<String> {

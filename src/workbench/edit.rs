@@ -2,32 +2,12 @@
 
 use serde::Deserialize;
 
+use super::brushes;
 use super::job::{CallError, Job, refuse};
-use crate::format::Named;
-use crate::level::{Cell, Colour, Draft, Level, Move, Piece, Preset, Symbol, Symmetry, Tile};
+use crate::level::{Cell, Draft, Level, Move, Piece, Preset, Symbol, Symmetry, Tile};
 
 /// A row and a column.
 type Place = (usize, usize);
-
-/// All that the editor can paint in these colours, in the order of the page's buttons.
-pub(super) fn brushes(colours: &[Colour]) -> Vec<Symbol> {
-    let mut symbols = vec![Symbol::tile(Tile::Floor), Symbol::tile(Tile::Wall)];
-    symbols.extend(colours.iter().copied().map(Symbol::piece));
-    for tile in [Tile::Hole, Tile::Pit, Tile::Target] {
-        let colours = [None].into_iter().chain(colours.iter().copied().map(Some));
-        symbols.extend(colours.map(tile).map(Symbol::tile));
-    }
-    symbols.extend([Tile::Stop, Tile::Pickup].map(Symbol::tile));
-    symbols
-}
-
-/// The page's name for a brush, and its colour. A tile that is added here belongs in [`brushes`].
-pub(super) fn brush_name(symbol: Symbol) -> (&'static str, Option<Colour>) {
-    match symbol.piece {
-        Some(colour) => ("piece", Some(colour)),
-        None => (symbol.tile.word(), symbol.tile.colour()),
-    }
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,7 +15,8 @@ pub(super) enum Edit {
     /// If the first cell already shows what the brush paints, the stroke erases that instead.
     Paint {
         brush: String,
-        colour: Option<String>,
+        /// A colour, a name or a direction.
+        variant: Option<String>,
         cells: Vec<Place>,
     },
     /// Each side is a cell and an index into [`Move::ALL`]. If the first has a wall, all are
@@ -72,9 +53,7 @@ impl Edit {
             Edit::Set { key, value } if key == "rules" => Preset::named(value),
             _ => None,
         };
-        let level = job
-            .first_level(text.as_bytes(), rules)
-            .map_err(|_| refuse("correct the text first"))?;
+        let level = job.sketch(text, rules).map_err(|_| refuse("correct the text first"))?;
         let comments = text.lines().map(str::trim_start).take_while(|line| *line != "---");
         let comments = comments.filter(|line| line.starts_with(';')).flat_map(|line| [line, "\n"]);
         Ok(String::from_iter(comments) + &self.edited(&level, job)?.to_string())
@@ -89,14 +68,13 @@ impl Edit {
                 .ok_or_else(|| refuse("that cell is off the board"))
         };
         match self {
-            Edit::Paint { brush, colour, cells } => {
-                let unknown = || refuse("the level has no such colour");
-                let colour =
-                    colour.map(|name| level.colour(&name).ok_or_else(unknown)).transpose()?;
-                let symbol = (brushes(colour.as_slice()).into_iter())
-                    .find(|&symbol| brush_name(symbol) == (&brush, colour))
-                    .ok_or_else(|| refuse("there is no such brush"))?;
-                grid.paint(symbol, &cells.into_iter().map(cell).collect::<Result<Vec<_>, _>>()?);
+            Edit::Paint { brush, variant, cells } => {
+                let symbol = brushes::symbol(&mut grid.draft, &brush, variant.as_deref())?;
+                let cells = cells.into_iter().map(cell).collect::<Result<Vec<_>, _>>()?;
+                match symbol.tile {
+                    Tile::Portal(_) => grid.paint_portals(&cells)?,
+                    _ => grid.paint(symbol, &cells),
+                }
             }
             Edit::ThinWalls { sides, erase } => {
                 let mut present = erase.then_some(false);
@@ -148,7 +126,7 @@ fn with_setting(level: &Level, key: &str, value: &str, job: &Job) -> Result<Leve
     let is_kept =
         |line: &&str| line.split_once(": ").is_none_or(|(key, _)| !replaced.contains(&key));
     let text = line + &String::from_iter(old.split_inclusive('\n').filter(is_kept));
-    job.first_level(text.as_bytes(), None).map_err(|error| refuse(error.cause()))
+    job.sketch(&text, None).map_err(|error| refuse(error.cause()))
 }
 
 /// A level with one symbol for each cell, which is easier to edit than a list of pieces.
@@ -189,6 +167,21 @@ impl Grid {
                 (false, _) => *symbol = painted(*symbol, brush),
             }
         }
+    }
+
+    /// A stroke that starts on a portal erases that. Any other ends on the partner that a portal
+    /// lacks, or else puts a new pair at its two ends.
+    fn paint_portals(&mut self, cells: &[Cell]) -> Result<(), CallError> {
+        let (Some(&first), Some(&last)) = (cells.first(), cells.last()) else { return Ok(()) };
+        if let tile @ Tile::Portal(_) = self.symbols[first.index()].tile {
+            self.paint(Symbol::tile(tile), &[first]);
+            return Ok(());
+        }
+        let (portal, completes_a_pair) = brushes::next_portal(&mut self.draft)?;
+        for cell in if completes_a_pair { [last, last] } else { [first, last] } {
+            self.symbols[cell.index()] = Symbol::tile(portal);
+        }
+        Ok(())
     }
 
     fn drag(&mut self, from: Cell, to: Cell) {
@@ -242,7 +235,7 @@ impl Grid {
     }
 }
 
-/// A cell after a stroke. A piece may share it with a target or a stop, but floor erases both.
+/// A cell after a stroke. A piece may share it with a tile that holds one, but floor erases both.
 fn painted(old: Symbol, brush: Symbol) -> Symbol {
     match brush.piece {
         Some(_) if old.tile.holds_a_piece() => Symbol { piece: brush.piece, ..old },

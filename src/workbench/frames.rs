@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 use super::job::{CallError, Job, parse_moves, parse_theme};
 use super::spoken;
 use crate::level::{Level, Position};
-use crate::render::{self, AnimatedTurn, Board, Canvas, DROP, Ending};
+use crate::render::{self, AnimatedTurn, Board, Canvas, Ending, Motion, Pace};
 
 /// A reply ends at about this size, and the page asks again for the rest.
 const BATCH_BYTES: usize = 400_000;
 const BYTES_PER_FRAME: usize = 1000;
+const BYTES_PER_POSE: usize = 200;
 /// More pieces than this jump from frame to frame.
 const MOST_GLIDING: usize = 400;
 
@@ -39,13 +40,16 @@ pub(super) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
         played = turn.number;
         if played >= request.from {
             let markup = board.after(&turn);
-            bytes += markup.len()
-                + BYTES_PER_FRAME
-                + 400 * turn.glides.len().min(MOST_GLIDING) * usize::from(!board.is_swarm());
-            let mut frame = still(&level, markup, &turn.after, turn.ending, played);
+            bytes += markup.len() + BYTES_PER_FRAME;
+            let mut frame = still(&level, &board, markup, &turn.after, turn.ending, played);
             frame["isIdle"] = turn.is_idle().into();
-            if !board.is_swarm() && turn.glides.len() <= MOST_GLIDING {
-                frame["motion"] = motion(&level, &board, &turn);
+            if !board.is_swarm()
+                && turn.before.pieces.len() <= MOST_GLIDING
+                && let Some(motion) = Motion::of(&level, &turn)
+            {
+                bytes +=
+                    motion.glides.iter().map(|it| it.poses.len() * BYTES_PER_POSE).sum::<usize>();
+                frame["motion"] = describe(&motion, &board, &turn);
             }
             frames.push(frame);
         }
@@ -55,11 +59,12 @@ pub(super) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
 
 pub(super) fn start(level: &Level, board: &Board) -> Value {
     let start = level.start();
-    still(level, board.position(&start), &start, Ending::at(level, &start, 0), 0)
+    still(level, board, board.position(&start), &start, Ending::at(level, &start, 0), 0)
 }
 
 fn still(
     level: &Level,
+    board: &Board,
     markup: String,
     position: &Position,
     ending: Option<Ending>,
@@ -68,20 +73,27 @@ fn still(
     let ending = ending.map(|ending| {
         json!({ "isWon": ending == Ending::Won, "text": render::describe_ending(level, ending, played) })
     });
-    json!({ "markup": markup, "pieces": position.pieces.len(), "ending": ending, "spoken": spoken::pieces(level, position) })
+    json!({ "markup": markup, "pieces": position.pieces.len(), "ending": ending, "spoken": spoken::position(level, board, position) })
 }
 
-/// How to animate the frame before into this one: a glide for each piece, and the time at which
-/// each pickup or pit disappears.
-fn motion(level: &Level, board: &Board, turn: &AnimatedTurn) -> Value {
-    let glides = turn.glides.iter().map(|glide| {
-        let (from, to) = (Board::centre(glide.from), Board::centre(glide.to));
-        json!({ "from": from, "to": to, "seconds": glide.seconds, "drop": glide.drops.then_some(DROP) })
+/// How to animate the frame before into this one: the poses of each piece, and the time at which
+/// each item goes or comes. One that goes has its index in that frame, and one that comes its markup.
+fn describe(motion: &Motion, board: &Board, turn: &AnimatedTurn) -> Value {
+    let glides = motion.glides.iter().map(|glide| {
+        let poses = glide.poses.iter().map(|pose| {
+            json!({ "seconds": pose.time, "place": render::centre(pose.point), "size": pose.size })
+        });
+        Value::from_iter(poses)
     });
-    let items: Vec<_> = board.unspent(&turn.before).collect();
-    let spend = |(cell, seconds)| {
-        Some(json!({ "item": items.binary_search(&cell).ok()?, "seconds": seconds }))
-    };
-    let spends: Vec<_> = turn.spends(level).into_iter().filter_map(spend).collect();
-    json!({ "glides": Value::from_iter(glides), "spends": spends })
+    let items: Vec<_> = board.items(&turn.before).collect();
+    let changes = motion.changes.iter().map(|&(cell, seconds)| {
+        let item = items.binary_search(&cell).map_or_else(|_| board.item(cell).into(), Value::from);
+        json!({ "item": item, "seconds": seconds })
+    });
+    json!({
+        "seconds": motion.seconds,
+        "isSteady": motion.pace == Pace::Steady,
+        "glides": Value::from_iter(glides),
+        "changes": Value::from_iter(changes),
+    })
 }

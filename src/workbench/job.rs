@@ -49,35 +49,40 @@ impl From<RenderError> for CallError {
 }
 
 impl Job<'_> {
+    fn reading(&self) -> ReadOptions {
+        let memory = Some(self.context.options().memory_budget() as usize / 2);
+        ReadOptions { most_cells: Some(self.most_cells), memory, ..Default::default() }
+    }
+
     pub(super) fn levels<'a>(
         &self,
         bytes: &'a [u8],
-        rules: Option<Preset>,
     ) -> impl Iterator<Item = Result<Level, ReadError>> + use<'a> {
-        let most_cells = Some(self.most_cells);
-        let memory = Some(self.context.options().memory_budget() as usize / 2);
-        format::read_levels_with(
-            bytes,
-            ReadOptions { rules, most_cells, memory, ..Default::default() },
-        )
+        format::read_levels_with(bytes, self.reading())
     }
 
-    pub(super) fn first_level(
-        &self,
-        bytes: &[u8],
-        rules: Option<Preset>,
-    ) -> Result<Level, ReadError> {
-        self.levels(bytes, rules).next().expect("every input gives a level or an error")
+    pub(super) fn first_level(&self, bytes: &[u8]) -> Result<Level, ReadError> {
+        first(bytes, self.reading())
+    }
+
+    /// The first level, even if its portals are not yet in pairs. It may be drawn and edited, but
+    /// not played.
+    pub(super) fn sketch(&self, text: &str, rules: Option<Preset>) -> Result<Level, ReadError> {
+        first(text.as_bytes(), ReadOptions { rules, is_sketch: true, ..self.reading() })
     }
 
     pub(super) fn level(&self, text: &str) -> Result<Level, CallError> {
-        self.first_level(text.as_bytes(), None).map_err(refuse)
+        self.first_level(text.as_bytes()).map_err(refuse)
     }
 
     /// The error for work that a budget has ended.
     pub(super) fn out_of_budget(&self, reason: impl Display) -> CallError {
         if self.context.is_first_try() { CallError::NeedsFullBudget } else { refuse(reason) }
     }
+}
+
+fn first(bytes: &[u8], options: ReadOptions) -> Result<Level, ReadError> {
+    format::read_levels_with(bytes, options).next().expect("every input gives a level or an error")
 }
 
 pub(super) fn parse_moves(letters: &str) -> Result<Vec<Move>, CallError> {

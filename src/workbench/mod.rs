@@ -5,6 +5,7 @@
 //! hints and the built-in pack.
 
 mod advice;
+mod brushes;
 mod buttons;
 mod document;
 mod edit;

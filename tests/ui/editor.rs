@@ -12,9 +12,9 @@ fn edited(server: &Server, text: &str, edit: Value) -> String {
 #[test]
 fn tools_change_the_grid_and_keep_the_comments() {
     let server = Server::start(&[]);
-    let paint = |brush, colour: Option<&str>, columns: &[usize]| {
+    let paint = |brush, variant: Option<&str>, columns: &[usize]| {
         let cells: Vec<_> = columns.iter().map(|column| [0, *column]).collect();
-        json!({ "paint": { "brush": brush, "colour": colour, "cells": cells } })
+        json!({ "paint": { "brush": brush, "variant": variant, "cells": cells } })
     };
     let resize = |width, height| json!({ "resize": { "width": width, "height": height } });
     for (before, edit, after) in [
@@ -22,6 +22,13 @@ fn tools_change_the_grid_and_keep_the_comments() {
         ("#R#", paint("wall", None, &[0, 1, 2]), "\n.R."),
         ("R.r", paint("piece", Some("blue"), &[2]), "A = piece blue + target red\n\nR.A"),
         ("R.r", paint("pit", None, &[0]), "\nU.r"),
+        ("R.r", paint("spike", Some("left"), &[1]), "w = spike left\n\nRwr"),
+        ("R.r", paint("button", Some("b"), &[0]), "A = piece red + button b\n\nA.r"),
+        ("R..r", paint("portal", None, &[1, 2]), "1 = portal 1\n\nR11r"),
+        ("P = portal\nP..r", paint("portal", None, &[1, 2]), "P = portal\n\nP.Pr"),
+        ("P = portal\nPPPr", paint("portal", None, &[1]), "P = portal\n\nP.Pr"),
+        ("P = portal\nPRr", json!("mirror"), "P = portal\n\nrRP"),
+        ("P = portal\nPrP", resize(2, 1), "P = portal\n\nPr"),
         ("R.r", paint("floor", None, &[1, 0]), "\n..r"),
         ("R.r", json!({ "carry": { "from": [0, 2], "to": [0, 1] } }), "\nRr."),
         ("R#r", json!({ "carry": { "from": [0, 0], "to": [0, 1] } }), "\nR#r"),
@@ -40,7 +47,12 @@ fn tools_change_the_grid_and_keep_the_comments() {
         let text = edited(&server, &format!("goal: cover\n; Mine\n{before}\n"), edit);
         assert_eq!(text, format!("; Mine\ngoal: cover\n{after}\n"));
     }
-    for edit in [paint("wall", None, &[3]), resize(0, 1), resize(usize::MAX, 2)] {
+    for edit in [
+        paint("wall", None, &[3]),
+        paint("door", Some("a\nb"), &[1]),
+        resize(0, 1),
+        resize(usize::MAX, 2),
+    ] {
         assert_eq!(
             server.post("read", json!({ "text": "goal: cover\nR.r", "edit": edit })).status,
             422
@@ -60,4 +72,13 @@ fn a_setting_is_one_line_of_the_header() {
     assert!(set(level, "goal", "covr").contains("did you mean `cover`"));
     assert_eq!(set("G.O\n", "rules", "thinkfun"), "rules: thinkfun\n\nG.O\n");
     assert_eq!(edited(&server, "goal: cover\nR#r", json!("swarm")), "rules: gather\n\no#o\n");
+}
+
+#[test]
+fn a_lone_portal_is_a_fault_that_is_drawn_but_not_played() {
+    let (server, text) = (Server::start(&[]), "goal: cover\nP = portal\nRPr");
+    let answer = server.post("read", json!({ "text": text })).json();
+    assert_eq!((&answer["fault"]["line"], &answer["fault"]["column"]), (&json!(3), &json!(2)));
+    assert_eq!(answer["scene"]["sketch"]["unpaired"], json!([[0, 1]]));
+    assert_eq!(server.post("frames", json!({ "text": text, "moves": "R", "from": 1 })).status, 422);
 }

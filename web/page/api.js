@@ -3,16 +3,17 @@
 /**
  * @typedef {[number, number]} Pair
  * @typedef {"U" | "D" | "L" | "R"} Move
- * @typedef {{ from: Pair, to: Pair, seconds: number, drop: number | null }} Glide
- * @typedef {{ glides: Glide[], spends: { item: number, seconds: number }[] }} Motion
+ * @typedef {{ seconds: number, place: Pair, size: number }} Pose
+ * @typedef {{ item: number | string, seconds: number }} Change An item's index if it goes, or its markup if it comes.
+ * @typedef {{ seconds: number, isSteady: boolean, glides: Pose[][], changes: Change[] }} Motion
  * @typedef {{ title: string | null, text: string }} Listed
  * @typedef {{ name: string, levels: Listed[] }} Pack
  * @typedef {{ shelves: Pack[], first: number, presets: string[], templates: string[] }} Opening
  * @typedef {{ line: number, column: number, cause: string }} Fault
- * @typedef {{ kind: string, colour: string | null, icon: string }} Brush
+ * @typedef {{ kind: string, family: string, variant: string | null, title: string, icon: string }} Brush
  * @typedef {{ text: string, fault: Fault | null, scene: Scene | null, pack: Listed[], isCut: boolean }} Reading
  * @typedef {{ status: "solved", moves: string } | { status: "unsolvable" } | { status: "unknown", atLeast: number }} Par
- * @typedef {{ kind: "wall" | "piece", cell: Pair, side?: number }} Part
+ * @typedef {{ kind: "wall" | "piece" | "fault", cell: Pair, side?: number }} Part
  * @typedef {{ depth: number, toWin: number | null, next: (number | "stays" | "loses")[] }} GraphNode
  * @typedef {{ par: Par | null, analysis?: Analysis, unfinished?: string }} Study
  * @typedef {{ move: Move | null, isStuck: boolean, text: string }} Advice
@@ -21,7 +22,7 @@
 
 /**
  * @typedef {object} Frame The board after some moves.
- * @property {string} markup Two SVG groups: the pits and pickups, and the pieces.
+ * @property {string} markup Two SVG groups: the items, such as pickups and shut doors, and the pieces.
  * @property {number} pieces
  * @property {string} spoken
  * @property {{ isWon: boolean, text: string } | null} ending
@@ -45,6 +46,7 @@
  * @property {boolean} isSwarm
  * @property {Brush[]} brushes
  * @property {string[]} cellNames
+ * @property {{ text: string, unpaired: Pair[] }} [sketch] It cannot be played until these portals are in pairs.
  */
 
 /**

@@ -1,6 +1,6 @@
 // The board on the page: shows and animates what the server has drawn.
 
-/** @import { Frame, Motion, Pair, Part, Scene } from "./api.js" */
+/** @import { Frame, Motion, Pair, Part, Pose, Scene } from "./api.js" */
 import { find, part, svg } from "./dom.js";
 
 /** The curve of y = x²: pieces accelerate. */
@@ -52,37 +52,35 @@ export class Board {
    * @param {Motion} motion
    * @param {boolean} isBackwards
    */
-  #animate({ glides, spends }, isBackwards) {
+  #animate({ seconds, isSteady, glides, changes }, isBackwards) {
     const [items, pieces] = this.#position.children;
-    const total = Math.max(0.01, ...glides.map((glide) => glide.seconds + (glide.drop ?? 0)));
+    const total = Math.max(0.01, seconds);
     /** @type {KeyframeAnimationOptions} */
     const timing = {
       duration: total * (isBackwards ? 500 : 1000),
       direction: isBackwards ? "reverse" : "normal",
       fill: "both",
     };
-    /** @param {number} seconds */
-    const offsetOf = (seconds) => Math.min(1, seconds / total);
-    /** @type {(seconds: number, place: Pair, size: number) => Keyframe} */
-    const pose = (seconds, [x, y], size) => ({
-      offset: offsetOf(seconds),
+    /** @param {number} time */
+    const offsetOf = (time) => Math.min(1, time / total);
+    /** @type {(pose: Pose) => Keyframe} */
+    const keyframe = ({ seconds: time, place: [x, y], size }) => ({
+      offset: offsetOf(time),
       transform: `translate(${x}px, ${y}px) scale(${size})`,
-      easing: ACCELERATING,
+      easing: isSteady ? "linear" : ACCELERATING,
     });
-    for (const { item, seconds } of spends) {
-      const offset = offsetOf(seconds);
-      items.children[item].animate(
-        { opacity: [1, 1, 0, 0], offset: [0, offset, offset, 1] },
+    for (const { item, seconds: time } of changes) {
+      const offset = offsetOf(time);
+      const comes = typeof item === "string";
+      if (comes) items.insertAdjacentHTML("beforeend", item);
+      items.children[comes ? items.children.length - 1 : item].animate(
+        { opacity: comes ? [0, 0, 1, 1] : [1, 1, 0, 0], offset: [0, offset, offset, 1] },
         timing,
       );
     }
-    const animations = glides.map(({ from, to, seconds, drop }, index) => {
-      const size = drop ? 0 : 1;
-      const ends = [pose(seconds + (drop ?? 0), to, size), pose(total, to, size)];
-      return pieces.children[index].animate(
-        [pose(0, from, 1), pose(seconds, to, 1), ...ends],
-        timing,
-      );
+    const animations = glides.map((poses, index) => {
+      const rest = { ...poses[poses.length - 1], seconds: total };
+      return pieces.children[index].animate([...poses, rest].map(keyframe), timing);
     });
     return Promise.allSettled(animations.map((animation) => animation.finished));
   }
@@ -113,7 +111,7 @@ export class Board {
         const start = `M${x + (side === 3 ? size : 0)} ${y + (side === 1 ? size : 0)}`;
         return svg("path", { d: `${start}${side < 2 ? "h" : "v"}${size}` });
       }
-      if (kind === "piece")
+      if (kind !== "wall")
         return svg("circle", { class: kind, cx: x + size / 2, cy: y + size / 2, r: size * 0.46 });
       const [width, height] = [size - 2 * inset, size - 2 * inset];
       return svg("rect", { x: x + inset, y: y + inset, width, height, rx: 6 });

@@ -55,6 +55,7 @@ export class Painter {
         await bench.edit({ resize: { width, height } }).finally(refresh);
       });
     }
+    bench.on("mode", () => (part("goal").style.height = ""));
     bench.on("scene", () => {
       refresh();
       this.#cursor = this.#cellAt(this.#cursor);
@@ -101,6 +102,8 @@ export class Painter {
       const place = board.locate(event);
       if (this.#bench.mode !== "edit" || !event.isPrimary || !this.#isOnBoard(place)) return;
       board.element.setPointerCapture(event.pointerId);
+      // A new tile adds to the goal's line, which must not push the board from under the pointer.
+      part("goal").style.height = getComputedStyle(part("goal")).height;
       this.#drag = this.#beginStroke(place, event.button === 2);
       this.#drag(place);
     });
@@ -113,7 +116,10 @@ export class Painter {
       board.outline("cursor", this.#isOnBoard(place) ? [{ kind: "wall", ...outline }] : []);
     });
     board.element.addEventListener("lostpointercapture", () => (this.#drag = null));
-    board.element.addEventListener("pointerleave", () => board.outline("cursor", []));
+    board.element.addEventListener("pointerleave", () => {
+      board.outline("cursor", []);
+      part("goal").style.height = "";
+    });
     board.element.addEventListener("contextmenu", (event) => {
       if (this.#bench.mode === "edit") event.preventDefault();
     });
@@ -125,12 +131,12 @@ export class Painter {
    * @returns {(place: Pair) => void}
    */
   #beginStroke(start, erase) {
-    const [send, { kind, colour }, first] = [
+    const [send, { kind, variant }, first] = [
       this.#bench.stroke(),
       this.#brushes,
       this.#cellAt(start),
     ];
-    const paint = erase ? { brush: "floor", colour: null } : { brush: kind, colour };
+    const paint = erase ? { brush: "floor" } : { brush: kind, variant };
     /** @type {Map<string, Pair>} */
     const cells = new Map();
     let [last, sent] = [start, ""];
@@ -139,6 +145,9 @@ export class Painter {
     const editAt = (place) => {
       if (kind === "fence") return { fence: { sides: this.#fence(start, place), erase } };
       if (kind === "carry" && !erase) return { carry: { from: first, to: this.#cellAt(place) } };
+      if (kind === "portal" && !erase) {
+        return { paint: { ...paint, cells: [first, this.#cellAt(place)] } };
+      }
       // A fast pointer skips cells, so those in between are filled in.
       const steps = Math.ceil(2 * Math.hypot(place[0] - last[0], place[1] - last[1])) + 1;
       for (let step = 1; step <= steps; step += 1) {
@@ -200,10 +209,10 @@ export class Painter {
   }
 
   #useTool() {
-    const [{ kind, colour }, cell, from] = [this.#brushes, this.#cursor, this.#carried];
+    const [{ kind, variant }, cell, from] = [this.#brushes, this.#cursor, this.#carried];
     this.#carried = kind === "carry" && !from ? cell : null;
     if (kind === "fence") say("tool-help", "Hold Shift and press the arrow of the side.", "muted");
-    else if (kind !== "carry") this.#apply({ paint: { brush: kind, colour, cells: [cell] } });
+    else if (kind !== "carry") this.#apply({ paint: { brush: kind, variant, cells: [cell] } });
     else if (from) this.#apply({ carry: { from, to: cell } });
     else say("tool-help", "Go to another cell, and press Space again.", "muted");
   }

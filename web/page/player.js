@@ -18,6 +18,7 @@ import {
   say,
   sentence,
 } from "./dom.js";
+import { UNPAIRED } from "./report.js";
 
 /** @type {Record<string, Move>} */
 export const ARROWS = { ArrowUp: "U", ArrowDown: "D", ArrowLeft: "L", ArrowRight: "R" };
@@ -174,7 +175,9 @@ export class Player {
     part("onward").hidden = !ending?.isWon || !this.#library.hasNext;
     if (!frame || !scene || mode !== "play") return;
     if (!isMoving && !isRunning) say("spoken", frame.spoken);
-    if (ending?.isWon) {
+    if (scene.sketch) {
+      say("notice", UNPAIRED, "bad");
+    } else if (ending?.isWon) {
       const over = at - (this.#report.solution?.length ?? NaN);
       const praise =
         over > 0 ? `, ${over} over par.` : over === 0 && at > 0 ? ": a perfect game!" : ".";

@@ -11,6 +11,7 @@ import { drawSpread } from "./spread.js";
 
 const IDLE_KINDS = ["wall", "piece"];
 const MOST_LETTERS = 60;
+export const UNPAIRED = "Each portal needs exactly one partner before the level can be played.";
 
 /** @param {number} share */
 function percent(share) {
@@ -102,6 +103,10 @@ export class Report {
     part("report").setAttribute("aria-busy", "true");
     this.#board.outline("marks", []);
     this.#graph.forget();
+    if (this.#bench.scene?.sketch) {
+      this.#searches.renew();
+      return this.#finish({ par: null, unfinished: UNPAIRED });
+    }
     try {
       const request = { text: this.#bench.level };
       this.#finish(
@@ -138,7 +143,11 @@ export class Report {
     part("glance").textContent = [`Par ${length}`, verdict].filter(Boolean).join(" · ");
     this.#drawFigures(analysis);
     this.#remark();
-    this.#board.outline("marks", analysis?.idle ?? []);
+    const unpaired = this.#bench.scene?.sketch?.unpaired;
+    this.#board.outline(
+      "marks",
+      unpaired?.map((cell) => ({ kind: "fault", cell })) ?? analysis?.idle ?? [],
+    );
     drawSpread(analysis, this.solution?.length);
     // The graph takes the longest to draw, so the figures are shown a frame earlier.
     const drawGraph = () => analysis === this.#study.analysis && this.#graph.show(analysis);
@@ -199,7 +208,9 @@ export class Report {
     /** @type {(Node | string)[][]} */
     const remarks = (bench.scene?.warnings ?? []).map((warning) => [sentence(warning)]);
     const claim = bench.scene?.settings.par;
-    if (unfinished && bench.scene?.isSwarm) {
+    if (bench.scene?.sketch) {
+      remarks.unshift([UNPAIRED]);
+    } else if (unfinished && bench.scene?.isSwarm) {
       remarks.push(["A swarm has too many positions to visit. Gather finds a short plan."]);
     } else if (unfinished) {
       const again = () => {

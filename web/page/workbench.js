@@ -181,7 +181,7 @@ export class Workbench {
    * @param {boolean} isFromTool
    */
   #take({ scene, fault, pack, isCut }, isFromTool) {
-    const level = scene ? pack[0].text : this.level;
+    const level = scene ? (scene.sketch ?? pack[0]).text : this.level;
     const isNew = level !== this.level;
     this.scene = scene ?? this.scene;
     Object.assign(this, { level, fault, pack, isFromTool, isPackCut: isCut, isStale: !scene });

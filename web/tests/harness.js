@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { inflateRawSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 const PATIENCE_MILLISECONDS = 20_000;
@@ -53,6 +54,12 @@ export async function start() {
       server.kill();
     },
   };
+}
+
+/** The address, with its level unpacked as the manual says. @param {string} address */
+export function unpacked(address) {
+  const packed = new URLSearchParams(new URL(address).hash.slice(1)).get("level") ?? "";
+  return `${address} ${inflateRawSync(Buffer.from(packed, "base64url"))}`;
 }
 
 export class User {
@@ -106,7 +113,7 @@ export class User {
   async finds(row, column) {
     // In one step, since the page may draw the board anew at any moment.
     const floor = await this.page.evaluate(() =>
-      document.querySelector("#ground > rect")?.getBoundingClientRect().toJSON(),
+      document.querySelector("#ground > defs + *")?.getBoundingClientRect().toJSON(),
     );
     const columns = Number(await this.page.locator("#width").inputValue());
     assert(floor);

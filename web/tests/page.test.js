@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
-import { inflateRawSync } from "node:zlib";
 import axe from "axe-core";
-import { start } from "./harness.js";
+import { start, unpacked } from "./harness.js";
 
 /** As the contest gives it. LDRDL wins, and without the wall above the hole, LD. */
 const MARBLES = "7 7\n#######\n#...RB#\n#.#####\n#.....#\n#####.#\n#O....#\n#######\n";
@@ -14,12 +13,6 @@ const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile:
 
 const { visit, stop } = await start();
 after(stop);
-
-/** The address, with its level unpacked as the manual says. @param {string} address */
-function unpacked(address) {
-  const packed = new URLSearchParams(new URL(address).hash.slice(1)).get("level") ?? "";
-  return `${address} ${inflateRawSync(Buffer.from(packed, "base64url"))}`;
-}
 
 test("paste a board, win it by keys, edit a wall, see the par change, reload, go back", () =>
   visit(async (user) => {

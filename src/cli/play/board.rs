@@ -5,40 +5,29 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use super::colours::ColourDepth;
-use crate::level::{Cell, Colour, Edge, Level, Move, Position, Tile};
-use crate::render::{AnimatedTurn, ColourLook, Emblem, GEM, GridPoint, Palette, Rgb, grid_point};
+use super::sprites::{PALETTE, Pitch, Sprites};
+use crate::level::{Cell, Edge, Level, Move, Position, Tile};
+use crate::render::{self, Brink, GEM, Motion, Rgb, grid_point};
 
-const PALETTE: Palette = Palette::DARK;
 /// Block characters, indexed by their filled quarters: 1 top left, 2 top right, 4 bottom left, 8
 /// bottom right.
 const QUARTERS: &str = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
 /// Line characters, indexed by their arms, as bits in the order of [`Move::ALL`].
 const JOINTS: &str = " ╹╻┃╸┛┓┫╺┗┏┣━┻┳╋";
 
-/// The columns and rows from one cell to the next. With one row there is no lattice.
-type Pitch = (usize, usize);
 const PITCHES: [Pitch; 4] = [(8, 4), (4, 2), (2, 1), (2, 2)];
 
 pub(super) struct BoardWidget<'a> {
     level: &'a Level,
+    /// While the pieces move, the position that they started from.
     position: &'a Position,
-    /// The move that leads to the position, and the seconds since it began.
-    motion: Option<(&'a AnimatedTurn, f32)>,
-    depth: ColourDepth,
-    looks: Vec<ColourLook>,
-}
-
-/// How a piece or a tile looks in a large cell and in a small one. `sign` replaces the `@`.
-struct Sprite<'a> {
-    large: [&'static str; 3],
-    small: &'static str,
-    sign: &'a str,
-    rim: Style,
-    middle: Style,
+    /// The move under way, and the seconds since it began.
+    motion: Option<(&'a Motion, f32)>,
+    sprites: Sprites,
+    has_outside: bool,
 }
 
 impl Widget for BoardWidget<'_> {
@@ -49,7 +38,13 @@ impl Widget for BoardWidget<'_> {
             shows_all && width <= area.width.into() && height <= area.height.into()
         };
         match PITCHES.into_iter().find(fits) {
-            Some(pitch) => self.draw(pitch, centred(self.size(pitch), area), buffer),
+            Some(pitch) => {
+                let board = centred(self.size(pitch), area);
+                self.draw(pitch, board, buffer);
+                if pitch.1 == 1 {
+                    self.draw_wraps_beside(board, area, buffer);
+                }
+            }
             None if area.is_empty() => {}
             None => self.draw_overview(area, buffer),
         }
@@ -66,25 +61,19 @@ fn nth(characters: &str, flags: [bool; 4]) -> char {
     characters.chars().nth(index).expect("four flags index sixteen characters")
 }
 
-fn emblem(look: &ColourLook) -> &str {
-    match &look.emblem {
-        Emblem::Triangle => "▲",
-        Emblem::Diamond => "◆",
-        Emblem::Square => "■",
-        Emblem::Star => "★",
-        Emblem::Ring => "●",
-        Emblem::Label(label) => label,
-    }
+fn wrap_arrow(side: Move) -> char {
+    if side.is_vertical() { '↕' } else { '↔' }
 }
 
 impl<'a> BoardWidget<'a> {
     pub(super) fn new(
         level: &'a Level,
         position: &'a Position,
-        motion: Option<(&'a AnimatedTurn, f32)>,
+        motion: Option<(&'a Motion, f32)>,
         depth: ColourDepth,
     ) -> Self {
-        BoardWidget { level, position, motion, depth, looks: ColourLook::all(level) }
+        let has_outside = level.tiles().any(|(_, tile)| tile == Tile::Outside);
+        BoardWidget { level, position, motion, sprites: Sprites::new(level, depth), has_outside }
     }
 
     fn size(&self, pitch: Pitch) -> (usize, usize) {
@@ -95,52 +84,70 @@ impl<'a> BoardWidget<'a> {
     fn draw(&self, pitch: Pitch, area: Rect, buffer: &mut Buffer) {
         for at in area.positions() {
             let (x, y) = (usize::from(at.x - area.x), usize::from(at.y - area.y));
-            let (character, colour) = self.ground(pitch, x, y);
-            buffer[at].set_char(character).set_style(self.depth.on(colour, PALETTE.floor));
+            if let Some((character, colour)) = self.ground(pitch, x, y) {
+                let style = self.sprites.depth.on(colour, PALETTE.floor);
+                buffer[at].set_char(character).set_style(style);
+            }
         }
-        let spends = self.motion.map(|(turn, time)| (turn.spends(self.level), time));
-        let lingers = |cell| {
-            let waits = |(spends, time): &(Vec<(Cell, f32)>, f32)| {
-                spends.iter().any(|spend| spend.0 == cell && *time < spend.1)
-            };
-            spends.as_ref().is_some_and(waits)
-        };
-        let mut put = |point, sprite: &Sprite| stamp(sprite, point, pitch, area, buffer);
+        let was_shown = render::shown_items(self.level, self.position);
         for (cell, tile) in self.level.tiles() {
-            if let Some(sprite) = self.tile_sprite(tile)
-                && (!self.position.is_spent(cell) || lingers(cell))
-            {
-                put(grid_point(self.level, cell), &sprite);
+            let has_item = match self.motion {
+                Some((motion, time)) => motion.shows(cell, was_shown(cell), time),
+                None => was_shown(cell),
+            };
+            if let Some(sprite) = self.sprites.tile(tile, has_item) {
+                sprite.stamp(grid_point(self.level, cell), pitch, area, buffer);
             }
         }
         match self.motion {
-            Some((turn, time)) => {
-                for glide in &turn.glides {
-                    if let (point, 0.5..) = glide.pose(time) {
-                        put(point, &self.piece_sprite(glide.travel.colour, Tile::Floor));
+            Some((motion, time)) => {
+                for glide in &motion.glides {
+                    if let (point, 0.5..) = motion.pose(glide, time) {
+                        let sprite = self.sprites.piece(glide.travel.colour, Tile::Floor);
+                        sprite.stamp(point, pitch, area, buffer);
                     }
                 }
             }
             None => {
                 for piece in &self.position.pieces {
-                    let sprite = self.piece_sprite(piece.colour, self.level.tile(piece.cell));
-                    put(grid_point(self.level, piece.cell), &sprite);
+                    let sprite = self.sprites.piece(piece.colour, self.level.tile(piece.cell));
+                    sprite.stamp(grid_point(self.level, piece.cell), pitch, area, buffer);
                 }
             }
         }
     }
 
+    /// Without a lattice, the arrow of a wrapping edge stands beside its cell, if the `room` allows.
+    fn draw_wraps_beside(&self, board: Rect, room: Rect, buffer: &mut Buffer) {
+        for (cell, side) in self.level.tiles().flat_map(|(cell, _)| Move::ALL.map(|it| (cell, it)))
+        {
+            let ((row, column), (down, right)) = (self.level.row_column(cell), side.offset());
+            let x = (board.x + 2 * column as u16).checked_add_signed(2 * right as i16);
+            let y = (board.y + row as u16).checked_add_signed(down as i16);
+            if let Some(at) = x.zip(y).filter(|&at| room.contains(at.into()))
+                && render::brink(self.level, cell, side) == Some(Brink::Wrap)
+            {
+                buffer[at]
+                    .set_char(wrap_arrow(side))
+                    .set_fg(self.sprites.depth.colour(PALETTE.passage));
+            }
+        }
+    }
+
+    /// `None` beyond the grid, and for a cell that is outside.
     fn cell_at(&self, column: isize, row: isize) -> Option<Cell> {
         let (column, row) = (usize::try_from(column).ok()?, usize::try_from(row).ok()?);
-        let is_inside = column < self.level.width() && row < self.level.height();
-        is_inside.then(|| self.level.cell(row, column))
+        self.level
+            .draft()
+            .cell_at(row, column)
+            .filter(|&cell| self.level.tile(cell) != Tile::Outside)
     }
 
     /// Whether all that lies beyond the board is drawn as wall.
     fn is_framed(&self) -> bool {
         match self.level.rules().edge {
-            Edge::Wall | Edge::Wrap => true,
-            Edge::Fall => false,
+            Edge::Wall => true,
+            Edge::Fall | Edge::Wrap => false,
         }
     }
 
@@ -160,16 +167,35 @@ impl<'a> BoardWidget<'a> {
         !is_frame && (has(near, side) || has(far, side.opposite()))
     }
 
-    /// The walls and the floor at one character.
-    fn ground(&self, pitch: Pitch, x: usize, y: usize) -> (char, Rgb) {
+    /// The mark of an open edge on the top or the left of a cell, which may lie beyond the board.
+    fn edge_mark(&self, column: isize, row: isize, side: Move) -> Option<(char, Rgb)> {
+        let (down, right) = side.offset();
+        let near = self.cell_at(column, row).map(|cell| (cell, side));
+        let far = self.cell_at(column + right, row + down).map(|cell| (cell, side.opposite()));
+        let (cell, side) = near.xor(far)?;
+        match render::brink(self.level, cell, side)? {
+            // Without colours, a gap in the board would look like floor.
+            Brink::Drop if self.has_outside => {
+                Some((if side.is_vertical() { '┄' } else { '┆' }, PALETTE.muted))
+            }
+            Brink::Wall | Brink::Drop => None,
+            Brink::Wrap => Some((wrap_arrow(side), PALETTE.passage)),
+            Brink::DeadEnd => Some((if side.is_vertical() { '─' } else { '│' }, PALETTE.wall)),
+        }
+    }
+
+    /// The walls and the floor at one character, or `None` if that is clear of the board.
+    fn ground(&self, pitch: Pitch, x: usize, y: usize) -> Option<(char, Rgb)> {
         let (column, row) = ((x / pitch.0) as isize, (y / pitch.1) as isize);
         if pitch.1 == 1 {
-            let floor = (if x.is_multiple_of(2) { '·' } else { ' ' }, PALETTE.wall);
-            return if self.is_wall(column, row) { ('█', PALETTE.wall) } else { floor };
+            let is_wall = self.level.tile(self.cell_at(column, row)?) == Tile::Wall;
+            let floor = if x.is_multiple_of(2) { '·' } else { ' ' };
+            return Some((if is_wall { '█' } else { floor }, PALETTE.wall));
         }
         let (on_vertical, on_horizontal) = (x.is_multiple_of(pitch.0), y.is_multiple_of(pitch.1));
         let (left, top) = (column - isize::from(on_vertical), row - isize::from(on_horizontal));
         let quarters = [(left, top), (column, top), (left, row), (column, row)];
+        quarters.iter().find_map(|&(column, row)| self.cell_at(column, row))?;
         let quarters = quarters.map(|(column, row)| self.is_wall(column, row));
         let arms = [
             on_vertical && self.has_thin_wall(column, top, Move::Left),
@@ -177,73 +203,21 @@ impl<'a> BoardWidget<'a> {
             on_horizontal && self.has_thin_wall(left, row, Move::Up),
             on_horizontal && self.has_thin_wall(column, row, Move::Up),
         ];
-        if quarters.contains(&true) {
+        // An arrow stands only at the middle of its side.
+        let is_middle = x % pitch.0 == pitch.0 / 2 || y % pitch.1 == pitch.1 / 2;
+        let mark = match (on_vertical, on_horizontal) {
+            (true, false) => self.edge_mark(column, row, Move::Left),
+            (false, true) => self.edge_mark(column, row, Move::Up),
+            _ => None,
+        };
+        Some(if quarters.contains(&true) {
             (nth(QUARTERS, quarters), PALETTE.wall)
         } else if arms.contains(&true) {
             (nth(JOINTS, arms), PALETTE.muted)
         } else {
-            (if on_vertical && on_horizontal { '·' } else { ' ' }, PALETTE.wall)
-        }
-    }
-
-    fn tile_sprite(&self, tile: Tile) -> Option<Sprite<'_>> {
-        let (large, small, colour, sign) = match tile {
-            Tile::Floor
-            | Tile::Outside
-            | Tile::Portal(_)
-            | Tile::OneWay(_)
-            | Tile::Spike(_)
-            | Tile::Gate
-            | Tile::ShutGate
-            | Tile::Door(_)
-            | Tile::Button(_)
-            | Tile::Key(_)
-            | Tile::Wall => return None,
-            Tile::Hole(colour) => (["╭───╮", "│ @ │", "╰───╯"], "(@)", colour, "O"),
-            Tile::Pit(colour) => (["╔═══╗", "║ @ ║", "╚═══╝"], "[@]", colour, "U"),
-            Tile::Target(colour) => (["┌   ┐", "  @  ", "└   ┘"], "›@‹", colour, "×"),
-            Tile::Stop => (["░░░░░", "░░@░░", "░░░░░"], "░@░", None, "░"),
-            Tile::Pickup => (["     ", "  @  ", "     "], " @ ", None, "$"),
-        };
-        let look = colour.map(|colour| &self.looks[colour.index()]);
-        let colourless = if tile == Tile::Pickup { GEM } else { PALETTE.muted };
-        let front = look.map_or(colourless, |look| look.colour);
-        let is_deep = matches!(tile, Tile::Hole(_) | Tile::Pit(_));
-        Some(Sprite {
-            large,
-            small,
-            sign: look.map_or(sign, emblem),
-            rim: self.depth.on(front, PALETTE.floor),
-            middle: self.depth.on(front, if is_deep { PALETTE.hole } else { PALETTE.floor }),
+            let floor = (if on_vertical && on_horizontal { '·' } else { ' ' }, PALETTE.wall);
+            mark.filter(|mark| is_middle || mark.1 != PALETTE.passage).unwrap_or(floor)
         })
-    }
-
-    fn piece_sprite(&self, colour: Colour, ground: Tile) -> Sprite<'_> {
-        let look = &self.looks[colour.index()];
-        let (large, small) = match ground {
-            Tile::Target(_) => ("▐›@‹▌", "›@‹"),
-            Tile::Stop => ("▐░@░▌", "░@░"),
-            Tile::Floor
-            | Tile::Outside
-            | Tile::Portal(_)
-            | Tile::OneWay(_)
-            | Tile::Spike(_)
-            | Tile::Gate
-            | Tile::ShutGate
-            | Tile::Door(_)
-            | Tile::Button(_)
-            | Tile::Key(_)
-            | Tile::Wall
-            | Tile::Hole(_)
-            | Tile::Pit(_)
-            | Tile::Pickup => ("▐ @ ▌", " @ "),
-        };
-        // Reversed, a piece stands out without colours too.
-        let middle = self.depth.on(look.colour, look.colour.contrast()).reversed();
-        let rim = self.depth.on(look.colour, PALETTE.floor);
-        Sprite {
-            large: ["▗▄▄▄▖", large, "▝▀▀▀▘"], small, sign: emblem(look), rim, middle
-        }
     }
 
     /// A board that is too large for signs: each half of a character stands for a square of cells.
@@ -258,67 +232,27 @@ impl<'a> BoardWidget<'a> {
             let old = &mut dots[row / side * width + column / side];
             *old = if dot.0 > old.0 { dot } else { *old };
         };
+        let is_shown = render::shown_items(level, self.position);
         for (cell, _) in level.tiles() {
             match level.tile_in(self.position, cell) {
-                Tile::Wall => {}
-                Tile::Floor
-                | Tile::Outside
-                | Tile::Portal(_)
-                | Tile::OneWay(_)
-                | Tile::Spike(_)
-                | Tile::Gate
-                | Tile::ShutGate
-                | Tile::Door(_)
-                | Tile::Button(_)
-                | Tile::Key(_) => mark(cell, (1, PALETTE.floor)),
-                Tile::Hole(_) | Tile::Pit(_) | Tile::Target(_) | Tile::Stop | Tile::Pickup => {
-                    mark(cell, (2, GEM));
-                }
+                Tile::Wall | Tile::Outside | Tile::ShutGate => {}
+                Tile::Door(_) if is_shown(cell) => {}
+                Tile::Floor => mark(cell, (1, PALETTE.floor)),
+                _ => mark(cell, (2, GEM)),
             }
         }
         for piece in &self.position.pieces {
-            mark(piece.cell, (3, self.looks[piece.colour.index()].colour));
+            mark(piece.cell, (3, self.sprites.looks.colour(piece.colour).colour));
         }
         let area = centred((width, height), area);
         for at in area.positions() {
             let index = 2 * usize::from(at.y - area.y) * width + usize::from(at.x - area.x);
             let (top, bottom) = (dots[index], dots[index + width]);
-            let character = match self.depth {
+            let character = match self.sprites.depth {
                 ColourDepth::None => ['░', ' ', '×', '●'][usize::from(top.0.max(bottom.0))],
                 _ => '▀',
             };
-            buffer[at].set_char(character).set_style(self.depth.on(top.1, bottom.1));
-        }
-    }
-}
-
-fn stamp(sprite: &Sprite, (column, row): GridPoint, pitch: Pitch, area: Rect, buffer: &mut Buffer) {
-    let rows = match pitch {
-        (8, _) => &sprite.large[..],
-        (4, _) => &[sprite.small],
-        (_, 1) if sprite.small.starts_with(' ') => &["@ "],
-        // A sign, and the right end of the picture to tell a hole from a pit.
-        (_, 1) => &[&sprite.small[sprite.small.find('@').unwrap_or(0)..]],
-        _ => &["@"],
-    };
-    let width = rows[0].chars().count();
-    let corner = |place: f32, pitch: usize, size: usize| {
-        (place * pitch as f32).round() as isize + (pitch + 1 - size) as isize / 2
-    };
-    let (left, top) = (corner(column, pitch.0, width), corner(row, pitch.1, rows.len()));
-    for (down, text) in rows.iter().enumerate() {
-        // A sign of two letters also takes the place after it.
-        let (before, after) = text.split_once('@').unwrap_or((text, ""));
-        let sign = if text.contains('@') { sprite.sign } else { "" };
-        let after = after.chars().skip(sign.chars().count().saturating_sub(1));
-        for (along, character) in before.chars().chain(sign.chars()).chain(after).enumerate() {
-            let (x, y) = (left + along as isize, top + down as isize);
-            if (0..area.width as isize).contains(&x) && (0..area.height as isize).contains(&y) {
-                let is_rim = rows.len() > 1 && (down != 1 || along == 0 || along == width - 1);
-                let cell = &mut buffer[(area.x + x as u16, area.y + y as u16)];
-                cell.reset();
-                cell.set_char(character).set_style(if is_rim { sprite.rim } else { sprite.middle });
-            }
+            buffer[at].set_char(character).set_style(self.sprites.depth.on(top.1, bottom.1));
         }
     }
 }

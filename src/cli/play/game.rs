@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::adviser::{Adviser, Pending};
 use crate::Options;
 use crate::level::{Level, Move, Position, counted};
-use crate::render::{AnimatedTurn, Ending};
+use crate::render::{AnimatedTurn, Ending, Motion};
 use crate::workbench::Advice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub(super) struct Game {
     pub(super) position: Position,
     pub(super) ending: Option<Ending>,
     /// The last move and when it began, while its pieces are under way.
-    pub(super) motion: Option<(AnimatedTurn, Instant)>,
+    pub(super) motion: Option<(Motion, Instant)>,
     /// The shortest length, once it is proved.
     pub(super) par: Option<usize>,
     pub(super) advice: Option<Advice>,
@@ -54,6 +54,11 @@ pub(super) struct Game {
 impl Game {
     pub(super) fn played(&self) -> &[Move] {
         &self.moves[..self.history.len()]
+    }
+
+    /// The position to draw. While the pieces move, it is the one that they started from.
+    pub(super) fn shown(&self) -> &Position {
+        self.history.last().filter(|_| self.motion.is_some()).unwrap_or(&self.position)
     }
 }
 
@@ -114,9 +119,10 @@ impl Session {
             self.game.moves.truncate(played);
             self.game.moves.push(direction);
         }
-        self.game.history.push(turn.before.clone());
-        self.arrive(turn.ending, turn.after.clone());
-        self.game.motion = Some((turn, Instant::now()));
+        let motion = Motion::of(self.level(), &turn);
+        self.game.history.push(turn.before);
+        self.arrive(turn.ending, turn.after);
+        self.game.motion = motion.map(|motion| (motion, Instant::now()));
     }
 
     fn go_back_to(&mut self, played: usize) {
@@ -144,7 +150,7 @@ impl Session {
     /// Ends a finished animation, and collects the results of finished searches.
     pub(super) fn update(&mut self) {
         let game = &mut self.game;
-        game.motion.take_if(|(turn, began)| began.elapsed().as_secs_f32() >= turn.seconds());
+        game.motion.take_if(|(motion, began)| began.elapsed().as_secs_f32() >= motion.seconds);
         if let Some(advice) = game.from_start.as_ref().and_then(Pending::poll) {
             game.from_start = None;
             if let Advice::Go { to_win, is_shortest: true, .. } = advice {

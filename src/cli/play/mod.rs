@@ -5,6 +5,7 @@ mod board;
 mod colours;
 mod game;
 mod screen;
+mod sprites;
 mod terminal;
 #[cfg(test)]
 mod tests;

@@ -21,10 +21,12 @@ pub(super) fn draw(frame: &mut Frame, session: &Session, depth: ColourDepth) {
     let goal =
         printable(&format!("{} {}", render::describe_rules(level), render::describe_goal(level)));
     let lines = [heading(session), Line::from(goal).dim(), notice(session, depth), keys(session)];
+    // The goal's line is long if it has many tiles to explain.
+    let most = (area.height / 4).max(3);
     // Breaking at words can take a line more than the width alone would.
     let height = |line: &Line| match line.width() as u16 {
         width if width <= area.width => 1,
-        width => (width + 12).div_ceil(area.width.max(1)).min(3),
+        width => width.saturating_add(12).div_ceil(area.width.max(1)).min(most),
     };
     let [above, goal, notice, keys] = lines.each_ref().map(height).map(Constraint::Length);
     let [heading_area, goal_area, board_area, notice_area, keys_area] =
@@ -32,8 +34,9 @@ pub(super) fn draw(frame: &mut Frame, session: &Session, depth: ColourDepth) {
     for (line, area) in lines.into_iter().zip([heading_area, goal_area, notice_area, keys_area]) {
         frame.render_widget(Paragraph::new(line).centered().wrap(Wrap { trim: true }), area);
     }
-    let motion = game.motion.as_ref().map(|(turn, began)| (turn, began.elapsed().as_secs_f32()));
-    frame.render_widget(BoardWidget::new(level, &game.position, motion, depth), board_area);
+    let motion =
+        game.motion.as_ref().map(|(motion, began)| (motion, began.elapsed().as_secs_f32()));
+    frame.render_widget(BoardWidget::new(level, game.shown(), motion, depth), board_area);
 }
 
 fn heading(session: &Session) -> Line<'static> {

@@ -76,6 +76,24 @@ fn a_title_cannot_steer_the_terminal() {
 }
 
 #[test]
+fn doors_gates_portals_and_wrapping_edges_show_without_colour() {
+    let legend = "D = door a\nk = key a\n% = gate\n1 = portal 1\n";
+    let mut session = session(&format!("edge: wrap\ngoal: none\n{legend}k.D.#R%\n1.....1\n"));
+    let start = after(&mut session, []);
+    for look in ["▓ A ▓", "│A├╥╖", "├ : ┤", "{ 1 }", "↔", "↕", "A gate lets"] {
+        assert!(start.contains(look), "{look} in {start}");
+    }
+    let later = after(&mut session, tilts("R"));
+    assert!(later.contains("╎ A ╎") && later.contains("┣╋╋╋┫") && !later.contains('╥'), "{later}");
+}
+
+#[test]
+fn a_gap_in_the_board_has_an_outline() {
+    let mut session = session("edge: fall\ngoal: none\n* = outside\nR..\n.*.\n...\n");
+    assert!(after(&mut session, []).contains("┆       ┆       ┆       ┆"));
+}
+
+#[test]
 fn every_board_is_drawn_at_every_size() {
     let levels = (0..60).map(|seed| random::level(seed, 1..=14, 1..=6)).collect();
     let mut session = Session::new(levels, 0, Options::new().threads(1).memory(1 << 20));

@@ -1,8 +1,12 @@
+mod tiles;
+
 use resvg::tiny_skia::Pixmap;
 use resvg::usvg::roxmltree::Document;
 
 use super::board::Board;
 use super::canvas::{Canvas, Drawing};
+use super::ground::centre;
+use super::motion::Motion;
 use super::replay::{grid_point, turns};
 use super::theme::{ColourLook, Palette, Rgb};
 use super::{FileType, Picture, RenderError, Style, Theme, raster};
@@ -47,15 +51,15 @@ fn glides_end_where_the_rules_put_the_pieces() {
         let (level, moves) = (random::level(seed, 1..=7, 1..=6), random_moves(seed));
         for turn in turns(&level, &moves) {
             let (after, status) = level.play(&turn.before, turn.direction);
-            let ends = turn.glides.iter().map(|glide| glide.pose(turn.seconds() + 0.01));
+            let motion = Motion::of(&level, &turn).unwrap();
+            let ends = motion.glides.iter().map(|glide| motion.pose(glide, motion.seconds + 0.01));
             let mut standing: Vec<_> =
                 ends.filter(|pose| pose.1 > 0.0).map(|pose| pose.0).collect();
             standing.sort_by(|one, other| (one.1, one.0).partial_cmp(&(other.1, other.0)).unwrap());
             let wanted: Vec<_> =
                 after.pieces.iter().map(|piece| grid_point(&level, piece.cell)).collect();
             assert_eq!(standing, wanted, "{level}");
-            assert_eq!(turn.loss_point().is_some(), status == Status::Lost, "{level}");
-            assert_eq!(turn.spends(&level).len(), after.spent.len() - turn.before.spent.len());
+            assert_eq!(turn.loss_point(&level).is_some(), status == Status::Lost, "{level}");
         }
         svg(Picture::animation(&level, &moves));
         svg(Picture::steps(&level, &moves));
@@ -66,8 +70,9 @@ fn glides_end_where_the_rules_put_the_pieces() {
 fn walls_are_drawn_on_wall_cells_alone() {
     for level in (0..40).map(|seed| random::level(seed, 1..=7, 1..=3)) {
         let pixmap = board_pixels(&level);
-        for (cell, tile) in level.tiles() {
-            let (x, y) = Board::centre(grid_point(&level, cell));
+        // A spike is partly of the walls' colour.
+        for (cell, tile) in level.tiles().filter(|entry| !matches!(entry.1, Tile::Spike(_))) {
+            let (x, y) = centre(grid_point(&level, cell));
             let pixel = pixmap.pixel(x as u32, y as u32).unwrap();
             let colour = Rgb([pixel.red(), pixel.green(), pixel.blue()]);
             assert_eq!(colour == Palette::LIGHT.wall, tile == Tile::Wall, "{level}");
