@@ -5,17 +5,34 @@ use anstyle::{AnsiColor, Style};
 use super::Exit;
 use super::output::{Paint, printable};
 use crate::Options;
-use crate::level::{Cell, Colour, Level, Move, Position, STANDARD_SYMBOLS, Status, Symbol, Tile};
+use crate::format::suggestive_characters;
+use crate::level::{
+    Cell, Colour, Level, Move, Name, Position, STANDARD_SYMBOLS, Status, Symbol, Tile,
+};
 use crate::runtime::Context;
 
 const PAGE_WIDTH: usize = 80;
 const GAP: usize = 3;
+/// An open door has the first of these that the level does not use. A shut one keeps its own.
+const OPEN_DOOR: &str = "/'\\`";
 
 fn colour_style(colour: Colour) -> Style {
     use AnsiColor::{Blue, BrightBlue, BrightGreen, BrightRed, Cyan, Green, Magenta, Red, Yellow};
     let standard = [Red, Green, Blue, Yellow, Yellow];
     let others = [Magenta, Cyan, BrightRed, BrightGreen, BrightBlue];
     standard.get(colour.index()).unwrap_or(&others[colour.index() % others.len()]).on_default()
+}
+
+fn name_style(name: Name) -> Style {
+    use AnsiColor::{BrightCyan, BrightMagenta, BrightYellow, Cyan, Magenta};
+    let colours = [BrightYellow, Cyan, Magenta, BrightCyan, BrightMagenta];
+    colours[name.index() % colours.len()].on_default()
+}
+
+/// One of `choices` that means nothing in the level: the one at `index`, counting round and round.
+fn unused(level: &Level, choices: &str, index: usize) -> char {
+    let free = choices.chars().filter(|&choice| level.draft().symbol(choice).is_none());
+    free.cycle().nth(index).unwrap_or('?')
 }
 
 /// The level's own character for a symbol, or else a standard one.
@@ -26,7 +43,13 @@ fn character(level: &Level, symbol: Symbol) -> Option<char> {
         .map(|entry| entry.0)
 }
 
-fn draw_cell(level: &Level, position: &Position, cell: Cell, paint: Paint) -> String {
+fn draw_cell(
+    level: &Level,
+    position: &Position,
+    cell: Cell,
+    is_open_door: bool,
+    paint: Paint,
+) -> String {
     let tile = level.tile_in(position, cell);
     let find =
         |symbol, otherwise| printable(&character(level, symbol).unwrap_or(otherwise).to_string());
@@ -36,17 +59,19 @@ fn draw_cell(level: &Level, position: &Position, cell: Cell, paint: Paint) -> St
         let style = if matches!(tile, Tile::Target(_)) { style.underline() } else { style };
         return paint.with(style, find(Symbol::piece(colour), initial.to_ascii_uppercase()));
     }
+    let name = tile.name().unwrap_or(Name::NONE);
+    let suggested = || unused(level, suggestive_characters(tile), name.index());
     let (style, otherwise) = match tile {
-        Tile::Floor
-        | Tile::Outside
-        | Tile::Portal(_)
-        | Tile::OneWay(_)
-        | Tile::Spike(_)
-        | Tile::Gate
-        | Tile::ShutGate
-        | Tile::Door(_)
-        | Tile::Button(_)
-        | Tile::Key(_) => (Style::new().dimmed(), '.'),
+        Tile::Door(_) if is_open_door => {
+            return paint.with(name_style(name), unused(level, OPEN_DOOR, 0));
+        }
+        Tile::Door(_) => (name_style(name).invert(), suggested()),
+        Tile::Portal(_) | Tile::Button(_) | Tile::Key(_) => (name_style(name), suggested()),
+        Tile::Outside => (Style::new().dimmed(), suggested()),
+        Tile::OneWay(_) | Tile::Gate => (Style::new(), suggested()),
+        Tile::Spike(_) => (AnsiColor::Red.on_default(), suggested()),
+        Tile::ShutGate => (Style::new().invert(), suggested()),
+        Tile::Floor => (Style::new().dimmed(), '.'),
         Tile::Wall => (Style::new(), '#'),
         Tile::Stop => (Style::new(), '_'),
         Tile::Pickup => (AnsiColor::Yellow.on_default(), '$'),
@@ -60,7 +85,8 @@ fn draw_cell(level: &Level, position: &Position, cell: Cell, paint: Paint) -> St
 /// The rows of a position, in the level's own characters.
 pub(super) fn rows(level: &Level, position: &Position, paint: Paint) -> Vec<String> {
     let cells = |row| (0..level.width()).map(move |column| level.cell(row, column));
-    let draw = |cell| draw_cell(level, position, cell, paint);
+    let is_open = level.open_doors(position);
+    let draw = |cell| draw_cell(level, position, cell, is_open(cell), paint);
     if !level.draft().has_thin_walls() {
         return (0..level.height()).map(|row| cells(row).map(draw).collect()).collect();
     }
@@ -78,6 +104,19 @@ pub(super) fn rows(level: &Level, position: &Position, paint: Paint) -> Vec<Stri
         rows.push(between(row, Move::Down));
     }
     rows
+}
+
+/// A line for the characters that stand for a state, which no legend explains.
+fn state_key(level: &Level) -> Option<String> {
+    let has = |wanted: fn(Tile) -> bool| level.tiles().any(|(_, tile)| wanted(tile));
+    let door = has(|tile| matches!(tile, Tile::Door(_)))
+        .then(|| format!("{} is an open door.", unused(level, OPEN_DOOR, 0)));
+    let gate = has(|tile| matches!(tile, Tile::Gate | Tile::ShutGate)).then(|| {
+        let otherwise = unused(level, suggestive_characters(Tile::ShutGate), 0);
+        let shut = character(level, Symbol::tile(Tile::ShutGate)).unwrap_or(otherwise);
+        format!("{shut} is a gate that has shut.")
+    });
+    door.into_iter().chain(gate).reduce(|door, gate| format!("{door} {gate}"))
 }
 
 /// Adds the start and the board after each move, side by side as far as they fit. If a budget ends
@@ -120,6 +159,7 @@ pub(super) fn add_steps(
             text.extend([parts.join(&" ".repeat(width - board_width)).trim_end(), "\n"]);
         }
     }
+    text.extend(state_key(level).map(|key| format!("\n{}\n", printable(&key))));
     let Some(stop) = stop.filter(|_| status == Status::Playing) else { return Exit::Answered };
     text.push_str(&format!("\nThe other boards are not shown: {stop}.\n"));
     Exit::BudgetSpent

@@ -195,7 +195,8 @@ impl Draft {
                 cells.extend((cells.len() < 3).then_some(Cell::new(index)));
             }
         }
-        let Some(unpaired) = portals.iter().find(|cells| !self.is_sketch && cells.len() % 2 == 1) else {
+        let Some(unpaired) = portals.iter().find(|cells| !self.is_sketch && cells.len() % 2 == 1)
+        else {
             return Ok(portals);
         };
         let (row, column) = self.row_column(unpaired[unpaired.len() - 1]);
