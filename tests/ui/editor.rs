@@ -81,4 +81,5 @@ fn a_lone_portal_is_a_fault_that_is_drawn_but_not_played() {
     assert_eq!((&answer["fault"]["line"], &answer["fault"]["column"]), (&json!(3), &json!(2)));
     assert_eq!(answer["scene"]["sketch"]["unpaired"], json!([[0, 1]]));
     assert_eq!(server.post("frames", json!({ "text": text, "moves": "R", "from": 1 })).status, 422);
+    assert_eq!(server.post("read", json!({ "text": text, "edit": "swarm" })).status, 200);
 }

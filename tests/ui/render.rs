@@ -55,3 +55,11 @@ fn the_game_refuses_to_play_into_a_pipe() {
     let done = run(&["play"], WINDING);
     assert!(done.exit == 2 && done.stdout.is_empty() && done.stderr.contains("terminal"));
 }
+
+#[test]
+fn text_boards_show_open_doors_and_shut_gates() {
+    let shown =
+        run(&["solve", "--steps"], "goal: cover\nD = door\nk = key\n% = gate\nR%kDr").stdout;
+    assert!(shown.contains("R%kDr   .&R/r   .&./R"), "{shown}");
+    assert!(shown.contains("/ is an open door. & is a gate that has shut."), "{shown}");
+}
