@@ -3,8 +3,7 @@
 //! No two cells lead to the same cell in one direction. So the cells form separate *tracks*, each
 //! either a path or a *ring*, and a piece keeps to its track throughout a move.
 
-use super::play::Travel;
-use super::{Cell, Edge, Fate, Level, Move, Tile};
+use super::{Cell, Edge, Level, Move, Tile};
 
 /// What lies next to a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,19 +56,14 @@ impl Level {
         (self.tile(before).is_ground() && self.tile(cell).admits(direction)).then_some(before)
     }
 
-    /// Every cell that a piece passed, from its first to its last, with both portals of each pair.
-    pub(crate) fn route(&self, travel: &Travel, direction: Move) -> Vec<Waypoint> {
-        let mut route = vec![Waypoint { cell: travel.from, via: Via::Step }];
-        // On its way to the edge, a piece that falls off may pass more portals.
-        for _ in 0..travel.steps + u32::from(travel.fate == Fate::FellOff) {
-            self.follow(route[route.len() - 1].cell, direction, |waypoint| route.push(waypoint));
-        }
-        route
-    }
-
     /// The next cell that is no portal, whatever its tile. `pass` is told each cell up to that one.
     #[inline(always)]
-    fn follow(&self, from: Cell, direction: Move, mut pass: impl FnMut(Waypoint)) -> Ahead {
+    pub(super) fn follow(
+        &self,
+        from: Cell,
+        direction: Move,
+        mut pass: impl FnMut(Waypoint),
+    ) -> Ahead {
         let mut at = from;
         loop {
             if self.draft.has_thin_wall(at, direction) {
@@ -90,8 +84,9 @@ impl Level {
             if !self.tile(from).is_ground() {
                 return Ahead::Blocked;
             }
-            let pair = &self.portals[name.index()];
-            at = pair[usize::from(pair[0] == next)];
+            // Only in a sketch can a portal lack its partner.
+            let [one, other] = self.portals[name.index()][..] else { return Ahead::Blocked };
+            at = if one == next { other } else { one };
             pass(Waypoint { cell: at, via: Via::Portal });
         }
     }

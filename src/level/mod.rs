@@ -17,9 +17,7 @@ mod turn;
 mod verify;
 mod warnings;
 
-pub(crate) use ahead::Ahead;
-#[cfg(feature = "render")]
-pub(crate) use ahead::{Via, Waypoint};
+pub(crate) use ahead::{Ahead, Via, Waypoint};
 pub use builder::LevelBuilder;
 pub(crate) use builder::is_unprintable;
 pub use draft::LevelError;

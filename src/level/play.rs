@@ -2,7 +2,7 @@
 
 use super::{
     Ahead, Cell, Collision, Colour, Condition, Level, Loss, Motion, Move, Piece, Position, Status,
-    Tile,
+    Tile, Via, Waypoint,
 };
 
 /// How a piece's part in a move ended.
@@ -116,6 +116,16 @@ impl Level {
     pub(super) fn pickups_left(&self, position: &Position) -> usize {
         let taken = position.spent.iter().filter(|&&cell| self.tile(cell) == Tile::Pickup);
         self.kinds.pickups - taken.count()
+    }
+
+    /// Every cell that a piece passed, from its first to its last, with both portals of each pair.
+    pub(crate) fn route(&self, travel: &Travel, direction: Move) -> Vec<Waypoint> {
+        let mut route = vec![Waypoint { cell: travel.from, via: Via::Step }];
+        // On its way to the edge, a piece that falls off may pass more portals.
+        for _ in 0..travel.steps + u32::from(travel.fate == Fate::FellOff) {
+            self.follow(route[route.len() - 1].cell, direction, |waypoint| route.push(waypoint));
+        }
+        route
     }
 
     /// Makes a move, and tells `observe` how each piece travelled. A losing move is played to its

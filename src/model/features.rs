@@ -182,7 +182,7 @@ mod tests {
     #[test]
     fn random_levels_use_every_feature_so_that_property_tests_do() {
         let used: Vec<_> =
-            (0..300).map(|seed| Features::of(&random::level(seed, 2..=6, 1..=4))).collect();
+            (0..600).map(|seed| Features::of(&random::level(seed, 2..=6, 1..=4))).collect();
         for &feature in Feature::ALL {
             let count = used.iter().filter(|features| features.has(feature)).count();
             assert!(count >= 10, "only {count} random levels have {}", feature.name());

@@ -3,8 +3,29 @@
 // Loops over plane numbers are unrolled into registers, and loops over slices are not.
 #![allow(clippy::needless_range_loop)]
 
-use super::{Bitboard, Boards, Heading, Moved};
+use super::{Bitboard, Boards, Heading};
 use crate::kernel::lanes::Lanes;
+
+/// Sixteen positions during and after a move.
+#[derive(Clone, Copy)]
+pub(super) struct Moved<const PLANES: usize> {
+    pub(super) boards: Boards<PLANES>,
+    /// Not zero where the game is lost.
+    pub(super) lost: Lanes<u64>,
+    /// Not zero where a piece left or merged.
+    pub(super) gone: Lanes<u64>,
+}
+
+impl<const PLANES: usize> Moved<PLANES> {
+    #[inline(always)]
+    pub(super) fn remove(&mut self, pieces: Lanes<u64>) {
+        self.gone |= pieces;
+        self.boards.pieces = self.boards.pieces & !pieces;
+        for plane in 0..PLANES {
+            self.boards.planes[plane] = self.boards.planes[plane] & !pieces;
+        }
+    }
+}
 
 /// The way that the pieces of sixteen positions take through one move.
 pub(super) trait Course: Copy {

@@ -12,9 +12,8 @@ use super::successors::{Mark, Successors, Traits};
 use crate::level::{Ahead, Cell, Collision, Level, Motion, Move, Piece, Position, Tile};
 use crate::model::{Feature, Features, Goal, Model};
 use crate::runtime::Kernel;
-use course::Course;
+use course::{Course, Moved};
 use key::Layout;
-use shift::Moved;
 use winding::Winding;
 
 /// The rules that `shift` and `judge` carry out.

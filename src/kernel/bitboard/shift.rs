@@ -5,33 +5,10 @@
 //! is the same: pieces never pass each other, so each tile meets them in the same order, and a piece
 //! counts as an obstacle for good only once it is stuck. Only a full ring must turn without waiting.
 
-// Loops over plane numbers are unrolled into registers, and loops over slices are not.
-#![allow(clippy::needless_range_loop)]
-
-use super::course::Course;
+use super::course::{Course, Moved};
 use super::{Bitboard, Boards};
 use crate::kernel::lanes::Lanes;
 use crate::level::{Collision, Motion};
-
-#[derive(Clone, Copy)]
-pub(super) struct Moved<const PLANES: usize> {
-    pub(super) boards: Boards<PLANES>,
-    /// Not zero where the game is lost.
-    pub(super) lost: Lanes<u64>,
-    /// Not zero where a piece left or merged.
-    pub(super) gone: Lanes<u64>,
-}
-
-impl<const PLANES: usize> Moved<PLANES> {
-    #[inline(always)]
-    pub(super) fn remove(&mut self, pieces: Lanes<u64>) {
-        self.gone |= pieces;
-        self.boards.pieces = self.boards.pieces & !pieces;
-        for plane in 0..PLANES {
-            self.boards.planes[plane] = self.boards.planes[plane] & !pieces;
-        }
-    }
-}
 
 impl Bitboard {
     /// Sliding is the fast loop, then one careful step wherever something can happen, and again.

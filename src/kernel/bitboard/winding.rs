@@ -6,8 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use super::course::Course;
-use super::{Bitboard, Boards, Heading, Moved, set_of};
+use super::course::{Course, Moved};
+use super::{Bitboard, Boards, Heading, set_of};
 use crate::kernel::lanes::Lanes;
 use crate::kernel::successors::Mark;
 use crate::level::{Ahead, Cell, Level, Motion, Move, Name, Tile};

@@ -2,6 +2,7 @@
 //! search goes on, so that tables never take more than their share of the work.
 
 use super::demands::{Demands, left};
+use super::formation::Formation;
 use super::groups::{Groups, Plan};
 use super::matching::{Grid, Matching};
 use super::pattern_database::LARGEST_GROUP;
@@ -20,6 +21,7 @@ pub(super) struct Bounds<'a> {
     space: &'a Space<'a>,
     demands: Demands<'a>,
     matching: Option<Matching>,
+    formation: Option<Formation>,
     relaxed: Option<Relaxed<'a>>,
     objectives: Option<TargetDistances>,
     groups: Option<Groups>,
@@ -49,9 +51,11 @@ impl<'a> Bounds<'a> {
             level.rules().wants(Condition::Collect)
                 && level.tile(codec.spendable()[number]) == Tile::Pickup
         };
+        let formation = Formation::new(level, codec);
         Bounds {
             space,
-            matching: Matching::new(&space.task.model, codec),
+            matching: Matching::new(&space.task.model, codec).filter(|_| formation.is_none()),
+            formation,
             relaxed: None,
             objectives: None,
             groups: None,
@@ -70,6 +74,7 @@ impl<'a> Bounds<'a> {
         self.relaxed.as_ref().map_or(0, Relaxed::bytes)
             + self.objectives.as_ref().map_or(0, TargetDistances::bytes)
             + self.groups.as_ref().map_or(0, Groups::bytes)
+            + self.formation.as_ref().map_or(0, Formation::bytes)
     }
 
     /// About the work of rating one position.
@@ -80,6 +85,7 @@ impl<'a> Bounds<'a> {
         (10 + 3 * members + self.pickups.len() + objectives * (members + 16) / 16 + 3 * groups / 2)
             as u64
             + self.matching.as_ref().map_or(0, Matching::work)
+            + self.formation.as_ref().map_or(0, Formation::work)
     }
 
     /// Makes the next tables if they take at most `work`, and tells what they took. Tables that do
@@ -156,6 +162,11 @@ impl<'a> Bounds<'a> {
                 }
                 if let Some(matching) = &self.matching {
                     matching.rate(columns, ratings);
+                }
+                if let Some(formation) =
+                    self.formation.as_ref().filter(|_| ratings.uses(Term::Matching))
+                {
+                    formation.rate(columns, ratings);
                 }
                 self.tally(columns, ratings);
             },

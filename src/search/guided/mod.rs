@@ -7,6 +7,7 @@ mod beam;
 mod bounds;
 mod demands;
 mod exact;
+mod formation;
 mod groups;
 mod layers;
 mod matching;

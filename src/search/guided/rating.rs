@@ -9,7 +9,7 @@ pub(super) enum Term {
     Groups,
     /// The mean distance to the targets and pickups.
     Objectives,
-    /// The mean gap between sorted pieces and sorted targets.
+    /// The mean gap between sorted pieces and sorted targets, or to their formation where edges wrap.
     Matching,
     /// The targets that are not covered.
     Bare,

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::backward::Perimeter;
 use super::bounds::{Bounds, Rater};
-use super::rating::Weights;
+use super::rating::{Term, Weights};
 use super::space::Space;
 use super::{Reached, Trial};
 use crate::kernel::Mover;
@@ -309,4 +309,21 @@ fn short_of_memory_every_claim_is_still_true() {
         }
     }
     assert!(finished > 10 && handed_back > 3, "{finished} finished, {handed_back} handed back");
+}
+
+#[test]
+fn on_a_wrapping_board_the_formation_of_the_targets_scores_best_wherever_it_stands() {
+    let score = |rows: &str| {
+        let level: Level =
+            format!("motion: step\nedge: wrap\ngoal: cover\n{rows}").parse().unwrap();
+        let mover = Mover::new(&level, Kernel::best());
+        let task = Task::new(&level, &Context::new(&Options::new()), Aim::Solve);
+        let space = Space::new(&task, &mover, 1 << 30);
+        let (mut weights, mut rater) = (Weights::default(), Rater::default());
+        weights.0[Term::Matching as usize] = 1.0;
+        Bounds::new(&space).rate(&mover.pack(&level.start()), weights, &mut rater).scores[0]
+    };
+    assert_eq!(score("..xx..\n......\noo...."), 0.0);
+    assert_eq!(score("..xx..\n......\no....o"), 0.0);
+    assert_eq!(score("..xx..\n......\no..o.."), 2.0);
 }

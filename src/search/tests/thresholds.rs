@@ -15,7 +15,7 @@ fn every_hand_over_keeps_the_answer_on_any_number_of_threads() {
         [[Dense, Memory], [Memory, Parallel], [Memory, Disk], [Memory, Guided], [Guided, Backward]];
     let mut crossed = [0; 5];
     let contexts = [1, 2, 3].map(|threads| Context::new(&Options::new().threads(threads)));
-    for (seed, level) in levels_with_targets(700, 4..=9, 2..=6) {
+    for (seed, level) in levels_with_targets(1300, 4..=9, 2..=6) {
         let is_open = level.status(&level.start()) == Status::Playing;
         let Some(expected) = reference::explore(&level, 5000).filter(|_| is_open) else { continue };
         let memory = if seed % 3 == 0 { 6000 + 4 * expected.positions.len() } else { 1 << 26 };
