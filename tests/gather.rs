@@ -71,6 +71,68 @@ fn an_impossible_maze_names_two_cells() {
 }
 
 #[test]
+fn wrapping_portals_outside_and_one_way_tiles_are_honoured() {
+    for maze in [
+        "edge: wrap\n..#..\n",
+        "edge: wrap\nmotion: slide\n._.\n###\n",
+        "3 = portal\n..3#3..\n",
+        "* = outside\nedge: wrap\n*..#.*\n",
+        "> = oneway right\n.>..\n",
+        "k = key\nd = button\no.kdo\n",
+    ] {
+        let level = format!("rules: gather\n{maze}");
+        let solved = run(&["solve", "--json", "--rules", "gather"], &level).json().remove(0);
+        let (exit, answer) = gather(&[], &level);
+        assert_eq!((exit, &answer["status"]), (0, &solved["status"]), "{level}");
+        assert_eq!(answer["length"], solved["length"], "{level}");
+        assert_eq!(gather(&["--largest"], &level).1["particles"], answer["particles"]);
+    }
+    let ring = run(&["gather"], "rules: gather\nedge: wrap\n...\n");
+    assert!(ring.stdout.contains("can never meet, however they step"), "{}", ring.stdout);
+}
+
+#[test]
+fn a_radius_counts_the_steps_to_the_cell() {
+    let level = "rules: gather\n> = oneway right\n.>.\n";
+    for (at, moves, wins) in [("0,2", "", true), ("0,0", "", false), ("0,0", "LL", false)] {
+        let done = run(&["verify", "--at", at, "--radius", "2", "-", moves], level);
+        assert_eq!(done.exit == 0, wins, "{}{}", done.stdout, done.stderr);
+    }
+    assert_eq!(gather(&["--at", "0,2", "--radius", "2"], level).1["length"], 0);
+    assert_eq!(gather(&["--at", "0,0", "--radius", "2"], level).1["status"], "unsolvable");
+}
+
+#[test]
+fn other_rules_are_refused_by_name() {
+    for (maze, rule) in [
+        ("w = spike left\n..w\n", "spikes"),
+        ("% = gate\n.%.\n", "gates"),
+        ("D = door\no.Do\n", "doors"),
+        ("edge: wrap\nmotion: slide\n...\n", "endless slides"),
+    ] {
+        let message = refusal(&["gather"], &format!("rules: gather\n{maze}"));
+        assert!(message.contains(rule), "{message}");
+    }
+    let message = refusal(&["gather", "--at", "0,1"], "rules: gather\n3 = portal\n.3.3\n");
+    assert!(message.contains("not a free cell"), "{message}");
+    let marbles = "rules: marble-escape\n% = gate\n######\n#RB%O#\n######\n";
+    assert!(refusal(&["convert", "--to", "contest"], marbles).contains("cannot hold gates"));
+}
+
+#[test]
+fn a_particle_that_leaves_is_not_gathered() {
+    let done = run(&["verify", "--at", "0,1", "-", "R"], "rules: gather\nw = spike left\noow\n");
+    assert!(done.exit == 1 && done.stdout.contains("leaves the board"), "{}", done.stdout);
+}
+
+#[test]
+fn the_largest_part_reaches_through_portals() {
+    let level = "rules: gather\n3 = portal\n..3#...#3..\n";
+    let (_, answer) = gather(&["--largest"], level);
+    assert_eq!((&answer["particles"], &answer["length"]), (&json!(4), &json!(3)));
+}
+
+#[test]
 fn the_limit_of_a_level_holds() {
     let status = |limit| gather(&[], &format!("rules: gather\nlimit: {limit}\n....\n")).1;
     assert_eq!((&status(2)["status"], &status(2)["limit"]), (&json!("unsolvable"), &json!(2)));

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{ReadError, ReadOptions};
-use crate::level::{Cell, Colour, Condition, Draft, Level, Move, Piece, Preset, Tile};
+use crate::level::{Ahead, Cell, Colour, Condition, Draft, Edge, Level, Move, Piece, Preset, Tile};
 
 /// Whether a level's goal and collisions are those of `gather`.
 pub(super) fn gathers(draft: &Draft) -> bool {
@@ -25,7 +25,8 @@ fn gathers_on_target(draft: &Draft) -> bool {
 /// Puts a particle on every free cell of a board that has no pieces, if the memory allows.
 pub(super) fn fill_within(draft: &mut Draft, options: ReadOptions) -> Result<(), ReadError> {
     if draft.pieces.is_empty() {
-        let free = || draft.tiles.iter().enumerate().filter(|(_, tile)| tile.holds_a_piece());
+        let is_free = |tile: Tile| tile.holds_a_piece() && tile != Tile::ShutGate;
+        let free = || draft.tiles.iter().enumerate().filter(|(_, tile)| is_free(**tile));
         let count = free().count();
         options.check_memory(draft.bytes() + count * size_of::<Piece>())?;
         let particle = |(index, _)| Piece { cell: Cell::new(index), colour: Colour::PLAIN };
@@ -38,10 +39,11 @@ pub(super) fn fill_within(draft: &mut Draft, options: ReadOptions) -> Result<(),
 /// Any level as a swarm to gather: the rules `gather` with the level's own motion, and particles of
 /// one colour where it has pieces, or else on every free cell.
 ///
-/// No particle may leave, so the edge, holes and pits become walls. Thin walls and stops stay.
-/// Pickups become floor, and so do targets, but for the one target of a level that merges and has
-/// the goal `left 1, cover`. `limit` and `par` stay only if the game is the same. The swarm's
-/// [warnings](Level::warnings) name what was set aside.
+/// No particle may leave, so an open edge, holes and pits become walls. Pickups become floor, and so
+/// do targets, but for the one target of a level that merges and has the goal `left 1, cover`. A
+/// wrapping edge, thin walls and all other tiles stay, even those that `gather` refuses. `limit` and
+/// `par` stay only if the game is the same. The swarm's [warnings](Level::warnings) name what was
+/// set aside.
 pub fn swarm(level: &Level) -> Level {
     let mut draft = level.draft().clone();
     prepare(&mut draft, ReadOptions::default()).expect("there is no memory limit");
@@ -51,7 +53,7 @@ pub fn swarm(level: &Level) -> Level {
 /// Makes a draft its [`swarm`], or the largest part of that.
 pub(super) fn prepare(draft: &mut Draft, options: ReadOptions) -> Result<(), ReadError> {
     adopt_rules(draft);
-    if options.largest && keep_largest_part(draft) {
+    if options.largest && keep_largest_part(draft, options)? {
         // The target may have been in another part.
         adopt_rules(draft);
     }
@@ -75,24 +77,19 @@ fn adopt_rules(draft: &mut Draft) {
                 Tile::Target(None)
             }
             Tile::Pickup | Tile::Target(_) => Tile::Floor,
-            Tile::Outside
-            | Tile::Portal(_)
-            | Tile::OneWay(_)
-            | Tile::Spike(_)
-            | Tile::Gate
-            | Tile::ShutGate
-            | Tile::Door(_)
-            | Tile::Button(_)
-            | Tile::Key(_)
-            | Tile::Floor
-            | Tile::Wall
-            | Tile::Stop => *tile,
+            Tile::Floor | Tile::Wall | Tile::Stop | Tile::Outside | Tile::Portal(_) => *tile,
+            Tile::OneWay(_) | Tile::Spike(_) | Tile::Gate | Tile::ShutGate => *tile,
+            Tile::Door(_) | Tile::Button(_) | Tile::Key(_) => *tile,
         };
     }
+    let edge = match draft.rules.edge {
+        Edge::Wall | Edge::Fall => Edge::Wall,
+        Edge::Wrap => Edge::Wrap,
+    };
     let changes = [
         (!keeps_goal, "its goal"),
         (draft.rules.collision != gather.collision, "its collisions (particles merge)"),
-        (draft.rules.edge != gather.edge, "its open edge (now a wall)"),
+        (draft.rules.edge != edge, "its open edge (now a wall)"),
         (has_holes, "its holes and pits (now walls)"),
         (draft.pieces.iter().any(|piece| piece.colour != colour), "its colours"),
     ];
@@ -105,7 +102,7 @@ fn adopt_rules(draft: &mut Draft) {
     }
     draft.pieces.iter_mut().for_each(|piece| piece.colour = Colour::PLAIN);
     draft.legend.clear();
-    (draft.rules.edge, draft.rules.collision) = (gather.edge, gather.collision);
+    (draft.rules.edge, draft.rules.collision) = (edge, gather.collision);
     if !keeps_target {
         draft.rules.goal = gather.goal;
     }
@@ -113,36 +110,52 @@ fn adopt_rules(draft: &mut Draft) {
 
 /// Walls up every connected part but the one with the most cells, and says whether there were
 /// others. A part without pieces does not count where another has some. Of equals, the first stays.
-fn keep_largest_part(draft: &mut Draft) -> bool {
+fn keep_largest_part(draft: &mut Draft, options: ReadOptions) -> Result<bool, ReadError> {
+    options.check_memory(2 * draft.bytes())?;
+    // The reader reports what is wrong with a draft.
+    let Ok(level) = &draft.clone().finish() else { return Ok(false) };
     let mut seen = vec![false; draft.tiles.len()];
-    let free = (0..seen.len()).filter(|&index| draft.tiles[index] != Tile::Wall).map(Cell::new);
-    let all = free.clone().count();
+    let free = level.tiles().filter(|&(_, tile)| is_in_a_part(tile)).map(|(cell, _)| cell);
+    let all = draft.tiles.iter().filter(|&&tile| is_in_a_part(tile)).count();
     let starts = draft.pieces.iter().map(|piece| piece.cell);
     let starts = starts.chain(free.take(if draft.pieces.is_empty() { all } else { 0 }));
-    let sizes = starts.map(|start| (flood(draft, start, &mut seen), std::cmp::Reverse(start)));
-    let Some((size, start)) = sizes.max().filter(|largest| largest.0 < all) else { return false };
+    let sizes = starts.map(|start| (flood(level, start, &mut seen), std::cmp::Reverse(start)));
+    let Some((size, start)) = sizes.max().filter(|largest| largest.0 < all) else {
+        return Ok(false);
+    };
     seen.fill(false);
-    flood(draft, start.0, &mut seen);
-    for (tile, _) in draft.tiles.iter_mut().zip(&seen).filter(|(_, is_kept)| !**is_kept) {
-        *tile = Tile::Wall;
+    flood(level, start.0, &mut seen);
+    for (tile, &is_kept) in draft.tiles.iter_mut().zip(&seen) {
+        if !is_kept && is_in_a_part(*tile) {
+            *tile = Tile::Wall;
+        }
     }
     draft.pieces.retain(|piece| seen[piece.cell.index()]);
     draft.par = None;
 
     draft.doubts.0.push(format!("`--largest` keeps {size} of {all} free cells"));
-    true
+    Ok(true)
 }
 
-/// Marks the cells that a path joins to `start`, and counts those that were not yet marked.
-fn flood(draft: &Draft, start: Cell, seen: &mut [bool]) -> usize {
+/// Other tiles stay as they are, since a portal or an outside cell may shape the part that is kept.
+fn is_in_a_part(tile: Tile) -> bool {
+    tile.is_ground() && !tile.is_bottomless()
+}
+
+/// Marks the cells that steps join to `start`, whichever way each may be taken, and counts those
+/// that were not yet marked.
+fn flood(level: &Level, start: Cell, seen: &mut [bool]) -> usize {
     let mut is_new = |cell: &Cell| {
-        draft.tiles[cell.index()] != Tile::Wall && !std::mem::replace(&mut seen[cell.index()], true)
+        is_in_a_part(level.tile(*cell)) && !std::mem::replace(&mut seen[cell.index()], true)
     };
     let (mut waiting, mut size) = (VecDeque::from_iter(Some(start).filter(&mut is_new)), 0);
     while let Some(cell) = waiting.pop_front() {
         size += 1;
-        let sides = Move::ALL.into_iter().filter(|&side| !draft.has_thin_wall(cell, side));
-        waiting.extend(sides.filter_map(|side| draft.neighbour(cell, side)).filter(&mut is_new));
+        let beside = |side: Move| match level.ahead(cell, side) {
+            Ahead::Cell(next) => Some(next),
+            Ahead::Blocked | Ahead::Off => level.behind(cell, side.opposite()),
+        };
+        waiting.extend(Move::ALL.into_iter().filter_map(beside).filter(&mut is_new));
     }
     size
 }

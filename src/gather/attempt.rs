@@ -191,11 +191,13 @@ impl Attempt<'_> {
     /// Particles merge against walls, so a corner is a likely place to meet.
     fn some_corner(&mut self, start: &[Spot]) -> Spot {
         let maze = self.instance.maze;
-        // A sliding particle may be unable to reach a cell that is picked blindly.
-        let spots = if maze.slides() { start } else { maze.spots() };
+        // A particle that slides, or cannot turn back, may never reach a cell that is picked blindly.
+        let spots = if maze.slides() || !maze.is_plain() { start } else { maze.spots() };
         let (spot, way) = (spots.choose(&mut self.rng).copied(), diagonal(&mut self.rng));
         let onwards = |&spot: &Spot| Some(maze.follow(spot, &way)).filter(|&next| next != spot);
-        std::iter::successors(spot, onwards).last().expect("a maze has a free cell")
+        // Round a ring, the diagonal may never end.
+        let course = std::iter::successors(spot, onwards).take(maze.spots().len());
+        course.last().expect("a maze has a free cell")
     }
 
     /// Anneals a new stretch, unless it stays well above the `old` one's length.

@@ -40,7 +40,7 @@ struct Beam<'a> {
     arrival: Option<(usize, Node)>,
 }
 
-/// A valid plan, unless the budget ends or the particles slide into a dead end.
+/// A valid plan, unless the budget ends or the particles get into a dead end.
 pub(super) fn search(
     instance: Instance,
     destination: &[Spot],

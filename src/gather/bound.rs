@@ -4,6 +4,9 @@
 //! and if another needs 30 moves that are `U` or `R`, every plan has 70 moves. So for any split of
 //! the four directions into groups, the greatest needs of the groups add up to a bound. Where the
 //! particles may meet anywhere, the bound is the least over all meeting cells.
+//!
+//! Needs are counted along the maze's own moves, never from rows and columns, and the way to a cell
+//! is searched apart from the way back. So this holds on rings, through portals and on one-way tiles.
 
 use std::collections::VecDeque;
 

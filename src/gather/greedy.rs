@@ -58,7 +58,7 @@ impl<'a> Greedy<'a> {
     /// Merges the closest pair again and again, and then walks to the goal. The moves are
     /// added to the empty `plan`, even if it gets stuck.
     ///
-    /// Under `step` this cannot fail in a connected maze. Under `slide`, with a particle on every
+    /// Under `step` on a connected plain grid this cannot fail. Elsewhere, with a particle on every
     /// cell, it fails only at two cells from which particles never meet, so it decides the maze.
     pub(super) fn greedy_plan(&mut self, plan: &mut Vec<Move>) -> Result<(), Stuck> {
         let mut particles = self.instance.particles();
@@ -78,11 +78,20 @@ impl<'a> Greedy<'a> {
             return self.path(last, |spot| region.contains(spot)).ok_or(Stuck::Stranded(last));
         }
         let (a, b) = self.closest_pair(spots).ok_or(Stuck::Apart(spots[0], spots[1]))?;
-        if self.instance.maze.slides() {
-            search_pair(self.instance, [a, b], None)?.ok_or(Stuck::Apart(a, b))
-        } else {
-            self.chase(a, b)
+        let mut moves = Vec::new();
+        if !self.instance.maze.slides() {
+            let closest = self.chase([a, b], &mut moves)?;
+            if closest[0] == closest[1] {
+                return Ok(moves);
+            }
+            // The chase may have led into a trap, so only a search from its start is a proof.
+            if !moves.is_empty()
+                && let Some(rest) = search_pair(self.instance, closest, None)?
+            {
+                return Ok([moves, rest].concat());
+            }
         }
+        search_pair(self.instance, [a, b], None)?.ok_or(Stuck::Apart(a, b))
     }
 
     fn begin(&mut self, spots: &[Spot]) {
@@ -95,6 +104,7 @@ impl<'a> Greedy<'a> {
     }
 
     /// Searches breadth-first from all particles at once, until the searches of two of them touch.
+    /// If none do, no cell can be reached from both of the first two, so those never meet.
     fn closest_pair(&mut self, spots: &[Spot]) -> Option<(Spot, Spot)> {
         self.begin(spots);
         let mut done = 0;
@@ -144,27 +154,35 @@ impl<'a> Greedy<'a> {
     }
 
     /// One particle steps to where the other stood, until they meet. If the other meets a wall on
-    /// the way, the gap shrinks. If not, both have shifted by the gap, which cannot go on for ever.
-    fn chase(&mut self, mut chaser: Spot, mut chased: Spot) -> Result<Vec<Move>, Stuck> {
-        let (maze, mut moves) = (self.instance.maze, Vec::new());
-        while chaser != chased {
+    /// the way, the gap shrinks. If not, both have shifted by the gap, which on a plain grid cannot
+    /// go on for ever. Round a ring it can, and a one-way tile may leave no path, so elsewhere the
+    /// chase may give up. It returns the pair at its closest, and leaves the `moves` that lead there.
+    fn chase(&mut self, mut pair: [Spot; 2], moves: &mut Vec<Move>) -> Result<[Spot; 2], Stop> {
+        let maze = self.instance.maze;
+        let patience = if maze.is_plain() { usize::MAX } else { maze.spots().len() };
+        let (mut least_gap, mut closest, mut kept) = (usize::MAX, pair, 0);
+        while moves.len() - kept <= patience {
             self.instance.context.check()?;
-            for direction in
-                self.path(chaser, |at| at == chased).ok_or(Stuck::Apart(chaser, chased))?
-            {
-                (chaser, chased) = (maze.next(chaser, direction), maze.next(chased, direction));
+            let Some(path) = self.path(pair[0], |at| at == pair[1]) else { break };
+            if path.len() < least_gap {
+                (least_gap, closest, kept) = (path.len(), pair, moves.len());
+            }
+            for direction in path {
+                pair = pair.map(|spot| maze.next(spot, direction));
                 moves.push(direction);
-                if chaser == chased {
-                    break;
+                if pair[0] == pair[1] {
+                    return Ok(pair);
                 }
             }
         }
-        Ok(moves)
+        moves.truncate(kept);
+        Ok(closest)
     }
 }
 
 /// Moves that merge two particles, or take both into `region` if there is one. `None` is a proof
-/// that there are none. Pairs that are near each other are tried first.
+/// that there are none. Pairs that are near each other are tried first. That only orders
+/// the search, so it does not matter that wrapping and portals give shorter ways.
 pub(super) fn search_pair(
     instance: Instance,
     start: [Spot; 2],
@@ -190,7 +208,7 @@ pub(super) fn search_pair(
         }
         // Two large parts with no cell in common would take every pair of them to rule out.
         let checks_parts = region.is_none() && visits == maze.spots().len() / 16 + 1;
-        if checks_parts && !maze.reach(start[0]).meets(&maze.reach(start[1])) {
+        if checks_parts && !maze.reach(&start[..1]).meets(&maze.reach(&start[1..])) {
             return Ok(None);
         }
         if nodes.len() > (instance.memory() / BYTES_PER_PAIR).min(u32::MAX as usize / 2) {

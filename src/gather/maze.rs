@@ -1,10 +1,18 @@
 //! Where each move takes a particle, as a table and as operations on sets of cells.
 
+use super::links::Links;
 use super::spot_set::{CHUNK_SPOTS, ChunkGrid, Spot, SpotSet};
-use crate::level::{Level, Motion, Move, Tile};
-use crate::model::lone_moves;
+use crate::level::{Level, Motion, Move};
+use crate::model::{Feature, Features, lone_moves, rings};
 use crate::runtime::{Context, Kernel, Stop};
 
+/// Under these, a step leads to the next cell of the grid, and the opposite step undoes it. Any
+/// other maze has [`Links`].
+pub(super) const PLAIN_GRID: Features = {
+    use Feature::*;
+    Features::list(&[Slide, Step, WalledEdge, Merge, Left, Cover])
+        .with(&[Floor, Wall, ThinWall, Stop, Target, Outside, Button, Key])
+};
 /// What the maze and the greedy planner hold for each entry of a table of spots.
 const BYTES_PER_SPOT: usize = 40;
 
@@ -13,10 +21,11 @@ pub(super) struct Maze {
     grid: ChunkGrid,
     /// The free cells, row by row.
     spots: Vec<Spot>,
-    /// Where each move ends.
+    /// Where each move ends. A slide that would never end stays where it is.
     next: Vec<[Spot; 4]>,
     /// For each move, the spots that have no wall on that side.
     open: [SpotSet; 4],
+    links: Option<Box<[Links; 4]>>,
     slides: bool,
     kernel: Kernel,
 }
@@ -24,25 +33,32 @@ pub(super) struct Maze {
 impl Maze {
     /// The maze of a swarm that [`COVERS`](super::COVERS) allows, and the context less its memory.
     pub(super) fn new(level: &Level, context: &Context) -> Result<(Self, Context), Stop> {
-        let free = || level.tiles().filter(|&(_, tile)| tile != Tile::Wall).map(|(cell, _)| cell);
+        let free = || level.tiles().filter(|(_, tile)| tile.is_ground()).map(|(cell, _)| cell);
         let places = free().map(|cell| level.row_column(cell));
         let grid = ChunkGrid::new(level.height(), level.width(), places);
-        let rest = context.reserve((grid.len() * CHUNK_SPOTS * BYTES_PER_SPOT) as u64)?;
+        let is_plain = PLAIN_GRID.covers(Features::of(level));
+        let bytes = BYTES_PER_SPOT + if is_plain { 0 } else { 4 * Links::BYTES_PER_SPOT };
+        let rest = context.reserve((grid.len() * CHUNK_SPOTS * bytes) as u64)?;
         let spot_of = |cell| grid.spot(level.row_column(cell));
         let mut next = vec![[Spot::default(); 4]; grid.len() * CHUNK_SPOTS];
         let mut open = Move::ALL.map(|_| SpotSet::empty(grid.len()));
+        let mut links = (!is_plain).then(|| Box::new(Move::ALL.map(|_| Links::new(&grid))));
         for direction in Move::ALL {
+            // With no doors, gates or pits, every ring is like a path, so these moves are exact.
             lone_moves(level, direction, |lone| {
-                let spot = spot_of(lone.from);
-                next[spot.index()][direction.index()] = spot_of(lone.to);
-                if lone.next.is_some() {
-                    open[direction.index()].insert(spot);
+                let (spot, way) = (spot_of(lone.from), direction.index());
+                next[spot.index()][way] = if lone.leaves { spot } else { spot_of(lone.to) };
+                let Some(ahead) = lone.next else { return };
+                open[way].insert(spot);
+                if let Some(links) = &mut links {
+                    let is_straight = level.draft().neighbour(lone.from, direction) == Some(ahead);
+                    links[way].add(spot, spot_of(ahead), is_straight);
                 }
             });
         }
         let (spots, slides) =
             (free().map(spot_of).collect(), level.rules().motion == Motion::Slide);
-        Ok((Maze { grid, spots, next, open, slides, kernel: context.kernel() }, rest))
+        Ok((Maze { grid, spots, next, open, links, slides, kernel: context.kernel() }, rest))
     }
 
     pub(super) fn spots(&self) -> &[Spot] {
@@ -56,6 +72,11 @@ impl Maze {
 
     pub(super) fn slides(&self) -> bool {
         self.slides
+    }
+
+    /// Whether the maze is within [`PLAIN_GRID`].
+    pub(super) fn is_plain(&self) -> bool {
+        self.links.is_none()
     }
 
     pub(super) fn kernel(&self) -> Kernel {
@@ -94,6 +115,8 @@ impl Maze {
     pub(super) fn beside(&self, spot: Spot, direction: Move) -> Spot {
         if !self.slides {
             self.next(spot, direction)
+        } else if let Some(links) = &self.links {
+            links[direction.index()].ahead[spot.index()]
         } else if self.open[direction.index()].contains(spot) {
             let ((row, column), (down, right)) = (self.place(spot), direction.offset());
             self.spot((row.wrapping_add_signed(down), column.wrapping_add_signed(right)))
@@ -102,13 +125,25 @@ impl Maze {
         }
     }
 
+    /// The free cell from which one step leads to `spot`, or `spot` itself if there is none.
+    #[inline(always)]
+    fn behind(&self, spot: Spot, direction: Move) -> Spot {
+        match &self.links {
+            None => self.beside(spot, direction.opposite()),
+            Some(links) => links[direction.index()].behind[spot.index()],
+        }
+    }
+
     /// Calls `visit` with each other spot that `direction` takes to `spot`.
     #[inline(always)]
     pub(super) fn sources(&self, spot: Spot, direction: Move, mut visit: impl FnMut(Spot)) {
         let mut at = spot;
         loop {
-            let behind = self.beside(at, direction.opposite());
-            if behind == at || (self.slides && self.next(behind, direction) != spot) {
+            let behind = self.behind(at, direction);
+            // A ring with one stop leads back to `spot`.
+            if behind == at
+                || (self.slides && (behind == spot || self.next(behind, direction) != spot))
+            {
                 return;
             }
             visit(behind);
@@ -125,7 +160,16 @@ impl Maze {
             after.clear();
             before.for_each(|spot| _ = after.insert(self.next(spot, direction)));
         } else {
-            self.grid.image(self.kernel, &self.open, before, direction, after);
+            // A cell keeps its particle if a wall is ahead, and takes over the one behind it.
+            let (back, links) = (direction.opposite(), self.links(direction));
+            let entered = links.map_or(&self.open[back.index()], |links| &links.entered);
+            let masks = [&self.open[direction.index()], entered];
+            self.grid.blend(self.kernel, before, back, masks, after);
+            for &[from, to] in links.map_or(&[][..], |links| &links.jumps) {
+                if before.contains(from) {
+                    after.insert(to);
+                }
+            }
         }
     }
 
@@ -140,15 +184,27 @@ impl Maze {
                 self.sources(spot, direction, |source| _ = before.insert(source));
             });
         } else {
-            self.grid.preimage(self.kernel, &self.open, after, direction, before);
+            // A cell counts if the one ahead does, or, at a wall, if it does itself.
+            let (open, links) = (&self.open[direction.index()], self.links(direction));
+            let masks = [open, links.map_or(open, |links| &links.straight)];
+            self.grid.blend(self.kernel, after, direction, masks, before);
+            for &[from, to] in links.map_or(&[][..], |links| &links.jumps) {
+                if after.contains(to) {
+                    before.insert(from);
+                }
+            }
         }
     }
 
-    /// The spots at most `radius` steps from `centre`, walking round the walls.
+    fn links(&self, direction: Move) -> Option<&Links> {
+        self.links.as_ref().map(|links| &links[direction.index()])
+    }
+
+    /// The spots from which at most `radius` steps lead to `centre`, walking round the walls.
     pub(super) fn around(&self, centre: Spot, radius: usize) -> SpotSet {
         let (mut seen, mut ring) = (self.set_of(&[centre]), vec![centre]);
         for _ in 0..radius {
-            let steps = ring.iter().flat_map(|&spot| Move::ALL.map(|way| self.beside(spot, way)));
+            let steps = ring.iter().flat_map(|&spot| Move::ALL.map(|way| self.behind(spot, way)));
             ring = steps.filter(|&spot| seen.insert(spot)).collect();
             if ring.is_empty() {
                 break;
@@ -157,13 +213,40 @@ impl Maze {
         seen
     }
 
-    /// The spots to which moves can take a particle from `spot`.
-    pub(super) fn reach(&self, spot: Spot) -> SpotSet {
-        let (mut seen, mut waiting) = (self.set_of(&[spot]), vec![spot]);
+    /// The spots that a path joins to `spot`, whichever way its steps may be taken.
+    pub(super) fn part(&self, spot: Spot) -> SpotSet {
+        if self.is_plain() {
+            return self.around(spot, usize::MAX);
+        }
+        let sides = |spot| Move::ALL.map(|way| [self.beside(spot, way), self.behind(spot, way)]);
+        self.flood(&[spot], |spot| sides(spot).into_iter().flatten())
+    }
+
+    /// The spots to which moves can take particles from `spots`.
+    pub(super) fn reach(&self, spots: &[Spot]) -> SpotSet {
+        self.flood(spots, |spot| self.next[spot.index()].into_iter())
+    }
+
+    fn flood<I: Iterator<Item = Spot>>(&self, from: &[Spot], on: impl Fn(Spot) -> I) -> SpotSet {
+        let (mut seen, mut waiting) = (self.set_of(from), from.to_vec());
         while let Some(spot) = waiting.pop() {
-            waiting.extend(self.next[spot.index()].into_iter().filter(|&next| seen.insert(next)));
+            waiting.extend(on(spot).filter(|&next| seen.insert(next)));
         }
         seen
+    }
+
+    /// A spot that a particle from `start` can reach, and a move that would never end from there.
+    pub(super) fn endless_slide(&self, level: &Level, start: &[Spot]) -> Option<(Spot, Move)> {
+        if self.is_plain() || !self.slides {
+            return None;
+        }
+        let reached = self.reach(start);
+        Move::ALL.into_iter().find_map(|direction| {
+            let endless = rings(level, direction).filter(|ring| ring.is_endless);
+            let spots =
+                endless.flat_map(|ring| ring.cells).map(|it| self.spot(level.row_column(it)));
+            Some((spots.filter(|&spot| reached.contains(spot)).min()?, direction))
+        })
     }
 
     /// The spots from which moves can take a particle into `region`.

@@ -22,6 +22,7 @@ mod bound;
 mod greedy;
 mod heuristic;
 mod instance;
+mod links;
 mod maze;
 mod obstacle;
 mod pair_table;
@@ -53,13 +54,13 @@ use obstacle::{Cause, FirstPlan};
 use planner::Settings;
 use request::Fault;
 
-/// Under these, particles merge and never block or leave, and the maze never changes. So each moves
-/// as if it were alone, and a swarm is just a set of cells. Every planner, bound and proof here
-/// rests on that. A path can also be walked back, and a particle stays in its row or column.
+/// Under these, particles merge and never block, and the maze never changes: keys and buttons do
+/// nothing without doors. A particle could leave only by an endless slide, which [`plan`] refuses.
+/// So each move is a fixed map from cell to cell, and a swarm is just a set of cells. Every planner,
+/// bound and proof here rests on that alone, unless it asks [`Maze::is_plain`].
 const COVERS: Features = {
     use Feature::*;
-    Features::list(&[Slide, Step, WalledEdge, Merge, Left, Cover])
-        .with(&[Floor, Wall, ThinWall, Stop, Target])
+    maze::PLAIN_GRID.with(&[Wrap, Portal, OneWay, ShutGate])
 };
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// The least working memory, so that a small maze is answered even under a tiny budget.
@@ -107,7 +108,7 @@ impl Gathering {
 /// # Errors
 ///
 /// If the maze has no free cell, the cell to gather at is not a free one, or the swarm has a rule
-/// that the planner does not handle.
+/// that the planner does not handle: spikes, gates, doors, or a slide that would never end.
 pub fn gather(
     level: &Level,
     request: &Request,
@@ -128,7 +129,7 @@ pub(crate) fn gather_in(
     let (started, level) = (Instant::now(), swarm(level));
     check_features(Features::of(&level))?;
     let centre = request.centre(&level)?;
-    let gathering = plan(&level, centre, request, &context);
+    let gathering = plan(&level, centre, request, &context)?;
     // If the replay has too little time, as after the greedy plan of a large swarm, the plan is
     // returned unchecked.
     let checking = context.for_checking(started.elapsed());
@@ -149,11 +150,11 @@ fn plan(
     centre: Option<(usize, usize)>,
     request: &Request,
     context: &Context,
-) -> Gathering {
+) -> Result<Gathering, Fault> {
     let Ok((maze, context)) = Maze::new(level, context) else {
         let is_won = centre.is_none() && level.pieces().len() == 1;
         let unknown = Gathering::unknown(Stop::Memory, usize::from(centre.is_none()));
-        return if is_won { Gathering::solved(Vec::new(), 0) } else { unknown };
+        return Ok(if is_won { Gathering::solved(Vec::new(), 0) } else { unknown });
     };
     let centre = centre.map(|place| maze.spot(place));
     let objective = centre.map_or(Objective::Together, |centre| {
@@ -163,16 +164,20 @@ fn plan(
         level.pieces().iter().map(|piece| maze.spot(level.row_column(piece.cell))).collect();
     if objective.holds(&start) {
         request.observer.iter().for_each(|observer| observer(&Solution::shortest(Vec::new())));
-        return Gathering::solved(Vec::new(), 0);
+        return Ok(Gathering::solved(Vec::new(), 0));
+    }
+    if let Some((spot, direction)) = maze.endless_slide(level, &start) {
+        let (row, column) = maze.place(spot);
+        return Err(Fault::EndlessSlide { row, column, direction });
     }
     let instance =
         Instance { maze: &maze, start: &start, objective: &objective, context: &context };
-    match obstacle::first_plan(instance, centre) {
+    Ok(match obstacle::first_plan(instance, centre) {
         Ok(FirstPlan::Found(first)) => improve(instance, Some(first), level.limit(), request),
         Ok(FirstPlan::Undecided) => improve(instance, None, level.limit(), request),
         Ok(FirstPlan::Impossible(cause)) => Gathering::unsolvable(cause),
         Err(stop) => Gathering::unknown(stop, 1),
-    }
+    })
 }
 
 fn improve(

@@ -18,7 +18,8 @@ pub struct Obstacle(pub(super) Cause);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Cause {
     Unconnected([Place; 2]),
-    NeverMeet([Place; 2]),
+    /// With the verb for how they move.
+    NeverMeet([Place; 2], &'static str),
     NeverArriveTogether([Place; 2]),
     /// A particle, and the cell to gather at.
     NeverArrives([Place; 2]),
@@ -33,7 +34,7 @@ impl Obstacle {
     pub fn cells(&self) -> Option<[(usize, usize); 2]> {
         match self.0 {
             Cause::Unconnected(cells)
-            | Cause::NeverMeet(cells)
+            | Cause::NeverMeet(cells, _)
             | Cause::NeverArriveTogether(cells)
             | Cause::NeverArrives(cells) => Some(cells),
             Cause::Exhausted | Cause::Limit(_) => None,
@@ -53,7 +54,7 @@ impl fmt::Display for Obstacle {
         let both = format!("the particles at {a} and {b} (row,column from 0) can never");
         formatter.write_str(&match self.0 {
             Cause::Unconnected(_) => format!("{both} meet, since no path joins their cells"),
-            Cause::NeverMeet(_) => format!("{both} meet, however they slide"),
+            Cause::NeverMeet(_, verb) => format!("{both} meet, however they {verb}"),
             Cause::NeverArriveTogether(_) => format!("{both} both rest within the radius"),
             Cause::NeverArrives(_) => {
                 format!("the particle at {a} (row,column from 0) can never be brought to {b}")
@@ -70,7 +71,7 @@ impl fmt::Display for Obstacle {
 pub(super) enum FirstPlan {
     Found(Vec<Move>),
     Impossible(Cause),
-    /// The greedy moves slid the swarm into a dead end, which other moves might avoid.
+    /// The greedy moves took the swarm into a dead end, which other moves might avoid.
     Undecided,
 }
 
@@ -79,7 +80,7 @@ pub(super) enum FirstPlan {
 pub(super) fn first_plan(instance: Instance, centre: Option<Spot>) -> Result<FirstPlan, Stop> {
     let (maze, first) = (instance.maze, instance.start[0]);
     let places = |spots: [Spot; 2]| spots.map(|spot| maze.place(spot));
-    let part = maze.around(first, usize::MAX);
+    let part = maze.part(first);
     if let Some(&other) = instance.start.iter().find(|&&spot| !part.contains(spot)) {
         return Ok(FirstPlan::Impossible(Cause::Unconnected(places([first, other]))));
     }
@@ -110,6 +111,8 @@ pub(super) fn first_plan(instance: Instance, centre: Option<Spot>) -> Result<Fir
     if !is_known && search_pair(instance, origins, wide_region)?.is_some() {
         return Ok(FirstPlan::Undecided);
     }
-    let cause = if wide_region.is_some() { Cause::NeverArriveTogether } else { Cause::NeverMeet };
-    Ok(FirstPlan::Impossible(cause(places(origins))))
+    Ok(FirstPlan::Impossible(match wide_region {
+        Some(_) => Cause::NeverArriveTogether(places(origins)),
+        None => Cause::NeverMeet(places(origins), if maze.slides() { "slide" } else { "step" }),
+    }))
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::level::{Level, Tile};
+use crate::level::{Level, Move, Tile};
 use crate::search::Solution;
 
 type Observer = Arc<dyn Fn(&Solution) + Send + Sync>;
@@ -31,7 +31,7 @@ impl Request {
         self
     }
 
-    /// Stops once every particle is within so many steps of the cell to gather at, walking round
+    /// Stops once every particle could reach the cell to gather at in so many steps, walking round
     /// the walls.
     pub fn radius(mut self, steps: usize) -> Self {
         self.radius = steps;
@@ -70,7 +70,7 @@ impl Request {
             Some((row, column)) if row > last_row || column > last_column => {
                 Err(Fault::OffGrid { row, column, last_row, last_column })
             }
-            Some((row, column)) if level.tile(level.cell(row, column)) == Tile::Wall => {
+            Some((row, column)) if !level.tile(level.cell(row, column)).is_ground() => {
                 Err(Fault::NotFree { row, column })
             }
             centre => Ok(centre),
@@ -108,4 +108,8 @@ pub(super) enum Fault {
     RadiusWithoutCell,
     #[error("gather cannot plan for a maze with {0}; `solve` can search a small one")]
     Unsupported(&'static str),
+    #[error(
+        "gather cannot plan for a maze with endless slides: from {row},{column} (row,column from 0), the move {direction} takes a particle round for ever"
+    )]
+    EndlessSlide { row: usize, column: usize, direction: Move },
 }

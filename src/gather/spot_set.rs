@@ -156,40 +156,9 @@ impl ChunkGrid {
         (row + spot.index() / SIDE % SIDE, column + spot.index() % SIDE)
     }
 
-    /// One step: a cell keeps its particle if a wall is ahead, and takes over the one behind it.
-    pub(super) fn image(
-        &self,
-        kernel: Kernel,
-        open: &[SpotSet; 4],
-        before: &SpotSet,
-        direction: Move,
-        after: &mut SpotSet,
-    ) {
-        let behind = direction.opposite();
-        self.blend(
-            kernel,
-            before,
-            behind,
-            [&open[direction.index()], &open[behind.index()]],
-            after,
-        );
-    }
-
-    /// One step back: a cell counts if the one ahead does, or, at a wall, if it does itself.
-    pub(super) fn preimage(
-        &self,
-        kernel: Kernel,
-        open: &[SpotSet; 4],
-        after: &SpotSet,
-        direction: Move,
-        before: &mut SpotSet,
-    ) {
-        self.blend(kernel, after, direction, [&open[direction.index()]; 2], before);
-    }
-
     /// Each cell of `result` takes its own bit of `set` unless it is in `masks[0]`, and the bit of
     /// its neighbour on `side` if it is in `masks[1]`.
-    fn blend(
+    pub(super) fn blend(
         &self,
         kernel: Kernel,
         set: &SpotSet,

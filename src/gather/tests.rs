@@ -1,6 +1,7 @@
 //! The planner and each of its parts against the plain rules.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -13,12 +14,47 @@ use super::*;
 use crate::level::{Ahead, Cell, Colour, Condition, Motion, Piece, Position, Tile, random};
 use crate::runtime::Kernel;
 
-/// A random maze with any motion, stops and thin walls. Every other one is full of particles.
-fn random_maze(seed: u64, sides: std::ops::RangeInclusive<usize>) -> Option<Level> {
+/// A random maze with any rules that the planner covers. Every other one is full of particles.
+fn any_maze(seed: u64, sides: RangeInclusive<usize>) -> Option<Level> {
     let most = if seed.is_multiple_of(2) { 0 } else { 5 };
     let mut draft = random::level(seed, sides, 0..=most).draft().clone();
     draft.rules.goal = vec![Condition::Left(1)];
+    for tile in &mut draft.tiles {
+        *tile = match *tile {
+            Tile::Spike(point) => Tile::OneWay(point),
+            Tile::Gate | Tile::Door(_) => Tile::Stop,
+            other => other,
+        };
+    }
     Some(swarm(&draft.finish().unwrap())).filter(|level| !level.pieces().is_empty())
+}
+
+/// One of those that has no endless slide.
+fn random_maze(seed: u64, sides: RangeInclusive<usize>) -> Option<Level> {
+    any_maze(seed, sides).filter(|level| !can_lose_a_particle(level))
+}
+
+/// Where a move takes a lone particle, unless that leaves the board.
+fn lone(level: &Level, cell: Cell, way: Move) -> Option<Cell> {
+    level.play(&position([cell]), way).0.pieces.first().map(|piece| piece.cell)
+}
+
+fn can_lose_a_particle(level: &Level) -> bool {
+    let mut waiting = Vec::from_iter(level.pieces().iter().map(|piece| piece.cell));
+    let mut seen = HashSet::<Cell>::from_iter(waiting.clone());
+    while let Some(cell) = waiting.pop() {
+        for way in Move::ALL {
+            let Some(next) = lone(level, cell, way) else { return true };
+            waiting.extend(seen.insert(next).then_some(next));
+        }
+    }
+    false
+}
+
+/// Sorts mazes four ways, by their motion and by whether they are plain grids.
+fn kind(level: &Level) -> usize {
+    let is_plain = maze::PLAIN_GRID.covers(Features::of(level));
+    2 * usize::from(is_plain) + usize::from(level.rules().motion == Motion::Slide)
 }
 
 fn position(cells: impl IntoIterator<Item = Cell>) -> Position {
@@ -41,21 +77,17 @@ struct Reference<'a>(&'a Level, Option<HashSet<Cell>>);
 impl<'a> Reference<'a> {
     /// A random goal, and the request for it.
     fn random(level: &'a Level, seed: u64) -> (Self, Request) {
-        let (rng, free) =
-            (&mut Rng::seed_from_u64(seed), level.cells_where(|tile| tile != Tile::Wall));
+        let (rng, free) = (&mut Rng::seed_from_u64(seed), level.cells_where(Tile::is_ground));
         if rng.random_bool(0.5) {
             return (Reference(level, None), Request::new());
         }
         let (centre, radius) = (free[rng.random_range(0..free.len())], rng.random_range(0..3));
         let mut region = HashSet::from([centre]);
         for _ in 0..radius {
-            for (cell, way) in
-                region.clone().into_iter().flat_map(|cell| Move::ALL.map(|way| (cell, way)))
-            {
-                if let Ahead::Cell(next) = level.ahead(cell, way) {
-                    region.insert(next);
-                }
-            }
+            let enters = |cell, way| matches!(level.ahead(cell, way), Ahead::Cell(next) if region.contains(&next));
+            let near = free.iter().filter(|&&cell| Move::ALL.iter().any(|&way| enters(cell, way)));
+            let near = Vec::from_iter(near.copied());
+            region.extend(near);
         }
         let (row, column) = level.row_column(centre);
         (Reference(level, Some(region)), Request::new().at(row, column).radius(radius))
@@ -102,11 +134,12 @@ fn one_thread() -> Options {
 
 #[test]
 fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
-    let mut compared = [0; 2];
-    for (seed, level) in (0..60).filter_map(|seed| Some((seed, random_maze(seed, 1..=50)?))) {
+    let mut compared = [0; 4];
+    for (seed, level) in (0..120).filter_map(|seed| Some((seed, any_maze(seed, 1..=50)?))) {
         let rng = &mut Rng::seed_from_u64(seed);
-        let free = level.cells_where(|tile| tile != Tile::Wall);
-        let before = position(free.into_iter().filter(|_| rng.random_bool(0.4)));
+        let free = level.cells_where(Tile::is_ground);
+        let stays = |&cell: &Cell| Move::ALL.iter().all(|&way| lone(&level, cell, way).is_some());
+        let before = position(free.into_iter().filter(|_| rng.random_bool(0.4)).filter(stays));
         for maze in Kernel::available()
             .map(|kernel| Maze::new(&level, &Context::new(&one_thread().kernel(kernel))).unwrap().0)
         {
@@ -124,7 +157,7 @@ fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
                 sources.retain(|&spot| set.contains(maze.next(spot, way)));
                 assert_eq!(result, maze.set_of(&sources), "{level}");
             }
-            compared[usize::from(maze.slides())] += 1;
+            compared[kind(&level)] += 1;
         }
     }
     assert!(compared.iter().all(|&count| count >= 10), "{compared:?}");
@@ -132,8 +165,12 @@ fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
 
 #[test]
 fn small_mazes_get_the_answer_of_plain_search() {
-    let (mut solved, mut blamed) = (0, 0);
-    for (seed, level) in (0..1500).filter_map(|seed| Some((seed, random_maze(seed, 1..=5)?))) {
+    let (mut solved, mut blamed) = ([0; 4], [0; 4]);
+    for (seed, level) in (0..3000).filter_map(|seed| Some((seed, random_maze(seed, 1..=5)?))) {
+        // Rings shuffle a swarm into nearly any set of cells, which is too much for plain search.
+        if kind(&level) < 2 && level.pieces().len() > 12 {
+            continue;
+        }
         let (reference, request) = Reference::random(&level, seed);
         let shortest = reference.shortest(level.start());
         let found = gather(&level, &request.clone().effort(0), &one_thread()).unwrap();
@@ -142,7 +179,7 @@ fn small_mazes_get_the_answer_of_plain_search() {
             assert_eq!(Some(plan.moves().len()), shortest, "{context}");
             assert!(plan.is_optimal() && reference.accepts(plan.moves()), "{context}");
             assert!(reference.with_instance(bound::lower_bound) <= plan.moves().len(), "{context}");
-            solved += 1;
+            solved[kind(&level)] += 1;
             continue;
         }
         assert_eq!((found.outcome(), shortest), (&Outcome::Unsolvable, None), "{context}");
@@ -156,18 +193,49 @@ fn small_mazes_get_the_answer_of_plain_search() {
                 "{context}"
             );
             assert_eq!(reference.shortest(culprits), None, "{context}");
-            blamed += 1;
+            blamed[kind(&level)] += 1;
         } else {
-            assert!(seed % 2 == 1 || request.radius > 0, "pairs decide a full maze: {context}");
+            let is_full = level.pieces().len() == level.cells_where(Tile::is_ground).len();
+            assert!(!is_full || request.radius > 0, "pairs decide a full maze: {context}");
         }
     }
-    assert!(solved > 400 && blamed > 200, "{solved} solved, {blamed} blamed");
+    assert!(solved.iter().chain(&blamed).all(|&count| count > 50), "{solved:?} {blamed:?}");
+}
+
+#[test]
+fn a_maze_is_refused_just_if_a_particle_can_slide_for_ever() {
+    let mut refused = 0;
+    for level in (0..1000).filter_map(|seed| any_maze(seed, 1..=4)) {
+        let refusal = gather(&level, &Request::new().effort(0), &one_thread()).err();
+        let is_due = level.pieces().len() > 1 && can_lose_a_particle(&level);
+        assert_eq!(refusal.is_some(), is_due, "{level}");
+        if let Some(RequestError(Fault::EndlessSlide { row, column, direction })) = refusal {
+            assert_eq!(lone(&level, level.cell(row, column), direction), None, "{level}");
+            refused += 1;
+        }
+    }
+    assert!(refused > 30, "{refused}");
+}
+
+#[test]
+fn a_chase_round_a_ring_gives_way_to_a_search() {
+    let torus = |first_row: &str| {
+        let rows = format!("{}\n", ".".repeat(12)).repeat(11);
+        let text = format!("rules: gather\nedge: wrap\n{first_row}\n{rows}");
+        let level = swarm(&text.parse().unwrap());
+        let (mut plan, reference) = (Vec::new(), Reference(&level, None));
+        let end = reference.with_instance(|it| greedy::Greedy::new(it).greedy_plan(&mut plan));
+        assert_eq!(end.is_ok(), reference.accepts(&plan));
+        end
+    };
+    assert_eq!(torus("....#......."), Ok(()));
+    assert!(matches!(torus("............"), Err(greedy::Stuck::Apart(..))));
 }
 
 #[test]
 fn the_table_of_pairs_is_exact() {
     let mut compared = 0;
-    for (seed, level) in (0..40).filter_map(|seed| Some((seed, random_maze(seed, 2..=5)?))) {
+    for (seed, level) in (0..80).filter_map(|seed| Some((seed, random_maze(seed, 2..=5)?))) {
         let (reference, _) = Reference::random(&level, seed);
         reference.with_instance(|instance| {
             let table = PairTable::new(instance).unwrap();
@@ -188,8 +256,8 @@ fn the_table_of_pairs_is_exact() {
 
 #[test]
 fn every_plan_on_the_way_is_valid_and_shorter_than_the_last() {
-    let mut improved = [0; 2];
-    for (seed, level) in (0..120).filter_map(|seed| Some((seed, random_maze(seed, 12..=22)?))) {
+    let mut improved = [0; 4];
+    for (seed, level) in (0..300).filter_map(|seed| Some((seed, random_maze(seed, 12..=22)?))) {
         let (reference, request) = Reference::random(&level, seed);
         let heard = Arc::new(Mutex::new(Vec::new()));
         let log = heard.clone();
@@ -208,8 +276,7 @@ fn every_plan_on_the_way_is_valid_and_shorter_than_the_last() {
         assert!(best.is_none_or(
             |plan| reference.accepts(plan.moves()) && plan.lower_bound() <= plan.moves().len()
         ));
-        improved[usize::from(level.rules().motion == Motion::Slide)] +=
-            usize::from(plans.len() > 1);
+        improved[kind(&level)] += usize::from(plans.len() > 1);
     }
     assert!(improved.iter().all(|&count| count >= 3), "{improved:?}");
 }

@@ -1,7 +1,11 @@
 //! Checks a plan by the plain rules, with none of the planner's tables.
 
+use std::borrow::Cow;
+
+use super::maze::PLAIN_GRID;
 use super::request::{Request, RequestError};
-use crate::level::{Ahead, Cell, Level, Move, Position, Verdict, counted};
+use crate::level::{Cell, Colour, Condition, Level, Move, Position, Verdict, counted};
+use crate::model::Features;
 use crate::runtime::{Context, Options, Stop};
 
 /// Whether `moves` gather a [`swarm`](super::swarm) as `request` asks, unless a budget ends first.
@@ -11,7 +15,7 @@ pub(crate) fn verify_plan(
     moves: &[Move],
     options: &Options,
 ) -> Result<Result<Verdict, Stop>, RequestError> {
-    let context = Context::new(options);
+    let (context, swarm) = (Context::new(options), &*keeping_all(swarm));
     let Some((row, column)) = request.centre(swarm)? else {
         return Ok(swarm.verify_while(moves, || context.check()));
     };
@@ -28,18 +32,29 @@ pub(crate) fn verify_plan(
     Ok(swarm.verify_goal(moves, is_won, lacking, || context.check()))
 }
 
-/// For each cell, whether it is at most `radius` steps from `centre`, walking round the walls.
+/// A particle that leaves the board is not gathered. On a plain grid none can.
+fn keeping_all(swarm: &Level) -> Cow<'_, Level> {
+    if PLAIN_GRID.covers(Features::of(swarm)) {
+        return Cow::Borrowed(swarm);
+    }
+    let mut draft = swarm.draft().clone();
+    draft.rules.goal.push(Condition::Keep(Colour::PLAIN));
+    Cow::Owned(draft.finish().expect("the board is the same"))
+}
+
+/// For each cell, whether at most `radius` steps lead from it to `centre`, walking round the walls.
+/// Doors and gates count as open.
 fn around(level: &Level, centre: Cell, radius: usize) -> Vec<bool> {
     let mut region = vec![false; level.width() * level.height()];
     region[centre.index()] = true;
     let (mut ring, mut steps) = (vec![centre], 0);
     while steps < radius && !ring.is_empty() {
-        let ahead = ring.iter().flat_map(|&cell| Move::ALL.map(|side| level.ahead(cell, side)));
-        let new = |ahead| match ahead {
-            Ahead::Cell(cell) if !std::mem::replace(&mut region[cell.index()], true) => Some(cell),
-            _ => None,
+        let behind = ring.iter().flat_map(|&cell| Move::ALL.map(|way| level.behind(cell, way)));
+        let is_new = |cell: &Cell| {
+            !level.tile(*cell).is_bottomless()
+                && !std::mem::replace(&mut region[cell.index()], true)
         };
-        (ring, steps) = (ahead.filter_map(new).collect(), steps + 1);
+        (ring, steps) = (behind.flatten().filter(is_new).collect(), steps + 1);
     }
     region
 }

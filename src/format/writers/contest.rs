@@ -4,6 +4,7 @@ use super::tilt::symbols;
 use crate::format::WriteError;
 use crate::format::readers::contest::{Game, MARBLE_ESCAPE, TWO_COINS, gap_in_ring};
 use crate::level::{Level, Preset, counted};
+use crate::model::Features;
 
 /// A level as a legal input of its contest problem, size line included.
 ///
@@ -11,6 +12,9 @@ use crate::level::{Level, Preset, counted};
 ///
 /// Fails if the level has other rules, or a board that its problem does not allow.
 pub fn contest_text(level: &Level) -> Result<String, WriteError> {
+    if let Some(feature) = Features::CLASSIC.first_uncovered(Features::of(level)) {
+        return Err(WriteError(format!("a contest input cannot hold {}", feature.name())));
+    }
     let plays_like = |game: &Game| {
         let (ours, theirs) = (level.rules(), game.preset.rules());
         (ours.motion, ours.edge, ours.collision) == (theirs.motion, theirs.edge, theirs.collision)

@@ -1,14 +1,26 @@
 //! Writes a level as a planning task. One domain serves every level, and explains the encoding.
 
+#[cfg(test)]
+mod interpreter;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use crate::format::WriteError;
 use crate::format::names::DIRECTIONS;
-use crate::level::{Ahead, Cell, Collision, Colour, Condition, Level, Motion, Move, Piece, Tile};
-use crate::model::Features;
+use crate::level::{
+    Ahead, Cell, Collision, Colour, Condition, Level, Motion, Move, Name, Piece, Tile,
+};
+use crate::model::{Feature, Features};
 
 /// The rules that the domain encodes.
-const COVERS: Features = Features::CLASSIC;
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+};
 /// Each move that a limit allows is an object of the task.
 const MAX_LIMIT: usize = 10_000;
 const OUTSIDE: &str = "outside";
@@ -39,6 +51,11 @@ pub fn pddl_problem(level: &Level) -> Result<impl Display, WriteError> {
 fn colour_name(colour: Colour) -> String {
     let standard = Colour::STANDARD_NAMES.get(colour.index());
     standard.map_or_else(|| format!("colour-{}", colour.index()), |name| (*name).to_owned())
+}
+
+/// What a door, its buttons and its keys have in common.
+fn lock_name(name: Name) -> String {
+    format!("lock-{}", name.index())
 }
 
 fn line(out: &mut Formatter, text: impl Display) -> fmt::Result {
@@ -82,9 +99,9 @@ impl Display for Task<'_> {
 }
 
 impl Task<'_> {
-    /// All but the walls.
+    /// Those that a piece can be on.
     fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.level.tiles().filter(|&(_, tile)| tile != Tile::Wall).map(|(cell, _)| cell)
+        self.level.tiles().filter(|(_, tile)| tile.is_ground()).map(|(cell, _)| cell)
     }
 
     fn name(&self, cell: Cell) -> String {
@@ -109,6 +126,9 @@ impl Task<'_> {
     fn write_objects(&self, out: &mut Formatter) -> fmt::Result {
         declare(out, "direction", DIRECTIONS.into_iter().map(str::to_owned))?;
         declare(out, "colour", self.colours.iter().copied().map(colour_name))?;
+        let mut locks = BTreeSet::new();
+        locks.extend(self.cells().filter_map(|cell| self.level.tile(cell).name()));
+        declare(out, "lock", locks.into_iter().map(lock_name))?;
         let limit = self.level.limit().unwrap_or(0);
         declare(out, "count", (0..=limit).map(|moves| format!("moves-{moves}")))?;
         declare(out, "cell", self.names())?;
@@ -126,6 +146,10 @@ impl Task<'_> {
             ("(crashing)", rules.collision == Collision::Crash),
         ];
         lines(out, flags.iter().filter(|flag| flag.1).map(|flag| flag.0))?;
+        let has_no_rings = Features::CLASSIC.covers(Features::of(self.level));
+        if rules.motion == Motion::Slide && !has_no_rings {
+            line(out, format_args!("(drain {OUTSIDE})"))?;
+        }
         let limit = rules.limit.unwrap_or(0);
         line(out, format_args!("(moves-left moves-{limit})"))?;
         lines(out, (0..limit).map(|left| format!("(spends moves-{} moves-{left})", left + 1)))?;
@@ -153,25 +177,30 @@ impl Task<'_> {
 
     fn write_ground(&self, out: &mut Formatter, name: &str, tile: Tile) -> fmt::Result {
         let predicate = match tile {
-            Tile::Hole(_) => "hole",
+            Tile::Hole(_) | Tile::Spike(_) => "hole",
             Tile::Pit(_) => "pit",
             Tile::Stop => "stop",
             Tile::Pickup => "pickup",
-            Tile::Floor
-            | Tile::Outside
-            | Tile::Portal(_)
-            | Tile::OneWay(_)
-            | Tile::Spike(_)
-            | Tile::Gate
-            | Tile::ShutGate
-            | Tile::Door(_)
-            | Tile::Button(_)
-            | Tile::Key(_)
-            | Tile::Wall
-            | Tile::Target(_) => return Ok(()),
+            Tile::Gate => "gate",
+            Tile::Door(_) => "door",
+            Tile::Button(_) => "button",
+            Tile::Key(_) => {
+                line(out, format_args!("(pickup {name})"))?;
+                "key"
+            }
+            Tile::Floor | Tile::Target(_) => return Ok(()),
+            // `next` and `walled` say all about these.
+            Tile::Wall | Tile::Outside | Tile::Portal(_) | Tile::OneWay(_) | Tile::ShutGate => {
+                return Ok(());
+            }
         };
-        line(out, format_args!("({predicate} {name})"))?;
-        let (Tile::Hole(wanted) | Tile::Pit(wanted)) = tile else { return Ok(()) };
+        let lock = tile.name().map(|lock| format!(" {}", lock_name(lock))).unwrap_or_default();
+        line(out, format_args!("({predicate} {name}{lock})"))?;
+        let wanted = match tile {
+            Tile::Hole(wanted) | Tile::Pit(wanted) => wanted,
+            Tile::Spike(_) => None,
+            _ => return Ok(()),
+        };
         let rules = self.level.rules();
         let loses = |c: &&Colour| !c.fits(wanted) || rules.wants(Condition::Keep(**c));
         let losers = self.colours.iter().filter(loses);

@@ -317,7 +317,8 @@ fn on_a_wrapping_board_the_formation_of_the_targets_scores_best_wherever_it_stan
         let level: Level =
             format!("motion: step\nedge: wrap\ngoal: cover\n{rows}").parse().unwrap();
         let mover = Mover::new(&level, Kernel::best());
-        let task = Task::new(&level, &Context::new(&Options::new()), Aim::Solve);
+        let context = Context::new(&Options::new());
+        let task = Task::new(&level, &context, Aim::Solve);
         let space = Space::new(&task, &mover, 1 << 30);
         let (mut weights, mut rater) = (Weights::default(), Rater::default());
         weights.0[Term::Matching as usize] = 1.0;
