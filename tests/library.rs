@@ -153,10 +153,12 @@ fn paths_lead_from_one_position_to_the_next() {
             assert!(after.into_iter().eq(level.pieces_in(turn.position())), "{level}");
             for step in turn.paths().iter().flat_map(|path| path.cells().windows(2)) {
                 let change = |to: usize, from: usize| to as isize - from as isize;
-                assert_eq!(
-                    (change(step[1].0, step[0].0), change(step[1].1, step[0].1)),
-                    direction.offset()
-                );
+                let (down, right) = (change(step[1].0, step[0].0), change(step[1].1, step[0].1));
+                let [from, to] = [step[0], step[1]].map(|(row, column)| level.tile_at(row, column));
+                let jumps = matches!(from, Some(Tile::Portal(_))) && from == to;
+                let wraps = level.rules().edge() == Edge::Wrap
+                    && [direction.offset(), (0, 0)].contains(&(-down.signum(), -right.signum()));
+                assert!((down, right) == direction.offset() || jumps || wraps, "{level}");
             }
             fates.extend(turn.paths().iter().map(|path| path.fate()));
             if turn.status() != Status::Playing {
@@ -166,9 +168,9 @@ fn paths_lead_from_one_position_to_the_next() {
         }
     }
     use Fate::*;
-    assert!(
-        [Halted, Merged, FellOff, Sank, WrongHole, Crashed].iter().all(|it| fates.contains(it))
-    );
+    for fate in [Halted, Merged, FellOff, Sank, WrongHole, Crashed, Endless] {
+        assert!(fates.contains(&fate), "{fate:?}");
+    }
 }
 
 #[test]

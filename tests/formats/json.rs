@@ -115,7 +115,7 @@ fn a_fault_has_its_place_and_costs_only_its_level() {
     for (old, new, cause) in [
         (r#""tiltwise":1"#, r#""wrap":true,"tiltwise":^2"#, "reads only version 1"),
         (r#"{"tiltwise":1,"#, "^{", "expected a JSON level"),
-        (r#"{"kind":"wall"}"#, r#"{"name":"a","kind":^"portal"}"#, "unknown tile `portal`"),
+        (r#"{"kind":"wall"}"#, r#"{"name":"a","kind":^"lava"}"#, "unknown tile `lava`"),
         (r#"{"kind":"wall"}"#, r#"{"kind":"wall","colour":^"red"}"#, "only a hole"),
         (r#""width":4"#, r#""width":^"4""#, "expected a whole number"),
         (r#""width":4"#, r#""width":^0"#, "no cells"),
