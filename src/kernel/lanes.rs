@@ -51,6 +51,13 @@ impl<T: Copy + Default> Lanes<T> {
     }
 }
 
+/// Call it in a short loop whose body works on lanes. The compiler would otherwise put the turns of
+/// that loop into vectors, and take the lanes apart for it.
+#[inline(always)]
+pub(super) fn keep_loop() {
+    std::hint::black_box(());
+}
+
 macro_rules! operator {
     ($number:ty, $name:ident, $method:ident, $combine:expr) => {
         impl $name for Lanes<$number> {

@@ -48,8 +48,7 @@ impl Bitboard {
             for (turn, &direction) in directions.iter().enumerate().skip(first_turn) {
                 let mut moved = self.shift(before, &mut { self.headings[direction.index()] });
                 moved.boards.pieces = moved.boards.pieces.stored();
-                let unrest = self.unrest(moved.boards.pieces, direction);
-                let marks = self.judge(&moved, before.spent, unrest).stored();
+                let marks = self.judge_straight(&moved, before.spent, direction).stored();
                 if (marks & u64::from(Mark::WON)).any() && self.goal.colour_bits() > 0 {
                     return false;
                 }

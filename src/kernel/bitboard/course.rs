@@ -29,6 +29,10 @@ impl<const PLANES: usize> Moved<PLANES> {
 
 /// The way that the pieces of sixteen positions take through one move.
 pub(super) trait Course: Copy {
+    /// Whether it can have rings. A method would say so too late: with that branch still in the loop,
+    /// the vectoriser takes the lanes of two planes apart, and such levels take 40% longer.
+    const WINDS: bool;
+
     /// The cells that pieces on these enter. Each must have one ahead.
     fn forward(&self, cells: Lanes<u64>) -> Lanes<u64>;
 
@@ -129,6 +133,8 @@ pub(super) trait Course: Copy {
 
 /// Every step is one and the same shift, and no wall comes or goes.
 impl Course for Heading {
+    const WINDS: bool = false;
+
     #[inline(always)]
     fn forward(&self, cells: Lanes<u64>) -> Lanes<u64> {
         cells << self.rise >> self.fall

@@ -1,6 +1,7 @@
 //! Boards of up to 64 cells, not counting a border of walls, with a bit for each cell.
 
 mod blind;
+mod boards;
 mod columns;
 mod course;
 mod key;
@@ -12,6 +13,7 @@ use super::successors::{Mark, Successors, Traits};
 use crate::level::{Ahead, Cell, Collision, Level, Motion, Move, Piece, Position, Tile};
 use crate::model::{Feature, Features, Goal, Model};
 use crate::runtime::Kernel;
+use boards::{Boards, ByColour};
 use course::{Course, Moved};
 use key::Layout;
 use winding::Winding;
@@ -29,38 +31,6 @@ const STRAIGHT: Features = {
 };
 const MOST_PLANES: usize = 3;
 const MOST_WORDS: usize = MOST_PLANES + 2;
-
-/// For each colour id, a set of cells.
-type ByColour = [u64; 1 << MOST_PLANES];
-
-/// Sixteen positions. Plane `p` holds the pieces whose colour id has bit `p`.
-#[derive(Clone, Copy)]
-struct Boards<const PLANES: usize> {
-    pieces: Lanes<u64>,
-    planes: [Lanes<u64>; PLANES],
-    spent: Lanes<u64>,
-}
-
-impl<const PLANES: usize> Boards<PLANES> {
-    fn empty() -> Self {
-        Boards { pieces: Lanes::zero(), planes: [Lanes::zero(); PLANES], spent: Lanes::zero() }
-    }
-
-    /// The pieces that stand on one of the cells listed for their own colour id.
-    #[inline(always)]
-    fn on(&self, cells: &ByColour) -> Lanes<u64> {
-        let mut choices = [Lanes::zero(); 1 << MOST_PLANES];
-        for colour_id in 0..1 << PLANES {
-            choices[colour_id] = Lanes::splat(cells[colour_id]);
-        }
-        for plane in 0..PLANES {
-            for pair in 0..1 << (PLANES - 1 - plane) {
-                choices[pair] = self.planes[plane].select(choices[2 * pair + 1], choices[2 * pair]);
-            }
-        }
-        self.pieces & choices[0]
-    }
-}
 
 /// The board as one direction sees it.
 #[derive(Clone, Copy, Default)]
@@ -244,10 +214,10 @@ impl Bitboard {
         directions: &[Move],
         out: &mut Successors,
     ) {
-        if let Some(winding) = &self.winding {
+        if self.winding.is_some() {
             return match self.goal.colour_bits() {
-                0 | 1 => self.expand_winding::<1>(winding, kernel, keys, directions, out),
-                _ => self.expand_winding::<MOST_PLANES>(winding, kernel, keys, directions, out),
+                0 | 1 => self.expand_with::<1, true>(kernel, keys, directions, out),
+                _ => self.expand_with::<MOST_PLANES, true>(kernel, keys, directions, out),
             };
         }
         let coloured = self.coloured_moves(directions);
@@ -259,13 +229,14 @@ impl Bitboard {
         let directions = if are_others_done { &directions[..coloured] } else { directions };
         match self.goal.colour_bits() {
             _ if directions.is_empty() => {}
-            0 | 1 => self.expand_straight::<1>(kernel, keys, directions, out),
-            2 => self.expand_straight::<2>(kernel, keys, directions, out),
-            _ => self.expand_straight::<3>(kernel, keys, directions, out),
+            0 | 1 => self.expand_with::<1, false>(kernel, keys, directions, out),
+            2 => self.expand_with::<2, false>(kernel, keys, directions, out),
+            _ => self.expand_with::<3, false>(kernel, keys, directions, out),
         }
     }
 
-    fn expand_straight<const PLANES: usize>(
+    /// Each pair of constants is compiled by itself, so a straight course pays nothing for `WINDS`.
+    fn expand_with<const PLANES: usize, const WINDS: bool>(
         &self,
         kernel: Kernel,
         keys: &[u64],
@@ -274,52 +245,16 @@ impl Bitboard {
     ) {
         kernel.dispatch(
             #[inline(always)]
-            || {
-                self.expand_by::<PLANES>(
-                    keys,
-                    directions,
-                    out,
-                    #[inline(always)]
-                    |before, direction| {
-                        let moved = self.shift(before, &mut { self.headings[direction.index()] });
-                        let unrest = self.unrest(moved.boards.pieces, direction);
-                        (moved.boards, self.judge(&moved, before.spent, unrest))
-                    },
-                )
-            },
+            || self.expand_batches::<PLANES, WINDS>(keys, directions, out),
         )
     }
 
-    fn expand_winding<const PLANES: usize>(
-        &self,
-        winding: &Winding,
-        kernel: Kernel,
-        keys: &[u64],
-        directions: &[Move],
-        out: &mut Successors,
-    ) {
-        kernel.dispatch(
-            #[inline(always)]
-            || {
-                self.expand_by::<PLANES>(
-                    keys,
-                    directions,
-                    out,
-                    #[inline(always)]
-                    |before, direction| winding.shift(self, before, direction),
-                )
-            },
-        )
-    }
-
-    /// `shift` makes one move, and gives its marks.
     #[inline(always)]
-    fn expand_by<const PLANES: usize>(
+    fn expand_batches<const PLANES: usize, const WINDS: bool>(
         &self,
         keys: &[u64],
         directions: &[Move],
         out: &mut Successors,
-        shift: impl Fn(Boards<PLANES>, Move) -> (Boards<PLANES>, Lanes<u64>),
     ) {
         let words = self.words();
         let count = keys.len() / words;
@@ -328,31 +263,49 @@ impl Bitboard {
             let before = self.layout.unpack::<PLANES>(&keys[first * words..][..used * words]);
             for (turn, &direction) in directions.iter().enumerate() {
                 let at = turn * count + first;
-                let (after, marks) = shift(before, direction);
-                let marks = marks.map(|mark| Mark(mark as u8));
-                self.layout.pack(&after, &mut out.keys[at * words..][..used * words]);
+                let marks = if WINDS && let Some(winding) = &self.winding {
+                    let (moved, marks) = winding.shift(self, before, direction);
+                    self.layout.pack(&moved, &mut out.keys[at * words..][..used * words]);
+                    marks.map(|mark| Mark(mark as u8))
+                } else {
+                    let moved = self.shift(before, &mut { self.headings[direction.index()] });
+                    let marks = self
+                        .judge_straight(&moved, before.spent, direction)
+                        .map(|mark| Mark(mark as u8));
+                    self.layout.pack(&moved.boards, &mut out.keys[at * words..][..used * words]);
+                    marks
+                };
                 lanes::store_marks(marks, &mut out.marks[at..][..used]);
             }
         }
     }
 
-    /// On a straight course, all ones where both moves across `direction` would move a piece.
     #[inline(always)]
-    fn unrest(&self, pieces: Lanes<u64>, direction: Move) -> Lanes<u64> {
-        if !self.traits.settles {
-            return Lanes::zero();
-        }
-        let [back, forth] = direction.across().map(|across| self.headings[across.index()]);
-        Heading { rise: 0, ..back }.movers(pieces, pieces).nonzero()
-            & Heading { fall: 0, ..forth }.movers(pieces, pieces).nonzero()
+    fn judge_straight<const PLANES: usize>(
+        &self,
+        moved: &Moved<PLANES>,
+        spent_before: Lanes<u64>,
+        direction: Move,
+    ) -> Lanes<u64> {
+        self.judge(
+            moved,
+            spent_before,
+            #[inline(always)]
+            |pieces| {
+                let [back, forth] = direction.across().map(|across| self.headings[across.index()]);
+                Heading { rise: 0, ..back }.movers(pieces, pieces).nonzero()
+                    & Heading { fall: 0, ..forth }.movers(pieces, pieces).nonzero()
+            },
+        )
     }
 
+    /// The marks of a move. `unrest` gives all ones where both moves across it would move a piece.
     #[inline(always)]
     fn judge<const PLANES: usize>(
         &self,
         moved: &Moved<PLANES>,
         spent_before: Lanes<u64>,
-        unrest: Lanes<u64>,
+        unrest: impl FnOnce(Lanes<u64>) -> Lanes<u64>,
     ) -> Lanes<u64> {
         let Moved { boards, mut lost, gone } = *moved;
         let (mut lacking, mut missing) = (Lanes::splat(u64::from(self.goal.never)), Lanes::zero());
@@ -377,9 +330,13 @@ impl Bitboard {
         if self.goal.collect {
             lacking |= !boards.spent & self.pickups;
         }
-        lost.nonzero() & u64::from(Mark::LOST)
+        let mut marks = lost.nonzero() & u64::from(Mark::LOST)
             | !lacking.nonzero() & u64::from(Mark::WON)
-            | (gone | boards.spent ^ spent_before).nonzero() & u64::from(Mark::EVENT)
-            | unrest & !(missing | boards.spent).nonzero() & u64::from(Mark::LOOSE)
+            | (gone | boards.spent ^ spent_before).nonzero() & u64::from(Mark::EVENT);
+        if self.traits.settles {
+            let loose = !(missing | boards.spent).nonzero() & unrest(boards.pieces);
+            marks |= loose & u64::from(Mark::LOOSE);
+        }
+        marks
     }
 }

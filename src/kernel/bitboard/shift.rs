@@ -14,13 +14,14 @@ impl Bitboard {
     /// Sliding is the fast loop, then one careful step wherever something can happen, and again.
     /// Stepping is that careful step alone.
     #[inline(always)]
-    pub(super) fn shift<const PLANES: usize>(
+    pub(super) fn shift<const PLANES: usize, C: Course>(
         &self,
         boards: Boards<PLANES>,
-        course: &mut impl Course,
+        course: &mut C,
     ) -> Moved<PLANES> {
         let mut moved = Moved { boards, lost: Lanes::zero(), gone: Lanes::zero() };
         let (slides, merges) = (self.motion == Motion::Slide, self.collision == Collision::Merge);
+        let can_jam = C::WINDS && course.can_jam();
         // The pieces that have entered a stop in this move.
         let mut halted = Lanes::zero();
         loop {
@@ -33,8 +34,7 @@ impl Bitboard {
             }
             let (pieces, free) = (moved.boards.pieces, moved.boards.pieces & !halted);
             let (mut movers, mut merging) = (course.movers(free, pieces), Lanes::zero());
-            let is_in_step = !slides || course.can_jam();
-            if is_in_step || self.collision != Collision::Block {
+            if !slides || can_jam || self.collision != Collision::Block {
                 let unlike =
                     if merges { course.unlike(&moved.boards) } else { Lanes::splat(u64::MAX) };
                 // A sliding queue merges all at once, unless a stop could part it as it closes up.
@@ -45,7 +45,7 @@ impl Bitboard {
                 if self.collision == Collision::Crash {
                     moved.lost |= bumping;
                 }
-                if is_in_step {
+                if !slides || can_jam {
                     movers = pieces & !stuck & !merging & course.open();
                 }
             }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::course::{Course, Moved};
 use super::{Bitboard, Boards, Heading, set_of};
-use crate::kernel::lanes::Lanes;
+use crate::kernel::lanes::{self, Lanes};
 use crate::kernel::successors::Mark;
 use crate::level::{Ahead, Cell, Level, Motion, Move, Name, Tile};
 use crate::model::rings;
@@ -108,14 +108,17 @@ impl Winding {
     ) -> (Boards<PLANES>, Lanes<u64>) {
         let mut run = self.run(direction, self.shut_doors(&before));
         let moved = board.shift(before, &mut run);
-        let (pieces, mut unrest) = (moved.boards.pieces, Lanes::zero());
-        if board.traits.settles {
-            let [back, forth] = direction.across().map(|it| self.run(it, Lanes::zero()));
-            unrest = back.movers(pieces, pieces).nonzero() & forth.movers(pieces, pieces).nonzero();
-        }
-        let mut marks = board.judge(&moved, before.spent, unrest);
+        let mut marks = board.judge(
+            &moved,
+            before.spent,
+            #[inline(always)]
+            |pieces| {
+                let [back, forth] = direction.across().map(|it| self.run(it, Lanes::zero()));
+                back.movers(pieces, pieces).nonzero() & forth.movers(pieces, pieces).nonzero()
+            },
+        );
         if board.traits.crosses {
-            let touched = (run.left | pieces ^ before.pieces) & self.no_return;
+            let touched = (run.left | moved.boards.pieces ^ before.pieces) & self.no_return;
             let swung = run.shut_doors ^ self.shut_doors(&moved.boards);
             marks |= (touched | swung).nonzero() & u64::from(Mark::CROSSING);
         }
@@ -135,10 +138,13 @@ struct Run<'a> {
 }
 
 impl Course for Run<'_> {
+    const WINDS: bool = true;
+
     #[inline(always)]
     fn forward(&self, cells: Lanes<u64>) -> Lanes<u64> {
         let mut entered = Lanes::zero();
         for &(bits, from) in &self.way.steps {
+            lanes::keep_loop();
             entered |= (cells & from).map(|cells| cells.rotate_left(bits));
         }
         entered
@@ -148,6 +154,7 @@ impl Course for Run<'_> {
     fn back(&self, cells: Lanes<u64>) -> Lanes<u64> {
         let mut behind = Lanes::zero();
         for &(bits, from) in &self.way.steps {
+            lanes::keep_loop();
             behind |= cells.map(|cells| cells.rotate_right(bits)) & from;
         }
         behind
@@ -191,6 +198,7 @@ impl Course for Run<'_> {
         let in_the_way = self.shut_doors | !moved.boards.spent & board.pits;
         let mut swept = Lanes::zero();
         for &ring in &self.way.endless {
+            lanes::keep_loop();
             swept |= (moved.boards.pieces & ring).nonzero() & !(in_the_way & ring).nonzero() & ring;
         }
         let leaving = moved.boards.pieces & swept;
