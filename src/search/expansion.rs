@@ -1,6 +1,7 @@
 //! Moves a batch of positions, and leaves out the moves and look-ups that cannot find anything new.
 //!
-//! Both savings hold where pieces slide and there are no stops. *Event*, *crossing* and *loose* are as [`Mark`] defines them. Take `U` and `D`; `L` and `R` are alike.
+//! Both savings hold where pieces slide and there are no stops. *Event*, *crossing* and *loose* are
+//! as [`Mark`] defines them. Take `U` and `D`; `L` and `R` are alike.
 //!
 //! ```text
 //!  p    U(p)  D(p)

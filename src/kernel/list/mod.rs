@@ -201,6 +201,7 @@ impl List {
         let (mut before, mut words) = self.blank();
         let (mut after, mut entries) = (before.clone(), before.tokens.clone());
         let (width, count) = (words.len(), keys.len() / words.len());
+        let is_simple = !self.traits.crosses && self.ways[0].barriers.is_empty();
         for first in (0..count).step_by(LANES) {
             let used = LANES.min(count - first);
             self.read(&keys[first * width..][..used * width], &mut words, &mut before);
@@ -209,7 +210,11 @@ impl List {
                 let at = turn * count + first;
                 after.spent.copy_from_slice(&before.spent);
                 self.rank(&before.tokens, direction, &mut after.tokens);
-                let mut marks = self.advance(&mut after, &mut entries, open_doors, direction);
+                let mut marks = if is_simple {
+                    self.advance::<true>(&mut after, &mut entries, open_doors, direction)
+                } else {
+                    self.advance::<false>(&mut after, &mut entries, open_doors, direction)
+                };
                 marks |= self.land(&mut after, &mut entries, direction);
                 if self.traits.crosses {
                     let swung = open_doors ^ self.doors.open(&after, self.lookup, self.colour_bits);
@@ -267,9 +272,10 @@ impl List {
         }
     }
 
-    /// Moves ranked tokens, and marks losses, events and the crossings of pieces.
+    /// Moves ranked tokens, and marks losses, events and the crossings of pieces. `SIMPLE` says that
+    /// there is no barrier and no crossing, and keeps the tests for them out of the loop.
     #[inline(always)]
-    fn advance(
+    fn advance<const SIMPLE: bool>(
         &self,
         batch: &mut Batch,
         entries: &mut [Numbers],
@@ -292,7 +298,7 @@ impl List {
             let mut end = bumps.select(front, reach);
             let mut stays = rank.below(gone);
             let mut exit = entries[piece] >> CODE_SHIFT & !bumps;
-            for barrier in &way.barriers {
+            for barrier in if SIMPLE { &[][..] } else { &way.barriers } {
                 let shut = barrier.spent.map_or(!open_doors, |spent| batch.spent[spent]);
                 let (at, before) = (Lanes::splat(barrier.rank), Lanes::splat(barrier.rank + 1));
                 // A gate halts it even if the piece in front stands on that gate.
@@ -326,7 +332,7 @@ impl List {
             if self.tracks.collision == Collision::Crash {
                 lost |= bumps;
             }
-            if self.traits.crosses {
+            if !SIMPLE && self.traits.crosses {
                 crossing |=
                     self.lookup.of(&way.sections, rank) ^ self.lookup.of(&way.sections, end);
             }
