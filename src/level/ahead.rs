@@ -42,6 +42,20 @@ impl Level {
     /// What a piece on `cell` meets in `direction`, other pieces aside.
     #[inline]
     pub(crate) fn ahead(&self, cell: Cell, direction: Move) -> Ahead {
+        if self.has_jumps() {
+            return self.ahead_with_jumps(cell, direction);
+        }
+        match self.inside(cell, direction) {
+            _ if self.draft.has_thin_wall(cell, direction) => Ahead::Blocked,
+            Some(next) if self.tile(next).admits(direction) => Ahead::Cell(next),
+            None if self.rules().edge == Edge::Fall => Ahead::Off,
+            _ => Ahead::Blocked,
+        }
+    }
+
+    /// It serves every level, but its loop takes three times as long as a step to the next cell.
+    #[inline(never)]
+    fn ahead_with_jumps(&self, cell: Cell, direction: Move) -> Ahead {
         match self.follow(cell, direction, |_| {}) {
             Ahead::Cell(next) if !self.tile(next).admits(direction) => Ahead::Blocked,
             ahead => ahead,
@@ -103,5 +117,23 @@ impl Level {
         let back = direction.opposite();
         let far = std::iter::successors(Some(cell), |&at| self.inside(at, back)).last()?;
         (!self.draft.has_thin_wall(far, back)).then_some(far)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::level::{Move, random};
+
+    #[test]
+    fn without_jumps_a_track_leads_to_the_next_cell_of_the_grid() {
+        let levels = (0..500).map(|seed| random::level(seed, 1..=7, 1..=4));
+        let plain = Vec::from_iter(levels.filter(|level| !level.has_jumps()));
+        assert!(plain.len() > 100, "{}", plain.len());
+        for level in plain {
+            for (cell, _) in level.tiles() {
+                let followed = Move::ALL.map(|way| level.ahead_with_jumps(cell, way));
+                assert_eq!(Move::ALL.map(|way| level.ahead(cell, way)), followed, "{level}");
+            }
+        }
     }
 }
