@@ -24,7 +24,7 @@ pub(crate) use bytes::bytes_equal;
 pub(crate) use codec::ColumnCodec;
 pub(crate) use columns::PieceColumns;
 pub(crate) use mover::Mover;
-pub(crate) use pages::{GROWS_IN_PLACE, Pages};
+pub(crate) use pages::{AtomicPages, GROWS_IN_PLACE, Pages};
 pub(crate) use shuffle::{PortableShuffle, Shuffle, VectorShuffle};
 pub(crate) use successors::{Mark, Successors};
 pub(crate) use table::{Probe, Shard, Table, scramble, unscramble};

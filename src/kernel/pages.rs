@@ -2,9 +2,10 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::AtomicU64;
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapRaw};
 
 use crate::runtime::Stop;
 
@@ -62,6 +63,27 @@ impl<T: Pod> DerefMut for Pages<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         bytemuck::cast_slice_mut(&mut self.map)
+    }
+}
+
+/// [`Pages`] of words that several threads change at once.
+pub(crate) struct AtomicPages(MmapRaw);
+
+impl AtomicPages {
+    pub(crate) fn zeroed(length: usize) -> Result<Self, Stop> {
+        Ok(AtomicPages(Pages::<u64>::zeroed(length)?.map.into()))
+    }
+}
+
+impl Deref for AtomicPages {
+    type Target = [AtomicU64];
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn deref(&self) -> &[AtomicU64] {
+        // SAFETY: the map is writable, aligned to a page and zeroed, and it lives as long as `self`.
+        // It is anonymous, and nothing reaches it but these atomics.
+        unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / 8) }
     }
 }
 

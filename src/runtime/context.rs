@@ -21,6 +21,7 @@ pub(crate) struct Context {
     memory: Option<u64>,
     pub(super) most_threads: usize,
     is_first_try: bool,
+    is_silent: bool,
     /// Ends a part of the call whose result is no longer wanted.
     abandoned: Option<Arc<AtomicBool>>,
     /// Started at the first need, which small levels never have. `None` for one thread.
@@ -41,6 +42,7 @@ impl Context {
             memory: None,
             most_threads: usize::MAX,
             is_first_try: false,
+            is_silent: false,
             abandoned: None,
             pool: Arc::default(),
             threshold_shift: 0,
@@ -77,7 +79,14 @@ impl Context {
     }
 
     pub(crate) fn report(&self, progress: Progress) {
-        self.options.report(progress);
+        if !self.is_silent {
+            self.options.report(progress);
+        }
+    }
+
+    /// The same context for work on the side, whose progress would mislead the caller.
+    pub(crate) fn silent(&self) -> Self {
+        Context { is_silent: true, ..self.clone() }
     }
 
     /// Fails once the time is up or the call is cancelled. Long work calls it often.

@@ -1,5 +1,6 @@
 //! Solving and counting, and the choice of engine.
 
+mod breadth_first;
 mod dense;
 mod disk;
 mod expansion;
@@ -13,6 +14,7 @@ mod strategy;
 mod task;
 #[cfg(test)]
 mod tests;
+mod two_bit;
 
 pub use outcome::{Count, Outcome, Solution, Unfinished};
 

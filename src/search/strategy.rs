@@ -4,11 +4,12 @@
 //! for each position, in memory and then on disk. When solving, each time that it has grown eightfold
 //! guided search gets a short trial, and takes over only if it has shown that it gets further.
 
+use super::breadth_first::Search;
+use super::dense;
 use super::guided::{self, Reached, Trial};
-use super::memory::{Halt, Search};
+use super::memory::Halt;
 use super::outcome::{Outcome, Unfinished};
 use super::task::{Ending, Task};
-use super::{dense, disk};
 use crate::kernel::{Mover, Tracks};
 use crate::runtime::Stop;
 
@@ -29,7 +30,7 @@ pub(super) fn explore(task: &Task) -> Result<Ending, Unfinished> {
         return Ok(ending);
     }
     let mover = mover_for(task)?;
-    finish(task, &mover, Search::new(task, &mover)?)
+    Search::new(task, &mover)?.finish()
 }
 
 /// The engines that start fastest. `None` if the level is too large for them.
@@ -51,14 +52,6 @@ pub(super) fn mover_for<'a>(task: &Task<'a>) -> Result<Mover<'a>, Unfinished> {
     let affords_tables = affords_tables.map_err(|cause| task.unfinished(cause, 0))?;
     let make = if affords_tables { Mover::fastest } else { Mover::plain };
     Ok(make(&task.model, task.context.kernel()))
-}
-
-/// Runs a search to its end, from disk if need be.
-pub(super) fn finish(task: &Task, mover: &Mover, mut search: Search) -> Result<Ending, Unfinished> {
-    match search.run(u64::MAX)? {
-        Halt::Ended(ending) => Ok(ending),
-        Halt::Paused | Halt::Full => disk::resume(task, mover, search.into_handover()),
-    }
 }
 
 /// How the first stretch of breadth-first search ended.
@@ -83,7 +76,7 @@ fn open<'a>(task: &'a Task, mover: &'a Mover, positions: usize) -> Result<Openin
         return Ok(Opening::Answered(Outcome::Unsolvable));
     }
     if !guided::COVERS.covers(task.model.features) {
-        return close(task, mover, search, 0).map(Opening::Answered);
+        return close(search, 0).map(Opening::Answered);
     }
     let fitting = task.context.memory() / (64 * mover.words() as u64);
     match search.run(((task.context.threshold(positions) / slowness) as u64).min(fitting))? {
@@ -95,15 +88,8 @@ fn open<'a>(task: &'a Task, mover: &'a Mover, positions: usize) -> Result<Openin
 }
 
 /// Breadth-first search to the end, where `lower_bound` is already proved.
-fn close(
-    task: &Task,
-    mover: &Mover,
-    search: Search,
-    lower_bound: usize,
-) -> Result<Outcome, Unfinished> {
-    finish(task, mover, search)
-        .map(|ending| ending.into_outcome())
-        .map_err(|end| raised(end, lower_bound))
+fn close(search: Search, lower_bound: usize) -> Result<Outcome, Unfinished> {
+    search.finish().map(Ending::into_outcome).map_err(|end| raised(end, lower_bound))
 }
 
 fn raised(unfinished: Unfinished, lower_bound: usize) -> Unfinished {
@@ -117,7 +103,7 @@ pub(super) fn solve(task: &Task, mover: &Mover) -> Result<Outcome, Unfinished> {
     };
     let mut proved = 0;
     loop {
-        let reached = Reached { lower_bound: search.depth() + 1, positions: search.positions() };
+        let reached = Reached { lower_bound: search.depth() + 1, positions: search.effort() };
         let wanted = TRIAL_MEMORY.0.max(TRIAL_MEMORY.1 * reached.positions) + mover.bytes();
         let spare = task.context.memory().saturating_sub(search.bytes() - mover.bytes());
         match guided::try_out(task, mover, reached, wanted.min(spare)) {
@@ -135,19 +121,19 @@ pub(super) fn solve(task: &Task, mover: &Mover) -> Result<Outcome, Unfinished> {
             }
         }
         match search
-            .run(GROWTH_BETWEEN_TRIALS * reached.positions)
+            .run(GROWTH_BETWEEN_TRIALS * search.positions())
             .map_err(|end| raised(end, proved))?
         {
             Halt::Ended(ending) => return Ok(ending.into_outcome()),
             Halt::Paused => {}
-            Halt::Full => return close(task, mover, search, proved),
+            Halt::Full => return close(search, proved),
         }
     }
 }
 
 /// Guided search has run out of memory. Breadth-first search needs less, and can go on from disk.
 fn take_back(task: &Task, mover: &Mover, proved: usize) -> Result<Outcome, Unfinished> {
-    close(task, mover, Search::new(task, mover).map_err(|end| raised(end, proved))?, proved)
+    close(Search::new(task, mover).map_err(|end| raised(end, proved))?, proved)
 }
 
 pub(super) fn quick(task: &Task, mover: &Mover) -> Result<Outcome, Unfinished> {

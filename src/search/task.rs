@@ -19,6 +19,7 @@ pub(super) enum Method {
     Disk,
     Guided,
     Backward,
+    TwoBit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +59,7 @@ pub(super) struct Task<'a> {
     /// The positions at each depth that was finished when the search stopped.
     finished: OnceLock<Vec<u64>>,
     /// By [`Method`], the positions that it has moved. Tests read it as the search's signature.
-    pub(super) expanded: [AtomicU64; 6],
+    pub(super) expanded: [AtomicU64; 7],
 }
 
 impl<'a> Task<'a> {

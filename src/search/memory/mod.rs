@@ -103,6 +103,16 @@ impl<'a> Search<'a> {
         self.positions
     }
 
+    /// The positions at the depth that is being moved.
+    pub(super) fn width(&self) -> u64 {
+        self.by_depth[self.depth()]
+    }
+
+    /// What is proved if the search stops here.
+    pub(super) fn stopped(&self, cause: Stop) -> Unfinished {
+        self.task.stopped(cause, self.depth(), &self.by_depth)
+    }
+
     fn listed(&self) -> u64 {
         self.current.bytes() + self.next.bytes() + self.parents.bytes()
     }
@@ -130,8 +140,7 @@ impl<'a> Search<'a> {
             } else {
                 self.finish_depth()
             };
-            let stopped = |cause| task.stopped(cause, self.depth(), &self.by_depth);
-            if let Some(halt) = halt.map_err(stopped)? {
+            if let Some(halt) = halt.map_err(|cause| self.stopped(cause))? {
                 return Ok(halt);
             }
             std::mem::swap(&mut self.current, &mut self.next);
