@@ -11,7 +11,7 @@ pub(super) struct Layout {
     planes: usize,
     spent: Option<(Field, Squeeze)>,
     taken: (Field, Squeeze),
-    resting: u64,
+    pub(super) resting: u64,
     spendable: u64,
     /// It makes the same keys as the vector code, several times as fast.
     extractor: Option<Extractor>,

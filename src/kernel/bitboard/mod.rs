@@ -9,6 +9,7 @@ mod shift;
 mod winding;
 
 use super::lanes::{self, LANES, Lanes};
+use super::placings::KeyForm;
 use super::successors::{Mark, Successors, Traits};
 use crate::level::{Ahead, Cell, Collision, Level, Motion, Move, Piece, Position, Tile};
 use crate::model::{Feature, Features, Goal, Model};
@@ -170,6 +171,11 @@ impl Bitboard {
 
     pub(super) fn words(&self) -> usize {
         self.layout.words
+    }
+
+    /// With the number of cells that a key can name. Nothing can be used up.
+    pub(super) fn key_form(&self) -> (KeyForm, usize, &Goal) {
+        (KeyForm::Set, self.layout.resting.count_ones() as usize, &self.goal)
     }
 
     pub(super) fn pack(&self, position: &Position, key: &mut [u64]) {

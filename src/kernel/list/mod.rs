@@ -8,10 +8,11 @@ mod ground;
 
 use super::lanes::{self, Field, LANES, Lanes, bits_for};
 use super::lookup::Lookup;
+use super::placings::KeyForm;
 use super::successors::{Mark, Successors, Traits};
 use super::tracks::{ANY_COLOUR, CODE_SHIFT, NUMBER_MASK, ONE_COLOUR, Tracks};
 use crate::level::{Cell, Collision, Move, Piece, Position, Tile};
-use crate::model::{Feature, Features, Model};
+use crate::model::{Feature, Features, Goal, Model};
 use crate::runtime::Kernel;
 use ground::{Doors, Way, run_across};
 
@@ -120,6 +121,11 @@ impl List {
 
     pub(super) fn words(&self) -> usize {
         (self.pieces * self.token_bits + self.spendable_cells.len()).div_ceil(64)
+    }
+
+    /// With the number of cells that a key can name.
+    pub(super) fn key_form(&self) -> (KeyForm, usize, &Goal) {
+        (KeyForm::Tokens(self.token_bits), self.tracks.cells.len(), &self.tracks.goal)
     }
 
     fn blank(&self) -> (Batch, Vec<Lanes<u64>>) {

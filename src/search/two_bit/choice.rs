@@ -6,11 +6,10 @@
 
 use super::coloured_shapes::ColouredShapes;
 use super::colourings::Palette;
-use super::placings::Placings;
 use super::ranking::Ranking;
 use super::shapes::{self, Shapes};
 use super::states::{PAGE, States};
-use crate::kernel::Mover;
+use crate::kernel::{Mover, PlacingCount, Placings, Tracks};
 use crate::runtime::Stop;
 use crate::search::memory::{self, Halt};
 use crate::search::task::{Aim, Ending, Task};
@@ -36,8 +35,8 @@ enum ByShapes {
 pub(in crate::search) struct Choice<'a> {
     task: &'a Task<'a>,
     mover: &'a Mover<'a>,
-    /// What [`Placings::cost`] gives, and what is known of the shapes. Made at the first need.
-    rankings: Option<(Option<(u64, u64)>, ByShapes)>,
+    /// What is known of the placings and the shapes. Made at the first need.
+    rankings: Option<(Option<PlacingCount>, ByShapes)>,
 }
 
 impl<'a> Choice<'a> {
@@ -67,7 +66,7 @@ impl<'a> Choice<'a> {
                     && (per_shape..=MOST_COLOURINGS).contains(&palette.most_colourings())
             });
             let by_shapes = palette.map_or(ByShapes::Declined, |it| ByShapes::MoreThan(0, it));
-            (Placings::cost(mover), by_shapes)
+            (PlacingCount::new(mover), by_shapes)
         });
         let depths = if task.aim == Aim::Count { DEPTHS_TO_COUNT } else { DEPTHS_TO_SOLVE };
         let expected = search.positions() + depths * search.width();
@@ -79,10 +78,11 @@ impl<'a> Choice<'a> {
             Ok((is_dense || !context.affords(4 * search.bytes())?)
                 && super::affords(context, bytes)?)
         };
-        if let Some((size, tables)) = *placings
-            && pays(size, tables)?
-        {
-            return Ok(Some(Ranking::Placings(Box::new(Placings::new(mover)))));
+        if let Some(count) = placings.take() {
+            if pays(count.size, count.bytes())? {
+                return Ok(Some(Ranking::Placings(Box::new(Placings::new(count)), mover)));
+            }
+            *placings = Some(count);
         }
         if let ByShapes::MoreThan(least, palette) = by_shapes
             && let most = expected / per_shape
@@ -123,7 +123,7 @@ fn count_shapes(task: &Task, most: u64, memory: u64) -> Result<Option<u64>, Stop
     let (level, context) =
         (shapes::colourless(task.level), task.context.silent().with_memory(memory));
     let task = Task::new(&level, &context, Aim::Count);
-    if !context.affords(2 * crate::kernel::Tracks::bytes(&level))? {
+    if !context.affords(2 * Tracks::bytes(&level))? {
         return Ok(None);
     }
     let mover = Mover::fastest(&task.model, context.kernel());

@@ -201,7 +201,7 @@ impl ColouredShapes {
     /// Makes one move with some positions of one shape.
     #[inline(always)]
     fn follow(&self, shape: &Shape, edge: &Edge, ranks: &[u64], moved: &mut Moved) {
-        let (next, words) = (&self.shapes[edge.to as usize], &mut moved.numbers);
+        let (next, words) = (&self.shapes[edge.to as usize], &mut moved.colourings);
         if edge.rotations.is_empty() && next.goal.is_none() {
             let in_next = |&rank: &u64| rank - shape.first_rank + next.first_rank;
             return moved.playing.extend(ranks.iter().map(in_next));
@@ -233,6 +233,11 @@ impl ColouredShapes {
             let won = words.extract_if(.., |word| self.meets(*word, part(&self.demands, goal)));
             moved.won.extend(won.map(rank));
         }
-        moved.playing.extend(words.iter().copied().map(rank));
+        let end = moved.playing.len();
+        // `extend` would not be inlined, and so not be compiled for the kernel.
+        moved.playing.resize(end + words.len(), 0);
+        for (out, &word) in moved.playing[end..].iter_mut().zip(&*words) {
+            *out = rank(word);
+        }
     }
 }

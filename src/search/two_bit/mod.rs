@@ -6,7 +6,6 @@
 mod choice;
 mod coloured_shapes;
 mod colourings;
-mod placings;
 mod ranking;
 mod shapes;
 mod states;
@@ -85,7 +84,7 @@ impl<'a> Search<'a> {
         batch: usize,
     ) -> Result<Self, Stop> {
         let states = States::new(ranking.size())?;
-        states.reach(&mut [ranking.start()], 0, false);
+        states.reach(&[ranking.start()], 0, false);
         Ok(Search {
             task,
             ranking,
@@ -126,7 +125,7 @@ impl<'a> Search<'a> {
             if self.positions >= most_positions {
                 return Ok(Halt::Paused);
             }
-            let pages = self.states.waiting_pages();
+            let pages = self.states.waiting_pages(self.by_depth.len() - 1);
             if task.aim == Aim::Solve {
                 self.layer_bytes += 2 * width + PAGE_BYTES * (pages.len() as u64 + 1);
                 if !affords(task.context, fixed_bytes + self.layer_bytes)? {
@@ -195,8 +194,8 @@ impl<'a> Search<'a> {
                 win = Some(first);
                 break;
             }
-            new_positions += self.states.reach(&mut moved.playing, depth + 1, false);
-            new_positions += self.states.reach(&mut moved.won, depth + 1, true);
+            new_positions += self.states.reach(&moved.playing, depth + 1, false);
+            new_positions += self.states.reach(&moved.won, depth + 1, true);
         }
         let page = is_solving.then(|| Page { number, offsets: offsets[..].into() });
         Ok(Found { page, new_positions, win })

@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use super::coloured_shapes::ColouredShapes;
-use super::placings::Placings;
-use crate::kernel::{PieceColumns, Successors};
+use crate::kernel::{Mover, Placings, Successors};
 use crate::level::Move;
 
 pub(in crate::search) enum Ranking<'a> {
     Shapes(Box<ColouredShapes>),
-    Placings(Box<Placings<'a>>),
+    Placings(Box<Placings>, &'a Mover<'a>),
 }
 
 /// The ranks that some moves lead to, and the memory that finding them needs.
@@ -17,11 +16,9 @@ pub(in crate::search) enum Ranking<'a> {
 pub(super) struct Moved {
     pub(super) playing: Vec<u64>,
     pub(super) won: Vec<u64>,
-    /// Colourings or cells.
-    pub(super) numbers: Vec<u32>,
-    pub(super) keys: Vec<u64>,
-    pub(super) successors: Successors,
-    pub(super) columns: PieceColumns,
+    pub(super) colourings: Vec<u32>,
+    keys: Vec<u64>,
+    successors: Successors,
 }
 
 impl Ranking<'_> {
@@ -29,21 +26,25 @@ impl Ranking<'_> {
     pub(super) fn size(&self) -> u64 {
         match self {
             Ranking::Shapes(shapes) => shapes.size,
-            Ranking::Placings(placings) => placings.size,
+            Ranking::Placings(placings, _) => placings.count().size,
         }
     }
 
     pub(super) fn start(&self) -> u64 {
         match self {
             Ranking::Shapes(shapes) => shapes.start,
-            Ranking::Placings(placings) => placings.start(),
+            Ranking::Placings(placings, mover) => {
+                let mut ranks = Vec::new();
+                placings.rank(&mover.pack(&mover.level().start()), &mut ranks);
+                ranks[0]
+            }
         }
     }
 
     pub(super) fn bytes(&self) -> u64 {
         match self {
             Ranking::Shapes(shapes) => shapes.bytes(),
-            Ranking::Placings(placings) => placings.bytes(),
+            Ranking::Placings(placings, _) => placings.count().bytes(),
         }
     }
 
@@ -51,7 +52,7 @@ impl Ranking<'_> {
     pub(super) fn may_lead(&self, from: Range<u64>, to: u64) -> bool {
         match self {
             Ranking::Shapes(shapes) => shapes.may_lead(from, to),
-            Ranking::Placings(_) => true,
+            Ranking::Placings(..) => true,
         }
     }
 
@@ -63,7 +64,19 @@ impl Ranking<'_> {
         moved.won.clear();
         match self {
             Ranking::Shapes(shapes) => shapes.expand(ranks, directions, moved),
-            Ranking::Placings(placings) => placings.expand(ranks, directions, moved),
+            Ranking::Placings(placings, mover) => {
+                let Moved { playing, won, keys, successors, .. } = moved;
+                placings.unrank(ranks, keys);
+                mover.expand(keys, directions, successors);
+                placings.rank(&successors.keys, playing);
+                let marks = &successors.marks;
+                if marks.iter().fold(false, |any, mark| any | mark.is_lost() | mark.is_won()) {
+                    won.extend(playing.iter().zip(marks).filter(|it| it.1.is_won()).map(|it| it.0));
+                    let mut marks = marks.iter();
+                    playing
+                        .retain(|_| marks.next().is_some_and(|it| !it.is_lost() && !it.is_won()));
+                }
+            }
         }
     }
 }
