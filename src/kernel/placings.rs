@@ -166,18 +166,23 @@ impl Placings {
     pub(crate) fn unrank(&self, ranks: &[u64], keys: &mut Vec<u64>) {
         let words = self.count.words;
         keys.resize(ranks.len() * words, 0);
-        // The ranks from `first` to `end` have the same later pieces.
-        let (mut later, mut first, mut end) = (0, 0, 0);
+        // By piece: the ranks that agree with the last one from that piece on, and the parts of those pieces.
+        let mut known = vec![(0..0, 0); self.count.pieces];
+        known.push((0..self.count.size, 0));
         for (&rank, key) in ranks.iter().zip(keys.chunks_exact_mut(words)) {
-            if rank >= end {
-                (later, first, end) = (0, 0, self.count.size);
-                for (piece, terms) in self.terms.iter().enumerate().skip(self.listed_pieces).rev() {
-                    let cell = terms.partition_point(|&term| term <= rank - first) - 1;
-                    later |= self.count.cell_part(piece, cell);
-                    (first, end) = (first + terms[cell], first + terms[cell + 1]);
-                }
+            let stale =
+                known[self.listed_pieces..].iter().take_while(|it| it.0.end <= rank).count();
+            for piece in (self.listed_pieces..self.listed_pieces + stale).rev() {
+                let (terms, (first, later)) =
+                    (&self.terms[piece], (known[piece + 1].0.start, known[piece + 1].1));
+                let cell = terms.partition_point(|&term| term <= rank - first) - 1;
+                known[piece] = (
+                    first + terms[cell]..first + terms[cell + 1],
+                    later | self.count.cell_part(piece, cell),
+                );
             }
-            let whole = later | self.listed[(rank - first) as usize];
+            let (agreeing, later) = &known[self.listed_pieces];
+            let whole = later | self.listed[(rank - agreeing.start) as usize];
             key[words - 1] = (whole >> 64) as u64;
             key[0] = whole as u64;
         }

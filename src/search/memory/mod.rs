@@ -29,6 +29,12 @@ pub(super) enum Halt {
     Full,
 }
 
+impl Halt {
+    pub(super) fn ending(self) -> Option<Ending> {
+        if let Halt::Ended(ending) = self { Some(ending) } else { None }
+    }
+}
+
 pub(super) struct Search<'a> {
     task: &'a Task<'a>,
     mover: &'a Mover<'a>,

@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::memory::{Halt, Search};
-use super::strategy::{self, finish};
+use super::strategy;
 use super::task::{Aim, Ending, Method, Task};
 use super::{Outcome, count, dense, disk, reference, solve};
 use crate::kernel::Mover;
@@ -21,12 +21,13 @@ use crate::model::Feature;
 use crate::runtime::{Context, Kernel, Options, Stop};
 
 /// Sliding with many twins, and stepping. Each is large enough for threads and for the disk.
-const SLIDING: &str =
+pub(super) const SLIDING: &str =
     "goal: cover\nR...##..\n..##....\n..#R#B#.\n.#..B..#\n.#.#...B\nB##.....\n..R.....\n..#....R";
-const STEPPING: &str = "motion: step\ngoal: cover\nR..#...\n.#R....\n...#B.#\n.#...#.\nB...#R.";
+pub(super) const STEPPING: &str =
+    "motion: step\ngoal: cover\nR..#...\n.#R....\n...#B.#\n.#...#.\nB...#R.";
 
 /// The level with targets where a long random game ends.
-fn with_far_goal(text: &str) -> Level {
+pub(super) fn with_far_goal(text: &str) -> Level {
     let (level, mut rng): (Level, _) = (text.parse().unwrap(), ChaCha8Rng::seed_from_u64(0));
     let play = |position, _| level.play(&position, Move::ALL[rng.random_range(0..4)]).0;
     let mut draft = level.draft().clone();
@@ -36,13 +37,13 @@ fn with_far_goal(text: &str) -> Level {
     draft.finish().unwrap()
 }
 
-fn expanded(task: &Task) -> [u64; 6] {
+pub(super) fn expanded(task: &Task) -> [u64; 7] {
     task.expanded.each_ref().map(|count| count.load(Ordering::Relaxed))
 }
 
 /// Counts and solves each level with `engine`, which must move positions by `method` in at least
 /// `fewest` of them: an engine that declines a level is not tested by it.
-fn hold_to_reference(
+pub(super) fn hold_to_reference(
     cases: impl Iterator<Item = (u64, Level, reference::Reference)>,
     (method, fewest): (Method, usize),
     engine: impl Fn(&Task, u64, usize) -> Option<Ending>,
@@ -67,7 +68,7 @@ fn hold_to_reference(
 }
 
 /// Random levels that are not over at the start, with what the reference search finds.
-fn cases(
+pub(super) fn cases(
     seeds: u64,
     sides: RangeInclusive<usize>,
     pieces: RangeInclusive<usize>,
@@ -91,7 +92,7 @@ fn skipped_moves_and_twins_lose_nothing_on_any_kernel() {
     let cases = cases(1500, 2..=8, 0..=7).chain(cases(500, 8..=13, 1..=5));
     hold_to_reference(cases, (Method::Memory, 1000), |task, seed, _| {
         let mover = Mover::fastest(&task.model, kernels[seed as usize % kernels.len()]);
-        Some(finish(task, &mover, Search::new(task, &mover).unwrap()).unwrap())
+        Search::new(task, &mover).unwrap().run(u64::MAX).unwrap().ending()
     });
 }
 
@@ -127,8 +128,8 @@ fn a_rule_that_no_fast_path_lists_is_declined_by_all() {
         let search = if seed % 2 == 0 { strategy::solve } else { strategy::quick };
         let length = search(&task, &mover).unwrap().solution().map(|it| it.moves().len());
         assert_eq!(length, expected.shortest.map(|moves| moves.len()), "seed {seed}");
-        let [dense, memory, parallel, disk, guided, backward] = expanded(&task);
-        assert_eq!([dense, disk, guided, backward], [0; 4], "seed {seed}");
+        let [dense, memory, parallel, disk, guided, backward, two_bit] = expanded(&task);
+        assert_eq!([dense, disk, guided, backward, two_bit], [0; 5], "seed {seed}");
         if length.is_none() {
             assert_eq!(memory + parallel, expected.positions.len() as u64, "seed {seed}");
             unsolvable += 1;

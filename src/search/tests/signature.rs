@@ -32,14 +32,14 @@ fn each_engine_expands_the_recorded_number_of_positions() {
         (STEPPING, plenty, 6),
     ];
     // The mover, the positions that counting expands, and those that solving does by each method:
-    // dense, memory, parallel, disk, guided and backward.
+    // dense, memory, parallel, disk, guided, backward and two-bit.
     let recorded = [
-        ("bitboard", 2043, [25, 0, 0, 0, 0, 0]),
-        ("bitboard", 227985, [0, 59489, 0, 0, 0, 0]),
-        ("list", 48406, [0, 1057, 0, 0, 0, 0]),
-        ("plain", 241, [0, 67, 0, 0, 0, 0]),
-        ("bitboard", 227985, [0, 1447, 0, 60111, 6, 0]),
-        ("bitboard", 96839, [0, 4753, 0, 0, 12745, 247]),
+        ("bitboard", 2043, [25, 0, 0, 0, 0, 0, 0]),
+        ("bitboard", 227985, [0, 59489, 0, 0, 0, 0, 0]),
+        ("list", 48406, [0, 1057, 0, 0, 0, 0, 0]),
+        ("plain", 241, [0, 67, 0, 0, 0, 0, 0]),
+        ("bitboard", 227985, [0, 1447, 0, 60111, 6, 0, 0]),
+        ("bitboard", 96839, [0, 4753, 0, 0, 12745, 247, 0]),
     ];
     for kernel in Kernel::available() {
         let found = cases.map(|(board, memory, halvings)| {

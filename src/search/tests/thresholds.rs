@@ -11,9 +11,15 @@ use crate::search::{answer, reference, strategy};
 #[test]
 fn every_hand_over_keeps_the_answer_on_any_number_of_threads() {
     use Method::*;
-    let hand_overs =
-        [[Dense, Memory], [Memory, Parallel], [Memory, Disk], [Memory, Guided], [Guided, Backward]];
-    let mut crossed = [0; 5];
+    let hand_overs = [
+        [Dense, Memory],
+        [Memory, Parallel],
+        [Memory, Disk],
+        [Memory, TwoBit],
+        [Memory, Guided],
+        [Guided, Backward],
+    ];
+    let mut crossed = [0; 6];
     let contexts = [1, 2, 3].map(|threads| Context::new(&Options::new().threads(threads)));
     for (seed, level) in levels_with_targets(1300, 4..=9, 2..=6) {
         let is_open = level.status(&level.start()) == Status::Playing;

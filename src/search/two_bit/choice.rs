@@ -11,8 +11,8 @@ use super::shapes::{self, Shapes};
 use super::states::{PAGE, States};
 use crate::kernel::{Mover, PlacingCount, Placings, Tracks};
 use crate::runtime::Stop;
-use crate::search::memory::{self, Halt};
-use crate::search::task::{Aim, Ending, Task};
+use crate::search::memory;
+use crate::search::task::{Aim, Task};
 
 /// Below this, the hash table is done too soon for a ranking to matter.
 const FEWEST_POSITIONS: usize = 1 << 15;
@@ -128,8 +128,5 @@ fn count_shapes(task: &Task, most: u64, memory: u64) -> Result<Option<u64>, Stop
     }
     let mover = Mover::fastest(&task.model, context.kernel());
     let halt = memory::Search::new(&task, &mover).and_then(|mut search| search.run(most));
-    Ok(match halt.map_err(|end| end.cause)? {
-        Halt::Ended(Ending::Exhausted(by_depth)) => Some(by_depth.iter().sum()),
-        _ => None,
-    })
+    Ok(halt.map_err(|end| end.cause)?.ending().map(|it| it.into_count().positions()))
 }
