@@ -104,6 +104,11 @@ impl Context {
         }
     }
 
+    /// For work that cannot call [`Context::check`], but takes a time limit.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     /// The same context, which from now on has `timeout` if the caller set none.
     pub(crate) fn with_default_timeout(&self, timeout: Duration) -> Self {
         if self.options.timeout.is_some() {

@@ -11,6 +11,7 @@ mod outcome;
 pub(crate) mod reference;
 mod round;
 mod strategy;
+mod sweep;
 mod task;
 #[cfg(test)]
 mod tests;

@@ -3,15 +3,17 @@
 //! The engines that start fastest come first. Then comes breadth-first search, which is the fastest
 //! for each position, in memory and then on disk. When solving, each time that it has grown eightfold
 //! guided search gets a short trial, and takes over only if it has shown that it gets further.
+//! Before that, a level with pickups and few placings of its pieces takes turns with sweeping.
 
 use super::breadth_first::Search;
 use super::dense;
 use super::guided::{self, Reached, Trial};
 use super::memory::Halt;
 use super::outcome::{Outcome, Unfinished};
+use super::sweep::{self, Known, Setup, Sweep};
 use super::task::{Ending, Task};
 use crate::kernel::{Mover, Tracks};
-use crate::runtime::Stop;
+use crate::runtime::{Progress, Stop};
 
 /// On a larger board, making tables can take longer than the whole search.
 const MOST_CELLS_FOR_TABLES_AT_ONCE: usize = 1 << 14;
@@ -20,6 +22,11 @@ const MOST_CELLS_FOR_TABLES_AT_ONCE: usize = 1 << 14;
 const BEFORE_REACHABILITY: usize = 1 << 12;
 const BEFORE_TRIAL: usize = 1 << 19;
 const BEFORE_QUICK: usize = 1 << 16;
+const BEFORE_SWEEP: usize = 1 << 14;
+/// Up to this many positions in a layer, on average, a search may count as narrow.
+const WIDEST_NARROW_LAYER: usize = 1 << 11;
+/// The work of one turn of sweeping, once it runs alone.
+const SWEEP_TURN: u64 = 1 << 22;
 const GROWTH_BETWEEN_TRIALS: u64 = 8;
 /// A trial's memory: the least, and the bytes for each position of breadth-first search.
 const TRIAL_MEMORY: (u64, u64) = (8 << 20, 2);
@@ -60,8 +67,26 @@ enum Opening<'a> {
     Paused(Box<Search<'a>>),
 }
 
-/// Searches breadth-first up to about `positions`, or until a small part of the memory is used.
-fn open<'a>(task: &'a Task, mover: &'a Mover, positions: usize) -> Result<Opening<'a>, Unfinished> {
+/// How many positions take no more than a small part of the memory.
+fn fitting(task: &Task, mover: &Mover) -> u64 {
+    task.context.memory() / (64 * mover.words() as u64)
+}
+
+/// Whether the layers are small and grow no faster than the depth, as in a maze. Breadth-first search
+/// then costs no more than the first few beams would, and guided search could only slow it down.
+fn is_narrow(task: &Task, search: &Search) -> bool {
+    let widest = task.context.threshold(WIDEST_NARROW_LAYER).min(4 * search.depth());
+    search.positions() <= widest as u64 * search.depth() as u64
+}
+
+/// Searches breadth-first up to about `positions`, or until a small part of the memory is used, and
+/// beyond both while the search is narrow.
+fn open<'a>(
+    task: &'a Task,
+    mover: &'a Mover,
+    positions: usize,
+    known: &mut Known,
+) -> Result<Opening<'a>, Unfinished> {
     let (slowness, cells) = (mover.slowness(), task.level.width() * task.level.height());
     let (mut search, first) =
         (Search::new(task, mover)?, task.context.threshold(BEFORE_REACHABILITY));
@@ -75,16 +100,81 @@ fn open<'a>(task: &'a Task, mover: &'a Mover, positions: usize) -> Result<Openin
     {
         return Ok(Opening::Answered(Outcome::Unsolvable));
     }
+    let mut search = match race(task, mover, search, known)? {
+        Opening::Paused(search) => *search,
+        answered => return Ok(answered),
+    };
     if !guided::COVERS.covers(task.model.features) {
         return close(search, 0).map(Opening::Answered);
     }
-    let fitting = task.context.memory() / (64 * mover.words() as u64);
-    match search.run(((task.context.threshold(positions) / slowness) as u64).min(fitting))? {
+    let positions = (task.context.threshold(positions) / slowness) as u64;
+    let mut halt = search.run(positions.min(fitting(task, mover)))?;
+    while matches!(halt, Halt::Paused) && is_narrow(task, &search) {
+        halt = search.run(search.positions() + search.positions() / 4 + 1)?;
+    }
+    match halt {
         Halt::Ended(ending) => Ok(Opening::Answered(ending.into_outcome())),
         // What guided search does depends on its memory, so a first try ends here.
         _ if task.context.is_first_try() => Err(task.unfinished(Stop::Memory, search.depth())),
         _ => Ok(Opening::Paused(Box::new(search))),
     }
+}
+
+/// Breadth-first search and sweeping take ever longer turns, until one has the answer or sweeping
+/// gives up. Counts of work decide the turns, so the same one wins on every run.
+fn race<'a>(
+    task: &'a Task,
+    mover: &'a Mover,
+    mut search: Search<'a>,
+    known: &mut Known,
+) -> Result<Opening<'a>, Unfinished> {
+    let (context, slowness) = (task.context, mover.slowness() as u64);
+    let mut positions = context.threshold(BEFORE_SWEEP) as u64 / slowness;
+    if !sweep::applies(&task.model) {
+        return Ok(Opening::Paused(Box::new(search)));
+    }
+    if let Halt::Ended(ending) = search.run(positions.min(fitting(task, mover)))? {
+        return Ok(Opening::Answered(ending.into_outcome()));
+    }
+    known.lower_bound = search.depth() + 1;
+    // `Known::improve` adds the bound.
+    let stopped = |cause| task.unfinished(cause, 0);
+    let mut sweep = match Sweep::set_up(task, known).map_err(stopped)? {
+        Setup::Declined => return Ok(Opening::Paused(Box::new(search))),
+        Setup::Unsolvable => return Ok(Opening::Answered(Outcome::Unsolvable)),
+        Setup::Ready(sweep) => sweep,
+    };
+    while sweep.is_of_use() && positions <= fitting(task, mover) {
+        match search.run(positions)? {
+            Halt::Ended(ending) => return Ok(Opening::Answered(ending.into_outcome())),
+            Halt::Paused => {
+                sweep.known.lower_bound = sweep.known.lower_bound.max(search.depth() + 1)
+            }
+            Halt::Full => break,
+        }
+        let share = sweep.share(search.positions() * slowness);
+        if let Some(outcome) = sweep.run(share).map_err(stopped)? {
+            return Ok(Opening::Answered(outcome));
+        }
+        positions = search.positions() + search.positions() / 2 + 1;
+    }
+    // From here on the memory decides which engine answers.
+    if context.is_first_try() {
+        return Err(stopped(Stop::Memory));
+    }
+    if !sweep.is_of_use() || sweep.has_few_positions() {
+        return Ok(Opening::Paused(Box::new(search)));
+    }
+    let positions = search.positions();
+    drop(search);
+    while sweep.is_of_use() {
+        if let Some(outcome) = sweep.run(sweep.work() + SWEEP_TURN).map_err(stopped)? {
+            return Ok(Opening::Answered(outcome));
+        }
+        let depth = sweep.known.lower_bound - 1;
+        context.report(Progress { depth, positions, memory: sweep.bytes(), disk: 0 });
+    }
+    Ok(Opening::Paused(Box::new(Search::new(task, mover)?)))
 }
 
 /// Breadth-first search to the end, where `lower_bound` is already proved.
@@ -97,7 +187,13 @@ fn raised(unfinished: Unfinished, lower_bound: usize) -> Unfinished {
 }
 
 pub(super) fn solve(task: &Task, mover: &Mover) -> Result<Outcome, Unfinished> {
-    let mut search = match open(task, mover, BEFORE_TRIAL)? {
+    let mut known = Known::for_proof();
+    let outcome = prove(task, mover, &mut known);
+    Ok(known.improve(outcome.unwrap_or_else(Outcome::Unknown)))
+}
+
+fn prove(task: &Task, mover: &Mover, known: &mut Known) -> Result<Outcome, Unfinished> {
+    let mut search = match open(task, mover, BEFORE_TRIAL, known)? {
         Opening::Answered(outcome) => return Ok(outcome),
         Opening::Paused(search) => *search,
     };
@@ -137,9 +233,15 @@ fn take_back(task: &Task, mover: &Mover, proved: usize) -> Result<Outcome, Unfin
 }
 
 pub(super) fn quick(task: &Task, mover: &Mover) -> Result<Outcome, Unfinished> {
-    let lower_bound = match open(task, mover, BEFORE_QUICK)? {
+    let mut known = Known::for_any_solution();
+    let outcome = find(task, mover, &mut known);
+    Ok(known.improve(outcome.unwrap_or_else(Outcome::Unknown)))
+}
+
+fn find(task: &Task, mover: &Mover, known: &mut Known) -> Result<Outcome, Unfinished> {
+    let lower_bound = match open(task, mover, BEFORE_QUICK, known)? {
         Opening::Answered(outcome) => return Ok(outcome),
-        Opening::Paused(search) => search.depth() + 1,
+        Opening::Paused(search) => known.lower_bound.max(search.depth() + 1),
     };
     match guided::quick(task, mover, lower_bound, task.context.memory()) {
         Outcome::Unknown(Unfinished { cause: Stop::Memory, lower_bound }) => {
