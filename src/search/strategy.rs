@@ -162,12 +162,12 @@ fn race<'a>(
     if context.is_first_try() {
         return Err(stopped(Stop::Memory));
     }
-    if !sweep.is_of_use() || sweep.has_few_positions() {
+    if !sweep.can_prove() || sweep.has_few_positions() {
         return Ok(Opening::Paused(Box::new(search)));
     }
     let positions = search.positions();
     drop(search);
-    while sweep.is_of_use() {
+    while sweep.can_prove() {
         if let Some(outcome) = sweep.run(sweep.work() + SWEEP_TURN).map_err(stopped)? {
             return Ok(Opening::Answered(outcome));
         }

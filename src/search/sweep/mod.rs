@@ -94,8 +94,12 @@ impl<'a> Sweep<'a> {
         })))
     }
 
+    pub(super) fn can_prove(&self) -> bool {
+        self.tree.is_some()
+    }
+
     pub(super) fn is_of_use(&self) -> bool {
-        self.tree.is_some() || !self.known.needs_proof
+        self.can_prove() || !self.known.needs_proof
     }
 
     pub(super) fn has_few_positions(&self) -> bool {
@@ -115,7 +119,7 @@ impl<'a> Sweep<'a> {
 
     /// The work that it may do when breadth-first search has done `theirs`.
     pub(super) fn share(&self, theirs: u64) -> u64 {
-        if self.has_few_positions() || self.tree.is_none() {
+        if self.has_few_positions() || !self.can_prove() {
             return theirs / 4;
         }
         theirs
