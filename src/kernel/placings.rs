@@ -7,6 +7,7 @@
 //! A key is the union of one *part* for each piece and one for the colours, on either fast kernel.
 
 use super::mover::{Engine, Mover};
+use super::successors::KeyForm;
 use crate::model::{Feature, Features};
 
 /// The rules under which no piece can go and nothing can be used up, so that a placing is the whole
@@ -22,16 +23,6 @@ const ORDER_BITS: usize = 18;
 const MOST_RANKS: u64 = 1 << (63 - ORDER_BITS);
 /// How many of the first ranks have their keys in a table.
 const MOST_LISTED: u64 = 1 << 15;
-
-/// Where a kernel's keys hold the pieces. The colours' *order* is a bit of each piece's colour id,
-/// then the next bit of each, and so on.
-#[derive(Clone, Copy)]
-pub(super) enum KeyForm {
-    /// The order, and then a bit for each cell.
-    Set,
-    /// For each piece, this many bits: its colour id, and then its cell.
-    Tokens(usize),
-}
 
 /// What the number of ranks depends on. It is cheap to find.
 pub(crate) struct PlacingCount {

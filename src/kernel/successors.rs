@@ -2,6 +2,16 @@
 
 use crate::model::{Feature, Features};
 
+/// Where a kernel's keys hold the pieces. The colours' *order* is a bit of each piece's colour id,
+/// then the next bit of each, and so on.
+#[derive(Clone, Copy)]
+pub(super) enum KeyForm {
+    /// The order, and then a bit for each cell.
+    Set,
+    /// For each piece, this many bits: its colour id, and then its cell.
+    Tokens(usize),
+}
+
 /// What a move did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]

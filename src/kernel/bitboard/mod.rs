@@ -9,8 +9,7 @@ mod shift;
 mod winding;
 
 use super::lanes::{self, LANES, Lanes};
-use super::placings::KeyForm;
-use super::successors::{Mark, Successors, Traits};
+use super::successors::{KeyForm, Mark, Successors, Traits};
 use crate::level::{Ahead, Cell, Collision, Level, Motion, Move, Piece, Position, Tile};
 use crate::model::{Feature, Features, Goal, Model};
 use crate::runtime::Kernel;

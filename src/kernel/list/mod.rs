@@ -8,8 +8,7 @@ mod ground;
 
 use super::lanes::{self, Field, LANES, Lanes, bits_for};
 use super::lookup::Lookup;
-use super::placings::KeyForm;
-use super::successors::{Mark, Successors, Traits};
+use super::successors::{KeyForm, Mark, Successors, Traits};
 use super::tracks::{ANY_COLOUR, CODE_SHIFT, NUMBER_MASK, ONE_COLOUR, Tracks};
 use crate::level::{Cell, Collision, Move, Piece, Position, Tile};
 use crate::model::{Feature, Features, Goal, Model};

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::colourings::{Colourings, Palette};
-use super::ranking::Moved;
+use super::moved::Moved;
 use super::shapes::{self, GONE, Shapes};
 use crate::level::{Colour, Condition, Move, Position, Tile};
 use crate::model::Model;

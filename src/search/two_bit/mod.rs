@@ -6,6 +6,7 @@
 mod choice;
 mod coloured_shapes;
 mod colourings;
+mod moved;
 mod ranking;
 mod shapes;
 mod states;
@@ -21,7 +22,8 @@ use super::outcome::Unfinished;
 use super::task::{Aim, Ending, Method, Task};
 use crate::level::Move;
 use crate::runtime::{Context, Progress, Stop};
-use ranking::{Moved, Ranking};
+use moved::Moved;
+use ranking::Ranking;
 use states::{PAGE, States};
 
 /// The positions that are moved at once.

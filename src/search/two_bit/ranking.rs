@@ -3,22 +3,13 @@
 use std::ops::Range;
 
 use super::coloured_shapes::ColouredShapes;
-use crate::kernel::{Mover, Placings, Successors};
+use super::moved::Moved;
+use crate::kernel::{Mover, Placings};
 use crate::level::Move;
 
 pub(in crate::search) enum Ranking<'a> {
     Shapes(Box<ColouredShapes>),
     Placings(Box<Placings>, &'a Mover<'a>),
-}
-
-/// The ranks that some moves lead to, and the memory that finding them needs.
-#[derive(Default)]
-pub(super) struct Moved {
-    pub(super) playing: Vec<u64>,
-    pub(super) won: Vec<u64>,
-    pub(super) colourings: Vec<u32>,
-    keys: Vec<u64>,
-    successors: Successors,
 }
 
 impl Ranking<'_> {
