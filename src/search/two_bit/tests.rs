@@ -15,7 +15,7 @@ use crate::search::task::{Aim, Ending, Method, Task};
 use crate::search::tests::{SLIDING, STEPPING, cases, expanded, hold_to_reference, with_far_goal};
 
 fn kernel(seed: u64) -> Kernel {
-    Kernel::available().cycle().nth(seed as usize % 3).unwrap()
+    Kernel::available().nth(seed as usize % Kernel::available().count()).unwrap()
 }
 
 fn search<'a>(task: &'a Task<'a>, ranking: Ranking<'a>, seed: u64) -> Option<Ending> {
