@@ -1,40 +1,59 @@
-//! A bar chart of ratios, as SVG.
+//! Bar charts of speed and memory beside the first release's, as SVG.
 
 use std::fmt::Write;
 
 const WIDTH: usize = 720;
-const LABEL_WIDTH: usize = 200;
-const LONGEST_BAR: f64 = 460.0;
-const ROW: usize = 22;
+const LABEL_WIDTH: usize = 160;
+const LONGEST_BAR: f64 = 490.0;
+const BAR: usize = 15;
+/// The release's colour and name, and then ours.
+const PROGRAMS: [(&str, &str); 2] = [("#8a94a0", "first release"), ("#2b6cb0", "now")];
 
-/// Each group has a heading and its bars. The names are this benchmark's own, and need no escaping.
-pub fn bars(groups: &[(String, Vec<(String, f64)>)]) -> String {
-    let most = groups.iter().flat_map(|group| &group.1).map(|bar| bar.1).fold(1.0, f64::max);
+/// Its name is this benchmark's own, and needs no escaping.
+pub struct Row {
+    pub name: String,
+    pub ratio: f64,
+    /// For each position, in the order of [`PROGRAMS`].
+    pub bytes: [f64; 2],
+}
+
+pub fn bars(rows: &[Row]) -> String {
     let (mut shapes, mut y) = (String::new(), 0);
-    for (heading, bars) in groups {
-        y += ROW * 3 / 2;
-        let _ = writeln!(
-            shapes,
-            r#"<text x="16" y="{y}" font-weight="bold">{heading}: speed, in times the baseline</text>"#
-        );
-        for (name, ratio) in bars {
-            y += ROW;
-            let colour = match name.split(',').next() {
-                Some("count") => "#2b6cb0",
-                Some("solve") => "#2f855a",
-                _ => "#8a94a0",
-            };
-            let (length, top, label) = (ratio / most * LONGEST_BAR, y - 13, LABEL_WIDTH - 8);
-            let _ = writeln!(
-                shapes,
-                r#"<text x="{label}" y="{y}" text-anchor="end">{name}</text><rect x="{LABEL_WIDTH}" y="{top}" width="{length:.0}" height="16" fill="{colour}"/><text x="{:.0}" y="{y}">{ratio:.1}</text>"#,
-                LABEL_WIDTH as f64 + length + 6.0
-            );
+    for (place, (colour, name)) in PROGRAMS.into_iter().enumerate() {
+        shapes += &bar(480 + 130 * place, 2 * BAR, BAR as f64, colour, name);
+    }
+    let speeds = Vec::from_iter(rows.iter().map(|row| [1.0, row.ratio]));
+    let bytes = Vec::from_iter(rows.iter().map(|row| row.bytes));
+    for (heading, values) in [
+        ("Speed on two threads, in times the first release's", speeds),
+        ("Peak memory, in bytes a position", bytes),
+    ] {
+        y += 2 * BAR;
+        let _ = writeln!(shapes, r#"<text x="16" y="{y}" font-weight="bold">{heading}</text>"#);
+        let most = values.iter().flatten().copied().fold(1.0, f64::max);
+        for (Row { name, .. }, pair) in rows.iter().zip(values) {
+            y += BAR / 2;
+            let (x, middle) = (LABEL_WIDTH - 8, y + 3 * BAR / 2);
+            let _ =
+                writeln!(shapes, r#"<text x="{x}" y="{middle}" text-anchor="end">{name}</text>"#);
+            for (value, (colour, _)) in pair.into_iter().zip(PROGRAMS) {
+                y += BAR;
+                let length = value / most * LONGEST_BAR;
+                shapes += &bar(LABEL_WIDTH, y, length, colour, &format!("{value:.1}"));
+            }
         }
     }
-    let height = y + ROW;
+    let height = y + BAR;
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" font-family=\"sans-serif\" \
          font-size=\"13\" fill=\"#1a202c\">\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{shapes}</svg>\n"
     )
+}
+
+/// A bar, and after it a label whose baseline is `y`.
+fn bar(x: usize, y: usize, length: f64, colour: &str, label: &str) -> String {
+    let (top, height, end) = (y + 3 - BAR, BAR - 1, x as f64 + length + 6.0);
+    format!(
+        r#"<rect x="{x}" y="{top}" width="{length:.0}" height="{height}" fill="{colour}"/><text x="{end:.0}" y="{y}">{label}</text>"#
+    ) + "\n"
 }
