@@ -116,10 +116,7 @@ impl<'a> Mover<'a> {
         out.marks.resize(out.keys.len() / self.words(), Mark::default());
         match &self.engine {
             Engine::Bitboard(engine) => engine.expand(self.kernel, keys, directions, out),
-            Engine::List(engine) => self.kernel.dispatch(
-                #[inline(always)]
-                || engine.expand(keys, directions, out),
-            ),
+            Engine::List(engine) => engine.expand(self.kernel, keys, directions, out),
             Engine::Plain(engine) => engine.expand(keys, directions, out),
         }
     }

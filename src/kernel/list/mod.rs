@@ -201,33 +201,73 @@ impl List {
         )
     }
 
+    /// Each pair of constants is compiled by itself, so a level pays only for the rules that it has.
+    pub(super) fn expand(
+        &self,
+        kernel: Kernel,
+        keys: &[u64],
+        directions: &[Move],
+        out: &mut Successors,
+    ) {
+        let has_barriers = self.traits.crosses || !self.ways[0].barriers.is_empty();
+        match (self.traits.eventful, has_barriers) {
+            (false, false) => self.expand_with::<false, false>(kernel, keys, directions, out),
+            (true, false) => self.expand_with::<true, false>(kernel, keys, directions, out),
+            (_, true) => self.expand_with::<true, true>(kernel, keys, directions, out),
+        }
+    }
+
+    fn expand_with<const EVENTS: bool, const BARRIERS: bool>(
+        &self,
+        kernel: Kernel,
+        keys: &[u64],
+        directions: &[Move],
+        out: &mut Successors,
+    ) {
+        kernel.dispatch(
+            #[inline(always)]
+            || self.expand_batches::<EVENTS, BARRIERS>(keys, directions, out),
+        )
+    }
+
+    /// Without `EVENTS` no piece goes and nothing is used up. Without `BARRIERS` there is no gate, door
+    /// or crossing.
     #[inline(always)]
-    pub(super) fn expand(&self, keys: &[u64], directions: &[Move], out: &mut Successors) {
+    fn expand_batches<const EVENTS: bool, const BARRIERS: bool>(
+        &self,
+        keys: &[u64],
+        directions: &[Move],
+        out: &mut Successors,
+    ) {
         let (mut before, mut words) = self.blank();
         let (mut after, mut entries) = (before.clone(), before.tokens.clone());
         let (width, count) = (words.len(), keys.len() / words.len());
-        let is_simple = !self.traits.crosses && self.ways[0].barriers.is_empty();
         for first in (0..count).step_by(LANES) {
             let used = LANES.min(count - first);
             self.read(&keys[first * width..][..used * width], &mut words, &mut before);
-            let open_doors = self.doors.open(&before, self.lookup, self.colour_bits);
+            let open_doors = if BARRIERS {
+                self.doors.open(&before, self.lookup, self.colour_bits)
+            } else {
+                Lanes::zero()
+            };
             for (turn, &direction) in directions.iter().enumerate() {
                 let at = turn * count + first;
-                after.spent.copy_from_slice(&before.spent);
+                if EVENTS {
+                    after.spent.copy_from_slice(&before.spent);
+                }
                 self.rank(&before.tokens, direction, &mut after.tokens);
-                let mut marks = if is_simple {
-                    self.advance::<true>(&mut after, &mut entries, open_doors, direction)
-                } else {
-                    self.advance::<false>(&mut after, &mut entries, open_doors, direction)
-                };
-                marks |= self.land(&mut after, &mut entries, direction);
-                if self.traits.crosses {
+                let mut marks = self.advance::<EVENTS, BARRIERS>(
+                    &mut after,
+                    &mut entries,
+                    open_doors,
+                    direction,
+                );
+                marks |= self.land::<EVENTS>(&mut after, &mut entries, direction);
+                if BARRIERS && self.traits.crosses {
                     let swung = open_doors ^ self.doors.open(&after, self.lookup, self.colour_bits);
                     marks |= swung.nonzero() & u32::from(Mark::CROSSING);
                 }
-                if self.reorders(direction)
-                    || self.traits.eventful && (marks & u32::from(Mark::EVENT)).any()
-                {
+                if self.reorders(direction) || EVENTS && (marks & u32::from(Mark::EVENT)).any() {
                     self.sort(&mut after.tokens);
                 }
                 self.write(&after, &mut words, &mut out.keys[at * width..][..used * width]);
@@ -277,10 +317,9 @@ impl List {
         }
     }
 
-    /// Moves ranked tokens, and marks losses, events and the crossings of pieces. `SIMPLE` says that
-    /// there is no barrier and no crossing, and keeps the tests for them out of the loop.
+    /// Moves ranked tokens, and marks losses, events and the crossings of pieces.
     #[inline(always)]
-    fn advance<const SIMPLE: bool>(
+    fn advance<const EVENTS: bool, const BARRIERS: bool>(
         &self,
         batch: &mut Batch,
         entries: &mut [Numbers],
@@ -301,9 +340,9 @@ impl List {
             let reach = entries[piece] & NUMBER_MASK;
             let mut bumps = reach.below(front);
             let mut end = bumps.select(front, reach);
-            let mut stays = rank.below(gone);
+            let mut stays = if EVENTS { rank.below(gone) } else { !Numbers::zero() };
             let mut exit = entries[piece] >> CODE_SHIFT & !bumps;
-            for barrier in if SIMPLE { &[][..] } else { &way.barriers } {
+            for barrier in if BARRIERS { &way.barriers[..] } else { &[] } {
                 let shut = barrier.spent.map_or(!open_doors, |spent| batch.spent[spent]);
                 let (at, before) = (Lanes::splat(barrier.rank), Lanes::splat(barrier.rank + 1));
                 // A gate halts it even if the piece in front stands on that gate.
@@ -311,7 +350,7 @@ impl List {
                 let halts = meets & (shut & barrier.bit).nonzero();
                 (end, bumps, exit) = (halts.select(before, end), bumps & !halts, exit & !halts);
             }
-            if self.traits.eventful {
+            if EVENTS && self.traits.eventful {
                 for spendable in &way.spendables {
                     let (at, bit) = (Lanes::splat(spendable.rank), 1 << (spendable.number % 32));
                     let spent = &mut batch.spent[spendable.number / 32];
@@ -337,7 +376,7 @@ impl List {
             if self.tracks.collision == Collision::Crash {
                 lost |= bumps;
             }
-            if !SIMPLE && self.traits.crosses {
+            if BARRIERS && self.traits.crosses {
                 crossing |=
                     self.lookup.of(&way.sections, rank) ^ self.lookup.of(&way.sections, end);
             }
@@ -353,7 +392,12 @@ impl List {
 
     /// Puts slots back in the place of ranks, and judges the position.
     #[inline(always)]
-    fn land(&self, batch: &mut Batch, entries: &mut [Numbers], direction: Move) -> Numbers {
+    fn land<const EVENTS: bool>(
+        &self,
+        batch: &mut Batch,
+        entries: &mut [Numbers],
+        direction: Move,
+    ) -> Numbers {
         for (entry, &token) in entries.iter_mut().zip(&batch.tokens) {
             *entry = self.lookup.of(&self.landings[direction.index()], token >> self.colour_bits);
         }
@@ -365,9 +409,16 @@ impl List {
         for (token, &entry) in batch.tokens.iter_mut().zip(&*entries) {
             let (slot, colour_id) = (entry & NUMBER_MASK, self.colour_id(*token));
             *token = slot << self.colour_bits | colour_id;
-            let present = slot.below(Lanes::splat(self.tracks.gone()));
+            let present = if EVENTS {
+                slot.below(Lanes::splat(self.tracks.gone()))
+            } else {
+                !Numbers::zero()
+            };
             count = count - present;
-            lacking |= present & !colour_id.below(first_cleared) & colour_id.below(past_cleared);
+            if !goal.cleared.is_empty() {
+                lacking |=
+                    present & !colour_id.below(first_cleared) & colour_id.below(past_cleared);
+            }
             if goal.cover.is_some() {
                 covered = covered - takes(self.lookup.of(&self.tracks.targets, slot), colour_id);
             }

@@ -39,7 +39,7 @@ fn each_engine_expands_the_recorded_number_of_positions() {
         ("list", 48406, [0, 1057, 0, 0, 0, 0, 0]),
         ("plain", 241, [0, 67, 0, 0, 0, 0, 0]),
         ("bitboard", 227985, [0, 1447, 0, 60111, 6, 0, 0]),
-        ("bitboard", 96839, [0, 4753, 0, 0, 12745, 247, 0]),
+        ("bitboard", 101592, [0, 4753, 0, 0, 12745, 247, 0]),
     ];
     for kernel in Kernel::available() {
         let found = cases.map(|(board, memory, halvings)| {

@@ -23,6 +23,10 @@ const DEPTHS_TO_SOLVE: u64 = 2;
 const MOST_RANKS_EACH: u64 = 32;
 /// A shape costs about as much time as this many positions in the hash table.
 const POSITIONS_PER_SHAPE: usize = 100;
+/// With fewer ranks than this, the graph of shapes and a new start take longer than they save.
+const FEWEST_SHAPE_RANKS: usize = 1 << 21;
+/// About the most that the hash table takes for each word of a position.
+const TABLE_BYTES: u64 = 16;
 const MOST_COLOURINGS: u64 = 1 << 24;
 
 enum ByShapes {
@@ -92,8 +96,14 @@ impl<'a> Choice<'a> {
             // Each number of pieces has its own list of colourings.
             let lists = 4 * palette.most_colourings() * task.level.pieces().len() as u64;
             let each = Shapes::bytes_each(&task.model);
+            let is_left_to_table = |count: u64| {
+                let ranks = count * palette.most_colourings();
+                Ok(ranks < context.threshold(FEWEST_SHAPE_RANKS) as u64
+                    && context.affords(2 * TABLE_BYTES * mover.words() as u64 * ranks)?)
+            };
             match count_shapes(task, most, spare)? {
                 None => *least = most,
+                Some(count) if is_left_to_table(count)? => *by_shapes = ByShapes::Declined,
                 Some(count) if context.affords(search.bytes() + lists + count * each)? => {
                     let graph = context.on_pool(|| Shapes::new(task.level, context))?;
                     let ranked = ColouredShapes::new(&task.model, palette, &graph);
