@@ -110,7 +110,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
 fn is_earlier_picture(start: &[u8], path: &Path, options: &Options) -> bool {
     const DEPTH_AND_COLOUR: std::ops::Range<usize> = 24..26;
     let is_maze = |file| {
-        let (memory, purpose) = (Some(options.memory_for_a_level()), Purpose::Template);
+        let (memory, purpose) = (Some(options.allowance()), Purpose::Template);
         let reading =
             ReadOptions { memory, purpose, cell_pixels: NonZeroU32::new(1), ..Default::default() };
         // With the size of a cell given, the reader warns only if there are more than two colours.

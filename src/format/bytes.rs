@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::{ReadError, ReadOptions};
+use crate::runtime::Allowance;
 
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 pub(crate) const MAX_LEVEL_BYTES: usize = 32 << 20;
@@ -47,7 +48,7 @@ impl ReadStop {
 
 /// All of an input, within the limit and the memory of one level.
 pub(crate) fn read_whole(input: impl Read, options: ReadOptions) -> Result<Vec<u8>, ReadStop> {
-    let most = options.memory.map_or(MAX_LEVEL_BYTES, |most| most.min(MAX_LEVEL_BYTES));
+    let most = options.memory.map_or(MAX_LEVEL_BYTES, |most| most.bytes().min(MAX_LEVEL_BYTES));
     let mut bytes = Vec::new();
     match input.take(most as u64 + 1).read_to_end(&mut bytes)? {
         read if read > MAX_LEVEL_BYTES => Err(ReadStop::LongLevel),
@@ -71,7 +72,7 @@ pub(super) struct LineReader<R> {
     level_bytes: usize,
     line_limit: usize,
     /// The most bytes of one level that the caller can afford to keep.
-    memory: Option<usize>,
+    memory: Option<Allowance>,
     is_skipping: bool,
 }
 
@@ -139,7 +140,9 @@ impl<R: Read> LineReader<R> {
             Err(ReadStop::LongLine)
         } else if self.level_bytes > MAX_LEVEL_BYTES {
             Err(ReadStop::LongLevel)
-        } else if !self.is_skipping && self.memory.is_some_and(|most| self.level_bytes > most) {
+        } else if !self.is_skipping
+            && self.memory.is_some_and(|most| !most.covers(self.level_bytes))
+        {
             Err(ReadStop::Memory)
         } else {
             Ok(())

@@ -15,8 +15,7 @@ use crate::level::{Colour, Level, Move, Preset, is_unprintable, letters};
 
 /// Reads `bytes` as their content shows, and again with flags that their length picks.
 pub fn check_levels(bytes: &[u8]) {
-    let plain =
-        ReadOptions { most_cells: Some(1024), memory: Some(1 << 20), ..ReadOptions::default() };
+    let plain = ReadOptions { most_cells: Some(1024), ..ReadOptions::new().memory(1 << 20) };
     let pick = bytes.len();
     let flagged = ReadOptions {
         format: FORMAT_NAMES.get(pick % 13).map(|entry| entry.0),

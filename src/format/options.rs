@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use super::ReadError;
 use crate::level::{Draft, Preset, Rules, Tile, check_size};
+use crate::runtime::Allowance;
 
 /// A format that levels can be read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,7 +95,7 @@ pub struct ReadOptions {
     pub(crate) rules: Option<Preset>,
     pub(crate) invert: bool,
     pub(crate) cell_pixels: Option<NonZeroU32>,
-    pub(crate) memory: Option<usize>,
+    pub(crate) memory: Option<Allowance>,
     /// Only the largest connected part of a swarm's maze is kept.
     pub(crate) largest: bool,
     pub(crate) purpose: Purpose,
@@ -138,11 +139,14 @@ impl ReadOptions {
     /// Refuses a level that would take more than `bytes`, or whose text does, with an error that
     /// [is over budget](ReadError::is_over_budget). By default only the size limits hold.
     pub fn memory(self, bytes: u64) -> Self {
-        ReadOptions { memory: Some(bytes.try_into().unwrap_or(usize::MAX)), ..self }
+        ReadOptions {
+            memory: Some(Allowance::Bytes(bytes.try_into().unwrap_or(usize::MAX))),
+            ..self
+        }
     }
 
     pub(super) fn check_memory(self, bytes: usize) -> Result<(), ReadError> {
-        if self.memory.is_some_and(|most| bytes > most) {
+        if self.memory.is_some_and(|most| !most.covers(bytes)) {
             return Err(ReadError::over_budget());
         }
         Ok(())

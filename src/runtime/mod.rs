@@ -13,5 +13,6 @@ pub use cpu::Kernel;
 pub(crate) use cpu::{prefetch, prefetch_address};
 #[cfg(feature = "cli")]
 pub(crate) use machine::address_room;
+pub(crate) use options::Allowance;
 pub use options::Options;
 pub use progress::{Progress, Stop};

@@ -25,6 +25,26 @@ const SMALL_LEVEL_BYTES: u64 = 512 << 10;
 
 type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
 
+/// The most that one level may take while it is read.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Allowance {
+    Bytes(usize),
+    /// Its part of the default budget. Finding that takes longer than solving a small level, so it
+    /// waits for a large one.
+    Usual,
+}
+
+impl Allowance {
+    pub(crate) fn bytes(self) -> usize {
+        if let Allowance::Bytes(bytes) = self { bytes } else { Options::new().memory_for_a_level() }
+    }
+
+    pub(crate) fn covers(self, bytes: usize) -> bool {
+        matches!(self, Allowance::Usual) && bytes as u64 <= SMALL_LEVEL_BYTES
+            || bytes <= self.bytes()
+    }
+}
+
 /// What a search may use. The default is every core, most of the free memory, and no timeout.
 ///
 /// ```
@@ -148,6 +168,13 @@ impl Options {
     pub(crate) fn memory_for_a_level(&self) -> usize {
         let bytes = (self.working_memory() / PARTS_PER_LEVEL).max(SMALL_LEVEL_BYTES);
         bytes.try_into().unwrap_or(usize::MAX)
+    }
+
+    pub(crate) fn allowance(&self) -> Allowance {
+        match (self.memory, self.held) {
+            (None, 0) => Allowance::Usual,
+            _ => Allowance::Bytes(self.memory_for_a_level()),
+        }
     }
 
     pub(crate) fn chosen_kernel(&self) -> Kernel {

@@ -50,8 +50,8 @@ impl From<RenderError> for CallError {
 
 impl Job<'_> {
     fn reading(&self) -> ReadOptions {
-        let memory = Some(self.context.options().memory_budget() as usize / 2);
-        ReadOptions { most_cells: Some(self.most_cells), memory, ..Default::default() }
+        let memory = self.context.options().memory_budget() / 2;
+        ReadOptions { most_cells: Some(self.most_cells), ..ReadOptions::new().memory(memory) }
     }
 
     pub(super) fn levels<'a>(

@@ -11,6 +11,7 @@ use crate::cli::destination::{self, Guard};
 use crate::cli::input::Input;
 use crate::cli::{Failure, output};
 use crate::format::{self, Chunk, PDDL_DOMAIN, PDDL_MARK, ReadOptions};
+use crate::runtime::Allowance;
 
 /// Allows an earlier output, and an input that is rewritten whole. Says whether it is the latter.
 pub(super) fn check_file(path: &Path, args: &Args, input: &Input) -> Result<bool, Failure> {
@@ -37,7 +38,7 @@ pub(super) fn check_file(path: &Path, args: &Args, input: &Input) -> Result<bool
 }
 
 /// Converting an output again changes nothing, which is true of hardly any other file.
-fn is_earlier_output(path: &Path, target: Target, memory: Option<usize>) -> io::Result<bool> {
+fn is_earlier_output(path: &Path, target: Target, memory: Option<Allowance>) -> io::Result<bool> {
     let mut saved = BufReader::new(File::open(path)?);
     let levels =
         format::read_levels_with(File::open(path)?, ReadOptions { memory, ..Default::default() });

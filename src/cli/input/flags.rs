@@ -64,7 +64,7 @@ impl InputArgs {
             rules: self.rules,
             invert: self.invert,
             cell_pixels: self.cell_pixels,
-            memory: Some(budget.memory_for_a_level()),
+            memory: Some(budget.allowance()),
             ..ReadOptions::default()
         };
         Input { options, wanted: self.level.clone() }

@@ -19,6 +19,7 @@ use crate::format::{
     self, Chunk, MAX_LEVEL_BYTES, Purpose, ReadError, ReadOptions, ReadStop, printable,
 };
 use crate::level::{Level, Move};
+use crate::runtime::Allowance;
 use pick::{Picked, pick, pick_from_each};
 
 /// How a command reads its files.
@@ -108,7 +109,7 @@ impl Input {
             let Entry { name, level } = raw.parse();
             let level = level?;
             output::warnings(&name, &level.draft().doubts.0);
-            room = room.map(|room| room.saturating_sub(level.bytes()));
+            room = room.map(|room| Allowance::Bytes(room.bytes().saturating_sub(level.bytes())));
             levels.push((name, level));
         }
         Ok(levels)

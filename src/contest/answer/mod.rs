@@ -187,7 +187,7 @@ pub(crate) fn answer_encoded(
         return Ok(());
     }
     let rest = buffer.text.chain(buffer.input.take(if buffer.is_at_end { 0 } else { u64::MAX }));
-    let memory = Some(options.memory_for_a_level());
+    let memory = Some(options.allowance());
     let reading = ReadOptions { encoding, memory, ..ReadOptions::default() };
     for level in format::contest_boards(rest, problem.preset(), reading, lines) {
         let level = level?.with_limit(problem.limit());

@@ -17,8 +17,8 @@ use crate::search::task::{Aim, Task};
 /// Below this, the hash table is done too soon for a ranking to matter.
 const FEWEST_POSITIONS: usize = 1 << 15;
 /// How many more depths as wide as the last are expected. Solving may end at any of them.
-const DEPTHS_TO_COUNT: u64 = 8;
-const DEPTHS_TO_SOLVE: u64 = 2;
+const DEPTHS_TO_COUNT: u64 = 10;
+const DEPTHS_TO_SOLVE: u64 = 4;
 /// With more ranks than this for each position, the hash table takes less memory.
 const MOST_RANKS_EACH: u64 = 32;
 /// A shape costs about as much time as this many positions in the hash table.
@@ -73,7 +73,8 @@ impl<'a> Choice<'a> {
             (PlacingCount::new(mover), by_shapes)
         });
         let depths = if task.aim == Aim::Count { DEPTHS_TO_COUNT } else { DEPTHS_TO_SOLVE };
-        let expected = search.positions() + depths * search.width();
+        // Only the positions still to come can repay a new start.
+        let expected = depths * search.width();
         let pays = |size: u64, tables: u64| {
             // A depth that is narrower than the ranking has pages would spend its time scanning them.
             let is_dense = size / MOST_RANKS_EACH <= expected && size / PAGE <= search.width() / 4;
