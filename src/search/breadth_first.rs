@@ -52,6 +52,16 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Whether the last depth alone has two fifths of all positions.
+    pub(super) fn is_growing_fast(&self) -> bool {
+        let width = match &self.engine {
+            Engine::Table(search, _) => search.width(),
+            Engine::TwoBit(search) => search.width(),
+            Engine::None => 0,
+        };
+        5 * width >= 2 * self.positions()
+    }
+
     /// The positions that the hash table would have found in the same time.
     pub(super) fn effort(&self) -> u64 {
         let speed = if matches!(self.engine, Engine::TwoBit(_)) { TWO_BIT_SPEED } else { 1 };

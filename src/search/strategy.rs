@@ -1,8 +1,8 @@
 //! Which engine searches, and when one hands over to another.
 //!
 //! The engines that start fastest come first. Then comes breadth-first search, which is the fastest
-//! for each position, in memory and then on disk. When solving, each time that it has grown eightfold
-//! guided search gets a short trial, and takes over only if it has shown that it gets further.
+//! for each position, in memory and then on disk. When solving, each time that it has grown manyfold
+//! guided search gets a trial, and takes over only if it has shown that it gets further.
 //! Before that, a level with pickups and few placings of its pieces takes turns with sweeping.
 
 use super::breadth_first::Search;
@@ -27,7 +27,12 @@ const BEFORE_SWEEP: usize = 1 << 14;
 const WIDEST_NARROW_LAYER: usize = 1 << 11;
 /// The work of one turn of sweeping, once it runs alone.
 const SWEEP_TURN: u64 = 1 << 22;
-const GROWTH_BETWEEN_TRIALS: u64 = 8;
+const GROWTH_AFTER_TRIAL: u64 = 8;
+/// A search that still grows fast at this size is unlikely to end. The bounds may yet prune it, but only
+/// once a beam has found a nearly shortest solution. So its trials are longer, and come sooner.
+const BEFORE_LONG_TRIAL: usize = 1 << 25;
+const LONG_TRIAL_SCALE: u64 = 6;
+const GROWTH_AFTER_LONG_TRIAL: u64 = 3;
 /// A trial's memory: the least, and the bytes for each position of breadth-first search.
 const TRIAL_MEMORY: (u64, u64) = (8 << 20, 2);
 
@@ -197,29 +202,30 @@ fn prove(task: &Task, mover: &Mover, known: &mut Known) -> Result<Outcome, Unfin
         Opening::Answered(outcome) => return Ok(outcome),
         Opening::Paused(search) => *search,
     };
+    let before_long = (task.context.threshold(BEFORE_LONG_TRIAL) / mover.slowness()) as u64;
     let mut proved = 0;
     loop {
-        let reached = Reached { lower_bound: search.depth() + 1, positions: search.effort() };
+        let is_long = search.effort() >= before_long && search.is_growing_fast();
+        let (scale, growth) = if is_long {
+            (LONG_TRIAL_SCALE, GROWTH_AFTER_LONG_TRIAL)
+        } else {
+            (1, GROWTH_AFTER_TRIAL)
+        };
+        let reached =
+            Reached { lower_bound: search.depth() + 1, positions: scale * search.effort() };
         let wanted = TRIAL_MEMORY.0.max(TRIAL_MEMORY.1 * reached.positions) + mover.bytes();
         let spare = task.context.memory().saturating_sub(search.bytes() - mover.bytes());
         match guided::try_out(task, mover, reached, wanted.min(spare)) {
             Trial::Answered(outcome) => return Ok(outcome),
             Trial::Futile(lower_bound) => proved = proved.max(lower_bound),
-            Trial::Promising => {
+            Trial::Promising(best) => {
                 drop(search);
-                return guided::solve(
-                    task,
-                    mover,
-                    proved.max(reached.lower_bound),
-                    task.context.memory(),
-                )
-                .or_else(|proved| take_back(task, mover, proved));
+                let lower_bound = proved.max(reached.lower_bound);
+                return guided::solve(task, mover, lower_bound, task.context.memory(), best)
+                    .or_else(|proved| take_back(task, mover, proved));
             }
         }
-        match search
-            .run(GROWTH_BETWEEN_TRIALS * search.positions())
-            .map_err(|end| raised(end, proved))?
-        {
+        match search.run(growth * search.positions()).map_err(|end| raised(end, proved))? {
             Halt::Ended(ending) => return Ok(ending.into_outcome()),
             Halt::Paused => {}
             Halt::Full => return close(search, proved),

@@ -28,6 +28,7 @@ pub(super) use tests::levels_with_targets;
 use super::outcome::{Outcome, Solution, Unfinished};
 use super::task::Task;
 use crate::kernel::Mover;
+use crate::level::Move;
 use crate::model::{Feature, Features};
 use crate::runtime::Stop;
 use portfolio::{Portfolio, Shares};
@@ -50,14 +51,15 @@ const HEAD_START: u64 = 10_000_000;
 pub(super) struct Reached {
     /// No solution has fewer moves.
     pub(super) lower_bound: usize,
+    /// The trial's work is in proportion to these.
     pub(super) positions: u64,
 }
 
 /// What a short trial of guided search has shown.
 pub(super) enum Trial {
     Answered(Outcome),
-    /// It gets further than breadth-first search does with the same work.
-    Promising,
+    /// It gets further than breadth-first search does with the same work. With its best solution.
+    Promising(Option<Vec<Move>>),
     /// It does not, so far. No solution has fewer moves than this.
     Futile(usize),
 }
@@ -75,7 +77,7 @@ pub(super) fn try_out(task: &Task, mover: &Mover, reached: Reached, memory: u64)
             if portfolio.exact().perimeter().is_some()
                 || portfolio.exact().depth() + 1 >= reached.lower_bound
             {
-                return Trial::Promising;
+                return Trial::Promising(portfolio.into_best());
             }
             let allowance =
                 their_work / if portfolio.may_drop_before(reached.lower_bound) { 4 } else { 64 };
@@ -94,18 +96,21 @@ pub(super) fn try_out(task: &Task, mover: &Mover, reached: Reached, memory: u64)
     })
 }
 
-/// Exact search. When memory runs out, `Err` hands the level back with the bound that is proved.
+/// Exact search, from a proved bound and any known solution. When memory runs out, `Err` hands the
+/// level back with the bound that is proved.
 pub(super) fn solve(
     task: &Task,
     mover: &Mover,
     lower_bound: usize,
     memory: u64,
+    best: Option<Vec<Move>>,
 ) -> Result<Outcome, usize> {
     let space = Space::new(task, mover, memory);
     let shares = Shares { beams: 4, tables: 8, memory: 15, head_start: HEAD_START };
     task.context.on_pool(|| {
         let mut portfolio =
             Portfolio::new(&space, memory, shares, lower_bound).map_err(|_| lower_bound)?;
+        portfolio.start_from(best);
         while !portfolio.is_over() {
             match if portfolio.is_stuck() { Err(Stop::Memory) } else { portfolio.advance() } {
                 Ok(()) => {}

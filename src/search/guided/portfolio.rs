@@ -95,6 +95,11 @@ impl<'a> Portfolio<'a> {
         })
     }
 
+    /// Takes over a solution that an earlier portfolio has found.
+    pub(super) fn start_from(&mut self, best: Option<Vec<Move>>) {
+        self.best = best;
+    }
+
     /// Only solutions of fewer moves than this are of use.
     fn upper_bound(&self) -> usize {
         let beyond_limit =

@@ -252,14 +252,20 @@ fn both_searches_find_the_shortest_length_within_any_limit() {
     let (options, memory, mut answered) = (Options::new().threads(1), 1 << 28, [0; 3]);
     for (seed, level) in levels(cases()).filter(|(_, level)| is_open(level)) {
         let Some(found) = explore(&level, 3000) else { continue };
-        let shortest = found.shortest.map(|moves| moves.len());
+        let shortest = found.shortest.as_ref().map(Vec::len);
         let limits = [None, shortest, shortest.and_then(|length| length.checked_sub(1))];
         let limit = limits[seed as usize / 2 % 3];
         let (level, expected) =
             (level.with_limit(limit), shortest.filter(|&it| limit.is_none_or(|limit| it <= limit)));
         let kind = seed as usize / 6 % 3;
         let outcome = match kind {
-            0 => run(&level, &options, memory, super::solve).unwrap(),
+            0 => {
+                let best = found.shortest.filter(|_| expected.is_some() && seed.is_multiple_of(5));
+                run(&level, &options, memory, |task, mover, bound, memory| {
+                    super::solve(task, mover, bound, memory, best)
+                })
+                .unwrap()
+            }
             1 => run(&level, &options, memory, super::quick),
             _ => {
                 let reached = Reached { lower_bound: expected.unwrap_or(99), positions: 20_000 };
@@ -289,7 +295,9 @@ fn short_of_memory_every_claim_is_still_true() {
         let shortest = found.shortest.map(|moves| moves.len());
         let options = Options::new().threads(1);
         let memory = 14_000 + 2000 * (seed % 8);
-        match run(&level, &options, memory, super::solve) {
+        match run(&level, &options, memory, |task, mover, bound, memory| {
+            super::solve(task, mover, bound, memory, None)
+        }) {
             Ok(outcome) => {
                 assert_eq!(length(&level, &outcome), shortest, "seed {seed}\n{level}");
                 finished += 1;

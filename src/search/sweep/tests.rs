@@ -21,7 +21,8 @@ use crate::search::{Outcome, reference, solve, solve_in, solve_quick, solve_quic
 /// own goal besides.
 fn with_pickups(seed: u64, sides: RangeInclusive<usize>) -> Option<Level> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let mut draft = random::level(seed, sides, 1..=1 + usize::from(seed % 5 == 0)).draft().clone();
+    let mut draft =
+        random::level(seed, sides, 1..=1 + usize::from(seed.is_multiple_of(5))).draft().clone();
     let goal = std::mem::replace(&mut draft.rules.goal, vec![Condition::Never]);
     draft.tiles.iter_mut().filter(|tile| **tile == Tile::Pickup).for_each(|it| *it = Tile::Floor);
     let (bare, mut passed) = (draft.clone().finish().ok()?, Vec::new());

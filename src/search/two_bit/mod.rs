@@ -109,6 +109,11 @@ impl<'a> Search<'a> {
         self.positions
     }
 
+    /// The positions at the depth that is moved next.
+    pub(super) fn width(&self) -> u64 {
+        self.by_depth[self.depth()]
+    }
+
     pub(super) fn bytes(&self) -> u64 {
         States::bytes_for(self.ranking.size()) + self.ranking.bytes() + self.layer_bytes
     }
@@ -119,7 +124,7 @@ impl<'a> Search<'a> {
         let (task, fixed_bytes) = (self.task, self.bytes() - self.layer_bytes);
         let most_threads = task.context.memory() / WORKER_SHARE / WORKER_BYTES;
         let mut run = || loop {
-            let width = self.by_depth[self.depth()];
+            let width = self.width();
             if width == 0 || task.is_at_limit(self.depth()) {
                 self.by_depth.retain(|&count| count > 0);
                 return Ok(Halt::Ended(Ending::Exhausted(std::mem::take(&mut self.by_depth))));
