@@ -262,7 +262,7 @@ fn both_searches_find_the_shortest_length_within_any_limit() {
             0 => {
                 let best = found.shortest.filter(|_| expected.is_some() && seed.is_multiple_of(5));
                 run(&level, &options, memory, |task, mover, bound, memory| {
-                    super::solve(task, mover, bound, memory, best)
+                    super::solve(task, mover, bound, memory, best.clone())
                 })
                 .unwrap()
             }
