@@ -32,7 +32,7 @@ const GROWTH_AFTER_TRIAL: u64 = 8;
 /// once a beam has found a nearly shortest solution. So its trials are longer, and come sooner.
 const BEFORE_LONG_TRIAL: usize = 1 << 25;
 const LONG_TRIAL_SCALE: u64 = 6;
-const GROWTH_AFTER_LONG_TRIAL: u64 = 3;
+const GROWTH_AFTER_LONG_TRIAL: u64 = 2;
 /// A trial's memory: the least, and the bytes for each position of breadth-first search.
 const TRIAL_MEMORY: (u64, u64) = (8 << 20, 2);
 
@@ -241,6 +241,10 @@ fn take_back(task: &Task, mover: &Mover, proved: usize) -> Result<Outcome, Unfin
 pub(super) fn quick(task: &Task, mover: &Mover) -> Result<Outcome, Unfinished> {
     let mut known = Known::for_any_solution();
     let outcome = find(task, mover, &mut known);
+    // A walk from a first try would pass for all that the whole budget can find.
+    if task.context.is_first_try() {
+        return outcome;
+    }
     Ok(known.improve(outcome.unwrap_or_else(Outcome::Unknown)))
 }
 

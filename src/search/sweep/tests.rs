@@ -154,11 +154,15 @@ fn a_level_beyond_search_has_the_same_moves_on_every_run() {
     for kernel in Kernel::available() {
         assert_eq!(solve(&level, &Options::new().threads(3).kernel(kernel)), outcome);
     }
-    let first_try = Context::first_try(&Options::new(), 8 << 20, Duration::from_secs(600));
-    let tried = solve_in(&level, &first_try);
-    assert!(
-        tried == outcome || matches!(tried, Outcome::Unknown(it) if it.cause() == Stop::Memory)
-    );
+    for (search, memory) in
+        [solve_in, solve_quick_in].iter().flat_map(|it| [(it, 1 << 21), (it, 8 << 20)])
+    {
+        let tried =
+            search(&level, &Context::first_try(&Options::new(), memory, Duration::from_secs(600)));
+        assert!(
+            tried == outcome || matches!(tried, Outcome::Unknown(it) if it.cause() == Stop::Memory)
+        );
+    }
 }
 
 #[test]
