@@ -86,7 +86,7 @@ pub fn largest(release: &Release) {
             rows.push(row(board, "solve", positions, &solved.release, &solved.ours));
         }
         // The release keeps all the memory that it wants.
-        for memory in ["512M", "128M"].into_iter().filter(|_| board == "sweep-778m") {
+        for memory in ["512M", "192M"].into_iter().filter(|_| board == "sweep-778m") {
             let mut command = tiltwise(&["count", "--json", &file, "--memory", memory]);
             let ours = best_of(1, command.args(two), None);
             assert_eq!(ours.json(), counted.release.json());

@@ -24,11 +24,23 @@ impl Bitboard {
         let can_jam = C::WINDS && course.can_jam();
         // The pieces that have entered a stop in this move.
         let mut halted = Lanes::zero();
+        let only_blocks = !self.traits.eventful && self.collision == Collision::Block;
+        if !C::WINDS && slides && only_blocks && self.stops != 0 {
+            // All that is left of the careful step is so little that it needs no fast loop beside it.
+            loop {
+                let movers = course.movers(moved.boards.pieces & !halted, moved.boards.pieces);
+                if !movers.any() {
+                    return moved;
+                }
+                course.advance(&mut moved.boards, movers);
+                halted |= course.forward(movers) & self.stops;
+            }
+        }
         loop {
             course.update(self, &mut moved);
             if slides {
                 moved.boards = course.slide(moved.boards);
-                if !self.traits.eventful && self.stops == 0 && self.collision == Collision::Block {
+                if only_blocks && self.stops == 0 {
                     return moved;
                 }
             }

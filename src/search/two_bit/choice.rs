@@ -19,7 +19,7 @@ const FEWEST_POSITIONS: usize = 1 << 15;
 /// How many more depths as wide as the last are expected. Solving may end at any of them.
 const DEPTHS_TO_COUNT: u64 = 10;
 const DEPTHS_TO_SOLVE: u64 = 4;
-/// With more ranks than this for each position, the hash table takes less memory.
+/// With more ranks than this for each position that is still to come, a new start gains nothing.
 const MOST_RANKS_EACH: u64 = 32;
 /// A shape costs about as much time as this many positions in the hash table.
 const POSITIONS_PER_SHAPE: usize = 100;
@@ -73,11 +73,10 @@ impl<'a> Choice<'a> {
             (PlacingCount::new(mover), by_shapes)
         });
         let depths = if task.aim == Aim::Count { DEPTHS_TO_COUNT } else { DEPTHS_TO_SOLVE };
-        // Only the positions still to come can repay a new start.
-        let expected = depths * search.width();
+        let to_come = depths * search.width();
         let pays = |size: u64, tables: u64| {
             // A depth that is narrower than the ranking has pages would spend its time scanning them.
-            let is_dense = size / MOST_RANKS_EACH <= expected && size / PAGE <= search.width() / 4;
+            let is_dense = size / MOST_RANKS_EACH <= to_come && size / PAGE <= search.width() / 4;
             let bytes = States::bytes_for(size).saturating_add(tables + mover.bytes());
             // Even a sparse ranking is better than the disk, which the next depths may need.
             Ok((is_dense || !context.affords(4 * search.bytes())?)
@@ -90,7 +89,7 @@ impl<'a> Choice<'a> {
             *placings = Some(count);
         }
         if let ByShapes::MoreThan(least, palette) = by_shapes
-            && let most = expected / per_shape
+            && let most = (search.positions() + to_come) / per_shape
             && most > 2 * *least
         {
             let spare = context.memory().saturating_sub(search.bytes());
