@@ -94,6 +94,9 @@ def minimise(scipy: Any, costs: list[int], rows: list[Row]) -> list[int] | None:
         costs,
         constraints=scipy.optimize.LinearConstraint(matrix, least, most),
         integrality=1,
+        # A shortest walk repeats no slide between two new pickups, and each pickup has a row.
+        # With no upper bound, the presolve of SciPy 1.17 can miss the optimum.
+        bounds=scipy.optimize.Bounds(0, len(rows)),
         options={"mip_rel_gap": 0},
     )
     if result.status not in (OPTIMAL, INFEASIBLE):
@@ -115,6 +118,9 @@ def shortest(scipy: Any, board: dict[Cell, str]) -> int | None:
     groups = [takers[cell] for cell, tile in board.items() if tile == "$"]
     if not all(groups):
         return None
+    # A pickup comes for free if every slide that takes some other pickup takes it too.
+    groups = list({frozenset(group): group for group in groups}.values())
+    groups = [it for it in groups if not any(g.keys() < it.keys() for g in groups)]
     rows: list[Row] = [(group, 1, INFINITY) for group in groups]
     rows += [(flows[cell], int(cell == start), int(cell == start)) for cell in rests]
     while counts := minimise(scipy, [1] * len(slides) + [0] * len(rests), rows):
