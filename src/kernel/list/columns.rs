@@ -54,7 +54,7 @@ impl List {
                         self.tracks.slot(Cell::new(cell as usize)) << self.colour_bits | colour_id;
                 }
             }
-            self.sort(&mut batch.tokens);
+            self.network.sort(&mut batch.tokens);
             self.write(&batch, &mut words, keys);
         }
     }

@@ -5,6 +5,7 @@
 
 mod columns;
 mod ground;
+mod sorting;
 
 use super::lanes::{self, Field, LANES, Lanes, bits_for};
 use super::lookup::Lookup;
@@ -14,6 +15,7 @@ use crate::level::{Cell, Collision, Move, Piece, Position, Tile};
 use crate::model::{Feature, Features, Goal, Model};
 use crate::runtime::Kernel;
 use ground::{Doors, Way, run_across};
+use sorting::SortingNetwork;
 
 /// The rules that `advance` and `land` carry out, by the argument of [`Tracks`]. A level is still
 /// declined if one of its rings is not like a path.
@@ -36,8 +38,7 @@ pub(super) struct List {
     pieces: usize,
     colour_bits: usize,
     token_bits: usize,
-    /// The pairs that a sorting network for all tokens compares.
-    network: Vec<(u8, u8)>,
+    network: SortingNetwork,
     spendable_cells: Vec<Cell>,
     doors: Doors,
     /// By direction.
@@ -53,20 +54,6 @@ struct Batch {
     tokens: Vec<Numbers>,
     /// 32 cells that can be used up to a number.
     spent: Vec<Numbers>,
-}
-
-/// Batcher's odd-even merge sort.
-fn sorting_network(length: usize) -> Vec<(u8, u8)> {
-    let mut pairs = Vec::new();
-    for run in (0..bits_for(length)).map(|power| 1 << power) {
-        for gap in (0..bits_for(run)).rev().map(|power| 1 << power) {
-            let starts = (gap % run..length).step_by(2 * gap).flat_map(|start| start..start + gap);
-            let is_within =
-                |&low: &usize| low + gap < length && low / (2 * run) == (low + gap) / (2 * run);
-            pairs.extend(starts.filter(is_within).map(|low| (low as u8, (low + gap) as u8)));
-        }
-    }
-    pairs
 }
 
 /// All ones where a hole, pit, edge or target with this code takes the colour id.
@@ -101,7 +88,7 @@ impl List {
         // Where no piece can go, the slot for "gone" needs no room.
         let token_bits =
             bits_for(tracks.gone() as usize - usize::from(!traits.eventful)).max(1) + colour_bits;
-        let network = sorting_network(pieces);
+        let network = SortingNetwork::new(pieces);
         Some(List {
             tracks,
             traits,
@@ -268,7 +255,7 @@ impl List {
                     marks |= swung.nonzero() & u32::from(Mark::CROSSING);
                 }
                 if self.reorders(direction) || EVENTS && (marks & u32::from(Mark::EVENT)).any() {
-                    self.sort(&mut after.tokens);
+                    self.network.sort(&mut after.tokens);
                 }
                 self.write(&after, &mut words, &mut out.keys[at * width..][..used * width]);
                 lanes::store_marks(
@@ -276,15 +263,6 @@ impl List {
                     &mut out.marks[at..][..used],
                 );
             }
-        }
-    }
-
-    #[inline(always)]
-    fn sort(&self, tokens: &mut [Numbers]) {
-        for &(low, high) in &self.network {
-            let (a, b) = (tokens[usize::from(low)], tokens[usize::from(high)]);
-            tokens[usize::from(low)] = a.zip(b, |a, b| (a as i32).min(b as i32) as u32);
-            tokens[usize::from(high)] = a.zip(b, |a, b| (a as i32).max(b as i32) as u32);
         }
     }
 
@@ -313,7 +291,7 @@ impl List {
             *ranked = rank << self.colour_bits | self.colour_id(token);
         }
         if self.reorders(direction) {
-            self.sort(ranked);
+            self.network.sort(ranked);
         }
     }
 
