@@ -32,10 +32,14 @@ mod level;
 mod model;
 #[cfg(feature = "render")]
 pub mod render;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod results;
 mod runtime;
 mod search;
-#[cfg(feature = "cli")]
-mod workbench;
+#[cfg(feature = "workbench")]
+#[doc(hidden)]
+pub mod workbench;
 
 #[cfg(fuzzing)]
 pub use format::checks::{check_levels, check_moves};

@@ -8,7 +8,7 @@ use std::fs;
 
 /// A folder may import only from those before it.
 const FOLDERS: &str =
-    "level model runtime format kernel search design gather contest render workbench cli";
+    "level model runtime format kernel search design gather contest render workbench results cli";
 
 /// The segments of a Rust path. That of a module starts with `crate`.
 type Path = Vec<String>;

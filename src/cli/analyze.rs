@@ -10,14 +10,13 @@ use std::sync::OnceLock;
 use super::budget::BudgetArgs;
 use super::destination::{self, Guard};
 use super::input::{AfterArgs, InputArgs};
-use super::output::{Object, object};
 use super::pack::{self, Body, Report};
 use super::solve::refuse_after;
 use super::{Exit, Failure, output};
-use crate::Unfinished;
-use crate::design::{self, Analysis, IdleEffort, IdlePart, PartKind};
-use crate::level::{AfterError, Condition, Level, Move, counted, letters};
+use crate::design::{self, Analysis, IdleEffort};
+use crate::level::{AfterError, Condition, Level, Move, counted};
 use crate::runtime::Context;
+use crate::{Unfinished, results};
 
 /// Past this, Graphviz takes too long and draws a tangle.
 const MOST_NODES: u64 = 5000;
@@ -124,13 +123,15 @@ impl Args {
     ) -> Report {
         let exit = if result.is_ok() { Exit::Answered } else { Exit::BudgetSpent };
         let body = match result {
-            Ok(analysis) if self.json => Body::Object(fields(&analysis).with_some("reason", loss)),
+            Ok(analysis) if self.json => {
+                Body::Object(results::analysis(&analysis).with_some("reason", loss))
+            }
             Ok(analysis) => {
                 let start =
                     loss.or((played > 0).then(|| format!("after {}", counted(played, "move"))));
                 Body::Text(text::describe(level, &analysis, start))
             }
-            Err(unfinished) if self.json => Body::Object(pack::unknown_json(&unfinished)),
+            Err(unfinished) if self.json => Body::Object(results::unknown(&unfinished)),
             Err(unfinished) => Body::Text(format!("unknown: {unfinished}\n")),
         };
         Report::new(exit, body)
@@ -149,44 +150,4 @@ fn lost_at_start(level: &Level, moves: &[Move]) -> Level {
     draft.rules.goal = vec![Condition::Left(position.pieces.len() + 1)];
     (draft.pieces, draft.par) = (position.pieces, None);
     draft.finish().expect("pieces come to rest only where they may start")
-}
-
-/// The object that `--json` prints, without the level's name.
-fn fields(analysis: &Analysis) -> Object {
-    let random = analysis.random_play();
-    let solution = object!({
-        "status": "complete",
-        "positions": analysis.positions(),
-        "depth": analysis.depth(),
-        "length": analysis.length(),
-        "moves": analysis.solution().map(letters),
-    });
-    solution.with_json("shortest_solutions", analysis.shortest_solutions_decimal()).and(object!({
-        "unique": analysis.is_unique(),
-        "dead_positions": analysis.dead_positions(),
-        "first_dead_end": analysis.first_dead_end().map(letters),
-        "traps": analysis.traps(),
-        "random_play": object!({
-            "moves": random.moves(),
-            "wins": random.wins(),
-            "loses": random.loses(),
-            "gets_stuck": random.gets_stuck(),
-            "games": random.games(),
-        }),
-        "difficulty": analysis.difficulty(),
-        "idle": Vec::from_iter(analysis.idle_parts().map(part_fields)),
-        "idle_untested": analysis.idle_untested(),
-        "by_depth": analysis.by_depth(),
-    }))
-}
-
-fn part_fields(part: IdlePart) -> Object {
-    let kind = match part.kind() {
-        PartKind::Wall => "wall",
-        PartKind::ThinWall => "thin-wall",
-        PartKind::Piece => "piece",
-    };
-    let (row, column) = part.cell();
-    object!({ "part": kind, "row": row, "column": column })
-        .with_some("side", part.side().map(|side| side.to_string()))
 }

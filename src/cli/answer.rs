@@ -1,5 +1,6 @@
 //! The `answer` command.
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
@@ -36,15 +37,15 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
 
 /// Runs `answer PROBLEM [FILE]` if that is the whole command line. Parsing flags in general takes
 /// longer than answering a board.
-pub(super) fn run_if_flagless() -> Option<Result<Exit, Failure>> {
-    let mut words = std::env::args_os().skip(1);
-    words.next().filter(|word| word == "answer")?;
+pub(super) fn run_if_flagless(words: &[OsString]) -> Option<Result<Exit, Failure>> {
+    let mut words = words.iter().skip(1);
+    words.next().filter(|&word| word == "answer")?;
     let problem = parse_problem(words.next()?.to_str()?).ok()?;
     let file = words.next();
     let is_flagless = words.next().is_none()
         && file.iter().all(|file| !file.as_encoded_bytes().starts_with(b"-"));
     is_flagless.then(interrupt::install)?;
-    Some(answer(problem, file.as_ref().map(Path::new), &EncodingArgs::default(), &Options::new()))
+    Some(answer(problem, file.map(Path::new), &EncodingArgs::default(), &Options::new()))
 }
 
 fn answer(

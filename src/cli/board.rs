@@ -106,6 +106,11 @@ pub(super) fn rows(level: &Level, position: &Position, paint: Paint) -> Vec<Stri
     rows
 }
 
+/// A position as `--steps` shows it, without colours.
+pub fn board_text(level: &Level, position: &Position) -> String {
+    rows(level, position, Paint::default()).join("\n")
+}
+
 /// A line for the characters that stand for a state, which no legend explains.
 fn state_key(level: &Level) -> Option<String> {
     let has = |wanted: fn(Tile) -> bool| level.tiles().any(|(_, tile)| wanted(tile));

@@ -29,7 +29,7 @@ const LONGEST_SAVE_PAUSE: Duration = Duration::from_secs(10);
 /// Rotations and mirror images count apart. With --out, a run that is stopped or killed goes on
 /// from its last save when the same command is given again.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tiltwise census thinkfun --kit '#=0..3,G=1..2,B=0..2'")]
+#[command(after_help = "Example:\n  tiltwise census thinkfun --kit \"#=0..3,G=1..2,B=0..2\"")]
 #[command(mut_arg("timeout", |arg| arg.help("The most time to take in all")))]
 pub(super) struct Args {
     /// marble-escape, two-coins, thinkfun, or a file with a level that may lack its pieces

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use super::budget::SearchArgs;
 use super::input::InputArgs;
-use super::output::{grouped, object};
+use super::output::grouped;
 use super::pack::{self, Body, Report};
 use super::{Exit, Failure};
 use crate::level::counted;
 use crate::search::count_in;
-use crate::{Count, Unfinished};
+use crate::{Count, Unfinished, results};
 
 const BAR_WIDTH: u64 = 40;
 
@@ -48,9 +48,7 @@ impl Args {
     fn complete(&self, count: &Count) -> Body {
         let (positions, depth, by_depth) = (count.positions(), count.depth(), count.by_depth());
         if self.json {
-            return Body::Object(
-                object!({ "status": "complete", "positions": positions, "depth": depth, "by_depth": by_depth }),
-            );
+            return Body::Object(results::count(count));
         }
         let summary = match positions {
             1 => "1 position: the start.\n".to_owned(),
@@ -65,7 +63,7 @@ impl Args {
 
     fn unknown(&self, unfinished: &Unfinished, by_depth: &[u64]) -> Body {
         if self.json {
-            return Body::Object(pack::unknown_json(unfinished).with("by_depth", &by_depth));
+            return Body::Object(results::unfinished_count(unfinished, by_depth));
         }
         let summary = format!(
             "Unknown: {unfinished}. The positions within {} of the start number {}.\n",

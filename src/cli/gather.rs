@@ -5,18 +5,16 @@ use std::path::PathBuf;
 
 use super::budget::BudgetArgs;
 use super::input::{Input, InputArgs};
-use super::output::{Object, Paint};
+use super::output::Paint;
 use super::pack::{self, Body, Report};
 use super::progress::ProgressLine;
-use super::{Exit, Failure, solve};
+use super::{Exit, Failure};
 use crate::format::Purpose;
-use crate::gather::{Gathering, Obstacle, Request, RequestError, gather};
+use crate::gather::{Gathering, Request, RequestError, gather};
 use crate::level::{Preset, counted};
+use crate::results::{self, UNCONNECTED_HINT};
 use crate::runtime::Context;
-use crate::{Level, Outcome, Stop};
-
-const UNCONNECTED_HINT: &str = "`--largest` keeps only the largest connected part. In a picture or \
-    a matrix, white or 1 is free: `--invert` swaps that.";
+use crate::{Level, Options, Outcome};
 
 /// Plan moves that bring a swarm of particles into one cell
 ///
@@ -134,42 +132,20 @@ impl Args {
         };
         let is_unknown = matches!(gathering.outcome(), Outcome::Unknown(_));
         let body = if self.json {
-            Body::Object(self.fields(level, &gathering))
+            Body::Object(results::gathering(level, &gathering, &self.request(), context.options()))
         } else {
-            Body::Text(self.text(level, &gathering))
+            Body::Text(self.text(level, &gathering, context.options()))
         };
         Report::new(if is_unknown { Exit::BudgetSpent } else { Exit::Answered }, body)
     }
 
-    fn fields(&self, level: &Level, gathering: &Gathering) -> Object {
-        let (outcome, obstacle) = (gathering.outcome(), gathering.obstacle());
-        let reason = match outcome {
-            Outcome::Unknown(unfinished) => Some(self.reason(unfinished.cause())),
-            _ => obstacle.map(Obstacle::to_string),
-        };
-        let is_unconnected = obstacle.is_some_and(Obstacle::is_unconnected);
-        solve::outcome_fields(level, outcome)
-            .with("particles", &level.pieces().len())
-            .with_some("reason", reason)
-            .with_some("hint", is_unconnected.then_some(UNCONNECTED_HINT))
-            .with_some("cells", obstacle.and_then(Obstacle::cells))
-    }
-
-    fn reason(&self, cause: Stop) -> String {
-        match (cause, self.effort, self.budget.timeout) {
-            (Stop::Timeout, Some(_), None) => "the effort ran out".to_owned(),
-            (Stop::Timeout, Some(_), Some(_)) => "the time or the effort ran out".to_owned(),
-            _ => cause.to_string(),
-        }
-    }
-
-    fn text(&self, level: &Level, gathering: &Gathering) -> String {
+    fn text(&self, level: &Level, gathering: &Gathering, options: &Options) -> String {
         match (gathering.outcome(), gathering.obstacle()) {
             (Outcome::Solved(plan), _) => {
                 let particles = counted(level.pieces().len(), "particle");
                 let summary =
                     format!("Gathered {particles} in {}", counted(plan.moves().len(), "move"));
-                let moves = Paint::for_stream(&io::stdout()).bold(plan);
+                let moves = Paint::for_stream(io::stdout()).bold(plan);
                 match plan.moves() {
                     [] => format!("{summary}: the goal holds at the start.\n"),
                     _ if plan.is_optimal() => format!("{summary}, the fewest possible:\n{moves}\n"),
@@ -181,7 +157,7 @@ impl Args {
             }
             (Outcome::Unknown(unfinished), _) => format!(
                 "Unknown: {} before there was a plan{}. None has fewer than {}.\n",
-                self.reason(unfinished.cause()),
+                self.request().describe_stop(unfinished.cause(), options),
                 level
                     .limit()
                     .map(|limit| format!(" within the limit of {limit}"))

@@ -1,4 +1,6 @@
 //! The `tiltwise` command: one module for each subcommand, and the parts that they share.
+//!
+//! What is public here is for the binary and `bindings/python` alone.
 
 mod allocator;
 mod analyze;
@@ -17,6 +19,7 @@ mod generate;
 mod input;
 mod interrupt;
 mod judge;
+mod licences;
 mod man;
 mod open;
 mod output;
@@ -25,16 +28,19 @@ mod play;
 mod progress;
 mod render;
 mod serve;
+mod shell;
 mod solve;
 mod template;
 mod tests;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use allocator::Allocator;
+pub use board::board_text;
 use failure::{Exit, Failure};
 
 /// An exact solver for puzzles in which one move shifts every piece.
@@ -66,6 +72,8 @@ enum Command {
     Serve(serve::Args),
     Completions(completions::Args),
     Man(man::Args),
+    #[command(alias = "licenses")]
+    Licences(licences::Args),
 }
 
 impl Command {
@@ -91,22 +99,29 @@ impl Command {
             Command::Serve(args) => serve::run(args),
             Command::Completions(args) => completions::run(args),
             Command::Man(args) => man::run(args),
+            Command::Licences(args) => licences::run(args),
         }
     }
 }
 
 /// Describing every command's flags takes longer than solving a contest board, so that is deferred.
 /// The general help needs them all.
-fn parse() -> Cli {
+fn parse(words: &[OsString]) -> Cli {
     let mut command = Cli::command();
-    if std::env::args_os().nth(1).is_none_or(|name| command.find_subcommand(name).is_none()) {
+    if words.get(1).is_none_or(|name| command.find_subcommand(name).is_none()) {
         command.build();
     }
-    Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+    Cli::from_arg_matches(&command.get_matches_from(words)).unwrap_or_else(|error| error.exit())
+}
+
+/// Runs a command line, whose first word is the program, and gives its exit code. It takes over the
+/// signals of the process, and may end it.
+pub fn run(words: &[OsString]) -> u8 {
+    let result = answer::run_if_flagless(words).unwrap_or_else(|| parse(words).command.run());
+    result.unwrap_or_else(Failure::report).code()
 }
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let result = answer::run_if_flagless().unwrap_or_else(|| parse().command.run());
-    result.unwrap_or_else(Failure::report).into()
+    run(&Vec::from_iter(std::env::args_os())).into()
 }

@@ -3,13 +3,16 @@
 mod json;
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
 use super::{Exit, Failure};
 pub(super) use crate::format::printable;
-pub(super) use json::{Object, json_line, object};
+pub(super) use crate::results::{Object, object};
+pub(super) use json::json_line;
 
 /// Colours text if its stream is a terminal that wants colour.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,12 +21,10 @@ pub(super) struct Paint {
 }
 
 impl Paint {
-    pub(super) fn for_stream(stream: &impl IsTerminal) -> Self {
-        let refused = || {
-            std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-                || std::env::var_os("TERM").is_some_and(|term| term == "dumb")
-        };
-        Paint { enabled: stream.is_terminal() && !refused() }
+    /// On Windows, this also switches the console's escape codes on. An old console that has none
+    /// gets no colour.
+    pub(super) fn for_stream(stream: impl RawStream) -> Self {
+        Paint { enabled: AutoStream::auto(stream).current_choice() == ColorChoice::AlwaysAnsi }
     }
 
     pub(super) fn is_enabled(self) -> bool {
@@ -45,7 +46,7 @@ impl Paint {
 }
 
 fn complain(label: &str, colour: AnsiColor, message: impl Display) {
-    let label = Paint::for_stream(&io::stderr()).with(colour.on_default().bold(), label);
+    let label = Paint::for_stream(io::stderr()).with(colour.on_default().bold(), label);
     let lines: Vec<String> = message.to_string().lines().map(printable).collect();
     // There is nowhere left to report a failure to write here.
     let _ = writeln!(io::stderr(), "{label}: {}", lines.join("\n"));

@@ -8,6 +8,7 @@ use super::input::{Entry, InputError, RawEntry};
 use super::output::{self, Object, Paint, object};
 use super::progress::ProgressLine;
 use super::{Exit, Failure, interrupt};
+use crate::results;
 use crate::runtime::Context;
 use crate::{Level, Options, Stop, Unfinished};
 
@@ -34,7 +35,7 @@ impl Report {
     /// For a level whose answer a budget ended before any search.
     pub(super) fn stopped(stop: Stop, json: bool) -> Self {
         let body = if json {
-            Body::Object(unknown_json(&Unfinished { cause: stop, lower_bound: 0 }))
+            Body::Object(results::unknown(&Unfinished { cause: stop, lower_bound: 0 }))
         } else {
             Body::Text(format!("Unknown: {stop}.\n"))
         };
@@ -56,11 +57,6 @@ pub(super) enum Body {
     Text(String),
 }
 
-/// The JSON for a search that a budget ended.
-pub(super) fn unknown_json(unfinished: &Unfinished) -> Object {
-    object!({ "status": "unknown", "lower_bound": unfinished.lower_bound(), "reason": unfinished.to_string() })
-}
-
 /// Prints what `answer` reports for each level, and returns the exit code of them all.
 ///
 /// The levels of a pack are first tried side by side, each on one thread and in little memory.
@@ -72,7 +68,7 @@ pub(super) fn answer_all(
     answer: impl Fn(&Level, &Context) -> Report + Sync,
 ) -> Result<Exit, Failure> {
     let mut batches = Batches::new(entries, options);
-    let layout = Layout { json, names: batches.is_pack(), paint: Paint::for_stream(&io::stdout()) };
+    let layout = Layout { json, names: batches.is_pack(), paint: Paint::for_stream(io::stdout()) };
     let mut printer = Printer::new();
     let first_try = batches.is_parallel().then(|| FirstTry::new(options));
     let attempt = |raw: RawEntry| layout.attempt(raw.parse(), first_try.as_ref(), &answer);

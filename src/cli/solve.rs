@@ -11,13 +11,13 @@ pub(super) use frames::add_frames;
 
 use super::budget::SearchArgs;
 use super::input::{AfterArgs, InputArgs};
-use super::output::{Object, Paint, object, printable};
+use super::output::{Paint, object, printable};
 use super::pack::{self, Body, Report};
 use super::{Exit, Failure, board};
 use crate::level::{AfterError, counted};
 use crate::runtime::Context;
-use crate::search;
 use crate::{Level, Move, Options, Outcome, Solution};
+use crate::{results, search};
 
 /// Enough to tell whether a contest board, or any small level, is solvable beyond its limit.
 const BEYOND_LIMIT_MEMORY: u64 = 32 << 20;
@@ -71,29 +71,13 @@ pub(super) fn limited(level: &Level, limit: Option<Limit>) -> Cow<'_, Level> {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
-    let (options, paint) = (args.budget.options()?, Paint::for_stream(&io::stdout()));
+    let (options, paint) = (args.budget.options()?, Paint::for_stream(io::stdout()));
     let input = args.input.within(&options);
     let played = args.after.moves(&input, &args.files)?;
     let options = options.holding(played.len());
     pack::answer_all(input.entries(&args.files), &options, args.json, |level, context| {
         args.answer(limited(level, args.limit), &played, context, paint)
     })
-}
-
-/// The JSON for an outcome.
-pub(super) fn outcome_fields(level: &Level, outcome: &Outcome) -> Object {
-    let fields = match outcome {
-        Outcome::Solved(solution) => object!({
-            "status": "solved",
-            "length": solution.moves().len(),
-            "moves": solution.to_string(),
-            "optimal": solution.is_optimal(),
-            "lower_bound": solution.lower_bound(),
-        }),
-        Outcome::Unsolvable => object!({ "status": "unsolvable" }),
-        Outcome::Unknown(unfinished) => pack::unknown_json(unfinished),
-    };
-    fields.with_some("limit", level.limit()).with_some("par", level.par())
 }
 
 /// Whether it is proved that the level's par is not the shortest length.
@@ -127,7 +111,7 @@ impl Args {
             if self.quick { search::solve_quick_in } else { search::solve_in }(level, context);
         let (mut steps_exit, steps) = (Exit::Answered, outcome.solution().filter(|_| self.steps));
         let body = if self.json {
-            let mut fields = outcome_fields(level, &outcome);
+            let mut fields = results::outcome(level, &outcome);
             if let Some(solution) = steps {
                 (fields, steps_exit) = add_frames(fields, level, solution.moves(), true, context);
             }

@@ -10,7 +10,7 @@ use crate::design::Template;
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub(super) struct TemplateArgs {
-    /// How many of which grid characters go on the template's floor, as in '#=0..6,G=1..2,B=3'
+    /// How many of which grid characters go on the template's floor, as in "#=0..6,G=1..2,B=3"
     /// [default: a built-in template's own, or the pieces that a file has]
     #[arg(long, value_name = "KIT", allow_hyphen_values = true)]
     kit: Option<String>,
@@ -41,7 +41,8 @@ impl TemplateArgs {
             Some(kit) => Some(Template::new(level, kit)),
             None => built_in.map(Ok).or_else(|| Template::from_pieces(&level)),
         };
-        let no_kit = format!("{name} has no pieces to place: give a kit, as in --kit '#=0..3,R=1'");
+        let no_kit =
+            format!("{name} has no pieces to place: give a kit, as in --kit \"#=0..3,R=1\"");
         let template = template.ok_or(Failure::usage(no_kit))?.map_err(Failure::usage)?;
         output::warnings(&name, &template.warnings());
         Ok((name, template))

@@ -5,20 +5,22 @@ use std::path::{Path, PathBuf};
 
 use super::gather::{self, SwarmArgs};
 use super::input::InputArgs;
-use super::output::{Paint, object, printable};
+use super::output::{Paint, printable};
 use super::pack::{self, Body, Report};
 use super::solve::{Limit, add_frames, limited, parse_limit};
 use super::{Exit, Failure, board};
 use crate::gather::verify_plan;
 use crate::runtime::Context;
-use crate::{Level, Move, Verdict};
+use crate::{Level, Move, Verdict, results};
 
 /// Check that moves win a level
 ///
 /// With `--at`, `--radius` or `--largest`, it checks a plan that `gather` made with the same flags.
 #[derive(clap::Args)]
 #[command(allow_missing_positional = true)]
-#[command(after_help = "Example:\n  tiltwise verify levels/first-steps.tilt 'right, down, right'")]
+#[command(
+    after_help = "Example:\n  tiltwise verify levels/first-steps.tilt \"right, down, right\""
+)]
 pub(super) struct Args {
     /// A level or a contest input [default: standard input]
     file: Option<PathBuf>,
@@ -90,7 +92,7 @@ impl Args {
         let (wins, reason) = (verdict.wins(), verdict.to_string());
         let mut exit = if wins { Exit::Answered } else { Exit::CheckFailed };
         if self.json {
-            let mut fields = object!({ "status": "complete", "wins": wins, "length": moves.len(), "reason": reason });
+            let mut fields = results::verdict(verdict, moves);
             if self.steps {
                 // With `--at`, a swarm that is gathered elsewhere must still move on.
                 let ends_at_win = !self.swarm.is_given();
@@ -102,7 +104,7 @@ impl Args {
         }
         let mut text = format!("{}: {}.\n", if wins { "Yes" } else { "No" }, printable(&reason));
         if self.steps {
-            let paint = Paint::for_stream(&io::stdout());
+            let paint = Paint::for_stream(io::stdout());
             exit = exit.max(board::add_steps(&mut text, level, moves, context.options(), paint));
         }
         Report::new(exit, Body::Text(text))

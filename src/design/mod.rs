@@ -13,7 +13,7 @@ mod table;
 mod template;
 
 pub use analyze::{Analysis, IdlePart, PartKind, RandomPlay, analyze, analyze_thoroughly};
-#[cfg(feature = "cli")]
+#[cfg(feature = "workbench")]
 pub(crate) use analyze::{IdleEffort, analyze_in};
 #[cfg(feature = "cli")]
 pub(crate) use census::Example;

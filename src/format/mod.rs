@@ -40,7 +40,7 @@ use std::str::FromStr;
 pub use error::{ReadError, WriteError};
 pub use moves::parse_moves;
 pub use options::{Encoding, Format, ReadOptions};
-pub use swarm::swarm;
+pub use swarm::{largest_swarm, swarm};
 pub use writers::contest::contest_text;
 pub use writers::json::json_text;
 pub use writers::pddl::{PDDL_DOMAIN, pddl_problem};
@@ -53,12 +53,13 @@ pub(crate) use split::split;
 pub(crate) use {
     bytes::{MAX_LEVEL_BYTES, ReadStop, read_whole},
     moves::read_moves,
-    names::Named,
     options::FORMAT_NAMES,
-    writers::{
-        pddl::PDDL_MARK,
-        tilt::{settings, suggestive_characters},
-    },
+    writers::pddl::PDDL_MARK,
+};
+#[cfg(feature = "workbench")]
+pub(crate) use {
+    names::Named,
+    writers::tilt::{settings, suggestive_characters},
 };
 
 use crate::level::{Level, Preset};
@@ -89,7 +90,7 @@ pub fn read_levels_with(
 
 /// Text as lines that end in line feeds, numbered as errors number them. `None` if the bytes are a
 /// picture or an array, or cannot be read as text.
-#[cfg(any(feature = "cli", test, fuzzing))]
+#[cfg(any(feature = "workbench", test, fuzzing))]
 pub(crate) fn decode_text(bytes: &[u8], options: ReadOptions) -> Option<String> {
     if readers::maze::binary_format(bytes).is_some() {
         return None;

@@ -45,8 +45,17 @@ pub(super) fn fill_within(draft: &mut Draft, options: ReadOptions) -> Result<(),
 /// `par` stay only if the game is the same. The swarm's [warnings](Level::warnings) name what was
 /// set aside.
 pub fn swarm(level: &Level) -> Level {
+    swarm_with(level, ReadOptions::default())
+}
+
+/// Like [`swarm`], but it keeps only the largest connected part of the maze, and walls up the rest.
+pub fn largest_swarm(level: &Level) -> Level {
+    swarm_with(level, ReadOptions { largest: true, ..ReadOptions::default() })
+}
+
+fn swarm_with(level: &Level, options: ReadOptions) -> Level {
     let mut draft = level.draft().clone();
-    prepare(&mut draft, ReadOptions::default()).expect("there is no memory limit");
+    prepare(&mut draft, options).expect("there is no memory limit");
     draft.finish().expect("every piece keeps its cell, and ground that holds it")
 }
 

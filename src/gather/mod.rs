@@ -37,7 +37,7 @@ mod tests;
 mod verify;
 
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use crate::format::swarm;
 pub use obstacle::Obstacle;
@@ -46,7 +46,7 @@ pub(crate) use verify::verify_plan;
 
 use crate::level::{Level, Move};
 use crate::model::{Feature, Features};
-use crate::runtime::{Context, Options, Stop};
+use crate::runtime::{Context, Instant, Options, Stop};
 use crate::search::{Outcome, Solution, Unfinished};
 use instance::{Instance, Objective};
 use maze::Maze;

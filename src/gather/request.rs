@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::level::{Level, Move, Tile};
+use crate::runtime::{Options, Stop};
 use crate::search::Solution;
 
 type Observer = Arc<dyn Fn(&Solution) + Send + Sync>;
@@ -56,6 +57,16 @@ impl Request {
     pub fn on_plan(mut self, observer: impl Fn(&Solution) + Send + Sync + 'static) -> Self {
         self.observer = Some(Arc::new(observer));
         self
+    }
+
+    /// Why there is no plan yet. The planner stops in the same way for spent effort and spent time.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only results put it in words"))]
+    pub(crate) fn describe_stop(&self, cause: Stop, options: &Options) -> String {
+        match (cause, self.effort, options.timeout) {
+            (Stop::Timeout, Some(_), None) => "the effort ran out".to_owned(),
+            (Stop::Timeout, Some(_), Some(_)) => "the time or the effort ran out".to_owned(),
+            _ => cause.to_string(),
+        }
     }
 
     /// The cell to gather at: the request's, or else the level's target.

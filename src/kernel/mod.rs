@@ -25,7 +25,7 @@ pub(crate) use bytes::bytes_equal;
 pub(crate) use codec::ColumnCodec;
 pub(crate) use columns::PieceColumns;
 pub(crate) use mover::Mover;
-pub(crate) use pages::{AtomicPages, GROWS_IN_PLACE, Pages};
+pub(crate) use pages::{AtomicPages, GROWS_IN_PLACE, Pages, UNTOUCHED_IS_FREE};
 pub(crate) use placings::{PlacingCount, Placings};
 pub(crate) use shuffle::{PortableShuffle, Shuffle, VectorShuffle};
 pub(crate) use successors::{Mark, Successors};

@@ -54,20 +54,25 @@ pub use error::RenderError;
 pub use picture::Picture;
 pub use style::{FileType, Style};
 pub use theme::Theme;
+#[cfg(feature = "workbench")]
+pub(crate) use {
+    board::Board,
+    canvas::Canvas,
+    ground::{CELL, MARGIN, centre},
+    motion::{Motion, Pace},
+    replay::{AnimatedTurn, Ending, turns},
+    sprites::{Looks, icon},
+    words::{describe_ending, describe_goal, describe_rules, direction_name},
+};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    board::{Board, MOST_CELLS},
-    canvas::Canvas,
+    board::MOST_CELLS,
     edges::{Brink, brink},
-    ground::{CELL, MARGIN, centre},
     items::shown as shown_items,
     lettering::can_draw,
-    motion::{Motion, Pace},
     names::NameLook,
-    replay::{AnimatedTurn, Ending, GridPoint, grid_point, turns},
+    replay::{GridPoint, grid_point},
     sheet::{Exercise, render_sheet},
-    sprites::{Looks, icon},
     style::FACTORS,
     theme::{ColourLook, Emblem, GEM, Palette, Rgb},
-    words::{describe_ending, describe_goal, describe_rules, direction_name},
 };

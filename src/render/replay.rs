@@ -84,7 +84,7 @@ impl AnimatedTurn {
     }
 
     /// Whether the move did nothing at all. A game does not count such a move.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "workbench")]
     pub(crate) fn is_idle(&self) -> bool {
         self.before == self.after
     }

@@ -165,7 +165,7 @@ pub(super) fn arrow(direction: Move, colour: Rgb) -> String {
 }
 
 /// One cell on its own, around the origin, for an editor's brushes.
-#[cfg(feature = "cli")]
+#[cfg(feature = "workbench")]
 pub(crate) fn icon(canvas: &Canvas, looks: &Looks, symbol: crate::level::Symbol) -> String {
     let palette = canvas.palette;
     let paint = match symbol.tile {

@@ -93,7 +93,7 @@ fn goal_sentence(level: &Level) -> String {
 }
 
 /// How the pieces move, as a sentence.
-#[cfg(feature = "cli")]
+#[cfg(feature = "workbench")]
 pub(crate) fn describe_rules(level: &Level) -> String {
     let rules = level.rules();
     let motion = match rules.motion {

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Kernel, Options, Progress, Stop};
+use super::{Instant, Kernel, Options, Progress, Stop};
 
 /// Any call may take this much without asking. Finding the default budget takes longer than most
 /// small searches do.
@@ -54,7 +54,7 @@ impl Context {
     /// `memory` bytes, no disk and at most `time`. If that is too little, the caller runs the job
     /// again with its whole budget. Both runs must give the same answer, so a first try stops where
     /// another call would fall back on a method that needs less memory.
-    #[cfg(any(feature = "cli", test))]
+    #[cfg(any(feature = "workbench", test))]
     pub(crate) fn first_try(options: &Options, memory: u64, time: Duration) -> Self {
         let mut options = options.clone().threads(1).memory(memory).disk(0).timeout_at_most(time);
         (options.held, options.housekeeping) = (0, None);

@@ -1,6 +1,7 @@
-//! The cores and the memory that this process may count on.
+//! The cores, the memory and the disk space that this process may count on.
 
-use std::sync::OnceLock;
+use std::path::Path;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 const MEMORY_IF_UNKNOWN: u64 = 2 << 30;
 const ADDRESS_STEP: u64 = 8 << 20;
@@ -10,22 +11,47 @@ pub(super) fn cores() -> usize {
     *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
-/// Three quarters of what was free when it was first asked for.
+/// Each is measured at its first need and then kept. Measuring is slow, and the memory that a command
+/// has taken since is already part of its budget.
+static SPARE_MEMORY: Mutex<Option<u64>> = Mutex::new(None);
+static ADDRESS_ROOM: Mutex<Option<Option<u64>>> = Mutex::new(None);
+
+fn kept<T: Copy>(slot: &Mutex<Option<T>>, measure: impl FnOnce() -> T) -> T {
+    *slot.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(measure)
+}
+
+/// For a host that lives long and fills memory of its own between calls, such as Python.
+#[cfg(feature = "cli")]
+pub(crate) fn measure_again() {
+    *SPARE_MEMORY.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    *ADDRESS_ROOM.lock().unwrap_or_else(PoisonError::into_inner) = None;
+}
+
+/// Three quarters of what is free.
 pub(super) fn spare_memory() -> u64 {
-    static SPARE: OnceLock<u64> = OnceLock::new();
-    *SPARE.get_or_init(|| free_memory().map_or(MEMORY_IF_UNKNOWN, |free| free / 4 * 3))
+    kept(&SPARE_MEMORY, || free_memory().map_or(MEMORY_IF_UNKNOWN, |free| free / 4 * 3))
 }
 
 /// Half of what `ulimit -v` leaves, if it is set. The other half is for what is reserved and never
 /// used, such as threads' stacks and the spare ends of arrays.
 pub(crate) fn address_room() -> Option<u64> {
-    static ROOM: OnceLock<Option<u64>> = OnceLock::new();
-    *ROOM.get_or_init(|| {
+    kept(&ADDRESS_ROOM, || {
         let limit = field(&read_file, "/proc/self/limits", "Max address space")?;
         let mapped = field(&read_file, "/proc/self/status", "VmSize:").unwrap_or(0) << 10;
         // Whole steps keep the budget, and so the answer, the same from run to run.
         Some(limit.saturating_sub(mapped.next_multiple_of(ADDRESS_STEP)) / 2)
     })
+}
+
+/// The bytes that are free in a folder.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn free_space(folder: &Path) -> Option<u64> {
+    fs4::available_space(folder).ok()
+}
+
+#[cfg(target_family = "wasm")]
+pub(crate) fn free_space(_: &Path) -> Option<u64> {
+    None
 }
 
 fn read_file(path: &str) -> Option<String> {
@@ -43,7 +69,12 @@ fn free_memory() -> Option<u64> {
     free_on_linux(&read_file)
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_family = "wasm")]
+fn free_memory() -> Option<u64> {
+    None
+}
+
+#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 fn free_memory() -> Option<u64> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();

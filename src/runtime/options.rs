@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Kernel, Progress, machine};
+use super::{Instant, Kernel, Progress, machine};
 
 /// The code, stacks and buffers of the process, which count towards the budget too. Linux may map
 /// nearly all of the program's file at once, if that lies in its cache in large pieces.
@@ -135,7 +135,7 @@ impl Options {
     }
 
     /// The same budgets, with this timeout unless their own is shorter.
-    #[cfg(any(feature = "cli", test))]
+    #[cfg(any(feature = "workbench", test))]
     pub(crate) fn timeout_at_most(self, most: Duration) -> Self {
         let timeout = self.timeout.map_or(most, |own| own.min(most));
         self.timeout(timeout)

@@ -1,11 +1,11 @@
 //! Solutions to show, and hints for a player.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::gather::{self, Request, RequestError};
 use crate::level::{Level, Move, counted};
 use crate::render;
-use crate::runtime::{Context, Options, Stop};
+use crate::runtime::{Context, Instant, Options, Stop};
 use crate::search::{self, Outcome};
 
 /// With more particles than this, an exact search is hopeless.

@@ -22,8 +22,9 @@ pub(crate) struct Job<'a> {
     pub(crate) notify: &'a dyn Fn(Vec<u8>),
 }
 
+/// Why a call has no reply.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum CallError {
+pub enum CallError {
     /// The text is for the page's user.
     #[error("{0}")]
     Refused(String),

@@ -16,6 +16,7 @@ const MAZES: [&str; 3] = [
     include_str!("../../levels/mazes/network.tilt"),
 ];
 
+#[derive(Default)]
 pub(crate) struct Pack {
     /// What the page's menu calls it. [`BUILT_IN_PACK`] has none, as the menu always lists that.
     pub(crate) name: Option<String>,
@@ -28,6 +29,11 @@ pub(crate) struct Pack {
 
 pub(super) fn menu_entry(level: &Level) -> Value {
     json!({ "title": level.title(), "text": level.to_string() })
+}
+
+/// The JSON that the page starts with when no file is opened.
+pub fn opening() -> Vec<u8> {
+    Pack::default().opening()
 }
 
 impl Pack {

@@ -23,17 +23,25 @@ pub(super) struct Request {
 pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
     // The analysis ignores the limit. The page compares the par with it.
     let level = job.level(&request.text)?.with_limit(None);
-    let unfinished = |cause: Stop, par| json!({ "par": par, "unfinished": cause.to_string() });
-    let mut par = Value::Null;
+    let unfinished = |cause: Stop, mut known: Value| {
+        known["unfinished"] = cause.to_string().into();
+        known
+    };
+    let mut known = json!({ "par": null });
     if !job.context.is_first_try() {
-        // The par alone is much cheaper, so it is found and sent first.
+        // The par and the count take far less time and memory, so they are found and sent first.
         let outcome = search::solve_in(&level, &job.context);
         if let Outcome::Unknown(stopped) = outcome {
-            let par = json!({ "status": "unknown", "atLeast": stopped.lower_bound() });
-            return Ok(unfinished(stopped.cause(), par));
+            known["par"] = json!({ "status": "unknown", "atLeast": stopped.lower_bound() });
+            return Ok(unfinished(stopped.cause(), known));
         }
-        par = proved_par(outcome.solution().map(Solution::moves));
-        (job.notify)(json_line(&json!({ "par": par })));
+        known["par"] = proved_par(outcome.solution().map(Solution::moves));
+        (job.notify)(json_line(&known));
+        match search::count_in(&level, &job.context) {
+            Ok(count) => known["count"] = count.positions().into(),
+            Err((stopped, _)) => return Ok(unfinished(stopped.cause(), known)),
+        }
+        (job.notify)(json_line(&known));
     }
     match design::analyze_in(&level, IdleEffort::Bounded, &job.context) {
         Ok(analysis) => {
@@ -43,7 +51,7 @@ pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
         }
         // A second try is no use for a swarm: no budget is enough to visit all its positions.
         Err(stopped) if !job.context.is_first_try() || advice::is_swarm(&level) => {
-            Ok(unfinished(stopped.cause(), par))
+            Ok(unfinished(stopped.cause(), known))
         }
         Err(_) => Err(CallError::NeedsFullBudget),
     }

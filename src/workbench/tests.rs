@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{CALLS, CallError, Effort, JSON_LINES, Job, Reply, call};
+use super::calls::{CALLS, Effort, JSON_LINES, Reply, call};
+use super::job::{CallError, Job};
 use crate::runtime::{Context, Options};
 
 /// The result of a call, and the lines that it sent first.
@@ -31,8 +32,10 @@ fn every_listed_call_is_answered_and_no_other() {
     }
     assert!(matches!(ask("opened", &request, whole_budget()).0, Err(CallError::Refused(_))));
     let (_, lines) = ask("study", &request, whole_budget());
-    let par = json!({ "par": { "status": "solved", "moves": "R" } });
-    assert_eq!(serde_json::from_slice::<Value>(&lines).unwrap(), par);
+    let lines = serde_json::Deserializer::from_slice(&lines).into_iter().map(Result::unwrap);
+    let par = json!({ "status": "solved", "moves": "R" });
+    let expected = [json!({ "par": par }), json!({ "par": par, "count": 2 })];
+    assert_eq!(lines.collect::<Vec<Value>>(), expected);
 }
 
 #[test]

@@ -80,7 +80,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     drop((line, runner, program, catcher));
 
     let report = Report { suite: &suite, judgement: &judgement, limits, seed: args.seed };
-    let paint = Paint::for_stream(&io::stdout());
+    let paint = Paint::for_stream(io::stdout());
     output::print(if args.json { output::json_line(&report.json()) } else { report.text(paint) })?;
     Ok(match judgement.finding {
         Finding::Accepted => Exit::Answered,

@@ -16,7 +16,7 @@ pub(super) enum ColourDepth {
 
 impl ColourDepth {
     pub(super) fn for_this_terminal() -> Self {
-        if !Paint::for_stream(&std::io::stdout()).is_enabled() {
+        if !Paint::for_stream(std::io::stdout()).is_enabled() {
             ColourDepth::None
         } else if env::var("COLORTERM").is_ok_and(|kind| kind == "truecolor" || kind == "24bit") {
             ColourDepth::Full

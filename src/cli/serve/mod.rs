@@ -43,10 +43,10 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     allocator::be_frugal();
     let scheduler = Scheduler::new(args.budget.options()).map_err(Failure::usage)?;
-    let mut input = args.input.within(&Options::new()).up_to(scheduler.most_cells);
+    let mut input = args.input.within(&Options::new()).up_to(scheduler.host.most_cells());
     input.options = input.options.memory(scheduler.pack_bytes as u64);
     let opening = open::pack(args.file.as_deref(), &input)?.opening();
-    let (lifetime, router) = (scheduler.timeout, routes::router(scheduler, opening.into()));
+    let (lifetime, router) = (scheduler.host.timeout, routes::router(scheduler, opening.into()));
     let listener = listen(args.port)?;
     let broken = |error: io::Error| Failure::usage(format_args!("cannot serve: {error}"));
     let runtime =

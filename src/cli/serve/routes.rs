@@ -1,8 +1,7 @@
 //! A route for each call of the workbench. They are private to the page, and may change.
 
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use axum::Router;
 use axum::body::{Body, Bytes};
@@ -14,12 +13,9 @@ use serde_json::json;
 use tokio::sync::mpsc;
 
 use super::error::HttpError;
-use super::scheduler::{Queue, Scheduler};
+use super::scheduler::Scheduler;
 use super::{assets, guard};
-use crate::runtime::{Context, Options};
-use crate::workbench::{self, CallError, Effort, JSON, JSON_LINES, Job};
-
-const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+use crate::workbench::{self, CallError, Effort, JSON, JSON_LINES, Queue};
 
 type Shared = Arc<Scheduler>;
 
@@ -45,12 +41,8 @@ fn whole(name: &'static str, queue: Queue) -> MethodRouter<Shared> {
     post(async move |State(scheduler): State<Shared>, body: Body| {
         let (body, shared) = (scheduler.bodies.receive(body).await?, scheduler.clone());
         let work = move |options| {
-            let job = Job {
-                context: Context::new(&options),
-                most_cells: shared.most_cells,
-                notify: &drop,
-            };
-            let reply = workbench::call(name, &body, &job).map_err(HttpError::unprocessable)?;
+            let reply = shared.host.call((name, &body), queue, options, drop);
+            let reply = reply.map_err(HttpError::unprocessable)?;
             Ok(([(CONTENT_TYPE, reply.content_type)], shared.bodies.send(reply.bytes)?))
         };
         scheduler.run(queue, scheduler.deadline(), work).await
@@ -95,19 +87,11 @@ async fn search(
     let deadline = scheduler.deadline();
     for queue in [Queue::FirstTry, Queue::Long] {
         let (shared, body, own_notify) = (scheduler.clone(), body.clone(), notify.clone());
-        let work = move |options: Options| {
-            // A first try reports no progress, since its figures would soon start again from zero.
-            let context = if queue == Queue::FirstTry {
-                Context::first_try(&options, options.memory_budget(), shared.timeout)
-            } else {
-                Context::new(&with_progress(options, own_notify.clone()))
-            };
-            let job = Job { context, most_cells: shared.most_cells, notify: &own_notify };
-            match workbench::call(name, &body, &job) {
-                Ok(reply) => shared.bodies.send(reply.bytes).map(Some),
-                Err(CallError::NeedsFullBudget) => Ok(None),
-                Err(refused) => Err(HttpError::unprocessable(refused)),
-            }
+        let work = move |options| match shared.host.call((name, &body), queue, options, own_notify)
+        {
+            Ok(reply) => shared.bodies.send(reply.bytes).map(Some),
+            Err(CallError::NeedsFullBudget) => Ok(None),
+            Err(refused) => Err(HttpError::unprocessable(refused)),
         };
         if let Some(reply) = scheduler.run(queue, deadline, work).await? {
             return Ok(reply);
@@ -115,15 +99,4 @@ async fn search(
         notify(b"{\"waiting\":true}\n".to_vec());
     }
     Err(HttpError::busy())
-}
-
-fn with_progress(options: Options, notify: impl Fn(Vec<u8>) + Send + Sync + 'static) -> Options {
-    let last = Mutex::new(Instant::now());
-    options.on_progress(move |progress| {
-        let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
-        if last.elapsed() >= PROGRESS_EVERY {
-            *last = Instant::now();
-            notify(workbench::progress_line(progress));
-        }
-    })
 }

@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::output::object;
+use super::shell::Shell;
 use super::{Exit, Failure, destination, output};
 use crate::contest::{Case, Problem, Suite};
 
@@ -17,7 +18,8 @@ const CHECKER_NAME: &str = "check";
 /// Write the judge's tests as files, for `oj test` or as a Kattis problem package
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  tiltwise tests 13460 --out test && oj test -c 'python3 mine.py'
+  tiltwise tests 13460 --out test
+  oj test -c \"python3 mine.py\"
   tiltwise tests 15644 --package --out marbles")]
 pub(super) struct Args {
     /// 13459, 13460, 15644, 15653 or 16197
@@ -71,14 +73,16 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
 }
 
 fn next_step(args: &Args) -> String {
-    let quoted =
-        |text: &str| shlex::try_quote(text).map_or_else(|_| "DIR".to_owned(), String::from);
-    let path = |path: &Path| quoted(&path.to_string_lossy());
-    let folder = path(&args.out);
+    let shell = Shell::of_user();
+    let folder = shell.quote(&args.out.to_string_lossy());
     output::printable(&if args.package {
         format!("To check the package: verifyproblem {folder}")
     } else if args.problem == Problem::MarbleEscape3 {
-        let checker = quoted(&format!("python3 {}", path(&args.out.join(CHECKER_NAME))));
+        // `oj` splits the checker's command as the system does, whatever the user's shell.
+        let (python, system) =
+            if cfg!(windows) { ("python", Shell::Cmd) } else { ("python3", Shell::Posix) };
+        let script = system.quote(&args.out.join(CHECKER_NAME).to_string_lossy());
+        let checker = shell.quote(&format!("{python} {script}"));
         format!("To run them: oj test -d {folder} --judge-command {checker} -c COMMAND")
     } else {
         format!("To run them: oj test -d {folder} -c COMMAND")

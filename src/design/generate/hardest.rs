@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::climb::{Climb, Scorer};
 use super::{DEFAULT_TIME, Generated, Generator, KeyedLevel, restarts};
@@ -12,7 +12,7 @@ use crate::design::jobs;
 use crate::design::retrograde::{Filter, Histogram, Solver};
 use crate::design::template::Layouts;
 use crate::level::Level;
-use crate::runtime::{Context, Stop};
+use crate::runtime::{Context, Instant, Stop};
 
 /// The share of the time after which enumeration is given up if it is too slow.
 const ENUMERATION_GRACE: f64 = 0.03;

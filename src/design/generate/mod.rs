@@ -10,13 +10,13 @@ mod tests;
 
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::graph::check_par;
 use super::retrograde::Filter;
 use super::template::Template;
 use crate::level::{Level, Symmetry};
-use crate::runtime::{Context, Options, Stop};
+use crate::runtime::{Context, Instant, Options, Stop};
 
 /// Without a timeout: how long the hardest are sought, or else how long the next level may take.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);

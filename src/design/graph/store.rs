@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::Pod;
 
-use crate::kernel::Pages;
+use crate::kernel::{Pages, UNTOUCHED_IS_FREE};
 use crate::runtime::{Stop, prefetch};
 
 /// Below this size an array stays on the heap, where it costs no call to the system.
@@ -16,7 +16,7 @@ pub(super) fn resident(bytes: usize) -> usize {
     if bytes > SMALL_BYTES { bytes.next_multiple_of(HUGE_PAGE_BYTES) } else { bytes }
 }
 
-/// A zeroed array. Once large, it reserves address space for its greatest length.
+/// A zeroed array. Once large, it reserves address space for its greatest length, where that is free.
 pub(super) struct Growing<T> {
     small: Vec<T>,
     large: Option<Pages<T>>,
@@ -31,7 +31,7 @@ impl<T: Pod> Growing<T> {
 
     /// Items that a shorter length has cut off must not have been written.
     pub(super) fn set_length(&mut self, length: usize) -> Result<(), Stop> {
-        if self.large.is_none() && length * size_of::<T>() > SMALL_BYTES {
+        if UNTOUCHED_IS_FREE && self.large.is_none() && length * size_of::<T>() > SMALL_BYTES {
             // The system may refuse that much address space, though a smaller array would do.
             let halved = |&items: &usize| Some(items / 2).filter(|&half| half >= length);
             let mut sizes = std::iter::successors(Some(self.most.max(length)), halved);
@@ -43,7 +43,11 @@ impl<T: Pod> Growing<T> {
         match &self.large {
             Some(pages) if length > pages.len() => return Err(Stop::Memory),
             Some(_) => {}
-            None => self.small.resize(length, T::zeroed()),
+            None => {
+                let more = length.saturating_sub(self.small.len());
+                self.small.try_reserve(more).map_err(|_| Stop::Memory)?;
+                self.small.resize(length, T::zeroed());
+            }
         }
         self.length = length;
         Ok(())

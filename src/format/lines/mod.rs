@@ -8,6 +8,6 @@ pub(super) use line::{
     Kind, Line, SEPARATORS, UNDECODABLE, characters, clean_text, first_word, is_normal,
     is_number_row, is_padding, legend_parts, number, words,
 };
-#[cfg(any(feature = "cli", test, fuzzing))]
+#[cfg(any(feature = "workbench", test, fuzzing))]
 pub(super) use text::is_binary;
 pub(super) use text::{Findings, Text};

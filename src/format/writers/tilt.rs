@@ -116,7 +116,7 @@ fn nearest_preset(rules: &Rules) -> Option<Preset> {
 
 /// The `.tilt` words for `rules` (empty unless a preset matches exactly), `motion`, `edge`,
 /// `collision` and `goal`.
-#[cfg(any(feature = "cli", test, fuzzing))]
+#[cfg(any(feature = "workbench", test, fuzzing))]
 pub(crate) fn settings(level: &Level) -> Vec<(&'static str, String)> {
     let rules = level.rules();
     let preset = nearest_preset(rules).filter(|preset| preset.rules().motion == rules.motion);

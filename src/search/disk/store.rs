@@ -5,7 +5,7 @@ use std::fs::File;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::codec;
-use crate::runtime::{Options, Stop};
+use crate::runtime::{Options, Stop, free_space};
 
 /// The words of an extent's records, unless one record has more.
 pub(super) const EXTENT_WORDS: usize = 4096;
@@ -44,9 +44,13 @@ fn allocated_for(bytes: u32) -> u64 {
 impl Store {
     /// The lists of extents may take about `index_bytes` of memory.
     pub(super) fn open(options: &Options, index_bytes: u64) -> Result<Self, Stop> {
+        if cfg!(target_family = "wasm") {
+            // A browser has no files, and `temp_dir` panics there.
+            return Err(Stop::Memory);
+        }
         let folder = options.scratch.clone().unwrap_or_else(std::env::temp_dir);
-        let half_of_free = || fs4::available_space(&folder).map(|free| free / 2);
-        let most_bytes = options.disk.map_or_else(half_of_free, Ok).map_err(|_| Stop::Disk)?;
+        let half_of_free = || free_space(&folder).map(|free| free / 2);
+        let most_bytes = options.disk.or_else(half_of_free).ok_or(Stop::Disk)?;
         let file = tempfile::tempfile_in(&folder).map_err(|_| Stop::Disk)?;
         let most_extents = index_bytes / (2 * size_of::<Extent>() as u64);
         Ok(Store {

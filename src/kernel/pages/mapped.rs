@@ -1,4 +1,4 @@
-//! Large zeroed arrays, on huge pages where the system has them.
+//! Arrays that the operating system maps, on huge pages where it has them.
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
@@ -8,9 +8,6 @@ use bytemuck::Pod;
 use memmap2::{MmapMut, MmapRaw};
 
 use crate::runtime::Stop;
-
-/// Whether [`Pages::grow`] copies nothing. Elsewhere the old and the new array exist side by side.
-pub(crate) const GROWS_IN_PLACE: bool = cfg!(target_os = "linux");
 
 /// An array straight from the system: untouched parts cost no memory, and a drop gives all back.
 pub(crate) struct Pages<T> {

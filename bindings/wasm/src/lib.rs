@@ -1,0 +1,38 @@
+//! The workbench's calls for a web worker. `web/single/worker.js` is the other side.
+
+use tiltwise::Options;
+use tiltwise::workbench::{self, CallError, Host, Queue};
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+
+#[wasm_bindgen]
+extern "C" {
+    /// Sends a line of JSON to the page ahead of the reply.
+    #[wasm_bindgen(js_name = notifyPage)]
+    fn notify_page(line: Vec<u8>);
+}
+
+/// Answers one request, in a page that has `memory` bytes for all its workers. There is no reply if
+/// a first try did not suffice.
+#[wasm_bindgen]
+pub fn call(
+    name: &str,
+    request: &[u8],
+    queue: &str,
+    memory: f64,
+) -> Result<Option<Vec<u8>>, JsError> {
+    if name == "opening" {
+        return Ok(Some(workbench::opening()));
+    }
+    let queue = match queue {
+        "quick" => Queue::Quick,
+        "first try" => Queue::FirstTry,
+        "long" => Queue::Long,
+        _ => return Err(JsError::new("there is no such queue")),
+    };
+    let host = Host::new(Options::new().threads(1).memory(memory as u64));
+    match host.call((name, request), queue, host.options(queue), notify_page) {
+        Ok(reply) => Ok(Some(reply.bytes)),
+        Err(CallError::NeedsFullBudget) => Ok(None),
+        Err(refused) => Err(refused.into()),
+    }
+}

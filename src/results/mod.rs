@@ -1,0 +1,14 @@
+//! Results as the fields of `--json`, which the command and the Python package share.
+//!
+//! What is public here is for `bindings/python` alone, and any release may change it.
+
+mod call;
+mod fields;
+mod object;
+
+pub use call::Call;
+pub(crate) use fields::{
+    UNCONNECTED_HINT, analysis, count, gathering, outcome, unfinished_count, unknown, verdict,
+};
+pub use object::Object;
+pub(crate) use object::object;
