@@ -25,7 +25,8 @@ pub(super) struct Args {
     budget: BudgetArgs,
 }
 
-pub(super) fn parse_problem(number: &str) -> Result<Problem, String> {
+/// The problem with this number, or a message that lists them.
+pub fn parse_problem(number: &str) -> Result<Problem, String> {
     let all = || Problem::ALL.map(|problem| problem.to_string()).join(", ");
     let problem = number.parse().ok().and_then(Problem::from_number);
     problem.ok_or_else(|| format!("the problems are {}", all()))

@@ -40,6 +40,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use allocator::Allocator;
+pub use answer::parse_problem;
 pub use board::board_text;
 use failure::{Exit, Failure};
 

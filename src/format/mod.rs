@@ -54,13 +54,10 @@ pub(crate) use {
     bytes::{MAX_LEVEL_BYTES, ReadStop, read_whole},
     moves::read_moves,
     options::FORMAT_NAMES,
-    writers::pddl::PDDL_MARK,
+    writers::{pddl::PDDL_MARK, tilt::suggestive_characters},
 };
 #[cfg(feature = "workbench")]
-pub(crate) use {
-    names::Named,
-    writers::tilt::{settings, suggestive_characters},
-};
+pub(crate) use {names::Named, writers::tilt::settings};
 
 use crate::level::{Level, Preset};
 use readers::{Board, contest};

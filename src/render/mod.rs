@@ -58,8 +58,10 @@ pub use theme::Theme;
 pub(crate) use {
     board::Board,
     canvas::Canvas,
+    edges::{Brink, brink},
     ground::{CELL, MARGIN, centre},
     motion::{Motion, Pace},
+    names::NameLook,
     replay::{AnimatedTurn, Ending, turns},
     sprites::{Looks, icon},
     words::{describe_ending, describe_goal, describe_rules, direction_name},
@@ -67,10 +69,8 @@ pub(crate) use {
 #[cfg(feature = "cli")]
 pub(crate) use {
     board::MOST_CELLS,
-    edges::{Brink, brink},
     items::shown as shown_items,
     lettering::can_draw,
-    names::NameLook,
     replay::{GridPoint, grid_point},
     sheet::{Exercise, render_sheet},
     style::FACTORS,

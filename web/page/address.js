@@ -3,7 +3,7 @@
 // Version 1: #v=1&level=TEXT[&moves=LDR][&mode=edit], where TEXT is UTF-8, compressed with raw
 // deflate (RFC 1951), in base64url without padding.
 
-import { Queue } from "./dom.js";
+import { Queue, fromBase64 } from "./dom.js";
 
 /** @typedef {{ text: string, moves: string, mode: "play" | "edit" }} Place */
 
@@ -21,8 +21,7 @@ async function pack(text) {
 
 /** @param {string} packed */
 async function unpack(packed) {
-  const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
-  const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
+  const bytes = fromBase64(packed.replaceAll("-", "+").replaceAll("_", "/"));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
   const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
   let text = "";
@@ -33,8 +32,8 @@ async function unpack(packed) {
   return text;
 }
 
-/** The part after `#`, if the text is a link to a level, on whatever port. @param {string} text */
-export const fragmentOf = (text) => /^\s*https?:\/\/\S*?#(v=\S+)\s*$/.exec(text)?.[1];
+/** The part after `#`, if the text is a link to a level, wherever its page is. @param {string} text */
+export const fragmentOf = (text) => /^\s*(?:[a-z-]+:\/\/[^#\n]*)?#(v=\S+)\s*$/.exec(text)?.[1];
 
 /**
  * @param {string} fragment

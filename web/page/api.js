@@ -1,4 +1,9 @@
-// The server's routes and their replies. The page holds no rules: the server plays every move.
+// The engine's calls and their replies. The page holds no rules: the engine plays every move. It
+// runs in `tiltwise serve`, or in the workers of a page that has it inside.
+
+import { isHomework } from "./saved.js";
+import { server } from "./server.js";
+import { hasEngine, startWorkers } from "./workers.js";
 
 /**
  * @typedef {[number, number]} Pair
@@ -15,9 +20,9 @@
  * @typedef {{ status: "solved", moves: string } | { status: "unsolvable" } | { status: "unknown", atLeast: number }} Par
  * @typedef {{ kind: "wall" | "piece" | "fault", cell: Pair, side?: number }} Part
  * @typedef {{ depth: number, toWin: number | null, next: (number | "stays" | "loses")[] }} GraphNode
- * @typedef {{ par: Par | null, analysis?: Analysis, unfinished?: string }} Study
+ * @typedef {{ par: Par | null, count?: number, analysis?: Analysis, unfinished?: string }} Study
  * @typedef {{ move: Move | null, isStuck: boolean, text: string }} Advice
- * @typedef {{ waiting?: boolean, depth?: number, positions?: number, par?: Par }} Progress
+ * @typedef {{ waiting?: boolean, depth?: number, positions?: number, par?: Par, count?: number }} Progress
  */
 
 /**
@@ -65,59 +70,45 @@
  * @property {GraphNode[] | null} nodes
  */
 
-/** In the order in which the server numbers them. @type {Move[]} */
+/** In the order in which the engine numbers them. @type {Move[]} */
 export const MOVES = ["U", "D", "L", "R"];
 
-const GONE = "the server does not answer: is `tiltwise serve` still running?";
-
 /**
- * @param {string} route
- * @param {object} request
- * @param {AbortSignal} [signal]
+ * @typedef {object} Transport A way to reach the engine. Aborting a signal ends its work there too.
+ * @property {(call: string, request: Blob) => Promise<any>} ask
+ * @property {(call: string, request: Blob, signal: AbortSignal) => Promise<Blob>} draw
+ * @property {(call: string, request: Blob, signal: AbortSignal, onProgress: (line: Progress) => void) => Promise<any>} search
  */
-export async function post(route, request, signal) {
-  const body = request instanceof Blob ? request : JSON.stringify(request);
-  const response = await fetch(`api/${route}`, { method: "POST", body, signal }).catch(() => {
-    signal?.throwIfAborted();
-    throw new Error(GONE);
-  });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
-}
+
+const transport = hasEngine ? startWorkers() : server;
+
+/** @param {object} request */
+const bytes = (request) =>
+  request instanceof Blob ? request : new Blob([JSON.stringify(request)]);
 
 /**
- * @param {string} route
+ * Makes a call that needs no search.
+ * @param {string} call
  * @param {object} request
- * @returns {Promise<any>}
  */
-export async function ask(route, request) {
-  return (await post(route, request)).json();
-}
+export const ask = (call, request) => transport.ask(call, bytes(request));
 
 /**
- * Follows a search to its answer. Aborting ends the search on the server too.
- * @param {string} route
+ * @param {object} request
+ * @param {AbortSignal} signal
+ */
+export const drawPicture = (request, signal) => transport.draw("picture", bytes(request), signal);
+
+/**
+ * Follows a search to its answer.
+ * @param {string} call
  * @param {object} request
  * @param {AbortSignal} signal
  * @param {(line: Progress) => void} [onProgress]
- * @returns {Promise<any>}
  */
-export async function search(route, request, signal, onProgress) {
-  const { body } = await post(route, request, signal);
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  let [rest, last] = ["", /** @type {{ answer?: unknown, error?: string }} */ ({})];
-  for (let piece; (piece = (await reader?.read())?.value);) {
-    signal.throwIfAborted();
-    const lines = (rest + piece).split("\n");
-    rest = lines.pop() ?? "";
-    for (const line of lines.map((text) => JSON.parse(text))) {
-      if ("answer" in line || "error" in line) last = line;
-      else onProgress?.(line);
-    }
-  }
-  signal.throwIfAborted();
-  if (!last.answer) throw new Error(last.error ?? GONE);
-  return last.answer;
+export async function search(call, request, signal, onProgress = () => {}) {
+  if (isHomework) throw new Error("this page is homework, so it gives no hints or solutions");
+  return transport.search(call, bytes(request), signal, onProgress);
 }
 
 /** A series of searches in which each new one aborts the one before. */

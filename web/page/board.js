@@ -1,4 +1,4 @@
-// The board on the page: shows and animates what the server has drawn.
+// The board on the page: shows and animates what the engine has drawn.
 
 /** @import { Frame, Motion, Pair, Part, Pose, Scene } from "./api.js" */
 import { find, part, svg } from "./dom.js";
@@ -22,7 +22,7 @@ export class Board {
     }
     this.element.style.maxWidth = `${(size[0] * LARGEST_CELL_PIXELS) / cell}px`;
     part("board-area").style.setProperty("--shape", size.join(" / "));
-    // The server draws all markup, and puts no user's text in it.
+    // The engine draws all markup, and puts no user's text in it.
     find("ground", SVGGElement).innerHTML = scene.definitions + scene.ground;
   }
 

@@ -50,8 +50,7 @@ export const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS(SVG, tag), attributes, children);
 
 /** @param {string} name */
-export const icon = (name) =>
-  svg("svg", { class: "icon" }, svg("use", { href: `icons.svg#${name}` }));
+export const icon = (name) => svg("svg", { class: "icon" }, svg("use", { href: `#icon-${name}` }));
 
 /**
  * @param {string} id
@@ -110,6 +109,24 @@ export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 
 export function progress({ waiting, depth, positions }) {
   if (waiting || !positions) return "Searching…";
   return `Depth ${depth}, ${counted(positions, "position")}…`;
+}
+
+/** @param {(storage: Storage) => string | null | void} use */
+export function stored(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    // The browser may forbid storage. What was to be kept then lasts until a reload.
+    return null;
+  }
+}
+
+/** @param {string} text */
+export function fromBase64(text) {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index += 1) bytes[index] = binary.charCodeAt(index);
+  return bytes;
 }
 
 /** Runs tasks one after another, in the order in which they were asked for. */

@@ -1,11 +1,13 @@
-// Files in and out. The browser reads and writes them; the server sees only their contents.
+// Files in and out. The browser reads and writes them; the engine sees only their contents.
 
 /** @import { Game } from "./game.js" */
+/** @import { Library } from "./library.js" */
 /** @import { Report } from "./report.js" */
 /** @import { Workbench } from "./workbench.js" */
 import { encode } from "./address.js";
-import { Latest, ask, post } from "./api.js";
+import { Latest, ask, drawPicture } from "./api.js";
 import { counted, find, html, isAbort, onClick, part, progress, say, sentence } from "./dom.js";
+import { isHomework, pageWith } from "./saved.js";
 
 /** @param {Workbench} bench */
 export function connectOpening(bench) {
@@ -34,6 +36,50 @@ function save(contents, name) {
   const href = URL.createObjectURL(contents);
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** A file's name, without its ending. @param {string} title */
+function nameFor(title) {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["level"];
+  return words.join("-").slice(0, 60);
+}
+
+/**
+ * @param {Workbench} bench
+ * @param {Library} library
+ */
+export function connectSaving(bench, library) {
+  const [dialog, scope] = [find("saver", HTMLDialogElement), find("scope", HTMLSelectElement)];
+  const heading = find("pack-name", HTMLInputElement);
+  onClick("open-saver", () => {
+    if (bench.fault) return say("downloading", "Mend the text first.", "bad");
+    const { ownPack } = library;
+    scope.replaceChildren(
+      ...(ownPack
+        ? [new Option(`your pack of ${counted(ownPack.levels.length, "level")}`, "pack")]
+        : []),
+      new Option("this level alone", "level"),
+    );
+    heading.value ||= ownPack?.name || "Puzzles";
+    dialog.showModal();
+  });
+  part("saving").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const levels = (scope.value === "pack" && library.ownPack?.levels) || bench.pack.slice(0, 1);
+    const { checked } = find("homework", HTMLInputElement);
+    const name = `${nameFor(heading.value)}.html`;
+    save(pageWith({ name: heading.value, levels, isHomework: checked }), name);
+    dialog.close();
+    say("downloading", `Downloaded ${name}, with ${counted(levels.length, "level")}.`, "muted");
+  });
+}
+
+/** Who can open a link to this page. */
+function reach() {
+  const isLocal = /^(|localhost|127\.0\.0\.1|\[::1\])$/.test(location.hostname);
+  return isLocal
+    ? "It opens on this computer. Others can paste it into their own workbench."
+    : "It opens for anyone who can reach this page.";
 }
 
 /**
@@ -66,28 +112,32 @@ export function connectSharing(bench, game, report) {
       type,
       steps: shows === "steps",
     };
-    return (await post("picture", request, signal)).blob();
+    return drawPicture(request, signal);
   }
 
   onClick("open-downloads", () => {
     say("film-label", game.played ? `Your ${counted(game.at, "move")}` : "A solution");
+    for (const id of ["film-label", "films"]) part(id).hidden = isHomework && !game.played;
     note("");
     dialog.showModal();
   });
   dialog.addEventListener("close", () => searches.renew());
   onClick("copy-link", async () => {
     const fragment = await encode({ text: bench.text, moves: game.played, mode: "play" });
-    await navigator.clipboard.writeText(new URL(fragment, location.href).href).then(
-      () => note("Copied. It opens wherever tiltwise serves, or is pasted into the page."),
-      () => note("The browser refused. The page's address is the same link."),
-    );
+    try {
+      // A page that comes by plain HTTP has no `clipboard`.
+      await navigator.clipboard.writeText(new URL(fragment, location.href).href);
+      note(`Copied. ${reach()}`);
+    } catch {
+      note("The browser refused. The page's address is the same link.");
+    }
   });
   for (const button of part("downloads").querySelectorAll("button")) {
     const { type, shows } = button.dataset;
     if (!type) continue;
     button.addEventListener("click", async () => {
-      const words = bench.scene?.settings.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["level"];
-      const name = `${words.join("-").slice(0, 60)}${shows === "steps" ? "-steps" : ""}.${type}`;
+      const stem = nameFor(bench.scene?.settings.title ?? "");
+      const name = `${stem}${shows === "steps" ? "-steps" : ""}.${type}`;
       try {
         save(await contents(button.dataset), name);
         note(`Downloaded ${name}.`);

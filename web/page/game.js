@@ -32,6 +32,8 @@ export class Game {
   #runs = 0;
   /** @type {(() => void)[]} */
   #listeners = [];
+  /** @type {(() => void)[]} */
+  #winListeners = [];
 
   /**
    * @param {Workbench} bench
@@ -51,6 +53,11 @@ export class Game {
   /** @param {() => void} listener */
   onChange(listener) {
     this.#listeners.push(listener);
+  }
+
+  /** @param {() => void} listener Is called when the player's own tilt wins, and not in a replay. */
+  onWin(listener) {
+    this.#winListeners.push(listener);
   }
 
   #tell() {
@@ -91,6 +98,7 @@ export class Game {
       }
       this.#frames.set(at, frame);
       this.#arrive(at, frame, true);
+      if (frame.ending?.isWon) for (const listener of this.#winListeners) listener();
     });
   }
 

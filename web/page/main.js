@@ -6,17 +6,19 @@ import { Address, decode, fragmentOf } from "./address.js";
 import { ask } from "./api.js";
 import { Board } from "./board.js";
 import { find, isAbort, onClick, part, say, sentence, toast } from "./dom.js";
-import { connectOpening, connectSharing } from "./files.js";
+import { connectOpening, connectSaving, connectSharing } from "./files.js";
 import { Game } from "./game.js";
 import { connectGenerator } from "./generator.js";
 import { Library } from "./library.js";
 import { Painter } from "./painter.js";
 import { Player } from "./player.js";
 import { Report } from "./report.js";
+import { isHomework } from "./saved.js";
 import { connectSettings } from "./settings.js";
 import { connectSource } from "./source.js";
 import { watchTheme } from "./theme.js";
 import { Workbench } from "./workbench.js";
+import { hasEngine } from "./workers.js";
 
 /** @param {unknown} error */
 const complain = (error) => isAbort(error) || toast(sentence(error));
@@ -26,11 +28,13 @@ addEventListener("unhandledrejection", (event) => {
   complain(event.reason);
 });
 
+document.body.classList.toggle("has-engine", hasEngine);
+document.body.classList.toggle("is-homework", isHomework);
 const [bench, board, address] = [new Workbench(), new Board(), new Address()];
 watchTheme((theme) => bench.setTheme(theme));
 /** @type {Opening} */
 const opening = await ask("opening", {}).catch((error) => {
-  complain(error);
+  say("goal", sentence(error), "bad");
   throw error;
 });
 const library = new Library(bench, opening);
@@ -43,6 +47,7 @@ connectSettings(bench, opening.presets);
 connectGenerator(bench, opening.templates);
 connectOpening(bench);
 connectSharing(bench, game, report);
+connectSaving(bench, library);
 
 bench.on("scene", () => {
   const title = bench.scene?.settings.title;
@@ -60,6 +65,7 @@ bench.on("mode", () => {
 onClick("mode-play", () => bench.setMode("play"));
 onClick("mode-edit", () => bench.setMode("edit"));
 onClick("open-help", () => find("help", HTMLDialogElement).showModal());
+onClick("open-licences", () => find("licences", HTMLDialogElement).showModal());
 for (const button of document.querySelectorAll("[data-closes]")) {
   button.addEventListener("click", () => button.closest("dialog")?.close());
 }

@@ -50,6 +50,7 @@ export class Player {
     this.#report = report;
     this.#library = library;
     game.onChange(() => this.#refresh());
+    game.onWin(() => library.noteSolved());
     bench.on("mode", () => this.#refresh());
     report.onChange(() => game.frame?.ending && !game.isMoving && this.#announce());
     for (const [id, key] of Object.entries({
@@ -137,12 +138,9 @@ export class Player {
     enable("redo", at < moves.length);
     enable("run", moves.length > 0);
     part("run").setAttribute("aria-label", isRunning ? "Pause" : "Replay");
-    const [sign, href] = [
-      part("run").querySelector("use"),
-      `icons.svg#${isRunning ? "pause" : "run"}`,
-    ];
-    // Setting it again would load the icons again.
-    if (sign?.getAttribute("href") !== href) sign?.setAttribute("href", href);
+    part("run")
+      .querySelector("use")
+      ?.setAttribute("href", isRunning ? "#icon-pause" : "#icon-run");
     say("solve", this.#bench.scene?.isSwarm ? "Gather" : "Solve");
     this.#drawTrail();
     const subject = [this.#bench.mode, isMoving, isRunning, played, this.#bench.level].join();

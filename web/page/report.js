@@ -63,7 +63,7 @@ export class Report {
     for (const kind of IDLE_KINDS) onClick(`show-idle-${kind}s`, () => bench.setMode("edit"));
     onClick("stop", () => {
       this.#searches.renew();
-      this.#finish({ par: this.#study.par, unfinished: "the search was stopped" });
+      this.#finish({ ...this.#study, unfinished: "the search was stopped" });
     });
   }
 
@@ -113,7 +113,7 @@ export class Report {
         await search("study", request, this.#searches.renew(), (line) => this.#onProgress(line)),
       );
     } catch (error) {
-      if (!isAbort(error)) this.#finish({ par: this.#study.par, unfinished: sentence(error) });
+      if (!isAbort(error)) this.#finish({ ...this.#study, unfinished: sentence(error) });
     }
   }
 
@@ -122,7 +122,7 @@ export class Report {
     part("searching").hidden = false;
     say("progress", progress(line), "muted");
     if (!line.positions) {
-      this.#study = { par: line.par ?? null };
+      this.#study = { par: line.par ?? null, count: line.count };
       this.#draw();
     }
   }
@@ -187,7 +187,8 @@ export class Report {
       ({ idle, untested }) =>
         isSolved &&
         grouped(idle.filter((one) => one.kind === kind).length) + (untested ? " or more" : "");
-    figure("positions", ({ positions }) => grouped(positions));
+    const count = analysis?.positions ?? this.#study.count;
+    say("positions", count ? grouped(count) : "–");
     figure("dead", ({ dead, positions }) =>
       dead ? `${grouped(dead)} (${percent(dead / positions)})` : "0",
     );

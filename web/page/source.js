@@ -44,7 +44,7 @@ export function connectSource(bench) {
   field.addEventListener("blur", () => (typedAt = -Infinity));
   field.addEventListener("input", (event) => {
     const isPaste = event instanceof InputEvent && event.inputType === "insertFromPaste";
-    bench.setText(field.value, isPaste || event.timeStamp - typedAt > PAUSE_MILLISECONDS);
+    bench.type(field.value, isPaste || event.timeStamp - typedAt > PAUSE_MILLISECONDS);
     typedAt = event.timeStamp;
   });
   bench.on("text", () => {

@@ -1,18 +1,8 @@
 // Light or dark: as the system has it, unless the user has chosen otherwise.
 
-import { onClick, part } from "./dom.js";
+import { onClick, part, stored } from "./dom.js";
 
 const KEY = "tiltwise-theme";
-
-/** @param {(storage: Storage) => string | null | void} use */
-function stored(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    // The browser may forbid storage. The choice then lasts until a reload.
-    return null;
-  }
-}
 
 /** Calls `follow` now and at each change. @param {(theme: string) => void} follow */
 export function watchTheme(follow) {

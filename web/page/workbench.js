@@ -1,8 +1,9 @@
-// The level being worked on: its text, what the server makes of it, and the edits to undo.
+// The level being worked on: its text, what the engine makes of it, and the edits to undo.
 
 /** @import { Fault, Listed, Reading, Scene } from "./api.js" */
 import { ask } from "./api.js";
 import { Queue } from "./dom.js";
+import { isHomework } from "./saved.js";
 
 const MOST_UNDOS = 500;
 
@@ -20,12 +21,14 @@ export class Workbench {
   mode = "play";
   /** The last level that could be read. It stays while the text has a fault. @type {Scene | null} */
   scene = null;
-  /** That level as the server writes it. */
+  /** That level as the engine writes it. */
   level = "";
   /** Whether the text no longer gives that level. */
   isStale = false;
   /** Whether the last change came from a tool, and not from typing or loading. */
   isFromTool = false;
+  /** Whether the level has been painted or typed in since it was loaded. */
+  isEdited = false;
   /** @type {Fault | null} */
   fault = null;
   /** @type {Listed[]} */
@@ -63,7 +66,7 @@ export class Workbench {
 
   /** @param {"play" | "edit"} mode */
   setMode(mode) {
-    if (mode === this.mode) return;
+    if (mode === this.mode || isHomework) return;
     this.mode = mode;
     this.#tell("mode", null);
   }
@@ -80,10 +83,22 @@ export class Workbench {
   }
 
   /**
+   * Loads a level or a pack.
    * @param {string} text
    * @param {boolean} [isStep] Whether it can be undone apart from the change before.
    */
   setText(text, isStep = true) {
+    this.isEdited = false;
+    this.#record(text, isStep);
+    return this.#read();
+  }
+
+  /**
+   * @param {string} text
+   * @param {boolean} isStep
+   */
+  type(text, isStep) {
+    this.isEdited = true;
     this.#record(text, isStep);
     return this.#read();
   }
@@ -120,7 +135,7 @@ export class Workbench {
 
   /**
    * Begins a step made of edits, such as the stroke of a brush as it grows. Each edit replaces the
-   * one before, so those that the server has no time for are skipped.
+   * one before, so those that the engine has no time for are skipped.
    * @param {boolean} [isStep]
    * @returns {(edit: object | string) => Promise<void>}
    */
@@ -137,6 +152,7 @@ export class Workbench {
         /** @type {Reading} */
         const reading = await ask("read", { text: base, theme: this.theme, edit });
         if (version !== this.#version) return;
+        this.isEdited = true;
         if (this.#record(reading.text, isStep)) isStep = false;
         this.#take(reading, true);
       });

@@ -1,1 +1,44 @@
+//! `tiltwise._native`, which only the Python files in `../tiltwise` use. Its types are in
+//! `_native.pyi`.
 
+mod budget;
+mod errors;
+mod level;
+mod picture;
+mod reading;
+mod search;
+mod table;
+
+use pyo3::prelude::*;
+
+/// The command's own, so that it ends in the same way when the system grants no more memory.
+#[global_allocator]
+static ALLOCATOR: tiltwise::cli::Allocator = tiltwise::cli::Allocator;
+
+#[pymodule(name = "_native")]
+mod native {
+    use std::ffi::OsString;
+    use std::io::Write;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        level::{Level, Position},
+        picture::{pixels, render},
+        reading::{parse, read},
+        search::{analyze, answer, count, gather, generate, solve, verify},
+        table::{Table, table},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn run_command(py: Python, words: Vec<OsString>) -> u8 {
+        let code = py.detach(|| tiltwise::cli::run(&words));
+        // Only a Rust program's own `main` flushes at its end.
+        let _ = std::io::stdout().flush();
+        code
+    }
+}

@@ -12,10 +12,10 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files![
-    "index.html" "icon.svg" "icons.svg" "base.css" "layout.css" "parts.css" "report.css"
+    "index.html" "icon.svg" "base.css" "layout.css" "parts.css" "report.css"
     "address.js" "api.js" "board.js" "brushes.js" "dom.js" "files.js" "game.js" "generator.js"
-    "graph.js" "library.js" "main.js" "painter.js" "player.js" "report.js" "settings.js"
-    "source.js" "spread.js" "theme.js" "workbench.js"
+    "graph.js" "library.js" "main.js" "painter.js" "player.js" "report.js" "saved.js"
+    "server.js" "settings.js" "source.js" "spread.js" "theme.js" "workbench.js" "workers.js"
 ];
 
 pub(super) async fn file(uri: Uri) -> Response {

@@ -1,0 +1,151 @@
+//! Runs work within its budgets, without the GIL, and so that Ctrl-C ends it.
+//!
+//! Python handles signals only on its main thread, while that holds the GIL. So long work goes to
+//! another thread, and the caller looks for signals and reports progress while it waits.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
+use tiltwise::Options;
+use tiltwise::results::Call;
+
+use crate::errors::invalid;
+
+const POLL: Duration = Duration::from_millis(50);
+/// How long cancelled work is waited for. After that it ends on its own.
+const ENDING: Duration = Duration::from_millis(200);
+/// As much as a command's main thread has.
+const STACK_BYTES: usize = 8 << 20;
+const MOST_THREADS: i64 = 1024;
+const LEAST_MEMORY: f64 = (1 << 20) as f64;
+
+/// The arguments `timeout`, `threads`, `memory`, `disk`, `scratch` and `progress`.
+#[derive(FromPyObject, Default)]
+pub struct Arguments<'py>(
+    Option<f64>,
+    Option<i64>,
+    Option<f64>,
+    Option<f64>,
+    Option<PathBuf>,
+    Option<Bound<'py, PyAny>>,
+);
+
+type Figures = Vec<(&'static str, u64)>;
+
+/// The newest figures of the work's progress that the caller has not yet heard of.
+#[derive(Clone, Default)]
+pub struct Reporter(Arc<Mutex<Option<Figures>>>);
+
+impl Reporter {
+    pub fn report(&self, figures: &[(&'static str, u64)]) {
+        self.replace(Some(figures.to_vec()));
+    }
+
+    fn replace(&self, figures: Option<Figures>) -> Option<Figures> {
+        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), figures)
+    }
+}
+
+pub struct Budget<'py> {
+    py: Python<'py>,
+    options: Options,
+    progress: Option<Bound<'py, PyAny>>,
+}
+
+impl<'py> Budget<'py> {
+    pub fn new(py: Python<'py>, arguments: Arguments<'py>) -> PyResult<Self> {
+        let Arguments(timeout, threads, memory, disk, scratch, progress) = arguments;
+        let need = |holds: bool, cause: &str| if holds { Ok(()) } else { Err(invalid(cause)) };
+        let mut options = Options::new();
+        if let Some(seconds) = timeout {
+            need(seconds >= 0.0, "timeout is in seconds, and cannot be negative")?;
+            options =
+                options.timeout(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+        }
+        if let Some(threads) = threads {
+            need((1..=MOST_THREADS).contains(&threads), "threads must be from 1 to 1024")?;
+            options = options.threads(threads as usize);
+        }
+        if let Some(bytes) = memory {
+            need(bytes >= LEAST_MEMORY, "memory is in bytes, and must be at least 2**20")?;
+            options = options.memory(bytes as u64);
+        }
+        if let Some(bytes) = disk {
+            need(bytes >= 0.0, "disk is in bytes, and cannot be negative")?;
+            options = options.disk(bytes as u64);
+        }
+        if let Some(folder) = scratch {
+            need(folder.is_dir(), "scratch must be a folder that exists")?;
+            options = options.scratch(folder);
+        }
+        Ok(Budget { py, options, progress })
+    }
+
+    /// Like [`Budget::run`], after a first try on this thread, whose result stands if it `is_final`.
+    /// Starting a thread takes many times as long as solving a contest board.
+    pub fn try_then_run<T: Send + 'static>(
+        self,
+        work: impl Fn(&Call) -> T + Send + Sync + 'static,
+        is_final: impl FnOnce(&T) -> bool,
+    ) -> PyResult<T> {
+        let first_try = Call::first_try(&self.options).filter(|_| self.progress.is_none());
+        match first_try.map(|call| self.py.detach(|| work(&call))).filter(is_final) {
+            Some(result) => Ok(result),
+            None => self.run(move |call, _| work(call)),
+        }
+    }
+
+    /// Fails if a signal's handler or the `progress` function raises an exception.
+    pub fn run<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&Call, &Reporter) -> T + Send + 'static,
+    ) -> PyResult<T> {
+        let (cancel, reporter) = (Arc::new(AtomicBool::new(false)), Reporter::default());
+        let (own, observer) = (reporter.clone(), reporter.clone());
+        let options = self.options.clone().cancel_on(cancel.clone()).on_progress(move |now| {
+            observer.report(&[
+                ("depth", now.depth() as u64),
+                ("positions", now.positions()),
+                ("memory", now.memory()),
+                ("disk", now.disk()),
+            ]);
+        });
+        let (sender, mut receiver) = mpsc::sync_channel(1);
+        std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(move || drop(sender.send(work(&Call::new(&options), &own))))?;
+        let mut wait = |time| {
+            let receiver = &mut receiver;
+            self.py.detach(move || receiver.recv_timeout(time))
+        };
+        loop {
+            let result = wait(POLL);
+            if let Err(error) = self.py.check_signals().and_then(|()| self.tell(&reporter)) {
+                cancel.store(true, Ordering::Relaxed);
+                drop(wait(ENDING));
+                return Err(error);
+            }
+            match result {
+                Ok(result) => return Ok(result),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(PyRuntimeError::new_err("tiltwise met a bug: see standard error"));
+                }
+            }
+        }
+    }
+
+    fn tell(&self, reporter: &Reporter) -> PyResult<()> {
+        let Some((progress, figures)) = self.progress.as_ref().zip(reporter.replace(None)) else {
+            return Ok(());
+        };
+        let class = self.py.import("tiltwise._results")?.getattr("Progress")?;
+        progress.call1((class.call((), Some(&figures.into_py_dict(self.py)?))?,)).map(drop)
+    }
+}

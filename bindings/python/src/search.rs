@@ -1,0 +1,180 @@
+//! The searches. Most give the fields of the command's `--json`, as a dict.
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use tiltwise::contest::{self, AnswerError};
+use tiltwise::design::{self, Template};
+use tiltwise::results::{Call, Object};
+
+use crate::budget::{Arguments, Budget};
+use crate::errors::{invalid, unfinished, unreadable};
+use crate::level::{self, Level};
+
+type Fields<'py> = PyResult<Bound<'py, PyDict>>;
+
+/// Plain values skip Python's JSON parser, which takes longer than solving a contest board.
+fn dict<'py>(py: Python<'py>, object: &Object) -> Fields<'py> {
+    let fields = PyDict::new(py);
+    for (key, json) in object.fields() {
+        let text = json.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+        if let Some(text) = text.filter(|text| !text.contains('\\')) {
+            fields.set_item(key, text)?;
+        } else if let Ok(number) = json.parse::<u64>() {
+            fields.set_item(key, number)?;
+        } else if let Ok(truth) = json.parse::<bool>() {
+            fields.set_item(key, truth)?;
+        } else {
+            fields
+                .set_item(key, py.import("tiltwise._results")?.call_method1("decode", (json,))?)?;
+        }
+    }
+    Ok(fields)
+}
+
+fn fields<'py>(
+    py: Python<'py>,
+    level: &Level,
+    budget: Arguments<'py>,
+    search: impl Fn(&Call, &tiltwise::Level) -> Object + Send + Sync + 'static,
+) -> Fields<'py> {
+    let level = level.level.clone();
+    let work = move |call: &Call| search(call, &level);
+    dict(py, &Budget::new(py, budget)?.try_then_run(work, |object| !object.is_unknown())?)
+}
+
+#[pyfunction]
+pub fn solve<'py>(
+    py: Python<'py>,
+    level: &Level,
+    quick: bool,
+    budget: Arguments<'py>,
+) -> Fields<'py> {
+    fields(py, level, budget, move |call, level| call.solve(level, quick))
+}
+
+#[pyfunction]
+pub fn count<'py>(py: Python<'py>, level: &Level, budget: Arguments<'py>) -> Fields<'py> {
+    fields(py, level, budget, Call::count)
+}
+
+#[pyfunction]
+pub fn analyze<'py>(
+    py: Python<'py>,
+    level: &Level,
+    thorough: bool,
+    budget: Arguments<'py>,
+) -> Fields<'py> {
+    fields(py, level, budget, move |call, level| call.analyze(level, thorough))
+}
+
+/// The arguments `at` and `radius`.
+type Place = (Option<(usize, usize)>, usize);
+
+fn gathering((at, radius): Place) -> tiltwise::gather::Request {
+    let request = tiltwise::gather::Request::new().radius(radius);
+    at.into_iter().fold(request, |request, (row, column)| request.at(row, column))
+}
+
+#[pyfunction]
+pub fn verify<'py>(
+    py: Python<'py>,
+    level: &Level,
+    moves: &str,
+    place: Option<Place>,
+) -> Fields<'py> {
+    let (level, moves, request) = (level.level.clone(), level::moves(moves)?, place.map(gathering));
+    let work = move |call: &Call| call.verify(&level, &moves, request.as_ref());
+    let is_final = |result: &Result<Object, _>| !result.as_ref().is_ok_and(Object::is_unknown);
+    dict(
+        py,
+        &Budget::new(py, Arguments::default())?.try_then_run(work, is_final)?.map_err(invalid)?,
+    )
+}
+
+#[pyfunction]
+pub fn gather<'py>(
+    py: Python<'py>,
+    swarm: &Level,
+    place: Place,
+    effort: Option<usize>,
+    seed: u64,
+    budget: Arguments<'py>,
+) -> Fields<'py> {
+    let request = effort.into_iter().fold(gathering(place).seed(seed), |it, most| it.effort(most));
+    let swarm = swarm.level.clone();
+    let planned = Budget::new(py, budget)?.run(move |call, reporter| {
+        let reporter = reporter.clone();
+        let request =
+            request.on_plan(move |plan| reporter.report(&[("length", plan.moves().len() as u64)]));
+        call.gather(&swarm, &request)
+    })?;
+    dict(py, &planned.map_err(invalid)?)
+}
+
+#[pyfunction]
+pub fn answer<'py>(
+    py: Python<'py>,
+    problem: &str,
+    text: String,
+    budget: Arguments<'py>,
+) -> PyResult<String> {
+    let problem = tiltwise::cli::parse_problem(problem).map_err(invalid)?;
+    let work = move |call: &Call| contest::answer(problem, &text, call.options());
+    let is_final = |result: &_| !matches!(result, Err(AnswerError::Unfinished(_)));
+    Budget::new(py, budget)?.try_then_run(work, is_final)?.map_err(|error| match error {
+        AnswerError::Invalid(error) => unreadable(error),
+        AnswerError::Unfinished(stopped) => unfinished(stopped),
+        other => invalid(other),
+    })
+}
+
+#[derive(FromPyObject)]
+pub enum Source<'py> {
+    BuiltIn(String),
+    Board(Bound<'py, Level>),
+}
+
+fn template(source: Source, kit: Option<&str>) -> PyResult<Template> {
+    let template = match (source, kit) {
+        (Source::BuiltIn(name), kit) => {
+            let names = Template::NAMES.join(", ");
+            let template = Template::built_in(&name)
+                .ok_or_else(|| invalid(format_args!("a template is a level, or one of {names}")))?;
+            kit.into_iter().try_fold(template, Template::with_kit)
+        }
+        (Source::Board(board), Some(kit)) => {
+            Template::new(tiltwise::Level::clone(&board.get().level), kit)
+        }
+        (Source::Board(board), None) => {
+            Template::from_pieces(&board.get().level).ok_or_else(|| {
+                invalid("the level has no pieces to place: give a kit, as in '#=0..3,R=1'")
+            })?
+        }
+    };
+    template.map_err(invalid)
+}
+
+/// The arguments `length`, as its least and its greatest, `unique`, `count`, `seed` and `hardest`.
+type Wish = (usize, Option<usize>, bool, usize, u64, bool);
+
+/// The levels, and the budget that ran out if one did.
+#[pyfunction]
+pub fn generate<'py>(
+    py: Python<'py>,
+    source: Source<'py>,
+    kit: Option<&str>,
+    wish: Wish,
+    budget: Arguments<'py>,
+) -> PyResult<(Vec<Level>, Option<String>)> {
+    let (template, (least, most, unique, count, seed, hardest)) = (template(source, kit)?, wish);
+    let request = design::Request::new().length(least..=most.unwrap_or(usize::MAX));
+    let request = request.unique(unique).count(count).seed(seed).hardest(hardest);
+    let made = Budget::new(py, budget)?.run(move |call, reporter| {
+        design::generate_with_progress(&template, &request, call.options(), |now| {
+            let (levels, longest) = (now.levels() as u64, now.longest() as u64);
+            reporter.report(&[("levels", levels), ("layouts", now.layouts()), ("length", longest)]);
+        })
+    })?;
+    let levels = made.levels().iter().cloned().map(Level::from).collect();
+    Ok((levels, made.stop().map(|stop| stop.to_string())))
+}

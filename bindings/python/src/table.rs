@@ -1,0 +1,87 @@
+//! Every position of a level, as NumPy arrays.
+
+use numpy::ndarray::ArrayView1;
+use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArray3};
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use tiltwise::design;
+use tiltwise::results::Call;
+
+use crate::budget::{Arguments, Budget};
+use crate::errors::unfinished;
+use crate::level::{Level, Position};
+
+#[pyclass(frozen, module = "tiltwise._native")]
+pub struct Table {
+    owner: Py<Level>,
+    table: design::Table,
+}
+
+#[pyfunction]
+pub fn table<'py>(py: Python<'py>, level: Py<Level>, budget: Arguments<'py>) -> PyResult<Table> {
+    let shared = level.get().level.clone();
+    let work = move |call: &Call| design::table(&shared, call.options());
+    let table = Budget::new(py, budget)?.try_then_run(work, Result::is_ok)?.map_err(unfinished)?;
+    Ok(Table { owner: level, table })
+}
+
+impl Table {
+    /// A read-only array over a part of the table, with no copy.
+    #[allow(unsafe_code)]
+    fn view<'py>(
+        this: &Bound<'py, Self>,
+        part: fn(&design::Table) -> &[u32],
+    ) -> PyResult<Bound<'py, PyArray1<i32>>> {
+        this.py().import("numpy")?;
+        let entries = ArrayView1::from(bytemuck::cast_slice(part(&this.get().table)));
+        // SAFETY: the array keeps `this` alive, and a frozen table neither changes nor moves its parts.
+        let array = unsafe { PyArray1::borrow_from_array(&entries, this.clone().into_any()) };
+        array.readwrite().make_nonwriteable();
+        Ok(array)
+    }
+
+    fn at(&self, row: usize) -> PyResult<tiltwise::Position> {
+        self.table.position(row).ok_or_else(|| PyIndexError::new_err("the table has no such row"))
+    }
+}
+
+#[pymethods]
+impl Table {
+    /// Four entries for each row.
+    fn successors<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray1<i32>>> {
+        Table::view(this, |table| table.successors().as_flattened())
+    }
+
+    fn distance<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray1<i32>>> {
+        Table::view(this, design::Table::distances)
+    }
+
+    fn depth<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i32>> {
+        let depths = (0..).map_while(|row| self.table.depth(row)).map(|depth| depth as i32);
+        PyArray1::from_vec(py, py.detach(|| depths.collect()))
+    }
+
+    fn position(&self, py: Python, row: usize) -> PyResult<Position> {
+        Ok(Position { owner: self.owner.clone_ref(py), position: self.at(row)? })
+    }
+
+    fn row(&self, position: &Position) -> Option<usize> {
+        self.table.row(&position.position)
+    }
+
+    /// Draws each of `rows` into its zeroed frame.
+    fn draw(
+        &self,
+        py: Python,
+        rows: PyReadonlyArray1<i64>,
+        mut frames: PyReadwriteArray3<u8>,
+    ) -> PyResult<()> {
+        let (level, rows) = (self.owner.get(), rows.as_slice()?);
+        let frames = frames.as_slice_mut()?.chunks_mut(level.level.width() * level.level.height());
+        for (&row, cells) in rows.iter().zip(frames) {
+            py.check_signals()?;
+            level.draw(&self.at(row as usize)?, cells);
+        }
+        Ok(())
+    }
+}

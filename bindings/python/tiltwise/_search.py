@@ -1,0 +1,166 @@
+"""The searches. The package's own docstring describes their budgets."""
+
+from __future__ import annotations
+
+import warnings
+from typing import TYPE_CHECKING
+
+from . import _native, _reading
+from ._errors import LevelWarning, in_python, natural
+from ._level import Level, native_of, place
+from ._results import Analysis, Count, Gathering, Progress, Solution
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from os import PathLike
+
+    from numpy.typing import ArrayLike
+
+
+def solve(
+    level: Level,
+    *,
+    quick: bool = False,
+    steps: bool = False,
+    timeout: float | None = None,
+    threads: int | None = None,
+    memory: float | None = None,
+    disk: float | None = None,
+    scratch: str | PathLike[str] | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Solution:
+    """A shortest solution, or proof that there is none within the level's limit.
+
+    `quick` takes the best that is found within the timeout, which then is 10 seconds by default.
+    `steps` adds the `frames`. When the memory ends, the search goes on with up to `disk` bytes in
+    the folder `scratch`: by default, half of what is free in the temporary folder.
+    """
+    budget = timeout, threads, memory, disk, scratch, progress
+    solution = Solution(None, **_native.solve(native_of(level), quick, budget))
+    solution.level = level.name
+    if steps and solution.moves is not None:
+        solution.frames = level.frames(solution.moves)
+    return solution
+
+
+def count(
+    level: Level,
+    *,
+    timeout: float | None = None,
+    threads: int | None = None,
+    memory: float | None = None,
+    disk: float | None = None,
+    scratch: str | PathLike[str] | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Count:
+    """The number of reachable positions at each depth. `disk` and `scratch` are as in `solve`."""
+    fields = _native.count(native_of(level), (timeout, threads, memory, disk, scratch, progress))
+    return Count(level.name, **fields)
+
+
+def analyze(
+    level: Level,
+    *,
+    thorough: bool = False,
+    timeout: float | None = None,
+    threads: int | None = None,
+    memory: float | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Analysis:
+    """How a level plays: its solutions, dead ends, difficulty and idle parts.
+
+    The level's limit plays no part. `thorough` tests every wall and piece, however long that takes.
+    """
+    budget = timeout, threads, memory, None, None, progress
+    fields = _native.analyze(native_of(level), thorough, budget)
+    return Analysis(level.name, **fields)
+
+
+def gather(
+    maze: Level | ArrayLike,
+    *,
+    at: tuple[int, int] | None = None,
+    radius: int = 0,
+    largest: bool = False,
+    effort: int | None = None,
+    seed: int = 0,
+    steps: bool = False,
+    timeout: float | None = None,
+    threads: int | None = None,
+    memory: float | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Gathering:
+    """A short plan that brings a swarm into one cell, or within `radius` steps of the cell `at`.
+
+    `maze` is a level, or a 2-D array in which true is free. `largest` keeps only its largest
+    connected part. The plan improves for `effort` attempts, and is then the same on every run.
+    Without an effort it improves until the timeout, which then is 10 seconds by default.
+    """
+    swarm = (maze if isinstance(maze, Level) else _reading.maze(maze)).swarm(largest=largest)
+    _reading.warn_of_slips(swarm)
+    fields = _native.gather(
+        swarm._native,
+        place(at, radius),
+        None if effort is None else natural("effort", effort),
+        natural("seed", seed),
+        (timeout, threads, memory, None, None, progress),
+    )
+    plan = Gathering(swarm.name, **fields)
+    plan.hint = plan.hint and in_python(plan.hint)
+    if steps and plan.moves is not None:
+        plan.frames = swarm._frames(plan.moves, ends_at_win=False)
+    return plan
+
+
+def generate(
+    template: str | Level,
+    *,
+    length: int | tuple[int | None, int | None] = (1, None),
+    unique: bool = False,
+    count: int = 1,
+    seed: int = 0,
+    hardest: bool = False,
+    kit: str | None = None,
+    timeout: float | None = None,
+    threads: int | None = None,
+    memory: float | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> list[Level]:
+    """New levels, each with its true `par`.
+
+    `template` is "marble-escape", "two-coins", "thinkfun", or a level whose pieces are placed anew.
+    A `kit` such as "#=0..6,G=1,B=2" says what else to place. `length` is the par, or its least and
+    its greatest. `unique` allows only one shortest solution, and `hardest` seeks the longest levels.
+
+    Without a timeout, it gives up after 10 seconds with no new level. If it finds fewer than
+    `count`, it returns those with a `LevelWarning`.
+    """
+    least, most = length if isinstance(length, (tuple, list)) else (length, length)
+    least = 1 if least is None else natural("length", least)
+    if most is not None and natural("length", most) < least:
+        raise ValueError("the least length is above the greatest")
+    natives, stop = _native.generate(
+        template if isinstance(template, str) else native_of(template),
+        kit,
+        (least, most, unique, natural("count", count), natural("seed", seed), hardest),
+        (timeout, threads, memory, None, None, progress),
+    )
+    if len(natives) < count:
+        message = f"found {len(natives)} of {count} levels: {stop or 'there are no more'}"
+        warnings.warn(message, LevelWarning, stacklevel=2)
+    return [Level(native) for native in natives]
+
+
+def answer(
+    problem: int | str,
+    text: str,
+    *,
+    timeout: float | None = None,
+    threads: int | None = None,
+    memory: float | None = None,
+) -> str:
+    """What an accepted entry prints for 13459, 13460, 15644, 15653 or 16197, with its line feed.
+
+    Several inputs in a row get one answer each. It raises `BudgetError` if a budget runs out.
+    """
+    return _native.answer(str(problem), text, (timeout, threads, memory, None, None, None))

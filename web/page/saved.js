@@ -1,0 +1,30 @@
+// A saved page: a copy of the one-file workbench with a pack inside.
+
+/** @import { Pack } from "./api.js" */
+import { html } from "./dom.js";
+
+/** @typedef {Pack & { isHomework: boolean }} Saved */
+
+/** The page as it was loaded. Every module that changes it runs after this one. */
+const pristine = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
+
+/** @type {Saved | null} */
+export const saved = JSON.parse(document.getElementById("saved")?.textContent ?? "null");
+/** Whether the page leaves out par, hints and solutions. */
+export const isHomework = saved?.isHomework ?? false;
+
+/** @param {Saved} pack Its levels are as the engine writes them, with no comments. */
+export function pageWith(pack) {
+  const levels = pack.levels.map(({ title, text }) => ({
+    title,
+    text: pack.isHomework ? text.replace(/^par: \d+\n/m, "") : text,
+  }));
+  // Without a `<`, nothing in the pack can end the element or start a comment.
+  const json = JSON.stringify({ ...pack, levels }).replaceAll("<", "\\u003c");
+  const page = /** @type {HTMLElement} */ (pristine.cloneNode(true));
+  page.querySelector("#saved")?.remove();
+  page
+    .querySelector("body")
+    ?.append(html("script", { id: "saved", type: "application/json" }, json));
+  return new Blob(["<!doctype html>\n", page.outerHTML], { type: "text/html" });
+}
