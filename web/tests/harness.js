@@ -1,21 +1,35 @@
-// Starts the binary that TILTWISE names, and Chromium, from CHROMIUM or the PATH.
+// Starts Chromium, from CHROMIUM or the PATH, and the workbench: the one-file page that TILTWISE_PAGE
+// names, or else the server of the binary that TILTWISE names.
 
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 import assert from "node:assert/strict";
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 import { inflateRawSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
+/** No search of it ends within a test. */
+export const HARD = `motion: step\ngoal: cover\n
+RGBY.#..ybgr\nGBYR..#.rybg\n.#..#....#..\nBYRG...#gryb\nYRGB.#..bgry\n..#...#...#.\n#...#...#...\n..#....#...#\n`;
 const PATIENCE_MILLISECONDS = 20_000;
 
-export async function start() {
+async function serve() {
   const server = spawn(process.env.TILTWISE ?? "tiltwise", ["serve", "--port", "0"], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   process.on("exit", () => server.kill());
   const [address] = await once(createInterface(server.stdout), "line");
+  return { address, server };
+}
+
+export async function start() {
+  const file = process.env.TILTWISE_PAGE;
+  const { address, server } = file
+    ? { address: pathToFileURL(file).href, server: null }
+    : await serve();
   const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
   const browser = await chromium.launch({ executablePath });
   return {
@@ -39,10 +53,11 @@ export async function start() {
         "console",
         (message) => /Content Security/.test(message.text()) && faults.push(message.text()),
       );
-      page.on(
-        "request",
-        (request) => request.url().includes(address) || faults.push(request.url()),
-      );
+      page.on("request", (request) => {
+        const url = request.url();
+        const isOwn = server ? url.includes(address) : request.isNavigationRequest();
+        if (!isOwn && !url.startsWith("blob:")) faults.push(url);
+      });
       await page.goto(address);
       const user = new User(page);
       await user.sees("#par", /\d/);
@@ -51,7 +66,7 @@ export async function start() {
     },
     async stop() {
       await browser.close();
-      server.kill();
+      server?.kill();
     },
   };
 }
@@ -127,6 +142,12 @@ export class User {
     await this.page.mouse.down();
     for (const cell of cells.slice(1)) await this.page.mouse.move(...(await this.finds(...cell)));
     await this.page.mouse.up();
+  }
+
+  /** Clicks a button that downloads, and gives the file's contents. @param {string} name */
+  async downloads(name) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.clicks(name)]);
+    return readFile(await file.path());
   }
 
   /** @param {string} name */

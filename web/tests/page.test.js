@@ -1,14 +1,11 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
 import axe from "axe-core";
-import { start, unpacked } from "./harness.js";
+import { HARD, start, unpacked } from "./harness.js";
 
 /** As the contest gives it. LDRDL wins, and without the wall above the hole, LD. */
 const MARBLES = "7 7\n#######\n#...RB#\n#.#####\n#.....#\n#####.#\n#O....#\n#######\n";
 const OPEN = "title: Open\ngoal: cover\n\nR...\n....\n...r\n";
-const HARD = `motion: step\ngoal: cover\n
-RGBY.#..ybgr\nGBYR..#.rybg\n.#..#....#..\nBYRG...#gryb\nYRGB.#..bgry\n..#...#...#.\n#...#...#...\n..#....#...#\n`;
 const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 const { visit, stop } = await start();
@@ -126,6 +123,24 @@ test("a hard level shows progress, and gives way to the next edit", () =>
     await user.page.locator("#searching").waitFor({ state: "hidden" });
   }));
 
+test("a level of a million positions is counted, and then analyzed", () =>
+  visit(async (user) => {
+    await user.page.setInputFiles("#file", "../benches/levels/sweep-1m.tilt");
+    await user.sees("#positions", /^1,\d{3},\d{3}$/);
+    await user.sees("#dead", /^1,\d{3},\d{3} \(100%\)$/);
+  }));
+
+test("a link from any other place opens when it is pasted", () =>
+  visit(async (user) => {
+    const level = "#v=1&level=K8ksyUm1UvBOLSjhSs9PzLFSSM4vSy3iCtIr4gIA";
+    for (const home of ["file:///C:/My%20Files/tiltwise.html", "http://127.0.0.1:1/"]) {
+      await user.pastes(OPEN);
+      await user.sees("#title", /^Open$/);
+      await user.pastes(home + level);
+      await user.sees("#title", /^Kept$/);
+    }
+  }));
+
 test("a title stays text, and the level downloads in each form", () =>
   visit(async (user) => {
     const title = "<script>alert(1)</script><img src=x onerror=alert(2)>";
@@ -137,11 +152,11 @@ test("a title stays text, and the level downloads in each form", () =>
       [".tilt file", /^title: <script>[^]*R\.r\n$/],
       ["SVG", /<title>&lt;script&gt;/],
       ["Animated SVG", /animateTransform/],
+      ["PNG", /^.PNG/],
       ["GIF", /^GIF89a/],
     ];
     for (const [name, contents] of forms) {
-      const [file] = await Promise.all([user.page.waitForEvent("download"), user.clicks(name)]);
-      assert.match(await readFile(await file.path(), "latin1"), contents);
+      assert.match((await user.downloads(name)).toString("latin1"), contents);
     }
     await user.presses("Escape", "n");
     await user.sees("#title", /^Open$/);

@@ -31,7 +31,11 @@ class ReadError(ValueError):
 
     def __str__(self) -> str:
         place = f"line {self.line}, column {self.column}"
-        return f"{self.file}, {place}: {self.cause}" if self.file else f"{place}: {self.cause}"
+        return (
+            f"{self.file}, {place}: {self.cause}"
+            if self.file
+            else f"{place}: {self.cause}"
+        )
 
 
 class BudgetError(RuntimeError):

@@ -40,7 +40,9 @@ class Labeller:
         rest = position.to_level().with_limit(None)
         solution = solve(rest, timeout=self._timeout, memory=self._memory, disk=0)
         if solution.moves is None:
-            return {position: (-1, -1) if solution.status == "unsolvable" else (None, None)}
+            return {
+                position: (-1, -1) if solution.status == "unsolvable" else (None, None)
+            }
         # The rest of a shortest solution is a shortest one too, so it labels its whole way.
         labels: dict[Position, Label] = {}
         for played, move in enumerate(solution.moves):

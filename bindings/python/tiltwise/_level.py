@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 MOVES = "UDLR"
 
 
-def place(at: tuple[int, int] | None, radius: int) -> tuple[tuple[int, int] | None, int]:
+def place(
+    at: tuple[int, int] | None, radius: int
+) -> tuple[tuple[int, int] | None, int]:
     """Where a swarm is to gather."""
     if at is not None:
         row, column = at
@@ -58,7 +60,9 @@ class Level(_Drawn):
 
     def __init__(self, native: _native.Level, name: str | None = None) -> None:
         if not isinstance(native, _native.Level):
-            raise TypeError("make a level with tiltwise.parse(text) or tiltwise.read(path)")
+            raise TypeError(
+                "make a level with tiltwise.parse(text) or tiltwise.read(path)"
+            )
         self._native = native
         #: What results call it: its title, or else its file and its number there.
         self.name = native.title() or name
@@ -98,7 +102,8 @@ class Level(_Drawn):
 
         level = json.loads(self.to_json())
         names = np.array([" ".join(tile.values()) for tile in level["tile_types"]])
-        return names.take(level["tile_grid"])
+        tiles: NDArray[str_] = names[np.array(level["tile_grid"])]
+        return tiles
 
     @property
     def warnings(self) -> list[str]:
@@ -140,7 +145,9 @@ class Level(_Drawn):
         """
         is_plan = at is not None or radius != 0
         level = self.swarm() if is_plan else self
-        fields = _native.verify(level._native, moves, place(at, radius) if is_plan else None)
+        fields = _native.verify(
+            level._native, moves, place(at, radius) if is_plan else None
+        )
         frames = level._frames(moves, ends_at_win=not is_plan) if steps else None
         return Verdict(self.name, frames=frames, **fields)
 
@@ -178,7 +185,9 @@ class Level(_Drawn):
     ) -> Picture:
         """The level, or an animation of `moves`, or with `steps` their boards side by side."""
         look = format, theme, scale, speed
-        return Picture(format.lower(), _native.render(self._native.start(), moves, steps, look))
+        return Picture(
+            format.lower(), _native.render(self._native.start(), moves, steps, look)
+        )
 
     def __str__(self) -> str:
         return self._native.tilt()
@@ -204,7 +213,9 @@ class Level(_Drawn):
 def native_of(level: Level) -> _native.Level:
     if not isinstance(level, Level):
         kind = type(level).__name__
-        raise TypeError(f"expected a Level, from tiltwise.parse or tiltwise.read(...)[0], not {kind}")
+        raise TypeError(
+            f"expected a Level, from tiltwise.parse or tiltwise.read(...)[0], not {kind}"
+        )
     return level._native
 
 
@@ -247,7 +258,9 @@ class Position(_Drawn):
         """A level that starts here, to solve or to store. It raises `ValueError` if this is lost."""
         return Level(self._native.rest(), self.level.name)
 
-    def render(self, *, format: str = "svg", theme: str = "light", scale: float = 1) -> Picture:
+    def render(
+        self, *, format: str = "svg", theme: str = "light", scale: float = 1
+    ) -> Picture:
         look = format, theme, scale, 1
         return Picture(format.lower(), _native.render(self._native, None, False, look))
 

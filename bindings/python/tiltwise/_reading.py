@@ -23,7 +23,11 @@ def warn_of_slips(level: Level) -> None:
 
 
 def parse(
-    text: str, *, format: str | None = None, rules: str | None = None, invert: bool = False
+    text: str,
+    *,
+    format: str | None = None,
+    rules: str | None = None,
+    invert: bool = False,
 ) -> Level:
     """One level, in any readable format. Bad input raises `ReadError`.
 
@@ -57,7 +61,9 @@ def read(
     except ReadError as error:
         error.file = name
         raise
-    levels = [Level(native, f"{name}#{number}") for number, native in enumerate(natives, 1)]
+    levels = [
+        Level(native, f"{name}#{number}") for number, native in enumerate(natives, 1)
+    ]
     for level in levels:
         warn_of_slips(level)
     return levels
@@ -69,6 +75,8 @@ def maze(free: ArrayLike) -> Level:
 
     array, saved = np.asarray(free), io.BytesIO()
     if array.ndim != 2:
-        raise ValueError(f"a maze is a Level or a 2-D array, but this has {array.ndim} dimensions")
+        raise ValueError(
+            f"a maze is a Level or a 2-D array, but this has {array.ndim} dimensions"
+        )
     np.save(saved, array, allow_pickle=False)
     return Level(_native.read(saved.getvalue(), ("npy", None, False, None, None))[0])

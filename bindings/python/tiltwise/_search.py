@@ -54,7 +54,9 @@ def count(
     progress: Callable[[Progress], object] | None = None,
 ) -> Count:
     """The number of reachable positions at each depth. `disk` and `scratch` are as in `solve`."""
-    fields = _native.count(native_of(level), (timeout, threads, memory, disk, scratch, progress))
+    fields = _native.count(
+        native_of(level), (timeout, threads, memory, disk, scratch, progress)
+    )
     return Count(level.name, **fields)
 
 
@@ -96,7 +98,9 @@ def gather(
     connected part. The plan improves for `effort` attempts, and is then the same on every run.
     Without an effort it improves until the timeout, which then is 10 seconds by default.
     """
-    swarm = (maze if isinstance(maze, Level) else _reading.maze(maze)).swarm(largest=largest)
+    swarm = (maze if isinstance(maze, Level) else _reading.maze(maze)).swarm(
+        largest=largest
+    )
     _reading.warn_of_slips(swarm)
     fields = _native.gather(
         swarm._native,
@@ -146,7 +150,9 @@ def generate(
         (timeout, threads, memory, None, None, progress),
     )
     if len(natives) < count:
-        message = f"found {len(natives)} of {count} levels: {stop or 'there are no more'}"
+        message = (
+            f"found {len(natives)} of {count} levels: {stop or 'there are no more'}"
+        )
         warnings.warn(message, LevelWarning, stacklevel=2)
     return [Level(native) for native in natives]
 
@@ -163,4 +169,6 @@ def answer(
 
     Several inputs in a row get one answer each. It raises `BudgetError` if a budget runs out.
     """
-    return _native.answer(str(problem), text, (timeout, threads, memory, None, None, None))
+    return _native.answer(
+        str(problem), text, (timeout, threads, memory, None, None, None)
+    )

@@ -38,10 +38,15 @@ def _ground(level: Level) -> dict[str, NDArray[np.bool_]]:
             # The level lists each wall once, but it lies beside two cells.
             side = _SIDES.index(wall["side"])
             walls[side, wall["row"], wall["column"]] = True
-            row, column = wall["row"] + _STEPS[side][0], wall["column"] + _STEPS[side][1]
+            row, column = (
+                wall["row"] + _STEPS[side][0],
+                wall["column"] + _STEPS[side][1],
+            )
             if written["edge"] == "wrap" or (0 <= row < rows and 0 <= column < columns):
                 walls[side ^ 1, row % rows, column % columns] = True
-        planes.update({f"thin-wall {name}": plane for name, plane in zip(_SIDES, walls)})
+        planes.update(
+            {f"thin-wall {name}": plane for name, plane in zip(_SIDES, walls)}
+        )
     return planes
 
 
@@ -69,14 +74,18 @@ class TiltEnv(gymnasium.Env["NDArray[np.int8]", np.int64]):
         if len({native_of(one).shape() for one in self.levels}) != 1:
             raise ValueError("give one level, or several that have the same shape")
         if render_mode not in (None, *self.metadata["render_modes"]):
-            raise ValueError(f'render_mode is "rgb_array" or "ansi", not {render_mode!r}')
+            raise ValueError(
+                f'render_mode is "rgb_array" or "ansi", not {render_mode!r}'
+            )
         self.render_mode = render_mode
         self._has_labels = labels
         self._budget = timeout, memory
         self._grounds = [_ground(one) for one in self.levels]
         pieces = {f"piece {colour}" for one in self.levels for colour in one.colours}
         #: What each plane of an observation marks, such as "piece red", "wall" or "target red".
-        self.channels = [*sorted(pieces), *sorted(set().union(*self._grounds))] or ["wall"]
+        self.channels = [*sorted(pieces), *sorted(set().union(*self._grounds))] or [
+            "wall"
+        ]
         shape = len(self.channels), *self.levels[0].shape
         self.observation_space = gymnasium.spaces.MultiBinary(shape)
         self.action_space = gymnasium.spaces.Discrete(4)
@@ -147,7 +156,9 @@ class TiltEnv(gymnasium.Env["NDArray[np.int8]", np.int64]):
         for cell in self.position.used_up:
             used_up[cell] = True
         for name, plane in ground.items():
-            named[name][...] = plane if name.startswith("thin-wall") else plane & ~used_up
+            named[name][...] = (
+                plane if name.startswith("thin-wall") else plane & ~used_up
+            )
         if "gate" in ground:
             named["shut-gate"] |= ground["gate"] & used_up
         frame = self.position.frame
