@@ -15,6 +15,9 @@ mod answer;
 mod judge;
 mod problem;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use answer::TidyBoard;
 pub use answer::{AnswerError, answer, answer_stream};
 pub use problem::Problem;
 #[cfg(feature = "cli")]

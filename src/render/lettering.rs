@@ -157,3 +157,19 @@ impl OutlineBuilder for Outline {
         self.command('Z', &[]);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ttf_parser::name_id::{COPYRIGHT_NOTICE, LICENSE, TRADEMARK};
+
+    #[test]
+    fn the_notices_state_what_the_font_files_state() {
+        for face in &*super::FACES {
+            for id in [COPYRIGHT_NOTICE, TRADEMARK, LICENSE] {
+                let names = face.names().into_iter().filter(|name| name.name_id == id);
+                let statement = names.filter_map(|name| name.to_string()).next().unwrap();
+                assert!(include_str!("../../NOTICES.txt").contains(&statement), "{statement}");
+            }
+        }
+    }
+}

@@ -112,7 +112,7 @@ def test_a_level_draws_itself_and_its_title_stays_text():
         (ValueError, lambda level: level.with_limit(-1)),
         (ValueError, lambda level: level.render(scale=0)),
         (ValueError, lambda level: level.start.play("")),
-        (ValueError, lambda level: tw.gather(level, at=(99, 0))),
+        (ValueError, lambda _: tw.gather([[1, 1]], at=(99, 0))),
         (
             ValueError,
             lambda level: tw.table(level).row(tw.parse("goal: none\nR").start),

@@ -23,6 +23,14 @@ def test_every_case_has_the_commands_fields(cases, name):
         assert_same(getattr(tw, name)(level), fields)
 
 
+def test_a_contest_board_has_the_commands_fields_and_level():
+    unsolvable = ["3 5\n#####\n#BRO#\n#####\n", "3 4\n####\n#oo#\n####\n"]
+    for text in [MARBLES, MARBLES.replace("\n", "\r\n"), "1 2\noo", *unsolvable]:
+        (fields,), level = json_lines("solve", stdin=text), tw.parse(text)
+        assert_same(tw.solve(level), {**fields, "level": None})
+        assert str(level) == command("convert", stdin=text).stdout
+
+
 def test_a_verdict_has_the_commands_fields():
     level = tw.parse("title: One\n" + str(tw.parse(MARBLES)))
     for moves, wins in [("LDRDL", True), ("left, down", False)]:

@@ -1,10 +1,12 @@
 //! Levels and their positions.
 
+use std::fmt::Write;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, OnceLock};
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
+use tiltwise::contest::TidyBoard;
 use tiltwise::{Move, Status, format};
 
 use crate::errors::{invalid, unreadable};
@@ -13,24 +15,45 @@ pub fn moves(text: &str) -> PyResult<Vec<Move>> {
     tiltwise::parse_moves(text).map_err(unreadable)
 }
 
+pub fn letters(moves: &[Move]) -> String {
+    let mut letters = String::with_capacity(moves.len());
+    moves.iter().for_each(|direction| write!(letters, "{direction}").expect("a string grows"));
+    letters
+}
+
 #[pyclass(frozen, module = "tiltwise._native")]
 pub struct Level {
-    pub level: Arc<tiltwise::Level>,
+    level: OnceLock<Arc<tiltwise::Level>>,
+    /// A contest board and its text. Reading that into `level` takes ten times as long as solving
+    /// the board, so it waits until it is needed.
+    pub contest: Option<(TidyBoard, Box<str>)>,
     colours: OnceLock<Vec<String>>,
 }
 
 impl From<tiltwise::Level> for Level {
     fn from(level: tiltwise::Level) -> Self {
-        Level { level: Arc::new(level), colours: OnceLock::new() }
+        Level { level: Arc::new(level).into(), contest: None, colours: OnceLock::new() }
     }
 }
 
 impl Level {
+    pub fn of_contest(text: &str) -> Option<Level> {
+        let contest = Some((TidyBoard::read(text)?, text.into()));
+        Some(Level { level: OnceLock::new(), contest, colours: OnceLock::new() })
+    }
+
+    pub fn level(&self) -> &Arc<tiltwise::Level> {
+        self.level.get_or_init(|| {
+            let text = &self.contest.as_ref().expect("a level has one form or the other").1;
+            Arc::new(text.parse().expect("the reader takes every tidy board"))
+        })
+    }
+
     /// Marks each piece in the zeroed cells of a frame, by its colour's place in `colours`, from 1.
     pub fn draw(&self, position: &tiltwise::Position, cells: &mut [u8]) {
-        for (row, column, colour) in self.level.pieces_in(position) {
+        for (row, column, colour) in self.level().pieces_in(position) {
             let before = self.colours().partition_point(|other| other.as_str() < colour);
-            cells[row * self.level.width() + column] = before as u8 + 1;
+            cells[row * self.level().width() + column] = before as u8 + 1;
         }
     }
 }
@@ -38,67 +61,68 @@ impl Level {
 #[pymethods]
 impl Level {
     fn title(&self) -> Option<&str> {
-        self.level.title()
+        if self.contest.is_some() { None } else { self.level().title() }
     }
 
     fn author(&self) -> Option<&str> {
-        self.level.author()
+        self.level().author()
     }
 
     fn par(&self) -> Option<usize> {
-        self.level.par()
+        self.level().par()
     }
 
     fn limit(&self) -> Option<usize> {
-        self.level.limit()
+        self.level().limit()
     }
 
     fn shape(&self) -> (usize, usize) {
-        (self.level.height(), self.level.width())
+        (self.level().height(), self.level().width())
     }
 
     /// Sorted, so that they do not depend on how the level was written.
     fn colours(&self) -> &Vec<String> {
         self.colours.get_or_init(|| {
-            let start = self.level.start();
-            let names = self.level.pieces_in(&start).map(|piece| piece.2);
+            let start = self.level().start();
+            let names = self.level().pieces_in(&start).map(|piece| piece.2);
             std::collections::BTreeSet::from_iter(names).into_iter().map(String::from).collect()
         })
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.level.warnings()
+        if self.contest.is_some() { Vec::new() } else { self.level().warnings() }
     }
 
     fn tilt(&self) -> String {
-        self.level.to_string()
+        self.level().to_string()
     }
 
     fn json(&self) -> String {
-        format::json_text(&self.level).to_string()
+        format::json_text(self.level()).to_string()
     }
 
     fn with_limit(&self, limit: Option<usize>) -> Level {
-        tiltwise::Level::clone(&self.level).with_limit(limit).into()
+        tiltwise::Level::clone(self.level()).with_limit(limit).into()
     }
 
     fn swarm(&self, largest: bool) -> Level {
-        if largest { format::largest_swarm(&self.level) } else { format::swarm(&self.level) }.into()
+        if largest { format::largest_swarm(self.level()) } else { format::swarm(self.level()) }
+            .into()
     }
 
     fn after(&self, py: Python, text: &str) -> PyResult<Level> {
         let moves = moves(text)?;
-        py.detach(|| self.level.after(&moves)).map(Level::from).map_err(invalid)
+        py.detach(|| self.level().after(&moves)).map(Level::from).map_err(invalid)
     }
 
     fn start(this: Py<Self>) -> Position {
-        Position { position: this.get().level.start(), owner: this }
+        Position { position: this.get().level().start(), owner: this }
     }
 
     /// Moves in any readable form, as U, D, L and R.
     #[staticmethod]
     fn letters(text: &str) -> PyResult<String> {
-        Ok(moves(text)?.iter().map(ToString::to_string).collect())
+        Ok(letters(&moves(text)?))
     }
 }
 
@@ -110,7 +134,7 @@ pub struct Position {
 
 impl Position {
     pub fn level(&self) -> &Arc<tiltwise::Level> {
-        &self.owner.get().level
+        self.owner.get().level()
     }
 }
 

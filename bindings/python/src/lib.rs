@@ -27,7 +27,7 @@ mod native {
         level::{Level, Position},
         picture::{pixels, render},
         reading::{parse, read},
-        search::{analyze, answer, count, gather, generate, solve, verify},
+        search::{analyze, answer, count, gather, generate, solve, solve_contest, verify},
         table::{Table, table},
     };
 

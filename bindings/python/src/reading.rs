@@ -38,7 +38,11 @@ impl Arguments {
 
 #[pyfunction]
 pub fn parse(py: Python, text: &str, arguments: Arguments) -> PyResult<Level> {
+    let is_plain = matches!(arguments, Arguments(None, None, ..));
     let options = arguments.options()?;
+    if let Some(level) = is_plain.then(|| Level::of_contest(text)).flatten() {
+        return Ok(level);
+    }
     py.detach(|| format::parse_level(text, options)).map(Level::from).map_err(unreadable)
 }
 

@@ -37,7 +37,7 @@ fn fields<'py>(
     budget: Arguments<'py>,
     search: impl Fn(&Call, &tiltwise::Level) -> Object + Send + Sync + 'static,
 ) -> Fields<'py> {
-    let level = level.level.clone();
+    let level = level.level().clone();
     let work = move |call: &Call| search(call, &level);
     dict(py, &Budget::new(py, budget)?.try_then_run(work, |object| !object.is_unknown())?)
 }
@@ -50,6 +50,19 @@ pub fn solve<'py>(
     budget: Arguments<'py>,
 ) -> Fields<'py> {
     fields(py, level, budget, move |call, level| call.solve(level, quick))
+}
+
+/// For a contest board: its moves if it is solvable, and its limit. That takes less time than the
+/// fields of `solve` would, or releasing the GIL.
+#[pyfunction]
+pub fn solve_contest<'py>(
+    py: Python<'py>,
+    level: &Level,
+    budget: Arguments<'py>,
+) -> PyResult<Option<(Option<String>, Option<usize>)>> {
+    Budget::new(py, budget)?;
+    let board = level.contest.as_ref().map(|contest| &contest.0);
+    Ok(board.map(|board| (board.solve().as_deref().map(level::letters), board.limit())))
 }
 
 #[pyfunction]
@@ -82,7 +95,8 @@ pub fn verify<'py>(
     moves: &str,
     place: Option<Place>,
 ) -> Fields<'py> {
-    let (level, moves, request) = (level.level.clone(), level::moves(moves)?, place.map(gathering));
+    let (level, moves, request) =
+        (level.level().clone(), level::moves(moves)?, place.map(gathering));
     let work = move |call: &Call| call.verify(&level, &moves, request.as_ref());
     let is_final = |result: &Result<Object, _>| !result.as_ref().is_ok_and(Object::is_unknown);
     dict(
@@ -101,7 +115,7 @@ pub fn gather<'py>(
     budget: Arguments<'py>,
 ) -> Fields<'py> {
     let request = effort.into_iter().fold(gathering(place).seed(seed), |it, most| it.effort(most));
-    let swarm = swarm.level.clone();
+    let swarm = swarm.level().clone();
     let planned = Budget::new(py, budget)?.run(move |call, reporter| {
         let reporter = reporter.clone();
         let request =
@@ -143,10 +157,10 @@ fn template(source: Source, kit: Option<&str>) -> PyResult<Template> {
             kit.into_iter().try_fold(template, Template::with_kit)
         }
         (Source::Board(board), Some(kit)) => {
-            Template::new(tiltwise::Level::clone(&board.get().level), kit)
+            Template::new(tiltwise::Level::clone(board.get().level()), kit)
         }
         (Source::Board(board), None) => {
-            Template::from_pieces(&board.get().level).ok_or_else(|| {
+            Template::from_pieces(board.get().level()).ok_or_else(|| {
                 invalid("the level has no pieces to place: give a kit, as in '#=0..3,R=1'")
             })?
         }

@@ -19,7 +19,7 @@ pub struct Table {
 
 #[pyfunction]
 pub fn table<'py>(py: Python<'py>, level: Py<Level>, budget: Arguments<'py>) -> PyResult<Table> {
-    let shared = level.get().level.clone();
+    let shared = level.get().level().clone();
     let work = move |call: &Call| design::table(&shared, call.options());
     let table = Budget::new(py, budget)?.try_then_run(work, Result::is_ok)?.map_err(unfinished)?;
     Ok(Table { owner: level, table })
@@ -77,7 +77,8 @@ impl Table {
         mut frames: PyReadwriteArray3<u8>,
     ) -> PyResult<()> {
         let (level, rows) = (self.owner.get(), rows.as_slice()?);
-        let frames = frames.as_slice_mut()?.chunks_mut(level.level.width() * level.level.height());
+        let frames =
+            frames.as_slice_mut()?.chunks_mut(level.level().width() * level.level().height());
         for (&row, cells) in rows.iter().zip(frames) {
             py.check_signals()?;
             level.draw(&self.at(row as usize)?, cells);

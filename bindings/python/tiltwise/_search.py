@@ -36,8 +36,17 @@ def solve(
     the folder `scratch`: by default, half of what is free in the temporary folder.
     """
     budget = timeout, threads, memory, disk, scratch, progress
-    solution = Solution(None, **_native.solve(native_of(level), quick, budget))
-    solution.level = level.name
+    contest = _native.solve_contest(native_of(level), budget)
+    if contest is None:
+        fields = _native.solve(level._native, quick, budget)
+        solution = Solution(level.name, **fields)
+    else:
+        moves, limit = contest
+        if moves is None:
+            return Solution(level.name, "unsolvable", limit=limit)
+        solution = Solution(
+            level.name, "solved", len(moves), moves, True, len(moves), limit
+        )
     if steps and solution.moves is not None:
         solution.frames = level.frames(solution.moves)
     return solution

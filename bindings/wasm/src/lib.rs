@@ -1,8 +1,13 @@
 //! The workbench's calls for a web worker. `web/single/worker.js` is the other side.
 
+use std::time::Duration;
+
 use tiltwise::Options;
 use tiltwise::workbench::{self, CallError, Host, Queue};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+
+/// Shorter than the server's: here a first try only saves starting a worker, and cannot be cancelled.
+const FIRST_TRY_TIME: Duration = Duration::from_millis(50);
 
 #[wasm_bindgen]
 extern "C" {
@@ -30,7 +35,11 @@ pub fn call(
         _ => return Err(JsError::new("there is no such queue")),
     };
     let host = Host::new(Options::new().threads(1).memory(memory as u64));
-    match host.call((name, request), queue, host.options(queue), notify_page) {
+    let mut options = host.options(queue);
+    if queue == Queue::FirstTry {
+        options = options.timeout(FIRST_TRY_TIME);
+    }
+    match host.call((name, request), queue, options, notify_page) {
         Ok(reply) => Ok(Some(reply.bytes)),
         Err(CallError::NeedsFullBudget) => Ok(None),
         Err(refused) => Err(refused.into()),

@@ -6,6 +6,8 @@
 
 mod coins;
 mod marbles;
+#[cfg(feature = "cli")]
+mod single;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -19,6 +21,8 @@ use crate::format::{self, ReadError, ReadOptions};
 use crate::level::{Level, Move};
 use crate::runtime::{Context, Kernel, Options};
 use crate::search::{Outcome, Solution, Unfinished, solve};
+#[cfg(feature = "cli")]
+pub use single::TidyBoard;
 use text::BoardText;
 
 /// The text for one thread at a time.

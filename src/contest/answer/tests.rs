@@ -96,6 +96,27 @@ fn what_the_tidy_reader_takes_the_tolerant_one_takes_too() {
 }
 
 #[test]
+#[cfg(feature = "cli")]
+fn a_single_board_is_solved_as_its_level_is() {
+    let (mut rng, mut taken) = (ChaCha8Rng::seed_from_u64(4), 0);
+    for problem in [Problem::MarbleEscape4, Problem::TwoCoins].repeat(3000) {
+        let mut text = board(problem, &mut rng);
+        if rng.random_bool(0.5) {
+            let (at, mark) = (rng.random_range(0..text.len()), rng.random_range(0..12));
+            text.replace_range(at..at + rng.random_range(0..2), &"#.RBOo\n\r 13\0"[mark..=mark]);
+        }
+        let Some(tidy) = super::TidyBoard::read(&text) else { continue };
+        let level: crate::Level = text.parse().expect(&text);
+        let outcome = crate::solve(&level, &Options::new());
+        assert_eq!(tidy.solve().as_deref(), outcome.solution().map(|it| it.moves()), "{text}");
+        assert_eq!((level.title(), level.par(), level.limit()), (None, None, tidy.limit()));
+        assert!(level.warnings().is_empty(), "{text}");
+        taken += 1;
+    }
+    assert!(taken > 3000);
+}
+
+#[test]
 fn a_long_input_keeps_its_order_and_its_line_numbers_however_it_was_saved() {
     let (problem, mut rng) = (Problem::MarbleEscape3, ChaCha8Rng::seed_from_u64(3));
     let mut boards: Vec<String> = (0..3000).map(|_| board(problem, &mut rng)).collect();

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
 use super::*;
+use crate::design::graph::Explorer;
 use crate::design::table::{Table, table};
 use crate::level::{Position, Status, random};
 use crate::search::reference;
@@ -148,6 +149,9 @@ fn small_levels_give_the_same_analysis_when_their_layers_are_split_among_threads
         let Ok(alone) = analyze(&level, &one_thread().memory(11 << 20)) else { continue };
         let shared = analyze_in(&level, IdleEffort::Bounded, &parallel).unwrap();
         assert_eq!(shared, alone, "{level}");
+        let graph = Explorer::complete(&level, &parallel).unwrap().into_graph();
+        let in_parts = parallel.clone().with_lower_thresholds(12);
+        assert_eq!(graph.distances(&in_parts), graph.distances(&Context::new(&one_thread())));
         // A job is now at most 4 positions, and a stripe of the backward sweep 64.
         split += usize::from(alone.length().is_some() && alone.positions() > 128);
     }

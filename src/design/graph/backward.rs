@@ -1,4 +1,4 @@
-//! Backwards from the wins: which positions lead to one, and in how many moves.
+//! Backwards from the wins: which positions lead to one.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -81,68 +81,5 @@ impl Graph {
                 u64::from(distance != Distance::NO_WIN) << (position % 64);
         }
         Ok(alive)
-    }
-
-    /// The distance of each position.
-    pub(in crate::design) fn distances(&self, context: &Context) -> Result<Vec<Distance>, Stop> {
-        let (firsts, sources) = self.reversed(context)?;
-        let start = |edges| if is_won(edges) { Distance::WON } else { Distance::NO_WIN };
-        let mut distances: Vec<Distance> = self.edges.iter().map(start).collect();
-        let mut queue = Vec::with_capacity(self.len());
-        queue.extend((0..self.len() as u32).filter(|&at| distances[at as usize] == Distance::WON));
-        let mut done = 0;
-        while let Some(&position) = queue.get(done) {
-            let position = position as usize;
-            let distance = distances[position].before();
-            for &source in &sources[firsts[position] as usize..firsts[position + 1] as usize] {
-                let known = &mut distances[source as usize];
-                queue.extend((*known == Distance::NO_WIN).then_some(source));
-                *known = known.or(distance);
-            }
-            done += 1;
-            if done % (1 << 16) == 0 {
-                context.check()?;
-            }
-        }
-        Ok(distances)
-    }
-
-    /// The positions with a move to `p` are `sources[firsts[p]..firsts[p + 1]]`.
-    fn reversed(&self, context: &Context) -> Result<(Vec<u32>, Vec<u32>), Stop> {
-        // The edges, at most as many sources, and an entry in each of three arrays.
-        context.require((self.len() * (2 * size_of::<Edges>() + 3 * size_of::<u32>())) as u64)?;
-        u32::try_from(4 * self.len()).map_err(|_| Stop::Memory)?;
-        let mut firsts = vec![0u32; self.len() + 1];
-        self.each_edge(context, |_, to| firsts[to] += 1)?;
-        let mut total = 0;
-        for first in &mut firsts {
-            total += *first;
-            *first = total;
-        }
-        let mut sources = vec![0; total as usize];
-        self.each_edge(context, |from, to| {
-            firsts[to] -= 1;
-            sources[firsts[to] as usize] = from as u32;
-        })?;
-        Ok((firsts, sources))
-    }
-
-    /// Visits the moves that lead to another position.
-    fn each_edge(
-        &self,
-        context: &Context,
-        mut visit: impl FnMut(usize, usize),
-    ) -> Result<(), Stop> {
-        for (from, edges) in self.edges[..self.expanded].iter().enumerate() {
-            if from % (1 << 16) == 0 {
-                context.check()?;
-            }
-            for to in edges.map(|to| to as usize) {
-                if to < self.len() && to != from {
-                    visit(from, to);
-                }
-            }
-        }
-        Ok(())
     }
 }

@@ -22,6 +22,17 @@ impl Distance {
         self.0 & 1 == 0
     }
 
+    /// For keeping it in an atomic.
+    #[inline(always)]
+    pub(super) fn bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(super) fn from_bits(bits: u32) -> Self {
+        Distance(bits)
+    }
+
     /// A place in a list of all distances.
     #[inline(always)]
     pub(in crate::design) fn index(self) -> usize {

@@ -3,6 +3,7 @@
 mod backward;
 mod distance;
 mod explore;
+mod reversed;
 mod store;
 
 use std::ops::Range;
