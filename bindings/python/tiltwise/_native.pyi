@@ -10,7 +10,27 @@ from typing_extensions import TypeAlias
 
 from ._results import Progress
 
-__all__: list[str]
+__all__ = [
+    "VERSION",
+    "Level",
+    "Position",
+    "Table",
+    "analyze",
+    "answer",
+    "count",
+    "gather",
+    "generate",
+    "parse",
+    "pixels",
+    "read",
+    "render",
+    "run_command",
+    "solve",
+    "solve_contest",
+    "table",
+    "verify",
+]
+
 VERSION: str
 
 _Budget: TypeAlias = tuple[
