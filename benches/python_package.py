@@ -55,12 +55,13 @@ def breadth_first(text: str) -> int:
     return -1
 
 
-def random_board(chance: random.Random, walls: float) -> str:
-    cells = ["#" if chance.random() < walls else "." for _ in range(64)]
-    for place, mark in zip(chance.sample(range(64), 3), "RBO"):
+def random_board(chance: random.Random, side: int, walls: float) -> str:
+    inner = side - 2
+    cells = ["#" if chance.random() < walls else "." for _ in range(inner**2)]
+    for place, mark in zip(chance.sample(range(inner**2), 3), "RBO"):
         cells[place] = mark
-    rows = ["#" + "".join(cells[start : start + 8]) + "#" for start in range(0, 64, 8)]
-    return "\n".join(["10 10", "#" * 10, *rows, "#" * 10, ""])
+    rows = ["#" + "".join(cells[row * inner :][:inner]) + "#" for row in range(inner)]
+    return "\n".join([f"{side} {side}", "#" * side, *rows, "#" * side, ""])
 
 
 def best_of(runs: int, *works: Callable[[], object]) -> list[float]:
@@ -82,11 +83,13 @@ def contest_boards() -> None:
     ]
     chance = random.Random(15653)
     sets = {
-        f"{walls:.0%} walls": [random_board(chance, walls) for _ in range(BOARDS)]
-        for walls in (0.1, 0.25, 0.4)
+        f"{side} × {side}, {walls:.0%} walls": [
+            random_board(chance, side, walls) for _ in range(BOARDS)
+        ]
+        for side, walls in [(7, 0.25), (10, 0.1), (10, 0.25), (10, 0.4)]
     }
     long = tw.generate("marble-escape", length=(20, None), count=20, seed=1)
-    sets["20 moves or more"] = [
+    sets["10 × 10, 20 moves or more"] = [
         "10 10\n" + str(level).split("\n\n")[1] for level in long
     ] * 20
 

@@ -6,8 +6,8 @@ use super::fields;
 use super::object::Object;
 use crate::design::{self, IdleEffort};
 use crate::gather::{self, Request, RequestError};
-use crate::level::{Level, Move};
-use crate::runtime::{self, Context, Options};
+use crate::level::{AfterError, Level, Move};
+use crate::runtime::{self, Context, Options, Stop};
 use crate::search::{self, Unfinished};
 
 const FIRST_TRY_MEMORY: u64 = 2 << 20;
@@ -64,6 +64,11 @@ impl Call {
     pub fn gather(&self, swarm: &Level, request: &Request) -> Result<Object, RequestError> {
         let gathering = gather::gather_in(swarm, request, &self.0)?;
         Ok(fields::gathering(swarm, &gathering, request, self.options()))
+    }
+
+    /// As [`Level::after`], within the budgets.
+    pub fn after(&self, level: &Level, moves: &[Move]) -> Result<Result<Level, AfterError>, Stop> {
+        level.after_while(moves, || self.0.check())
     }
 
     /// As the command `verify`. With a request, the level is a swarm and the moves are its plan.

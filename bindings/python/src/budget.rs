@@ -3,13 +3,14 @@
 //! Python handles signals only on its main thread, while that holds the GIL. So long work goes to
 //! another thread, and the caller looks for signals and reports progress while it waits.
 
+use std::ops::RangeBounds;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use tiltwise::Options;
@@ -22,19 +23,19 @@ const POLL: Duration = Duration::from_millis(50);
 const ENDING: Duration = Duration::from_millis(200);
 /// As much as a command's main thread has.
 const STACK_BYTES: usize = 8 << 20;
-const MOST_THREADS: i64 = 1024;
-const LEAST_MEMORY: f64 = (1 << 20) as f64;
 
 /// The arguments `timeout`, `threads`, `memory`, `disk`, `scratch` and `progress`.
-#[derive(FromPyObject, Default)]
-pub struct Arguments<'py>(
-    Option<f64>,
-    Option<i64>,
-    Option<f64>,
-    Option<f64>,
-    Option<PathBuf>,
-    Option<Bound<'py, PyAny>>,
-);
+pub type Arguments<'py> =
+    (Given<'py>, Given<'py>, Given<'py>, Given<'py>, Option<PathBuf>, Given<'py>);
+type Given<'py> = Option<Bound<'py, PyAny>>;
+
+/// The value of an argument, if it is given. `what` says which values are `allowed`.
+fn number(given: Given, allowed: impl RangeBounds<f64>, what: &str) -> PyResult<Option<f64>> {
+    let Some(given) = given else { return Ok(None) };
+    let message = || format!("{what}, not {given:?}");
+    let number = given.extract().map_err(|_| PyTypeError::new_err(message()))?;
+    if allowed.contains(&number) { Ok(Some(number)) } else { Err(invalid(message())) }
+}
 
 type Figures = Vec<(&'static str, u64)>;
 
@@ -60,29 +61,29 @@ pub struct Budget<'py> {
 
 impl<'py> Budget<'py> {
     pub fn new(py: Python<'py>, arguments: Arguments<'py>) -> PyResult<Self> {
-        let Arguments(timeout, threads, memory, disk, scratch, progress) = arguments;
-        let need = |holds: bool, cause: &str| if holds { Ok(()) } else { Err(invalid(cause)) };
+        let (timeout, threads, memory, disk, scratch, progress) = arguments;
         let mut options = Options::new();
-        if let Some(seconds) = timeout {
-            need(seconds >= 0.0, "timeout is in seconds, and cannot be negative")?;
+        if let Some(seconds) = number(timeout, 0.0.., "timeout must be a number of seconds")? {
             options =
                 options.timeout(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
         }
-        if let Some(threads) = threads {
-            need((1..=MOST_THREADS).contains(&threads), "threads must be from 1 to 1024")?;
+        if let Some(threads) = number(threads, 1.0..=1024.0, "threads must be from 1 to 1024")? {
             options = options.threads(threads as usize);
         }
-        if let Some(bytes) = memory {
-            need(bytes >= LEAST_MEMORY, "memory is in bytes, and must be at least 2**20")?;
+        if let Some(bytes) = number(memory, 1048576.0.., "memory must be 2**20 bytes or more")? {
             options = options.memory(bytes as u64);
         }
-        if let Some(bytes) = disk {
-            need(bytes >= 0.0, "disk is in bytes, and cannot be negative")?;
+        if let Some(bytes) = number(disk, 0.0.., "disk must be a number of bytes")? {
             options = options.disk(bytes as u64);
         }
         if let Some(folder) = scratch {
-            need(folder.is_dir(), "scratch must be a folder that exists")?;
+            if !folder.is_dir() {
+                return Err(invalid("scratch must be a folder that exists"));
+            }
             options = options.scratch(folder);
+        }
+        if progress.as_ref().is_some_and(|progress| !progress.is_callable()) {
+            return Err(PyTypeError::new_err("progress must be a function, such as print"));
         }
         Ok(Budget { py, options, progress })
     }

@@ -7,8 +7,10 @@ use std::sync::{Arc, OnceLock};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use tiltwise::contest::TidyBoard;
+use tiltwise::results::Call;
 use tiltwise::{Move, Status, format};
 
+use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unreadable};
 
 pub fn moves(text: &str) -> PyResult<Vec<Move>> {
@@ -111,8 +113,10 @@ impl Level {
     }
 
     fn after(&self, py: Python, text: &str) -> PyResult<Level> {
-        let moves = moves(text)?;
-        py.detach(|| self.level().after(&moves)).map(Level::from).map_err(invalid)
+        let (level, moves) = (self.level().clone(), moves(text)?);
+        let work = move |call: &Call| call.after(&level, &moves);
+        let rest = Budget::new(py, Arguments::default())?.try_then_run(work, Result::is_ok)?;
+        rest.map_err(invalid)?.map(Level::from).map_err(invalid)
     }
 
     fn start(this: Py<Self>) -> Position {

@@ -10,6 +10,8 @@ use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unfinished, unreadable};
 use crate::level::{self, Level};
 
+const SHORT_TEXT_BYTES: usize = 1 << 16;
+
 type Fields<'py> = PyResult<Bound<'py, PyDict>>;
 
 /// Plain values skip Python's JSON parser, which takes longer than solving a contest board.
@@ -133,9 +135,16 @@ pub fn answer<'py>(
     budget: Arguments<'py>,
 ) -> PyResult<String> {
     let problem = tiltwise::cli::parse_problem(problem).map_err(invalid)?;
+    // Tidy boards are answered with no look at the clock, so a first try must have few of them.
+    let (budget, is_short) = (Budget::new(py, budget)?, text.len() <= SHORT_TEXT_BYTES);
     let work = move |call: &Call| contest::answer(problem, &text, call.options());
     let is_final = |result: &_| !matches!(result, Err(AnswerError::Unfinished(_)));
-    Budget::new(py, budget)?.try_then_run(work, is_final)?.map_err(|error| match error {
+    let answered = if is_short {
+        budget.try_then_run(work, is_final)
+    } else {
+        budget.run(move |call, _| work(call))
+    };
+    answered?.map_err(|error| match error {
         AnswerError::Invalid(error) => unreadable(error),
         AnswerError::Unfinished(stopped) => unfinished(stopped),
         other => invalid(other),

@@ -57,8 +57,8 @@ class LevelWarning(UserWarning):
     """A level may not be what its author meant, or fewer were made than were asked for."""
 
 
-def natural(name: str, value: int) -> int:
+def natural(name: str, value: int, bits: int = 64) -> int:
     """The value of an argument that the engine takes as an unsigned number."""
-    if not 0 <= value < 2**64:
-        raise ValueError(f"{name} must be from 0 to 2**64 - 1, not {value}")
+    if not 0 <= value < 2**bits:
+        raise ValueError(f"{name} must be from 0 to 2**{bits} - 1, not {value}")
     return value

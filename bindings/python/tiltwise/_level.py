@@ -120,7 +120,7 @@ class Level(_Drawn):
 
     def with_limit(self, limit: int | None) -> Level:
         """The same level with another limit, or with none."""
-        limit = None if limit is None else natural("limit", limit)
+        limit = None if limit is None else natural("limit", limit, bits=32)
         return Level(self._native.with_limit(limit), self.name)
 
     def after(self, moves: str) -> Level:

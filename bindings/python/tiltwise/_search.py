@@ -128,7 +128,7 @@ def gather(
 def generate(
     template: str | Level,
     *,
-    length: int | tuple[int | None, int | None] = (1, None),
+    length: int | range | tuple[int | None, int | None] = (1, None),
     unique: bool = False,
     count: int = 1,
     seed: int = 0,
@@ -148,6 +148,8 @@ def generate(
     Without a timeout, it gives up after 10 seconds with no new level. If it finds fewer than
     `count`, it returns those with a `LevelWarning`.
     """
+    if isinstance(length, range):
+        length = length.start, length.stop - 1
     least, most = length if isinstance(length, (tuple, list)) else (length, length)
     least = 1 if least is None else natural("length", least)
     if most is not None and natural("length", most) < least:
