@@ -7,7 +7,7 @@ use tiltwise::workbench::{self, CallError, Host, Queue};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 /// Shorter than the server's: here a first try only saves starting a worker, and cannot be cancelled.
-const FIRST_TRY_TIME: Duration = Duration::from_millis(50);
+const FIRST_TRY_TIME: Duration = Duration::from_millis(100);
 
 #[wasm_bindgen]
 extern "C" {
