@@ -56,5 +56,5 @@ __all__ = [
 ]
 
 # Pickles and tracebacks then name `tiltwise.Level`, which lasts when private files are renamed.
-for _public in (BudgetError, Level, LevelWarning, ReadError, parse):
+for _public in (BudgetError, Level, LevelWarning, ReadError):
     _public.__module__ = __name__
