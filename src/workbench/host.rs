@@ -65,7 +65,8 @@ impl Host {
     /// JSON to `notify` ahead of its reply.
     pub fn call(
         &self,
-        (name, request): (&str, &[u8]),
+        name: &str,
+        request: &[u8],
         queue: Queue,
         options: Options,
         notify: impl Fn(Vec<u8>) + Clone + Send + Sync + 'static,

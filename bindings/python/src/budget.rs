@@ -89,7 +89,7 @@ impl<'py> Budget<'py> {
     }
 
     /// Like [`Budget::run`], after a first try on this thread, whose result stands if it `is_final`.
-    /// Starting a thread takes many times as long as solving a contest board.
+    /// Starting a thread takes many times as long as solving a small level.
     pub fn try_then_run<T: Send + 'static>(
         self,
         work: impl Fn(&Call) -> T + Send + Sync + 'static,

@@ -39,7 +39,7 @@ pub fn call(
     if queue == Queue::FirstTry {
         options = options.timeout(FIRST_TRY_TIME);
     }
-    match host.call((name, request), queue, options, notify_page) {
+    match host.call(name, request, queue, options, notify_page) {
         Ok(reply) => Ok(Some(reply.bytes)),
         Err(CallError::NeedsFullBudget) => Ok(None),
         Err(refused) => Err(refused.into()),

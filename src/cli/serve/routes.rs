@@ -41,7 +41,7 @@ fn whole(name: &'static str, queue: Queue) -> MethodRouter<Shared> {
     post(async move |State(scheduler): State<Shared>, body: Body| {
         let (body, shared) = (scheduler.bodies.receive(body).await?, scheduler.clone());
         let work = move |options| {
-            let reply = shared.host.call((name, &body), queue, options, drop);
+            let reply = shared.host.call(name, &body, queue, options, drop);
             let reply = reply.map_err(HttpError::unprocessable)?;
             Ok(([(CONTENT_TYPE, reply.content_type)], shared.bodies.send(reply.bytes)?))
         };
@@ -87,8 +87,7 @@ async fn search(
     let deadline = scheduler.deadline();
     for queue in [Queue::FirstTry, Queue::Long] {
         let (shared, body, own_notify) = (scheduler.clone(), body.clone(), notify.clone());
-        let work = move |options| match shared.host.call((name, &body), queue, options, own_notify)
-        {
+        let work = move |options| match shared.host.call(name, &body, queue, options, own_notify) {
             Ok(reply) => shared.bodies.send(reply.bytes).map(Some),
             Err(CallError::NeedsFullBudget) => Ok(None),
             Err(refused) => Err(HttpError::unprocessable(refused)),
