@@ -23,7 +23,7 @@ pub(crate) use builder::is_unprintable;
 pub use draft::LevelError;
 pub(crate) use draft::{Draft, MAX_CELLS, MAX_COLOURS, MAX_CONDITIONS, MAX_SIDE, check_size};
 pub use moves::Move;
-pub(crate) use moves::letters;
+pub use moves::letters;
 pub use play::Fate;
 #[cfg(feature = "render")]
 pub(crate) use play::Travel;

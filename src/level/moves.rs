@@ -59,6 +59,6 @@ impl fmt::Display for Move {
 }
 
 /// Moves as one word, such as `LDRDL`.
-pub(crate) fn letters(moves: &[Move]) -> String {
+pub fn letters(moves: &[Move]) -> String {
     moves.iter().map(|direction| direction.letter()).collect()
 }

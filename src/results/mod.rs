@@ -6,6 +6,7 @@ mod call;
 mod fields;
 mod object;
 
+pub use crate::level::letters;
 pub use call::Call;
 pub(crate) use fields::{
     UNCONNECTED_HINT, analysis, count, gathering, outcome, unfinished_count, unknown, verdict,

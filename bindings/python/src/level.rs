@@ -1,13 +1,12 @@
 //! Levels and their positions.
 
-use std::fmt::Write;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, OnceLock};
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use tiltwise::contest::TidyBoard;
-use tiltwise::results::Call;
+use tiltwise::results::{Call, letters};
 use tiltwise::{Move, Status, format};
 
 use crate::budget::{Arguments, Budget};
@@ -15,12 +14,6 @@ use crate::errors::{invalid, unreadable};
 
 pub fn moves(text: &str) -> PyResult<Vec<Move>> {
     tiltwise::parse_moves(text).map_err(unreadable)
-}
-
-pub fn letters(moves: &[Move]) -> String {
-    let mut letters = String::with_capacity(moves.len());
-    moves.iter().for_each(|direction| write!(letters, "{direction}").expect("a string grows"));
-    letters
 }
 
 #[pyclass(frozen, module = "tiltwise._native")]

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use tiltwise::contest::{self, AnswerError};
 use tiltwise::design::{self, Template};
-use tiltwise::results::{Call, Object};
+use tiltwise::results::{Call, Object, letters};
 
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unfinished, unreadable};
@@ -14,7 +14,7 @@ const SHORT_TEXT_BYTES: usize = 1 << 16;
 
 type Fields<'py> = PyResult<Bound<'py, PyDict>>;
 
-/// Plain values skip Python's JSON parser, which takes longer than solving a contest board.
+/// Plain values skip Python's JSON parser, which for all fields would take as long as a small search.
 fn dict<'py>(py: Python<'py>, object: &Object) -> Fields<'py> {
     let fields = PyDict::new(py);
     for (key, json) in object.fields() {
@@ -64,7 +64,7 @@ pub fn solve_contest<'py>(
 ) -> PyResult<Option<(Option<String>, Option<usize>)>> {
     Budget::new(py, budget)?;
     let board = level.contest.as_ref().map(|contest| &contest.0);
-    Ok(board.map(|board| (board.solve().as_deref().map(level::letters), board.limit())))
+    Ok(board.map(|board| (board.solve().as_deref().map(letters), board.limit())))
 }
 
 #[pyfunction]

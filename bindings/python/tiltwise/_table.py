@@ -38,6 +38,13 @@ class Table:
         depth.flags.writeable = False
         return depth
 
+    @cached_property
+    def _rows(self) -> NDArray[int32]:
+        """Kept, so that a small batch of frames costs no pass over a large table."""
+        import numpy as np
+
+        return np.arange(len(self), dtype=np.int32)
+
     def position(self, row: int) -> Position:
         return Position(self.level, self._native.position(range(len(self))[row]))
 
@@ -60,7 +67,7 @@ class Table:
         import numpy as np
 
         index: Any = rows
-        picked = np.asarray(np.arange(len(self), dtype=np.int64)[index])
+        picked = np.asarray(self._rows[index], np.int64)
         frames = np.zeros((picked.size, *self.level.shape), np.uint8)
         self._native.draw(picked.ravel(), frames)
         return frames.reshape(*picked.shape, *self.level.shape)
