@@ -1,9 +1,10 @@
 //! Boards as text for people.
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 use super::Exit;
-use super::output::{Paint, printable};
+use super::output::{Paint, padded, printable};
 use crate::Options;
 use crate::format::suggestive_characters;
 use crate::level::{
@@ -154,9 +155,23 @@ pub(super) fn add_steps(
         }
         frames.push((label, rows(level, &position, paint)));
     }
-    let width = frames.iter().map(|frame| frame.0.len()).fold(board_width, usize::max) + GAP;
+    add_side_by_side(text, &frames, board_width, paint);
+    text.extend(state_key(level).map(|key| format!("\n{}\n", printable(&key))));
+    let Some(stop) = stop.filter(|_| status == Status::Playing) else { return Exit::Answered };
+    text.push_str(&format!("\nThe other boards are not shown: {stop}.\n"));
+    Exit::BudgetSpent
+}
+
+/// Adds boards under their labels, as many in a row as fit.
+pub(super) fn add_side_by_side(
+    text: &mut String,
+    frames: &[(String, Vec<String>)],
+    board_width: usize,
+    paint: Paint,
+) {
+    let width = frames.iter().map(|frame| frame.0.width()).fold(board_width, usize::max) + GAP;
     for band in frames.chunks(((PAGE_WIDTH + GAP) / width).max(1)) {
-        let labels: String = band.iter().map(|frame| format!("{:width$}", frame.0)).collect();
+        let labels: String = band.iter().map(|frame| padded(&frame.0, width)).collect();
         let gap = if text.is_empty() { "" } else { "\n" };
         text.extend([gap, &paint.bold(labels.trim_end()), "\n"]);
         for row in 0..band[0].1.len() {
@@ -164,8 +179,4 @@ pub(super) fn add_steps(
             text.extend([parts.join(&" ".repeat(width - board_width)).trim_end(), "\n"]);
         }
     }
-    text.extend(state_key(level).map(|key| format!("\n{}\n", printable(&key))));
-    let Some(stop) = stop.filter(|_| status == Status::Playing) else { return Exit::Answered };
-    text.push_str(&format!("\nThe other boards are not shown: {stop}.\n"));
-    Exit::BudgetSpent
 }

@@ -30,6 +30,7 @@ mod render;
 mod serve;
 mod shell;
 mod solve;
+mod suite;
 mod template;
 mod tests;
 mod verify;

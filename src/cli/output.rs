@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 use super::{Exit, Failure};
 pub(super) use crate::format::printable;
@@ -84,6 +85,11 @@ pub(super) fn unless_closed(written: io::Result<()>) -> Result<(), Failure> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+/// The text, and spaces up to so many columns of a terminal. A Hangul syllable takes two.
+pub(super) fn padded(text: &str, columns: usize) -> String {
+    text.to_owned() + &" ".repeat(columns.saturating_sub(text.width()))
 }
 
 /// A number with its thousands marked: `9,812,138`.

@@ -196,8 +196,12 @@ fn solve(level: &Level, options: &Options) -> Outcome {
 
 fn warn_of_missing_letters(level: &Level, file_type: FileType) {
     let text = level.title().unwrap_or_default().to_owned() + &render::describe_goal(level);
-    if file_type != FileType::Svg && !render::can_draw(&text) {
-        output::warning("the built-in font lacks some letters of this level; an SVG shows them");
+    if file_type != FileType::Svg
+        && let Some(letter) = render::missing_letter(&text)
+    {
+        output::warning(format_args!(
+            "no font on this machine has `{letter}`: install one that does, or write an SVG"
+        ));
     }
 }
 

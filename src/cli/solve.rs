@@ -1,6 +1,7 @@
 //! The `solve` command.
 
 mod frames;
+mod trace;
 
 use std::borrow::Cow;
 use std::io;
@@ -35,6 +36,11 @@ pub(super) struct Args {
     /// Show the board after each move, or with --json add the pieces as `frames`
     #[arg(long)]
     steps: bool,
+    /// Show the queue of the textbook breadth-first search; --trace=RLDU tries the moves in that
+    /// order
+    #[arg(long, value_name = "ORDER", value_parser = trace::parse_order, conflicts_with = "json")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "UDLR")]
+    trace: Option<[Move; 4]>,
     /// Take the best solution found within the timeout (10 seconds by default), even if it is not
     /// proved shortest
     #[arg(long)]
@@ -55,7 +61,7 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Limit(Option<usize>);
+pub(super) struct Limit(pub(super) Option<usize>);
 
 pub(super) fn parse_limit(text: &str) -> Result<Limit, String> {
     if text.eq_ignore_ascii_case("none") {
@@ -123,6 +129,9 @@ impl Args {
             }
             if let Some(solution) = steps {
                 steps_exit = board::add_steps(&mut text, level, solution.moves(), options, paint);
+            }
+            if let Some(order) = self.trace {
+                steps_exit = steps_exit.max(trace::add_trace(&mut text, level, order, context));
             }
             Body::Text(text)
         };

@@ -24,7 +24,7 @@ pub use problem::Problem;
 pub(crate) use {
     answer::answer_encoded,
     judge::{
-        Case, Counterexample, Entry, Finding, JudgedRun, Judgement, Run, Stage, Suite, Termination,
-        Verdict, judge,
+        Board, Case, Counterexample, Entry, Finding, Guess, IgnoredInput, JudgedRun, Judgement,
+        Plan, Run, Stage, Suite, Termination, Variant, Verdict, WrongMoves, judge,
     },
 };

@@ -47,9 +47,8 @@ impl Problem {
         (self != Problem::MarbleEscape4).then_some(10)
     }
 
-    /// Appends what an accepted entry prints for a board whose shortest solution is `moves`.
+    /// Appends what an accepted entry prints, where `moves` is a shortest solution within the limit.
     pub(crate) fn write_answer(self, moves: Option<&[Move]>, out: &mut String) {
-        let moves = moves.filter(|moves| self.limit().is_none_or(|limit| moves.len() <= limit));
         match (self, moves) {
             (Problem::MarbleEscape1, Some(_)) => out.write_str("1\n"),
             (Problem::MarbleEscape1, None) => out.write_str("0\n"),

@@ -1,4 +1,4 @@
-//! Text as outlines of the built-in Noto Sans, so that no picture needs a font from the machine.
+//! Text as outlines of the built-in Noto Sans, so that it looks the same on every machine.
 
 use std::fmt::Write;
 use std::sync::LazyLock;
@@ -14,11 +14,8 @@ static FACES: LazyLock<[Face; 2]> = LazyLock::new(|| {
         .map(|bytes| Face::parse(bytes, 0).expect("the built-in fonts are sound"))
 });
 
-/// Whether the built-in font has every character. Other text is left to an SVG viewer's fonts, and
-/// shows as empty boxes in the other kinds of file.
-pub(crate) fn can_draw(text: &str) -> bool {
-    text.chars()
-        .all(|character| character.is_control() || FACES[0].glyph_index(character).is_some())
+pub(super) fn is_built_in(character: char) -> bool {
+    character.is_control() || FACES[0].glyph_index(character).is_some()
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +91,9 @@ impl Canvas {
     /// One line of text that starts at `(x, y)` on its baseline.
     pub(super) fn text(&self, text: &str, (x, y): Point, style: TextStyle) -> String {
         let (x, y, colour, label) = (short(x), short(y), style.colour, escaped(text));
-        if self.is_svg && !can_draw(text) {
+        // Other scripts stay text, for the fonts of an SVG's viewer or of this machine.
+        let has_fonts = self.is_svg || cfg!(not(target_family = "wasm"));
+        if has_fonts && !text.chars().all(is_built_in) {
             let (size, weight) = (style.size, if style.bold { "bold" } else { "normal" });
             return format!(
                 r#"<text x="{x}" y="{y}" fill="{colour}" font-family="sans-serif" font-size="{size}" font-weight="{weight}">{label}</text>"#

@@ -28,6 +28,8 @@ mod card;
 mod edges;
 mod error;
 mod fittings;
+#[cfg(not(target_family = "wasm"))]
+mod fonts;
 mod gif;
 mod ground;
 mod items;
@@ -69,8 +71,8 @@ pub(crate) use {
 #[cfg(feature = "cli")]
 pub(crate) use {
     board::MOST_CELLS,
+    fonts::missing_letter,
     items::shown as shown_items,
-    lettering::can_draw,
     replay::{GridPoint, grid_point},
     sheet::{Exercise, render_sheet},
     style::FACTORS,

@@ -46,7 +46,10 @@ pub(super) fn paint(
     canvas.check_memory(
         document.len() * BYTES_PER_BYTE + document.matches("<use").count() * BYTES_PER_USE,
     )?;
-    let tree = Tree::from_str(&document, &Options::default(), &Resolvers::default());
+    let resolvers = Resolvers::default();
+    #[cfg(not(target_family = "wasm"))]
+    let resolvers = Resolvers { font: &*super::fonts::RESOLVER, ..resolvers };
+    let tree = Tree::from_str(&document, &Options::default(), &resolvers);
     resvg::render(&tree.map_err(encoding)?, Transform::identity(), &mut pixmap.as_mut());
     Ok(())
 }

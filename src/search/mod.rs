@@ -15,9 +15,13 @@ mod sweep;
 mod task;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "cli")]
+mod textbook;
 mod two_bit;
 
 pub use outcome::{Count, Outcome, Solution, Unfinished};
+#[cfg(feature = "cli")]
+pub(crate) use textbook::{Successor, Textbook};
 
 use std::time::Duration;
 

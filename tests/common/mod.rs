@@ -33,6 +33,8 @@ impl Run {
 pub fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tiltwise"));
     command.args(arguments).current_dir(env!("CARGO_MANIFEST_DIR"));
+    // Reports would otherwise follow the locale.
+    command.env("LANGUAGE", "en");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

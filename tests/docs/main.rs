@@ -89,6 +89,7 @@ fn every_example_prints_what_its_page_says() {
         for (command, expected) in examples(&text) {
             let mut shell = Command::new("sh");
             shell.arg("-c").arg(format!("exec 2>&1\n{command}")).stdin(Stdio::null());
+            shell.env("LANGUAGE", "en");
             let output =
                 shell.current_dir(folder.path()).env("PATH", &search_path).output().unwrap();
             let printed = String::from_utf8_lossy(&output.stdout);

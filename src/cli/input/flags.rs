@@ -55,6 +55,12 @@ fn parse_encoding(label: &str) -> Result<&'static encoding_rs::Encoding, &'stati
         .ok_or("expected a label such as euc-kr, shift_jis, gbk, windows-1252 or utf-16le")
 }
 
+impl From<EncodingArgs> for InputArgs {
+    fn from(encoding: EncodingArgs) -> Self {
+        InputArgs { encoding, ..InputArgs::default() }
+    }
+}
+
 impl InputArgs {
     /// Reads as the flags say, and no level that is too large for the budget.
     pub(in crate::cli) fn within(&self, budget: &Options) -> Input {

@@ -2,13 +2,19 @@
 
 use std::path::Path;
 
+/// For messages.
+pub(super) const ENDINGS: &str = ".py, .cpp, .c, .java, .kt, .js, .go, .cs, .rs";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Language {
     Python,
     Cpp,
     C,
     Rust,
+    Go,
     Java,
+    Kotlin,
+    CSharp,
     JavaScript,
 }
 
@@ -20,21 +26,17 @@ impl Language {
             "c" if extension == "c" => Language::C,
             "c" | "cpp" | "cc" | "cxx" | "c++" => Language::Cpp,
             "rs" => Language::Rust,
+            "go" => Language::Go,
             "java" => Language::Java,
+            "kt" => Language::Kotlin,
+            "cs" => Language::CSharp,
             "js" | "cjs" | "mjs" => Language::JavaScript,
             _ => return None,
         })
     }
 
-    /// The programs that can compile or run it, the best first.
-    pub(super) fn tools(self) -> &'static [&'static str] {
-        match self {
-            Language::Python => &["python3", "pypy3", "python", "py"],
-            Language::Cpp => &["g++", "clang++", "c++"],
-            Language::C => &["gcc", "clang", "cc"],
-            Language::Rust => &["rustc"],
-            Language::Java => &["javac"],
-            Language::JavaScript => &["node", "nodejs"],
-        }
+    /// Whether it runs as machine code, and so needs no allowance for a slow language.
+    pub(super) fn is_native(self) -> bool {
+        matches!(self, Language::C | Language::Cpp | Language::Rust | Language::Go)
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::cli::budget::{parse_seconds, parse_size};
 
 /// What all five problems allow.
-const PROBLEM_TIME: Duration = Duration::from_secs(2);
+pub(super) const PROBLEM_TIME: Duration = Duration::from_secs(2);
 const PROBLEM_MEMORY: u64 = 512 << 20;
 /// Extra time for starting up: for native code, and for an interpreter or a virtual machine.
 const START_UP: Duration = Duration::from_secs(1);
@@ -45,6 +45,8 @@ impl Limits {
         stdout: OUTPUT,
         stderr: OUTPUT * STDERR_FACTOR,
     };
+    /// For trying out a compiler or an interpreter.
+    pub(super) const PROBE: Limits = Limits { time: Duration::from_secs(20), ..Limits::COMPILER };
 }
 
 impl LimitArgs {

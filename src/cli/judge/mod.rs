@@ -1,54 +1,66 @@
 //! The `judge` command.
 
+mod class;
 mod compile;
+mod hints;
 mod java;
 mod language;
 mod limits;
+mod messages;
 mod process;
 mod program;
 mod report;
+mod session;
+mod stack;
+mod toolchain;
 
 use std::ffi::OsString;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::budget::BudgetArgs;
 use super::output::{self, Paint};
 use super::progress::ProgressLine;
+use super::suite::SuiteArgs;
 use super::{Exit, Failure, interrupt};
-use crate::contest::{self, Finding, Problem, Stage, Suite};
+use crate::contest::{Plan, Stage};
+use compile::BuildError;
+use language::Language;
 use limits::LimitArgs;
-use process::Runner;
-use program::{Contestant, Program};
-use report::Report;
+use messages::{Locale, say};
+use program::Program;
+use session::Session;
+use toolchain::Toolchain;
 
 /// Test a program for a contest problem, and find the smallest board that it gets wrong
 ///
 /// The program reads one board from standard input and writes its answer. It runs with all your
-/// rights: this is no sandbox.
+/// rights: this is no sandbox. Several files, or a folder, are judged as a class.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   tiltwise judge 15653 mine.py
-  tiltwise judge 13460 --time-limit 2 -- pypy3 mine.py")]
+  tiltwise judge 13460 --time-limit 2 -- pypy3 mine.py
+  tiltwise judge 16197 entries --csv marks.csv --lang ko")]
 pub(super) struct Args {
-    /// 13459, 13460, 15644, 15653 or 16197
-    #[arg(value_parser = super::answer::parse_problem)]
-    problem: Problem,
-    /// A .py, .cpp, .c, .rs, .java or .js file, or an executable
-    #[arg(required_unless_present = "command", conflicts_with = "command")]
-    file: Option<PathBuf>,
+    #[command(flatten)]
+    suite: SuiteArgs,
+    /// A .py, .cpp, .c, .java, .kt, .js, .go, .cs or .rs file, an executable, or a folder of entries
+    #[arg(value_name = "FILE", required_unless_present = "command", conflicts_with = "command")]
+    files: Vec<PathBuf>,
     /// The program and its arguments, which no shell sees
-    #[arg(last = true)]
+    #[arg(last = true, conflicts_with_all = ["csv", "reports"])]
     command: Vec<OsString>,
-    /// Chooses the tests
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// The language of the report [default: the locale's]
+    #[arg(long, ignore_case = true)]
+    lang: Option<Locale>,
     /// Run every test and shrink to the end, however slow the program is
     #[arg(long)]
     thorough: bool,
-    /// Print the result as one JSON object
+    /// Print one JSON object for each entry
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    class: class::Args,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -56,45 +68,57 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
+    let is_class =
+        args.class.wants_files() || args.files.len() > 1 || args.files.iter().any(|it| it.is_dir());
+    let (options, locale) = (args.budget.options(), args.lang.unwrap_or_else(Locale::of_user));
+    let suite = args.suite.suite(&options)?;
     let catcher = interrupt::catch();
-    let runner = Runner::new();
-    let program = match &args.file {
-        Some(file) => compile::prepare(file, &runner)?,
-        None => Program::given(args.command),
+    let session = Session {
+        suite: &suite,
+        seed: args.suite.seed,
+        plan: Plan { marks: is_class, thorough: args.thorough },
+        limits: args.limits,
+        options,
+        locale,
+        toolchain: Toolchain::new(),
     };
-    let limits = args.limits.for_program(program.is_native);
-    let options = args.budget.options();
-    let room = usize::try_from(options.memory_budget() / limits.memory).unwrap_or(usize::MAX);
-    let options = options.clone().threads(options.thread_count().min(room));
-    let suite = Suite::new(args.problem, args.seed);
-
-    let line = ProgressLine::new();
-    let contestant = Contestant { program: &program, runner: &runner, limits };
-    let progress = |stage| line.show(|| describe(stage));
-    let judgement = contest::judge(&suite, &contestant, args.thorough, &options, &progress)
-        .map_err(|error| program.cannot_start(&error))?;
-    if let Finding::Failed(found) = &judgement.finding {
-        program.check_for_missing_source(&found.judged)?;
+    if is_class {
+        return class::run(&session, &args.files, &args.class, args.json);
     }
-    // No process or temporary file is left, so Ctrl-C may end the process again.
-    drop((line, runner, program, catcher));
 
-    let report = Report { suite: &suite, judgement: &judgement, limits, seed: args.seed };
+    let program = match args.files.first().map(PathBuf::as_path).or(go_source(&args.command)) {
+        None => Program::given(args.command),
+        Some(file) => session.build(file).map_err(|error| match error {
+            BuildError::Source(error) => {
+                Failure::usage(error.describe(&file.to_string_lossy(), locale))
+            }
+            BuildError::Other(failure) => failure,
+        })?,
+    };
+    let line = ProgressLine::new();
+    let report = session.judge(&program, &|stage| line.show(|| describe(stage, locale)))?;
+    // No process or temporary file is left, so Ctrl-C may end the process again.
+    drop((line, session, program, catcher));
+
     let paint = Paint::for_stream(io::stdout());
     output::print(if args.json { output::json_line(&report.json()) } else { report.text(paint) })?;
-    Ok(match judgement.finding {
-        Finding::Accepted => Exit::Answered,
-        Finding::Failed(_) => Exit::CheckFailed,
-        Finding::Unknown(_) => Exit::BudgetSpent,
-    })
+    Ok(session::exit(report.verdict()))
 }
 
-fn describe(stage: Stage) -> String {
+/// `go run FILE` would compile the file for every test, in the entry's time.
+fn go_source(command: &[OsString]) -> Option<&Path> {
+    let [go, run, file] = command else { return None };
+    let is_go = go == "go" && run == "run" && Language::of(file.as_ref()) == Some(Language::Go);
+    is_go.then_some(file.as_ref())
+}
+
+fn describe(stage: Stage, locale: Locale) -> String {
     match stage {
-        Stage::Testing { test, tests } => format!("test {test} of {tests}"),
-        Stage::Shrinking { rows, columns } => {
-            format!("shrinking a {rows}x{columns} board that fails")
+        Stage::Testing { test, tests } => {
+            say!(locale, "report.testing", test = test, tests = tests)
         }
-        Stage::Guessing => "looking for a known mistake".to_owned(),
+        Stage::Shrinking { rows, columns } => {
+            say!(locale, "report.shrinking", size = format!("{rows}x{columns}"))
+        }
     }
 }

@@ -1,25 +1,66 @@
 //! A command that is ready to be judged.
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
 use super::language::Language;
 use super::limits::Limits;
-use super::process::Runner;
+use super::messages::{Locale, say};
+use super::process::{InputFile, Invocation, Runner};
 use crate::cli::Failure;
 use crate::contest::{Entry, JudgedRun, Run, Verdict};
 
+/// The temporary folder in which a copy of a source file is built and run.
+pub(super) struct Workspace {
+    folder: TempDir,
+    source: String,
+    original: PathBuf,
+}
+
+impl Workspace {
+    pub(super) fn new(original: &Path, source: String, text: &[u8]) -> io::Result<Workspace> {
+        let folder = tempfile::Builder::new().prefix("tiltwise-").tempdir()?;
+        fs::write(folder.path().join(&source), text)?;
+        Ok(Workspace { folder, source, original: original.to_owned() })
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// The name of the copy.
+    pub(super) fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub(super) fn original(&self) -> std::path::Display<'_> {
+        self.original.display()
+    }
+
+    /// A tool's messages, with the user's file in place of the copy.
+    pub(super) fn with_original_name(&self, messages: &[u8]) -> Vec<u8> {
+        let (copy, mut renamed) = (self.folder().join(&self.source), Vec::new());
+        let original = self.original.file_name().unwrap_or_default().to_string_lossy();
+        for chunk in messages.utf8_chunks() {
+            let text = chunk.valid().replace(&*copy.to_string_lossy(), &self.source);
+            renamed.extend(text.replace(&self.source, &original).bytes());
+            renamed.extend(chunk.invalid());
+        }
+        renamed
+    }
+}
+
 pub(super) struct Program {
-    /// Never empty.
-    pub(super) command: Vec<OsString>,
+    invocation: Invocation,
     /// Whether it runs as machine code, and so needs no allowance for a slow language.
     pub(super) is_native: bool,
-    /// Holds what was compiled, until this is dropped.
-    pub(super) _build: Option<TempDir>,
+    workspace: Option<Workspace>,
 }
 
 fn is_script(program: &OsString) -> bool {
@@ -30,50 +71,92 @@ fn is_script(program: &OsString) -> bool {
 
 impl Program {
     /// A command with arguments is taken for an interpreter and its script.
-    pub(super) fn given(command: Vec<OsString>) -> Program {
-        let is_native = matches!(&command[..], [alone] if !is_script(alone));
-        Program { command, is_native, _build: None }
+    pub(super) fn given(words: Vec<OsString>) -> Program {
+        let is_native = matches!(&words[..], [alone] if !is_script(alone));
+        Program { invocation: Invocation { words, folder: None }, is_native, workspace: None }
     }
 
-    pub(super) fn cannot_start(&self, error: &io::Error) -> Failure {
-        let name = Path::new(&self.command[0]);
-        let hint = if !name.is_file() {
-            let is_quoted = self.command.len() == 1 && name.to_string_lossy().contains(' ');
-            if is_quoted { "\nNo shell reads the command: leave out the quotes." } else { "" }
+    pub(super) fn built(words: Vec<OsString>, language: Language, workspace: Workspace) -> Program {
+        let invocation = Invocation { words, folder: Some(workspace.folder().to_owned()) };
+        Program { invocation, is_native: language.is_native(), workspace: Some(workspace) }
+    }
+
+    pub(super) fn cannot_start(&self, error: &io::Error, locale: Locale) -> Failure {
+        let words = &self.invocation.words;
+        let name = Path::new(&words[0]);
+        let advice = if !name.is_file() {
+            (words.len() == 1 && name.to_string_lossy().contains(' ')).then_some("build.no-shell")
         } else if Language::of(name).is_some() {
-            "\nFor a source file, leave out the `--`."
-        } else if name.components().count() == 1 {
-            "\nFor a program in this folder, put `./` before its name."
+            Some("build.no-dashes")
         } else {
-            ""
+            (name.components().count() == 1).then_some("build.this-folder")
         };
-        Failure::usage(format_args!("cannot start {}: {error}{hint}", name.display()))
+        let cause = say!(locale, "build.cannot-start", program = name.display(), error = error);
+        Failure::usage(advice.iter().fold(cause, |cause, key| cause + "\n" + &say!(locale, key)))
     }
 
     /// An interpreter that cannot find its script has not started the entry, so that is no verdict.
-    pub(super) fn check_for_missing_source(&self, judged: &JudgedRun) -> Result<(), Failure> {
+    pub(super) fn check_for_missing_source(
+        &self,
+        judged: &JudgedRun,
+        locale: Locale,
+    ) -> Result<(), Failure> {
         let stderr = String::from_utf8_lossy(&judged.run.stderr);
-        let missing = self.command[1..].iter().map(Path::new).find(|path| {
+        let missing = self.invocation.words[1..].iter().map(Path::new).find(|path| {
             judged.verdict == Verdict::RuntimeError
+                && self.workspace.is_none()
                 && Language::of(path).is_some()
                 && !path.exists()
                 && path.file_name().is_some_and(|name| stderr.contains(&*name.to_string_lossy()))
         });
         missing.map_or(Ok(()), |path| {
-            Err(Failure::usage(format_args!("cannot start {}: no such file", path.display())))
+            Err(Failure::usage(say!(locale, "build.no-such-file", file = path.display())))
         })
     }
 }
 
 /// A program under its limits.
 pub(super) struct Contestant<'a> {
-    pub(super) program: &'a Program,
-    pub(super) runner: &'a Runner,
-    pub(super) limits: Limits,
+    program: &'a Program,
+    runner: &'a Runner,
+    limits: Limits,
+    has_read: AtomicBool,
+}
+
+impl<'a> Contestant<'a> {
+    pub(super) fn new(program: &'a Program, runner: &'a Runner, limits: Limits) -> Self {
+        Contestant { program, runner, limits, has_read: AtomicBool::new(false) }
+    }
 }
 
 impl Entry for Contestant<'_> {
-    fn run(&self, input: &str, abandon: &dyn Fn() -> bool) -> io::Result<Option<Run>> {
-        self.runner.run(&self.program.command, input, self.limits, abandon)
+    fn run(
+        &self,
+        input: &str,
+        most_time: Duration,
+        abandon: &dyn Fn() -> bool,
+    ) -> io::Result<Option<Run>> {
+        let limits = Limits { time: self.limits.time.min(most_time), ..self.limits };
+        let file = InputFile::new(input)?;
+        let mut run = self.runner.run(&self.program.invocation, file.stream()?, limits, abandon)?;
+        self.has_read.fetch_or(file.was_read()?, Ordering::Relaxed);
+        if let (Some(run), Some(workspace)) = (&mut run, &self.program.workspace) {
+            run.stderr = workspace.with_original_name(&run.stderr);
+        }
+        Ok(run)
+    }
+
+    /// A file may show no sign of having been read as `/dev/stdin`. A pipe does.
+    fn reads(&self, input: &str, abandon: &dyn Fn() -> bool) -> io::Result<bool> {
+        if self.has_read.load(Ordering::Relaxed) {
+            return Ok(true);
+        }
+        let (mut reader, mut writer) = io::pipe()?;
+        // A board is far smaller than a pipe's buffer.
+        io::Write::write_all(&mut writer, input.as_bytes())?;
+        drop(writer);
+        let stream = reader.try_clone()?.into();
+        let run = self.runner.run(&self.program.invocation, stream, self.limits, abandon)?;
+        Ok(run.is_none() || reader.read_to_end(&mut Vec::new())? < input.len())
     }
 }

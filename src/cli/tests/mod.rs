@@ -1,45 +1,45 @@
 //! The `tests` command.
 
 mod package;
+mod statement;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::output::object;
 use super::shell::Shell;
+use super::suite::SuiteArgs;
 use super::{Exit, Failure, destination, output};
-use crate::contest::{Case, Problem, Suite};
+use crate::Options;
+use crate::contest::{Case, Problem, Variant};
 
 /// Checks an output of 15644, for `oj`.
 const CHECKER: &str = include_str!("kit/check.py");
-/// It has no extension, since `oj` refuses a folder that has files with unknown ones.
+/// These have no extension, since `oj` refuses a folder that has files with unknown ones.
 const CHECKER_NAME: &str = "check";
+const STATEMENT_NAME: &str = "statement";
 
 /// Write the judge's tests as files, for `oj test` or as a Kattis problem package
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   tiltwise tests 13460 --out test
   oj test -c \"python3 mine.py\"
-  tiltwise tests 15644 --package --out marbles")]
+  tiltwise tests 15644 --limit 14 --package --out marbles")]
 pub(super) struct Args {
-    /// 13459, 13460, 15644, 15653 or 16197
-    #[arg(value_parser = super::answer::parse_problem)]
-    problem: Problem,
     /// The folder to write to; it is made if need be
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Write a Kattis problem package: statement, validators, a solution and the tests
     #[arg(long)]
     package: bool,
-    /// Chooses the tests, as for `judge`
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
     /// Replace files that differ, and remove numbered tests that are not among these
     #[arg(long)]
     force: bool,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    suite: SuiteArgs,
 }
 
 /// A path within the folder, and the file's text.
@@ -49,35 +49,40 @@ type Files = Vec<(PathBuf, String)>;
 type Named = (String, Case);
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
-    let suite = Suite::new(args.problem, args.seed);
+    let suite = args.suite.suite(&Options::new())?;
+    let (variant, count) = (suite.variant(), suite.tests().len());
+    let (problem, digits) = (variant.problem, count.to_string().len().max(3));
     let tests: Vec<Named> = (1..)
         .zip(suite.tests())
-        .map(|(number, test)| (format!("{number:03}-{}", test.family), suite.case(test)))
+        .map(|(number, test)| (format!("{number:0digits$}-{}", test.family), suite.case(test)))
         .collect();
     let files = if args.package {
-        package::files(args.problem, args.seed, &tests)
+        package::files(variant, &tests, suite.own())
     } else {
-        oj_files(args.problem, &tests)
+        oj_files(variant, &tests)
     };
-    write_all(&args.out, files, args.force)?;
-    let (count, problem) = (tests.len(), args.problem);
+    let outdated = if args.package { &package::LEGACY_FILES[..] } else { &[STATEMENT_NAME] };
+    write_all(&args.out, files, outdated, args.force)?;
+    if args.package {
+        package::warn_of_name(&args.out);
+    }
     output::print(if args.json {
         output::json_line(
             &object!({ "level": problem.to_string(), "status": "complete", "tests": count }),
         )
     } else {
         let folder = output::printable(&args.out.to_string_lossy());
-        format!("Wrote {count} tests for {problem} to {folder}. {}\n", next_step(&args))
+        format!("Wrote {count} tests for {problem} to {folder}. {}\n", next_step(&args, problem))
     })?;
     Ok(Exit::Answered)
 }
 
-fn next_step(args: &Args) -> String {
+fn next_step(args: &Args, problem: Problem) -> String {
     let shell = Shell::of_user();
     let folder = shell.quote(&args.out.to_string_lossy());
     output::printable(&if args.package {
         format!("To check the package: verifyproblem {folder}")
-    } else if args.problem == Problem::MarbleEscape3 {
+    } else if problem == Problem::MarbleEscape3 {
         // `oj` splits the checker's command as the system does, whatever the user's shell.
         let (python, system) =
             if cfg!(windows) { ("python", Shell::Cmd) } else { ("python3", Shell::Posix) };
@@ -95,23 +100,29 @@ fn pair(folder: &str, (name, case): &Named, extension: &str) -> [(PathBuf, Strin
     })
 }
 
-fn oj_files(problem: Problem, tests: &[Named]) -> Files {
+fn oj_files(variant: Variant, tests: &[Named]) -> Files {
     let checker =
-        (problem == Problem::MarbleEscape3).then(|| (CHECKER_NAME.into(), CHECKER.into()));
-    tests.iter().flat_map(|test| pair("", test, "out")).chain(checker).collect()
+        (variant.problem == Problem::MarbleEscape3).then(|| (CHECKER_NAME.into(), CHECKER.into()));
+    // The site has the statement of an original.
+    let statement =
+        (!variant.is_original()).then(|| (STATEMENT_NAME.into(), statement::plain(variant)));
+    tests.iter().flat_map(|test| pair("", test, "out")).chain(checker).chain(statement).collect()
 }
 
 /// Whether a file is named as this command names its tests.
 fn is_numbered_test(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    matches!(name, [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'-', b'a'..=b'z', ..])
+    let digits = name.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    digits >= 3
+        && matches!(name[digits..], [b'-', b'a'..=b'z', ..])
         && path
             .extension()
             .is_some_and(|found| ["in", "out", "ans"].iter().any(|&own| own == found))
 }
 
-/// Without `force`, writes nothing if a file would be replaced or a stale test removed.
-fn write_all(out: &Path, mut files: Files, force: bool) -> Result<(), Failure> {
+/// Removes what would contradict the new files: other numbered tests, and those of `outdated` that
+/// this command wrote. Without `force`, writes nothing if a file would be replaced or removed.
+fn write_all(out: &Path, mut files: Files, outdated: &[&str], force: bool) -> Result<(), Failure> {
     let cannot = |verb, path: &Path, error| {
         Failure::usage(format_args!("cannot {verb} {}: {error}", path.display()))
     };
@@ -122,8 +133,13 @@ fn write_all(out: &Path, mut files: Files, force: bool) -> Result<(), Failure> {
     folders.dedup();
     let present =
         folders.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
-    let stale: Vec<PathBuf> = present
-        .filter(|path| is_numbered_test(path) && files.iter().all(|file| file.0 != *path))
+    let is_ours = |path: &PathBuf| {
+        let text = fs::read_to_string(path).unwrap_or_default();
+        text.contains("Marble Escape") || text.contains("Two Coins")
+    };
+    let outdated = outdated.iter().map(|name| out.join(name)).filter(is_ours);
+    let stale: Vec<PathBuf> = (present.filter(|path| is_numbered_test(path)).chain(outdated))
+        .filter(|path| files.iter().all(|file| file.0 != *path))
         .collect();
     files.retain(|(path, text)| !fs::read(path).is_ok_and(|old| old == text.as_bytes()));
     let differing = files.iter().map(|file| &file.0).filter(|path| path.exists());
@@ -140,7 +156,11 @@ fn write_all(out: &Path, mut files: Files, force: bool) -> Result<(), Failure> {
         destination::check_signal()?;
         destination::write(path, text)?;
     }
-    stale
-        .iter()
-        .try_for_each(|path| fs::remove_file(path).map_err(|error| cannot("remove", path, error)))
+    for path in &stale {
+        fs::remove_file(path).map_err(|error| cannot("remove", path, error))?;
+        // Its folders go too, if that was their last file.
+        let mut folders = path.ancestors().skip(1).take_while(|&folder| folder != out);
+        let _ = folders.try_for_each(fs::remove_dir);
+    }
+    Ok(())
 }

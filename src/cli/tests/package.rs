@@ -1,37 +1,52 @@
-//! A problem package in Kattis's "legacy" format, which every system that takes packages reads.
+//! A problem package in Kattis's format 2023-07, the first that can state a time limit.
 //!
 //! Its programs are in C++, since problemtools runs Python only where PyPy is installed.
 
-use super::{Files, Named, pair};
-use crate::contest::Problem;
+use std::hash::{Hash, Hasher};
+use std::path::Path;
 
-const MARBLE_RULES: &str = include_str!("kit/marbles.tex");
-const COIN_RULES: &str = include_str!("kit/coins.tex");
+use rustc_hash::FxHasher;
+
+use super::{Files, Named, pair, statement};
+use crate::cli::output;
+use crate::contest::{Problem, Variant};
+
 const MARBLE_SOLUTION: &str = include_str!("kit/marbles.cpp");
 const COIN_SOLUTION: &str = include_str!("kit/coins.cpp");
 const INPUT_VALIDATOR: &str = include_str!("kit/validate.cpp");
 const OUTPUT_VALIDATOR: &str = include_str!("kit/check.cpp");
-/// The line of a program that says which problem it is for.
+/// The lines of a program that say which problem it is for.
 const PROBLEM_LINE: &str = "int PROBLEM = 13460";
+const LIMIT_LINE: &str = "int LIMIT = 10";
+const SECONDS: u32 = 2;
+/// In MiB. problemtools limits the address space, not the memory in use, and PyPy reserves over
+/// 1,024 MiB for the common `sys.setrecursionlimit(10**6)`. So the problem's 512 would be too few.
+const MEMORY: u32 = 2048;
 
-pub(super) fn files(problem: Problem, seed: u64, tests: &[Named]) -> Files {
-    let (rules, solution) = match problem {
-        Problem::TwoCoins => (COIN_RULES, COIN_SOLUTION),
-        _ => (MARBLE_RULES, MARBLE_SOLUTION),
+/// Where a package in the legacy format has the files that this one has elsewhere.
+pub(super) const LEGACY_FILES: [&str; 2] =
+    ["problem_statement/problem.en.tex", "output_validators/check/check.cpp"];
+
+/// The first `own` tests are the teacher's, and stay secret.
+pub(super) fn files(variant: Variant, tests: &[Named], own: usize) -> Files {
+    let Variant { problem, limit } = variant;
+    let solution = if problem == Problem::TwoCoins { COIN_SOLUTION } else { MARBLE_SOLUTION };
+    let program = |text: &str| {
+        text.replace(PROBLEM_LINE, &format!("int PROBLEM = {problem}"))
+            .replace(LIMIT_LINE, &format!("int LIMIT = {}", limit.unwrap_or(1_000_000)))
     };
-    let (name, task) = name_and_task(problem);
-    let statement = format!("\\problemname{{{name}}}\n\n{rules}\n\\section*{{Output}}\n\n{task}\n");
-    let program = |text: &str| text.replace(PROBLEM_LINE, &format!("int PROBLEM = {problem}"));
     let mut files: Files = vec![
-        ("problem.yaml".into(), metadata(problem, name, seed)),
-        ("problem_statement/problem.en.tex".into(), statement),
+        ("problem.yaml".into(), metadata(variant, tests)),
+        // DOMjudge reads the time limit here.
+        (".timelimit".into(), format!("{SECONDS}\n")),
+        ("statement/problem.en.tex".into(), statement::latex(variant)),
         ("input_validators/validate.cpp".into(), program(INPUT_VALIDATOR)),
         ("submissions/accepted/solution.cpp".into(), program(solution)),
     ];
     if problem == Problem::MarbleEscape3 {
-        files.push(("output_validators/check/check.cpp".into(), OUTPUT_VALIDATOR.into()));
+        files.push(("output_validator/check.cpp".into(), OUTPUT_VALIDATOR.into()));
     }
-    let samples = samples(tests);
+    let samples = samples(&tests[own..]).map(|index| Some(own + index?));
     for (index, test) in tests.iter().enumerate() {
         let folder = if samples.contains(&Some(index)) { "data/sample" } else { "data/secret" };
         files.extend(pair(folder, test, "ans"));
@@ -48,51 +63,38 @@ fn samples(tests: &[Named]) -> [Option<usize>; 3] {
     })
 }
 
-fn metadata(problem: Problem, name: &str, seed: u64) -> String {
-    let validation = if problem == Problem::MarbleEscape3 { "custom" } else { "default" };
+fn metadata(variant: Variant, tests: &[Named]) -> String {
+    let (name, problem) = (statement::name(variant), variant.problem);
     // Version 8 leaves a UUID's bits to its maker, so the same package always gets the same one.
-    let (high, low) = (seed >> 48, seed & ((1 << 48) - 1));
+    let mut hasher = FxHasher::default();
+    variant.limit.hash(&mut hasher);
+    tests.iter().for_each(|test| test.1.input.hash(&mut hasher));
+    let (high, low) = (hasher.finish() >> 48, hasher.finish() & ((1 << 48) - 1));
     format!(
-        "name: {name}
+        "problem_format_version: 2023-07-draft
+name: {name}
 uuid: 717{problem}-{high:04x}-8717-8717-{low:012x}
-source: Baekjoon Online Judge {problem}, retold and tested by tiltwise
-source_url: https://www.acmicpc.net/problem/{problem}
+source:
+  name: Baekjoon Online Judge {problem}, retold and tested by tiltwise
+  url: https://www.acmicpc.net/problem/{problem}
 license: permission
 rights_owner: The tiltwise project
-validation: {validation}
 limits:
-  memory: 512
+  time_limit: {SECONDS}
+  time_multipliers:
+    ac_to_time_limit: 1
+  memory: {MEMORY}
 "
     )
 }
 
-fn name_and_task(problem: Problem) -> (&'static str, &'static str) {
-    match problem {
-        Problem::MarbleEscape1 => (
-            "Marble Escape 1",
-            "Print $1$ if the game can be won in at most $10$ tilts, and $0$ if it cannot.",
-        ),
-        Problem::MarbleEscape2 => (
-            "Marble Escape 2",
-            "Print the fewest tilts that win the game, or $-1$ if it cannot be won in at most \
-             $10$ tilts.",
-        ),
-        Problem::MarbleEscape3 => (
-            "Marble Escape 3",
-            "If the game cannot be won in at most $10$ tilts, print only $-1$. Otherwise print the \
-             fewest tilts that win it, and on a second line those tilts as one word of the letters \
-             \\texttt{U} (towards the first row), \\texttt{D} (the last row), \\texttt{L} (the \
-             first column) and \\texttt{R} (the last column). Any shortest sequence is accepted.",
-        ),
-        Problem::MarbleEscape4 => (
-            "Marble Escape 4",
-            "Print the fewest tilts that win the game, however many they are, or $-1$ if it \
-             cannot be won.",
-        ),
-        Problem::TwoCoins => (
-            "Two Coins",
-            "Print the fewest presses that win the game, or $-1$ if it cannot be won in at most \
-             $10$ presses.",
-        ),
+/// A package's short name is that of its folder.
+pub(super) fn warn_of_name(folder: &Path) {
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    if !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+        output::warning(format_args!(
+            "problemtools refuses the folder name `{name}`: rename it to use only a to z and 0 to 9"
+        ));
     }
 }

@@ -54,7 +54,8 @@ fn every_problem_is_answered_as_plain_search_answers_it() {
                 .unwrap();
         let Some(found) = reference::explore(&level, 3000) else { continue };
         let mut expected = String::new();
-        problem.write_answer(found.shortest.as_deref(), &mut expected);
+        let is_allowed = |moves: &Vec<_>| problem.limit().is_none_or(|limit| moves.len() <= limit);
+        problem.write_answer(found.shortest.filter(is_allowed).as_deref(), &mut expected);
         for kernel in Kernel::available() {
             let got = answer_tidy(problem, text.as_bytes(), kernel).text;
             assert_eq!(got.lines().next(), expected.lines().next(), "{problem}: {text}");

@@ -2,7 +2,9 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::variant::Variant;
 use crate::contest::Problem;
+use crate::format::contest_text;
 use crate::level::{Colour, Draft, Level, Move, Symbol, Symmetry, Tile};
 
 pub(super) const LONGEST_SIDE: usize = 20;
@@ -76,7 +78,15 @@ impl Board {
         board
     }
 
-    /// Reads a board that is written in this source, with white space between its rows.
+    /// The board of a level, or why the problem does not allow it.
+    pub(crate) fn of_level(level: &Level, problem: Problem) -> Result<Board, String> {
+        let input = contest_text(level).map_err(|error| error.to_string())?;
+        let board = Board::drawn(input.split_once('\n').map_or("", |(_size, rows)| rows));
+        let is_of_game = board.game() == Game::of(problem);
+        is_of_game.then_some(board).ok_or_else(|| format!("it is not of the game of {problem}"))
+    }
+
+    /// Reads a legal board, with white space between its rows.
     pub(super) fn drawn(drawing: &str) -> Board {
         let rows: Vec<&[u8]> = drawing.split_whitespace().map(str::as_bytes).collect();
         let find = |wanted: &'static [u8]| {
@@ -190,7 +200,7 @@ impl Board {
         }))
     }
 
-    pub(super) fn level(&self, problem: Problem) -> Level {
+    pub(super) fn level(&self, Variant { problem, limit }: Variant) -> Level {
         let (height, width) = self.size();
         let mut draft = Draft::new(width, height, problem.preset().rules()).expect("a small board");
         let colours = match self.game() {
@@ -204,7 +214,7 @@ impl Board {
         for ((row, column), symbol) in symbols {
             draft.put(draft.cell(row as usize, column as usize), symbol);
         }
-        draft.finish().expect("the pieces stand apart, on floor").with_limit(problem.limit())
+        draft.finish().expect("the pieces stand apart, on floor").with_limit(limit)
     }
 }
 

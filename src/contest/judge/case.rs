@@ -3,18 +3,19 @@
 use std::time::Duration;
 
 use super::board::Board;
+use super::variant::Variant;
 use crate::contest::Problem;
 use crate::format::contest_text;
-use crate::level::{Level, Move};
+use crate::level::{AfterError, Level, Move};
 use crate::runtime::Options;
 use crate::search::{Outcome, solve};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Case {
-    pub(crate) problem: Problem,
+    pub(crate) variant: Variant,
     pub(crate) board: Board,
     pub(crate) input: String,
-    /// A shortest solution within the problem's limit.
+    /// A shortest solution within the limit.
     pub(crate) solution: Option<Vec<Move>>,
     pub(crate) expected: String,
 }
@@ -38,17 +39,17 @@ pub(super) fn read_moves(word: &[u8]) -> Option<Vec<Move>> {
 }
 
 impl Case {
-    pub(crate) fn new(problem: Problem, board: Board) -> Case {
-        let level = board.level(problem);
+    pub(crate) fn new(variant: Variant, board: Board) -> Case {
+        let level = board.level(variant);
         let solution = shortest(&level);
         let mut expected = String::new();
-        problem.write_answer(solution.as_deref(), &mut expected);
+        variant.problem.write_answer(solution.as_deref(), &mut expected);
         let input = contest_text(&level).expect("a board is a contest input");
-        Case { problem, board, input, solution, expected }
+        Case { variant, board, input, solution, expected }
     }
 
     pub(crate) fn level(&self) -> Level {
-        self.board.level(self.problem)
+        self.board.level(self.variant)
     }
 
     /// A shortest solution, however long.
@@ -62,23 +63,35 @@ impl Case {
 
     /// For an output of 15644 with the right length and one more word: whether that word is a
     /// shortest solution, or why not.
-    fn replay(&self, got: &[&[u8]]) -> Option<Result<(), String>> {
+    fn replay(&self, got: &[&[u8]]) -> Option<Result<(), WrongMoves>> {
         let length = self.solution.as_ref()?.len();
-        let (Problem::MarbleEscape3, &[number, word]) = (self.problem, got) else { return None };
+        let (Problem::MarbleEscape3, &[number, word]) = (self.variant.problem, got) else {
+            return None;
+        };
         if number != length.to_string().as_bytes() {
             return None;
         }
         Some(match read_moves(word) {
-            None => Err("the tilts must be the letters U, D, L and R".to_owned()),
-            Some(moves) if moves.len() != length => {
-                Err(format!("the count is {length}, but the number of letters is {}", moves.len()))
-            }
-            Some(moves) => {
-                let verdict = self.level().verify(&moves);
-                if verdict.wins() { Ok(()) } else { Err(verdict.to_string()) }
-            }
+            None => Err(WrongMoves::NotLetters),
+            Some(moves) if moves.len() != length => Err(WrongMoves::Letters(moves.len())),
+            Some(moves) if self.level().verify(&moves).wins() => Ok(()),
+            Some(moves) => Err(match self.level().after(&moves) {
+                Err(AfterError::Lost { played, .. }) => WrongMoves::BlueDrops(played),
+                _ => WrongMoves::RedStays,
+            }),
         })
     }
+}
+
+/// Why the tilts that an entry for 15644 printed are wrong, where their count is right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WrongMoves {
+    NotLetters,
+    /// There are so many letters, which is not the count.
+    Letters(usize),
+    /// In this tilt, from 1.
+    BlueDrops(usize),
+    RedStays,
 }
 
 /// How a run of an entry ended.
@@ -97,15 +110,10 @@ pub(crate) struct Run {
     pub(crate) termination: Termination,
     /// The time that counts towards the limit.
     pub(crate) time: Duration,
+    /// The part of that time in which it was computing.
+    pub(crate) processor_time: Duration,
     pub(crate) stdout: Vec<u8>,
     pub(crate) stderr: Vec<u8>,
-}
-
-impl Run {
-    /// A run that printed nothing and took no time.
-    pub(super) fn silent(termination: Termination) -> Run {
-        Run { termination, time: Duration::ZERO, stdout: Vec::new(), stderr: Vec::new() }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,8 +160,21 @@ impl JudgedRun {
         JudgedRun { case, run, verdict }
     }
 
-    /// Why the printed tilts are wrong, where their number is right.
-    pub(crate) fn fault_in_moves(&self) -> Option<String> {
+    pub(super) fn is_failure(&self) -> bool {
+        self.verdict != Verdict::Accepted
+    }
+
+    /// Whether it went on until the judge ended it, which makes such runs costly.
+    pub(super) fn exceeds_a_limit(&self) -> bool {
+        !matches!(self.run.termination, Termination::Finished | Termination::Crashed(_))
+    }
+
+    /// Whether it printed a right answer, however it then ended.
+    pub(crate) fn has_right_output(&self) -> bool {
+        self.case.accepts(&tokens(&self.run.stdout))
+    }
+
+    pub(crate) fn wrong_moves(&self) -> Option<WrongMoves> {
         self.case.replay(&tokens(&self.run.stdout))?.err()
     }
 }
@@ -163,7 +184,7 @@ mod tests {
     use super::*;
 
     fn accepts(problem: Problem, drawing: &str, output: &[u8]) -> bool {
-        Case::new(problem, Board::drawn(drawing)).accepts(&tokens(output))
+        Case::new(problem.into(), Board::drawn(drawing)).accepts(&tokens(output))
     }
 
     #[test]

@@ -2,17 +2,27 @@
 
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use super::board::Board;
-use super::case::{Case, JudgedRun, Run, Verdict};
+use super::case::{Case, JudgedRun, Run, Termination};
 use super::pace::Pace;
-use crate::contest::Problem;
+use super::variant::Variant;
 use crate::runtime::{Context, Options, Stop};
 
 /// Someone's program.
 pub(crate) trait Entry: Sync {
-    /// Runs it on one input. Returns `None` soon after `abandon` returns true.
-    fn run(&self, input: &str, abandon: &dyn Fn() -> bool) -> io::Result<Option<Run>>;
+    /// Runs it on one input, under its own time limit or `most_time`, whichever is less. Returns
+    /// `None` soon after `abandon` returns true.
+    fn run(
+        &self,
+        input: &str,
+        most_time: Duration,
+        abandon: &dyn Fn() -> bool,
+    ) -> io::Result<Option<Run>>;
+
+    /// Whether it reads its standard input. It may be run on `input` to find out.
+    fn reads(&self, input: &str, abandon: &dyn Fn() -> bool) -> io::Result<bool>;
 }
 
 /// What the run that is about to start is for.
@@ -20,12 +30,12 @@ pub(crate) trait Entry: Sync {
 pub(crate) enum Stage {
     Testing { test: usize, tests: usize },
     Shrinking { rows: usize, columns: usize },
-    Guessing,
 }
 
 pub(super) struct Examiner<'a> {
-    pub(super) problem: Problem,
-    pub(super) entry: &'a dyn Entry,
+    pub(super) variant: Variant,
+    entry: &'a dyn Entry,
+    most_time: Duration,
     pub(super) pace: &'a Pace,
     context: Context,
     progress: &'a (dyn Fn(Stage) + Sync),
@@ -41,22 +51,30 @@ pub(super) struct Batch {
 
 impl<'a> Examiner<'a> {
     pub(super) fn new(
-        problem: Problem,
+        variant: Variant,
         entry: &'a dyn Entry,
         pace: &'a Pace,
         options: &Options,
         progress: &'a (dyn Fn(Stage) + Sync),
     ) -> Self {
         let context = Context::new(options);
-        Examiner { problem, entry, pace, context, progress, history: Vec::new() }
+        let (most_time, history) = (Duration::MAX, Vec::new());
+        Examiner { variant, entry, most_time, pace, context, progress, history }
     }
 
-    /// An examiner of another entry, under the same clock.
-    pub(super) fn of<'b>(&self, entry: &'b dyn Entry) -> Examiner<'b>
-    where
-        'a: 'b,
-    {
-        Examiner { entry, context: self.context.clone(), history: Vec::new(), ..*self }
+    /// An examiner under the same clock, whose runs are out of time after `most_time`.
+    pub(super) fn with_time_limit(&self, most_time: Duration) -> Self {
+        Examiner { most_time, context: self.context.clone(), history: Vec::new(), ..*self }
+    }
+
+    pub(super) fn reads_input(&self, case: &Case) -> io::Result<bool> {
+        self.entry.reads(&case.input, &|| self.stopped().is_some())
+    }
+
+    /// Takes over those runs of `other` that its shorter time limit did not end.
+    pub(super) fn adopt_finished(&mut self, other: Examiner) {
+        let is_finished = |judged: &JudgedRun| judged.run.termination != Termination::OutOfTime;
+        self.history.extend(other.history.into_iter().filter(is_finished));
     }
 
     /// Every run so far, one for each board. Runs past a sought one are left out, so that the
@@ -65,7 +83,7 @@ impl<'a> Examiner<'a> {
         &self.history
     }
 
-    pub(super) fn recall(&self, board: &Board) -> Option<&JudgedRun> {
+    fn recall(&self, board: &Board) -> Option<&JudgedRun> {
         self.history.iter().find(|judged| judged.case.board == *board)
     }
 
@@ -114,11 +132,8 @@ impl<'a> Examiner<'a> {
         if let Some(known) = self.recall(&board) {
             return Ok(Some(known.clone()));
         }
-        let case = Case::new(self.problem, board);
-        let judged = self.entry.run(&case.input, abandon)?.map(|run| JudgedRun::new(case, run));
-        if let Some(passed) = judged.as_ref().filter(|judged| judged.verdict == Verdict::Accepted) {
-            self.pace.note(passed.run.time);
-        }
-        Ok(judged)
+        let case = Case::new(self.variant, board);
+        let run = self.entry.run(&case.input, self.most_time, abandon)?;
+        Ok(run.map(|run| JudgedRun::new(case, run)).inspect(|judged| self.pace.note(judged)))
     }
 }

@@ -1,228 +1,176 @@
-//! Names the known mistake, if there is one, that accounts for every output seen.
+//! Names the known mistake, if there is one, that accounts for most of the wrong outputs.
 //!
-//! A wrong guess misleads a learner, so a mistake must also predict the outputs on further
-//! boards: some that it gets wrong, some that it gets right, and some that tell it from its rivals.
+//! Real programs often have two mistakes, or a form of one that the simulator lacks. So a mistake
+//! need not give every output. But a wrong guess misleads a learner, so it must give the very output
+//! that the report shows and most others that err in the same way, and it must seldom predict a
+//! failure where the program was right.
 
-use std::io;
-use std::time::Instant;
+use std::cmp::{Ordering, Reverse};
 
-use super::board::Board;
-use super::case::{Case, JudgedRun, Termination, Verdict, read_moves, tokens};
-use super::examiner::{Examiner, Stage};
-use super::is_before;
+use super::board::Game;
+use super::case::{JudgedRun, Termination, tokens};
+use super::misprint::{Misprint, number};
+use super::pace::ESSENTIAL;
 use super::simulator::{Fault, Reply, Simulator};
 use crate::contest::Problem;
-use crate::level::{Move, Symmetry, letters};
+use crate::level::Move;
 
-/// How many boards of each kind must confirm a mistake, and how many are tried if the suite has
-/// them.
+/// How many wrong outputs a mistake must give.
 const LEAST_EVIDENCE: usize = 3;
-const EVIDENCE: usize = 8;
-/// Mistakes that overlook wins all print -1, so only boards that one gets right tell them apart.
-const CONTROLS: usize = 20;
-/// How many times the leading suspect may change.
-const ROUNDS: usize = 3;
-/// How many tests must confirm a mistake in printing.
-const PRINTING_EVIDENCE: usize = 12;
+/// It must give so many for each right output that it does not.
+const FOR_EACH_CONTRADICTION: usize = 4;
+/// Mistakes of logic shrink to boards with far fewer positions than this.
+const MANY_POSITIONS: usize = 90;
 
-pub(super) fn guess(
-    examiner: &mut Examiner,
-    failure: &JudgedRun,
-    tests: &[Board],
-    deadline: Option<Instant>,
-) -> io::Result<Option<String>> {
-    let probe = |examiner: &mut Examiner, boards: &[Board]| {
-        // Stop at a run that exceeds a limit: it is costly, and no known mistake explains it.
-        let unexplained = |judged: &JudgedRun| !is_informative(judged);
-        let batch =
-            examiner.run(boards, |_| Stage::Guessing, |_| is_before(deadline), unexplained)?;
-        io::Result::Ok(batch.cleared == boards.len())
-    };
-    if !is_informative(failure) {
-        return Ok(None);
-    }
-    let has_right_count = failure.fault_in_moves().is_some();
-    if (has_right_count || Misprint::explaining(examiner.history()).is_some())
-        && probe(examiner, &tests[..PRINTING_EVIDENCE])?
-        && let Some(misprint) = Misprint::explaining(examiner.history())
-    {
-        return Ok(Some(misprint.describe(examiner.problem)));
-    }
-    // The simulator predicts counts, not letters, so it needs a board on which the count is wrong.
-    let miscounts = |judged: &&JudgedRun| {
-        judged.verdict != Verdict::Accepted && judged.fault_in_moves().is_none()
-    };
-    let Some(failure) = &[failure].into_iter().chain(examiner.history()).find(miscounts).cloned()
-    else {
-        return Ok(None);
-    };
-    let simulator = &mut Simulator::new(examiner.problem);
-    for _ in 0..=ROUNDS {
-        let mut suspects = suspects(simulator, examiner.history(), failure);
-        suspects.retain(|fault| fault.describe(examiner.problem).is_some());
-        let Some(mut boards) = evidence(simulator, examiner, &suspects, tests) else { break };
-        boards.retain(|board| examiner.recall(board).is_none());
-        if boards.is_empty() {
-            return Ok(suspects[0].describe(examiner.problem));
-        }
-        if !probe(examiner, &boards)? {
-            break;
-        }
-    }
-    Ok(None)
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Guess {
+    /// The key of its message in the catalogues.
+    pub(crate) message: &'static str,
+    /// The number that the message names, if it names one.
+    pub(crate) number: i64,
+    /// The one direction that it affects.
+    pub(crate) only: Option<Move>,
+    /// How many of the failed tests it explains, and how many there are.
+    pub(crate) explained: usize,
+    pub(crate) failed: usize,
 }
 
-fn is_informative(judged: &JudgedRun) -> bool {
-    matches!(judged.run.termination, Termination::Finished | Termination::Crashed(_))
+#[derive(Clone, Copy)]
+enum Suspect {
+    Misprint(Misprint),
+    Fault(Fault),
+}
+
+/// A suspect, and how it fares on the tests.
+struct Evidence {
+    suspect: Suspect,
+    /// The failures that it gives, and those of them that err as the one to be explained does.
+    explained: usize,
+    explained_alike: usize,
+    /// The right outputs that it does not give.
+    contradicted: usize,
+}
+
+/// The guess for the failure on the `shrunk` board. `runs` are those on the tests, with `first`.
+pub(super) fn guess(runs: &[JudgedRun], first: &JudgedRun, shrunk: &JudgedRun) -> Option<Guess> {
+    if shrunk.exceeds_a_limit() || runs.len() < ESSENTIAL {
+        return None;
+    }
+    let simulator = &mut Simulator::new(first.case.variant);
+    let is_alike = error(simulator, first) == error(simulator, shrunk);
+    // Shrinking fits the board to the program's own form of a mistake, which may be a rare one.
+    known_mistake(simulator, runs, shrunk)
+        .or_else(|| known_mistake(simulator, runs, first).filter(|_| is_alike))
+        .or_else(|| mistake_of_size(simulator, runs, shrunk))
+}
+
+/// The faults that give the output of `failure`, by how well they give the others.
+pub(super) fn likeliest_faults(
+    simulator: &mut Simulator,
+    runs: &[JudgedRun],
+    failure: &JudgedRun,
+) -> Vec<Fault> {
+    let fault = |evidence: Evidence| match evidence.suspect {
+        Suspect::Fault(fault) => Some(fault),
+        Suspect::Misprint(_) => None,
+    };
+    ranked(simulator, runs, failure).into_iter().filter_map(fault).collect()
+}
+
+fn known_mistake(
+    simulator: &mut Simulator,
+    runs: &[JudgedRun],
+    failure: &JudgedRun,
+) -> Option<Guess> {
+    let (variant, kind) = (failure.case.variant, error(simulator, failure));
+    let alike = failures(runs).filter(|judged| error(simulator, judged) == kind).count();
+    let best = ranked(simulator, runs, failure).into_iter().next()?;
+    let ((message, number), only, is_patchy) = match best.suspect {
+        Suspect::Misprint(misprint) => (misprint.message(), None, false),
+        Suspect::Fault(fault) => (fault.message(variant)?, fault.only, fault.is_patchy(variant)),
+    };
+    let is_sound = best.explained >= LEAST_EVIDENCE
+        && 2 * best.explained_alike > alike
+        && (is_patchy || best.contradicted * FOR_EACH_CONTRADICTION <= best.explained);
+    let (explained, failed) = (best.explained, failures(runs).count());
+    is_sound.then_some(Guess { message, number, only, explained, failed })
+}
+
+/// What a short array does is unforeseeable, so this goes only by which boards fail.
+fn mistake_of_size(
+    simulator: &mut Simulator,
+    runs: &[JudgedRun],
+    shrunk: &JudgedRun,
+) -> Option<Guess> {
+    let failed = || failures(runs).chain([shrunk]).map(|judged| judged.case.board);
+    let positions = failed().map(|board| simulator.queued(&board)).min()?;
+    let side = failed().map(|board| board.height.max(board.width)).min()?;
+    let long_side = if shrunk.case.board.game() == Game::Marbles { 10 } else { 11 };
+    let (message, number) = match (positions >= MANY_POSITIONS, side >= long_side) {
+        (true, _) => ("guess.many-positions", positions as i64),
+        (_, true) => ("guess.large-boards", side.into()),
+        _ => return None,
+    };
+    let failed = failures(runs).count();
+    Some(Guess { message, number, only: None, explained: failed, failed })
+}
+
+fn failures(runs: &[JudgedRun]) -> impl Iterator<Item = &JudgedRun> {
+    runs.iter().filter(|judged| judged.is_failure())
+}
+
+/// The suspects that give the output of `failure`, the best first.
+fn ranked(simulator: &mut Simulator, runs: &[JudgedRun], failure: &JudgedRun) -> Vec<Evidence> {
+    let (board, reply, kind) = (&failure.case.board, observed(failure), error(simulator, failure));
+    let mut faults = Fault::every(failure.case.variant);
+    // The simulator predicts counts, so it cannot explain wrong letters.
+    faults.retain(|fault| {
+        kind != Some(Ordering::Equal) && reply == Some(simulator.reply(board, fault))
+    });
+    let suspects = Misprint::explaining(failure).map(Suspect::Misprint);
+    let mut all: Vec<Evidence> = (suspects.chain(faults.into_iter().map(Suspect::Fault)))
+        .map(|suspect| Evidence { suspect, explained: 0, explained_alike: 0, contradicted: 0 })
+        .collect();
+    for judged in runs {
+        let (reply, own_kind) = (observed(judged), error(simulator, judged));
+        for evidence in &mut all {
+            let fits = match evidence.suspect {
+                Suspect::Misprint(misprint) => misprint.fits(judged),
+                Suspect::Fault(_) if judged.is_failure() && own_kind == Some(Ordering::Equal) => {
+                    false
+                }
+                Suspect::Fault(fault) => reply == Some(simulator.reply(&judged.case.board, &fault)),
+            };
+            evidence.explained += usize::from(fits && judged.is_failure());
+            evidence.explained_alike +=
+                usize::from(fits && judged.is_failure() && own_kind == kind);
+            evidence.contradicted += usize::from(!fits && !judged.is_failure());
+        }
+    }
+    all.sort_by_key(|evidence| Reverse(evidence.explained as i64 - evidence.contradicted as i64));
+    all
 }
 
 /// The number that an entry answered, if its output has the form of an answer.
 fn observed(judged: &JudgedRun) -> Option<Reply> {
     let words = tokens(&judged.run.stdout);
-    let most = if judged.case.problem == Problem::MarbleEscape3 { 2 } else { 1 };
-    let number = words.first().and_then(|word| str::from_utf8(word).ok()?.parse().ok());
-    match number {
-        _ if judged.run.termination != Termination::Finished => Some(Reply::Broken),
-        _ if words.len() > most => None,
-        Some(number) => Some(Reply::Number(number)),
-        None => Some(Reply::Broken),
-    }
-}
-
-/// The faults that `failure` exposes and that give every output so far, the likeliest first.
-pub(super) fn suspects(
-    simulator: &mut Simulator,
-    history: &[JudgedRun],
-    failure: &JudgedRun,
-) -> Vec<Fault> {
-    let mut faults = Fault::every(failure.case.problem);
-    faults.retain(|fault| {
-        let mut runs = [failure].into_iter().chain(history).filter(|judged| is_informative(judged));
-        is_informative(failure)
-            && simulator.exposes(&failure.case.board, fault)
-            && runs
-                .all(|judged| observed(judged) == Some(simulator.reply(&judged.case.board, fault)))
-    });
-    faults
-}
-
-/// The boards that would confirm the first suspect, if there are enough.
-fn evidence(
-    simulator: &mut Simulator,
-    examiner: &Examiner,
-    suspects: &[Fault],
-    tests: &[Board],
-) -> Option<Vec<Board>> {
-    let (leader, rivals) = suspects.split_first()?;
-    let (wrong, right): (Vec<Board>, Vec<Board>) =
-        tests.iter().partition(|board| simulator.exposes(board, leader));
-    let takes_a_search =
-        |board: &Board| simulator.baseline(board).length.is_some_and(|length| length > 2);
-    let mut boards: Vec<Board> = wrong.into_iter().take(EVIDENCE).collect();
-    let controls: Vec<Board> = right.into_iter().filter(takes_a_search).take(CONTROLS).collect();
-    if boards.len().min(controls.len()) < LEAST_EVIDENCE {
-        return None;
-    }
-    boards.extend(controls);
-    let description = leader.describe(examiner.problem);
-    let mut rivals: Vec<&Fault> =
-        rivals.iter().filter(|rival| rival.describe(examiner.problem) != description).collect();
-    for board in tests {
-        let (reply, before) = (simulator.reply(board, leader), rivals.len());
-        rivals.retain(|rival| simulator.reply(board, rival) == reply);
-        if rivals.len() < before {
-            boards.push(*board);
+    let most = if judged.case.variant.problem == Problem::MarbleEscape3 { 2 } else { 1 };
+    match judged.run.termination {
+        Termination::Crashed(_) => Some(Reply::Broken),
+        Termination::Finished if words.len() <= most => {
+            Some(words.first().and_then(|word| number(word)).map_or(Reply::Broken, Reply::Number))
         }
+        _ => None,
     }
-    Some(boards)
 }
 
-/// A mistake in printing an answer that was itself correct.
-#[derive(Clone, Copy)]
-enum Misprint {
-    OtherProblem(Problem),
-    /// `0` for `-1`, or `-1` for `0`.
-    OtherFailureValue,
-    Backwards,
-    Letters(Symmetry),
-    Spaced,
-    ExtraWords,
-}
-
-impl Misprint {
-    fn explaining(history: &[JudgedRun]) -> Option<Misprint> {
-        let problems = [Problem::MarbleEscape1, Problem::MarbleEscape2];
-        let mut all = (problems.into_iter().map(Misprint::OtherProblem))
-            .chain([Misprint::OtherFailureValue, Misprint::Backwards, Misprint::Spaced])
-            .chain(Symmetry::all().skip(1).map(Misprint::Letters))
-            .chain([Misprint::ExtraWords]);
-        let finished =
-            |judged: &JudgedRun| matches!(judged.verdict, Verdict::Accepted | Verdict::WrongAnswer);
-        all.find(|misprint| history.iter().all(|judged| finished(judged) && misprint.fits(judged)))
-    }
-
-    fn fits(self, JudgedRun { case, run, .. }: &JudgedRun) -> bool {
-        let got = tokens(&run.stdout);
-        let with_moves = |repair: &dyn Fn(&mut Vec<Move>)| match got[..] {
-            [number, word] => read_moves(word).is_some_and(|mut moves| {
-                repair(&mut moves);
-                case.accepts(&[number, letters(&moves).as_bytes()])
-            }),
-            _ => case.accepts(&got),
-        };
-        match self {
-            Misprint::OtherProblem(other) => {
-                other.preset() == case.problem.preset()
-                    && other.limit() == case.problem.limit()
-                    && Case::new(other, case.board).accepts(&got)
-            }
-            Misprint::OtherFailureValue if case.solution.is_some() => case.accepts(&got),
-            Misprint::OtherFailureValue => matches!(got[..], [b"0" | b"-1"]) && !case.accepts(&got),
-            Misprint::Backwards => with_moves(&|moves| moves.reverse()),
-            Misprint::Letters(symmetry) => with_moves(&|moves| {
-                moves.iter_mut().for_each(|direction| *direction = symmetry.direction(*direction));
-            }),
-            Misprint::Spaced if got.len() > 2 => case.accepts(&[got[0], &got[1..].concat()]),
-            Misprint::Spaced => case.accepts(&got),
-            Misprint::ExtraWords => {
-                let length = tokens(case.expected.as_bytes()).len();
-                let spare = got.len().checked_sub(length);
-                spare.is_some_and(|spare| {
-                    case.accepts(&got[spare..]) || case.accepts(&got[..length])
-                })
-            }
-        }
-    }
-
-    fn describe(self, problem: Problem) -> String {
-        let text = match self {
-            Misprint::OtherProblem(other) => {
-                return format!(
-                    "Your program seems to answer problem {other}. Check what {problem} asks you to print."
-                );
-            }
-            Misprint::OtherFailureValue if problem == Problem::MarbleEscape1 => {
-                "When there is no solution, your program seems to print -1. This problem asks for 0."
-            }
-            Misprint::OtherFailureValue => {
-                "When there is no solution, your program seems to print 0. This problem asks for -1."
-            }
-            Misprint::Backwards => {
-                "Your program seems to print the tilts from the last to the first. Reverse them."
-            }
-            Misprint::Letters(_) => {
-                "Your program seems to give the letters to the wrong directions. U is towards the first \
-                 row, and L towards the first column."
-            }
-            Misprint::Spaced => {
-                "Your program seems to print spaces or line breaks between the tilts. Print them as \
-                 one word, such as LDR."
-            }
-            Misprint::ExtraWords => {
-                "Your program prints more than the answer. Is there debugging output, or a second \
-                 answer because the search goes on after the first?"
-            }
-        };
-        text.to_owned()
-    }
+/// `Less` if the entry claims a quicker win than there is, and `Greater` if it overlooks one.
+fn error(simulator: &Simulator, judged: &JudgedRun) -> Option<Ordering> {
+    let length = |reply| match (reply, judged.case.variant.problem) {
+        (Reply::Broken, _) => None,
+        (Reply::Number(0), Problem::MarbleEscape1) | (Reply::Number(-1), _) => Some(i64::MAX),
+        (Reply::Number(number), _) => Some(number),
+    };
+    let right = simulator.right_reply(judged.case.solution.as_ref().map(Vec::len));
+    Some(length(observed(judged)?)?.cmp(&length(right)?))
 }

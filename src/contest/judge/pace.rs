@@ -1,47 +1,72 @@
 //! Decides which tests to skip for a slow entry, so that judging ends in good time.
+//!
+//! Only the entry's own time counts here, so a busy machine skips nothing.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::suite::CORE;
+use super::case::JudgedRun;
 
 /// So many tests are run whatever they cost.
 pub(super) const ESSENTIAL: usize = 12;
-/// After this long, only the tests that are always run still start.
-const TESTING_TIME: Duration = Duration::from_secs(15);
+/// Once the runs have taken this long together, only the core tests still start.
+const TESTING_TIME: Duration = Duration::from_secs(30);
 /// The same, for a brute-force entry on a test that needs a deep search.
-const DEEP_TESTING_TIME: Duration = Duration::from_secs(9);
+const DEEP_TESTING_TIME: Duration = Duration::from_secs(18);
 /// An entry counts as brute force once a run takes this long, and `SPREAD` times its quickest.
 const SLOW_RUN: Duration = Duration::from_millis(500);
 const SPREAD: u32 = 5;
+/// The short time limit is this, plus three times the slowest accepted run.
+const SHORT_LIMIT_BASE: Duration = Duration::from_millis(250);
 
-/// The quickest and the slowest of the runs that an entry has passed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Times {
+    /// Of the runs that passed.
+    quickest: Option<Duration>,
+    slowest: Duration,
+    /// Of all runs together.
+    pub(super) total: Duration,
+    /// Of the runs that exceeded a limit, together.
+    pub(super) wasted: Duration,
+}
+
 #[derive(Default)]
-pub(super) struct Pace(Mutex<Option<(Duration, Duration)>>);
+pub(super) struct Pace(Mutex<Times>);
 
 impl Pace {
-    pub(super) fn note(&self, time: Duration) {
-        let mut span = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (quickest, slowest) = span.unwrap_or((time, time));
-        *span = Some((quickest.min(time), slowest.max(time)));
+    fn lock(&self) -> MutexGuard<'_, Times> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn span(&self) -> (Duration, Duration) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).unwrap_or_default()
+    pub(super) fn note(&self, judged: &JudgedRun) {
+        let (mut times, time) = (self.lock(), judged.run.time);
+        times.total += time;
+        if judged.exceeds_a_limit() {
+            times.wasted += time;
+        } else if !judged.is_failure() {
+            times.quickest = Some(times.quickest.map_or(time, |quickest| quickest.min(time)));
+            times.slowest = times.slowest.max(time);
+        }
     }
 
-    pub(super) fn slowest(&self) -> Duration {
-        self.span().1
+    pub(super) fn times(&self) -> Times {
+        *self.lock()
+    }
+}
+
+impl Times {
+    /// A run that takes this long will probably not end at all.
+    pub(super) fn short_limit(self) -> Duration {
+        SHORT_LIMIT_BASE + 3 * self.slowest
     }
 
-    /// An entry that is only slow to start, or is on a busy machine, gets all the core tests. Brute
-    /// force would take too long, and needs fewer: its bugs show whatever its order of moves.
-    pub(super) fn allows(&self, index: usize, is_deep: bool, elapsed: Duration) -> bool {
-        let (quickest, slowest) = self.span();
-        let is_brute_force = slowest >= SLOW_RUN && slowest >= quickest * SPREAD;
-        let needed = if is_brute_force { ESSENTIAL } else { CORE };
+    /// An entry that is only slow to start gets all the core tests. Brute force would take too
+    /// long, and needs fewer: its bugs show whatever its order of moves.
+    pub(super) fn allow(self, is_core: bool, is_deep: bool) -> bool {
+        let is_brute_force =
+            self.slowest >= SLOW_RUN.max(self.quickest.unwrap_or_default() * SPREAD);
         let allowed = if is_brute_force && is_deep { DEEP_TESTING_TIME } else { TESTING_TIME };
-        index < needed || elapsed < allowed
+        is_core && !is_brute_force || self.total < allowed
     }
 }
 
@@ -49,26 +74,22 @@ impl Pace {
 mod tests {
     use super::*;
 
-    fn pace(milliseconds: [u64; 2]) -> Pace {
-        let pace = Pace::default();
-        milliseconds.into_iter().for_each(|time| pace.note(Duration::from_millis(time)));
-        pace
+    fn after(total: Duration, milliseconds: [u64; 2]) -> Times {
+        let [quickest, slowest] = milliseconds.map(Duration::from_millis);
+        Times { quickest: Some(quickest), slowest, total, ..Times::default() }
     }
 
     #[test]
     fn a_slow_starter_gets_the_whole_core() {
-        let pace = pace([900, 1200]);
-        assert!(pace.allows(CORE - 1, true, Duration::MAX));
-        assert!(pace.allows(CORE, true, DEEP_TESTING_TIME));
-        assert!(!pace.allows(CORE, false, TESTING_TIME));
+        assert!(after(Duration::MAX, [900, 1200]).allow(true, true));
+        assert!(after(DEEP_TESTING_TIME, [900, 1200]).allow(false, true));
+        assert!(!after(TESTING_TIME, [900, 1200]).allow(false, false));
     }
 
     #[test]
     fn brute_force_is_spared_the_deep_tests_first() {
-        let pace = pace([3000, 20]);
-        assert!(pace.allows(ESSENTIAL - 1, true, Duration::MAX));
-        assert!(!pace.allows(ESSENTIAL, true, DEEP_TESTING_TIME));
-        assert!(pace.allows(CORE, false, DEEP_TESTING_TIME));
-        assert!(!pace.allows(ESSENTIAL, false, TESTING_TIME));
+        assert!(!after(DEEP_TESTING_TIME, [20, 3000]).allow(true, true));
+        assert!(after(DEEP_TESTING_TIME, [20, 3000]).allow(false, false));
+        assert!(!after(TESTING_TIME, [20, 3000]).allow(true, false));
     }
 }

@@ -4,63 +4,45 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::board::Board;
-use super::case::{JudgedRun, Run, Termination};
-use super::examiner::{Entry, Examiner, Stage};
+use super::case::{JudgedRun, Verdict};
+use super::examiner::{Examiner, Stage};
+use super::guess;
 use super::simulator::Simulator;
-use super::{guess, is_before};
 
 /// How many suspected mistakes each propose a smallest board.
 const PROPOSALS: usize = 3;
-/// The short time limit is this, plus three times the slowest accepted run.
-const SHORT_LIMIT_BASE: Duration = Duration::from_millis(250);
 /// A short limit above this would save too little, and is not used.
 const LONGEST_SHORT_LIMIT: Duration = Duration::from_secs(2);
 
-/// The smallest failing run found, and whether every reduction of it was tried.
+/// The smallest failing run found, and whether every reduction of it was tried. `runs` are those on
+/// the tests.
 pub(super) fn shrink(
     examiner: &mut Examiner,
-    failure: JudgedRun,
+    failure: &JudgedRun,
+    runs: &[JudgedRun],
     deadline: Option<Instant>,
 ) -> io::Result<(JudgedRun, bool)> {
-    let mut shortcuts = shortcuts(examiner, &failure);
-    let (termination, limit) =
-        (failure.run.termination.clone(), SHORT_LIMIT_BASE + 3 * examiner.pace.slowest());
+    let mut shortcuts = shortcuts(failure, runs);
+    let (verdict, limit) = (failure.verdict, examiner.pace.times().short_limit());
     // Each failing run would last until the real limit. So the board is shrunk under a short limit
     // first, and only the result is checked under the real one.
-    if matches!(termination, Termination::OutOfTime | Termination::OutOfMemory)
-        && limit <= LONGEST_SHORT_LIMIT
+    if matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) && limit <= LONGEST_SHORT_LIMIT
     {
-        let short_limit = ShortLimit { entry: examiner.entry, limit, termination };
-        let (end, _) =
-            descend(&mut examiner.of(&short_limit), failure.clone(), shortcuts, deadline)?;
+        let (hurried, kept) = (&mut examiner.with_time_limit(limit), [verdict, Verdict::TimeLimit]);
+        let (end, _) = descend(hurried, failure.clone(), &kept, shortcuts, deadline)?;
         shortcuts = Vec::from_iter(Some(end.case.board).filter(|&end| end != failure.case.board));
     }
-    descend(examiner, failure, shortcuts, deadline)
+    descend(examiner, failure.clone(), &[verdict], shortcuts, deadline)
 }
 
-/// An entry whose runs are stopped after `limit`, and then count as having ended by `termination`.
-struct ShortLimit<'a> {
-    entry: &'a dyn Entry,
-    limit: Duration,
-    termination: Termination,
-}
-
-impl Entry for ShortLimit<'_> {
-    fn run(&self, input: &str, abandon: &dyn Fn() -> bool) -> io::Result<Option<Run>> {
-        let started = Instant::now();
-        let run = self.entry.run(input, &|| abandon() || started.elapsed() > self.limit)?;
-        Ok(run.or_else(|| (!abandon()).then(|| Run::silent(self.termination.clone()))))
-    }
-}
-
-/// Tries the `candidates` first, and then one reduction after another.
+/// Tries the `candidates` first, and then one reduction after another, while the verdict is `kept`.
 fn descend(
     examiner: &mut Examiner,
     mut failure: JudgedRun,
+    kept: &[Verdict],
     mut candidates: Vec<Board>,
     deadline: Option<Instant>,
 ) -> io::Result<(JudgedRun, bool)> {
-    let verdict = failure.verdict;
     let mut resume = 0;
     loop {
         let shortcuts = candidates.len();
@@ -75,8 +57,8 @@ fn descend(
         let batch = examiner.run(
             &candidates,
             |_| Stage::Shrinking { rows, columns },
-            |_| is_before(deadline),
-            |judged| judged.verdict == verdict,
+            |_| deadline.is_none_or(|deadline| Instant::now() < deadline),
+            |judged| kept.contains(&judged.verdict),
         )?;
         let Some((index, smaller)) = batch.found else {
             return Ok((failure, batch.cleared == candidates.len()));
@@ -89,9 +71,9 @@ fn descend(
 
 /// Much smaller boards that may well fail too, the smallest first. A run of the entry costs
 /// thousands of times as much as one of the simulator, so the simulator shrinks first.
-fn shortcuts(examiner: &Examiner, failure: &JudgedRun) -> Vec<Board> {
-    let (start, simulator) = (failure.case.board, &mut Simulator::new(examiner.problem));
-    let mut suspects = guess::suspects(simulator, examiner.history(), failure);
+fn shortcuts(failure: &JudgedRun, runs: &[JudgedRun]) -> Vec<Board> {
+    let (start, simulator) = (failure.case.board, &mut Simulator::new(failure.case.variant));
+    let mut suspects = guess::likeliest_faults(simulator, runs, failure);
     suspects.dedup_by_key(|fault| fault.mistake);
     let mut boards: Vec<Board> = (suspects.iter().take(PROPOSALS))
         .map(|fault| minimise(start, |board| simulator.exposes(board, fault)))

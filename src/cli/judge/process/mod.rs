@@ -11,15 +11,18 @@ mod portable;
 mod system;
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{File, FileTimes};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::process::{Command, ExitStatus};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant, SystemTime};
 
 #[cfg(target_os = "linux")]
 use linux::{Process, Supervisor};
 #[cfg(not(target_os = "linux"))]
 use portable::{Process, Supervisor};
+#[cfg(unix)]
+pub(super) use system::raise_stack_limit;
 
 use super::java;
 use super::limits::Limits;
@@ -40,6 +43,18 @@ const EXCESS_OUTPUT_KEPT: u64 = 4 << 10;
 /// What runtimes say when they give up for lack of memory.
 const OUT_OF_MEMORY: [&str; 4] =
     ["MemoryError", "std::bad_alloc", "heap out of memory", "memory allocation of"];
+/// Otherwise .NET reports to its maker, and maps a file far larger than a run may write.
+const DOTNET: [(&str, &str); 3] = [
+    ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
+    ("DOTNET_NOLOGO", "1"),
+    ("DOTNET_EnableWriteXorExecute", "0"),
+];
+
+/// Nothing can be raised here. This is the stack that `node.exe` is linked with.
+#[cfg(not(unix))]
+pub(super) fn raise_stack_limit(_: u64) -> u64 {
+    8 << 20
+}
 
 /// What a program and its children have used.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,7 +76,9 @@ struct Meter {
 impl Meter {
     fn new() -> Meter {
         let started = Instant::now();
-        Meter { started, measured: started, latest: Usage::default(), slept: Duration::ZERO }
+        // Only Linux tells whether a program is awake. Elsewhere it is charged by the clock.
+        let latest = Usage { asleep: cfg!(not(target_os = "linux")), ..Usage::default() };
+        Meter { started, measured: started, latest, slept: Duration::ZERO }
     }
 
     fn note(&mut self, usage: Usage) {
@@ -74,7 +91,7 @@ impl Meter {
 
     /// Threads that run side by side, such as Java's compiler, are not charged twice.
     fn charged(&self) -> Duration {
-        (self.latest.processor + self.slept).min(self.started.elapsed())
+        (self.latest.processor + self.slept).min(self.measured - self.started)
     }
 
     fn exceeded(&self, limits: Limits, is_running: bool) -> Option<Termination> {
@@ -103,7 +120,8 @@ impl Outputs {
         Ok(is_too_long.then_some(Termination::TooMuchOutput))
     }
 
-    fn into_run(self, termination: Termination, time: Duration, limits: Limits) -> io::Result<Run> {
+    fn into_run(self, termination: Termination, meter: &Meter, limits: Limits) -> io::Result<Run> {
+        let time = meter.charged();
         let kept =
             if termination == Termination::TooMuchOutput { EXCESS_OUTPUT_KEPT } else { u64::MAX };
         let stdout = read_part(&self.stdout, 0, limits.stdout.min(kept))?;
@@ -121,6 +139,7 @@ impl Outputs {
         Ok(Run {
             termination: if gave_up { Termination::OutOfMemory } else { termination },
             time,
+            processor_time: meter.latest.processor.min(time),
             stdout,
             stderr,
         })
@@ -146,31 +165,62 @@ fn termination_of(status: ExitStatus) -> Termination {
     if status.success() { Termination::Finished } else { Termination::Crashed(status.to_string()) }
 }
 
+/// A standard input that is a file, as on the site.
+pub(super) struct InputFile(File);
+
+impl InputFile {
+    pub(super) fn new(input: &str) -> io::Result<InputFile> {
+        let file = scratch_file(input)?;
+        file.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH))?;
+        Ok(InputFile(file))
+    }
+
+    pub(super) fn stream(&self) -> io::Result<Stdio> {
+        Ok(self.0.try_clone()?.into())
+    }
+
+    /// The program shares the file's offset. Mapping the file shows only in its time of access.
+    pub(super) fn was_read(mut self) -> io::Result<bool> {
+        let is_accessed = self.0.metadata()?.accessed()? != SystemTime::UNIX_EPOCH;
+        Ok(self.0.stream_position()? > 0 || cfg!(unix) && is_accessed)
+    }
+}
+
+pub(super) struct Invocation {
+    /// The program and its arguments. Never empty.
+    pub(super) words: Vec<OsString>,
+    /// Where it runs, if not in the judge's own folder.
+    pub(super) folder: Option<PathBuf>,
+}
+
 pub(super) struct Runner(Supervisor);
 
 impl Runner {
-    pub(super) fn new() -> Runner {
+    /// Programs get a stack of this size, or the largest that the system allows.
+    pub(super) fn new(stack: u64) -> Runner {
+        raise_stack_limit(stack);
         Runner(Supervisor::new())
     }
 
     /// Returns `None` if `abandon` returned true first.
     pub(super) fn run(
         &self,
-        words: &[OsString],
-        input: &str,
+        Invocation { words, folder }: &Invocation,
+        stdin: Stdio,
         limits: Limits,
         abandon: &dyn Fn() -> bool,
     ) -> io::Result<Option<Run>> {
         let outputs = Outputs { stdout: scratch_file("")?, stderr: scratch_file("")? };
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).stdin(scratch_file(input)?);
+        command.args(&words[1..]).envs(DOTNET).stdin(stdin);
         command.stdout(outputs.stdout.try_clone()?).stderr(outputs.stderr.try_clone()?);
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
         java::limit_heap(&mut command, limits);
         let process = self.0.start(&mut command, limits)?;
-        let termination = watch(process, &outputs, limits, abandon)?;
-        termination
-            .map(|(termination, time)| outputs.into_run(termination, time, limits))
-            .transpose()
+        let ending = watch(process, &outputs, limits, abandon)?;
+        ending.map(|(termination, meter)| outputs.into_run(termination, &meter, limits)).transpose()
     }
 }
 
@@ -180,7 +230,7 @@ fn watch(
     outputs: &Outputs,
     limits: Limits,
     abandon: &dyn Fn() -> bool,
-) -> io::Result<Option<(Termination, Duration)>> {
+) -> io::Result<Option<(Termination, Meter)>> {
     let mut meter = Meter::new();
     loop {
         let exit = process.exit()?;
@@ -195,7 +245,7 @@ fn watch(
         }
         let exceeded = outputs.exceeded(limits)?.or(meter.exceeded(limits, exit.is_none()));
         if let Some(termination) = exceeded.or(exit.map(|exit| termination_of(exit.0))) {
-            return Ok(Some((termination, meter.charged())));
+            return Ok(Some((termination, meter)));
         }
         std::thread::sleep((meter.started.elapsed() / 8).clamp(SHORTEST_POLL, LONGEST_POLL));
     }

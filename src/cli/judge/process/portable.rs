@@ -2,6 +2,7 @@
 
 use std::io;
 use std::process::{Child, Command, ExitStatus};
+use std::time::Duration;
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -28,16 +29,20 @@ impl Supervisor {
 
 impl Process {
     pub(super) fn exit(&mut self) -> io::Result<Option<(ExitStatus, Usage)>> {
-        Ok(self.child.try_wait()?.map(|status| (status, Usage::default())))
+        Ok(self
+            .child
+            .try_wait()?
+            .map(|status| (status, Usage { asleep: true, ..Usage::default() })))
     }
 
     /// The program counts as asleep, and so is charged by the clock.
     pub(super) fn usage(&mut self) -> Usage {
         let id = Pid::from_u32(self.child.id());
-        let wanted = ProcessRefreshKind::nothing().with_memory();
+        let wanted = ProcessRefreshKind::nothing().with_memory().with_cpu();
         self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), true, wanted);
-        let memory = self.system.process(id).map_or(0, sysinfo::Process::memory);
-        Usage { memory, asleep: true, ..Usage::default() }
+        let read = |amount: fn(&sysinfo::Process) -> u64| self.system.process(id).map_or(0, amount);
+        let processor = Duration::from_millis(read(sysinfo::Process::accumulated_cpu_time));
+        Usage { processor, memory: read(sysinfo::Process::memory), asleep: true }
     }
 }
 

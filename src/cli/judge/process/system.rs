@@ -8,6 +8,21 @@ pub(super) fn kill_group(leader: u32) {
     unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
 }
 
+/// Gives programs that start from now on a stack of `bytes`, or the largest that is allowed, and
+/// returns its size.
+pub(in super::super) fn raise_stack_limit(bytes: u64) -> u64 {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: `limit` outlives both calls, and is of the type that they write and read.
+    unsafe {
+        libc::getrlimit(libc::RLIMIT_STACK, &mut limit);
+        limit.rlim_cur = limit.rlim_max.min(bytes as libc::rlim_t);
+        libc::setrlimit(libc::RLIMIT_STACK, &limit);
+    }
+    // A limit has only 32 bits on some systems.
+    #[allow(clippy::useless_conversion)]
+    limit.rlim_cur.into()
+}
+
 #[cfg(target_os = "linux")]
 pub(super) use linux::*;
 

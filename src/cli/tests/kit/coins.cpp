@@ -13,7 +13,7 @@ int fewest_presses(const std::string &cells, int width) {
   std::vector<std::pair<int, int>> layer = {
       {cells.find('o'), cells.rfind('o')}};
   std::set<std::pair<int, int>> seen = {layer[0]};
-  for (int presses = 1; presses <= LIMIT; presses++) {
+  for (int presses = 1; presses <= LIMIT && !layer.empty(); presses++) {
     for (auto [first, second] : std::exchange(layer, {})) {
       for (int step : {-width, width, -1, 1}) {
         const int one = cells[first + step] == '#' ? first : first + step;

@@ -7,6 +7,7 @@
 #include <utility>
 
 constexpr int PROBLEM = 13460;
+constexpr int LIMIT = 10;
 
 // The cells of red and of blue, counted row by row.
 using Position = std::pair<int, int>;
@@ -63,7 +64,7 @@ int main() {
     cells += row;
   }
   const std::string way = shortest(cells, width);
-  const bool wins = !way.empty() && (way.size() <= 10 || PROBLEM == 15653);
+  const bool wins = !way.empty() && int(way.size()) <= LIMIT;
   if (PROBLEM == 13459) {
     std::cout << wins << '\n';
   } else if (!wins) {

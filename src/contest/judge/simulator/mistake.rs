@@ -1,7 +1,7 @@
 //! The known mistakes: how likely each is, and which family of tests exposes it.
 
-use crate::contest::Problem;
-use crate::contest::judge::board::Game;
+use crate::contest::judge::board::{Game, LONGEST_SIDE};
+use crate::contest::judge::variant::Variant;
 use crate::level::Move::{self, Down, Left, Right, Up};
 
 /// Which pieces a mistake touches. The first is red, or the coin that is read first.
@@ -92,6 +92,11 @@ pub(in crate::contest::judge) enum Mistake {
     FallsEarly,
     /// An index of -1 reads the far side of the board, as in Python.
     WrapsAround,
+    /// The cell past the end of a row is the first of the next, as in a C array whose rows have
+    /// this length, or else the board's own.
+    RowWraps {
+        stride: Option<i8>,
+    },
 }
 
 /// A mistake, its likelihood against the others, and the name of the tests that are made for it.
@@ -166,22 +171,26 @@ const COINS: &[CatalogueRow] = &[
     (PassesWalls(Second), 2, "one-stays"),
     (FallsEarly, 2, "each-way-out"),
     (WrapsAround, 3, "each-way-out"),
+    (RowWraps { stride: None }, 2, "each-way-out"),
     (Skips(Leaves(Second)), 3, "each-way-out"),
 ];
 
-const WITH_LIMIT: &[CatalogueRow] = &[
-    (Limit(Some(11)), 10, "one-too-many"),
-    (Limit(Some(9)), 10, "just-enough"),
-    (LateLimit, 4, "one-too-many"),
-    (Limit(None), 2, "too-many"),
-];
+fn mistakes_in_the_limit(variant: Variant) -> Vec<CatalogueRow> {
+    let Some(limit) = variant.limit else { return vec![(Limit(Some(10)), 20, "long")] };
+    let mut rows = vec![
+        (Limit(Some(limit + 1)), 10, "one-too-many"),
+        (Limit(Some(limit - 1)), 10, "just-enough"),
+        (LateLimit, 4, "one-too-many"),
+        (Limit(None), 2, "too-many"),
+    ];
+    // An entry for the site's problem must not pass a variant of it.
+    rows.extend((limit.abs_diff(10) > 1).then_some((Limit(Some(10)), 10, "other-limit")));
+    rows
+}
 
-const WITHOUT_LIMIT: &[CatalogueRow] = &[(Limit(Some(10)), 20, "long")];
-
-pub(in crate::contest::judge) fn catalogue(problem: Problem) -> impl Iterator<Item = CatalogueRow> {
-    let limits = if problem.limit().is_some() { WITH_LIMIT } else { WITHOUT_LIMIT };
-    let own = if Game::of(problem) == Game::Marbles { MARBLES } else { COINS };
-    limits.iter().chain(COMMON).chain(own).copied()
+pub(in crate::contest::judge) fn catalogue(variant: Variant) -> impl Iterator<Item = CatalogueRow> {
+    let own = if Game::of(variant.problem) == Game::Marbles { MARBLES } else { COINS };
+    mistakes_in_the_limit(variant).into_iter().chain(COMMON.iter().chain(own).copied())
 }
 
 /// The orders of the four moves that programs mostly use.
@@ -194,7 +203,7 @@ const USUAL_ORDERS: [[Move; 4]; 6] = [
     [Right, Down, Left, Up],
 ];
 
-/// No legal board is known to need more tilts.
+/// No legal board of marbles is known to need more tilts.
 const LONGEST_SOLUTION: usize = 100;
 
 /// One form of a mistake: the directions that it affects, and the order in which moves are tried.
@@ -228,7 +237,9 @@ impl Mistake {
         let basic = Fault::basic(self);
         if self.depends_on_order() {
             orders.iter().map(|&order| Fault { order, ..basic }).collect()
-        } else if self.is_in_search() || matches!(self, BlueOutGoesOn | WrapsAround) {
+        } else if self.is_in_search()
+            || matches!(self, BlueOutGoesOn | WrapsAround | RowWraps { .. })
+        {
             vec![basic]
         } else {
             [basic]
@@ -252,22 +263,33 @@ impl Fault {
     }
 
     /// For a mistake in the limit, the shortest length of solution at which it shows.
-    pub(in crate::contest::judge) fn decisive_length(&self) -> Option<usize> {
-        match self.mistake {
-            Limit(Some(9)) => Some(10),
-            Limit(_) | LateLimit => Some(11),
-            _ => None,
-        }
+    pub(in crate::contest::judge) fn decisive_length(&self, variant: Variant) -> Option<usize> {
+        let own = match self.mistake {
+            Limit(own) => own,
+            LateLimit => None,
+            _ => return None,
+        };
+        own.into_iter().chain(variant.limit).min().map(|lower| lower + 1)
+    }
+
+    /// Whether real programs with this mistake show it on only some of the boards that expose it.
+    /// A win that is one move late may slip through just one of a program's tests of the limit.
+    pub(in crate::contest::judge) fn is_patchy(&self, variant: Variant) -> bool {
+        let is_one_late = |limit| [LateLimit, Limit(Some(limit + 1))].contains(&self.mistake);
+        variant.limit.is_some_and(is_one_late)
     }
 
     /// Every form of every known mistake. Those that touch one direction only come last.
-    pub(in crate::contest::judge) fn every(problem: Problem) -> Vec<Fault> {
+    pub(in crate::contest::judge) fn every(variant: Variant) -> Vec<Fault> {
         let digits = |code: usize| [0, 2, 4, 6].map(|shift| Move::ALL[code >> shift & 3]);
         let is_order = |order: &[Move; 4]| Move::ALL.iter().all(|each| order.contains(each));
         let orders: Vec<[Move; 4]> = (0..256).map(digits).filter(is_order).collect();
-        let caps = (9..LONGEST_SOLUTION).filter(|&cap| problem.limit().is_none() && cap != 10);
-        let mistakes =
-            catalogue(problem).map(|known| known.0).chain(caps.map(|cap| Limit(Some(cap))));
+        // No boards are searched for to expose these, but other tests do.
+        let limits = variant.limit.map_or(9..LONGEST_SOLUTION, |limit| limit + 2..limit + 3);
+        let fixed_rows = RowWraps { stride: Some(LONGEST_SIDE as i8) };
+        let mistakes = (catalogue(variant).map(|known| known.0))
+            .chain(limits.map(|limit| Limit(Some(limit))))
+            .chain((Game::of(variant.problem) == Game::Coins).then_some(fixed_rows));
         let mut faults: Vec<Fault> = mistakes.flat_map(|mistake| mistake.forms(&orders)).collect();
         faults.sort_by_key(|fault| fault.only.is_some());
         faults

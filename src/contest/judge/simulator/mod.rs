@@ -8,6 +8,7 @@ mod search;
 pub(super) use mistake::{Fault, catalogue};
 
 use super::board::{Board, Game};
+use super::variant::Variant;
 use crate::contest::Problem;
 use mistake::Mistake;
 use search::{Found, Searcher};
@@ -20,55 +21,58 @@ pub(super) enum Reply {
     Broken,
 }
 
-/// What a correct search finds when it looks somewhat past the problem's limit.
+/// What a correct search finds when it looks somewhat past the limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Baseline {
     pub(super) length: Option<usize>,
     pub(super) positions: usize,
 }
 
-/// Coins can reach 160,000 positions, so their baseline ends at this depth.
-const COIN_HORIZON: usize = 12;
+/// Coins can reach 160,000 positions, so a search of theirs ends this far past the length that
+/// matters.
+const COIN_MARGIN: usize = 2;
 
 pub(super) struct Simulator {
-    problem: Problem,
+    variant: Variant,
     searcher: Searcher,
 }
 
 impl Simulator {
-    pub(super) fn new(problem: Problem) -> Simulator {
-        Simulator { problem, searcher: Searcher::new() }
+    pub(super) fn new(variant: Variant) -> Simulator {
+        Simulator { variant, searcher: Searcher::new() }
     }
 
     pub(super) fn baseline(&mut self, board: &Board) -> Baseline {
-        let horizon = (board.game() == Game::Coins).then_some(COIN_HORIZON);
-        self.baseline_to(board, horizon)
+        self.baseline_past(board, self.variant.limit)
     }
 
-    fn baseline_to(&mut self, board: &Board, horizon: Option<usize>) -> Baseline {
+    /// What a correct search finds when it looks somewhat past this length.
+    pub(super) fn baseline_past(&mut self, board: &Board, length: Option<usize>) -> Baseline {
+        let horizon = length.filter(|_| board.game() == Game::Coins).map(|it| it + COIN_MARGIN);
         let length = self.searcher.search(board, horizon, None).length();
-        Baseline { length, positions: self.searcher.positions() }
+        Baseline { length, positions: self.searcher.expanded() }
     }
 
-    /// What a correct search finds within the problem's limit.
-    pub(super) fn baseline_to_limit(&mut self, board: &Board) -> Baseline {
-        self.baseline_to(board, self.problem.limit())
+    /// How many positions a correct program puts in its queue.
+    pub(super) fn queued(&mut self, board: &Board) -> usize {
+        self.searcher.search(board, self.variant.limit, None);
+        self.searcher.queued()
     }
 
     /// The fewest presses after which a coin falls, alone or not.
     pub(super) fn first_fall(&mut self, board: &Board) -> Option<usize> {
         let either = Fault::basic(Mistake::BothOutWins);
-        self.searcher.search(board, Some(COIN_HORIZON), Some(&either)).length()
+        self.searcher.search(board, self.variant.limit, Some(&either)).length()
     }
 
     /// The reply of a correct program, where the shortest solution has this length.
-    fn right_reply(&self, length: Option<usize>) -> Reply {
-        let allowed = |&length: &usize| self.problem.limit().is_none_or(|limit| length <= limit);
-        self.print(length.filter(allowed).map_or(Found::Nothing, Found::Win))
+    pub(super) fn right_reply(&self, length: Option<usize>) -> Reply {
+        let allowed = length.filter(|&length| self.variant.allows(length));
+        self.print(allowed.map_or(Found::Nothing, Found::Win))
     }
 
     pub(super) fn reply(&mut self, board: &Board, fault: &Fault) -> Reply {
-        let found = self.searcher.search(board, self.problem.limit(), Some(fault));
+        let found = self.searcher.search(board, self.variant.limit, Some(fault));
         self.print(found)
     }
 
@@ -91,7 +95,7 @@ impl Simulator {
     }
 
     fn print(&self, found: Found) -> Reply {
-        match (self.problem, found) {
+        match (self.variant.problem, found) {
             (_, Found::Crash) => Reply::Broken,
             (Problem::MarbleEscape1, found) => Reply::Number((found != Found::Nothing).into()),
             (_, Found::Win(length)) => Reply::Number(length as i64),

@@ -129,6 +129,11 @@ impl SimulatedMove<'_> {
                 if next.0 < 0 { board.height - 1 } else { next.0 },
                 if next.1 < 0 { board.width - 1 } else { next.1 },
             )),
+            Some(RowWraps { stride }) => {
+                let stride = i32::from(stride.unwrap_or(board.width));
+                let index = i32::from(next.0) * stride + i32::from(next.1);
+                board.is_wall((index.div_euclid(stride) as i8, index.rem_euclid(stride) as i8))
+            }
             _ => self.is_blocked(next),
         };
         let to = if blocked { from } else { next };

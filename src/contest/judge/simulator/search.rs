@@ -40,6 +40,7 @@ pub(super) struct Searcher {
     stamp: u32,
     queue: VecDeque<Node>,
     expanded: usize,
+    queued: usize,
     tilts: TiltCache,
 }
 
@@ -75,12 +76,17 @@ impl Searcher {
         let stamps = vec![0; 2 * MOST_CELLS * MOST_CELLS];
         let steps = vec![(0, MoveResult::Skipped); 4 * FLOOR_SIDE.pow(4)];
         let tilts = TiltCache { board: None, stamp: 0, steps };
-        Searcher { stamps, stamp: 0, queue: VecDeque::new(), expanded: 0, tilts }
+        Searcher { stamps, stamp: 0, queue: VecDeque::new(), expanded: 0, queued: 0, tilts }
     }
 
     /// How many positions the last search moved from.
-    pub(super) fn positions(&self) -> usize {
+    pub(super) fn expanded(&self) -> usize {
         self.expanded
+    }
+
+    /// How many positions the last search queued.
+    pub(super) fn queued(&self) -> usize {
+        self.queued
     }
 
     pub(super) fn search(
@@ -91,7 +97,7 @@ impl Searcher {
     ) -> Found {
         let mistake = fault.map(|fault| fault.mistake);
         let limit = if let Some(Limit(own)) = mistake { own } else { limit }.unwrap_or(usize::MAX);
-        (self.stamp, self.expanded) = (self.stamp + 1, 0);
+        (self.stamp, self.expanded, self.queued) = (self.stamp + 1, 0, 0);
         self.queue.clear();
         self.tilts.use_board(board);
         let start = Node { pieces: board.pieces, before: board.pieces, depth: 0, last: None };
@@ -160,6 +166,7 @@ impl Searcher {
         // A recursive search marks a position only when it enters it.
         if matches!(mistake, Some(DepthFirst)) || self.mark(board, &node, mistake) {
             self.queue.push_back(node);
+            self.queued += 1;
         }
     }
 

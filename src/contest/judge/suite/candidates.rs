@@ -3,21 +3,18 @@
 use std::ops::Range;
 
 use super::{Test, Tier};
-use crate::contest::Problem;
 use crate::contest::judge::board::Board;
 use crate::contest::judge::simulator::{Fault, Simulator, catalogue};
+use crate::contest::judge::variant::Variant;
 
-/// The first tests hold every board that is needed to expose the known mistakes.
-pub(in crate::contest::judge) const CORE: usize = 72;
-const ALL: usize = 160;
+/// So many tests hold every board that is needed to expose the known mistakes of logic.
+const CORE: usize = 72;
 
 /// The share of its worth that an objective keeps each time it is met. A real program's mistake
 /// differs a little from the simulator's, so a second board for it is still of use.
 const MISTAKE_KEEPS: f64 = 0.4;
 /// Showing a family is worth as much as exposing the least likely mistake.
 const FAMILY: Objective = Objective { worth: 1.0, keeps: 0.7 };
-/// A search of more moves than this is slow by brute force.
-const SHALLOW: usize = 8;
 
 /// A form of a mistake to expose, or a family to show.
 #[derive(Clone, Copy)]
@@ -43,19 +40,21 @@ pub(super) struct CandidateSet {
     families: Vec<&'static str>,
     objectives: Vec<Objective>,
     candidates: Vec<Candidate>,
+    /// How many tests to choose.
+    wanted: usize,
 }
 
 impl CandidateSet {
-    pub(super) fn new(problem: Problem) -> CandidateSet {
+    pub(super) fn new(variant: Variant, wanted: usize) -> CandidateSet {
         let (mut forms, mut mistakes, mut objectives) = (Vec::new(), Vec::new(), Vec::new());
-        for (mistake, likelihood, _) in catalogue(problem) {
+        for (mistake, likelihood, _) in catalogue(variant) {
             forms.extend(mistake.usual_forms());
             let own = objectives.len()..forms.len();
             let worth = f64::from(likelihood) / own.len() as f64;
             objectives.resize(own.end, Objective { worth, keeps: MISTAKE_KEEPS });
             mistakes.push(own);
         }
-        let simulator = Simulator::new(problem);
+        let simulator = Simulator::new(variant);
         CandidateSet {
             simulator,
             forms,
@@ -63,6 +62,7 @@ impl CandidateSet {
             families: Vec::new(),
             objectives,
             candidates: Vec::new(),
+            wanted,
         }
     }
 
@@ -80,7 +80,7 @@ impl CandidateSet {
             self.families.push(family);
             self.objectives.push(FAMILY);
         }
-        let test = Test { family, board, is_deep: length.is_none_or(|length| length > SHALLOW) };
+        let test = Test::new(family, board, length);
         self.candidates.push(Candidate { tier, test, meets });
         true
     }
@@ -104,7 +104,7 @@ impl CandidateSet {
 
     /// How many more candidates a whole suite takes.
     pub(super) fn room(&self) -> usize {
-        ALL.saturating_sub(self.candidates.len())
+        self.wanted.saturating_sub(self.candidates.len())
     }
 
     /// The tests that expose any of these forms.
@@ -113,17 +113,20 @@ impl CandidateSet {
         self.candidates.iter().filter(exposes).map(|known| known.test)
     }
 
-    pub(super) fn select(self) -> Vec<Test> {
-        let CandidateSet { objectives, mut candidates, .. } = self;
+    /// The core tests, and the rest.
+    pub(super) fn select(self) -> (Vec<Test>, Vec<Test>) {
+        let CandidateSet { objectives, mut candidates, wanted, .. } = self;
         candidates.sort_by_key(|candidate| candidate.tier);
         let unmet = &mut objectives.clone();
-        let mut core = choose(&mut candidates, unmet, Tier::Core, CORE);
-        let mut rest = choose(&mut candidates, unmet, Tier::Anywhere, ALL - CORE);
+        let core = choose(&mut candidates, unmet, Tier::Core, CORE);
+        let rest = choose(&mut candidates, unmet, Tier::Anywhere, wanted - CORE);
         // That chose the members, the required ones first. A second pass orders each part by merit.
         let unmet = &mut objectives.clone();
-        let mut ordered = choose(&mut core, unmet, Tier::Opening, CORE);
-        ordered.extend(choose(&mut rest, unmet, Tier::Opening, ALL - CORE));
-        ordered.into_iter().map(|candidate| candidate.test).collect()
+        let mut ordered = |mut part: Vec<Candidate>| {
+            let chosen = choose(&mut part, unmet, Tier::Opening, wanted);
+            chosen.into_iter().map(|candidate| candidate.test).collect()
+        };
+        (ordered(core), ordered(rest))
     }
 }
 

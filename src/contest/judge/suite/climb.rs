@@ -3,14 +3,16 @@
 use std::ops::Range;
 
 use rand::RngExt;
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
+use super::lengths;
 use super::random::{self, Layout};
 use super::{CandidateSet, Tier};
 use crate::contest::Problem;
 use crate::contest::judge::board::{Board, Game};
 use crate::contest::judge::simulator::{Baseline, Fault, Simulator, catalogue};
+use crate::contest::judge::variant::Variant;
 use crate::level::Symmetry;
 
 /// The score of a board that ends a climb.
@@ -23,19 +25,19 @@ const PER_FORM: usize = 3;
 const PER_LENGTH: usize = 10;
 const TWIN_ROOM_BOARDS: usize = 16;
 const UNIFORM: usize = 12;
-/// So many positions are enough for a board that is to have many.
-const MANY_POSITIONS: usize = 300;
+/// A climb seldom reaches a longer solution than this.
+const LONGEST_CLIMBED: usize = 16;
 
 struct Climber<'a> {
-    problem: Problem,
+    variant: Variant,
     game: Game,
     set: &'a mut CandidateSet,
     rng: &'a mut ChaCha8Rng,
 }
 
-pub(super) fn fill(set: &mut CandidateSet, problem: Problem, rng: &mut ChaCha8Rng) {
+pub(super) fn fill(set: &mut CandidateSet, variant: Variant, rng: &mut ChaCha8Rng) {
     let mistakes = set.mistakes.clone();
-    let mut climber = Climber { problem, game: Game::of(problem), set, rng };
+    let mut climber = Climber { variant, game: Game::of(variant.problem), set, rng };
     climber.near_the_limit();
     climber.extremes();
     if climber.game == Game::Coins {
@@ -45,12 +47,12 @@ pub(super) fn fill(set: &mut CandidateSet, problem: Problem, rng: &mut ChaCha8Rn
         let board = random::board(climber.game, Layout::Uniform, climber.rng);
         climber.set.add(Tier::Optional, "uniform", board);
     }
-    for ((.., family), forms) in catalogue(problem).zip(mistakes) {
+    for ((.., family), forms) in catalogue(variant).zip(mistakes) {
         climber.cover(family, forms);
     }
     // Long solutions leave the most room for mistakes that nobody has thought of.
     for length in (5..=8).cycle().take(climber.set.room()) {
-        let board = climber.of_length(Layout::Enclosed, length);
+        let board = climber.of_length(Layout::Enclosed, climber.within_limit(length));
         climber.keep(Tier::Optional, "winding", board);
     }
 }
@@ -63,6 +65,10 @@ fn nearness(baseline: Baseline, wanted: usize) -> i64 {
 impl Climber<'_> {
     fn keep(&mut self, tier: Tier, family: &'static str, board: Option<Board>) -> bool {
         board.is_some_and(|board| self.set.add(tier, family, board))
+    }
+
+    fn within_limit(&self, length: usize) -> usize {
+        self.variant.limit.map_or(length, |limit| length.min(limit))
     }
 
     /// Adds a board that is made for a mistake, and then more while any of its forms lacks them.
@@ -95,12 +101,17 @@ impl Climber<'_> {
 
     fn exposing(&mut self, fault: Fault) -> Option<Board> {
         // Where only yes or no is asked, a mistake shows best close to the limit.
-        let lengths = match self.problem {
-            Problem::MarbleEscape1 => 7..=10,
-            Problem::MarbleEscape4 => 4..=14,
+        let lengths = match (self.variant.problem, self.variant.limit) {
+            (Problem::MarbleEscape1, _) => 7..=10,
+            (Problem::MarbleEscape4, None) => 4..=14,
             _ => 4..=8,
         };
-        let length = fault.decisive_length().unwrap_or(self.rng.random_range(lengths));
+        let any = self.rng.random_range(lengths);
+        let length = fault.decisive_length(self.variant).unwrap_or(self.within_limit(any));
+        if length > LONGEST_CLIMBED {
+            let board = self.of_length(Layout::Enclosed, length);
+            return board.filter(|board| self.set.simulator.exposes(board, &fault));
+        }
         let layouts: &[Layout] = match self.game {
             Game::Coins if length <= 8 => &[Layout::Modest, Layout::TwinRooms, Layout::Enclosed],
             _ => &[Layout::Enclosed],
@@ -113,8 +124,12 @@ impl Climber<'_> {
     }
 
     fn of_length(&mut self, layout: Layout, length: usize) -> Option<Board> {
+        if !(1..=LONGEST_CLIMBED).contains(&length) {
+            let long = *lengths::longest(self.game).choose(self.rng)?;
+            return Some(random::turned(lengths::shortened(self.variant, long, length)?, self.rng));
+        }
         self.climb_until_found(&[layout], |simulator, board| {
-            match nearness(simulator.baseline(board), length) {
+            match nearness(simulator.baseline_past(board, Some(length)), length) {
                 0 => FOUND,
                 score => score,
             }
@@ -122,9 +137,12 @@ impl Climber<'_> {
     }
 
     fn near_the_limit(&mut self) {
-        for (length, family) in [(9, "exactly-9"), (10, "exactly-10"), (11, "exactly-11")] {
+        let critical = self.variant.critical_length();
+        for (length, family) in
+            (critical - 1..).zip(["one-to-spare", "just-enough", "one-too-many"])
+        {
             // With a limit, the last of the allowed lengths leaves the least room for a detour.
-            let count = if length == 10 { 2 * PER_LENGTH } else { PER_LENGTH };
+            let count = if length == critical { 2 * PER_LENGTH } else { PER_LENGTH };
             for index in 0..if self.game == Game::Coins { count / 2 } else { count } {
                 let board = self.of_length(Layout::Enclosed, length);
                 self.keep(if index == 0 { Tier::Core } else { Tier::Optional }, family, board);
@@ -149,36 +167,23 @@ impl Climber<'_> {
         }
     }
 
-    /// Large and narrow boards, long solutions, and much to search with nothing to find.
+    /// Large and narrow boards, and long solutions.
     fn extremes(&mut self) {
         let (least, most) = self.game.sides().into_inner();
         for size in [(most, most), (most, most / 2), (most / 2, most)] {
             let tier = if size.0 == size.1 { Tier::Core } else { Tier::Anywhere };
-            let board = self.of_length(Layout::Sized(size), 10);
+            let board = self.of_length(Layout::Sized(size), self.within_limit(10));
             self.keep(tier, "largest", board);
-            let crowded = |simulator: &mut Simulator, board: &Board| match simulator
-                .baseline_to_limit(board)
-            {
-                Baseline { length: None, positions } if positions >= MANY_POSITIONS => FOUND,
-                Baseline { length: None, positions } => positions as i64,
-                Baseline { length: Some(length), .. } => length as i64 - 100,
-            };
-            let climbs = (0..if tier == Tier::Core { 3 } else { 1 })
-                .map(|_| self.climb(Layout::Sized(size), crowded));
-            let best = climbs.max_by_key(|end| end.1).map(|end| end.0);
-            self.keep(tier, "many-positions", best);
         }
         for size in [(least, most), (most, least), (least + 1, most), (most, least + 1)] {
             let length = if self.game == Game::Coins { 8 } else { 3 };
             let score = |simulator: &mut Simulator, board: &Board| {
-                nearness(simulator.baseline(board), length)
+                nearness(simulator.baseline_past(board, Some(length)), length)
             };
             let (board, _) = self.climb(Layout::Sized(size), score);
             self.keep(Tier::Anywhere, "narrow", Some(board));
         }
-        let lengths: &[usize] =
-            if self.problem.limit().is_some() { &[12] } else { &[12, 16, 21, 26] };
-        for &length in lengths {
+        for length in self.variant.limit.map_or(vec![12, 16, 21, 26], |limit| vec![limit + 2]) {
             let board = self.of_length(Layout::Sized((10, 10)), length);
             self.keep(Tier::Core, "long", board);
         }

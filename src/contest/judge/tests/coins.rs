@@ -29,11 +29,20 @@ pub(super) enum Bug {
     BothFallingEndsSearch,
     BothFallingBreaksLoop,
     OnlyFirstMayFall,
+    RowWraps,
+    LastRowWraps,
+    CodeInBaseTen,
+    CodeHasFourBits,
+    CodeOverlapsBits,
+    CellInAByte,
+    CellTimesHundred,
+    QueueDropsAfter2000,
+    RingOf1024,
 }
 
 use Bug::*;
 
-pub(super) const BUGS: [Bug; 21] = [
+pub(super) const BUGS: [Bug; 30] = [
     ElevenPresses,
     NinePresses,
     LimitTestedAfterWin,
@@ -55,9 +64,19 @@ pub(super) const BUGS: [Bug; 21] = [
     BothFallingEndsSearch,
     BothFallingBreaksLoop,
     OnlyFirstMayFall,
+    RowWraps,
+    LastRowWraps,
+    CodeInBaseTen,
+    CodeHasFourBits,
+    CodeOverlapsBits,
+    CellInAByte,
+    CellTimesHundred,
+    QueueDropsAfter2000,
+    RingOf1024,
 ];
 
 pub(super) struct Coins {
+    pub(super) limit: Option<usize>,
     pub(super) bug: Option<Bug>,
     pub(super) order: Order,
 }
@@ -78,6 +97,11 @@ impl Coins {
             if self.has(NegativeIndexWraps) && ahead.0 < grid.height && ahead.1 < grid.width {
                 ahead = (ahead.0.rem_euclid(grid.height), ahead.1.rem_euclid(grid.width));
             }
+            match (self.bug, ahead) {
+                (Some(RowWraps), (row, 20)) => ahead = (row + 1, 0),
+                (Some(LastRowWraps), (20, column)) if column < 19 => ahead = (0, column + 1),
+                _ => {}
+            }
             grid.at(ahead) == b'#' || grid.at(ahead) == b'o' && self.has(StepsOnDotsOnly)
         });
         let stays = |coin: usize| blocked[coin] || blocked[1 - coin] && self.has(WallStopsBoth);
@@ -87,7 +111,15 @@ impl Coins {
     fn is_new(&self, seen: &mut FxHashSet<[Point; 2]>, [first, second]: [Point; 2]) -> bool {
         const NOWHERE: Point = (-1, -1);
         let joined = |(row, column): Point| (row * 10 + column, 0);
+        let mut code = |code: i32| seen.insert([(code, 0), NOWHERE]);
+        let cell = |(row, column): Point| row * 20 + column;
+        let (a, b, c, d) = (first.0, first.1, second.0, second.1);
         match self.bug {
+            Some(CodeInBaseTen) => code(a * 1000 + b * 100 + c * 10 + d),
+            Some(CodeHasFourBits) => code(a % 16 * 4096 + b % 16 * 256 + c % 16 * 16 + d % 16),
+            Some(CodeOverlapsBits) => code(a << 12 | b << 8 | c << 4 | d),
+            Some(CellInAByte) => code(cell(first) % 256 * 256 + cell(second) % 256),
+            Some(CellTimesHundred) => code(cell(first) * 100 + cell(second)),
             Some(SeenHoldsFirstOnly) => seen.insert([first, NOWHERE]),
             Some(SeenHoldsEachApart) => {
                 seen.insert([first, NOWHERE]) | seen.insert([NOWHERE, second])
@@ -99,11 +131,12 @@ impl Coins {
 
     /// `None` is a crash.
     fn search(&self, grid: &Grid, start: [Point; 2]) -> Option<i32> {
+        let limit = self.limit.map_or(i32::MAX, |limit| limit as i32);
         let limit = match self.bug {
-            Some(ElevenPresses) => 11,
-            Some(NinePresses) => 9,
+            Some(ElevenPresses) => limit + 1,
+            Some(NinePresses) => limit - 1,
             Some(NoLimit) => i32::MAX,
-            _ => 10,
+            _ => limit,
         };
         let (mut seen, mut queue) = (FxHashSet::default(), VecDeque::from([(start, 0, start)]));
         self.is_new(&mut seen, start);
@@ -126,7 +159,11 @@ impl Coins {
                     ([true, true], Some(BothFallingBreaksLoop)) => break,
                     ([true, true], _) | ([false, true], Some(OnlyFirstMayFall)) => {}
                     ([false, false], _) if to[0] != to[1] || !self.has(MeetingWins) => {
-                        if self.is_new(&mut seen, to) {
+                        let is_full = self.has(QueueDropsAfter2000) && seen.len() >= 2000;
+                        if self.has(RingOf1024) && queue.len() == 1023 {
+                            queue.clear();
+                        }
+                        if !is_full && self.is_new(&mut seen, to) {
                             queue.push_back((to, depth + 1, from));
                         }
                     }

@@ -21,6 +21,11 @@ pub(super) enum Bug {
     SeenBeforeStepBack,
     SeenTooSmall,
     QueueTooSmall,
+    QueueDropsAfter400,
+    QueueDropsAfter1000,
+    RingOf128,
+    CodeOverlapsBits,
+    CellHasSixBits,
     StackForQueue,
     TakesFromEmptyQueue,
     DefaultsToZero,
@@ -60,6 +65,10 @@ pub(super) fn bugs(problem: Problem) -> Vec<Bug> {
         SeenBeforeStepBack,
         SeenTooSmall,
         QueueTooSmall,
+        QueueDropsAfter400,
+        RingOf128,
+        CodeOverlapsBits,
+        CellHasSixBits,
         StackForQueue,
         TakesFromEmptyQueue,
         SidesSwapped,
@@ -85,7 +94,7 @@ pub(super) fn bugs(problem: Problem) -> Vec<Bug> {
         DebugOutput,
     ];
     match problem {
-        MarbleEscape4 => bugs.extend([LimitOfTen, LimitOfFifty]),
+        MarbleEscape4 => bugs.extend([LimitOfTen, LimitOfFifty, QueueDropsAfter1000]),
         _ => bugs.extend([ElevenTilts, NineTilts, LimitTestedAfterWin, NoLimit]),
     }
     if problem != MarbleEscape1 {
@@ -99,7 +108,10 @@ pub(super) fn bugs(problem: Problem) -> Vec<Bug> {
 
 pub(super) struct Marbles {
     pub(super) problem: Problem,
+    pub(super) limit: Option<usize>,
     pub(super) bug: Option<Bug>,
+    /// A second one, of those that [`Marbles::has`] is asked about.
+    pub(super) also: Option<Bug>,
     pub(super) order: Order,
 }
 
@@ -108,7 +120,7 @@ type Rolled = (Point, i32);
 
 impl Marbles {
     fn has(&self, bug: Bug) -> bool {
-        self.bug == Some(bug)
+        self.bug == Some(bug) || self.also == Some(bug)
     }
 
     fn roll(&self, grid: &Grid, from: Point, letter: u8, other: Option<Point>) -> Rolled {
@@ -147,19 +159,26 @@ impl Marbles {
         Some(match self.bug {
             Some(SeenHoldsRedOnly) => seen.insert((red, NOWHERE)),
             Some(SeenHoldsEachApart) => seen.insert((red, NOWHERE)) | seen.insert((NOWHERE, blue)),
+            Some(CodeOverlapsBits) => {
+                seen.insert(((red.0 << 9 | red.1 << 6 | blue.0 << 3 | blue.1, 0), NOWHERE))
+            }
+            Some(CellHasSixBits) => {
+                seen.insert((((red.0 * 10 + red.1) * 64 + blue.0 * 10 + blue.1, 0), NOWHERE))
+            }
             Some(SeenTooSmall) if [red.0, red.1, blue.0, blue.1].contains(&8) => return None,
             _ => seen.insert((red, blue)),
         })
     }
 
     fn limit(&self) -> usize {
+        let limit = self.limit.unwrap_or(usize::MAX);
         match self.bug {
-            Some(ElevenTilts) => 11,
-            Some(NineTilts) => 9,
+            _ if self.has(ElevenTilts) => limit + 1,
+            Some(NineTilts) => limit - 1,
             Some(LimitOfTen) => 10,
             Some(LimitOfFifty) => 50,
             Some(NoLimit) => usize::MAX,
-            _ => self.problem.limit().unwrap_or(usize::MAX),
+            _ => limit,
         }
     }
 
@@ -187,7 +206,12 @@ impl Marbles {
                     Tilt::Skipped => continue,
                     Tilt::To { to, key } => (to, key),
                 };
-                if self.is_new(&mut seen, key)? {
+                let is_full = self.has(QueueDropsAfter400) && queued >= 400
+                    || self.has(QueueDropsAfter1000) && queued >= 1000;
+                if self.has(RingOf128) && queue.len() == 127 {
+                    queue.clear();
+                }
+                if !is_full && self.is_new(&mut seen, key)? {
                     if self.has(PathKeepsSiblings) && depth > 0 {
                         path[depth - 1] = letter;
                         way[depth - 1] = letter;

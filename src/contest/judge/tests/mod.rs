@@ -4,15 +4,17 @@
 //! tests. Many of their bugs are not among the simulator's mistakes.
 
 mod coins;
+mod guesses;
 mod marbles;
 
 use std::collections::BTreeSet;
 use std::io;
+use std::time::Duration;
 
-use super::board::Board;
-use super::suite::{CORE, Test};
+use super::suite::Test;
 use super::{
-    Case, Counterexample, Entry, Finding, JudgedRun, Run, Suite, Termination, Verdict, judge,
+    Case, Counterexample, Entry, Finding, JudgedRun, Plan, Run, Suite, Termination, Variant,
+    Verdict, judge,
 };
 use crate::contest::Problem;
 use crate::runtime::{Context, Options};
@@ -81,26 +83,38 @@ trait Program: Send + Sync {
 fn run_of(output: Option<String>) -> Run {
     let termination =
         if output.is_some() { Termination::Finished } else { Termination::Crashed(String::new()) };
-    Run { stdout: output.unwrap_or_default().into(), ..Run::silent(termination) }
+    let (time, stdout) = (Duration::ZERO, output.unwrap_or_default().into());
+    Run { termination, time, processor_time: time, stdout, stderr: Vec::new() }
 }
 
 impl Entry for Box<dyn Program> {
-    fn run(&self, input: &str, _: &dyn Fn() -> bool) -> io::Result<Option<Run>> {
+    fn run(&self, input: &str, _: Duration, _: &dyn Fn() -> bool) -> io::Result<Option<Run>> {
         Ok(Some(run_of(self.output(input))))
     }
-}
 
-fn right_program(problem: Problem, order: Order) -> Box<dyn Program> {
-    match problem {
-        Problem::TwoCoins => Box::new(Coins { bug: None, order }),
-        _ => Box::new(Marbles { problem, bug: None, order }),
+    fn reads(&self, _: &str, _: &dyn Fn() -> bool) -> io::Result<bool> {
+        Ok(true)
     }
 }
 
-fn wrong_programs(problem: Problem, order: Order) -> Vec<(String, Box<dyn Program>)> {
-    let coins = |bug| (format!("{bug:?}"), Box::new(Coins { bug: Some(bug), order }) as _);
-    let marbles =
-        |bug| (format!("{bug:?}"), Box::new(Marbles { problem, bug: Some(bug), order }) as _);
+fn right_program(Variant { problem, limit }: Variant, order: Order) -> Box<dyn Program> {
+    match problem {
+        Problem::TwoCoins => Box::new(Coins { limit, bug: None, order }),
+        _ => Box::new(Marbles { problem, limit, also: None, bug: None, order }),
+    }
+}
+
+fn wrong_programs(
+    Variant { problem, limit }: Variant,
+    order: Order,
+) -> Vec<(String, Box<dyn Program>)> {
+    let coins = |bug| (format!("{bug:?}"), Box::new(Coins { limit, bug: Some(bug), order }) as _);
+    let marbles = |bug| {
+        (
+            format!("{bug:?}"),
+            Box::new(Marbles { problem, limit, also: None, bug: Some(bug), order }) as _,
+        )
+    };
     match problem {
         Problem::TwoCoins => coins::BUGS.map(coins).into(),
         _ => marbles::bugs(problem).into_iter().map(marbles).collect(),
@@ -116,7 +130,7 @@ fn in_parallel<Job, T: Send>(
 
 fn counterexample(suite: &Suite, program: &dyn Entry, threads: usize) -> Box<Counterexample> {
     let options = Options::new().threads(threads);
-    match judge(suite, program, false, &options, &|_| {}).unwrap().finding {
+    match judge(suite, program, Plan::default(), &options, &|_| {}).unwrap().finding {
         Finding::Failed(found) => found,
         _ => panic!("a wrong program passed"),
     }
@@ -129,19 +143,23 @@ fn with_every_seed_each_wrong_program_is_caught_and_right_ones_pass() {
         for problem in Problem::ALL {
             // 15644 has the boards of 13460, which come just before. Another test holds it to that.
             let shared = boards.take().filter(|_| problem == Problem::MarbleEscape3);
-            let tests = boards.insert(shared.unwrap_or_else(|| Suite::new(problem, seed))).tests();
+            let problem = Variant::from(problem);
+            let suite = boards.insert(shared.unwrap_or_else(|| Suite::new(problem, seed, &[])));
+            let tests = suite.tests();
             let cases: Vec<Case> =
                 tests.iter().map(|test| Case::new(problem, test.board)).collect();
             assert_complete(tests, &cases);
-            let order = order(seed as usize + 5 * problem as usize);
+            let order = order(seed as usize + 5 * problem.problem as usize);
             let first_failure = |program: &dyn Program| {
                 cases.iter().position(|case| program.judged(case).verdict != Verdict::Accepted)
             };
             assert_eq!(first_failure(&*right_program(problem, order)), None);
             for (name, program) in wrong_programs(problem, order) {
-                let place = first_failure(&*program).filter(|&place| place < CORE);
-                places
-                    .push(place.unwrap_or_else(|| panic!("seed {seed} misses {name}, {problem}")));
+                let place = first_failure(&*program).filter(|&place| place < suite.core());
+                let place =
+                    place.unwrap_or_else(|| panic!("seed {seed} misses {name}, {problem:?}"));
+                // Mistakes of size are meant to show late.
+                places.extend((tests[place].board.size().0 < 10).then_some(place));
             }
         }
         places
@@ -153,7 +171,8 @@ fn with_every_seed_each_wrong_program_is_caught_and_right_ones_pass() {
     assert!(median <= 6 && most <= 24, "the likeliest mistakes must show first");
 }
 
-fn assert_legal(Case { problem, input, .. }: &Case) {
+fn assert_legal(Case { variant, input, .. }: &Case) {
+    let problem = &variant.problem;
     let grid = Grid::read(input);
     let (sides, things) =
         if *problem == Problem::TwoCoins { (1..=20, "oo") } else { (3..=10, "BOR") };
@@ -182,89 +201,65 @@ fn assert_complete(tests: &[Test], cases: &[Case]) {
         let length = |case: &Case| case.solution_without_limit().map(|moves| moves.len());
         members(family).into_iter().map(length).collect()
     };
-    for length in 9..=11 {
-        assert_eq!(lengths(&format!("staircase-{length}")), [Some(length); 8]);
-        let exact = lengths(&format!("exactly-{length}"));
-        assert!(!exact.is_empty() && exact.iter().all(|&found| found == Some(length)));
+    assert_eq!(cases.len(), 200);
+    for (length, family) in (9..).zip(["one-to-spare", "just-enough", "one-too-many"]) {
+        assert_eq!(lengths("staircase").iter().filter(|&&it| it == Some(length)).count(), 8);
+        assert!(lengths(family).contains(&Some(length)), "{family}");
     }
     let mut families = vec!["nothing-moves", "both-out", "in-line", "rest-on-a-start"];
-    families.extend(["few-positions", "many-positions", "largest", "narrow", "long"]);
-    if cases[0].problem == Problem::TwoCoins {
+    families.extend([
+        "few-positions",
+        "most-positions",
+        "late-win",
+        "corner",
+        "largest",
+        "narrow",
+        "long",
+    ]);
+    if cases[0].variant.problem == Problem::TwoCoins {
         families.extend(["coins-meet", "out-of-step", "single-line"]);
     } else {
         families.push("beside-the-hole");
         assert!(lengths("longest").iter().max() > Some(&Some(80)));
     }
     for family in families {
-        assert!(!members(family).is_empty(), "{} has no {family}", cases[0].problem);
+        assert!(!members(family).is_empty(), "{} has no {family}", cases[0].variant.problem);
     }
 }
 
 #[test]
 fn a_seed_chooses_the_boards_and_15644_has_those_of_13460() {
-    let suite = Suite::new(Problem::MarbleEscape2, 1);
-    assert_eq!(Suite::new(Problem::MarbleEscape3, 1).tests(), suite.tests());
-    assert_ne!(Suite::new(Problem::MarbleEscape2, 2).tests(), suite.tests());
-}
-
-/// Bugs, and words that the guess must have. `None` is for bugs that the judge does not know.
-const GUESSES: &[(&str, Option<&str>)] = &[
-    ("LimitOfTen", Some("after 10 tilts, but 15653")),
-    ("LimitOfFifty", Some("give up")),
-    ("ElevenTilts", Some("an 11th move")),
-    ("NinePresses", Some("exactly 10")),
-    ("SeenHoldsEachApart", Some("both pieces together")),
-    ("TakesFromEmptyQueue", Some("runs out of positions")),
-    ("RollsOnDotsOnly", Some("where a piece started")),
-    ("RedTestedFirst", Some("blue drops in the same tilt")),
-    ("StepBackWrongUpwards", Some("only in the direction U")),
-    ("NegativeIndexWraps", Some("index of -1")),
-    ("DebugOutput", Some("debugging output")),
-    ("DefaultsToZero", Some("print 0")),
-    ("LettersSwapped", Some("wrong directions")),
-    ("WallStopsBoth", Some("hold the other too")),
-    ("SidesSwapped", None),
-    ("SeenTooSmall", None),
-    ("QueueTooSmall", None),
-    ("DistanceInRowsOnly", None),
-    ("LastLetterMissing", None),
-    ("PathKeepsSiblings", None),
-    ("OneCoinInEachRow", None),
-    ("BoardTooSmall", None),
-];
-
-#[test]
-fn a_report_has_a_legal_failing_board_that_cannot_shrink_and_no_false_guess() {
-    for problem in [Problem::MarbleEscape3, Problem::MarbleEscape4, Problem::TwoCoins] {
-        let suite = Suite::new(problem, 0);
-        in_parallel(wrong_programs(problem, order(0)), |(name, program)| {
-            let found = counterexample(&suite, &program, 1);
-            let verdict = |board: Board| program.judged(&Case::new(problem, board)).verdict;
-            let (board, first) = (found.judged.case.board, suite.tests()[found.test].board);
-            assert_legal(&found.judged.case);
-            assert!(found.minimal && verdict(board) != Verdict::Accepted, "{name}");
-            assert_eq!(verdict(board), verdict(first), "{name}");
-            assert!(board.reductions().all(|less| verdict(less) != verdict(board)), "{name}");
-            println!("{problem} {name}: {:?}", found.guess);
-            match (GUESSES.iter().find(|known| known.0 == name), &found.guess) {
-                (None, _) | (Some((_, None)), None) => {}
-                (Some((_, Some(words))), Some(guess)) if guess.contains(words) => {}
-                (_, guess) => panic!("{problem} {name}: {guess:?}"),
-            }
-        });
-    }
+    let tests = |problem: Problem, seed| Suite::new(problem.into(), seed, &[]).tests().to_vec();
+    let first = tests(Problem::MarbleEscape2, 1);
+    assert_eq!(tests(Problem::MarbleEscape3, 1), first);
+    assert_ne!(tests(Problem::MarbleEscape2, 2), first);
 }
 
 #[test]
-fn the_report_is_the_same_on_any_number_of_threads() {
-    let suite = Suite::new(Problem::MarbleEscape1, 0);
-    for (name, program) in wrong_programs(suite.problem(), order(3)).iter().step_by(4) {
-        let [one, many] = [1, 5].map(|threads| counterexample(&suite, program, threads));
-        assert_eq!(
-            (one.test, one.judged.case.board),
-            (many.test, many.judged.case.board),
-            "{name}"
-        );
-        assert_eq!(one.guess, many.guess, "{name}");
-    }
+fn a_variant_passes_only_programs_with_its_own_limit() {
+    use Problem::*;
+    let variants = [
+        (MarbleEscape1, Some(3)),
+        (MarbleEscape2, None),
+        (MarbleEscape3, Some(14)),
+        (MarbleEscape4, Some(40)),
+        (TwoCoins, Some(1)),
+        (TwoCoins, Some(60)),
+        (TwoCoins, None),
+    ];
+    in_parallel(variants, |(problem, limit)| {
+        let suite = Suite::new(Variant { problem, limit }, 1, &[]);
+        let cases = Vec::from_iter(suite.tests().iter().map(|test| suite.case(test)));
+        cases.iter().for_each(assert_legal);
+        let near = limit.into_iter().flat_map(|limit| [Some(limit - 1), Some(limit + 1)]);
+        for own in near.chain([limit, None, Some(10)]) {
+            let program = right_program(Variant { problem, limit: own }, order(7));
+            let passes = cases.iter().all(|case| program.judged(case).verdict == Verdict::Accepted);
+            assert_eq!(
+                passes,
+                own == limit,
+                "{problem} with {limit:?}, and a program with {own:?}"
+            );
+        }
+    });
 }
