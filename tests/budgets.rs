@@ -20,10 +20,11 @@ const MOST_KIB: i64 = (BUDGET_MIB << 10) / 10 * 11 + (5 << 10);
 
 /// Commands that take a file. `play` needs a terminal, and opens its file as `serve` does, whose
 /// memory is measured in `tests/ui`.
-const ON_A_FILE: [&str; 22] = [
+const ON_A_FILE: [&str; 23] = [
     "solve",
     "solve --quick --steps",
     "solve --quick --steps --json --after L",
+    "solve --trace",
     "count --by-depth",
     "verify FILE LURD50 --steps",
     "verify FILE U999 --steps --json",

@@ -27,7 +27,7 @@ pub(super) struct SuiteArgs {
     limit: Option<Limit>,
     /// Your own boards, as contest inputs or levels; they become the first tests
     #[arg(long, value_name = "FILE")]
-    pub(super) boards: Option<PathBuf>,
+    boards: Option<PathBuf>,
     #[command(flatten)]
     encoding: EncodingArgs,
 }

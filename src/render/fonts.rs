@@ -6,6 +6,8 @@ use resvg::usvg::FontdbResolver;
 use resvg::usvg::fontdb::{Database, ID, Source, Style, Weight};
 use ttf_parser::Face;
 
+use super::glyphs::is_built_in;
+
 /// Loaded at the first need, which a picture in the built-in font's scripts never has.
 static DATABASE: LazyLock<Arc<Database>> = LazyLock::new(|| {
     let (mut machine, mut database) = (Database::new(), Database::new());
@@ -44,12 +46,18 @@ fn has_outlines(database: &Database, id: ID) -> bool {
     })
 }
 
+fn is_missing(letter: char) -> bool {
+    let has_glyph = |face: &Face| face.glyph_index(letter).is_some();
+    !is_built_in(letter) && !DATABASE.faces().any(|face| ask(&DATABASE, face.id, has_glyph))
+}
+
 /// The first character of `text` that no font has.
 #[cfg(feature = "cli")]
 pub(crate) fn missing_letter(text: &str) -> Option<char> {
-    let has = |letter: char| {
-        let has_glyph = |face: &Face| face.glyph_index(letter).is_some();
-        DATABASE.faces().any(|face| ask(&DATABASE, face.id, has_glyph))
-    };
-    text.chars().find(|&letter| !super::lettering::is_built_in(letter) && !has(letter))
+    text.chars().find(|&letter| is_missing(letter))
+}
+
+/// `text` with U+FFFD for what no font has. At such a letter, resvg would stop looking for fonts.
+pub(super) fn drawable(text: &str) -> String {
+    text.replace(is_missing, "\u{fffd}")
 }

@@ -62,11 +62,11 @@ fn a_package_has_every_part() {
     let folder = written(&["15644", "--package"]);
     let package = folder.path().join("problem");
     let read = |part| fs::read_to_string(package.join(part)).unwrap();
-    assert!(read("problem.yaml").contains("validation: custom"));
-    assert!(read("problem_statement/problem.en.tex").contains("Any shortest sequence"));
+    assert!(read("problem.yaml").contains("time_limit: 2\n"));
+    assert!(read("statement/problem.en.tex").contains("Any shortest sequence"));
     assert!(read("input_validators/validate.cpp").contains("int PROBLEM = 15644"));
     assert!(read("submissions/accepted/solution.cpp").contains("int PROBLEM = 15644"));
-    assert!(read("output_validators/check/check.cpp").contains("replay"));
+    assert!(read("output_validator/check.cpp").contains("replay"));
     for part in ["data/sample", "data/secret"] {
         let inputs = inputs(&package.join(part));
         assert!(inputs.len() >= 3);
@@ -90,25 +90,32 @@ fn entry(letters: &str) -> String {
 #[test]
 #[ignore = "needs oj and g++"]
 fn oj_accepts_other_shortest_ways_and_refuses_wrong_ones() {
-    let folder = written(&["15644"]);
+    let folder = tempfile::tempdir().unwrap();
+    let mut write = common::command(&["tests", "15644", "--out", "my tests"]);
+    let printed = write.current_dir(&folder).env("SHELL", "sh").output().unwrap().stdout;
+    let printed = String::from_utf8(printed).unwrap().replace("COMMAND\n", "./a.out \"$@\"");
+    let command = printed.split_once("To run them: ").unwrap().1;
     let oj = |letters: &str, tests: &[&str]| {
         fs::write(folder.path().join("mine.cpp"), entry(letters)).unwrap();
         assert!(tool(&folder, "g++", &["mine.cpp"]).status.success());
-        let checker = "python3 problem/check";
-        let flags = ["test", "-d", "problem", "-c", "./a.out", "--judge-command", checker];
-        tool(&folder, "oj", &[&flags, tests].concat())
+        tool(&folder, "sh", &[&["-c", command, "sh"], tests].concat())
     };
     let right = oj("RLDU", &["-j", "2"]);
     assert!(right.status.success(), "{right:?}");
-    let wrong = oj("LRDU", &["problem/001-smallest.in", "problem/001-smallest.out"]);
+    let wrong = oj("LRDU", &["my tests/001-smallest.in", "my tests/001-smallest.out"]);
     assert!(String::from_utf8_lossy(&wrong.stdout).contains("WA"), "{wrong:?}");
 }
 
 #[test]
-#[ignore = "needs verifyproblem and g++"]
+#[ignore = "needs verifyproblem, g++ and pypy3"]
 fn verifyproblem_finds_no_fault_in_a_package() {
-    for problem in ["15644", "16197"] {
-        let folder = written(&[problem, "--package"]);
+    for (problem, limit) in [("15644", "10"), ("16197", "10"), ("16197", "none")] {
+        let folder = written(&[problem, "--limit", limit, "--package"]);
+        if (problem, limit) == ("16197", "10") {
+            let entry = include_str!("entries/opens-a-file.py")
+                .replace("sys.stdin = open(\"input.txt\")", "sys.setrecursionlimit(10**6)");
+            fs::write(folder.path().join("problem/submissions/accepted/deep.py"), entry).unwrap();
+        }
         let others = [("accepted", "RLDU"), ("wrong_answer", "LRDU")];
         for (verdict, letters) in others.into_iter().filter(|_| problem == "15644") {
             let submissions = folder.path().join("problem/submissions").join(verdict);

@@ -1,36 +1,69 @@
-//! Source files, and the learner's guide.
+//! Source files.
 
-use super::common::{self, blocks};
-use super::{judged, refusal, saved};
+use std::fs;
+
+use super::{common, judged, refusal, saved, text, write_script};
 
 /// Each source prints the input's second word, which on the first test is 5 and wrong.
 fn assert_runs_and_shows_errors(name: &str, source: &str) {
-    let (_folder, path) = saved(name, source);
+    let (folder, path) = saved(name, source);
+    fs::write(folder.path().join("package.json"), r#"{"type": "module"}"#).unwrap();
+    fs::write(folder.path().join("queue.py"), "raise SystemExit").unwrap();
     let result = judged(&["13460", &path]);
     assert_eq!(result["got"].as_str().unwrap().trim(), "5", "{result}");
     assert_eq!((&result["verdict"], &result["stderr"]), (&"wrong-answer".into(), &"".into()));
     let (_folder, path) = saved(name, &format!("{source}\n) oops ("));
     let message = refusal(&["judge", "13460", &path]);
-    assert!(message.contains("does not compile") && message.contains("oops"), "{message}");
+    assert!(message.contains("does not compile") && message.matches(name).count() > 1, "{message}");
 }
 
 #[test]
 fn rust() {
-    let source =
-        "fn main() { print!(\"{}\", &std::io::stdin().lines().next().unwrap().unwrap()[2..]) }";
+    let source = "fn main() { let stack = std::hint::black_box([1u8; 20 << 20]); \
+         print!(\"{}\", &std::io::stdin().lines().next().unwrap().unwrap()[1 + stack[0] as usize..]) }";
     assert_runs_and_shows_errors("13460 mine.rs", source);
 }
 
 #[test]
 #[ignore = "needs python3"]
 fn python() {
-    assert_runs_and_shows_errors("-mine.py", "print(open(0).read().split()[1])");
+    assert_runs_and_shows_errors("-mine.py", "import queue\nprint(open(0).read().split()[1])");
+}
+
+fn mistake(problem: &str, name: &str, source: &str) -> String {
+    let (_folder, path) = saved(name, source);
+    judged(&[problem, &path])["mistake"].as_str().unwrap().to_owned()
+}
+
+fn faulty(name: &str) -> String {
+    format!("tests/judge/entries/{name}")
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn python_failures_get_their_cause() {
+    assert!(refusal(&["judge", "16197", &faulty("cp949.py")]).contains("save the file as UTF-8"));
+    assert_eq!(judged(&["16197", &faulty("opens-a-file.py")])["ignored_input"], "unread");
+    assert!(mistake("13460", "a.py", "input()\ndef f(): f()\nf()").contains("setrecursionlimit"));
+    assert!(mistake("13460", "a.py", "input()\n[].pop(0)").contains("an empty queue"));
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_python_that_is_only_a_stub_is_passed_over() {
+    let (folder, path) = saved("mine.py", "print(input())");
+    write_script(&folder.path().join("python3"), "echo Python was not found");
+    let search_path = format!("{}:{}", text(folder.path()), std::env::var("PATH").unwrap());
+    let mut judge = common::command(&["judge", "13460", "--json", &path]);
+    let run = common::Run::from(judge.env("PATH", search_path).output().unwrap());
+    assert_eq!(run.json()[0]["got"], "3 5\n");
 }
 
 #[test]
 #[ignore = "needs node"]
 fn javascript() {
-    let source = r"console.log(require('fs').readFileSync('/dev/stdin', 'utf8').split(/\s/)[1]);";
+    let source = r"const deep = (n) => n && 1 + deep(n - 1); deep(200000);
+        console.log(require('fs').readFileSync('./dev/stdin', 'utf8').split(/\s/)[1]);";
     assert_runs_and_shows_errors("mine.js", source);
 }
 
@@ -41,31 +74,51 @@ fn c_and_cpp() {
                   int main() { int n, m; scanf(\"%d %d\", &n, &m); printf(\"%d\", m); }\n#endif";
     assert_runs_and_shows_errors("mine.c", source);
     assert_runs_and_shows_errors("mine.cpp", source);
+    let old = "main() { int n, m; char *p = 1; scanf(\"%d %d\", &n, &m); printf(\"%d\", m); }";
+    assert_runs_and_shows_errors("old.c", old);
+}
+
+#[test]
+#[ignore = "needs gcc and g++"]
+fn c_and_cpp_failures_get_their_cause() {
+    let causes =
+        [("pch.cpp", "remove that"), ("scanf_s.cpp", "use scanf"), ("cpp-named.c", ".cpp")];
+    for (name, cause) in causes {
+        assert!(refusal(&["judge", "16197", &faulty(name)]).contains(cause), "{name}");
+    }
+    assert_eq!(judged(&["16197", &faulty("freopen.cpp")])["ignored_input"], "unread");
+    assert_ne!(judged(&["15653", &faulty("short-queue.c")])["verdict"], "accepted");
+    let wraps = judged(&["16197", &faulty("row-wrap.cpp")]);
+    assert!(wraps["guess"].as_str().unwrap().contains("the end of a row"), "{wraps}");
+}
+
+#[test]
+#[ignore = "needs go"]
+fn go() {
+    let source = "package main\nimport \"fmt\"\nfunc main() { var n, m int; fmt.Scan(&n, &m); fmt.Print(m) }";
+    assert_runs_and_shows_errors("mine.go", source);
+}
+
+#[test]
+#[ignore = "needs kotlinc"]
+fn kotlin() {
+    assert_runs_and_shows_errors("mine.kt", "fun main() = println(readln().split(' ')[1])");
+}
+
+#[test]
+#[ignore = "needs dotnet or mcs"]
+fn c_sharp() {
+    let source = "using static System.Console; \
+                  class A { static void Main() { Write(ReadLine().Split()[1]); } }";
+    assert_runs_and_shows_errors("mine.cs", source);
 }
 
 #[test]
 #[ignore = "needs javac"]
 fn java() {
     let source = "package boj.gold; public class Marbles { public static void main(String[] a) {
-        var in = new java.util.Scanner(System.in); in.next(); System.out.println(in.next()); } }";
+        if (System.getProperty(\"ONLINE_JUDGE\") == null || deep(1000000) == 0) return;
+        var in = new java.util.Scanner(System.in); in.next(); System.out.println(in.next()); }
+        static int deep(int n) { return n == 0 ? 0 : 1 + deep(n - 1); } }";
     assert_runs_and_shows_errors("13460.java", source);
-}
-
-#[test]
-#[ignore = "needs python3"]
-fn the_guide_leads_from_its_wrong_entry_to_an_accepted_one() {
-    let guide = include_str!("../../docs/learning.md");
-    let mut entry = blocks(guide, "python")[0].to_owned();
-    let mut fixes = blocks(guide, "diff").into_iter();
-    for shown in blocks(guide, "text") {
-        let (_folder, path) = saved("mine.py", &entry);
-        assert_eq!(common::run(&["judge", "13460", "--thorough", &path], "").stdout, shown);
-        let Some(fix) = fixes.next() else { return assert!(shown.starts_with("Accepted")) };
-        let side = |left_out: char| -> String {
-            let kept = fix.lines().filter(|line| !line.starts_with(left_out));
-            kept.flat_map(|line| [&line[1..], "\n"]).collect()
-        };
-        entry = entry.replace(&side('+'), &side('-'));
-    }
-    panic!("the guide ends before the entry is accepted");
 }

@@ -1,21 +1,29 @@
 //! The `judge` and `tests` commands, on real processes.
 //!
-//! The ignored tests need other tools: `python3`, `gcc`, `g++`, `javac`, `node`, and from PyPI `oj`
-//! (online-judge-tools) and `verifyproblem` (problemtools).
+//! The ignored tests need other tools: `python3`, `gcc`, `g++`, `javac`, `node`, `go`, `kotlinc`,
+//! `dotnet` or `mcs`, `pypy3`, and from PyPI `oj` (online-judge-tools) and `verifyproblem` (problemtools).
 
 #![cfg(all(unix, feature = "cli"))]
 
 #[path = "../common/mod.rs"]
 mod common;
+
+mod class;
 mod files;
+mod guide;
 mod languages;
 mod processes;
+mod reports;
+mod variants;
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+const TILTWISE: &str = env!("CARGO_BIN_EXE_tiltwise");
 
 fn text(path: &Path) -> &str {
     path.to_str().unwrap()
@@ -27,6 +35,11 @@ fn saved(name: &str, contents: &str) -> (TempDir, String) {
     let path = folder.path().join(name);
     fs::write(&path, contents).unwrap();
     (folder, text(&path).to_owned())
+}
+
+fn write_script(path: &Path, script: &str) {
+    fs::write(path, format!("#!/bin/sh\n{script}\n")).unwrap();
+    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
 }
 
 /// The result of `judge --json`, whose exit code must agree with its verdict.

@@ -1,4 +1,4 @@
-//! Programs that misbehave, and the report.
+//! Programs that misbehave.
 
 use std::fs;
 use std::process::Command;
@@ -6,9 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::{common, judged, refusal, saved};
-
-const TILTWISE: &str = env!("CARGO_BIN_EXE_tiltwise");
+use super::{TILTWISE, common, judged, refusal, saved};
 
 fn script(flags: &[&str], script: &str) -> Value {
     judged(&[&["13460"], flags, &["--", "sh", "-c", script]].concat())
@@ -29,26 +27,6 @@ fn a_right_program_is_accepted() {
     assert_eq!(result["verdict"], "accepted");
     assert_eq!(result["passed"], result["tests"]);
     assert!(result["input"].is_null());
-}
-
-#[test]
-fn the_report_has_the_board_both_outputs_the_steps_and_a_guess() {
-    let entry = "echo thinking >&2; exec \"$0\" answer 13460";
-    let run = common::run(&["judge", "15653", "--", "sh", "-c", entry, TILTWISE], "");
-    assert_eq!(run.exit, 1);
-    let parts = ["Wrong answer", "Got:\n-1\n", "error:\nthinking\n", "11. ", "stop after 10 tilts"];
-    assert!(parts.iter().all(|part| run.stdout.contains(part)), "{}", run.stdout);
-    let section = |title| run.stdout.split(title).nth(1).unwrap().split("\n\n").next().unwrap();
-    let answer = common::run(&["answer", "15653"], section("Input:\n"));
-    assert_eq!(answer.stdout.trim(), section("Expected:\n"));
-}
-
-#[test]
-fn a_program_that_never_reads_is_judged_by_its_output_with_no_guess() {
-    let result = script(&[], "echo 1");
-    assert_eq!((&result["verdict"], &result["got"]), (&"wrong-answer".into(), &"1\n".into()));
-    assert_eq!(result["expected"], "-1\n");
-    assert!(result["guess"].is_null());
 }
 
 #[test]
@@ -131,6 +109,16 @@ fn nothing_is_left_after_an_interrupt() {
         assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["status"], "unknown");
         assert_all_ended(&list);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hang_up_is_ignored_under_nohup() {
+    // The entry's parent is the judge.
+    let entry = "kill -s HUP $PPID; exec \"$0\" answer 13460";
+    let mut nohup = Command::new("nohup");
+    nohup.args([TILTWISE, "judge", "13460", "--", "sh", "-c", entry, TILTWISE]);
+    assert_eq!(nohup.output().unwrap().status.code(), Some(0));
 }
 
 #[test]

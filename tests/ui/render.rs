@@ -4,6 +4,23 @@ use crate::common::run;
 use crate::{HARD, WINDING};
 
 #[test]
+fn a_title_in_another_script_is_drawn_or_else_warned_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let draw = |title: &str| {
+        let path = folder.path().join(format!("{title}.png"));
+        let level = WINDING.replace("Winding", title);
+        let warning = run(&["render", "--out", path.to_str().unwrap()], level).stderr;
+        (std::fs::read(path).unwrap(), warning.contains("no font"))
+    };
+    // Letters that no font has are all drawn alike.
+    for pair in [["구슬", "탈출"], ["שלום", "עולם"]] {
+        let [(one, is_missing), (other, _)] = pair.map(draw);
+        assert_eq!(one == other, is_missing, "{pair:?}");
+    }
+    assert!(draw("\u{10fffd}").1);
+}
+
+#[test]
 fn the_ending_chooses_the_type_and_moves_make_an_animation() {
     let folder = tempfile::tempdir().unwrap();
     let draw = |name: &str, flags: &[&str]| {

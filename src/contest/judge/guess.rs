@@ -1,9 +1,9 @@
 //! Names the known mistake, if there is one, that accounts for most of the wrong outputs.
 //!
 //! Real programs often have two mistakes, or a form of one that the simulator lacks. So a mistake
-//! need not give every output. But a wrong guess misleads a learner, so it must give the very output
-//! that the report shows and most others that err in the same way, and it must seldom predict a
-//! failure where the program was right.
+//! need not give every output. But a wrong guess misleads a learner. So it must give the output that
+//! the report shows and most others that err in the same way, or else most wrong outputs of all.
+//! And it must seldom predict a failure where the program was right.
 
 use std::cmp::{Ordering, Reverse};
 
@@ -19,6 +19,11 @@ use crate::level::Move;
 const LEAST_EVIDENCE: usize = 3;
 /// It must give so many for each right output that it does not.
 const FOR_EACH_CONTRADICTION: usize = 4;
+/// Where the first failure has no explanation, about so many are tried in all.
+const OTHER_FAILURES: usize = 4;
+/// An output weighs as much as this difference in the likelihood of two mistakes.
+const OUTPUT_WEIGHT: i64 = 2;
+const MISPRINT_LIKELIHOOD: u32 = 10;
 /// Mistakes of logic shrink to boards with far fewer positions than this.
 const MANY_POSITIONS: usize = 90;
 
@@ -61,6 +66,11 @@ pub(super) fn guess(runs: &[JudgedRun], first: &JudgedRun, shrunk: &JudgedRun) -
     // Shrinking fits the board to the program's own form of a mistake, which may be a rare one.
     known_mistake(simulator, runs, shrunk)
         .or_else(|| known_mistake(simulator, runs, first).filter(|_| is_alike))
+        .or_else(|| {
+            let others = failures(runs).step_by(failures(runs).count().div_ceil(OTHER_FAILURES));
+            let mut guesses = others.skip(1).filter_map(|it| known_mistake(simulator, runs, it));
+            guesses.find(|guess| 2 * guess.explained > guess.failed)
+        })
         .or_else(|| mistake_of_size(simulator, runs, shrunk))
 }
 
@@ -147,7 +157,14 @@ fn ranked(simulator: &mut Simulator, runs: &[JudgedRun], failure: &JudgedRun) ->
             evidence.contradicted += usize::from(!fits && !judged.is_failure());
         }
     }
-    all.sort_by_key(|evidence| Reverse(evidence.explained as i64 - evidence.contradicted as i64));
+    all.sort_by_cached_key(|evidence| {
+        let likelihood = match evidence.suspect {
+            Suspect::Misprint(_) => MISPRINT_LIKELIHOOD,
+            Suspect::Fault(fault) => fault.likelihood(failure.case.variant),
+        };
+        let outputs = evidence.explained as i64 - evidence.contradicted as i64;
+        Reverse(OUTPUT_WEIGHT * outputs + i64::from(likelihood))
+    });
     all
 }
 

@@ -171,7 +171,8 @@ pub(super) struct InputFile(File);
 impl InputFile {
     pub(super) fn new(input: &str) -> io::Result<InputFile> {
         let file = scratch_file(input)?;
-        file.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH))?;
+        // Where this fails, the file always counts as read, so nobody is blamed in error.
+        let _ = file.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH));
         Ok(InputFile(file))
     }
 

@@ -10,7 +10,7 @@ use super::limits::Limits;
 use super::messages::{Locale, say};
 use crate::cli::output::{Object, object, printable};
 use crate::contest::{
-    Counterexample, Finding, Guess, IgnoredInput, Judgement, Suite, Termination, Verdict,
+    Counterexample, Finding, Guess, IgnoredInput, Judgement, Problem, Suite, Termination, Verdict,
 };
 use crate::level::letters;
 
@@ -96,7 +96,10 @@ impl Report<'_> {
                 return certain.map(|key| say!(locale, key)).or(guess).or_else(usual);
             }
             Some(IgnoredInput::Unread) if has_crashed => ("report.unread", "hint.early-crash"),
-            Some(IgnoredInput::Unread) => ("report.unread", "hint.reads-a-file"),
+            Some(IgnoredInput::Unread) if run.termination == Termination::Finished => {
+                ("report.unread", "hint.reads-a-file")
+            }
+            Some(IgnoredInput::Unread) => ("report.unread", "hint.early-loop"),
             Some(IgnoredInput::SameOutput) if has_crashed => ("report.same-crash", "hint.misreads"),
             Some(IgnoredInput::SameOutput) if run.stdout.trim_ascii().is_empty() => {
                 ("report.no-output", "hint.prints-elsewhere")
@@ -109,7 +112,7 @@ impl Report<'_> {
 
     fn describe_guess(&self, guess: &Guess) -> String {
         let (locale, variant) = (self.locale, self.suite.variant());
-        let none = if variant.problem == crate::contest::Problem::MarbleEscape1 { 0 } else { -1 };
+        let none = if variant.problem == Problem::MarbleEscape1 { 0 } else { -1 };
         let limit = variant.limit.unwrap_or_default();
         let text = say!(locale, guess.message, number = guess.number, limit = limit, none = none);
         let only = guess.only.map(|only| say!(locale, "report.one-direction", direction = only));

@@ -238,7 +238,7 @@ impl Mistake {
         if self.depends_on_order() {
             orders.iter().map(|&order| Fault { order, ..basic }).collect()
         } else if self.is_in_search()
-            || matches!(self, BlueOutGoesOn | WrapsAround | RowWraps { .. })
+            || matches!(self, BlueOutGoesOn | WrapsAround | RowWraps { stride: None })
         {
             vec![basic]
         } else {
@@ -273,10 +273,17 @@ impl Fault {
     }
 
     /// Whether real programs with this mistake show it on only some of the boards that expose it.
-    /// A win that is one move late may slip through just one of a program's tests of the limit.
+    /// A win that is one move late may slip through just one of a program's tests of the limit,
+    /// and another mistake may end its search before the queue is empty.
     pub(in crate::contest::judge) fn is_patchy(&self, variant: Variant) -> bool {
         let is_one_late = |limit| [LateLimit, Limit(Some(limit + 1))].contains(&self.mistake);
-        variant.limit.is_some_and(is_one_late)
+        self.mistake == EmptyQueue || variant.limit.is_some_and(is_one_late)
+    }
+
+    /// Its likelihood against the others, as in the catalogue. A form for one direction has none.
+    pub(in crate::contest::judge) fn likelihood(&self, variant: Variant) -> u32 {
+        let known = catalogue(variant).find(|known| known.0 == self.mistake);
+        known.map_or(1, |known| known.1) * u32::from(self.only.is_none())
     }
 
     /// Every form of every known mistake. Those that touch one direction only come last.

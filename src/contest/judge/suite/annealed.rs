@@ -7,7 +7,7 @@
 //! | `most-positions` | The positions within the limit, where there is no solution |
 //! | `widest-queue` | The positions that wait in the queue at one time |
 //! | `deepest` | The depth of a recursion that visits each position once, for one order of the moves |
-//! | `codes` | The faulty codes of a position that lose every solution, among those that no earlier board exposes |
+//! | `codes` | The faulty codes for a position that lose every solution, of those that earlier boards miss in some order of the moves |
 //!
 //! The faulty codes are of the usual kinds: too small a base or too few bits for a coordinate or a
 //! cell, joined by adding, `|` or `^`, and codes that overflow or are taken modulo a table's size.
@@ -168,6 +168,22 @@ pub(super) const COINS: &[Drawing] = &[
          ........##.......... ..........#.#....... ...#.......#........ ..#.......o..#...... \
          ...#......#......... ..#................. ...#.o#............. ...#................ \
          #..#................ .#.................. ..#................. .................... \
+         .................... .................... .................... ....................",
+    ),
+    (
+        "codes",
+        ".................... .................... .................... .................... \
+         .................... .................... .................... .................... \
+         .................... ..........o.......#. .................... .................... \
+         .............#...... .......#..........#. .................#.. ...........#.#..#... \
+         ...........#.o.#.... ............###..... .................... ....................",
+    ),
+    (
+        "codes",
+        "..............#..... .........##......... ........#..###...... .........#.......... \
+         ........#..#........ .........#o#........ ...........#........ .................... \
+         ..............#..... .........o.......... .........#.......... .................... \
+         .................... .................... .................... .................... \
          .................... .................... .................... ....................",
     ),
 ];

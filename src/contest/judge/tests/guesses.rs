@@ -17,6 +17,7 @@ const GUESSES: &[(&str, Option<&str>)] = &[
     ("RedTestedFirst", Some("guess.both-drop-wins")),
     ("StepBackWrongUpwards", Some("guess.overtakes")),
     ("NegativeIndexWraps", Some("guess.negative-index")),
+    ("RowWraps", Some("guess.row-wraps")),
     ("DebugOutput", Some("guess.extra-words")),
     ("DefaultsToZero", Some("guess.no-solution-value")),
     ("LettersSwapped", Some("guess.letters")),
