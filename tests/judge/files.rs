@@ -62,11 +62,12 @@ fn a_package_has_every_part() {
     let folder = written(&["15644", "--package"]);
     let package = folder.path().join("problem");
     let read = |part| fs::read_to_string(package.join(part)).unwrap();
-    assert!(read("problem.yaml").contains("time_limit: 2\n"));
-    assert!(read("statement/problem.en.tex").contains("Any shortest sequence"));
+    assert!(read("problem.yaml").contains("validation: custom"));
+    assert_eq!(read(".timelimit"), "2\n");
+    assert!(read("problem_statement/problem.en.tex").contains("Any shortest sequence"));
     assert!(read("input_validators/validate.cpp").contains("int PROBLEM = 15644"));
     assert!(read("submissions/accepted/solution.cpp").contains("int PROBLEM = 15644"));
-    assert!(read("output_validator/check.cpp").contains("replay"));
+    assert!(read("output_validators/check/check.cpp").contains("replay"));
     for part in ["data/sample", "data/secret"] {
         let inputs = inputs(&package.join(part));
         assert!(inputs.len() >= 3);
@@ -107,6 +108,24 @@ fn oj_accepts_other_shortest_ways_and_refuses_wrong_ones() {
 }
 
 #[test]
+#[ignore = "needs python3"]
+fn the_python_checker_takes_paths_that_are_cut_at_spaces() {
+    let folder = tempfile::tempdir().unwrap();
+    let (tests, scratch) = (folder.path().join("my  tests"), folder.path().join("a b"));
+    assert_eq!(common::run(&["tests", "15644", "--out", text(&tests)], "").exit, 0);
+    fs::create_dir(&scratch).unwrap();
+    let paths =
+        [tests.join("001-smallest.in"), scratch.join("actual.out"), tests.join("001-smallest.out")];
+    for (output, is_right) in [("1\nR\n", true), ("1\nL\n", false)] {
+        fs::write(&paths[1], output).unwrap();
+        let pieces = paths.iter().flat_map(|path| text(path).split_whitespace());
+        let checked =
+            Command::new("python3").arg(tests.join("check")).args(pieces).output().unwrap();
+        assert_eq!(checked.status.success(), is_right, "{checked:?}");
+    }
+}
+
+#[test]
 #[ignore = "needs verifyproblem, g++ and pypy3"]
 fn verifyproblem_finds_no_fault_in_a_package() {
     for (problem, limit) in [("15644", "10"), ("16197", "10"), ("16197", "none")] {
@@ -125,6 +144,7 @@ fn verifyproblem_finds_no_fault_in_a_package() {
         // The statement is left out, since checking it takes LaTeX.
         let parts = ["problem", "-p", "config", "data", "validators", "submissions"];
         let output = tool(&folder, "verifyproblem", &parts);
-        assert!(output.status.success(), "{output:?}");
+        let said = String::from_utf8_lossy(&output.stdout);
+        assert!(output.status.success() && said.contains("timelim to 2 secs"), "{output:?}");
     }
 }

@@ -61,8 +61,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     } else {
         oj_files(variant, &tests)
     };
-    let outdated = if args.package { &package::LEGACY_FILES[..] } else { &[STATEMENT_NAME] };
-    write_all(&args.out, files, outdated, args.force)?;
+    write_all(&args.out, files, args.force)?;
     if args.package {
         package::warn_of_name(&args.out);
     }
@@ -120,9 +119,9 @@ fn is_numbered_test(path: &Path) -> bool {
             .is_some_and(|found| ["in", "out", "ans"].iter().any(|&own| own == found))
 }
 
-/// Removes what would contradict the new files: other numbered tests, and those of `outdated` that
-/// this command wrote. Without `force`, writes nothing if a file would be replaced or removed.
-fn write_all(out: &Path, mut files: Files, outdated: &[&str], force: bool) -> Result<(), Failure> {
+/// Removes what would contradict the new files: other numbered tests, and another variant's
+/// statement. Without `force`, writes nothing if a file would be replaced or removed.
+fn write_all(out: &Path, mut files: Files, force: bool) -> Result<(), Failure> {
     let cannot = |verb, path: &Path, error| {
         Failure::usage(format_args!("cannot {verb} {}: {error}", path.display()))
     };
@@ -133,12 +132,11 @@ fn write_all(out: &Path, mut files: Files, outdated: &[&str], force: bool) -> Re
     folders.dedup();
     let present =
         folders.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
-    let is_ours = |path: &PathBuf| {
-        let text = fs::read_to_string(path).unwrap_or_default();
-        text.contains("Marble Escape") || text.contains("Two Coins")
+    let is_statement = |path: &Path| {
+        path.ends_with(STATEMENT_NAME) && fs::read_to_string(path).is_ok_and(statement::is_plain)
     };
-    let outdated = outdated.iter().map(|name| out.join(name)).filter(is_ours);
-    let stale: Vec<PathBuf> = (present.filter(|path| is_numbered_test(path)).chain(outdated))
+    let stale: Vec<PathBuf> = present
+        .filter(|path| is_numbered_test(path) || is_statement(path))
         .filter(|path| files.iter().all(|file| file.0 != *path))
         .collect();
     files.retain(|(path, text)| !fs::read(path).is_ok_and(|old| old == text.as_bytes()));
@@ -156,11 +154,7 @@ fn write_all(out: &Path, mut files: Files, outdated: &[&str], force: bool) -> Re
         destination::check_signal()?;
         destination::write(path, text)?;
     }
-    for path in &stale {
-        fs::remove_file(path).map_err(|error| cannot("remove", path, error))?;
-        // Its folders go too, if that was their last file.
-        let mut folders = path.ancestors().skip(1).take_while(|&folder| folder != out);
-        let _ = folders.try_for_each(fs::remove_dir);
-    }
-    Ok(())
+    stale
+        .iter()
+        .try_for_each(|path| fs::remove_file(path).map_err(|error| cannot("remove", path, error)))
 }

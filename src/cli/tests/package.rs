@@ -1,4 +1,4 @@
-//! A problem package in Kattis's format 2023-07, the first that can state a time limit.
+//! A problem package in Kattis's "legacy" format, which every system that takes packages reads.
 //!
 //! Its programs are in C++, since problemtools runs Python only where PyPy is installed.
 
@@ -13,6 +13,8 @@ use crate::contest::{Problem, Variant};
 
 const MARBLE_SOLUTION: &str = include_str!("kit/marbles.cpp");
 const COIN_SOLUTION: &str = include_str!("kit/coins.cpp");
+/// The format cannot state a time limit, but derives it from the accepted solutions.
+const TIMING: &str = include_str!("kit/timing.cpp");
 const INPUT_VALIDATOR: &str = include_str!("kit/validate.cpp");
 const OUTPUT_VALIDATOR: &str = include_str!("kit/check.cpp");
 /// The lines of a program that say which problem it is for.
@@ -22,10 +24,6 @@ const SECONDS: u32 = 2;
 /// In MiB. problemtools limits the address space, not the memory in use, and PyPy reserves over
 /// 1,024 MiB for the common `sys.setrecursionlimit(10**6)`. So the problem's 512 would be too few.
 const MEMORY: u32 = 2048;
-
-/// Where a package in the legacy format has the files that this one has elsewhere.
-pub(super) const LEGACY_FILES: [&str; 2] =
-    ["problem_statement/problem.en.tex", "output_validators/check/check.cpp"];
 
 /// The first `own` tests are the teacher's, and stay secret.
 pub(super) fn files(variant: Variant, tests: &[Named], own: usize) -> Files {
@@ -39,12 +37,13 @@ pub(super) fn files(variant: Variant, tests: &[Named], own: usize) -> Files {
         ("problem.yaml".into(), metadata(variant, tests)),
         // DOMjudge reads the time limit here.
         (".timelimit".into(), format!("{SECONDS}\n")),
-        ("statement/problem.en.tex".into(), statement::latex(variant)),
+        ("problem_statement/problem.en.tex".into(), statement::latex(variant)),
         ("input_validators/validate.cpp".into(), program(INPUT_VALIDATOR)),
         ("submissions/accepted/solution.cpp".into(), program(solution)),
+        ("submissions/accepted/timing.cpp".into(), format!("{TIMING}{}", program(solution))),
     ];
     if problem == Problem::MarbleEscape3 {
-        files.push(("output_validator/check.cpp".into(), OUTPUT_VALIDATOR.into()));
+        files.push(("output_validators/check/check.cpp".into(), OUTPUT_VALIDATOR.into()));
     }
     let samples = samples(&tests[own..]).map(|index| Some(own + index?));
     for (index, test) in tests.iter().enumerate() {
@@ -65,24 +64,22 @@ fn samples(tests: &[Named]) -> [Option<usize>; 3] {
 
 fn metadata(variant: Variant, tests: &[Named]) -> String {
     let (name, problem) = (statement::name(variant), variant.problem);
+    let validation = if problem == Problem::MarbleEscape3 { "custom" } else { "default" };
     // Version 8 leaves a UUID's bits to its maker, so the same package always gets the same one.
     let mut hasher = FxHasher::default();
     variant.limit.hash(&mut hasher);
     tests.iter().for_each(|test| test.1.input.hash(&mut hasher));
     let (high, low) = (hasher.finish() >> 48, hasher.finish() & ((1 << 48) - 1));
     format!(
-        "problem_format_version: 2023-07-draft
-name: {name}
+        "name: {name}
 uuid: 717{problem}-{high:04x}-8717-8717-{low:012x}
-source:
-  name: Baekjoon Online Judge {problem}, retold and tested by tiltwise
-  url: https://www.acmicpc.net/problem/{problem}
+source: Baekjoon Online Judge {problem}, retold and tested by tiltwise
+source_url: https://www.acmicpc.net/problem/{problem}
 license: permission
 rights_owner: The tiltwise project
+validation: {validation}
 limits:
-  time_limit: {SECONDS}
-  time_multipliers:
-    ac_to_time_limit: 1
+  time_multiplier: 5
   memory: {MEMORY}
 "
     )

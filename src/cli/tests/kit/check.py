@@ -44,12 +44,23 @@ def fault(board: list[str], answer: list[str], output: list[str]) -> str | None:
     return replay(board, output[1])
 
 
-def words(path: str) -> list[str]:
-    return [word.decode("latin-1") for word in Path(path).read_bytes().split()]
+def words(path: Path) -> list[str]:
+    return [word.decode("latin-1") for word in path.read_bytes().split()]
+
+
+def paths(arguments: list[str]) -> list[Path]:
+    """oj does not quote the three paths, so they arrive cut at each space."""
+    if len(arguments) == 3:
+        return [Path(argument) for argument in arguments]
+    # The tests lie beside this file, and their own names have no space.
+    answer = Path(__file__).with_name(Path(arguments[-1]).name)
+    board = answer.with_suffix(".in")
+    output = " ".join(arguments).split(f"{board.name} ")[1].split("actual.out ")[0]
+    return [board, Path(output + "actual.out"), answer]
 
 
 def main() -> None:
-    board, output, answer = map(words, sys.argv[1:4])
+    board, output, answer = map(words, paths(sys.argv[1:]))
     sys.exit(fault(board, answer, output))
 
 
