@@ -23,7 +23,7 @@ def test_the_command_has_its_exit_codes_and_the_version():
 
 
 def test_the_command_judges(tmp_path):
-    (tmp_path / "mine.py").write_text("print(-1)")
+    (tmp_path / "mine.py").write_text("print(input())")
     judged = command("judge", "15653", tmp_path / "mine.py")
     assert (judged.returncode, judged.stdout.split(" on ")[0]) == (1, "Wrong answer")
 

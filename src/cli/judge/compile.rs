@@ -204,9 +204,9 @@ impl Build<'_> {
         fs::write(self.path("package.json"), "{}")?;
         fs::write(self.path("stdin.cjs"), NODE_PRELUDE)?;
         let source = self.workspace.source();
-        self.compile(words![node.path, "--check", source])?;
+        self.compile(words![node.path, "--no-warnings", "--check", source])?;
         let stack = format!("--stack-size={}", stack::for_node() >> 10);
-        Ok(words![node.path, stack, "--require", "./stdin.cjs", source])
+        Ok(words![node.path, stack, "--no-warnings", "--require", "./stdin.cjs", source])
     }
 
     fn java(&self, javac: &Tool, class: &str) -> Built {

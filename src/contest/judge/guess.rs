@@ -26,6 +26,7 @@ const OUTPUT_WEIGHT: i64 = 2;
 const MISPRINT_LIKELIHOOD: u32 = 10;
 /// Mistakes of logic shrink to boards with far fewer positions than this.
 const MANY_POSITIONS: usize = 90;
+const MANY_POSITIONS_MESSAGE: &str = "guess.many-positions";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Guess {
@@ -38,6 +39,8 @@ pub(crate) struct Guess {
     /// How many of the failed tests it explains, and how many there are.
     pub(crate) explained: usize,
     pub(crate) failed: usize,
+    /// Whether the failure that the report shows is among them.
+    pub(crate) explains_board: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -64,14 +67,22 @@ pub(super) fn guess(runs: &[JudgedRun], first: &JudgedRun, shrunk: &JudgedRun) -
     let simulator = &mut Simulator::new(first.case.variant);
     let is_alike = error(simulator, first) == error(simulator, shrunk);
     // Shrinking fits the board to the program's own form of a mistake, which may be a rare one.
-    known_mistake(simulator, runs, shrunk)
+    let known = known_mistake(simulator, runs, shrunk)
         .or_else(|| known_mistake(simulator, runs, first).filter(|_| is_alike))
         .or_else(|| {
             let others = failures(runs).step_by(failures(runs).count().div_ceil(OTHER_FAILURES));
             let mut guesses = others.skip(1).filter_map(|it| known_mistake(simulator, runs, it));
-            guesses.find(|guess| 2 * guess.explained > guess.failed)
-        })
-        .or_else(|| mistake_of_size(simulator, runs, shrunk))
+            let guess = guesses.find(|guess| 2 * guess.explained > guess.failed)?;
+            Some(Guess { explains_board: false, ..guess })
+        });
+    // A program that loses positions fails most long solutions, much as one that gives up does.
+    let is_beaten = |known: &Guess, size: &Guess| {
+        known.explained < known.failed && size.message == MANY_POSITIONS_MESSAGE
+    };
+    match (known, mistake_of_size(simulator, runs, shrunk)) {
+        (Some(known), Some(size)) if is_beaten(&known, &size) => Some(size),
+        (known, size) => known.or(size),
+    }
 }
 
 /// The faults that give the output of `failure`, by how well they give the others.
@@ -103,7 +114,7 @@ fn known_mistake(
         && 2 * best.explained_alike > alike
         && (is_patchy || best.contradicted * FOR_EACH_CONTRADICTION <= best.explained);
     let (explained, failed) = (best.explained, failures(runs).count());
-    is_sound.then_some(Guess { message, number, only, explained, failed })
+    is_sound.then_some(Guess { message, number, only, explained, failed, explains_board: true })
 }
 
 /// What a short array does is unforeseeable, so this goes only by which boards fail.
@@ -117,12 +128,12 @@ fn mistake_of_size(
     let side = failed().map(|board| board.height.max(board.width)).min()?;
     let long_side = if shrunk.case.board.game() == Game::Marbles { 10 } else { 11 };
     let (message, number) = match (positions >= MANY_POSITIONS, side >= long_side) {
-        (true, _) => ("guess.many-positions", positions as i64),
+        (true, _) => (MANY_POSITIONS_MESSAGE, positions as i64),
         (_, true) => ("guess.large-boards", side.into()),
         _ => return None,
     };
     let failed = failures(runs).count();
-    Some(Guess { message, number, only: None, explained: failed, failed })
+    Some(Guess { message, number, only: None, explained: failed, failed, explains_board: true })
 }
 
 fn failures(runs: &[JudgedRun]) -> impl Iterator<Item = &JudgedRun> {

@@ -100,8 +100,11 @@ impl Report<'_> {
         let guess = found.guess.as_ref().filter(|_| hints::certain(&found.judged).is_none());
         guess.map_or_else(String::new, |guess| {
             let (explained, failed) = (guess.explained, guess.failed);
-            let key =
-                if explained == failed { "report.explains-all" } else { "report.explains-some" };
+            let key = match guess.explains_board {
+                true if explained == failed => "report.explains-all",
+                true => "report.explains-some",
+                false => "report.explains-others",
+            };
             say!(self.locale, key, explained = explained, failed = failed) + "\n"
         })
     }
