@@ -47,6 +47,7 @@ test("a saved page has the pack with its edit, and remembers what the player won
     const { address } = await savesAndOpens(user, TITLE, false);
     await user.sees("#solved", /0 of 3 solved/);
     assert.equal(await user.page.innerText("#solved"), `${TITLE}: 0 of 3 solved`);
+    await user.sees("#title", /구슬/);
     assert.equal(await user.page.innerText("#title"), TITLE);
     await user.presses("ArrowRight");
     await user.sees("#solved", /1 of 3/);
@@ -73,6 +74,7 @@ test("homework has no par, hint or solution, and its link hands the moves in", (
     const { text } = await savesAndOpens(user, "Week 1", true);
     assert.doesNotMatch(text, /par: \d|The answer is/);
     await user.sees("#solved", /Week 1: 0 of 3/);
+    await user.sees("#title", /구슬/);
     assert.equal(await page.locator("#levels option:enabled").count(), 3);
     await user.presses("n");
     await user.sees("#title", /^Second$/);
