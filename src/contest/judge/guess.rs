@@ -110,7 +110,10 @@ fn known_mistake(
         Suspect::Misprint(misprint) => (misprint.message(), None, false),
         Suspect::Fault(fault) => (fault.message(variant)?, fault.only, fault.is_patchy(variant)),
     };
+    // This mistake's number is fitted to the outputs, so it would fit any loss of long solutions.
+    let is_overfitted = message == "guess.gives-up" && best.contradicted > 0;
     let is_sound = best.explained >= LEAST_EVIDENCE
+        && !is_overfitted
         && 2 * best.explained_alike > alike
         && (is_patchy || best.contradicted * FOR_EACH_CONTRADICTION <= best.explained);
     let (explained, failed) = (best.explained, failures(runs).count());
