@@ -33,7 +33,7 @@ pub(crate) enum Stage {
 }
 
 pub(super) struct Examiner<'a> {
-    pub(super) variant: Variant,
+    variant: Variant,
     entry: &'a dyn Entry,
     most_time: Duration,
     pub(super) pace: &'a Pace,

@@ -53,11 +53,7 @@ pub(super) fn judge(session: &Session, submission: &Submission) -> Row {
         None => " --limit none".to_owned(),
     };
     let mark = row.mark.map_or_else(String::new, |(passed, ran)| {
-        let key = if ran == tests || row.slowest.is_none() {
-            "class.passed"
-        } else {
-            "class.passed-so-far"
-        };
+        let key = if row.is_partial(tests) { "class.passed-so-far" } else { "class.passed" };
         say!(session.locale, key, passed = passed, tests = tests, others = tests - ran) + "\n"
     });
     row.report =
@@ -69,6 +65,11 @@ pub(super) fn judge(session: &Session, submission: &Submission) -> Row {
 }
 
 impl Row {
+    /// Whether it ran, but not to a verdict on all the tests, so that its mark is a lower bound.
+    pub(super) fn is_partial(&self, tests: usize) -> bool {
+        self.slowest.is_some() && self.mark.is_some_and(|(_, ran)| ran < tests)
+    }
+
     fn new(verdict: &'static str, label: String, json: Object, exit: Exit) -> Row {
         let (name, mistake, report, board) = Default::default();
         Row { name, verdict, label, mark: None, slowest: None, mistake, board, report, json, exit }

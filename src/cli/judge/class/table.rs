@@ -40,9 +40,8 @@ pub(super) fn csv(rows: &[Row], tests: usize) -> String {
 }
 
 pub(super) fn text(rows: &[Row], tests: usize, locale: Locale, paint: Paint) -> String {
-    let is_partial = |row: &Row| row.slowest.is_some() && row.mark.is_some_and(|it| it.1 < tests);
     let cells = |row: &Row| {
-        let at_least = if is_partial(row) { "+" } else { "" };
+        let at_least = if row.is_partial(tests) { "+" } else { "" };
         let share = row.mark.map(|mark| format!("{}%{at_least}", percent(mark.0, tests)));
         let size = row.board[0].lines().next().unwrap_or_default().replace(' ', "x");
         [row.name.clone(), row.label.clone(), share.unwrap_or_default(), seconds(row), size]
@@ -65,6 +64,8 @@ pub(super) fn text(rows: &[Row], tests: usize, locale: Locale, paint: Paint) -> 
     let summary =
         say!(locale, "class.summary", accepted = accepted, entries = rows.len(), tests = tests);
     text += &format!("\n{summary}\n");
-    text.extend(rows.iter().any(is_partial).then(|| say!(locale, "class.partial") + "\n"));
+    text.extend(
+        rows.iter().any(|row| row.is_partial(tests)).then(|| say!(locale, "class.partial") + "\n"),
+    );
     text
 }
