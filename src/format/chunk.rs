@@ -41,7 +41,7 @@ impl Chunk {
         }
     }
 
-    pub(super) fn first_line(&self) -> usize {
+    pub(crate) fn first_line(&self) -> usize {
         match self {
             Chunk::Text(text) => text.first_line,
             Chunk::Json(json) => json.first_line,

@@ -14,6 +14,7 @@ use crate::search::Outcome;
 
 /// A search for a level that may not exist gives up sooner than other searches.
 const GENERATING_TIME: Duration = Duration::from_secs(10);
+const MOST_GENERATED: usize = 100;
 
 #[derive(Deserialize)]
 pub(super) struct GameRequest {
@@ -46,7 +47,9 @@ pub(super) fn solve(request: GameRequest, job: &Job) -> Result<Value, CallError>
         return Err(CallError::NeedsFullBudget);
     }
     match advice::winning_moves(&level, &job.context) {
-        Outcome::Solved(solution) => Ok(json!({ "moves": solution.to_string() })),
+        Outcome::Solved(solution) => {
+            Ok(json!({ "moves": solution.to_string(), "atLeast": solution.lower_bound() }))
+        }
         Outcome::Unsolvable => Err(refuse(Advice::Stuck.sentence(&level, 0))),
         Outcome::Unknown(stopped) => {
             Err(job.out_of_budget(format_args!("no solution was found: {stopped}")))
@@ -65,6 +68,7 @@ pub(super) struct GenerateRequest {
     shortest: usize,
     longest: usize,
     unique: bool,
+    count: usize,
     seed: u64,
 }
 
@@ -75,16 +79,18 @@ pub(super) fn generate(wanted: GenerateRequest, job: &Job) -> Result<Value, Call
     let request = design::Request::new()
         .length(wanted.shortest..=wanted.longest)
         .unique(wanted.unique)
-        .count(1)
+        .count(wanted.count.clamp(1, MOST_GENERATED))
         .seed(wanted.seed);
     let options = job.context.options().clone().timeout_at_most(GENERATING_TIME);
     let generated = design::generate(&wanted.template(job)?, &request, &options);
-    match (generated.levels().first(), generated.stop()) {
-        (Some(level), _) => Ok(json!({ "text": level.to_string() })),
-        (None, Some(stop)) => {
-            Err(job.out_of_budget(format_args!("no such level was found: {stop}")))
+    let levels = Vec::from_iter(generated.levels().iter().map(Level::to_string));
+    match generated.stop() {
+        Some(_) if job.context.is_first_try() => Err(CallError::NeedsFullBudget),
+        Some(stop) if levels.is_empty() => {
+            Err(refuse(format_args!("no such level was found: {stop}")))
         }
-        (None, None) => Err(refuse("this board and kit make no such level")),
+        None if levels.is_empty() => Err(refuse("this board and kit make no such level")),
+        stop => Ok(json!({ "levels": levels, "stop": stop.map(|stop| stop.to_string()) })),
     }
 }
 

@@ -24,12 +24,13 @@ pub(crate) enum Effort {
 
 /// The names that [`call`] knows.
 #[cfg(any(feature = "cli", test))]
-pub(crate) const CALLS: [(&str, Effort); 8] = [
+pub(crate) const CALLS: [(&str, Effort); 9] = [
     ("open", Effort::Quick),
     ("read", Effort::Quick),
     ("frames", Effort::Quick),
     ("picture", Effort::Long),
     ("study", Effort::Search),
+    ("rate", Effort::Search),
     ("advice", Effort::Search),
     ("solve", Effort::Search),
     ("generate", Effort::Search),
@@ -53,6 +54,7 @@ pub(super) fn call(name: &str, request: &[u8], job: &Job) -> Result<Reply, CallE
         "frames" => whole(frames::frames(decode(request)?, job)?),
         "picture" => ("application/octet-stream", buttons::picture(decode(request)?, job)?),
         "study" => last_line(study::study(decode(request)?, job)?),
+        "rate" => last_line(study::rate(decode(request)?, job)?),
         "advice" => last_line(buttons::advice(decode(request)?, job)?),
         "solve" => last_line(buttons::solve(decode(request)?, job)?),
         "generate" => last_line(buttons::generate(decode(request)?, job)?),

@@ -5,26 +5,31 @@ use serde_json::{Map, Value, json};
 
 use super::edit::Edit;
 use super::job::{CallError, Job, MOST_REQUEST_BYTES, parse_theme, refuse};
-use super::pack::menu_entry;
+use super::texts::level_texts;
+use super::wording::without_flags;
 use super::{advice, brushes, frames, spoken};
-use crate::format::{self, ReadOptions};
-use crate::level::Level;
+use crate::format::{self, ReadError};
+use crate::level::{Level, Preset};
 use crate::render::{self, Board, CELL, Canvas, MARGIN, Theme};
 
-const MOST_LISTED: usize = 5000;
+/// A small file may stand for large boards.
+const MOST_OPENED_BYTES: usize = 4 * MOST_REQUEST_BYTES;
 /// The cells of a larger board are not named for screen readers.
 const MOST_NAMED_CELLS: usize = 4096;
 
-/// The text for the editor of a file that the user chose, which may be a picture.
+/// The text of each level in a file or a paste, which may be a picture.
 pub(super) fn open(bytes: &[u8], job: &Job) -> Result<Value, CallError> {
-    if let Some(text) = format::decode_text(bytes, ReadOptions::default()) {
-        return Ok(json!({ "text": text }));
+    let (mut levels, mut size) = (Vec::new(), 0);
+    for level in level_texts(bytes, job.reading()) {
+        job.context.check()?;
+        let text = level.map_err(|fault| refuse(without_flags(fault.cause())))?.text;
+        size += text.len();
+        if size > MOST_OPENED_BYTES {
+            return Err(refuse("these levels are too large for the workbench: open fewer at once"));
+        }
+        levels.push(text);
     }
-    let level = job.first_level(bytes).map_err(|error| refuse(error.cause()))?;
-    // The reader's warnings become comments above the level.
-    let doubts: String =
-        level.draft().doubts.0.iter().map(|doubt| format!("; {doubt}\n")).collect();
-    Ok(json!({ "text": format!("{doubts}{level}") }))
+    Ok(json!({ "levels": levels }))
 }
 
 #[derive(Deserialize)]
@@ -34,46 +39,42 @@ pub(super) struct Request {
     edit: Option<Edit>,
 }
 
-/// Applies the edit, if there is one. The reply has the new text, its first level as a scene, its
-/// first error, and a list of its levels that is cut short if it grows too long.
+/// Applies the edit, if there is one. The reply has the new text, and its first level as a scene or
+/// a fault. `isSeveral` says that more levels follow, so that the page should `open` the text.
 pub(super) fn read(request: Request, job: &Job) -> Result<Value, CallError> {
     let theme = parse_theme(request.theme.as_deref())?;
     let text = match request.edit {
         Some(edit) => edit.apply(&request.text, job)?,
         None => request.text,
     };
-    let (mut scene, mut fault, mut pack) = (None, None, Vec::new());
-    let (mut room, mut is_cut) = (2 * MOST_REQUEST_BYTES, false);
-    for level in job.levels(text.as_bytes()) {
-        is_cut = room == 0 || pack.len() == MOST_LISTED || job.context.check().is_err();
-        match level {
-            _ if is_cut => break,
-            Ok(level) => {
-                if pack.is_empty() && fault.is_none() {
-                    scene = Some(describe(&level, theme)?);
-                }
-                pack.push(menu_entry(&level));
-                room = room.saturating_sub(level.width() * level.height() * 4 + 200);
-            }
-            Err(error) => fault = fault.or(Some(error)),
+    let mut chunks = format::split(text.as_bytes(), job.reading(), 0);
+    let level = chunks.next().expect("every input gives a level or an error").parse(job.reading());
+    let mut answer = json!({ "text": text, "isSeveral": chunks.next().is_some() });
+    (answer["scene"], answer["fault"]) = match level {
+        Ok(level) => (describe(&level, theme)?, Value::Null),
+        Err(fault) => {
+            let sketch = job.sketch(&text, None).ok().map(|it| describe_sketch(&it, theme));
+            (sketch.transpose()?.into(), describe_fault(&fault, &text, job))
         }
-    }
-    if scene.is_none() && fault.is_some() {
-        scene = job.sketch(&text, None).ok().map(|it| describe_sketch(&it, theme)).transpose()?;
-    }
-    let fault = fault.map(
-        |fault| json!({ "line": fault.line(), "column": fault.column(), "cause": fault.cause() }),
-    );
-    let mut answer = json!({ "text": text, "fault": fault, "isCut": is_cut });
-    (answer["scene"], answer["pack"]) = (scene.into(), pack.into());
+    };
     Ok(answer)
+}
+
+fn describe_fault(fault: &ReadError, text: &str, job: &Job) -> Value {
+    let has_only_walls_and_floor = text.contains('.') && !text.contains(char::is_alphabetic);
+    let is_maze = has_only_walls_and_floor && job.sketch(text, Some(Preset::Gather)).is_ok();
+    let cause = match is_maze {
+        true => "this maze has no pieces or rules yet: choose a preset under Rules".to_owned(),
+        false => without_flags(fault.cause()),
+    };
+    json!({ "line": fault.line(), "column": fault.column(), "cause": cause, "isMaze": is_maze })
 }
 
 /// A level whose only fault is in its portals is shown, so that the editor's tools can mend it.
 fn describe_sketch(level: &Level, theme: Theme) -> Result<Value, CallError> {
     let unpaired = Vec::from_iter(brushes::unpaired(level.draft()).map(|it| level.row_column(it)));
     let mut scene = describe(level, theme)?;
-    scene["sketch"] = json!({ "text": level.to_string(), "unpaired": unpaired });
+    scene["sketch"] = json!({ "unpaired": unpaired });
     Ok(scene)
 }
 
@@ -95,6 +96,7 @@ fn describe(level: &Level, theme: Theme) -> Result<Value, CallError> {
         settings.insert(key.to_owned(), value.unwrap_or_default().into());
     }
     let mut scene = json!({
+        "level": level.to_string(),
         "width": level.width(),
         "height": level.height(),
         "cell": CELL,
@@ -103,7 +105,7 @@ fn describe(level: &Level, theme: Theme) -> Result<Value, CallError> {
         "goal": render::describe_goal(level),
         "rules": render::describe_rules(level),
         "settings": settings,
-        "warnings": level.warnings(),
+        "warnings": Vec::from_iter(level.warnings().iter().map(|warning| without_flags(warning))),
         "isSwarm": advice::is_swarm(level),
         "brushes": brushes::describe(level, &canvas),
         "cellNames": cell_names(level),

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::brushes;
 use super::job::{CallError, Job, refuse};
+use super::texts::rewritten;
 use crate::level::{Cell, Draft, Level, Move, Piece, Preset, Symbol, Symmetry, Tile};
 
 /// A row and a column.
@@ -32,9 +33,10 @@ pub(super) enum Edit {
         from: Place,
         to: Place,
     },
+    /// A side that is not given stays as it is.
     Resize {
-        width: usize,
-        height: usize,
+        width: Option<usize>,
+        height: Option<usize>,
     },
     /// A header line. An empty value removes it.
     Set {
@@ -45,6 +47,10 @@ pub(super) enum Edit {
     Mirror,
     /// Makes it a level to gather, with a particle on every free cell.
     Swarm,
+    /// Swaps walls and floor. A swarm fills its new maze.
+    Invert,
+    /// Changes nothing but the text, which becomes `.tilt`.
+    Rewrite,
 }
 
 impl Edit {
@@ -54,9 +60,18 @@ impl Edit {
             _ => None,
         };
         let level = job.sketch(text, rules).map_err(|_| refuse("correct the text first"))?;
-        let comments = text.lines().map(str::trim_start).take_while(|line| *line != "---");
-        let comments = comments.filter(|line| line.starts_with(';')).flat_map(|line| [line, "\n"]);
-        Ok(String::from_iter(comments) + &self.edited(&level, job)?.to_string())
+        let keeps_par = match &self {
+            Edit::Set { key, .. } => ["title", "author", "par", "limit"].contains(&key.as_str()),
+            edit => matches!(edit, Edit::Turn | Edit::Mirror | Edit::Rewrite),
+        };
+        let mut edited = self.edited(&level, job)?;
+        // The old par may now be false. The page writes the new one once that is proved.
+        if !keeps_par && edited.to_string() != level.to_string() {
+            let mut draft = edited.draft().clone();
+            draft.par = None;
+            edited = draft.finish().map_err(refuse)?;
+        }
+        Ok(rewritten(text, &edited))
     }
 
     fn edited(self, level: &Level, job: &Job) -> Result<Level, CallError> {
@@ -85,21 +100,31 @@ impl Edit {
                 }
             }
             Edit::Drag { from, to } => grid.drag(cell(from)?, cell(to)?),
-            Edit::Resize { width, height } if width.saturating_mul(height) > job.most_cells => {
-                return Err(refuse(format_args!(
-                    "the workbench holds at most {} cells",
-                    job.most_cells
-                )));
+            Edit::Resize { width, height } => {
+                let (width, height) =
+                    (width.unwrap_or(level.width()), height.unwrap_or(level.height()));
+                let most = job.most_cells;
+                if width.saturating_mul(height) > most {
+                    return Err(refuse(format_args!("the workbench holds at most {most} cells")));
+                }
+                grid = grid.resized(width, height)?;
             }
-            Edit::Resize { width, height } => grid = grid.resized(width, height)?,
             Edit::Set { key, value } => return with_setting(level, &key, &value, job),
             Edit::Turn => return Ok(reoriented(level, [Move::Right, Move::Down])),
             Edit::Mirror => return Ok(reoriented(level, [Move::Up, Move::Left])),
             Edit::Swarm => {
-                grid.symbols.iter_mut().for_each(|symbol| symbol.piece = None);
-                (grid.draft.par, grid.draft.rules) = (None, Preset::Gather.rules());
-                return Ok(crate::gather::swarm(&grid.finish()?));
+                grid.draft.rules = Preset::Gather.rules();
+                return grid.filled();
             }
+            Edit::Invert => {
+                grid.invert();
+                if level.rules().goal == Preset::Gather.rules().goal
+                    && level.rules().collision == Preset::Gather.rules().collision
+                {
+                    return grid.filled();
+                }
+            }
+            Edit::Rewrite => {}
         }
         grid.finish()
     }
@@ -150,6 +175,22 @@ impl Grid {
             self.draft.put(Cell::new(index), symbol);
         }
         self.draft.finish().map_err(refuse)
+    }
+
+    /// The level with a particle on every free cell.
+    fn filled(mut self) -> Result<Level, CallError> {
+        self.symbols.iter_mut().for_each(|symbol| symbol.piece = None);
+        Ok(crate::gather::swarm(&self.finish()?))
+    }
+
+    fn invert(&mut self) {
+        for symbol in &mut self.symbols {
+            match symbol.tile {
+                Tile::Wall => *symbol = Symbol::tile(Tile::Floor),
+                Tile::Floor => *symbol = Symbol::tile(Tile::Wall),
+                _ => {}
+            }
+        }
     }
 
     fn paint(&mut self, brush: Symbol, cells: &[Cell]) {

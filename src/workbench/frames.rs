@@ -1,5 +1,7 @@
 //! Moves as frames for the page, which knows no rules: what to show, and how to get there.
 
+use std::num::NonZeroUsize;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -21,6 +23,8 @@ pub(super) struct Request {
     moves: String,
     /// The number of the first move that is wanted, from 1.
     from: usize,
+    /// For a time lapse: after `from`, only every so many moves are drawn, and the last.
+    every: Option<NonZeroUsize>,
     theme: Option<String>,
 }
 
@@ -32,17 +36,20 @@ pub(super) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
     let canvas = Canvas::new(theme);
     let board = Board::new(&level, &canvas)?;
     let (mut frames, mut bytes, mut played) = (Vec::new(), 0, 0);
+    let every = request.every.map_or(1, NonZeroUsize::get);
     for turn in render::turns(&level, &moves) {
         job.context.check()?;
         if bytes > BATCH_BYTES {
             break;
         }
         played = turn.number;
-        if played >= request.from {
+        let is_last = played == moves.len() || turn.ending.is_some();
+        if played.checked_sub(request.from).is_some_and(|after| after % every == 0 || is_last) {
             let markup = board.after(&turn);
             bytes += markup.len() + BYTES_PER_FRAME;
             let mut frame = still(&level, &board, markup, &turn.after, turn.ending, played);
             frame["isIdle"] = turn.is_idle().into();
+            frame["at"] = played.into();
             if !board.is_swarm()
                 && turn.before.pieces.len() <= MOST_GLIDING
                 && let Some(motion) = Motion::of(&level, &turn)

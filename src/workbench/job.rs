@@ -50,20 +50,9 @@ impl From<RenderError> for CallError {
 }
 
 impl Job<'_> {
-    fn reading(&self) -> ReadOptions {
+    pub(super) fn reading(&self) -> ReadOptions {
         let memory = self.context.options().memory_budget() / 2;
         ReadOptions { most_cells: Some(self.most_cells), ..ReadOptions::new().memory(memory) }
-    }
-
-    pub(super) fn levels<'a>(
-        &self,
-        bytes: &'a [u8],
-    ) -> impl Iterator<Item = Result<Level, ReadError>> + use<'a> {
-        format::read_levels_with(bytes, self.reading())
-    }
-
-    pub(super) fn first_level(&self, bytes: &[u8]) -> Result<Level, ReadError> {
-        first(bytes, self.reading())
     }
 
     /// The first level, even if its portals are not yet in pairs. It may be drawn and edited, but
@@ -73,7 +62,7 @@ impl Job<'_> {
     }
 
     pub(super) fn level(&self, text: &str) -> Result<Level, CallError> {
-        self.first_level(text.as_bytes()).map_err(refuse)
+        first(text.as_bytes(), self.reading()).map_err(refuse)
     }
 
     /// The error for work that a budget has ended.

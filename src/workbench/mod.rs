@@ -19,6 +19,8 @@ mod spoken;
 mod study;
 #[cfg(test)]
 mod tests;
+mod texts;
+mod wording;
 
 pub use calls::Reply;
 pub use host::{Host, Queue};
@@ -29,5 +31,6 @@ pub(crate) use {
     advice::{Advice, winning_moves},
     calls::{CALLS, Effort, JSON, JSON_LINES},
     job::MOST_REQUEST_BYTES,
-    pack::{BUILT_IN_PACK, Pack},
+    pack::{BUILT_IN_PACK, OpenFile, opening_with},
+    texts::level_texts,
 };

@@ -1,11 +1,11 @@
 //! The levels that a game or the page starts with.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::job::MOST_REQUEST_BYTES;
+use super::texts::level_texts;
 use crate::design::Template;
-use crate::format::read_levels;
-use crate::level::{Level, Preset};
+use crate::format::ReadOptions;
+use crate::level::Preset;
 
 /// Generated levels for every preset, the shortest first, as the text of a `.tilt` pack.
 pub(crate) const BUILT_IN_PACK: &str = include_str!("../../levels/graded.tilt");
@@ -16,54 +16,38 @@ const MAZES: [&str; 3] = [
     include_str!("../../levels/mazes/network.tilt"),
 ];
 
-#[derive(Default)]
-pub(crate) struct Pack {
-    /// What the page's menu calls it. [`BUILT_IN_PACK`] has none, as the menu always lists that.
-    pub(crate) name: Option<String>,
-    pub(crate) levels: Vec<Level>,
-    /// The index of the level to start at.
-    pub(crate) first: usize,
-    /// The file as its author wrote it, if it holds one level and needs no flags to be read.
-    pub(crate) text: Option<String>,
-}
-
-pub(super) fn menu_entry(level: &Level) -> Value {
-    json!({ "title": level.title(), "text": level.to_string() })
+/// The file that the server was started with.
+pub(crate) struct OpenFile {
+    /// What the page's menu calls it.
+    pub(crate) name: String,
+    /// The text of each level.
+    pub(crate) levels: Vec<String>,
 }
 
 /// The JSON that the page starts with when no file is opened.
 pub fn opening() -> Vec<u8> {
-    Pack::default().opening()
+    opening_with(None, 0)
 }
 
-impl Pack {
-    /// The JSON that the page starts with: its menu of levels, and the presets and templates.
-    pub(crate) fn opening(&self) -> Vec<u8> {
-        let built_in = |name: &str, text: &str| {
-            let levels = read_levels(text.as_bytes()).flatten().map(|level| menu_entry(&level));
-            json!({ "name": name, "levels": Value::from_iter(levels) })
-        };
-        let mut packs = vec![
-            built_in("Graded pack", BUILT_IN_PACK),
-            built_in("Other rules", SAMPLES),
-            built_in("Swarms", &MAZES.join("---\n")),
-        ];
-        if let Some(name) = &self.name {
-            let mut levels: Vec<_> = self.levels.iter().map(menu_entry).collect();
-            // The page sends the text back as JSON, with escapes, in each request.
-            if let Some(text) =
-                self.text.as_deref().filter(|text| text.len() < MOST_REQUEST_BYTES / 2)
-            {
-                levels[0]["text"] = text.into();
-            }
-            packs.insert(0, json!({ "name": name, "levels": levels }));
-        }
-        let opening = json!({
-            "shelves": packs,
-            "first": self.first,
-            "presets": Preset::ALL.map(Preset::name),
-            "templates": Template::NAMES,
-        });
-        opening.to_string().into_bytes()
-    }
+/// The JSON that the page starts with: its packs, the presets and the templates. `first` is the
+/// index of the level to show, in the file or else in [`BUILT_IN_PACK`].
+pub(crate) fn opening_with(file: Option<OpenFile>, first: usize) -> Vec<u8> {
+    let built_in = |name: &str, text: &str| {
+        let levels = level_texts(text.as_bytes(), ReadOptions::new()).flatten().map(|it| it.text);
+        json!({ "name": name, "levels": Vec::from_iter(levels), "source": "built-in" })
+    };
+    let own =
+        |OpenFile { name, levels }| json!({ "name": name, "levels": levels, "source": "file" });
+    let packs = file.map(own).into_iter().chain([
+        built_in("Graded pack", BUILT_IN_PACK),
+        built_in("Other rules", SAMPLES),
+        built_in("Swarms", &MAZES.join("---\n")),
+    ]);
+    let opening = json!({
+        "packs": Vec::from_iter(packs),
+        "first": first,
+        "presets": Preset::ALL.map(Preset::name),
+        "templates": Template::NAMES,
+    });
+    opening.to_string().into_bytes()
 }

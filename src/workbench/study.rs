@@ -1,5 +1,7 @@
 //! What the page shows beside a level: its par, its dead ends, its idle parts and its graph.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -7,13 +9,15 @@ use super::advice;
 use super::job::{CallError, Job, json_line};
 use crate::design::{self, Analysis, IdleEffort, IdlePart, PartKind, Table};
 use crate::level::{Move, letters};
-use crate::runtime::Stop;
+use crate::runtime::{Context, Stop};
 use crate::search::{self, Outcome, Solution};
 
 const MOST_NODES: usize = 400;
 /// The depths of a deeper level are summed in groups.
 const MOST_BARS: usize = 400;
 const MOST_IDLE_PARTS: usize = 5000;
+/// A pack's levels are rated one after another, so a hard one must not hold up the rest.
+const RATING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Deserialize)]
 pub(super) struct Request {
@@ -31,11 +35,10 @@ pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
     if !job.context.is_first_try() {
         // The par and the count take far less time and memory, so they are found and sent first.
         let outcome = search::solve_in(&level, &job.context);
+        known["par"] = par(&outcome);
         if let Outcome::Unknown(stopped) = outcome {
-            known["par"] = json!({ "status": "unknown", "atLeast": stopped.lower_bound() });
             return Ok(unfinished(stopped.cause(), known));
         }
-        known["par"] = proved_par(outcome.solution().map(Solution::moves));
         (job.notify)(json_line(&known));
         match search::count_in(&level, &job.context) {
             Ok(count) => known["count"] = count.positions().into(),
@@ -54,6 +57,40 @@ pub(super) fn study(request: Request, job: &Job) -> Result<Value, CallError> {
             Ok(unfinished(stopped.cause(), known))
         }
         Err(_) => Err(CallError::NeedsFullBudget),
+    }
+}
+
+/// What a pack's list shows of a level: its par, its difficulty and its limit, or that it has a
+/// fault. What takes longer than [`RATING_TIME`] is left out.
+pub(super) fn rate(request: Request, job: &Job) -> Result<Value, CallError> {
+    let Ok(level) = job.level(&request.text) else { return Ok(json!({ "isFaulty": true })) };
+    let mut rating = json!({ "par": null, "limit": level.limit() });
+    if advice::is_swarm(&level) {
+        return Ok(rating);
+    }
+    let level = level.with_limit(None);
+    let mut context = job.context.clone();
+    if !context.is_first_try() {
+        context = Context::new(&context.options().clone().timeout_at_most(RATING_TIME)).silent();
+        rating["par"] = par(&search::solve_in(&level, &context));
+    }
+    match design::analyze_in(&level, IdleEffort::Bounded, &context) {
+        Ok(analysis) => {
+            rating["par"] = proved_par(analysis.solution());
+            rating["difficulty"] = analysis.difficulty().into();
+        }
+        Err(_) if context.is_first_try() => return Err(CallError::NeedsFullBudget),
+        Err(_) => {}
+    }
+    Ok(rating)
+}
+
+fn par(outcome: &Outcome) -> Value {
+    match outcome {
+        Outcome::Unknown(stopped) => {
+            json!({ "status": "unknown", "atLeast": stopped.lower_bound() })
+        }
+        _ => proved_par(outcome.solution().map(Solution::moves)),
     }
 }
 

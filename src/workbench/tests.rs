@@ -25,6 +25,7 @@ fn every_listed_call_is_answered_and_no_other() {
     let request = json!({
         "text": "goal: cover\nR.r", "moves": "", "from": 1, "type": "svg",
         "template": "thinkfun", "shortest": 1, "longest": 9, "unique": false, "seed": 0,
+        "count": 1,
     });
     for (name, effort) in CALLS {
         let reply = ask(name, &request, whole_budget()).0.unwrap();

@@ -1,11 +1,18 @@
-// The level in the page's address. People keep these links, so every version must open for good.
+// The level or the pack in the page's address. People keep these links, so every version must open for good.
 //
-// Version 1: #v=1&level=TEXT[&moves=LDR][&mode=edit], where TEXT is UTF-8, compressed with raw
-// deflate (RFC 1951), in base64url without padding.
+// Version 1: #v=1&level=TEXT[&pack=NAME][&open=N][&moves=LDR][&mode=edit], where TEXT is UTF-8,
+// compressed with raw deflate (RFC 1951), in base64url without padding. N counts levels from 1.
 
-import { Queue, fromBase64 } from "./dom.js";
+import { Queue, fromBase64, sleep } from "./dom.js";
 
-/** @typedef {{ text: string, moves: string, mode: "play" | "edit" }} Place */
+/**
+ * @typedef {object} Place
+ * @property {string} text One level, or a pack.
+ * @property {string} [name] The pack's.
+ * @property {number} [level] The index of the open one.
+ * @property {string} moves
+ * @property {"play" | "edit"} mode
+ */
 
 const VERSION = "1";
 const MOST_BYTES = 1 << 20;
@@ -47,12 +54,20 @@ export async function decode(fragment) {
   }
   const text = await unpack(fields.get("level") ?? "").catch(() => null);
   if (text === null || /[^UDLR]/.test(moves)) throw new Error(DAMAGED);
-  return { text, moves, mode: fields.get("mode") === "edit" ? "edit" : "play" };
+  const [name, open] = [fields.get("pack") || undefined, fields.get("open") ?? "1"];
+  if (!/^[1-9]\d*$/.test(open)) throw new Error(DAMAGED);
+  const mode = fields.get("mode") === "edit" ? "edit" : "play";
+  return { text, name, level: Number(open) - 1, moves, mode };
 }
 
 /** @param {Place} place */
-export async function encode({ text, moves, mode }) {
+export const fitsInLink = ({ text }) => new TextEncoder().encode(text).length <= MOST_BYTES;
+
+/** @param {Place} place */
+export async function encode({ text, name, level, moves, mode }) {
   const fields = new URLSearchParams({ v: VERSION, level: await pack(text) });
+  if (name) fields.set("pack", name);
+  if (level) fields.set("open", String(level + 1));
   if (moves) fields.set("moves", moves);
   if (mode === "edit") fields.set("mode", mode);
   return `#${fields}`;
@@ -60,29 +75,31 @@ export async function encode({ text, moves, mode }) {
 
 export class Address {
   #queue = new Queue();
-  /** The newest write that has not begun. @type {{ place: Place } | null} */
+  /** The newest write that has not begun. @type {{ place: Place, state: object } | null} */
   #waiting = null;
   #recentWrites = 0;
   #visit = 0;
 
   /**
    * @param {Place} place
+   * @param {object} state The browser keeps it beside the address.
    * @param {boolean} isStep Whether Back should lead to what is there now.
    */
-  write(place, isStep) {
+  write(place, state, isStep) {
     if (this.#waiting && !isStep) {
-      this.#waiting.place = place;
+      Object.assign(this.#waiting, { place, state });
       return;
     }
-    const [write, visit] = [{ place }, this.#visit];
+    const [write, visit] = [{ place, state }, this.#visit];
     this.#waiting = write;
     this.#queue.run(async () => {
       // Browsers refuse more than about 100 changes in ten seconds.
-      if (this.#recentWrites > 40) await new Promise((wake) => setTimeout(wake, 250));
+      if (this.#recentWrites > 40) await sleep(250);
       if (this.#waiting === write) this.#waiting = null;
       const fragment = await encode(write.place);
-      if (visit !== this.#visit || fragment === location.hash) return;
-      history[isStep ? "pushState" : "replaceState"](null, "", fragment);
+      if (visit !== this.#visit) return;
+      const method = isStep && fragment !== location.hash ? "pushState" : "replaceState";
+      history[method](write.state, "", fragment);
       this.#recentWrites += 1;
       setTimeout(() => (this.#recentWrites -= 1), 10_000);
     });

@@ -1,6 +1,7 @@
 // The engine's calls and their replies. The page holds no rules: the engine plays every move. It
 // runs in `tiltwise serve`, or in the workers of a page that has it inside.
 
+/** @import { Pack } from "./packs.js" */
 import { isHomework } from "./saved.js";
 import { server } from "./server.js";
 import { hasEngine, startWorkers } from "./workers.js";
@@ -11,22 +12,22 @@ import { hasEngine, startWorkers } from "./workers.js";
  * @typedef {{ seconds: number, place: Pair, size: number }} Pose
  * @typedef {{ item: number | string, seconds: number }} Change An item's index if it goes, or its markup if it comes.
  * @typedef {{ seconds: number, isSteady: boolean, glides: Pose[][], changes: Change[] }} Motion
- * @typedef {{ title: string | null, text: string }} Listed
- * @typedef {{ name: string, levels: Listed[] }} Pack
- * @typedef {{ shelves: Pack[], first: number, presets: string[], templates: string[] }} Opening
- * @typedef {{ line: number, column: number, cause: string }} Fault
+ * @typedef {{ packs: Pack[], first: number, presets: string[], templates: string[] }} Opening
+ * @typedef {{ cause: string, line?: number, column?: number, isMaze?: boolean }} Fault
  * @typedef {{ kind: string, family: string, variant: string | null, title: string, icon: string }} Brush
- * @typedef {{ text: string, fault: Fault | null, scene: Scene | null, pack: Listed[], isCut: boolean }} Reading
+ * @typedef {{ text: string, fault: Fault | null, scene: Scene | null, isSeveral: boolean }} Reading
  * @typedef {{ status: "solved", moves: string } | { status: "unsolvable" } | { status: "unknown", atLeast: number }} Par
- * @typedef {{ kind: "wall" | "piece" | "fault", cell: Pair, side?: number }} Part
+ * @typedef {{ kind: "wall" | "piece" | "tile" | "fault", cell: Pair, side?: number }} Part
  * @typedef {{ depth: number, toWin: number | null, next: (number | "stays" | "loses")[] }} GraphNode
- * @typedef {{ par: Par | null, count?: number, analysis?: Analysis, unfinished?: string }} Study
+ * @typedef {{ par: Par | null, count?: number, analysis?: Analysis, unfinished?: string, plan?: string }} Study A plan need not be shortest.
+ * @typedef {{ par: Par | null, difficulty?: number | null, limit?: number | null, isFaulty?: boolean }} Rating
  * @typedef {{ move: Move | null, isStuck: boolean, text: string }} Advice
  * @typedef {{ waiting?: boolean, depth?: number, positions?: number, par?: Par, count?: number }} Progress
  */
 
 /**
  * @typedef {object} Frame The board after some moves.
+ * @property {number} [at] How many moves that is.
  * @property {string} markup Two SVG groups: the items, such as pickups and shut doors, and the pieces.
  * @property {number} pieces
  * @property {string} spoken
@@ -37,6 +38,7 @@ import { hasEngine, startWorkers } from "./workers.js";
 
 /**
  * @typedef {object} Scene A level, ready to show.
+ * @property {string} level As the engine writes it.
  * @property {number} width
  * @property {number} height
  * @property {number} cell The side of a cell, in the units of the markup.
@@ -51,7 +53,7 @@ import { hasEngine, startWorkers } from "./workers.js";
  * @property {boolean} isSwarm
  * @property {Brush[]} brushes
  * @property {string[]} cellNames
- * @property {{ text: string, unpaired: Pair[] }} [sketch] It cannot be played until these portals are in pairs.
+ * @property {{ unpaired: Pair[] }} [sketch] It cannot be played until these portals are in pairs.
  */
 
 /**
@@ -80,18 +82,29 @@ export const MOVES = ["U", "D", "L", "R"];
  * @property {(call: string, request: Blob, signal: AbortSignal, onProgress: (line: Progress) => void) => Promise<any>} search
  */
 
+const MOST_REQUEST_BYTES = 1 << 20;
 const transport = hasEngine ? startWorkers() : server;
 
 /** @param {object} request */
-const bytes = (request) =>
-  request instanceof Blob ? request : new Blob([JSON.stringify(request)]);
+function bytes(request) {
+  const blob = request instanceof Blob ? request : new Blob([JSON.stringify(request)]);
+  if (blob.size > MOST_REQUEST_BYTES) throw new Error("the workbench takes at most 1 MiB at once");
+  return blob;
+}
 
 /**
  * Makes a call that needs no search.
  * @param {string} call
  * @param {object} request
  */
-export const ask = (call, request) => transport.ask(call, bytes(request));
+export const ask = async (call, request) => transport.ask(call, bytes(request));
+
+/**
+ * The text of each level in a file of any format.
+ * @param {Blob} file
+ * @returns {Promise<string[]>}
+ */
+export const levelsIn = async (file) => (await ask("open", file)).levels;
 
 /**
  * @param {object} request

@@ -111,7 +111,7 @@ export class Board {
         const start = `M${x + (side === 3 ? size : 0)} ${y + (side === 1 ? size : 0)}`;
         return svg("path", { d: `${start}${side < 2 ? "h" : "v"}${size}` });
       }
-      if (kind !== "wall")
+      if (kind === "piece" || kind === "fault")
         return svg("circle", { class: kind, cx: x + size / 2, cy: y + size / 2, r: size * 0.46 });
       const [width, height] = [size - 2 * inset, size - 2 * inset];
       return svg("rect", { x: x + inset, y: y + inset, width, height, rx: 6 });

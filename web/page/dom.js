@@ -91,6 +91,20 @@ export function toast(text) {
 /** @param {unknown} error */
 export const isAbort = (error) => error instanceof Error && error.name === "AbortError";
 
+/** @param {unknown} error */
+export const complain = (error) => isAbort(error) || toast(sentence(error));
+
+/** Returns whether the browser allowed it. @param {string} text */
+export async function copy(text) {
+  try {
+    // A page that comes by plain HTTP has no `clipboard`.
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** A phrase or an error as a sentence. @param {unknown} what */
 export function sentence(what) {
   const text = what instanceof Error ? what.message : String(what);
@@ -110,6 +124,9 @@ export function progress({ waiting, depth, positions }) {
   if (waiting || !positions) return "Searching…";
   return `Depth ${depth}, ${counted(positions, "position")}…`;
 }
+
+/** @param {number} milliseconds */
+export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 /** @param {(storage: Storage) => string | null | void} use */
 export function stored(use) {

@@ -1,8 +1,9 @@
-// The dialog that asks for a new level of a chosen length.
+// The dialog that asks for new levels of a chosen length.
 
 /** @import { Workbench } from "./workbench.js" */
 import { Latest, search } from "./api.js";
-import { find, isAbort, onClick, part, say, sentence } from "./dom.js";
+import { counted, find, isAbort, onClick, part, say, sentence, toast } from "./dom.js";
+import { add } from "./packs.js";
 
 /**
  * @param {Workbench} bench
@@ -37,13 +38,24 @@ export function connectGenerator(bench, templates) {
       kit: field("kit").value,
       shortest: field("shortest").valueAsNumber,
       longest: field("longest").valueAsNumber,
+      count: field("count").valueAsNumber,
       unique: field("unique").checked,
+      tight: field("tight").checked,
+      curve: field("curve").checked,
       seed: crypto.getRandomValues(new Uint32Array(1))[0],
     };
     try {
-      const { text } = await search("generate", wish, searches.renew());
+      const { levels, stop, isRelaxed } = await search("generate", wish, searches.renew());
       dialog.close();
-      await bench.setText(text);
+      await bench.change(add(levels));
+      const remarks = [];
+      if (levels.length < wish.count) {
+        const cause = stop ?? "there are no more";
+        remarks.push(`Found ${counted(levels.length, "level")} of ${wish.count}: ${cause}.`);
+      }
+      if (isRelaxed)
+        remarks.push("This board and kit leave little room, so some levels are alike.");
+      toast(remarks.join(" "));
     } catch (error) {
       if (!isAbort(error)) say("generating", sentence(error), "bad");
     }

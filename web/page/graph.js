@@ -4,9 +4,12 @@
 /** @import { Game } from "./game.js" */
 import { MOVES } from "./api.js";
 import { counted, find, part, say, svg } from "./dom.js";
+import { onKeys } from "./keys.js";
 
 const SIGNS = ["↑", "↓", "←", "→"];
 const [SIDE, TOP, RADIUS] = [26, 34, 5];
+/** The room that is kept in view around a dot. */
+const MARGIN = 40;
 
 /** @type {(from: Pair, to: Pair) => string} */
 function curve([x1, y1], [x2, y2]) {
@@ -29,6 +32,14 @@ export class Graph {
   #nodes = [];
   /** @type {Pair[]} */
   #places = [];
+  /** The moves of a shortest way to each node. */
+  #ways = [""];
+  #limit = Infinity;
+  /** The node that the game was last seen at. */
+  #current = 0;
+  /** The node that the keyboard points at. */
+  #chosen = 0;
+  #cursor = svg("circle", { class: "chosen", r: RADIUS + 8 });
 
   /**
    * @param {Game} game
@@ -39,6 +50,76 @@ export class Graph {
     this.#visit = visit;
     game.onChange(() => this.#markPlayer());
     addEventListener("resize", () => this.#nodes.length && this.#draw());
+    /** @param {(index: number) => number} choose */
+    const go = (choose) => () => this.#nodes.length && this.#choose(choose(this.#chosen));
+    const visitChosen = () => this.#nodes.length && visit(this.#ways[this.#chosen]);
+    onKeys(part("graph-scroll"), {
+      ArrowUp: go((index) => this.#inColumn(index, -1)),
+      ArrowDown: go((index) => this.#inColumn(index, 1)),
+      ArrowLeft: go((index) => this.#besideColumn(index, -1)),
+      ArrowRight: go((index) => this.#besideColumn(index, 1)),
+      Home: go(() => 0),
+      End: go(() => this.#nodes.length - 1),
+      Enter: visitChosen,
+      " ": visitChosen,
+    });
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} by
+   */
+  #inColumn(index, by) {
+    return this.#nodes[index + by]?.depth === this.#nodes[index].depth ? index + by : index;
+  }
+
+  /**
+   * The nearest node in the next column, or in the one before.
+   * @param {number} index
+   * @param {number} by
+   */
+  #besideColumn(index, by) {
+    const depth = this.#nodes[index].depth + by;
+    const gap = (/** @type {number} */ it) =>
+      Math.abs(this.#places[it][1] - this.#places[index][1]);
+    const column = [...this.#nodes.keys()].filter((other) => this.#nodes[other].depth === depth);
+    return column.sort((one, other) => gap(one) - gap(other))[0] ?? index;
+  }
+
+  /** Points at a node, describes it, and scrolls the graph to it, but not the page. @param {number} index */
+  #choose(index) {
+    const [[x, y], box] = [this.#places[(this.#chosen = index)], part("graph-scroll")];
+    this.#cursor.setAttribute("cx", String(x));
+    this.#cursor.setAttribute("cy", String(y));
+    say("graph-chosen", this.#describe(index));
+    /** @type {(now: number, place: number, room: number) => number} */
+    const near = (now, place, room) =>
+      Math.max(place + MARGIN - room, Math.min(place - MARGIN, now));
+    box.scrollTo(
+      near(box.scrollLeft, x, box.clientWidth),
+      near(box.scrollTop, y, box.clientHeight),
+    );
+  }
+
+  /** @param {GraphNode} node */
+  #kindOf({ depth, toWin }) {
+    if (toWin === null) return "dead";
+    if (depth + toWin > this.#limit) return "late";
+    if (toWin === 0) return "won";
+    return depth + toWin === this.#nodes[0].toWin ? "best" : "alive";
+  }
+
+  /** @param {number} index */
+  #describe(index) {
+    const { toWin } = this.#nodes[index];
+    const fate =
+      toWin === null
+        ? "no win follows"
+        : toWin
+          ? `${counted(toWin, "move")} from a win`
+          : "the goal";
+    const isLate = this.#kindOf(this.#nodes[index]) === "late";
+    return `${this.#ways[index] || "The start"}: ${fate}${isLate ? ", but past the limit" : ""}`;
   }
 
   /** Leaves the old drawing visible, but ignores clicks on it. */
@@ -46,14 +127,22 @@ export class Graph {
     this.#nodes = [];
   }
 
-  /** @param {Analysis | undefined} analysis */
-  show(analysis) {
-    this.#nodes = analysis?.nodes ?? [];
+  /**
+   * @param {Analysis | undefined} analysis
+   * @param {number} limit
+   */
+  show(analysis, limit) {
+    if (analysis?.nodes === this.#nodes && limit === this.#limit) return;
+    [this.#nodes, this.#limit] = [analysis?.nodes ?? [], limit];
     const isShown = this.#nodes.length > 0;
     part("graph-row").hidden = !isShown;
-    part("graph-box").querySelector(".legend")?.toggleAttribute("hidden", !isShown);
+    part("graph-chosen").hidden = !isShown;
+    const kinds = new Set(this.#nodes.map((node) => this.#kindOf(node)));
+    for (const entry of part("legend").querySelectorAll("li")) {
+      entry.hidden = !(/** @type {Set<string>} */ (kinds).has(entry.className));
+    }
     const caption = isShown
-      ? "Each dot is a position, under the fewest moves that reach it, and each line is a move. The ring follows your play. Click a dot to go there."
+      ? "Each dot is a position, under the fewest moves that reach it, and each line is a move. The ring follows your play. Click a dot to go there, or reach the graph with Tab and use the arrow keys and Enter."
       : "A level of up to 400 positions is drawn here as a graph.";
     say("graph-caption", caption, "muted");
     if (isShown) this.#draw();
@@ -84,8 +173,11 @@ export class Graph {
   #draw() {
     const [nodes, scale] = [this.#nodes, this.#layOut()];
     /** @param {GraphNode} node */
-    const isBest = (node) => node.toWin !== null && node.depth + node.toWin === nodes[0].toWin;
-    const [ways, lines] = [[""], { back: "", on: "", best: "" }];
+    const isBest = (node) =>
+      node.toWin !== null &&
+      node.depth + node.toWin === nodes[0].toWin &&
+      this.#kindOf(node) !== "late";
+    const [ways, lines] = [(this.#ways = [""]), { back: "", on: "", best: "" }];
     /** @type {SVGElement[]} */
     const signs = [];
     nodes.forEach((node, from) => {
@@ -103,9 +195,6 @@ export class Graph {
     });
     const dots = nodes.map((node, index) => {
       const [[x, y], { toWin }, size] = [this.#places[index], node, 2 * RADIUS];
-      const kind = toWin === null ? "dead" : toWin === 0 ? "won" : isBest(node) ? "best" : "alive";
-      const fate =
-        toWin === null ? "no win follows" : toWin ? `${counted(toWin, "move")} from a win` : "won";
       const shape = {
         x: x - RADIUS,
         y: y - RADIUS,
@@ -115,14 +204,15 @@ export class Graph {
       };
       const dot = svg(
         "rect",
-        { class: kind, ...shape },
-        svg("title", {}, `${ways[index] || "The start"}: ${fate}`),
+        { class: this.#kindOf(node), ...shape },
+        svg("title", {}, this.#describe(index)),
       );
       dot.addEventListener("click", () => nodes === this.#nodes && this.#visit(ways[index]));
       return dot;
     });
     const paths = Object.entries(lines).map(([kind, d]) => svg("path", { class: kind, d }));
-    this.#element.replaceChildren(...scale, ...paths, this.#here, ...signs, ...dots);
+    this.#element.replaceChildren(...scale, ...paths, this.#here, this.#cursor, ...signs, ...dots);
+    this.#current = -1;
     this.#markPlayer();
   }
 
@@ -135,6 +225,7 @@ export class Graph {
       if (next !== "stays") at = next;
     }
     if (!this.#nodes[at]) return;
+    if (at !== this.#current) this.#choose((this.#current = at));
     const place = this.#places[at];
     const d = exits(this.#nodes[at]).map(({ to }) => curve(place, this.#places[to]));
     this.#here.append(

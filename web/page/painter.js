@@ -5,7 +5,8 @@
 /** @import { Workbench } from "./workbench.js" */
 import { MOVES } from "./api.js";
 import { Brushes } from "./brushes.js";
-import { enable, find, onClick, part, say } from "./dom.js";
+import { complain, enable, find, onClick, part, say } from "./dom.js";
+import { Field } from "./fields.js";
 import { ARROWS } from "./player.js";
 
 /** The change of row and column for each of MOVES. */
@@ -39,25 +40,22 @@ export class Painter {
     this.#board = board;
     this.#brushes = new Brushes(bench);
     this.#followPointer();
-    for (const edit of ["turn", "mirror", "swarm"]) onClick(edit, () => bench.edit(edit));
+    for (const edit of ["turn", "mirror", "swarm", "invert"]) onClick(edit, () => bench.edit(edit));
     onClick("undo-edit", () => bench.undo());
     onClick("redo-edit", () => bench.redo());
-    const sides = [find("width", HTMLInputElement), find("height", HTMLInputElement)];
-    const refresh = () => {
-      [sides[0].value, sides[1].value] = [String(this.#size[1]), String(this.#size[0])];
-      enable("undo-edit", bench.canUndo);
-      enable("redo-edit", bench.canRedo);
-    };
-    for (const side of sides) {
-      side.addEventListener("change", async () => {
-        const [width, height] = sides.map((input) => input.valueAsNumber);
-        if (!side.value || !side.reportValidity()) return;
-        await bench.edit({ resize: { width, height } }).finally(refresh);
-      });
+    for (const side of /** @type {const} */ (["width", "height"])) {
+      const input = find(side, HTMLInputElement);
+      const resize = async () =>
+        input.value &&
+        input.reportValidity() &&
+        bench.edit({ resize: { [side]: input.valueAsNumber } });
+      const field = new Field(input, resize, complain);
+      bench.on("scene", () => field.show(String(bench.scene?.[side] ?? "")));
     }
     bench.on("mode", () => (part("goal").style.height = ""));
     bench.on("scene", () => {
-      refresh();
+      enable("undo-edit", bench.canUndo);
+      enable("redo-edit", bench.canRedo);
       this.#cursor = this.#cellAt(this.#cursor);
     });
     part("board-area").addEventListener(

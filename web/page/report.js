@@ -1,24 +1,17 @@
 // The analysis beside the board. It follows every edit, and a newer edit cancels the older search.
 
-/** @import { Analysis, Progress, Par, Study } from "./api.js" */
+/** @import { Par, Progress, Rating, Study } from "./api.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Game } from "./game.js" */
 /** @import { Workbench } from "./workbench.js" */
 import { Latest, search } from "./api.js";
-import { counted, grouped, html, isAbort, onClick, part, progress, say, sentence } from "./dom.js";
+import { counted, html, isAbort, onClick, part, progress, say, sentence } from "./dom.js";
+import { IDLE_KINDS, drawFigures } from "./figures.js";
 import { Graph } from "./graph.js";
+import { Unreachable } from "./server.js";
 import { drawSpread } from "./spread.js";
 
-const IDLE_KINDS = ["wall", "piece"];
-const MOST_LETTERS = 60;
 export const UNPAIRED = "Each portal needs exactly one partner before the level can be played.";
-
-/** @param {number} share */
-function percent(share) {
-  if (share > 0 && share < 0.001) return "under 0.1%";
-  if (share < 1 && share > 0.99) return "over 99%";
-  return `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
-}
 
 /**
  * @param {string} label
@@ -37,10 +30,9 @@ export class Report {
   #searches = new Latest();
   /** @type {Study} */
   #study = { par: null };
-  /** The text of the analysed level, without the lines that change no answer. */
+  /** The analysed level, without the lines that change no answer. Empty, if it must be done again. */
   #subject = "";
-  /** A plan for the swarm, which need not be shortest. @type {string | undefined} */
-  #plan;
+  #isBusy = false;
   /** @type {(() => void)[]} */
   #listeners = [];
 
@@ -53,12 +45,12 @@ export class Report {
     /** @param {string} moves */
     const visit = (moves) => {
       bench.setMode("play");
-      game.load(moves, moves.length);
+      game.show(moves, moves.length);
     };
     this.#bench = bench;
     this.#board = board;
     this.#graph = new Graph(game, visit);
-    bench.on("scene", (isNew) => isNew && this.#follow());
+    bench.on("scene", () => bench.isStale || this.#follow());
     onClick("show-dead-end", () => visit(this.#study.analysis?.deadEnd ?? ""));
     for (const kind of IDLE_KINDS) onClick(`show-idle-${kind}s`, () => bench.setMode("edit"));
     onClick("stop", () => {
@@ -78,6 +70,29 @@ export class Report {
     return par?.status === "solved" ? par.moves : undefined;
   }
 
+  /** While no shortest solution is known: it is proved that none has fewer moves than this. */
+  get atLeast() {
+    const { par } = this.#study;
+    return par?.status === "unknown" ? par.atLeast : 0;
+  }
+
+  /** Whether it is proved that the limit leaves too few moves. */
+  get isLimitTooLow() {
+    return (this.solution?.length ?? this.atLeast) > this.#limit;
+  }
+
+  liftLimit() {
+    return this.#bench.edit({ set: { key: "limit", value: "" } });
+  }
+
+  /** What the list is to show of the text that was last read, if that is settled. @returns {Rating | null} */
+  get rating() {
+    const [{ par, analysis }, { fault, isStale }] = [this.#study, this.#bench];
+    if (fault) return { par: null, isFaulty: true };
+    if (isStale || this.#isBusy || !this.#subject) return null;
+    return { par, difficulty: analysis?.difficulty, limit: this.#limit };
+  }
+
   /**
    * Moves that win within the limit.
    * @param {AbortSignal} signal
@@ -85,10 +100,16 @@ export class Report {
    * @returns {Promise<string>}
    */
   async solve(signal, onProgress) {
-    const [known, subject] = [this.solution ?? this.#plan, this.#subject];
+    const [known, subject] = [this.solution ?? this.#study.plan, this.#subject];
     if (known !== undefined && known.length <= this.#limit) return known;
-    const { moves } = await search("solve", { text: this.#bench.level }, signal, onProgress);
-    if (subject === this.#subject && this.#bench.scene?.isSwarm) this.#plan = moves;
+    const request = { text: this.#bench.level };
+    const { moves, atLeast } = await search("solve", request, signal, onProgress);
+    if (subject === this.#subject && this.solution === undefined) {
+      /** @type {Par} */
+      const par =
+        atLeast < moves.length ? { status: "unknown", atLeast } : { status: "solved", moves };
+      this.#draw({ ...this.#study, par, plan: moves });
+    }
     return moves;
   }
 
@@ -98,50 +119,59 @@ export class Report {
 
   async #follow() {
     const subject = this.#bench.level.replace(/^(title|author|par|limit): .*\n/gm, "");
-    if (subject === this.#subject) return this.#remark();
-    [this.#subject, this.#study, this.#plan] = [subject, { par: null }, undefined];
+    if (subject === this.#subject) return this.#isBusy || this.#draw(this.#study);
+    [this.#subject, this.#study, this.#isBusy] = [subject, { par: null }, true];
     part("report").setAttribute("aria-busy", "true");
     this.#board.outline("marks", []);
     this.#graph.forget();
-    if (this.#bench.scene?.sketch) {
-      this.#searches.renew();
-      return this.#finish({ par: null, unfinished: UNPAIRED });
-    }
+    const [request, signal] = [{ text: this.#bench.level }, this.#searches.renew()];
+    if (this.#bench.scene?.sketch) return this.#finish({ par: null, unfinished: UNPAIRED });
     try {
-      const request = { text: this.#bench.level };
-      this.#finish(
-        await search("study", request, this.#searches.renew(), (line) => this.#onProgress(line)),
-      );
+      /** @type {Study} */
+      const study = await search("study", request, signal, (line) => this.#onProgress(line));
+      this.#finish({ ...this.#study, ...study, par: this.#better(study.par) });
     } catch (error) {
-      if (!isAbort(error)) this.#finish({ ...this.#study, unfinished: sentence(error) });
+      if (isAbort(error)) return;
+      // The level is read again when the server is back, and is then analysed again.
+      if (error instanceof Unreachable) this.#subject = "";
+      this.#finish({ ...this.#study, unfinished: sentence(error) });
     }
+  }
+
+  /**
+   * What is proved stays proved, whatever a search that was cut short says last.
+   * @param {Par | null | undefined} par
+   */
+  #better(par) {
+    const known = this.#study.par;
+    if (!par || (known && known.status !== "unknown")) return known;
+    return par.status === "unknown" && par.atLeast < this.atLeast ? known : par;
   }
 
   /** @param {Progress} line */
   #onProgress(line) {
     part("searching").hidden = false;
     say("progress", progress(line), "muted");
-    if (!line.positions) {
-      this.#study = { par: line.par ?? null, count: line.count };
-      this.#draw();
+    // A search that is at some depth has ruled out every shorter solution.
+    const par = this.#better(line.depth ? { status: "unknown", atLeast: line.depth } : line.par);
+    const count = line.count ?? this.#study.count;
+    if (line.waiting || par !== this.#study.par || count !== this.#study.count) {
+      this.#draw({ ...this.#study, par, count });
     }
   }
 
   /** @param {Study} study */
   #finish(study) {
-    this.#study = study;
+    this.#isBusy = false;
     part("searching").hidden = true;
-    this.#draw();
+    this.#draw(study);
     part("report").setAttribute("aria-busy", "false");
   }
 
-  #draw() {
-    const { par, analysis } = this.#study;
-    this.#drawHeadline(par, analysis);
-    part("glance").className = part("verdict").className;
-    const [length, verdict] = [part("par").textContent, part("verdict").textContent];
-    part("glance").textContent = [`Par ${length}`, verdict].filter(Boolean).join(" · ");
-    this.#drawFigures(analysis);
+  /** @param {Study} study */
+  #draw(study) {
+    const [{ analysis }, limit] = [(this.#study = study), this.#limit];
+    drawFigures(study, limit);
     this.#remark();
     const unpaired = this.#bench.scene?.sketch?.unpaired;
     this.#board.outline(
@@ -150,65 +180,15 @@ export class Report {
     );
     drawSpread(analysis, this.solution?.length);
     // The graph takes the longest to draw, so the figures are shown a frame earlier.
-    const drawGraph = () => analysis === this.#study.analysis && this.#graph.show(analysis);
+    const drawGraph = () => study === this.#study && this.#graph.show(analysis, limit);
     requestAnimationFrame(() => setTimeout(drawGraph));
     for (const listener of this.#listeners) listener();
   }
 
-  /**
-   * @param {Par | null} par
-   * @param {Analysis} [analysis]
-   */
-  #drawHeadline(par, analysis) {
-    if (par?.status === "solved") {
-      say("par", grouped(par.moves.length));
-      const count = analysis?.solutions ?? "";
-      const many = count.length > 9 ? `Over 10^${count.length - 1}` : grouped(Number(count));
-      if (count === "1") say("verdict", "Unique solution", "good");
-      else say("verdict", count && `${many} shortest solutions`, "warn");
-    } else if (par?.status === "unsolvable") {
-      say("par", "none");
-      say("verdict", "Unsolvable", "bad");
-    } else {
-      const isOver = this.#study.unfinished !== undefined;
-      say("par", par?.atLeast ? `≥ ${grouped(par.atLeast)}` : isOver ? "?" : "…");
-      say("verdict", isOver ? "Unknown" : "", "muted");
-    }
-  }
-
-  /** @param {Analysis} [analysis] */
-  #drawFigures(analysis) {
-    const isSolved = this.solution !== undefined;
-    /** @type {(id: string, text: (known: Analysis) => string | false | undefined) => void} */
-    const figure = (id, text) => say(id, (analysis && text(analysis)) || "–");
-    /** @type {(kind: string) => (known: Analysis) => string | false} */
-    const idleOf =
-      (kind) =>
-      ({ idle, untested }) =>
-        isSolved &&
-        grouped(idle.filter((one) => one.kind === kind).length) + (untested ? " or more" : "");
-    const count = analysis?.positions ?? this.#study.count;
-    say("positions", count ? grouped(count) : "–");
-    figure("dead", ({ dead, positions }) =>
-      dead ? `${grouped(dead)} (${percent(dead / positions)})` : "0",
-    );
-    for (const kind of IDLE_KINDS) {
-      figure(`idle-${kind}s`, idleOf(kind));
-      part(`show-idle-${kind}s`).hidden = !analysis?.idle.some((one) => one.kind === kind);
-    }
-    figure("difficulty", ({ difficulty }) => difficulty?.toFixed(1));
-    figure("luck", ({ luck }) => isSolved && percent(luck));
-    part("show-dead-end").hidden = !analysis?.deadEnd;
-    part("idle-note").hidden = !analysis?.idle.length;
-    const moves = this.solution || "–";
-    say("solution", moves.length > MOST_LETTERS ? `${moves.slice(0, MOST_LETTERS)}…` : moves);
-  }
-
   #remark() {
-    const [bench, { par, unfinished }, length] = [this.#bench, this.#study, this.solution?.length];
+    const [bench, { unfinished }] = [this.#bench, this.#study];
     /** @type {(Node | string)[][]} */
     const remarks = (bench.scene?.warnings ?? []).map((warning) => [sentence(warning)]);
-    const claim = bench.scene?.settings.par;
     if (bench.scene?.sketch) {
       remarks.unshift([UNPAIRED]);
     } else if (unfinished && bench.scene?.isSwarm) {
@@ -220,16 +200,28 @@ export class Report {
       };
       remarks.push([sentence(unfinished), link("Try again", again)]);
     }
-    if (length !== undefined && length > this.#limit) {
-      remarks.push([`The limit of ${counted(this.#limit, "move")} makes it unsolvable.`]);
+    if (bench.scene?.settings.rules === "gather") {
+      const invert = link("Invert", () => bench.edit("invert"));
+      remarks.push(["Are its walls and floor the wrong way round?", invert]);
     }
-    if (claim && par && par.status !== "unknown" && Number(claim) !== length) {
-      const edit = { set: { key: "par", value: String(length ?? "") } };
-      // After a tool's edit, the `par` line is updated. Text that was typed or loaded is left alone.
-      if (bench.isFromTool && length !== undefined) bench.stroke(false)(edit);
-      else
-        remarks.push([`The text says par ${claim}.`, link("Correct it", () => bench.edit(edit))]);
+    if (this.isLimitTooLow) {
+      const lift = link("Lift the limit", () => this.liftLimit());
+      remarks.push([`The limit of ${counted(this.#limit, "move")} makes it unsolvable.`, lift]);
     }
+    remarks.push(...this.#checkPar());
     part("remarks").replaceChildren(...remarks.map((remark) => html("li", {}, ...remark)));
+  }
+
+  /** After a tool's edit, it writes the true par. Text that was typed or loaded gets a remark. */
+  #checkPar() {
+    const [bench, { par }] = [this.#bench, this.#study];
+    const [claim, length] = [bench.scene?.settings.par ?? "", String(this.solution?.length ?? "")];
+    const isWrong =
+      par?.status === "unknown" ? claim !== "" && Number(claim) < par.atLeast : claim !== length;
+    if (!par || !isWrong || bench.isStale) return [];
+    const edit = { set: { key: "par", value: length } };
+    if (bench.isFromTool) bench.amend(edit);
+    if (bench.isFromTool || !claim) return [];
+    return [[`The text says par ${claim}.`, link("Correct it", () => bench.edit(edit))]];
   }
 }

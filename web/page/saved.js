@@ -1,9 +1,8 @@
 // A saved page: a copy of the one-file workbench with a pack inside.
 
-/** @import { Pack } from "./api.js" */
 import { html } from "./dom.js";
 
-/** @typedef {Pack & { isHomework: boolean }} Saved */
+/** @typedef {{ name: string, levels: string[], isHomework: boolean }} Saved */
 
 /** The page as it was loaded. Every module that changes it runs after this one. */
 const pristine = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
@@ -13,12 +12,12 @@ export const saved = JSON.parse(document.getElementById("saved")?.textContent ??
 /** Whether the page leaves out par, hints and solutions. */
 export const isHomework = saved?.isHomework ?? false;
 
-/** @param {Saved} pack Its levels are as the engine writes them, with no comments. */
+/** @param {Saved} pack Its levels are as the engine writes them. */
 export function pageWith(pack) {
-  const levels = pack.levels.map(({ title, text }) => ({
-    title,
-    text: pack.isHomework ? text.replace(/^par: \d+\n/m, "") : text,
-  }));
+  // A comment may give the answer away.
+  const levels = pack.levels.map((text) =>
+    pack.isHomework ? text.replace(/^(par: \d+|;.*)\n/gm, "") : text,
+  );
   // Without a `<`, nothing in the pack can end the element or start a comment.
   const json = JSON.stringify({ ...pack, levels }).replaceAll("<", "\\u003c");
   const page = /** @type {HTMLElement} */ (pristine.cloneNode(true));

@@ -2,7 +2,8 @@
 
 /** @import { Fault } from "./api.js" */
 /** @import { Workbench } from "./workbench.js" */
-import { find, html, onClick, part } from "./dom.js";
+import { find, html, onClick, part, say, sentence } from "./dom.js";
+import { undoOrRedo } from "./keys.js";
 
 /** Typing after a longer pause is a new step for Undo and Back. */
 const PAUSE_MILLISECONDS = 1500;
@@ -12,7 +13,7 @@ const PAUSE_MILLISECONDS = 1500;
  * @param {string} text
  * @param {Fault} fault
  */
-function split(text, { line, column }) {
+function split(text, { line = 1, column = 1 }) {
   const lines = text.split("\n");
   const index = Math.min(line, lines.length) - 1;
   const characters = [...lines[index]];
@@ -30,6 +31,19 @@ function split(text, { line, column }) {
   };
 }
 
+/**
+ * Gives the field another text, with the caret where the two begin to differ.
+ * @param {HTMLTextAreaElement} field
+ * @param {string} text
+ */
+function rewrite(field, text) {
+  const old = field.value;
+  let same = 0;
+  while (same < text.length && text[same] === old[same]) same += 1;
+  field.value = text;
+  if (field === document.activeElement) field.setSelectionRange(same, same);
+}
+
 /** @param {Workbench} bench */
 export function connectSource(bench) {
   const [field, underlay, message] = [
@@ -41,32 +55,59 @@ export function connectSource(bench) {
   let typedAt = -Infinity;
 
   field.addEventListener("scroll", align);
-  field.addEventListener("blur", () => (typedAt = -Infinity));
-  field.addEventListener("input", (event) => {
-    const isPaste = event instanceof InputEvent && event.inputType === "insertFromPaste";
-    bench.type(field.value, isPaste || event.timeStamp - typedAt > PAUSE_MILLISECONDS);
-    typedAt = event.timeStamp;
+  field.addEventListener("blur", () => {
+    typedAt = -Infinity;
+    bench.divide();
   });
-  bench.on("text", () => {
-    if (field.value !== bench.text) field.value = bench.text;
+  field.addEventListener("input", (event) => {
+    const { inputType = "", data } = event instanceof InputEvent ? event : {};
+    const isPaste = inputType.startsWith("insertFrom") || (data?.includes("\n") ?? false);
+    bench.type(field.value, isPaste || event.timeStamp - typedAt > PAUSE_MILLISECONDS);
+    typedAt = isPaste ? -Infinity : event.timeStamp;
+    // A level that is being typed stays under the caret until the field is left.
+    if (isPaste) bench.divide();
+  });
+  // The browser's own undo knows nothing of the tools' edits, so the field shares theirs.
+  field.addEventListener("keydown", (event) => {
+    const way = undoOrRedo(event);
+    if (!way) return;
+    event.preventDefault();
+    bench[way]();
+  });
+  field.addEventListener("beforeinput", (event) => {
+    if (!event.inputType.startsWith("history")) return;
+    event.preventDefault();
+    bench[event.inputType === "historyUndo" ? "undo" : "redo"]();
+  });
+  bench.on("state", () => {
+    if (field.value === bench.text) return;
+    rewrite(field, bench.text);
+    typedAt = -Infinity;
   });
   bench.on("scene", () => {
-    const { fault } = bench;
+    const { fault, isStale } = bench;
+    const place = fault?.line ? `Line ${fault.line}, column ${fault.column}: ` : "";
     field.setAttribute("aria-invalid", String(fault !== null));
     message.hidden = !fault;
-    message.textContent = fault && `Line ${fault.line}, column ${fault.column}: ${fault.cause}`;
+    message.textContent = fault && (place ? place + fault.cause : sentence(fault.cause));
+    // On a small screen the text is far from the board, so the board tells of the fault too.
+    part("board-fault").hidden = !fault || !isStale;
+    say("board-cause", fault?.isMaze ? sentence(fault.cause) : (message.textContent ?? ""));
+    part("gather-maze").hidden = !fault?.isMaze;
     underlay.replaceChildren();
-    if (!fault) return;
+    if (!fault?.line) return;
     const { above, before, at, below } = split(field.value, fault);
     underlay.append(above, html("span", {}, before, html("mark", {}, at)), below);
     align();
   });
-  onClick("fault", () => {
+  const goToFault = () => {
     if (!bench.fault) return;
     const { above, before, at } = split(field.value, bench.fault);
     const start = above.length + before.length;
     field.setSelectionRange(start, start + at.length);
     field.focus();
     field.scrollTop = (underlay.querySelector("span")?.offsetTop ?? 0) - field.clientHeight / 2;
-  });
+  };
+  for (const id of ["fault", "show-fault"]) onClick(id, goToFault);
+  onClick("gather-maze", () => bench.edit({ set: { key: "rules", value: "gather" } }));
 }

@@ -1,9 +1,12 @@
 // A bar chart of the positions at each depth: breadth-first search, layer by layer.
 
 /** @import { Analysis } from "./api.js" */
-import { counted, find, grouped, part, say, svg } from "./dom.js";
+import { counted, find, grouped, html, part, say, svg } from "./dom.js";
 
 const [WIDTH, HEIGHT, TOP, BASE] = [260, 150, 18, 130];
+
+/** @type {Analysis | undefined} */
+let drawn;
 
 /**
  * @param {Analysis | undefined} analysis
@@ -11,7 +14,8 @@ const [WIDTH, HEIGHT, TOP, BASE] = [260, 150, 18, 130];
  */
 export function drawSpread(analysis, par) {
   part("spread-box").hidden = !analysis;
-  if (!analysis) return;
+  if (!analysis || analysis === drawn) return;
+  drawn = analysis;
   const { bars, depthsPerBar, depth } = analysis;
   const [most, pitch] = [Math.max(...bars), Math.min(40, WIDTH / bars.length)];
   const parBar = par === undefined ? -1 : Math.floor(par / depthsPerBar);
@@ -53,6 +57,12 @@ export function drawSpread(analysis, par) {
     ...columns,
     ...ends.map((index) => label(index, grouped(index && depth))),
     ...(parBar < 0 ? [] : [label(parBar, `par ${par}`, "is-par")]),
+  );
+  // The same figures in words, for those who cannot point at a bar.
+  part("counts").replaceChildren(
+    ...bars.map((count, index) =>
+      html("div", {}, html("dt", {}, `After ${depths(index)}`), html("dd", {}, grouped(count))),
+    ),
   );
   const outcome =
     par === undefined

@@ -4,7 +4,7 @@
 // share memory with a worker, so a search is cancelled by ending its worker. Only long ones are.
 
 /** @import { Progress, Transport } from "./api.js" */
-import { Queue, fromBase64 } from "./dom.js";
+import { Queue, fromBase64, sleep } from "./dom.js";
 
 /**
  * @typedef {"quick" | "first try" | "long"} QueueName
@@ -12,7 +12,6 @@ import { Queue, fromBase64 } from "./dom.js";
  * @typedef {Uint8Array<ArrayBuffer>} Bytes
  */
 
-const MOST_REQUEST_BYTES = 1 << 20;
 /** Each may take a fifth of the page's memory. */
 const MOST_LONG_WORKERS = 4;
 /** Chromium lets a busy worker run on for this long after it is told to end. */
@@ -75,9 +74,6 @@ class Runner {
    */
   call(name, request, signal, onProgress) {
     return this.#calls.run(async () => {
-      if (request.size > MOST_REQUEST_BYTES) {
-        throw new Error("the workbench takes at most 1 MiB of text");
-      }
       const [{ module, script }, bytes] = await Promise.all([this.#engine, request.arrayBuffer()]);
       signal?.throwIfAborted();
       const worker = (this.#worker ??= new Worker(script));
@@ -131,7 +127,7 @@ class LongCalls {
     );
     /** @type {Promise<unknown>} */
     const life = reply
-      .catch(() => signal.aborted && new Promise((wake) => setTimeout(wake, ENDING_MILLISECONDS)))
+      .catch(() => signal.aborted && sleep(ENDING_MILLISECONDS))
       .then(() => this.#lives.delete(life));
     this.#lives.add(life);
     return reply;

@@ -1,5 +1,6 @@
-// Starts Chromium, from CHROMIUM or the PATH, and the workbench: the one-file page that TILTWISE_PAGE
-// names, or else the server of the binary that TILTWISE names.
+// Starts a browser and the workbench. The browser is Firefox if FIREFOX names it, and otherwise
+// Chromium, from CHROMIUM or the PATH. The workbench is the one-file page that TILTWISE_PAGE names,
+// or else the server of the binary that TILTWISE names.
 
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 import assert from "node:assert/strict";
@@ -9,15 +10,19 @@ import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { inflateRawSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** No search of it ends within a test. */
 export const HARD = `motion: step\ngoal: cover\n
 RGBY.#..ybgr\nGBYR..#.rybg\n.#..#....#..\nBYRG...#gryb\nYRGB.#..bgry\n..#...#...#.\n#...#...#...\n..#....#...#\n`;
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const isFirefox = Boolean(process.env.FIREFOX);
+export const isServed = !process.env.TILTWISE_PAGE;
 const PATIENCE_MILLISECONDS = 20_000;
 
-async function serve() {
-  const server = spawn(process.env.TILTWISE ?? "tiltwise", ["serve", "--port", "0"], {
+/** @param {string[]} words */
+async function serve(...words) {
+  const server = spawn(process.env.TILTWISE ?? "tiltwise", ["serve", ...words], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   process.on("exit", () => server.kill());
@@ -25,14 +30,33 @@ async function serve() {
   return { address, server };
 }
 
-export async function start() {
-  const file = process.env.TILTWISE_PAGE;
-  const { address, server } = file
-    ? { address: pathToFileURL(file).href, server: null }
-    : await serve();
+function launch() {
+  if (isFirefox) {
+    // An ordinary Firefox, by WebDriver BiDi. Playwright 1.65 sends a command that its ESR lacks.
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX,
+      firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+    });
+  }
   const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
-  const browser = await chromium.launch({ executablePath });
+  return chromium.launch({ executablePath });
+}
+
+/** @param {string[]} words For the server, such as a file to open. */
+export async function start(...words) {
+  const file = process.env.TILTWISE_PAGE;
+  const served = file ? null : await serve("--port", "0", ...words);
+  const address = served?.address ?? pathToFileURL(file ?? "").href;
+  let server = served?.server;
+  const browser = await launch();
   return {
+    /** Ends the server, and gives a function that starts it again at the same address. */
+    async stopServer() {
+      assert(server?.kill());
+      await once(server, "exit");
+      return async () => ({ server } = await serve("--port", new URL(address).port, ...words));
+    },
     /**
      * Runs `use` on a fresh page, which may neither fail nor reach for the network.
      * @param {(user: User) => Promise<void>} use
@@ -74,7 +98,7 @@ export async function start() {
 /** The address, with its level unpacked as the manual says. @param {string} address */
 export function unpacked(address) {
   const packed = new URLSearchParams(new URL(address).hash.slice(1)).get("level") ?? "";
-  return `${address} ${inflateRawSync(Buffer.from(packed, "base64url"))}`;
+  return `${address} ${packed && inflateRawSync(Buffer.from(packed, "base64url"))}`;
 }
 
 export class User {
@@ -108,15 +132,37 @@ export class User {
     );
   }
 
+  /** Waits for the pack's list, as a line of number, title, par and difficulty for each level. @param {RegExp} wanted */
+  seesList(wanted) {
+    const rows = this.page.locator("#list li");
+    const read = async () =>
+      (await rows.allInnerTexts()).map((row) => row.replace(/\s+/g, " ").trim());
+    return this.waitsFor(async () => (await read()).join("\n"), wanted);
+  }
+
+  /** Reloads the page, once its address has caught up with what it shows. @param {RegExp} address */
+  async reloads(address) {
+    await this.waitsFor(
+      async () => unpacked(await this.page.evaluate(() => location.href)),
+      address,
+    );
+    await this.page.reload();
+  }
+
   /** @param {string[]} keys */
   async presses(...keys) {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
-  /** By way of the real clipboard. @param {string} text */
-  async pastes(text) {
+  /** Puts a text on the real clipboard. @param {string} text */
+  async copies(text) {
     await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await this.page.evaluate((contents) => navigator.clipboard.writeText(contents), text);
+  }
+
+  /** @param {string} text */
+  async pastes(text) {
+    await this.copies(text);
     await this.presses("Escape", "ControlOrMeta+v");
   }
 

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import axe from "axe-core";
-import { HARD, start, unpacked } from "./harness.js";
+import { HARD, PHONE, start, unpacked } from "./harness.js";
 
 /** As the contest gives it. LDRDL wins, and without the wall above the hole, LD. */
 const MARBLES = "7 7\n#######\n#...RB#\n#.#####\n#.....#\n#####.#\n#O....#\n#######\n";
 const OPEN = "title: Open\ngoal: cover\n\nR...\n....\n...r\n";
-const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 const { visit, stop } = await start();
 after(stop);
@@ -149,7 +148,7 @@ test("a title stays text, and the level downloads in each form", () =>
     await user.clicks("Share");
     /** @type {[string, RegExp][]} */
     const forms = [
-      [".tilt file", /^title: <script>[^]*R\.r\n$/],
+      ["Download level", /^title: <script>[^]*R\.r\n$/],
       ["SVG", /<title>&lt;script&gt;/],
       ["Animated SVG", /animateTransform/],
       ["PNG", /^.PNG/],

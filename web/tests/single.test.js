@@ -44,11 +44,14 @@ test("a saved page has the pack with its edit, and remembers what the player won
     await user.sees("#title", /구슬/);
     await user.presses("n", "e", "ArrowRight", "Space");
     await user.sees("#text", /R#\./);
+    await user.presses("n");
+    await user.sees("#title", /^Third$/);
     const { address } = await savesAndOpens(user, TITLE, false);
     await user.sees("#solved", /0 of 3 solved/);
     assert.equal(await user.page.innerText("#solved"), `${TITLE}: 0 of 3 solved`);
     await user.sees("#title", /구슬/);
     assert.equal(await user.page.innerText("#title"), TITLE);
+    await user.sees("#text", /; The answer is R/);
     await user.presses("ArrowRight");
     await user.sees("#solved", /1 of 3/);
     await user.clicks("Next level");
@@ -58,7 +61,7 @@ test("a saved page has the pack with its edit, and remembers what the player won
     await user.page.goto(address);
     await user.sees("#title", /^Second$/);
     await user.sees("#solved", /1 of 3/);
-    await user.sees("#levels option[value='0']", /^✓ 1\./);
+    await user.sees("#levels option[value='0.0']", /^✓ 1\./);
 
     const again = await savesAndOpens(user, "Again", false);
     await user.sees("#solved", /^Again: 1 of 3/);
@@ -151,9 +154,9 @@ test("the engine gives the expected answer for every case of the rules", () =>
       const found = await page.evaluate(
         async (pack) => {
           const api = "api.js";
-          const { ask, search } = await import(api);
+          const { levelsIn, search } = await import(api);
           const answers = [];
-          for (const { text } of (await ask("read", { text: pack })).pack) {
+          for (const text of await levelsIn(new Blob([pack]))) {
             const { par, analysis } = await search("study", { text }, new AbortController().signal);
             const length = par.moves?.length ?? par.status;
             const { positions, depth, solutions, dead } = analysis;

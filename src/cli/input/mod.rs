@@ -121,11 +121,15 @@ impl Input {
         name: Arc<str>,
         bytes: &[u8],
     ) -> Result<(Vec<Level>, usize), Failure> {
-        let entries = || cut(name.clone(), bytes, self.options);
-        let levels = self.all(entries())?.into_iter().map(|(_, level)| level).collect();
-        match self.wanted.as_ref().map(|wanted| pick(entries(), wanted)) {
-            None => Ok((levels, 0)),
-            Some(Picked::Found(entry)) => Ok((levels, entry.number - 1)),
+        let levels = self.all(cut(name.clone(), bytes, self.options))?;
+        Ok((levels.into_iter().map(|(_, level)| level).collect(), self.first(name, bytes)?))
+    }
+
+    /// The index of the level that `--level` picks from a file's `bytes`.
+    pub(super) fn first(&self, name: Arc<str>, bytes: &[u8]) -> Result<usize, Failure> {
+        match self.wanted.as_ref().map(|wanted| pick(cut(name, bytes, self.options), wanted)) {
+            None => Ok(0),
+            Some(Picked::Found(entry)) => Ok(entry.number - 1),
             Some(Picked::Missing(entry)) => {
                 Err(entry.parse().level.expect_err("a miss is a fault").into())
             }

@@ -49,9 +49,11 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         return Err(Failure::usage("the game needs a terminal; `tiltwise verify` checks moves"));
     }
     let options = args.budget.options().disk(0).timeout(args.budget.timeout.unwrap_or(ADVICE_TIME));
-    let pack = open::pack(file.as_deref(), &args.input.within(&options))?;
-    let options = options.holding_level(pack.levels.iter().map(Level::bytes).sum());
-    let mut session = Session::new(pack.levels, pack.first, options);
+    let input = args.input.within(&options);
+    let (name, bytes) = open::contents(file.as_deref(), &input)?;
+    let (levels, first) = input.pack(name, &bytes)?;
+    let options = options.holding_level(levels.iter().map(Level::bytes).sum());
+    let mut session = Session::new(levels, first, options);
     let depth = ColourDepth::for_this_terminal();
     terminal::with(|terminal| {
         loop {

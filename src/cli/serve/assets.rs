@@ -12,10 +12,12 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files![
-    "index.html" "icon.svg" "base.css" "layout.css" "parts.css" "report.css"
-    "address.js" "api.js" "board.js" "brushes.js" "dom.js" "files.js" "game.js" "generator.js"
-    "graph.js" "library.js" "main.js" "painter.js" "player.js" "report.js" "saved.js"
-    "server.js" "settings.js" "source.js" "spread.js" "theme.js" "workbench.js" "workers.js"
+    "index.html" "icon.svg" "base.css" "layout.css" "pack.css" "parts.css" "report.css"
+    "address.js" "api.js" "board.js" "brushes.js" "dom.js" "fields.js" "figures.js" "game.js"
+    "generator.js" "graph.js" "keys.js" "list.js" "loading.js" "main.js" "menu.js" "notice.js"
+    "packs.js" "painter.js" "player.js" "ratings.js" "report.js" "saved.js" "server.js"
+    "session.js" "settings.js" "sharing.js" "source.js" "spread.js" "theme.js" "workbench.js"
+    "workers.js"
 ];
 
 pub(super) async fn file(uri: Uri) -> Response {

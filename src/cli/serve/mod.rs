@@ -4,6 +4,7 @@ mod assets;
 mod bodies;
 mod connections;
 mod error;
+mod file;
 mod guard;
 mod routes;
 mod scheduler;
@@ -15,7 +16,7 @@ use std::path::PathBuf;
 
 use super::budget::BudgetArgs;
 use super::input::InputArgs;
-use super::{Exit, Failure, allocator, open, output};
+use super::{Exit, Failure, allocator, output};
 use crate::Options;
 use scheduler::Scheduler;
 
@@ -45,7 +46,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let scheduler = Scheduler::new(args.budget.options()).map_err(Failure::usage)?;
     let mut input = args.input.within(&Options::new()).up_to(scheduler.host.most_cells());
     input.options = input.options.memory(scheduler.pack_bytes as u64);
-    let opening = open::pack(args.file.as_deref(), &input)?.opening();
+    let opening = file::opening(args.file.as_deref(), &input, scheduler.pack_bytes)?;
     let (lifetime, router) = (scheduler.host.timeout, routes::router(scheduler, opening.into()));
     let listener = listen(args.port)?;
     let broken = |error: io::Error| Failure::usage(format_args!("cannot serve: {error}"));

@@ -1,0 +1,36 @@
+//! The file that the server starts with.
+
+use std::path::Path;
+
+use crate::cli::input::{Input, InputError};
+use crate::cli::{Failure, open, output};
+use crate::format::ReadError;
+use crate::workbench::{self, OpenFile};
+
+/// The JSON that the page starts with. A level with a fault is passed on to be mended there, unless
+/// the file has no sound level at all. The levels' texts may take `room` bytes.
+pub(super) fn opening(path: Option<&Path>, input: &Input, room: usize) -> Result<Vec<u8>, Failure> {
+    let (source, bytes) = open::contents(path, input)?;
+    let first = input.first(source.clone(), &bytes)?;
+    let Some(path) = path else { return Ok(workbench::opening_with(None, first)) };
+    let placed = |fault| InputError::new(source.clone(), fault);
+    let (mut levels, mut faults, mut size) = (Vec::new(), Vec::new(), 0);
+    for level in workbench::level_texts(&bytes, input.options) {
+        let level = level.map_err(placed)?;
+        size += level.text.len();
+        if size > room || level.fault.as_ref().is_some_and(ReadError::is_over_budget) {
+            return Err(placed(ReadError::over_budget()).into());
+        }
+        levels.push(level.text);
+        faults.extend(level.fault.map(placed));
+    }
+    if faults.len() == levels.len() {
+        return Err(faults.swap_remove(0).into());
+    }
+    faults.iter().for_each(output::warning);
+    let name = match path.file_name().filter(|name| *name != "-") {
+        Some(name) => name.to_string_lossy().into_owned(),
+        None => "Standard input".to_owned(),
+    };
+    Ok(workbench::opening_with(Some(OpenFile { name, levels }), first))
+}

@@ -1,0 +1,72 @@
+//! A file as the page keeps it: one text for each level, with its comments, and with its fault.
+
+use super::wording::without_flags;
+use crate::format::{self, Chunk, ReadError, ReadOptions};
+use crate::level::Level;
+
+/// One level of a file.
+pub(crate) struct LevelText {
+    /// It needs no options to be read.
+    pub(crate) text: String,
+    /// Its place is the one in the whole file.
+    pub(crate) fault: Option<ReadError>,
+}
+
+/// Cuts a file into its levels. Each stays as its author wrote it, if it reads the same alone and
+/// without `options`. Any other, such as a picture or one of a JSON array, is written as `.tilt`.
+/// A fault in a file that is not text is an error, since there is nothing to mend.
+pub(crate) fn level_texts(
+    bytes: &[u8],
+    options: ReadOptions,
+) -> impl Iterator<Item = Result<LevelText, ReadError>> {
+    let decoded = format::decode_text(bytes, options);
+    let is_binary = decoded.is_none();
+    let lines = Vec::from_iter(decoded.iter().flat_map(|text| text.lines().map(str::to_owned)));
+    let (mut chunks, mut start) = (format::split(bytes, options, 0).peekable(), 0);
+    let plain = ReadOptions {
+        memory: options.memory,
+        most_cells: options.most_cells,
+        ..ReadOptions::new()
+    };
+    std::iter::from_fn(move || {
+        let chunk = chunks.next()?;
+        let next = chunks.peek().map(|next| next.first_line().saturating_sub(1));
+        let end = next.filter(|&end| end > start).unwrap_or(usize::MAX).min(lines.len());
+        let written = trimmed(&lines[std::mem::replace(&mut start, end)..end]);
+        let is_text = matches!(chunk, Chunk::Text(_));
+        let alone = format::parse_level(&written, plain);
+        Some(match chunk.parse(options) {
+            Ok(level) if is_text && alone.as_ref() == Ok(&level) => {
+                Ok(LevelText { text: written, fault: None })
+            }
+            Ok(level) => Ok(LevelText { text: rewritten(&written, &level), fault: None }),
+            Err(fault) if is_binary => Err(fault),
+            Err(fault) => {
+                // Some faults show only in the whole file, such as a wrong count of boards.
+                let is_own = alone.is_err() && !written.is_empty();
+                let note = if is_own { String::new() } else { comment(fault.cause()) };
+                Ok(LevelText { text: note + &written, fault: Some(fault) })
+            }
+        })
+    })
+}
+
+/// The level as `.tilt`, below the comments of the text that it was `written` in, and below the
+/// reader's doubts, which would not arise again.
+pub(super) fn rewritten(written: &str, level: &Level) -> String {
+    let comments = written.lines().map(str::trim_start).filter(|line| line.starts_with(';'));
+    let doubts = level.draft().doubts.0.iter().map(|doubt| comment(doubt));
+    String::from_iter(comments.map(|line| format!("{line}\n")).chain(doubts)) + &level.to_string()
+}
+
+fn comment(message: &str) -> String {
+    format!("; {}\n", without_flags(message))
+}
+
+/// The lines, without the empty ones and the `---` at either end.
+fn trimmed(lines: &[String]) -> String {
+    let is_filled = |line: &String| !matches!(line.trim(), "" | "---");
+    let first = lines.iter().position(is_filled).unwrap_or(0);
+    let end = lines.iter().rposition(is_filled).map_or(0, |last| last + 1);
+    String::from_iter(lines[first..end].iter().flat_map(|line| [line, "\n"]))
+}
