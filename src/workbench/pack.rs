@@ -2,9 +2,8 @@
 
 use serde_json::json;
 
-use super::texts::level_texts;
 use crate::design::Template;
-use crate::format::ReadOptions;
+use crate::format::read_levels;
 use crate::level::Preset;
 
 /// Generated levels for every preset, the shortest first, as the text of a `.tilt` pack.
@@ -33,7 +32,7 @@ pub fn opening() -> Vec<u8> {
 /// index of the level to show, in the file or else in [`BUILT_IN_PACK`].
 pub(crate) fn opening_with(file: Option<OpenFile>, first: usize) -> Vec<u8> {
     let built_in = |name: &str, text: &str| {
-        let levels = level_texts(text.as_bytes(), ReadOptions::new()).flatten().map(|it| it.text);
+        let levels = read_levels(text.as_bytes()).flatten().map(|level| level.to_string());
         json!({ "name": name, "levels": Vec::from_iter(levels), "source": "built-in" })
     };
     let own =

@@ -157,8 +157,7 @@ export class List {
       this.#shown[index] = shown;
       const row = /** @type {HTMLElement} */ (list.children[index]);
       cells.forEach((cell, place) => (row.children[place].textContent = cell ?? ""));
-      row.ariaSelected = String(index === open);
-      row.ariaLabel = `${cells[0]}. ${cells[1]}, par ${par}, difficulty ${cells[3] ?? "unknown"}`;
+      row.setAttribute("aria-selected", String(index === open));
       row.classList.toggle("bad", par === "fault" || par === "none");
       row.style.setProperty("--share", String((difficulty ?? 0) / full));
     });

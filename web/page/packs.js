@@ -40,7 +40,8 @@ function freeName(name, taken) {
 /** @type {(pack: number, level: number) => Change} */
 export const goTo = (pack, level) => (state) => {
   const last = state.packs[pack].levels.length - 1;
-  return { ...state, pack, level: Math.max(0, Math.min(last, level)) };
+  const next = { ...state, pack, level: Math.max(0, Math.min(last, level)) };
+  return pack === state.pack && next.level === state.level ? state : next;
 };
 
 /** To the level before or after, in the next pack if need be. @type {(by: 1 | -1) => Change} */
@@ -116,10 +117,12 @@ export const create =
  */
 export const load = (levels, adopt, name, level) => (state) => {
   const [{ packs }, isLone] = [state, levels.length === 1 && !name];
+  // A new state, so that the level starts again even if it is the open one.
+  const fresh = { ...state };
   for (const pack of [state.pack, ...packs.keys()]) {
     const known = packs[pack].levels;
-    if (isLone && known.includes(levels[0])) return goTo(pack, known.indexOf(levels[0]))(state);
-    if (!isLone && joined(known) === joined(levels)) return goTo(pack, level ?? 0)(state);
+    if (isLone && known.includes(levels[0])) return goTo(pack, known.indexOf(levels[0]))(fresh);
+    if (!isLone && joined(known) === joined(levels)) return goTo(pack, level ?? 0)(fresh);
   }
   return isLone ? adopt(levels)(state) : create(levels, name, level)(state);
 };

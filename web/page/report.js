@@ -200,9 +200,9 @@ export class Report {
       };
       remarks.push([sentence(unfinished), link("Try again", again)]);
     }
-    if (bench.scene?.settings.rules === "gather") {
+    if (bench.scene?.settings.rules === "gather" && bench.pack.source !== "built-in") {
       const invert = link("Invert", () => bench.edit("invert"));
-      remarks.push(["Are its walls and floor the wrong way round?", invert]);
+      remarks.push([html("span", { class: "muted" }, "Are walls and floor swapped?"), invert]);
     }
     if (this.isLimitTooLow) {
       const lift = link("Lift the limit", () => this.liftLimit());

@@ -32,7 +32,7 @@ test("pasting the level just won starts it again", () =>
   visit(async (user) => {
     for (let round = 0; round < 2; round += 1) {
       await user.pastes(OPEN);
-      await user.sees("#notice", /Pieces slide[^]*Tilt with/);
+      await user.sees("#notice", /pieces slide[^]*Tilt with/);
       await user.sees("#title", /^Open$/);
       await user.presses("ArrowDown", "ArrowRight");
       await user.sees("#notice", /perfect game/);

@@ -6,7 +6,10 @@
 import assert from "node:assert/strict";
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFile } from "node:fs/promises";
+import { mkdtempSync, rmSync } from "node:fs";
+import { readFile, readdir, rm, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { inflateRawSync } from "node:zlib";
@@ -19,6 +22,8 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, is
 export const isFirefox = Boolean(process.env.FIREFOX);
 export const isServed = !process.env.TILTWISE_PAGE;
 const PATIENCE_MILLISECONDS = 20_000;
+const downloadsPath = mkdtempSync(join(tmpdir(), "tiltwise-"));
+process.on("exit", () => rmSync(downloadsPath, { recursive: true, force: true }));
 
 /** @param {string[]} words */
 async function serve(...words) {
@@ -35,6 +40,7 @@ function launch() {
     // An ordinary Firefox, by WebDriver BiDi. Playwright 1.65 sends a command that its ESR lacks.
     return firefox.launch({
       channel: "moz-firefox",
+      downloadsPath,
       executablePath: process.env.FIREFOX,
       firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
     });
@@ -53,7 +59,8 @@ export async function start(...words) {
   return {
     /** Ends the server, and gives a function that starts it again at the same address. */
     async stopServer() {
-      assert(server?.kill());
+      assert(server);
+      server.kill();
       await once(server, "exit");
       return async () => ({ server } = await serve("--port", new URL(address).port, ...words));
     },
@@ -65,6 +72,7 @@ export async function start(...words) {
     async visit(use, options) {
       const context = await browser.newContext({
         viewport: { width: 1360, height: 860 },
+        permissions: isFirefox ? [] : ["clipboard-read", "clipboard-write"],
         ...options,
       });
       const page = await context.newPage();
@@ -154,9 +162,18 @@ export class User {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
+  /**
+   * Replaces what a field holds. In Firefox, `fill` would add to a number.
+   * @param {string} selector
+   * @param {string} text
+   */
+  async types(selector, text) {
+    await this.page.locator(selector).press("ControlOrMeta+a");
+    await this.page.keyboard.type(text);
+  }
+
   /** Puts a text on the real clipboard. @param {string} text */
   async copies(text) {
-    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await this.page.evaluate((contents) => navigator.clipboard.writeText(contents), text);
   }
 
@@ -192,8 +209,22 @@ export class User {
 
   /** Clicks a button that downloads, and gives the file's contents. @param {string} name */
   async downloads(name) {
+    if (isFirefox) return this.#findsDownload(name);
     const [file] = await Promise.all([this.page.waitForEvent("download"), this.clicks(name)]);
     return readFile(await file.path());
+  }
+
+  /** Firefox tells of no download, so this watches its folder. @param {string} name */
+  async #findsDownload(name) {
+    await this.clicks(name);
+    let path = "";
+    const size = async () => {
+      const names = await readdir(downloadsPath);
+      if (names.length !== 1 || names[0].endsWith(".part")) return "0";
+      return String((await stat((path = join(downloadsPath, names[0]))).catch(() => null))?.size);
+    };
+    await this.waitsFor(size, /^[1-9]/);
+    return readFile(path).finally(() => rm(path));
   }
 
   /** @param {string} name */

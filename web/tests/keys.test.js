@@ -100,12 +100,12 @@ test("no reply overwrites a field that is being typed in", () =>
     await user.pastes(OPEN);
     await user.sees("#title", /^Open$/);
     await user.clicks("Edit");
-    await page.fill("#width", "12");
+    await user.types("#width", "12");
     await user.presses("Tab");
     await user.sees("#text", /R\.{11}\n/);
     await user.presses("1", "0", "Enter");
     await user.sees("#text", /\n\n([.Rr]{12}\n){10}$/);
-    await page.fill("#width", "5");
+    await user.types("#width", "5");
     await user.presses("Tab", "1");
     await user.sees("#text", /R\.{4}\n/);
     await user.presses("1", "Enter", "Shift+Tab", ...Array(5).fill("ArrowUp"));

@@ -154,7 +154,7 @@ test("Generate adds several levels to the pack, on a curve", () =>
     await user.sees("#title", /^One$/);
     for (const total of [7, 11]) {
       await user.clicks("Generate");
-      await user.page.fill("#count", "4");
+      await user.types("#count", "4");
       await user.clicks("Generate");
       await user.seesList(new RegExp(`^(\\d+ .* \\d+\\.\\d\n){${total - 1}}${total} Three .*$`));
     }
