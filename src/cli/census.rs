@@ -42,7 +42,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Sum the shards in this folder, if all are there and sound
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["source", "kit", "shard", "out"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["source", "kit", "size", "shard", "out"])]
     merge: Option<PathBuf>,
     /// Print the result as a JSON object
     #[arg(long)]

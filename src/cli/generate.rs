@@ -14,11 +14,12 @@ use crate::level::counted;
 
 /// Make new levels from a template, as a .tilt pack with par
 ///
-/// No two are rotations or mirror images of each other. Unless the clock ends the search, the same
-/// seed gives the same pack. If too few levels are found, it prints those and exits 3.
+/// Any two levels differ in a tenth of the cells that the kit may fill, even when turned or
+/// mirrored; if too few can, a warning says so. Unless the clock ends the search, the same command
+/// gives the same pack. If too few levels are found, it prints those and exits 3.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  tiltwise generate thinkfun --length 20..30 --unique --count 10"
+    after_help = "Example:\n  tiltwise generate thinkfun --unique --tight --curve --count 40"
 )]
 #[command(mut_arg("timeout", |arg| arg.help(
     "The most time to take in all [default: 10 with --hardest, or else 10 without a new level]"
@@ -33,6 +34,12 @@ pub(super) struct Args {
     /// Only levels with exactly one shortest solution
     #[arg(long)]
     unique: bool,
+    /// Only levels with no idle part: every piece, wall and other tile matters
+    #[arg(long)]
+    tight: bool,
+    /// Spread the levels evenly over the range of difficulty, the easiest first
+    #[arg(long)]
+    curve: bool,
     /// How many levels to make
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     count: u32,
@@ -61,7 +68,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let (name, template) = args.template.read(&args.source, &args.budget.options())?;
     let count = args.count as usize;
     let request = Request::new().length(args.length.clone()).unique(args.unique).count(count);
-    let request = request.seed(args.seed).hardest(args.hardest);
+    let request = request.seed(args.seed).hardest(args.hardest).tight(args.tight).curve(args.curve);
     let longest = AtomicUsize::new(0);
     let made = {
         let (_catcher, line) = (interrupt::catch(), ProgressLine::new());
@@ -71,6 +78,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         })
     };
     output::print(text(&made, &args))?;
+    made.variety_warning().iter().for_each(output::warning);
     let found = made.levels().len();
     if found == count {
         return Ok(Exit::Answered);
@@ -83,6 +91,10 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     match (template.level().limit(), longest.into_inner()) {
         (Some(limit), _) if limit < *args.length.start() => {
             reason += &format!("; the template's limit is {}", counted(limit, "move"));
+        }
+        (_, longest) if args.tight && longest >= *args.length.start() => {
+            reason += "; with --tight, the template's own parts and all that the kit must lay have \
+                to matter too, but for a ring of walls and `outside` cells";
         }
         (_, longest @ 1..) if found == 0 => {
             reason += &format!("; the longest that it saw takes {}", counted(longest, "move"));
@@ -115,6 +127,7 @@ fn text(made: &Generated, args: &Args) -> String {
             "status": "complete",
             "length": level.par(),
             "tilt": level.to_string(),
+            "varied": made.is_varied(),
         });
         let is_proved = args.hardest.then(|| made.is_proved_hardest());
         output::json_line(&fields.with_some("proved_hardest", is_proved))

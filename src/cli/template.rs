@@ -14,8 +14,18 @@ pub(super) struct TemplateArgs {
     /// [default: a built-in template's own, or the pieces that a file has]
     #[arg(long, value_name = "KIT", allow_hyphen_values = true)]
     kit: Option<String>,
+    /// Resize a built-in template, as in 7x9; its kit stays the same
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size)]
+    size: Option<(usize, usize)>,
     #[command(flatten)]
     input: InputArgs,
+}
+
+fn parse_size(text: &str) -> Result<(usize, usize), &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(rows, columns)| side(rows).zip(side(columns)));
+    size.ok_or("expected the rows and the columns, as in 7x9")
 }
 
 impl TemplateArgs {
@@ -25,7 +35,14 @@ impl TemplateArgs {
         source: &Path,
         budget: &Options,
     ) -> Result<(String, Template), Failure> {
-        let built_in = source.to_str().and_then(Template::built_in);
+        let mut built_in = source.to_str().and_then(Template::built_in);
+        if let Some((rows, columns)) = self.size {
+            let sized = Template::built_in_sized(&source.to_string_lossy(), rows, columns);
+            built_in = Some(sized.map_err(|error| match built_in {
+                Some(_) => Failure::usage(format_args!("--size {rows}x{columns}: {error}")),
+                None => Failure::usage(format_args!("--size needs a built-in template: {error}")),
+            })?);
+        }
         let (name, level) = match &built_in {
             Some(template) => (source.to_string_lossy().to_lowercase(), template.level().clone()),
             None if source != Path::new("-") && !source.exists() => {

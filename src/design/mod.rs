@@ -11,6 +11,7 @@ mod jobs;
 mod retrograde;
 mod table;
 mod template;
+mod variety;
 
 pub use analyze::{Analysis, IdlePart, PartKind, RandomPlay, analyze, analyze_thoroughly};
 #[cfg(feature = "workbench")]
@@ -23,3 +24,5 @@ pub use table::{Table, table};
 #[cfg(feature = "cli")]
 pub(crate) use template::parse_range;
 pub use template::{KitError, Template};
+#[cfg(feature = "cli")]
+pub(crate) use variety::near_copies;

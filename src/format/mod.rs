@@ -47,8 +47,11 @@ pub use writers::pddl::{PDDL_DOMAIN, pddl_problem};
 
 pub(crate) use chunk::Chunk;
 pub(crate) use error::printable;
+pub(crate) use names::Named;
 pub(crate) use options::Purpose;
 pub(crate) use split::split;
+#[cfg(feature = "workbench")]
+pub(crate) use writers::tilt::settings;
 #[cfg(feature = "cli")]
 pub(crate) use {
     bytes::{MAX_LEVEL_BYTES, ReadStop, read_whole},
@@ -56,8 +59,6 @@ pub(crate) use {
     options::FORMAT_NAMES,
     writers::{pddl::PDDL_MARK, tilt::suggestive_characters},
 };
-#[cfg(feature = "workbench")]
-pub(crate) use {names::Named, writers::tilt::settings};
 
 use crate::level::{Level, Preset};
 use readers::{Board, contest};

@@ -2,6 +2,7 @@
 
 use super::object::{Object, object};
 use crate::design::{Analysis, IdlePart, PartKind};
+use crate::format::Named;
 use crate::gather::{Gathering, Obstacle, Request};
 use crate::level::{Level, Move, Verdict, letters};
 use crate::runtime::Options;
@@ -105,6 +106,7 @@ fn part_fields(part: IdlePart) -> Object {
         PartKind::Wall => "wall",
         PartKind::ThinWall => "thin-wall",
         PartKind::Piece => "piece",
+        PartKind::Tile(tile) => tile.word(),
     };
     let (row, column) = part.cell();
     object!({ "part": kind, "row": row, "column": column })

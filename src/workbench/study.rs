@@ -77,6 +77,7 @@ fn node(table: &Table, row: usize) -> Value {
 fn report(analysis: &Analysis, table: Option<Table>) -> Value {
     let part = |part: IdlePart| match (part.kind(), part.side()) {
         (PartKind::Piece, _) => json!({ "kind": "piece", "cell": part.cell() }),
+        (PartKind::Tile(_), _) => json!({ "kind": "tile", "cell": part.cell() }),
         (PartKind::Wall | PartKind::ThinWall, None) => {
             json!({ "kind": "wall", "cell": part.cell() })
         }

@@ -157,14 +157,18 @@ pub enum Source<'py> {
     Board(Bound<'py, Level>),
 }
 
-fn template(source: Source, kit: Option<&str>) -> PyResult<Template> {
+fn template(source: Source, kit: Option<&str>, size: Option<(usize, usize)>) -> PyResult<Template> {
     let template = match (source, kit) {
         (Source::BuiltIn(name), kit) => {
             let names = Template::NAMES.join(", ");
-            let template = Template::built_in(&name)
+            let mut template = Template::built_in(&name)
                 .ok_or_else(|| invalid(format_args!("a template is a level, or one of {names}")))?;
+            if let Some((rows, columns)) = size {
+                template = Template::built_in_sized(&name, rows, columns).map_err(invalid)?;
+            }
             kit.into_iter().try_fold(template, Template::with_kit)
         }
+        _ if size.is_some() => return Err(invalid("only a built-in template takes a size")),
         (Source::Board(board), Some(kit)) => {
             Template::new(tiltwise::Level::clone(board.get().level()), kit)
         }
@@ -177,21 +181,27 @@ fn template(source: Source, kit: Option<&str>) -> PyResult<Template> {
     template.map_err(invalid)
 }
 
-/// The arguments `length`, as its least and its greatest, `unique`, `count`, `seed` and `hardest`.
-type Wish = (usize, Option<usize>, bool, usize, u64, bool);
+/// The arguments `length`, as its least and its greatest, `count` and `seed`.
+type Wish = (usize, Option<usize>, usize, u64);
+/// The arguments `unique`, `tight`, `curve` and `hardest`.
+type Switches = (bool, bool, bool, bool);
 
-/// The levels, and the budget that ran out if one did.
+/// The levels, the budget that ran out if one did, and a warning if they are not varied.
 #[pyfunction]
 pub fn generate<'py>(
     py: Python<'py>,
     source: Source<'py>,
     kit: Option<&str>,
+    size: Option<(usize, usize)>,
     wish: Wish,
+    switches: Switches,
     budget: Arguments<'py>,
-) -> PyResult<(Vec<Level>, Option<String>)> {
-    let (template, (least, most, unique, count, seed, hardest)) = (template(source, kit)?, wish);
+) -> PyResult<(Vec<Level>, Option<String>, Option<String>)> {
+    let (template, (least, most, count, seed)) = (template(source, kit, size)?, wish);
+    let (unique, tight, curve, hardest) = switches;
     let request = design::Request::new().length(least..=most.unwrap_or(usize::MAX));
-    let request = request.unique(unique).count(count).seed(seed).hardest(hardest);
+    let request = request.count(count).seed(seed);
+    let request = request.unique(unique).tight(tight).curve(curve).hardest(hardest);
     let made = Budget::new(py, budget)?.run(move |call, reporter| {
         design::generate_with_progress(&template, &request, call.options(), |now| {
             let (levels, longest) = (now.levels() as u64, now.longest() as u64);
@@ -199,5 +209,5 @@ pub fn generate<'py>(
         })
     })?;
     let levels = made.levels().iter().cloned().map(Level::from).collect();
-    Ok((levels, made.stop().map(|stop| stop.to_string())))
+    Ok((levels, made.stop().map(|stop| stop.to_string()), made.variety_warning()))
 }

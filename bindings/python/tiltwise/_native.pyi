@@ -100,9 +100,11 @@ def answer(problem: str, text: str, budget: _Budget) -> str: ...
 def generate(
     source: str | Level,
     kit: str | None,
-    wish: tuple[int, int | None, bool, int, int, bool],
+    size: tuple[int, int] | None,
+    wish: tuple[int, int | None, int, int],
+    switches: tuple[bool, bool, bool, bool],
     budget: _Budget,
-) -> tuple[list[Level], str | None]: ...
+) -> tuple[list[Level], str | None, str | None]: ...
 def table(level: Level, budget: _Budget) -> Table: ...
 def render(
     position: Position,

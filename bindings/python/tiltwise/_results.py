@@ -101,7 +101,7 @@ class Analysis:
     traps: list[int] | None = None
     random_play: dict[str, Any] | None = None
     difficulty: float | None = None
-    #: The walls and pieces without which the solution stays the same.
+    #: The pieces, walls and other tiles without which the solution stays the same.
     idle: list[dict[str, Any]] | None = field(default=None, repr=False)
     idle_untested: int | None = None
     by_depth: list[int] | None = field(default=None, repr=False)

@@ -80,7 +80,7 @@ def analyze(
 ) -> Analysis:
     """How a level plays: its solutions, dead ends, difficulty and idle parts.
 
-    The level's limit plays no part. `thorough` tests every wall and piece, however long that takes.
+    The level's limit plays no part. `thorough` tests every part, however long that takes.
     """
     budget = timeout, threads, memory, None, None, progress
     fields = _native.analyze(native_of(level), thorough, budget)
@@ -130,10 +130,13 @@ def generate(
     *,
     length: int | range | tuple[int | None, int | None] = (1, None),
     unique: bool = False,
+    tight: bool = False,
+    curve: bool = False,
     count: int = 1,
     seed: int = 0,
     hardest: bool = False,
     kit: str | None = None,
+    size: tuple[int, int] | None = None,
     timeout: float | None = None,
     threads: int | None = None,
     memory: float | None = None,
@@ -144,6 +147,11 @@ def generate(
     `template` is "marble-escape", "two-coins", "thinkfun", or a level whose pieces are placed anew.
     A `kit` such as "#=0..6,G=1,B=2" says what else to place. `length` is the par, or its least and
     its greatest. `unique` allows only one shortest solution, and `hardest` seeks the longest levels.
+    `tight` allows no idle part, and `curve` spreads the levels evenly by difficulty, the easiest
+    first. `size` is the rows and columns of a built-in template.
+
+    Any two levels differ in a tenth of the cells that the kit may fill, even when turned or
+    mirrored. If too few can, a `LevelWarning` says so.
 
     Without a timeout, it gives up after 10 seconds with no new level. If it finds fewer than
     `count`, it returns those with a `LevelWarning`.
@@ -154,12 +162,19 @@ def generate(
     least = 1 if least is None else natural("length", least)
     if most is not None and natural("length", most) < least:
         raise ValueError("the least length is above the greatest")
-    natives, stop = _native.generate(
+    if size is not None:
+        rows, columns = size
+        size = natural("size", rows), natural("size", columns)
+    natives, stop, sameness = _native.generate(
         template if isinstance(template, str) else native_of(template),
         kit,
-        (least, most, unique, natural("count", count), natural("seed", seed), hardest),
+        size,
+        (least, most, natural("count", count), natural("seed", seed)),
+        (unique, tight, curve, hardest),
         (timeout, threads, memory, None, None, progress),
     )
+    if sameness is not None:
+        warnings.warn(sameness, LevelWarning, stacklevel=2)
     if len(natives) < count:
         message = (
             f"found {len(natives)} of {count} levels: {stop or 'there are no more'}"

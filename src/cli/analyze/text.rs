@@ -2,6 +2,7 @@
 
 use crate::cli::output::{grouped, printable};
 use crate::design::{Analysis, IdlePart, PartKind};
+use crate::format::Named;
 use crate::level::{Level, counted, letters};
 
 /// Longer lists are cut short. `--json` has them whole.
@@ -92,6 +93,7 @@ fn idle(level: &Level, analysis: &Analysis) -> String {
         let (row, column) = part.cell();
         let what = match part.kind() {
             PartKind::Wall => "wall at".to_owned(),
+            PartKind::Tile(tile) => format!("{} at", tile.word()),
             PartKind::ThinWall => {
                 let sides = ["above", "below", "left of", "right of"];
                 format!("thin wall {}", part.side().map_or("at", |side| sides[side.index()]))
@@ -106,7 +108,7 @@ fn idle(level: &Level, analysis: &Analysis) -> String {
     let found = listed(analysis.idle_parts().map(name), "; ") + " (row,column from 0)";
     let untested = format!("{} untested: see --thorough", grouped(analysis.idle_untested() as u64));
     match (analysis.idle_parts().len(), analysis.idle_untested()) {
-        (0, 0) => "none: every wall and piece matters".to_owned(),
+        (0, 0) => "none: every part matters".to_owned(),
         (0, _) => format!("none found; {untested}"),
         (_, 0) => found,
         _ => format!("{found}; {untested}"),

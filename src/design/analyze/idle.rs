@@ -1,6 +1,6 @@
-//! The walls and pieces that a level can do without.
+//! The pieces, walls and other tiles that a level can do without.
 
-use super::solutions;
+use super::solutions::{self, Shortest};
 use crate::design::graph::Explorer;
 use crate::level::{Cell, Edge, Level, Move, Tile};
 use crate::runtime::{Context, Stop};
@@ -8,7 +8,7 @@ use crate::runtime::{Context, Stop};
 /// The work of a bounded effort, in positions visited. Copying and replaying a level count too.
 const BOUNDED_WORK: u64 = 2_000_000;
 
-/// A wall or a piece that a level can do without.
+/// A piece, a wall or another tile that a level can do without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct IdlePart {
     pub(super) kind: PartKind,
@@ -26,6 +26,8 @@ pub enum PartKind {
     ThinWall,
     /// A piece that starts on the cell.
     Piece,
+    /// Any other tile, such as a stop or a target. Both portals of an idle pair are listed.
+    Tile(Tile),
 }
 
 impl IdlePart {
@@ -99,6 +101,17 @@ pub(super) fn find(
     Ok(idle)
 }
 
+/// The cell of each idle part, as a thorough analysis finds them.
+pub(in crate::design) fn idle_cells(
+    level: &Level,
+    shortest: &Shortest,
+    context: &Context,
+) -> Result<Vec<Cell>, Stop> {
+    let idle = find(level, &shortest.moves, shortest.is_unique, IdleEffort::Thorough, context)?;
+    let cells = idle.parts.iter().map(|part| level.cell(part.cell.0, part.cell.1));
+    if idle.untested > 0 { Err(Stop::Memory) } else { Ok(cells.collect()) }
+}
+
 impl Comparison<'_> {
     /// Judges a level that the solution wins. `None` if the work runs out.
     fn is_still_best(&mut self, level: &Level) -> Result<Option<bool>, Stop> {
@@ -118,13 +131,24 @@ impl Comparison<'_> {
     }
 }
 
-/// Every piece and wall, but for the frame: a whole ring of walls, or thin walls on a walled edge.
+/// Tells the cells of a whole ring of walls around the board.
+pub(in crate::design) fn is_frame(level: &Level) -> impl Fn(Cell) -> bool {
+    let draft = level.draft();
+    let is_framed = level.tiles().all(|(cell, tile)| tile == Tile::Wall || !draft.is_outer(cell));
+    move |cell| is_framed && draft.is_outer(cell)
+}
+
+/// Every piece, tile and thin wall, but for what outlines the board: a frame, the outside, and thin
+/// walls on a walled edge.
 pub(super) fn parts(level: &Level) -> impl Iterator<Item = IdlePart> {
     let draft = level.draft();
     let part = |kind, cell, side| IdlePart { kind, cell: level.row_column(cell), side };
-    let is_framed = level.tiles().all(|(cell, tile)| tile == Tile::Wall || !draft.is_outer(cell));
-    let walls = (level.tiles())
-        .filter(move |&(cell, tile)| tile == Tile::Wall && !(is_framed && draft.is_outer(cell)));
+    let is_frame = is_frame(level);
+    let tiles = level.tiles().filter_map(move |(cell, tile)| match tile {
+        Tile::Floor | Tile::Outside => None,
+        Tile::Wall => (!is_frame(cell)).then(|| part(PartKind::Wall, cell, None)),
+        _ => Some(part(PartKind::Tile(tile), cell, None)),
+    });
     let edge_blocks = level.rules().edge == Edge::Wall;
     let is_listed = move |&(cell, side): &(Cell, Move)| {
         draft.has_thin_wall(cell, side)
@@ -132,7 +156,7 @@ pub(super) fn parts(level: &Level) -> impl Iterator<Item = IdlePart> {
     };
     let sides = level.tiles().flat_map(|(cell, _)| Move::ALL.map(|side| (cell, side)));
     (level.pieces().iter().map(move |piece| part(PartKind::Piece, piece.cell, None)))
-        .chain(walls.map(move |(cell, _)| part(PartKind::Wall, cell, None)))
+        .chain(tiles)
         .chain(
             sides
                 .filter(is_listed)
@@ -145,7 +169,10 @@ pub(super) fn without(level: &Level, part: IdlePart) -> Level {
     draft.rules.limit = None;
     let cell = level.cell(part.cell.0, part.cell.1);
     match part.kind {
-        PartKind::Wall => draft.tiles[cell.index()] = Tile::Floor,
+        PartKind::Tile(portal @ Tile::Portal(_)) => {
+            draft.tiles.iter_mut().filter(|tile| **tile == portal).for_each(|it| *it = Tile::Floor);
+        }
+        PartKind::Wall | PartKind::Tile(_) => draft.tiles[cell.index()] = Tile::Floor,
         PartKind::ThinWall => draft.set_thin_wall(cell, part.side.expect("it has a side"), false),
         PartKind::Piece => draft.pieces.retain(|piece| piece.cell != cell),
     }

@@ -7,9 +7,13 @@ mod solutions;
 mod tests;
 
 pub(crate) use idle::IdleEffort;
+pub(super) use idle::idle_cells;
+#[cfg(feature = "cli")]
+pub(super) use idle::is_frame;
 pub use idle::{IdlePart, PartKind};
 use num_bigint::BigUint;
 pub use random_play::RandomPlay;
+pub(super) use solutions::Shortest;
 
 use super::graph::{Explorer, Graph, LOST, PositionSet};
 use crate::level::{Level, Move};
@@ -47,7 +51,7 @@ pub fn analyze(level: &Level, options: &Options) -> Result<Analysis, Unfinished>
     analyze_in(level, IdleEffort::Bounded, &Context::new(options))
 }
 
-/// Like [`analyze`], but it tests every wall and piece for being idle, however long that takes.
+/// Like [`analyze`], but it tests every part for being idle, however long that takes.
 ///
 /// # Errors
 ///
@@ -71,6 +75,13 @@ pub(crate) fn analyze_in(
         analysis.idle = idle.map_err(unfinished)?;
     }
     Ok(analysis)
+}
+
+/// All of an analysis but the idle parts.
+pub(super) fn without_idle_parts(level: &Level, context: &Context) -> Result<Analysis, Stop> {
+    let context = &context.silent();
+    let explorer = Explorer::complete(level, context).map_err(|unfinished| unfinished.cause)?;
+    read_off(level, &explorer.into_graph(), context)
 }
 
 fn read_off(level: &Level, graph: &Graph, context: &Context) -> Result<Analysis, Stop> {
@@ -189,8 +200,10 @@ impl Analysis {
         Some((rating.max(1.0) * 10.0).round() / 10.0)
     }
 
-    /// The walls and pieces that the level can do without. With any one of them removed, the
-    /// solution still wins, is still shortest, and is still the only shortest one if it was.
+    /// The pieces, walls and other tiles that the level can do without. With any one of them
+    /// removed, the solution still wins, is still shortest, and is still the only shortest one if it
+    /// was. A portal is removed with its partner. A ring of walls around the board is not a part,
+    /// nor is [`Tile::Outside`](crate::Tile::Outside).
     pub fn idle_parts(&self) -> impl ExactSizeIterator<Item = IdlePart> + '_ {
         self.idle.parts.iter().copied()
     }

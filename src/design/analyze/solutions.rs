@@ -1,9 +1,40 @@
-//! Counts the shortest solutions, exactly.
+//! Finds and counts the shortest solutions, exactly.
 
 use num_bigint::BigUint;
 
-use crate::design::graph::{Graph, is_won};
+use crate::design::graph::{Explorer, Graph, is_won};
+use crate::level::{Level, Move};
 use crate::runtime::{Context, Stop};
+
+/// The solution that an analysis would give, from a search that ends at its depth.
+pub(in crate::design) struct Shortest {
+    pub(in crate::design) moves: Vec<Move>,
+    pub(in crate::design) is_unique: bool,
+    /// The positions that the search visited.
+    pub(in crate::design) positions: usize,
+}
+
+impl Shortest {
+    /// `None` if there is no solution within these bounds.
+    pub(in crate::design) fn find(
+        level: &Level,
+        most_moves: usize,
+        most_positions: usize,
+        context: &Context,
+    ) -> Result<Option<Self>, Stop> {
+        let mut explorer = Explorer::new(level, [level.start()], context)?;
+        loop {
+            let graph = explorer.graph();
+            if let Some(moves) = graph.solution(level) {
+                let is_unique = count(graph, context)? == 1u8.into();
+                return Ok(Some(Shortest { moves, is_unique, positions: graph.len() }));
+            }
+            if graph.depth() >= most_moves || graph.len() > most_positions || !explorer.advance()? {
+                return Ok(None);
+            }
+        }
+    }
+}
 
 /// The number of move strings that lead from position 0 to a win of the least depth.
 pub(super) fn count(graph: &Graph, context: &Context) -> Result<BigUint, Stop> {

@@ -5,8 +5,9 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use crate::design::template::{Assignment, Entry, Template};
-use crate::level::{Condition, Move, Status, Tile};
+use crate::level::{Condition, Level, Move, Status, Symbol, Tile};
 
+#[derive(Clone)]
 pub(super) struct Candidate<'a> {
     template: &'a Template,
     /// The entries of the kit that it places.
@@ -43,16 +44,31 @@ impl<'a> Candidate<'a> {
         }
         assignment.resize(cells, 0);
         assignment.shuffle(rng);
-        let mut counts = vec![0; kit.len() + 1];
-        assignment.iter().for_each(|&choice| counts[usize::from(choice)] += 1);
-        let mut bounds = vec![(least(&template.kit()[kit.len()..]), cells)];
-        bounds.extend(kit.iter().map(|entry| (entry.least, entry.most)));
-        let mut candidate =
-            Candidate { template, kit, assignment, counts, bounds, replaced: Vec::new() };
+        let mut candidate = Candidate::placing(template, kit, assignment);
         if pieces && !crowded && template.level().rules().wants(Condition::Cover) {
             candidate.aim_targets(rng);
         }
         candidate
+    }
+
+    /// The whole board of a level that the template and its kit made.
+    pub(super) fn of(template: &'a Template, level: &Level) -> Self {
+        let start = level.start();
+        let choice = |&cell| {
+            let symbol = Symbol { tile: level.tile(cell), piece: start.colour_at(cell) };
+            let kind = template.kit().iter().position(|entry| entry.symbol == symbol);
+            kind.map_or(0, |kind| kind as u8 + 1)
+        };
+        Candidate::placing(template, template.kit(), template.floor().iter().map(choice).collect())
+    }
+
+    fn placing(template: &'a Template, kit: &'a [Entry], assignment: Assignment) -> Self {
+        let mut counts = vec![0; kit.len() + 1];
+        assignment.iter().for_each(|&choice| counts[usize::from(choice)] += 1);
+        let unplaced = template.kit()[kit.len()..].iter().map(|entry| entry.least).sum();
+        let mut bounds = vec![(unplaced, assignment.len())];
+        bounds.extend(kit.iter().map(|entry| (entry.least, entry.most)));
+        Candidate { template, kit, assignment, counts, bounds, replaced: Vec::new() }
     }
 
     /// Moves the kit's targets to where random play leaves the pieces. Targets that are strewn at
@@ -110,6 +126,25 @@ impl<'a> Candidate<'a> {
             }
         }
         false
+    }
+
+    /// Whether something is on `place` that the kit need not lay.
+    pub(super) fn can_clear(&self, place: usize) -> bool {
+        let choice = usize::from(self.assignment[place]);
+        choice > 0 && self.counts[choice] > self.bounds[choice].0
+    }
+
+    /// Leaves `place` bare. False if it is so already, or the kit forbids that.
+    pub(super) fn clear(&mut self, place: usize) -> bool {
+        self.replaced.clear();
+        self.can_clear(place).then(|| self.set(place, 0)).is_some()
+    }
+
+    /// Swaps what is on `place` with a random cell. False if that changes nothing.
+    pub(super) fn relocate(&mut self, place: usize, rng: &mut ChaCha8Rng) -> bool {
+        let other = rng.random_range(0..self.assignment.len());
+        self.assignment.swap(place, other);
+        self.assignment[place] != self.assignment[other]
     }
 
     pub(super) fn undo(&mut self) {

@@ -3,10 +3,14 @@
 
 mod candidate;
 mod climb;
+mod curve;
 mod hardest;
+mod naming;
 mod restarts;
+mod selection;
 #[cfg(test)]
 mod tests;
+mod tighten;
 
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -15,8 +19,9 @@ use std::time::Duration;
 use super::graph::check_par;
 use super::retrograde::Filter;
 use super::template::Template;
-use crate::level::{Level, Symmetry};
+use crate::level::{Level, counted};
 use crate::runtime::{Context, Instant, Options, Stop};
+use selection::{Selection, closest_pair, ideal_difference};
 
 /// Without a timeout: how long the hardest are sought, or else how long the next level may take.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -30,11 +35,21 @@ pub struct Request {
     count: usize,
     seed: u64,
     hardest: bool,
+    tight: bool,
+    curve: bool,
 }
 
 impl Default for Request {
     fn default() -> Self {
-        Request { lengths: 1..=usize::MAX, unique: false, count: 1, seed: 0, hardest: false }
+        Request {
+            lengths: 1..=usize::MAX,
+            unique: false,
+            count: 1,
+            seed: 0,
+            hardest: false,
+            tight: false,
+            curve: false,
+        }
     }
 }
 
@@ -83,6 +98,20 @@ impl Request {
         self.hardest = hardest;
         self
     }
+
+    /// Whether each level must have no [idle part](super::Analysis::idle_parts). The template's own
+    /// parts are never removed, so they must matter too.
+    pub fn tight(mut self, tight: bool) -> Self {
+        self.tight = tight;
+        self
+    }
+
+    /// Whether to spread the levels evenly over the range of
+    /// [difficulty](super::Analysis::difficulty), the easiest first. The hardest are only sorted.
+    pub fn curve(mut self, curve: bool) -> Self {
+        self.curve = curve;
+        self
+    }
 }
 
 /// What [`generate`] made.
@@ -91,6 +120,9 @@ pub struct Generated {
     levels: Vec<Level>,
     stop: Option<Stop>,
     is_proved: bool,
+    /// The cells in which any two levels should differ, and the fewest in which two do, if fewer.
+    wanted_difference: usize,
+    closest_pair: Option<usize>,
 }
 
 impl Generated {
@@ -108,6 +140,25 @@ impl Generated {
     /// If they are too few, there are no more.
     pub fn is_proved_hardest(&self) -> bool {
         self.is_proved
+    }
+
+    /// Whether any two levels differ, under every rotation and mirroring, in at least a tenth of the
+    /// cells that the kit may fill. That is given up if too few such levels can be found, and for
+    /// levels that are proved the hardest.
+    pub fn is_varied(&self) -> bool {
+        self.closest_pair.is_none()
+    }
+
+    /// If the levels are not [varied](Generated::is_varied), a sentence that says how alike they are.
+    pub fn variety_warning(&self) -> Option<String> {
+        let (closest, wanted) = (counted(self.closest_pair?, "cell"), self.wanted_difference);
+        let cause = match self.is_proved {
+            true => "these are the longest levels that there are",
+            false => "too few levels were found that differ so much",
+        };
+        Some(format!(
+            "variety is relaxed: some levels differ in only {closest}, not {wanted}, as {cause}"
+        ))
     }
 }
 
@@ -148,25 +199,44 @@ pub(crate) fn generate_in(
 ) -> Generated {
     let most = template.level().limit().unwrap_or(usize::MAX).min(*request.lengths.end());
     let wanted = Filter { lengths: *request.lengths.start()..=most, unique: request.unique };
-    let (count, seed, progress) = (request.count, request.seed, &GenerateProgress::default());
-    let started = Instant::now();
-    let generator = Generator { template, wanted, count, seed, started, progress, observer };
-    let mut made = match request.hardest {
-        _ if count == 0 => Generated { levels: Vec::new(), stop: None, is_proved: false },
-        true => hardest::find(&generator, &context.with_default_timeout(DEFAULT_TIME)),
-        false => restarts::find(&generator, context.options().timeout, context),
+    let Request { count, tight, curve, .. } = *request;
+    let seed = if request.hardest { request.seed } else { naming::seed(template, request) };
+    let (started, progress) = (Instant::now(), &GenerateProgress::default());
+    let generator =
+        Generator { template, wanted, count, tight, curve, seed, started, progress, observer };
+    let mut selection = Selection::new(template, count);
+    let (stop, is_proved) = match request.hardest {
+        _ if count == 0 => (None, false),
+        true => {
+            hardest::fill(&mut selection, &generator, &context.with_default_timeout(DEFAULT_TIME))
+        }
+        false => {
+            (restarts::fill(&mut selection, &generator, context.options().timeout, context), false)
+        }
     };
-    made.stop = made.stop.filter(|_| made.levels.len() < count);
+    let (mut found, is_varied) = selection.finish();
+    if request.hardest {
+        found = hardest::ordered(found, &generator, context);
+    }
+    if curve {
+        found = curve::spread(found, count);
+    }
     // Levels for which the check has no time or memory left are returned unchecked.
     let checking = context.for_checking(started.elapsed());
-    let _ = made.levels.iter().try_for_each(|level| check_par(level, &checking));
-    let name = template.level().title().unwrap_or("Level");
-    made.levels = Vec::from_iter(made.levels.iter().zip(1..).map(|(level, number)| {
-        let mut draft = level.draft().clone();
-        draft.title = Some(format!("{name} {number}"));
-        draft.finish().expect("any title is legal")
-    }));
-    made
+    let _ = found.iter().try_for_each(|found| check_par(&found.level, &checking));
+    let (name, seed) =
+        (template.level().title().unwrap_or("Level"), naming::seed(template, request));
+    let titled =
+        found.iter().zip(1..).map(|(it, number)| naming::titled(&it.level, name, number, seed));
+    let levels = Vec::from_iter(titled);
+    let wanted_difference = ideal_difference(template).cells;
+    Generated {
+        closest_pair: if is_varied { None } else { closest_pair(&levels, wanted_difference) },
+        stop: stop.filter(|_| levels.len() < count),
+        levels,
+        is_proved,
+        wanted_difference,
+    }
 }
 
 /// How far [`generate_with_progress`] has come.
@@ -200,6 +270,8 @@ struct Generator<'a> {
     template: &'a Template,
     wanted: Filter,
     count: usize,
+    tight: bool,
+    curve: bool,
     seed: u64,
     started: Instant,
     progress: &'a GenerateProgress,
@@ -211,18 +283,5 @@ impl Generator<'_> {
         self.progress.layouts.fetch_add(layouts, Relaxed);
         self.progress.longest.fetch_max(longest.unwrap_or(0), Relaxed);
         (self.observer)(self.progress);
-    }
-}
-
-/// A level, and a key that is the same exactly for its rotations and mirror images.
-struct KeyedLevel {
-    level: Level,
-    key: String,
-}
-
-impl KeyedLevel {
-    fn new(level: Level) -> Self {
-        let images = Symmetry::all().map(|symmetry| level.transformed(symmetry).to_string());
-        KeyedLevel { key: images.min().expect("there are eight"), level }
     }
 }

@@ -1,8 +1,7 @@
 //! Levels that meet a request, by random restarts. Each numbered climb goes on until it reaches a
-//! layout with such a start. Their levels are taken in the order of the numbers, so that the
-//! threads change nothing.
+//! layout with such a start, and gives at most one level. They are taken in the order of the
+//! numbers, so that the threads change nothing.
 
-use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -11,112 +10,137 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::climb::{Climb, Scorer, effort};
-use super::{DEFAULT_TIME, Generated, Generator, KeyedLevel};
-use crate::design::jobs;
+use super::selection::{Found, Selection};
+use super::tighten::Tightener;
+use super::{DEFAULT_TIME, Generator};
+use crate::design::retrograde::Solver;
+use crate::design::{analyze, jobs};
+use crate::level::Level;
 use crate::runtime::{Context, Stop};
 
 const STEPS_PER_EFFORT: u64 = 400;
-/// A climb gives one level, and one more for each so many that are asked for.
-const LEVELS_PER_EXTRA: usize = 16;
-/// After so many steps, a level is taken even if the layout has not changed.
-const STEPS_PER_REPEAT: u64 = 50;
+/// The starts that a climb offers to choose from, without a curve and with one.
+const CHOICES: [usize; 2] = [2, 4];
+/// A curve is picked from so many times as many levels as it has, and a few more.
+const CURVE_SURPLUS: (usize, usize) = (3, 40);
+/// It makes do with fewer after this much work for each of its levels, in rough microseconds.
+const CURVE_WORK: u64 = 400_000;
+/// The work that one climb may spend on a longer level than it must find, for a curve.
+const AIMING_WORK: u64 = 150_000;
+/// With no greatest length, a curve aims at lengths up to this, or twice the least if that is more.
+const LONGEST_AIM: usize = 40;
 
-/// A level from one layout, and a second in case the first is a duplicate.
-type Picks = Vec<KeyedLevel>;
-
+/// Adds levels to `selection` until it has enough, or a budget runs out.
+///
 /// Gives up once the whole call has taken `time`. With no `time`, it gives up when it has found no
 /// new level for [`DEFAULT_TIME`].
-pub(super) fn find(generator: &Generator, time: Option<Duration>, context: &Context) -> Generated {
+pub(super) fn fill(
+    selection: &mut Selection,
+    generator: &Generator,
+    time: Option<Duration>,
+    context: &Context,
+) -> Option<Stop> {
     let last_find = AtomicU64::new(0);
     let now = || generator.started.elapsed();
     let check_time = || {
         let end = time.unwrap_or(Duration::from_millis(last_find.load(Relaxed)) + DEFAULT_TIME);
         if now() > end { Err(Stop::Timeout) } else { Ok(()) }
     };
-    let (mut levels, mut keys) = (Vec::new(), HashSet::new());
-    let mut take = |found: Vec<Picks>| {
-        let before = levels.len();
-        let first_new = |picks: Picks| picks.into_iter().find(|it| keys.insert(it.key.clone()));
-        let new = found.into_iter().filter_map(first_new).take(generator.count - before);
-        levels.extend(new.map(|keyed| keyed.level));
-        if levels.len() > before {
+    let (count, mut work_done) = (generator.count, 0);
+    let plenty = count.saturating_mul(CURVE_SURPLUS.0).saturating_add(CURVE_SURPLUS.1);
+    let mut take = |(choices, work): (Vec<Found>, u64)| {
+        if selection.offer(choices, work) {
             last_find.store(now().as_millis() as u64, Relaxed);
-            generator.progress.levels.store(levels.len(), Relaxed);
         }
-        if levels.len() < generator.count {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
+        generator.progress.levels.store(selection.len().min(count), Relaxed);
+        work_done += work;
+        let wants_surplus = generator.curve
+            && selection.len() < plenty
+            && work_done / CURVE_WORK < count as u64
+            && !selection.is_exhausted();
+        match selection.len() < count || wants_surplus {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
         }
     };
     let job = |scorer: &mut Scorer, number, context: &Context| {
         climb(generator, scorer, number, &check_time, context)
     };
     let stopped =
-        jobs::run(context, 0..u64::MAX, || Scorer::new(generator, context), job, &mut take).err();
-    let stop = stopped.map(|stopped| {
-        let _ = stopped.later.into_iter().try_for_each(take);
-        stopped.cause
-    });
-    Generated { levels, stop, is_proved: false }
+        jobs::run(context, 0..u64::MAX, || Scorer::new(generator, context), job, &mut take)
+            .err()?;
+    let _ = stopped.later.into_iter().try_for_each(take);
+    Some(stopped.cause)
 }
 
+/// Some levels on one layout, and the work that they took in rough microseconds.
 fn climb(
     generator: &Generator,
     scorer: &mut Scorer,
     number: u64,
     check_time: &impl Fn() -> Result<(), Stop>,
     context: &Context,
-) -> Result<Vec<Picks>, Stop> {
+) -> Result<(Vec<Found>, u64), Stop> {
     check_time()?;
     // Sparse layouts come first. Later climbs also start from crowded ones, so that every board
     // that the kit makes can be found.
     let crowded = number / 4 > generator.count as u64 && number.is_multiple_of(3);
     let mut climb = Climb::new(scorer, number, crowded, context)?;
-    let (least, steps) = (*generator.wanted.lengths.start(), STEPS_PER_EFFORT * effort(number));
+    let (least, most) = generator.wanted.lengths.clone().into_inner();
+    let (steps, step_work) =
+        (STEPS_PER_EFFORT * effort(number), Solver::usual_work(generator.template));
     while climb.score < Some(least) {
         check_time()?;
         if climb.steps == steps || climb.step(climb.steps as f64 / steps as f64, context)?.is_none()
         {
-            return Ok(Vec::new());
+            return Ok((Vec::new(), climb.steps * step_work));
         }
     }
-    // Good layouts lie close together, so it looks for more during as many steps as it took to
-    // find the first.
-    let mut found = vec![pick(generator, &mut climb, context)?];
-    for step in 1..=climb.steps {
-        if found.len() > generator.count / LEVELS_PER_EXTRA {
-            break;
-        }
-        match climb.step_above(least, context) {
-            Ok(kept) if kept == Some(true) || step.is_multiple_of(STEPS_PER_REPEAT) => {
-                found.push(pick(generator, &mut climb, context)?);
-            }
-            Err(Stop::Timeout | Stop::Cancelled) => break,
-            other => drop(other?),
+    if generator.curve {
+        let aim = climb.rng.random_range(least..=most.min(LONGEST_AIM.max(2 * least)));
+        for _ in 0..(AIMING_WORK / step_work).min(STEPS_PER_EFFORT) {
+            check_time()?;
+            let Some(length) = climb.score.filter(|&length| length < aim) else { break };
+            climb.step_above(length, context)?;
         }
     }
-    Ok(found)
+    let (mut choices, mut work) = (Vec::new(), (climb.steps + 1) * step_work);
+    let Generator { template, wanted, .. } = generator;
+    for mut level in pick(generator, &mut climb, context)? {
+        check_time()?;
+        let (context, rng) = (&context.with_default_timeout(DEFAULT_TIME), &mut climb.rng);
+        if generator.tight {
+            let mut tightener = Tightener { template, wanted, rng, context, work: &mut work };
+            let Some(tight) = tightener.tighten(&level, effort(number))? else { continue };
+            level = tight;
+        }
+        let rated = generator.curve.then(|| analyze::without_idle_parts(&level, context));
+        let analysis = rated.transpose()?;
+        work += analysis.as_ref().map_or(0, |it| it.positions().min(20_000));
+        choices.push(Found { level, difficulty: analysis.and_then(|it| it.difficulty()) });
+    }
+    Ok((choices, work))
 }
 
-/// With no bound on the length, the first pick is a longest start. Else each length is as likely.
-fn pick(generator: &Generator, climb: &mut Climb, context: &Context) -> Result<Picks, Stop> {
+/// A few starts of the climb's layout, with each length as likely. For a curve, or with no bound on
+/// the length, the first is a longest.
+fn pick(generator: &Generator, climb: &mut Climb, context: &Context) -> Result<Vec<Level>, Stop> {
     let lengths = Vec::from_iter(climb.histogram(context)?.lengths(&generator.wanted));
-    let is_open = *generator.wanted.lengths.end() == usize::MAX;
-    let mut draw = |lengths: &[(usize, u64)]| {
-        let &(length, starts) = lengths.choose(&mut climb.rng).expect("some start is wanted");
+    let begins_longest = generator.curve || *generator.wanted.lengths.end() == usize::MAX;
+    let draw = |turn| {
+        let shortest = if turn == 0 && begins_longest { lengths.len() - 1 } else { 0 };
+        let &(length, starts) = lengths[shortest..].choose(&mut climb.rng).expect("one is wanted");
         (length, climb.rng.random_range(0..starts))
     };
-    let drawn = [draw(&lengths[if is_open { lengths.len() - 1 } else { 0 }..]), draw(&lengths)];
-    let (mut met, mut order_met) = ([0; 2], Vec::new());
-    let mut levels = climb.scorer.solver.levels(&generator.wanted, context, |length| {
-        let turn = (0..2).find(|&turn| drawn[turn] == (length, met[turn]));
-        (0..2).for_each(|turn| met[turn] += u64::from(drawn[turn].0 == length));
-        order_met.extend(turn);
+    let drawn = Vec::from_iter((0..CHOICES[usize::from(generator.curve)]).map(draw));
+    let (mut met, mut turns) = (vec![0; lengths[lengths.len() - 1].0 + 1], Vec::new());
+    let levels = climb.scorer.solver.levels(&generator.wanted, context, |length| {
+        let turn = drawn.iter().position(|&start| start == (length, met[length]));
+        met[length] += 1;
+        turns.extend(turn);
         turn.is_some()
     })?;
-    if order_met[0] == 1 {
-        levels.reverse();
-    }
-    Ok(levels.into_iter().map(KeyedLevel::new).collect())
+    let mut picks = Vec::from_iter(turns.into_iter().zip(levels));
+    picks.sort_by_key(|pick| pick.0);
+    Ok(picks.into_iter().map(|pick| pick.1).collect())
 }

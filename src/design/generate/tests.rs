@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::design::analyze;
-use crate::level::{Cell, Symbol, random};
+use crate::level::{Cell, Symbol, Symmetry, random};
 
 fn threads(count: usize) -> Options {
     Options::new().threads(count).memory(1 << 30)

@@ -127,13 +127,30 @@ impl<'a> Solver<'a> {
     /// Whether solving the layout with the most starts takes at most about `times` × 20 ms.
     pub(super) fn is_quick(template: &Template, times: u128) -> bool {
         let laid: usize = template.split_kit().0.iter().map(|entry| entry.least).sum();
-        let free = template.floor().len() - laid;
-        let starts_in_20_ms = match (Pairs::new(template), runs::applies(template)) {
-            (Some(_), _) => 1_000_000,
-            (None, true) if free < runs::MOST_CELLS => 10_000_000,
-            (None, _) => 100_000,
+        Self::work(template, template.floor().len() - laid) <= 20_000 * times
+    }
+
+    /// Roughly the microseconds that a climb takes for a layout. It is the same on every machine,
+    /// so it may decide how long a search goes on.
+    pub(super) fn usual_work(template: &Template) -> u64 {
+        const NEARBY_WORK: u64 = 500;
+        let laid = template.split_kit().0.iter().map(|entry| entry.most).sum::<usize>();
+        let cells = template.floor().len();
+        let work = match Self::is_quick(template, 1) {
+            true => Self::work(template, cells - laid.min(cells / 4)).min(20_000) as u64,
+            false => NEARBY_WORK,
         };
-        template.starts(free).is_some_and(|starts| starts <= starts_in_20_ms * times)
+        work + 10 + cells as u64 / 10
+    }
+
+    /// Roughly the microseconds that solving a layout with so many free cells takes.
+    fn work(template: &Template, free: usize) -> u128 {
+        let starts_per_microsecond = match (Pairs::new(template), runs::applies(template)) {
+            (Some(_), _) => 50,
+            (None, true) if free < runs::MOST_CELLS => 500,
+            (None, _) => 5,
+        };
+        template.starts(free).map_or(u128::MAX, |starts| starts.div_ceil(starts_per_microsecond))
     }
 
     pub(super) fn solve(

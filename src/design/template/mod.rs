@@ -60,6 +60,23 @@ impl Layout {
     }
 }
 
+/// The rules of a built-in template, the side of its board, and its kit.
+fn built_in_parts(name: &str) -> Option<(Preset, usize, &'static str)> {
+    match Preset::named(name)? {
+        preset @ Preset::MarbleEscape => Some((preset, 10, "#=0..61,R=1,B=1,O=1")),
+        preset @ Preset::TwoCoins => Some((preset, 20, "#=0..398,o=2")),
+        preset @ Preset::ThinkFun => Some((preset, 5, "#=0..6,G=1..2,B=0..4")),
+        Preset::Gather => None,
+    }
+}
+
+fn check_size(rows: usize, columns: usize) -> Result<(), KitError> {
+    match rows.saturating_mul(columns) {
+        0..=MOST_CELLS => Ok(()),
+        _ => Err(KitError(format!("a template has at most {MOST_CELLS} cells"))),
+    }
+}
+
 impl Template {
     /// The names of the built-in templates.
     pub const NAMES: &'static [&'static str] = &["marble-escape", "two-coins", "thinkfun"];
@@ -71,9 +88,7 @@ impl Template {
     ///
     /// If the kit cannot be read or does not fit, or the level has more than 65,536 cells.
     pub fn new(level: Level, kit: &str) -> Result<Self, KitError> {
-        if level.width() * level.height() > MOST_CELLS {
-            return Err(KitError(format!("a template has at most {MOST_CELLS} cells")));
-        }
+        check_size(level.height(), level.width())?;
         let start = level.start();
         let mut floor = level.cells_where(|tile| tile == Tile::Floor);
         floor.retain(|&cell| start.colour_at(cell).is_none());
@@ -87,24 +102,32 @@ impl Template {
 
     /// The built-in template of this name, with its own kit.
     pub fn built_in(name: &str) -> Option<Self> {
-        let preset = Preset::named(name)?;
-        let (side, kit) = match preset {
-            Preset::MarbleEscape => (10, "#=0..61,R=1,B=1,O=1"),
-            Preset::TwoCoins => (20, "#=0..398,o=2"),
-            Preset::ThinkFun => (5, "#=0..6,G=1..2,B=0..4"),
-            Preset::Gather => return None,
-        };
-        let mut draft = Draft::new(side, side, preset.rules()).ok()?;
+        let (_, side, _) = built_in_parts(name)?;
+        Template::built_in_sized(name, side, side).ok()
+    }
+
+    /// The built-in template of this name on a board of another size, with the same kit. The size
+    /// includes the ring of walls of `marble-escape`. Where `thinkfun` has no middle cell, its hole
+    /// is below or to the right of the middle.
+    ///
+    /// # Errors
+    ///
+    /// If no built-in template has this name, or the board is too large, or too small for the kit.
+    pub fn built_in_sized(name: &str, rows: usize, columns: usize) -> Result<Self, KitError> {
+        let unknown = || KitError(format!("the built-in templates are {}", Self::NAMES.join(", ")));
+        let (preset, _, kit) = built_in_parts(name).ok_or_else(unknown)?;
+        check_size(rows, columns)?;
+        let draft = Draft::new(columns, rows, preset.rules());
+        let mut draft = draft.map_err(|error| KitError(error.to_string()))?;
         draft.title = Some(preset.name().to_owned());
-        for (index, tile) in draft.tiles.iter_mut().enumerate() {
-            let is_outer = [index / side, index % side].iter().any(|&at| at % (side - 1) == 0);
-            match preset {
-                Preset::MarbleEscape if is_outer => *tile = Tile::Wall,
-                Preset::ThinkFun if index == side * side / 2 => *tile = Tile::Hole(None),
-                _ => {}
-            }
+        for cell in (0..rows * columns).map(Cell::new) {
+            draft.tiles[cell.index()] = match preset {
+                Preset::MarbleEscape if draft.is_outer(cell) => Tile::Wall,
+                Preset::ThinkFun if cell == draft.cell(rows / 2, columns / 2) => Tile::Hole(None),
+                _ => Tile::Floor,
+            };
         }
-        Template::new(draft.finish().ok()?, kit).ok()
+        Template::new(draft.finish().expect("a preset has a goal"), kit)
     }
 
     /// The same template with another kit.

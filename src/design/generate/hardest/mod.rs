@@ -1,18 +1,23 @@
 //! The longest levels: by enumerating every layout if there is time for that, or else by annealing.
 
-use std::collections::HashSet;
+mod top;
+
 use std::ops::ControlFlow;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
 use super::climb::{Climb, Scorer};
-use super::{DEFAULT_TIME, Generated, Generator, KeyedLevel, restarts};
-use crate::design::jobs;
-use crate::design::retrograde::{Filter, Histogram, Solver};
+use super::selection::{Found, Selection};
+use super::tighten::Tightener;
+use super::{DEFAULT_TIME, Generator, restarts};
+use crate::design::retrograde::{Filter, Solver};
 use crate::design::template::Layouts;
+use crate::design::{analyze, jobs};
 use crate::level::Level;
 use crate::runtime::{Context, Instant, Stop};
+use top::TopLevels;
 
 /// The share of the time after which enumeration is given up if it is too slow.
 const ENUMERATION_GRACE: f64 = 0.03;
@@ -28,89 +33,97 @@ const EXACT_EVERY: u64 = 4;
 const EXACT_STEPS_PER_CELL: f64 = 50.0;
 const RECHECK_STEPS_PER_CELL: u64 = 4;
 
-/// The longest levels so far, the longest first. Of two as long, the earlier stays.
-struct TopLevels<'a> {
-    generator: &'a Generator<'a>,
-    held: Mutex<(Vec<KeyedLevel>, HashSet<String>)>,
-}
+/// Where levels must be tight, this share of the time is left for making them so.
+const TIGHTENING_TIME: f64 = 0.3;
+const TIGHTENING_EFFORT: u64 = 8;
 
-pub(super) fn find(generator: &Generator, context: &Context) -> Generated {
-    let time = context.options().timeout.unwrap_or(DEFAULT_TIME);
-    let top = TopLevels { generator, held: Mutex::default() };
-    let mut stop = None;
-    let is_proved = top.enumerate(time, context);
+/// Puts the longest levels into `selection`. Returns the budget that ran out, if one did, and
+/// whether they are proved the longest.
+pub(super) fn fill(
+    selection: &mut Selection,
+    generator: &Generator,
+    context: &Context,
+) -> (Option<Stop>, bool) {
+    let whole_time = context.options().timeout.unwrap_or(DEFAULT_TIME);
+    let time = whole_time - whole_time.mul_f64(if generator.tight { TIGHTENING_TIME } else { 0.0 });
+    let (generator, mut stop) = (&Generator { curve: false, ..generator.clone() }, None);
+    let mut top = TopLevels::new(generator);
+    let mut is_proved = top.enumerate(time, context);
     let most = *generator.wanted.lengths.end();
+    if !is_proved {
+        top.seek_variety();
+    }
     if !is_proved && most < usize::MAX && !generator.wanted.lengths.is_empty() {
         // None can be longer than the bound, so enough levels of that length are a proof too.
         let wanted = Filter { lengths: most..=most, ..generator.wanted };
         let halfway = Some(time / 2 + generator.started.elapsed() / 2);
-        let levels =
-            restarts::find(&Generator { wanted, ..generator.clone() }, halfway, context).levels;
-        if levels.len() == generator.count {
-            return Generated { levels, stop, is_proved: true };
+        let mut bounded = Selection::new(generator.template, generator.count);
+        restarts::fill(&mut bounded, &Generator { wanted, ..generator.clone() }, halfway, context);
+        if bounded.len() == generator.count {
+            *selection = bounded;
+            return (None, true);
         }
-        top.offer(levels);
+        top.offer(bounded.finish().0.into_iter().map(|found| found.level).collect());
     }
     if !is_proved {
-        stop = top.anneal(time, context).err();
+        stop = Some(top.anneal(time, context));
     }
-    let kept = std::mem::take(&mut top.lock().0);
-    Generated { levels: kept.into_iter().map(|it| it.level).collect(), stop, is_proved }
+    let mut levels = top.into_levels();
+    if generator.tight {
+        let lengths = |levels: &[Level]| Vec::from_iter(levels.iter().map(Level::par));
+        let loose = lengths(&levels);
+        levels = tightened(levels, generator, context);
+        // No tight level is longer than the longest of all, so the proof holds if the lengths do.
+        is_proved &= lengths(&levels) == loose;
+    }
+    for found in levels.into_iter().map(|level| Found { level, difficulty: None }) {
+        if is_proved {
+            selection.insist_on(found);
+        } else if selection.len() < generator.count {
+            selection.offer(vec![found], 0);
+        }
+    }
+    if generator.tight && !is_proved && selection.len() < generator.count {
+        stop = restarts::fill(selection, generator, Some(whole_time), context);
+    }
+    (stop, is_proved)
+}
+
+/// Makes as many of the levels tight as there is time for, at the least loss of length.
+fn tightened(levels: Vec<Level>, generator: &Generator, context: &Context) -> Vec<Level> {
+    let Generator { template, wanted, .. } = generator;
+    let (rng, work) = (&mut ChaCha8Rng::seed_from_u64(generator.seed), &mut 0);
+    let mut tighten = |level: &Level| {
+        let length = level.par().unwrap_or(0);
+        [length, length - length / 8, length / 2].into_iter().find_map(|least| {
+            let lengths = least.max(*wanted.lengths.start())..=*wanted.lengths.end();
+            let wanted = &Filter { lengths, ..*wanted };
+            let mut tightener = Tightener { template, wanted, rng, context, work };
+            tightener.tighten(level, TIGHTENING_EFFORT).ok().flatten()
+        })
+    };
+    // Two levels may differ only in idle parts, and `TopLevels` drops such repeats.
+    let top = TopLevels::new(generator).with_room_for(levels.len());
+    top.offer(levels.iter().filter_map(&mut tighten).collect());
+    top.into_levels()
+}
+
+/// The longest first. For a curve, each has its difficulty, as far as a short time allows.
+pub(super) fn ordered(
+    mut found: Vec<Found>,
+    generator: &Generator,
+    context: &Context,
+) -> Vec<Found> {
+    found.sort_by_key(|found| std::cmp::Reverse(found.level.par()));
+    let rating = context.for_checking(Duration::MAX);
+    for found in found.iter_mut().filter(|_| generator.curve) {
+        let analysis = analyze::without_idle_parts(&found.level, &rating);
+        found.difficulty = analysis.ok().and_then(|analysis| analysis.difficulty());
+    }
+    found
 }
 
 impl TopLevels<'_> {
-    fn lock(&self) -> MutexGuard<'_, (Vec<KeyedLevel>, HashSet<String>)> {
-        self.held.lock().expect("no thread has panicked")
-    }
-
-    /// The starts that are long enough to be kept.
-    fn wanted(&self) -> Filter {
-        let Filter { lengths, unique } = &self.generator.wanted;
-        let last = self.lock().0.get(self.generator.count - 1).and_then(|it| it.level.par());
-        let least = last.map_or(*lengths.start(), |length| length + 1);
-        Filter { lengths: least..=*lengths.end(), unique: *unique }
-    }
-
-    fn offer(&self, levels: Vec<Level>) {
-        if levels.is_empty() {
-            return;
-        }
-        let new = Vec::from_iter(levels.into_iter().map(KeyedLevel::new));
-        let (kept, keys) = &mut *self.lock();
-        kept.extend(new.into_iter().filter(|it| keys.insert(it.key.clone())));
-        kept.sort_by_key(|it| std::cmp::Reverse(it.level.par()));
-        for dropped in kept.split_off(self.generator.count.min(kept.len())) {
-            keys.remove(&dropped.key);
-        }
-        self.generator.progress.levels.store(kept.len(), Relaxed);
-        self.generator.note_layouts(0, kept[0].level.par());
-    }
-
-    /// The longest starts of the solver's layout that might be kept.
-    fn contenders(
-        &self,
-        solver: &Solver,
-        histogram: &Histogram,
-        context: &Context,
-    ) -> Result<Vec<Level>, Stop> {
-        let wanted = self.wanted();
-        let Some((longest, _)) = histogram.lengths(&wanted).next_back() else {
-            return Ok(Vec::new());
-        };
-        // Up to eight starts may be images of one another.
-        let mut capacity = (self.generator.count as u64).saturating_mul(8);
-        let mut quotas = vec![0; longest + 1];
-        for (length, starts) in histogram.lengths(&wanted).rev() {
-            quotas[length] = starts.min(capacity);
-            capacity -= quotas[length];
-        }
-        solver.levels(&wanted, context, |length| {
-            let left = quotas[length];
-            quotas[length] = left.saturating_sub(1);
-            left > 0
-        })
-    }
-
     /// Solves the layouts in order, while it seems that `time` is enough. True if that is a proof.
     fn enumerate(&self, time: Duration, context: &Context) -> bool {
         let template = self.generator.template;
@@ -152,7 +165,8 @@ impl TopLevels<'_> {
         is_proved
     }
 
-    fn anneal(&self, time: Duration, context: &Context) -> Result<(), Stop> {
+    /// Goes on until `time` or another budget runs out, and says which.
+    fn anneal(&self, time: Duration, context: &Context) -> Stop {
         let started = self.generator.started;
         let cells = self.generator.template.floor().len() as f64;
         let job = |scorer: &mut Scorer, number: u64, context: &Context| {
@@ -181,7 +195,11 @@ impl TopLevels<'_> {
             Ok(())
         };
         let scorer = || Scorer::new(self.generator, context);
-        jobs::run(context, 0..u64::MAX, scorer, job, ControlFlow::Continue)
-            .map_err(|stopped| stopped.cause)
+        let go_on = |()| match started.elapsed() < time {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        };
+        jobs::run(context, 0..u64::MAX, scorer, job, go_on)
+            .map_or_else(|stopped| stopped.cause, |()| Stop::Timeout)
     }
 }

@@ -1,0 +1,132 @@
+//! The longest levels that have been seen so far.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard};
+
+use crate::design::generate::Generator;
+use crate::design::generate::selection::ideal_difference;
+use crate::design::retrograde::{Filter, Histogram, Solver};
+use crate::design::variety::{Board, Difference, Images};
+use crate::level::{Level, Symmetry};
+use crate::runtime::{Context, Stop};
+
+pub(super) struct TopLevels<'a> {
+    pub(super) generator: &'a Generator<'a>,
+    room: usize,
+    /// How far apart the varied levels must be, once they are sought.
+    apart: Option<Difference>,
+    held: Mutex<Held>,
+}
+
+/// Each list has the longest first. Of two as long, the earlier stays.
+#[derive(Default)]
+struct Held {
+    /// Each with a key that is the same exactly for its rotations and mirror images.
+    longest: Vec<(Level, String)>,
+    keys: HashSet<String>,
+    /// A level is here only if no longer one is too like it.
+    varied: Vec<(Level, Board)>,
+}
+
+impl<'a> TopLevels<'a> {
+    pub(super) fn new(generator: &'a Generator<'a>) -> Self {
+        TopLevels { generator, room: generator.count, apart: None, held: Mutex::default() }
+    }
+
+    pub(super) fn with_room_for(self, room: usize) -> Self {
+        TopLevels { room, ..self }
+    }
+
+    /// From now on, it also keeps the longest levels that differ enough from each other.
+    pub(super) fn seek_variety(&mut self) {
+        self.apart = (self.room > 1).then(|| ideal_difference(self.generator.template));
+        let so_far = Vec::from_iter(self.lock().longest.iter().map(|it| it.0.clone()));
+        self.offer(so_far);
+    }
+
+    /// The varied levels, and then the longest, which may repeat them.
+    pub(super) fn into_levels(self) -> Vec<Level> {
+        let Held { longest, varied, .. } = std::mem::take(&mut *self.lock());
+        varied.into_iter().map(|it| it.0).chain(longest.into_iter().map(|it| it.0)).collect()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Held> {
+        self.held.lock().expect("no thread has panicked")
+    }
+
+    /// The starts that are long enough to be kept.
+    pub(super) fn wanted(&self) -> Filter {
+        let (Filter { lengths, unique }, held) = (&self.generator.wanted, self.lock());
+        let last = match self.apart {
+            Some(_) => held.varied.get(self.room - 1).and_then(|it| it.0.par()),
+            None => held.longest.get(self.room - 1).and_then(|it| it.0.par()),
+        };
+        let least = last.map_or(*lengths.start(), |length| length + 1);
+        Filter { lengths: least..=*lengths.end(), unique: *unique }
+    }
+
+    pub(super) fn offer(&self, mut levels: Vec<Level>) {
+        levels.sort_by_key(|level| Reverse(level.par()));
+        let Some(first) = levels.first().cloned() else { return };
+        let keyed = |level: Level| {
+            let images = Symmetry::all().map(|symmetry| level.transformed(symmetry).to_string());
+            let key = images.min().expect("there are eight");
+            (level, key)
+        };
+        if let Some(apart) = self.apart {
+            // Starts on one layout differ in no tile, so only the first of them could be kept.
+            let is_rival =
+                |level: &&Level| apart.tiles == 0 || level.draft().tiles != first.draft().tiles;
+            for level in [&first].into_iter().chain(levels[1..].iter().filter(is_rival)) {
+                self.offer_varied(level, apart);
+            }
+        }
+        let new = Vec::from_iter(levels.into_iter().map(keyed));
+        let Held { longest, keys, .. } = &mut *self.lock();
+        longest.extend(new.into_iter().filter(|it| keys.insert(it.1.clone())));
+        longest.sort_by_key(|it| Reverse(it.0.par()));
+        for dropped in longest.split_off(self.room.min(longest.len())) {
+            keys.remove(&dropped.1);
+        }
+        self.generator.progress.levels.store(longest.len().min(self.generator.count), Relaxed);
+        self.generator.note_layouts(0, first.par());
+    }
+
+    fn offer_varied(&self, level: &Level, apart: Difference) {
+        let (images, varied) = (Images::new(level), &mut self.lock().varied);
+        let is_near = |board: &Board| images.lower(apart, board) < apart;
+        if !varied.iter().any(|(kept, board)| kept.par() >= level.par() && is_near(board)) {
+            varied.retain(|(_, board)| !is_near(board));
+            let place = varied.partition_point(|(kept, _)| kept.par() >= level.par());
+            varied.insert(place, (level.clone(), Board::new(level)));
+            varied.truncate(self.room);
+        }
+    }
+
+    /// The longest starts of the solver's layout that might be kept.
+    pub(super) fn contenders(
+        &self,
+        solver: &Solver,
+        histogram: &Histogram,
+        context: &Context,
+    ) -> Result<Vec<Level>, Stop> {
+        let wanted = self.wanted();
+        let Some((longest, _)) = histogram.lengths(&wanted).next_back() else {
+            return Ok(Vec::new());
+        };
+        // Up to eight starts may be images of one another.
+        let mut capacity = (self.generator.count as u64).saturating_mul(8);
+        let mut quotas = vec![0; longest + 1];
+        for (length, starts) in histogram.lengths(&wanted).rev() {
+            quotas[length] = starts.min(capacity);
+            capacity -= quotas[length];
+        }
+        solver.levels(&wanted, context, |length| {
+            let left = quotas[length];
+            quotas[length] = left.saturating_sub(1);
+            left > 0
+        })
+    }
+}
