@@ -1,6 +1,7 @@
 //! The `analyze` command.
 
 mod dot;
+mod require;
 mod text;
 
 use std::borrow::Cow;
@@ -9,7 +10,7 @@ use std::sync::OnceLock;
 
 use super::budget::BudgetArgs;
 use super::destination::{self, Guard};
-use super::input::{AfterArgs, InputArgs};
+use super::input::{AfterArgs, Entries, InputArgs};
 use super::pack::{self, Body, Report};
 use super::solve::refuse_after;
 use super::{Exit, Failure, output};
@@ -17,6 +18,7 @@ use crate::design::{self, Analysis, IdleEffort};
 use crate::level::{AfterError, Condition, Level, Move, counted};
 use crate::runtime::Context;
 use crate::{Unfinished, results};
+use require::{PackCheck, Quality};
 
 /// Past this, Graphviz takes too long and draws a tangle.
 const MOST_NODES: u64 = 5000;
@@ -26,7 +28,8 @@ const MOST_NODES: u64 = 5000;
 /// Every reachable position is visited. The level's `limit` plays no part.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  tiltwise analyze --level 30 --graph positions.dot levels/graded.tilt"
+    after_help = "Examples:\n  tiltwise analyze --level 3 --graph positions.dot levels/graded.tilt\n  \
+        tiltwise analyze --require unique,tight,distinct levels/graded.tilt"
 )]
 pub(super) struct Args {
     /// Levels to analyze; `-` or none is standard input
@@ -43,7 +46,11 @@ pub(super) struct Args {
     /// Write the graph even where that would lose a file's contents
     #[arg(long, requires = "graph")]
     force: bool,
-    /// Test every wall and piece for being idle, however long that takes
+    /// Exit 1, and end with a list of them, if levels lack these qualities; `tight` implies
+    /// --thorough
+    #[arg(long, value_name = "QUALITIES", value_delimiter = ',', ignore_case = true)]
+    require: Vec<Quality>,
+    /// Test every part for being idle, however long that takes
     #[arg(long)]
     thorough: bool,
     #[command(flatten)]
@@ -58,9 +65,10 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let played = args.after.moves(&input, &args.files)?;
     let options = options.holding(played.len());
     let analyzed = OnceLock::new();
-    let answer = |level: &Level, context: &Context| match args.start(level, &played, context) {
+    let is_thorough = args.thorough || args.require.contains(&Quality::Tight);
+    let analyze = |level: &Level, context: &Context| match args.start(level, &played, context) {
         Ok((level, loss)) => {
-            let effort = if args.thorough { IdleEffort::Thorough } else { IdleEffort::Bounded };
+            let effort = if is_thorough { IdleEffort::Thorough } else { IdleEffort::Bounded };
             let result = design::analyze_in(&level, effort, context);
             if let (Ok(analysis), Some(_)) = (&result, &args.graph) {
                 analyzed.get_or_init(|| (Level::clone(&level), analysis.positions()));
@@ -69,9 +77,21 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         }
         Err(report) => report,
     };
+    let answer = |level: &Level, context: &Context| match analyze(level, context) {
+        report if args.require.contains(&Quality::Distinct) => report.keeping(level),
+        report => report,
+    };
+    let answer_all = |entries: Entries| {
+        if args.require.is_empty() {
+            return pack::answer_all(entries, &options, args.json, answer);
+        }
+        let mut check = PackCheck::new(&args.require, &options);
+        pack::answer_each(entries, &options, args.json, answer, |it, level| check.add(it, level))?;
+        check.finish(args.json)
+    };
     let mut entries = input.entries(&args.files);
     let Some(path) = &args.graph else {
-        return pack::answer_all(entries, &options, args.json, answer);
+        return answer_all(entries);
     };
     Guard::new(&args.files, args.force)
         .check(path, "a graph", |start| start.starts_with(b"digraph "))?;
@@ -79,7 +99,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     if entries.next().is_some() {
         return Err(Failure::usage("--graph draws one level: pick it with `--level N|TITLE`"));
     }
-    let exit = pack::answer_all(only.into_iter(), &options, args.json, answer)?;
+    let exit = answer_all(Box::new(only.into_iter()))?;
     let Some((level, positions)) = analyzed.get() else { return Ok(exit) };
     if *positions > MOST_NODES {
         let most = output::grouped(MOST_NODES);
@@ -121,7 +141,10 @@ impl Args {
         loss: Option<String>,
         result: Result<Analysis, Unfinished>,
     ) -> Report {
-        let exit = if result.is_ok() { Exit::Answered } else { Exit::BudgetSpent };
+        let (exit, faults) = match &result {
+            Ok(analysis) => require::judge(&self.require, analysis),
+            Err(unfinished) => (Exit::BudgetSpent, vec![format!("not decided: {unfinished}")]),
+        };
         let body = match result {
             Ok(analysis) if self.json => {
                 Body::Object(results::analysis(&analysis).with_some("reason", loss))
@@ -134,7 +157,7 @@ impl Args {
             Err(unfinished) if self.json => Body::Object(results::unknown(&unfinished)),
             Err(unfinished) => Body::Text(format!("unknown: {unfinished}\n")),
         };
-        Report::new(exit, body)
+        Report::new(exit, body).with_faults(faults)
     }
 }
 

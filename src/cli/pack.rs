@@ -1,5 +1,7 @@
 //! Answers every level of the input, on all cores, and prints the answers in order.
 
+mod summary;
+
 use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
 
@@ -11,6 +13,7 @@ use super::{Exit, Failure, interrupt};
 use crate::results;
 use crate::runtime::Context;
 use crate::{Level, Options, Stop, Unfinished};
+pub(super) use summary::{Checked, Summary};
 
 /// A level that needs more memory than this is answered faster alone, on every core.
 const FIRST_TRY_MEMORY: u64 = 8 << 20;
@@ -25,11 +28,24 @@ pub(super) struct Report {
     body: Body,
     /// A greater budget might say more.
     is_cut_short: bool,
+    /// For the summary of a check: why the level does not pass, and the level if that is needed.
+    faults: Vec<String>,
+    kept: Option<Box<Level>>,
 }
 
 impl Report {
     pub(super) fn new(exit: Exit, body: Body) -> Self {
-        Report { exit, body, is_cut_short: exit == Exit::BudgetSpent }
+        let is_cut_short = exit == Exit::BudgetSpent;
+        Report { exit, body, is_cut_short, faults: Vec::new(), kept: None }
+    }
+
+    pub(super) fn with_faults(self, faults: Vec<String>) -> Self {
+        Report { faults, ..self }
+    }
+
+    /// Hands a copy of the level to the observer of [`answer_each`].
+    pub(super) fn keeping(self, level: &Level) -> Self {
+        Report { kept: Some(Box::new(level.clone())), ..self }
     }
 
     /// For a level whose answer a budget ended before any search.
@@ -67,6 +83,17 @@ pub(super) fn answer_all(
     json: bool,
     answer: impl Fn(&Level, &Context) -> Report + Sync,
 ) -> Result<Exit, Failure> {
+    answer_each(entries, options, json, answer, |_, _| {})
+}
+
+/// Like [`answer_all`], but it also tells `observe` of each level, in order.
+pub(super) fn answer_each(
+    entries: impl Iterator<Item = RawEntry> + Send,
+    options: &Options,
+    json: bool,
+    answer: impl Fn(&Level, &Context) -> Report + Sync,
+    mut observe: impl FnMut(Checked, Option<Box<Level>>),
+) -> Result<Exit, Failure> {
     let mut batches = Batches::new(entries, options);
     let layout = Layout { json, names: batches.is_pack(), paint: Paint::for_stream(io::stdout()) };
     let mut printer = Printer::new();
@@ -89,7 +116,8 @@ pub(super) fn answer_all(
                 layout.finish(&name, &level, answer(&level, &context))
             }
         };
-        let mut written = printer.print(done, &layout);
+        let mut written = printer.print(&done, &layout);
+        observe(done.checked, done.kept);
         if batches.is_between() || interrupt::requested() {
             written = written.and_then(|()| printer.flush());
         }
@@ -130,7 +158,8 @@ enum Tried {
 }
 
 struct Done {
-    exit: Exit,
+    checked: Checked,
+    kept: Option<Box<Level>>,
     text: String,
     warnings: Vec<String>,
     error: Option<String>,
@@ -167,7 +196,8 @@ impl Layout {
     fn invalid(&self, name: &str, error: &InputError) -> Done {
         let text =
             if self.json { self.text(name, Body::Object(error.json())) } else { String::new() };
-        Done { exit: error.exit(), text, warnings: Vec::new(), error: Some(error.long_form()) }
+        let checked = Checked { name: name.to_owned(), exit: error.exit(), faults: Vec::new() };
+        Done { checked, kept: None, text, warnings: Vec::new(), error: Some(error.long_form()) }
     }
 
     fn finish(&self, name: &str, level: &Level, report: Report) -> Done {
@@ -176,7 +206,8 @@ impl Layout {
             Body::Invalid(cause) => Some(format!("{name}: {cause}")),
             _ => None,
         };
-        Done { exit: report.exit, text: self.text(name, report.body), warnings, error }
+        let checked = Checked { name: name.to_owned(), exit: report.exit, faults: report.faults };
+        Done { checked, kept: report.kept, text: self.text(name, report.body), warnings, error }
     }
 
     fn text(&self, name: &str, body: Body) -> String {
@@ -212,10 +243,10 @@ impl Printer {
         self.out.flush()
     }
 
-    fn print(&mut self, done: Done, layout: &Layout) -> io::Result<()> {
-        if done.exit > self.exit {
-            self.exit = done.exit;
-            interrupt::exit_at_least(done.exit);
+    fn print(&mut self, done: &Done, layout: &Layout) -> io::Result<()> {
+        if done.checked.exit > self.exit {
+            self.exit = done.checked.exit;
+            interrupt::exit_at_least(self.exit);
         }
         if done.error.is_some() || !done.warnings.is_empty() {
             let flushed = self.flush();

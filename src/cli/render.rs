@@ -17,7 +17,7 @@ use super::progress::ProgressLine;
 use super::{Exit, Failure, output};
 use crate::format::{self, Purpose, ReadOptions};
 use crate::level::{Level, Move, counted};
-use crate::render::{self, Exercise, FileType, Picture, RenderError, Style, Theme};
+use crate::render::{self, Exercise, FileType, Picture, RenderError, SheetLayout, Style, Theme};
 use crate::runtime::Context;
 use crate::workbench::winning_moves;
 use crate::{Options, Outcome, Stop};
@@ -30,8 +30,9 @@ const LEAST_MEMORY: u64 = 1 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tiltwise render board.tilt --solve --out board.gif")]
 pub(super) struct Args {
-    /// A level or a pack; `-` or none is standard input
-    file: Option<PathBuf>,
+    /// A level, or the levels and packs of one sheet; `-` or none is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// The file to write; its ending gives its type [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -57,6 +58,15 @@ pub(super) struct Args {
     /// Only this page of the sheet
     #[arg(long, value_name = "N", conflicts_with_all = ["play", "steps"])]
     page: Option<usize>,
+    /// The heading of each page of a sheet [default: Tilt puzzles]
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["play", "steps"])]
+    heading: Option<String>,
+    /// Put a line for the solver's name on each page of puzzles
+    #[arg(long, conflicts_with_all = ["play", "steps"])]
+    name_line: bool,
+    /// Leave the par off a sheet's puzzles; its answers still have it
+    #[arg(long, alias = "no-par", conflicts_with_all = ["play", "steps"])]
+    hide_par: bool,
     /// The colours
     #[arg(long, default_value = "light", ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(Theme::NAMES).try_map(|name| name.parse::<Theme>()))]
@@ -86,15 +96,17 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let (options, began) = (args.budget.options(), Instant::now());
     if let Some(path) = args.path() {
         let is_earlier = |start: &[u8]| is_earlier_picture(start, path, &options);
-        Guard::new(args.file.as_slice(), args.force).check(path, "a picture", is_earlier)?;
+        Guard::new(&args.files, args.force).check(path, "a picture", is_earlier)?;
     }
     let input = args.input.within(&options).up_to(render::MOST_CELLS);
     if args.solve || args.steps || args.moves.is_some() {
         return draw_moves(&args, &input, file_type, options);
     }
-    let mut levels = input.all(input.entries(args.file.as_slice()).take(MOST_EXERCISES + 1))?;
+    let mut levels = input.all(input.joined(&args.files).take(MOST_EXERCISES + 1))?;
     let options = options.holding_level(levels.iter().map(|(_, level)| level.bytes()).sum());
-    if levels.len() > 1 || args.sheet || args.page.is_some() {
+    let has_sheet_flag =
+        args.page.is_some() || args.heading.is_some() || args.name_line || args.hide_par;
+    if levels.len() > 1 || args.sheet || has_sheet_flag {
         return draw_sheet(&args, levels, file_type, &options);
     }
     let (name, level) = levels.remove(0);
@@ -132,7 +144,10 @@ fn draw_moves(
     options: Options,
 ) -> Result<Exit, Failure> {
     let began = Instant::now();
-    let (name, level) = input.one(args.file.as_deref())?;
+    if args.files.len() > 1 {
+        return Err(Failure::usage("moves are drawn for one level: give one file"));
+    }
+    let (name, level) = input.one(args.files.first().map(PathBuf::as_path))?;
     let options = &options.holding_level(level.bytes());
     let moves = match &args.moves {
         Some(moves) => input.moves(moves)?,
@@ -181,9 +196,13 @@ fn draw_sheet(
         exercises.push(Exercise { level, number, answer });
     }
     let is_known = |exercise: &Exercise| !matches!(exercise.answer, Outcome::Unknown(_));
-    let (known, page) = (Vec::from_iter(exercises.iter().map(is_known)), args.page);
+    let known = Vec::from_iter(exercises.iter().map(is_known));
+    let Args { page, name_line, hide_par, .. } = *args;
+    let heading = args.heading.as_deref().map(output::printable);
+    warn_of_missing_font(heading.as_deref().unwrap_or_default(), file_type);
+    let layout = SheetLayout { heading, has_name_line: name_line, hides_par: hide_par, page };
     let style = args.style(file_type);
-    let draw = move |options: &Options| render::render_sheet(&exercises, page, style, options);
+    let draw = move |options: &Options| render::render_sheet(&exercises, &layout, style, options);
     // The clock starts again, so that the sheet is drawn even if a search used up its time.
     args.write(&Vec::from_iter(&names), draw, options, Instant::now())?;
     let mut reports = names.iter().zip(known);
@@ -196,8 +215,12 @@ fn solve(level: &Level, options: &Options) -> Outcome {
 
 fn warn_of_missing_letters(level: &Level, file_type: FileType) {
     let text = level.title().unwrap_or_default().to_owned() + &render::describe_goal(level);
+    warn_of_missing_font(&text, file_type);
+}
+
+fn warn_of_missing_font(text: &str, file_type: FileType) {
     if file_type != FileType::Svg
-        && let Some(letter) = render::missing_letter(&text)
+        && let Some(letter) = render::missing_letter(text)
     {
         output::warning(format_args!(
             "no font on this machine has `{letter}`: install one that does, or write an SVG"

@@ -13,7 +13,7 @@ pub(super) use frames::add_frames;
 use super::budget::SearchArgs;
 use super::input::{AfterArgs, InputArgs};
 use super::output::{Paint, object, printable};
-use super::pack::{self, Body, Report};
+use super::pack::{self, Body, Report, Summary};
 use super::{Exit, Failure, board};
 use crate::level::{AfterError, counted};
 use crate::runtime::Context;
@@ -48,7 +48,7 @@ pub(super) struct Args {
     /// The most moves that a solution may take, in place of the level's own limit
     #[arg(long, value_name = "N|none", value_parser = parse_limit)]
     limit: Option<Limit>,
-    /// Exit 1 if a level is unsolvable, or its par is not the shortest length
+    /// Exit 1 if a level is unsolvable, or its par is not the shortest length, and end with a summary
     #[arg(long)]
     check: bool,
     /// Print one JSON object for each level
@@ -81,9 +81,32 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let input = args.input.within(&options);
     let played = args.after.moves(&input, &args.files)?;
     let options = options.holding(played.len());
-    pack::answer_all(input.entries(&args.files), &options, args.json, |level, context| {
+    let answer = |level: &Level, context: &Context| {
         args.answer(limited(level, args.limit), &played, context, paint)
-    })
+    };
+    let entries = input.entries(&args.files);
+    if !args.check {
+        return pack::answer_all(entries, &options, args.json, answer);
+    }
+    let mut summary = Summary::default();
+    pack::answer_each(entries, &options, args.json, answer, |level, _| _ = summary.add(level))?;
+    summary.print("a solution and a true par", args.json)
+}
+
+/// Why a level fails `--check`, if it does.
+fn fault(level: &Level, outcome: &Outcome) -> Option<String> {
+    let wrong_par = level.par().filter(|_| is_par_wrong(level, outcome));
+    match (outcome, level.limit()) {
+        (Outcome::Unsolvable, None) => Some("unsolvable".to_owned()),
+        (Outcome::Unsolvable, Some(limit)) => {
+            Some(format!("unsolvable within its limit of {limit}"))
+        }
+        (Outcome::Solved(solution), _) if solution.is_optimal() => {
+            let length = counted(solution.moves().len(), "move");
+            wrong_par.map(|par| format!("its par is {par}, but it takes {length}"))
+        }
+        _ => wrong_par.map(|par| format!("its par of {par} is wrong")),
+    }
 }
 
 /// Whether it is proved that the level's par is not the shortest length.
@@ -136,6 +159,7 @@ impl Args {
             Body::Text(text)
         };
         Report::new(self.exit(level, &outcome).max(steps_exit), body)
+            .with_faults(Vec::from_iter(fault(level, &outcome).filter(|_| self.check)))
             .cut_short_if(matches!(outcome, Outcome::Unknown(_)) || steps_exit != Exit::Answered)
     }
 
@@ -154,12 +178,12 @@ impl Args {
             Body::Text(format!("Unsolvable: {}.\n", printable(&reason)))
         };
         Report::new(if self.check { Exit::CheckFailed } else { Exit::Answered }, body)
+            .with_faults(vec![format!("unsolvable: {reason}")])
     }
 
     fn exit(&self, level: &Level, outcome: &Outcome) -> Exit {
         match outcome {
-            Outcome::Unsolvable if self.check => Exit::CheckFailed,
-            _ if self.check && is_par_wrong(level, outcome) => Exit::CheckFailed,
+            _ if self.check && fault(level, outcome).is_some() => Exit::CheckFailed,
             Outcome::Unknown(_) => Exit::BudgetSpent,
             Outcome::Solved(solution)
                 if self.check && level.par().is_some() && !solution.is_optimal() =>

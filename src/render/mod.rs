@@ -75,7 +75,7 @@ pub(crate) use {
     fonts::missing_letter,
     items::shown as shown_items,
     replay::{GridPoint, grid_point},
-    sheet::{Exercise, render_sheet},
+    sheet::{Exercise, SheetLayout, render_sheet},
     style::FACTORS,
     theme::{ColourLook, Emblem, GEM, Palette, Rgb},
 };

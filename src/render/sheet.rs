@@ -20,6 +20,7 @@ const ROWS: usize = 3;
 const GAP: f32 = 22.0;
 const ANSWER_LINE: f32 = 19.0;
 const ANSWER_LINES: usize = 50;
+const NAME_WIDTH: f32 = 230.0;
 /// Makes a browser print each page on one sheet of paper.
 const PRINT_RULE: &str = "<style>@page{size:793px 1122px;margin:0}</style>";
 
@@ -37,19 +38,32 @@ impl Exercise {
     }
 }
 
+/// What a sheet shows besides its levels.
+#[derive(Default)]
+pub(crate) struct SheetLayout {
+    pub(crate) heading: Option<String>,
+    pub(crate) has_name_line: bool,
+    /// The answers have the par all the same.
+    pub(crate) hides_par: bool,
+    /// The only page to draw, counted from 1.
+    pub(crate) page: Option<usize>,
+}
+
 enum Page<'a> {
     Puzzles(&'a [Exercise]),
     Answers(&'a [AnswerLine<'a>]),
 }
 
-/// The file with every page, or with the page `only`, counted from 1.
 pub(crate) fn render_sheet(
     exercises: &[Exercise],
-    only: Option<usize>,
+    layout: &SheetLayout,
     style: Style,
     options: &Options,
 ) -> Result<Vec<u8>, RenderError> {
-    let canvas = &Canvas::for_file(style, options)?;
+    let (canvas, only) = (&Canvas::for_file(style, options)?, layout.page);
+    let title = layout.heading.as_deref().unwrap_or("Tilt puzzles");
+    let answers_title = (layout.heading.as_ref().filter(|heading| !heading.trim().is_empty()))
+        .map_or("Answers".to_owned(), |heading| format!("Answers: {heading}"));
     let lines: Vec<_> =
         exercises.iter().flat_map(|exercise| answer_lines(exercise, canvas)).collect();
     let pages: Vec<_> = (exercises.chunks(COLUMNS * ROWS).map(Page::Puzzles))
@@ -61,35 +75,62 @@ pub(crate) fn render_sheet(
     }
     let (mut markup, mut height) = (PRINT_RULE.to_owned(), 0.0);
     for (number, page) in (1..).zip(&pages).filter(|page| only.is_none_or(|only| only == page.0)) {
-        let (heading, body) = match page {
-            Page::Puzzles(exercises) => ("Tilt puzzles", puzzles(exercises, canvas)?),
-            Page::Answers(lines) => ("Answers", answers(lines, canvas)),
+        let (head, body) = match page {
+            Page::Puzzles(exercises) => (
+                page_head(title, layout.has_name_line, canvas),
+                puzzles(exercises, layout, canvas)?,
+            ),
+            Page::Answers(lines) => {
+                (page_head(&answers_title, false, canvas), answers(lines, canvas))
+            }
         };
-        let head = page_head(heading, &format!("Page {number} of {}", pages.len()), canvas);
-        markup += &placed((0.0, height), 1.0, head + &body);
+        let foot = page_foot(&format!("Page {number} of {}", pages.len()), canvas);
+        markup += &placed((0.0, height), 1.0, head + &body + &foot);
         height += PAGE.1;
     }
-    let drawing = Drawing { size: (PAGE.0, height), title: "Tilt puzzles".to_owned(), markup };
+    let drawing = Drawing { size: (PAGE.0, height), title: title.to_owned(), markup };
     picture::encode(canvas, &drawing, style)
 }
 
-fn page_head(heading: &str, page_number: &str, canvas: &Canvas) -> String {
-    let (small, baseline) = (TextStyle::regular(11.0, canvas.palette.muted), TOP - 34.0);
-    canvas.paper(PAGE)
-        + &canvas.text(heading, (BORDER, baseline), TextStyle::bold(22.0, canvas.palette.text))
-        + &canvas.text(page_number, (PAGE.0 - BORDER - small.width(page_number), baseline), small)
-        + &rule((BORDER, baseline + 12.0), ROOM, canvas)
+fn page_head(heading: &str, has_name_line: bool, canvas: &Canvas) -> String {
+    let (mut markup, baseline) = (canvas.paper(PAGE), TOP - 34.0);
+    let room = if has_name_line { ROOM - NAME_WIDTH - GAP } else { ROOM };
+    // A long heading takes two smaller lines before it is cut short.
+    let large = TextStyle::bold(22.0, canvas.palette.text);
+    let style =
+        if large.width(heading) <= room { large } else { TextStyle { size: 15.0, ..large } };
+    for (above, line) in style.wrapped(heading, room, 2).iter().rev().enumerate() {
+        markup += &canvas.text(line, (BORDER, baseline - 19.0 * above as f32), style);
+    }
+    if has_name_line {
+        let (label, left) =
+            (TextStyle::regular(12.0, canvas.palette.text), PAGE.0 - BORDER - NAME_WIDTH);
+        let indent = label.width("Name") + 6.0;
+        markup += &canvas.text("Name", (left, baseline), label);
+        markup += &rule((left + indent, baseline), NAME_WIDTH - indent, canvas);
+    }
+    markup + &rule((BORDER, baseline + 12.0), ROOM, canvas)
+}
+
+fn page_foot(page_number: &str, canvas: &Canvas) -> String {
+    let small = TextStyle::regular(11.0, canvas.palette.muted);
+    let place = (PAGE.0 - BORDER - small.width(page_number), PAGE.1 - BORDER + 18.0);
+    canvas.text(page_number, place, small)
 }
 
 fn rule((x, y): Point, length: f32, canvas: &Canvas) -> String {
     format!(r#"<path d="M{x} {y}h{length}" stroke="{}" stroke-width=".5"/>"#, canvas.palette.muted)
 }
 
-fn puzzles(exercises: &[Exercise], canvas: &Canvas) -> Result<String, RenderError> {
+fn puzzles(
+    exercises: &[Exercise],
+    layout: &SheetLayout,
+    canvas: &Canvas,
+) -> Result<String, RenderError> {
     let pitch = ((ROOM + GAP) / COLUMNS as f32, (PAGE.1 - TOP - BORDER + GAP) / ROWS as f32);
     let place = |(index, exercise): (usize, &Exercise)| {
         let (column, row) = ((index % COLUMNS) as f32, (index / COLUMNS) as f32);
-        let markup = puzzle(exercise, (pitch.0 - GAP, pitch.1 - GAP), canvas)?;
+        let markup = puzzle(exercise, layout, (pitch.0 - GAP, pitch.1 - GAP), canvas)?;
         Ok(placed((BORDER + column * pitch.0, TOP + row * pitch.1), 1.0, markup))
     };
     exercises.iter().enumerate().map(place).collect()
@@ -98,6 +139,7 @@ fn puzzles(exercises: &[Exercise], canvas: &Canvas) -> Result<String, RenderErro
 /// The name, the rules, the board, and a line to write the answer on.
 fn puzzle(
     exercise: &Exercise,
+    layout: &SheetLayout,
     (width, height): Point,
     canvas: &Canvas,
 ) -> Result<String, RenderError> {
@@ -121,7 +163,7 @@ fn puzzle(
     let room = height - top - 34.0;
     let scale = (width / board.size().0).min(room / board.size().1).min(1.0);
     markup += &placed((0.0, top + 7.0), scale, board.ground() + &board.position(&level.start()));
-    let par = exercise.answer.solution().filter(|solution| solution.is_optimal());
+    let par = exercise.answer.solution().filter(|it| it.is_optimal() && !layout.hides_par);
     let par = par.map_or("Moves".to_owned(), |solution| format!("Par {}", solution.moves().len()));
     let (baseline, start) = (top + board.size().1 * scale + 28.0, small.width(&par) + 6.0);
     Ok(markup
@@ -161,7 +203,7 @@ fn answers(lines: &[AnswerLine], canvas: &Canvas) -> String {
         TextStyle::regular(12.0, canvas.palette.muted),
     );
     let key = "U is up, D down, L left and R right.";
-    let mut markup = canvas.text(key, (BORDER, PAGE.1 - BORDER + 12.0), muted);
+    let mut markup = canvas.text(key, (BORDER, PAGE.1 - BORDER + 18.0), muted);
     for (index, line) in lines.iter().enumerate() {
         let baseline = TOP + 6.0 + index as f32 * ANSWER_LINE;
         markup += &canvas.text(&line.text, (BORDER + ANSWER_LEFT, baseline), answer_style(canvas));

@@ -26,6 +26,7 @@ const JSON_COPIES: usize = 3;
 
 /// Write levels of any readable format as .tilt, JSON, contest inputs or PDDL
 ///
+/// Several files make one pack, in which a title that is repeated gets a number.
 /// With `--rules gather`, each level is written as the swarm that `gather` plans for.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tiltwise convert board.txt > board.tilt")]
@@ -149,7 +150,9 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
             (Sink::File(path, BufWriter::new(destination::staging(path)?)), is_in_place)
         }
     };
-    let mut batches = Batches::new(input.entries(&args.files), &options);
+    let makes_a_pack = matches!(args.to, Target::Tilt | Target::Json) && !args.json;
+    let entries = if makes_a_pack { input.joined(&args.files) } else { input.entries(&args.files) };
+    let mut batches = Batches::new(entries, &options);
     let (is_pack, exit) = (batches.is_pack(), Exit::Answered);
     let mut writer = Writer { args: &args, sink, room, is_pack, seen: 0, written: 0, exit };
     let convert = |raw| args.convert(raw, &options, room);

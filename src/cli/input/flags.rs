@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::Input;
+use super::{Input, Wanted};
 use crate::Options;
 use crate::format::{Encoding, FORMAT_NAMES, Format, ReadOptions};
 use crate::level::Preset;
@@ -26,8 +26,8 @@ pub(in crate::cli) struct InputArgs {
     /// In a picture, each cell is N by N pixels [default: 1]
     #[arg(long, help_heading = "Input", value_name = "N")]
     cell_pixels: Option<NonZeroU32>,
-    /// One level of a pack, by its number (from 1) or its title
-    #[arg(long, help_heading = "Input", value_name = "N|TITLE")]
+    /// Levels of a pack: a number (from 1), a title, or a list such as 1,4..7,9..
+    #[arg(long, help_heading = "Input", value_name = "LEVELS")]
     level: Option<String>,
 }
 
@@ -73,6 +73,6 @@ impl InputArgs {
             memory: Some(budget.allowance()),
             ..ReadOptions::default()
         };
-        Input { options, wanted: self.level.clone() }
+        Input { options, wanted: self.level.as_deref().map(Wanted::new) }
     }
 }

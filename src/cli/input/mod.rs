@@ -3,6 +3,7 @@
 mod after;
 mod error;
 mod flags;
+mod join;
 mod pick;
 
 use std::fs::File;
@@ -20,13 +21,13 @@ use crate::format::{
 };
 use crate::level::{Level, Move};
 use crate::runtime::Allowance;
-use pick::{Picked, pick, pick_from_each};
+use pick::{Picker, Wanted, pick_from_each};
 
 /// How a command reads its files.
 pub(super) struct Input {
     pub(super) options: ReadOptions,
     /// What `--level` says.
-    wanted: Option<String>,
+    wanted: Option<Wanted>,
 }
 
 /// One level of the input, cut out but not yet parsed.
@@ -36,6 +37,17 @@ pub(super) struct RawEntry {
     /// Or why there is none.
     chunk: Result<Chunk, String>,
     options: ReadOptions,
+    /// It replaces a title that is repeated.
+    new_title: Option<String>,
+}
+
+/// The levels that a game or the page opens.
+pub(super) struct Opened {
+    pub(super) levels: Vec<Level>,
+    /// If `--level` is a list: the number of each among all that were read, from 1.
+    pub(super) numbers: Option<Vec<usize>>,
+    /// The index of the level to start at.
+    pub(super) first: usize,
 }
 
 pub(super) struct Entry {
@@ -43,6 +55,9 @@ pub(super) struct Entry {
     pub(super) name: String,
     pub(super) level: Result<Level, InputError>,
 }
+
+/// A file's name for messages, and its bytes.
+pub(super) type WholeFile = (Arc<str>, Vec<u8>);
 
 pub(super) type Entries = Box<dyn Iterator<Item = RawEntry> + Send>;
 
@@ -65,6 +80,13 @@ impl Input {
             None => Box::new(files.into_iter().flat_map(move |path| split(&path, options))),
             Some(wanted) => pick_from_each(files, wanted, options),
         }
+    }
+
+    /// Like [`Input::entries`], for a command that makes one pack of its files. If there are several,
+    /// no title is repeated.
+    pub(super) fn joined(&self, files: &[PathBuf]) -> Entries {
+        let entries = self.entries(files);
+        if files.len() > 1 { Box::new(join::without_repeated_titles(entries)) } else { entries }
     }
 
     /// The name and level that a command for one level works on. Prints the level's warnings.
@@ -92,6 +114,9 @@ impl Input {
         let level = level?;
         match entries.next() {
             None => Ok((name, level)),
+            Some(miss) if miss.chunk.is_err() => {
+                miss.parse().level.map(|it| (name, it)).map_err(Into::into)
+            }
             Some(_) => Err(Failure::usage(format_args!(
                 "{file} holds more than one level: pick one with `--level N` or `--level TITLE`"
             ))),
@@ -115,21 +140,34 @@ impl Input {
         Ok(levels)
     }
 
-    /// Every level of a file's `bytes`, and the index of the one that `--level` picks.
-    pub(super) fn pack(
-        &self,
-        name: Arc<str>,
-        bytes: &[u8],
-    ) -> Result<(Vec<Level>, usize), Failure> {
-        let entries = || cut(name.clone(), bytes, self.options);
-        let levels = self.all(entries())?.into_iter().map(|(_, level)| level).collect();
-        match self.wanted.as_ref().map(|wanted| pick(entries(), wanted)) {
-            None => Ok((levels, 0)),
-            Some(Picked::Found(entry)) => Ok((levels, entry.number - 1)),
-            Some(Picked::Missing(entry)) => {
-                Err(entry.parse().level.expect_err("a miss is a fault").into())
+    /// One pack of these files. `--level` counts through all of them.
+    /// If it names one level, that is where to start. If it is a list, the others are left out.
+    pub(super) fn pack(&self, files: &[WholeFile]) -> Result<Opened, Failure> {
+        let entries = || -> Box<dyn Iterator<Item = RawEntry> + '_> {
+            let each =
+                files.iter().flat_map(|(name, bytes)| cut(name.clone(), &bytes[..], self.options));
+            let entries = each.zip(1..).map(|(entry, number)| RawEntry { number, ..entry });
+            match files.len() {
+                1 => Box::new(entries),
+                _ => Box::new(join::without_repeated_titles(entries)),
             }
-        }
+        };
+        let (mut numbers, mut first) = (None, 0);
+        let levels = match self.wanted.clone() {
+            None => self.all(entries())?,
+            Some(wanted) => {
+                let mut picker = Picker::new(std::iter::once(entries()), wanted);
+                let picked = Vec::from_iter(picker.by_ref());
+                if picker.was_list || picked.iter().any(|entry| entry.chunk.is_err()) {
+                    numbers = Some(picked.iter().map(|entry| entry.number).collect());
+                    self.all(picked.into_iter())?
+                } else {
+                    first = picked[0].number - 1;
+                    self.all(entries())?
+                }
+            }
+        };
+        Ok(Opened { levels: levels.into_iter().map(|it| it.1).collect(), numbers, first })
     }
 
     /// The whole of a file, or of standard input, for a command that keeps all of it.
@@ -192,8 +230,13 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>, String> {
 }
 
 fn cut(file: Arc<str>, input: impl Read, options: ReadOptions) -> impl Iterator<Item = RawEntry> {
-    let entry =
-        move |(chunk, number)| RawEntry { file: file.clone(), number, chunk: Ok(chunk), options };
+    let entry = move |(chunk, number)| RawEntry {
+        file: file.clone(),
+        number,
+        chunk: Ok(chunk),
+        options,
+        new_title: None,
+    };
     format::split(input, options, 0).zip(1..).map(entry)
 }
 
@@ -201,9 +244,13 @@ fn split(path: &Path, options: ReadOptions) -> Entries {
     let file = file_name(path);
     match open(path) {
         Ok(input) => Box::new(cut(file, input, options)),
-        Err(cause) => {
-            Box::new(std::iter::once(RawEntry { file, number: 1, chunk: Err(cause), options }))
-        }
+        Err(cause) => Box::new(std::iter::once(RawEntry {
+            file,
+            number: 1,
+            chunk: Err(cause),
+            options,
+            new_title: None,
+        })),
     }
 }
 
@@ -219,7 +266,7 @@ impl RawEntry {
     }
 
     pub(super) fn parse(self) -> Entry {
-        let RawEntry { file, number, chunk, options } = self;
+        let RawEntry { file, number, chunk, options, new_title } = self;
         let (title, level) = match chunk {
             Err(cause) => (None, Err(InputError::whole_file(file.clone(), cause))),
             Ok(chunk) => {
@@ -227,6 +274,14 @@ impl RawEntry {
                 (title, level.map_err(|error| InputError::new(file.clone(), error)))
             }
         };
-        Entry { name: title.unwrap_or_else(|| format!("{file}#{number}")), level }
+        let level = level.map(|level| match &new_title {
+            None => level,
+            Some(title) => {
+                let mut draft = level.draft().clone();
+                draft.title = Some(title.clone());
+                draft.finish().expect("any title is legal")
+            }
+        });
+        Entry { name: new_title.or(title).unwrap_or_else(|| format!("{file}#{number}")), level }
     }
 }

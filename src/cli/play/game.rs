@@ -168,13 +168,15 @@ impl Session {
         game.motion.is_some() || game.from_start.is_some() || game.from_here.is_some()
     }
 
-    /// What stays on the terminal after the game.
-    pub(super) fn summary(&self) -> String {
+    /// What stays on the terminal after the game. `numbers` are those of the levels in their pack,
+    /// if only some of it was played.
+    pub(super) fn summary(&self, numbers: Option<&[usize]>) -> String {
         let won = self.best.iter().flatten().count();
         if self.levels.len() == 1 {
             return String::new();
         }
-        let (all, next) = (counted(self.levels.len(), "level"), self.index + 1);
+        let all = counted(self.levels.len(), "level");
+        let next = numbers.map_or(self.index + 1, |numbers| numbers[self.index]);
         format!("You won {won} of {all}. To go on from here, add `--level {next}`.\n")
     }
 }

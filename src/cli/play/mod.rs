@@ -35,21 +35,24 @@ const ADVICE_TIME: Duration = Duration::from_secs(10);
     Example:\n  tiltwise play pack.tilt --level 3"
 )]
 pub(super) struct Args {
-    /// A level or a pack; `-` or a pipe is standard input [default: the built-in pack]
-    file: Option<PathBuf>,
+    /// Levels or packs, played as one; `-` or a pipe is standard input [default: the built-in pack]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
     budget: BudgetArgs,
 }
 
-pub(super) fn run(args: Args) -> Result<Exit, Failure> {
-    let file = args.file.or_else(|| (!io::stdin().is_terminal()).then(|| "-".into()));
+pub(super) fn run(mut args: Args) -> Result<Exit, Failure> {
+    if args.files.is_empty() && !io::stdin().is_terminal() {
+        args.files.push("-".into());
+    }
     if !io::stdout().is_terminal() {
         return Err(Failure::usage("the game needs a terminal; `tiltwise verify` checks moves"));
     }
     let options = args.budget.options().disk(0).timeout(args.budget.timeout.unwrap_or(ADVICE_TIME));
-    let pack = open::pack(file.as_deref(), &args.input.within(&options))?;
+    let pack = open::joined(&args.files, &args.input.within(&options))?;
     let options = options.holding_level(pack.levels.iter().map(Level::bytes).sum());
     let mut session = Session::new(pack.levels, pack.first, options);
     let depth = ColourDepth::for_this_terminal();
@@ -70,7 +73,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         }
     })
     .map_err(|error| Failure::usage(format_args!("cannot use the terminal: {error}")))?;
-    output::print(session.summary())?;
+    output::print(session.summary(pack.numbers.as_deref()))?;
     Ok(Exit::Answered)
 }
 

@@ -161,7 +161,11 @@ fn a_sheet_has_its_answers_on_pages_of_their_own_and_its_titles_as_text() {
     };
     let exercises: Vec<_> = (1..=10).map(exercise).collect();
     let style = Style::new(FileType::Svg);
-    let sheet = |page| super::render_sheet(&exercises, page, style, &Options::new());
+    let sheet = |page| {
+        let heading = Some(HOSTILE_TITLES.concat());
+        let layout = super::SheetLayout { heading, page, ..Default::default() };
+        super::render_sheet(&exercises, &layout, style, &Options::new())
+    };
     let answers = |page| well_formed(sheet(Some(page))).matches("LDRDL").count();
     assert_eq!([1, 2, 3].map(answers), [0, 0, 10]);
     assert_eq!(sheet(Some(4)).unwrap_err().to_string(), "there is no page 4: the sheet has 3");
