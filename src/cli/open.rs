@@ -1,16 +1,15 @@
-//! Opens the file that `play` and `serve` start with.
+//! Opens the files that `play` and `serve` start with.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use super::Failure;
-use super::input::{self, Input};
+use super::input::{self, Input, WholeFile};
 use crate::workbench::BUILT_IN_PACK;
 
-/// What messages call the file, and its contents. Without a file, the built-in pack.
-pub(super) fn contents(file: Option<&Path>, input: &Input) -> Result<(Arc<str>, Vec<u8>), Failure> {
-    Ok(match file {
-        Some(path) => (input::file_name(path), input.bytes(path)?),
-        None => ("the built-in pack".into(), BUILT_IN_PACK.into()),
-    })
+/// Without a file, the built-in pack.
+pub(super) fn read(files: &[PathBuf], input: &Input) -> Result<Vec<WholeFile>, Failure> {
+    if files.is_empty() {
+        return Ok(vec![("the built-in pack".into(), BUILT_IN_PACK.into())]);
+    }
+    files.iter().map(|path| Ok((input::file_name(path), input.bytes(path)?))).collect()
 }

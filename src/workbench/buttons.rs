@@ -68,6 +68,8 @@ pub(super) struct GenerateRequest {
     shortest: usize,
     longest: usize,
     unique: bool,
+    tight: bool,
+    curve: bool,
     count: usize,
     seed: u64,
 }
@@ -79,18 +81,27 @@ pub(super) fn generate(wanted: GenerateRequest, job: &Job) -> Result<Value, Call
     let request = design::Request::new()
         .length(wanted.shortest..=wanted.longest)
         .unique(wanted.unique)
+        .tight(wanted.tight)
+        .curve(wanted.curve && wanted.count > 1)
         .count(wanted.count.clamp(1, MOST_GENERATED))
         .seed(wanted.seed);
     let options = job.context.options().clone().timeout_at_most(GENERATING_TIME);
     let generated = design::generate(&wanted.template(job)?, &request, &options);
+    // A pack that the clock has cut short may be complete, but less varied or less evenly spread.
+    if job.context.is_first_try() && (generated.stop().is_some() || job.context.check().is_err()) {
+        return Err(CallError::NeedsFullBudget);
+    }
     let levels = Vec::from_iter(generated.levels().iter().map(Level::to_string));
     match generated.stop() {
-        Some(_) if job.context.is_first_try() => Err(CallError::NeedsFullBudget),
         Some(stop) if levels.is_empty() => {
             Err(refuse(format_args!("no such level was found: {stop}")))
         }
         None if levels.is_empty() => Err(refuse("this board and kit make no such level")),
-        stop => Ok(json!({ "levels": levels, "stop": stop.map(|stop| stop.to_string()) })),
+        stop => Ok(json!({
+            "levels": levels,
+            "stop": stop.map(|stop| stop.to_string()),
+            "warning": generated.variety_warning(),
+        })),
     }
 }
 

@@ -39,6 +39,11 @@ fn tools_change_the_grid_and_keep_the_comments() {
         ),
         ("R.r\n#..", json!("turn"), "\n#R\n..\n.r"),
         ("R.r", json!("mirror"), "\nr.R"),
+        ("R.#r", json!("invert"), "\n##.r"),
+        ("par: 1\nR.r", paint("wall", None, &[1]), "\nR#r"),
+        ("par: 1\nR.r", paint("floor", None, &[1]), "par: 1\n\nR.r"),
+        ("par: 1\nR.r", json!("mirror"), "par: 1\n\nr.R"),
+        ("R.r", json!({ "resize": { "height": 2 } }), "\nR.r\n..."),
         ("R.r", resize(2, 2), "\nR.\n.."),
         ("####\n#Rr#\n####", resize(5, 4), "\n#####\n#Rr.#\n#...#\n#####"),
         ("#####\n#R.r#\n#####", resize(4, 3), "\n####\n#R.#\n####"),
@@ -72,6 +77,10 @@ fn a_setting_is_one_line_of_the_header() {
     assert!(set(level, "goal", "covr").contains("did you mean `cover`"));
     assert_eq!(set("G.O\n", "rules", "thinkfun"), "rules: thinkfun\n\nG.O\n");
     assert_eq!(edited(&server, "goal: cover\nR#r", json!("swarm")), "rules: gather\n\no#o\n");
+    assert_eq!(
+        edited(&server, "1 0 0 1\n1 1 0 1", json!("invert")),
+        "rules: gather\n\n#oo#\n##o#\n"
+    );
 }
 
 #[test]

@@ -46,8 +46,8 @@ fn it_opens_its_file_as_written_and_reports_what_it_cannot_open() {
     let (path, text) = (folder.path().join("mine.tilt"), format!("; A note.\n{WINDING}"));
     std::fs::write(&path, &text).unwrap();
     let server = Server::start(&[path.to_str().unwrap()]);
-    let pack = &server.post("opening", json!({})).json()["shelves"][0];
-    assert_eq!((&pack["name"], &pack["levels"][0]["text"]), (&json!("mine.tilt"), &json!(text)));
+    let pack = &server.post("opening", json!({})).json()["packs"][0];
+    assert_eq!((&pack["name"], &pack["levels"][0]), (&json!("mine.tilt"), &json!(text)));
     let taken = server.host.rsplit(':').next().unwrap();
     for (flags, cause) in [
         (["--port", taken], "cannot listen"),

@@ -35,25 +35,29 @@ const ADVICE_TIME: Duration = Duration::from_secs(10);
     Example:\n  tiltwise play pack.tilt --level 3"
 )]
 pub(super) struct Args {
-    /// A level or a pack; `-` or a pipe is standard input [default: the built-in pack]
-    file: Option<PathBuf>,
+    /// Levels or packs, played as one; `-` or a pipe is standard input [default: the built-in pack]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
     budget: BudgetArgs,
 }
 
-pub(super) fn run(args: Args) -> Result<Exit, Failure> {
-    let file = args.file.or_else(|| (!io::stdin().is_terminal()).then(|| "-".into()));
+pub(super) fn run(mut args: Args) -> Result<Exit, Failure> {
+    if args.files.is_empty() && !io::stdin().is_terminal() {
+        args.files.push("-".into());
+    }
     if !io::stdout().is_terminal() {
         return Err(Failure::usage("the game needs a terminal; `tiltwise verify` checks moves"));
     }
     let options = args.budget.options().disk(0).timeout(args.budget.timeout.unwrap_or(ADVICE_TIME));
     let input = args.input.within(&options);
-    let (name, bytes) = open::contents(file.as_deref(), &input)?;
-    let (levels, first) = input.pack(name, &bytes)?;
+    let files = open::read(&args.files, &input)?;
+    let choice = input.choice(&files)?;
+    let levels = input.pack(&files, &choice)?;
     let options = options.holding_level(levels.iter().map(Level::bytes).sum());
-    let mut session = Session::new(levels, first, options);
+    let mut session = Session::new(levels, choice.first, options);
     let depth = ColourDepth::for_this_terminal();
     terminal::with(|terminal| {
         loop {
@@ -72,7 +76,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         }
     })
     .map_err(|error| Failure::usage(format_args!("cannot use the terminal: {error}")))?;
-    output::print(session.summary())?;
+    output::print(session.summary(choice.numbers.as_deref()))?;
     Ok(Exit::Answered)
 }
 
