@@ -1,12 +1,13 @@
 //! Solutions to show, and hints for a player.
 
+use std::cmp;
 use std::time::Duration;
 
 use crate::gather::{self, Request, RequestError};
 use crate::level::{Level, Move, counted};
 use crate::render;
 use crate::runtime::{Context, Instant, Options, Stop};
-use crate::search::{self, Outcome};
+use crate::search::{self, Outcome, Solution};
 
 /// With more particles than this, an exact search is hopeless.
 const MOST_EXACT_PARTICLES: usize = 12;
@@ -37,8 +38,14 @@ fn plan(swarm: &Level, options: &Options) -> Result<Outcome, RequestError> {
     // Half of the time is left to the caller, to show the plan.
     let brief = options.clone().timeout((left / 2).min(POLISHING_TIME));
     let polished = gather::gather(swarm, &Request::new(), &brief)?;
-    let is_unfinished = matches!(polished.outcome(), Outcome::Unknown(_));
-    Ok(if is_unfinished { first } else { polished }.outcome().clone())
+    // In a large maze, the brief search may end before it has matched the first one's bound.
+    Ok(match (first.outcome(), polished.outcome()) {
+        (Outcome::Solved(first), Outcome::Solved(polished)) => Outcome::Solved(Solution {
+            moves: cmp::min_by_key(polished.moves(), first.moves(), |moves| moves.len()).to_vec(),
+            lower_bound: first.lower_bound().max(polished.lower_bound()),
+        }),
+        (outcome, Outcome::Unknown(_)) | (_, outcome) => outcome.clone(),
+    })
 }
 
 /// What a player should know about a game that is not over.

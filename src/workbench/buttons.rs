@@ -91,7 +91,13 @@ pub(super) fn generate(wanted: GenerateRequest, job: &Job) -> Result<Value, Call
     if job.context.is_first_try() && (generated.stop().is_some() || job.context.check().is_err()) {
         return Err(CallError::NeedsFullBudget);
     }
-    let levels = Vec::from_iter(generated.levels().iter().map(Level::to_string));
+    // The page numbers these on from the levels that its pack already has.
+    let numbered = |(level, number): (&Level, usize)| {
+        let mut draft = level.draft().clone();
+        draft.title = Some(format!("Level {number}"));
+        draft.finish().expect("any title is legal").to_string()
+    };
+    let levels = Vec::from_iter(generated.levels().iter().zip(1..).map(numbered));
     match generated.stop() {
         Some(stop) if levels.is_empty() => {
             Err(refuse(format_args!("no such level was found: {stop}")))

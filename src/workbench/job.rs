@@ -11,7 +11,7 @@ use crate::runtime::{Context, Stop};
 
 /// The longest request that a host should pass on. Replies are sized to match.
 pub(crate) const MOST_REQUEST_BYTES: usize = 1 << 20;
-const MOST_MOVES: usize = 100_000;
+const MOST_MOVES: usize = 500_000;
 
 pub(crate) struct Job<'a> {
     /// The budgets. If this is a first try, the call may end with [`CallError::NeedsFullBudget`].

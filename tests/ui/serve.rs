@@ -66,7 +66,7 @@ fn requests_are_bounded_in_size() {
     assert_eq!(server.post("read", json!(7)).status, 422);
     let huge = server.post("read", json!({ "text": "4000 1 0\n0 0\n1 1\n0 0 0\n" })).json();
     assert!(huge["fault"]["cause"].as_str().unwrap().contains("160000"), "{huge}");
-    let moves = "LR".repeat(60_000);
+    let moves = "LR".repeat(260_000);
     assert_eq!(
         server.post("frames", json!({ "text": WINDING, "moves": moves, "from": 1 })).status,
         422

@@ -91,15 +91,20 @@ export const insert = (texts) => (state) => {
   return withLevels(state, levels.toSpliced(place, 0, ...retitled), place);
 };
 
+/** @type {(pack: number, texts: string[], state: State) => State} */
+const append = (pack, texts, state) => insert(texts)(goTo(pack, Infinity)(state));
+
 /** Puts levels at the end of the pack for those that have no other. @type {(texts: string[]) => Change} */
 export const keep = (texts) => (state) => {
   const own = state.packs.findIndex(({ name, source }) => name === OWN_NAME && !source);
-  return own < 0 ? create(texts)(state) : insert(texts)(goTo(own, Infinity)(state));
+  return own < 0 ? create(texts)(state) : append(own, texts, state);
 };
 
-/** Like `insert`, but it leaves a built-in pack as it is. @type {(texts: string[]) => Change} */
+/** Puts levels at the end of the open pack, unless that is built in. @type {(texts: string[]) => Change} */
 export const add = (texts) => (state) =>
-  (state.packs[state.pack].source === "built-in" ? keep : insert)(texts)(state);
+  state.packs[state.pack].source === "built-in"
+    ? keep(texts)(state)
+    : append(state.pack, texts, state);
 
 /** @type {(levels: string[], name?: string, level?: number) => Change} */
 export const create =

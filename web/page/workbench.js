@@ -195,9 +195,9 @@ export class Workbench {
     return this.stroke()(edit);
   }
 
-  /** Adds an edit to the last step, unless the text changes before its turn. @param {object} edit */
+  /** Adds an edit to the last step, unless the text is no longer the one last read. @param {object} edit */
   amend(edit) {
-    const base = { text: this.text, version: this.#version };
+    const base = { text: this.readText ?? "", version: this.#version };
     return this.#queue.run(() => base.text === this.text && this.#apply(edit, base, false));
   }
 

@@ -125,7 +125,7 @@ test("nothing that is opened replaces a pack, and a built-in one can be edited a
     await page.setInputFiles("#file", file);
     await user.sees("#pack-heading", /^week\.tilt$/);
     await user.pastes("3 5\n#####\n#ORB#\n#####\n");
-    await seesTitles(user, "One,Untitled,Two,Three");
+    await seesTitles(user, "One,Two,Three,Untitled");
     await page.selectOption("#levels", { label: "1. Mine" });
     await user.reloads(/pack=Graded/);
     await user.sees("#title", /^Mine$/);
@@ -134,7 +134,7 @@ test("nothing that is opened replaces a pack, and a built-in one can be edited a
     assert.equal(await page.inputValue("#text"), original);
     await page.selectOption("#levels", { label: "1. One" });
     await user.sees("#title", /^One$/);
-    assert.match(await savedPack(user), /---\nrules: marble-escape\n\n#####\n#ORB#\n#####\n---/);
+    assert.match(await savedPack(user), /---\nrules: marble-escape\n\n#####\n#ORB#\n#####\n$/);
   }));
 
 test("levels that are typed into one text get places of their own", () =>
@@ -156,12 +156,16 @@ test("Generate adds several levels to the pack, on a curve", () =>
       await user.clicks("Generate");
       await user.types("#count", "4");
       await user.clicks("Generate");
-      await user.seesList(new RegExp(`^(\\d+ .* \\d+\\.\\d\n){${total - 1}}${total} Three .*$`));
+      await user.seesList(
+        new RegExp(
+          `^(\\d+ .* \\d+\\.\\d\n){${total - 1}}${total} Level ${total - 3} \\d+ \\d+\\.\\d$`,
+        ),
+      );
     }
     const column = (/** @type {string} */ name) =>
       user.page.locator(`#list .${name}`).allInnerTexts();
     assert.equal(new Set(await column("title")).size, 11);
-    const added = (await column("difficulty")).slice(2, 6).map(Number);
+    const added = (await column("difficulty")).slice(7).map(Number);
     assert.deepEqual(
       added,
       added.toSorted((one, other) => one - other),
