@@ -28,6 +28,7 @@ export const focusBoard = () => part("board-area").focus({ preventScroll: true }
 function keeps(control, key) {
   if (isTextField(control)) return key !== "Escape";
   if (control.matches("[type=range]")) return SLIDING.includes(key);
+  if (CSS.supports("selector(:open)") && control.matches("select:open")) return true;
   if (isClicked(control)) return false;
   if (control.matches("select")) return PICKING.includes(key);
   return control.matches("button, summary") && PRESSING.includes(key);
