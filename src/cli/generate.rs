@@ -78,7 +78,9 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         })
     };
     output::print(text(&made, &args))?;
-    made.variety_warning().iter().for_each(output::warning);
+    if let Some(warning) = made.variety_warning() {
+        output::warning(format_args!("{warning}; `analyze --require distinct` may name them"));
+    }
     let found = made.levels().len();
     if found == count {
         return Ok(Exit::Answered);

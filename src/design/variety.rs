@@ -27,6 +27,9 @@ pub(super) fn tenth(cells: usize) -> usize {
 pub(super) struct Board {
     width: usize,
     cells: Vec<u32>,
+    /// Each cell that has a tile flips one bit. A bit in which two boards differ was flipped by a cell
+    /// that has a tile in only one of them, so counting those bits bounds their difference from below.
+    parities: u64,
 }
 
 /// For each word, its place in alphabetical order. The order of a legend then changes no code.
@@ -60,14 +63,20 @@ impl Board {
                 | sides.iter().sum::<u32>() << THIN_WALL_SHIFT
         };
         let mut cells = Vec::from_iter(level.tiles().map(code));
+        let tiled = cells.iter().enumerate().filter(|(_, code)| **code != 0);
+        let parities = tiled.fold(0, |parities, (index, _)| parities ^ 1 << (index % 64));
         for piece in level.pieces() {
             cells[piece.cell.index()] |= colours[piece.colour.index()];
         }
-        Board { width: level.width(), cells }
+        Board { width: level.width(), cells, parities }
     }
 
     /// The cells whose codes differ within `mask`, or `most` if they are more.
+    #[inline]
     fn differing(&self, other: &Board, mask: u32, most: usize) -> usize {
+        if (self.parities ^ other.parities).count_ones() as usize >= most {
+            return most;
+        }
         let mut count = 0;
         for (own, other) in self.cells.chunks(32).zip(other.cells.chunks(32)) {
             let differs = own.iter().zip(other).map(|(a, b)| u32::from((a ^ b) & mask != 0));

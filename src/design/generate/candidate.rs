@@ -128,6 +128,10 @@ impl<'a> Candidate<'a> {
         false
     }
 
+    pub(super) fn bare_cells(&self) -> usize {
+        self.counts[0]
+    }
+
     /// Whether something is on `place` that the kit need not lay.
     pub(super) fn can_clear(&self, place: usize) -> bool {
         let choice = usize::from(self.assignment[place]);

@@ -2,6 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashMap;
 
 use super::Generator;
 use super::candidate::Candidate;
@@ -11,6 +12,8 @@ use crate::runtime::{Context, Stop};
 
 /// The positions that a search from one board may visit, at the least effort.
 const NEARBY_POSITIONS: u64 = 30_000;
+/// Roughly the microseconds that such a search takes.
+const NEARBY_WORK: u64 = 500;
 /// Progress is reported once for so many layouts.
 const LAYOUTS_PER_NOTE: u64 = 16;
 
@@ -23,6 +26,8 @@ pub(super) struct Scorer<'a> {
     uses_estimates: bool,
     /// Where a layout has too many starts to solve: the most positions to search from one board.
     nearby_limit: Option<u64>,
+    /// What [`Solver::work`] says, by the number of free cells.
+    known_work: FxHashMap<usize, u64>,
 }
 
 impl<'a> Scorer<'a> {
@@ -39,6 +44,7 @@ impl<'a> Scorer<'a> {
             solver: Solver::new(template, context.kernel()),
             refinement: Refinement::new(template).filter(|_| is_small && !generator.wanted.unique),
             nearby_limit: (!is_small).then_some(context.memory() / 1024),
+            known_work: FxHashMap::default(),
         }
     }
 
@@ -46,6 +52,17 @@ impl<'a> Scorer<'a> {
     pub(super) fn estimate(&mut self, uses_estimates: bool) -> bool {
         self.uses_estimates = uses_estimates && self.estimator.is_some();
         self.estimator.is_some()
+    }
+
+    /// Roughly the microseconds that scoring a layout with so many free cells takes.
+    fn work(&mut self, free: usize) -> u64 {
+        let template = self.generator.template;
+        let solving = || Solver::work(template, free) as u64;
+        let building = 10 + template.floor().len() as u64 / 10;
+        match self.nearby_limit {
+            Some(_) => building + NEARBY_WORK,
+            None => building + *self.known_work.entry(free).or_insert_with(solving),
+        }
     }
 
     /// The greatest length among the starts that meet the request, its least length aside.
@@ -77,6 +94,8 @@ pub(super) struct Climb<'a, 'g> {
     pub(super) score: Option<usize>,
     best: Option<usize>,
     pub(super) steps: u64,
+    /// Roughly the microseconds that it has taken, by a count that is the same on every machine.
+    pub(super) work: u64,
 }
 
 impl<'a, 'g> Climb<'a, 'g> {
@@ -96,7 +115,8 @@ impl<'a, 'g> Climb<'a, 'g> {
         }
         let candidate = Candidate::new(template, scorer.nearby_limit.is_some(), crowded, &mut rng);
         let score = scorer.score(&candidate.assignment, context)?;
-        let climb = Climb { scorer, rng, candidate, score, best: score, steps: 0 };
+        let work = scorer.work(candidate.bare_cells());
+        let climb = Climb { scorer, rng, candidate, score, best: score, steps: 0, work };
         climb.note(1);
         Ok(climb)
     }
@@ -135,6 +155,7 @@ impl<'a, 'g> Climb<'a, 'g> {
             return Ok(None);
         }
         let score = self.scorer.score(&self.candidate.assignment, context)?;
+        self.work += self.scorer.work(self.candidate.bare_cells());
         let is_kept = height(score) >= least_height;
         if is_kept {
             (self.score, self.best) = (score, self.best.max(score));

@@ -13,7 +13,6 @@ use super::climb::{Climb, Scorer, effort};
 use super::selection::{Found, Selection};
 use super::tighten::Tightener;
 use super::{DEFAULT_TIME, Generator};
-use crate::design::retrograde::Solver;
 use crate::design::{analyze, jobs};
 use crate::level::Level;
 use crate::runtime::{Context, Stop};
@@ -23,10 +22,11 @@ const STEPS_PER_EFFORT: u64 = 400;
 const CHOICES: [usize; 2] = [2, 4];
 /// A curve is picked from so many times as many levels as it has, and a few more.
 const CURVE_SURPLUS: (usize, usize) = (3, 40);
-/// It makes do with fewer after this much work for each of its levels, in rough microseconds.
-const CURVE_WORK: u64 = 400_000;
+/// It makes do with fewer after this much work for each of its levels, in rough microseconds. A
+/// short curve gets as much as one of 40.
+const CURVE_WORK: u64 = 70_000;
 /// The work that one climb may spend on a longer level than it must find, for a curve.
-const AIMING_WORK: u64 = 150_000;
+const AIMING_WORK: u64 = 50_000;
 /// With no greatest length, a curve aims at lengths up to this, or twice the least if that is more.
 const LONGEST_AIM: usize = 40;
 
@@ -56,7 +56,7 @@ pub(super) fn fill(
         work_done += work;
         let wants_surplus = generator.curve
             && selection.len() < plenty
-            && work_done / CURVE_WORK < count as u64
+            && work_done / CURVE_WORK < count.max(CURVE_SURPLUS.1) as u64
             && !selection.is_exhausted();
         match selection.len() < count || wants_surplus {
             true => ControlFlow::Continue(()),
@@ -87,24 +87,26 @@ fn climb(
     let crowded = number / 4 > generator.count as u64 && number.is_multiple_of(3);
     let mut climb = Climb::new(scorer, number, crowded, context)?;
     let (least, most) = generator.wanted.lengths.clone().into_inner();
-    let (steps, step_work) =
-        (STEPS_PER_EFFORT * effort(number), Solver::usual_work(generator.template));
+    let steps = STEPS_PER_EFFORT * effort(number);
     while climb.score < Some(least) {
         check_time()?;
         if climb.steps == steps || climb.step(climb.steps as f64 / steps as f64, context)?.is_none()
         {
-            return Ok((Vec::new(), climb.steps * step_work));
+            return Ok((Vec::new(), climb.work));
         }
     }
     if generator.curve {
         let aim = climb.rng.random_range(least..=most.min(LONGEST_AIM.max(2 * least)));
-        for _ in 0..(AIMING_WORK / step_work).min(STEPS_PER_EFFORT) {
+        let (last_step, most_work) = (climb.steps + STEPS_PER_EFFORT, climb.work + AIMING_WORK);
+        while let Some(length) = climb.score.filter(|&length| length < aim)
+            && climb.steps < last_step
+            && climb.work < most_work
+            && climb.step_above(length, context)?.is_some()
+        {
             check_time()?;
-            let Some(length) = climb.score.filter(|&length| length < aim) else { break };
-            climb.step_above(length, context)?;
         }
     }
-    let (mut choices, mut work) = (Vec::new(), (climb.steps + 1) * step_work);
+    let (mut choices, mut work) = (Vec::new(), climb.work);
     let Generator { template, wanted, .. } = generator;
     for mut level in pick(generator, &mut climb, context)? {
         check_time()?;
@@ -123,13 +125,17 @@ fn climb(
 }
 
 /// A few starts of the climb's layout, with each length as likely. For a curve, or with no bound on
-/// the length, the first is a longest.
+/// the length, the first is a longest. For a curve, the second is among the shortest.
 fn pick(generator: &Generator, climb: &mut Climb, context: &Context) -> Result<Vec<Level>, Stop> {
     let lengths = Vec::from_iter(climb.histogram(context)?.lengths(&generator.wanted));
     let begins_longest = generator.curve || *generator.wanted.lengths.end() == usize::MAX;
     let draw = |turn| {
-        let shortest = if turn == 0 && begins_longest { lengths.len() - 1 } else { 0 };
-        let &(length, starts) = lengths[shortest..].choose(&mut climb.rng).expect("one is wanted");
+        let among = match turn {
+            0 if begins_longest => &lengths[lengths.len() - 1..],
+            1 if generator.curve => &lengths[..lengths.len().div_ceil(4)],
+            _ => &lengths[..],
+        };
+        let &(length, starts) = among.choose(&mut climb.rng).expect("some start is wanted");
         (length, climb.rng.random_range(0..starts))
     };
     let drawn = Vec::from_iter((0..CHOICES[usize::from(generator.curve)]).map(draw));

@@ -8,13 +8,13 @@ use crate::level::Level;
 
 /// The work, in rough microseconds, that may go into rejected levels before less is asked for.
 const PATIENCE: u64 = 4_000_000;
-/// However cheap or costly they are, that takes between so many rejections in a row.
+/// However cheap or costly they are, that takes between so many rejections.
 const FEWEST_REJECTIONS: u64 = 32;
 const MOST_REJECTIONS: u64 = 1000;
 /// Each time that less is asked for, the patience halves, up to so many times.
 const MOST_HALVINGS: u32 = 3;
-/// The rejected levels that are kept, beyond the number that is wanted.
-const EXTRA_SPARES: usize = 256;
+/// So many rejected levels are kept, in case less is asked for later.
+const SPARES: usize = 128;
 
 /// A level that meets the request, and its difficulty if a curve needs that.
 pub(super) struct Found {
@@ -29,6 +29,20 @@ struct Spare {
     difference: Difference,
 }
 
+/// The work that went into levels which were rejected for one cause.
+struct Waste {
+    work: u64,
+    halvings: u32,
+    /// Each level that is taken makes up for so many rejections.
+    forgiven: u64,
+}
+
+impl Waste {
+    fn is_too_much(&self) -> bool {
+        self.work >= PATIENCE >> self.halvings
+    }
+}
+
 pub(super) struct Selection {
     count: usize,
     ideal: Difference,
@@ -37,9 +51,8 @@ pub(super) struct Selection {
     taken: Vec<Found>,
     boards: Vec<Board>,
     spares: Vec<Spare>,
-    wasted: u64,
-    /// How often fewer tiles were asked for, and how often fewer cells.
-    relaxations: [u32; 2],
+    /// For too few tiles, which is soon given up, and for too few cells.
+    waste: [Waste; 2],
 }
 
 /// A tenth of the template's floor, in tiles too as far as the kit has them.
@@ -75,8 +88,10 @@ impl Selection {
             taken: Vec::new(),
             boards: Vec::new(),
             spares: Vec::new(),
-            wasted: 0,
-            relaxations: [0; 2],
+            waste: [
+                Waste { work: 0, halvings: 1, forgiven: 1 },
+                Waste { work: 0, halvings: 0, forgiven: 30 },
+            ],
         }
     }
 
@@ -84,43 +99,45 @@ impl Selection {
         self.taken.len()
     }
 
-    /// Whether so many levels in a row were rejected that more of them are not worth seeking.
+    /// Whether so many levels were rejected that more of them are not worth seeking.
     pub(super) fn is_exhausted(&self) -> bool {
-        self.wasted >= PATIENCE
+        self.waste.iter().any(Waste::is_too_much)
     }
 
     /// Takes one of these `choices`, which took `work` to find, if one differs enough. False if
     /// all are images of levels that it has.
-    pub(super) fn offer(&mut self, choices: Vec<Found>, work: u64) -> bool {
+    pub(super) fn offer(&mut self, mut choices: Vec<Found>, work: u64) -> bool {
         if choices.is_empty() {
             return false;
         }
-        let first = self.spares.len();
+        let work = work.clamp(PATIENCE / MOST_REJECTIONS, PATIENCE / FEWEST_REJECTIONS);
+        choices.sort_by(|a, b| self.gap_at(b).total_cmp(&self.gap_at(a)));
+        let mut most_cells = 0;
         for found in choices {
             let (images, board) = (Images::new(&found.level), Board::new(&found.level));
             let difference = self.boards.iter().fold(self.ideal, |it, to| images.lower(it, to));
-            self.spares.extend((difference.cells > 0).then_some(Spare {
-                found,
-                board,
-                difference,
-            }));
-        }
-        let is_new = self.spares.len() > first;
-        let fitting = (first..self.spares.len()).rev();
-        let fitting = fitting.filter(|&index| self.spares[index].difference >= self.required);
-        match fitting.max_by(|&a, &b| self.gap_at(a).total_cmp(&self.gap_at(b))) {
-            Some(index) => self.take(index),
-            None => {
-                self.wasted += work.clamp(PATIENCE / MOST_REJECTIONS, PATIENCE / FEWEST_REJECTIONS);
-                self.relax_if_due();
+            let spare = Spare { found, board, difference };
+            if difference >= self.required {
+                self.take(spare);
+                for waste in &mut self.waste {
+                    waste.work = waste.work.saturating_sub(waste.forgiven * work);
+                }
+                return true;
             }
+            most_cells = most_cells.max(difference.cells);
+            self.spares.extend((difference.cells > 0).then_some(spare));
         }
-        let most_spares = self.count.saturating_add(EXTRA_SPARES);
-        if self.spares.len() / 2 > most_spares {
+        if self.spares.len() > 2 * SPARES {
             self.spares.sort_by_key(|spare| std::cmp::Reverse(spare.difference));
-            self.spares.truncate(most_spares);
+            self.spares.truncate(SPARES);
         }
-        is_new
+        let cause = usize::from(most_cells < self.required.cells);
+        self.waste[cause].work += work;
+        if self.waste[cause].is_too_much() && self.relax() {
+            let Waste { work, halvings, .. } = &mut self.waste[cause];
+            (*work, *halvings) = (0, MOST_HALVINGS.min(*halvings + 1));
+        }
+        most_cells > 0
     }
 
     /// Takes a level however like the others it is. Nothing may be offered after this.
@@ -132,43 +149,38 @@ impl Selection {
     /// The levels, made up to the count with the best of the rejected ones, and whether they are
     /// sure to be varied.
     pub(super) fn finish(mut self) -> (Vec<Found>, bool) {
-        while let Some(best) = self.best_spare().filter(|_| self.len() < self.count) {
-            self.required = self.required.min(self.spares[best].difference);
-            self.take(best);
-        }
+        while self.relax() {}
         (self.taken, self.required.cells == self.ideal.cells)
     }
 
-    /// How far a spare's difficulty is from any that is taken. A curve needs its gaps filled.
-    fn gap_at(&self, index: usize) -> f64 {
-        let Some(own) = self.spares[index].found.difficulty else { return 0.0 };
+    /// How far a level's difficulty is from any that is taken. A curve needs its gaps filled.
+    fn gap_at(&self, found: &Found) -> f64 {
+        let Some(own) = found.difficulty else { return 0.0 };
         let others = self.taken.iter().filter_map(|found| found.difficulty);
         others.map(|other| (own - other).abs()).fold(f64::MAX, f64::min)
     }
 
-    /// The earliest of those that differ most.
+    /// While levels are missing: the earliest of the spares that differ most.
     fn best_spare(&self) -> Option<usize> {
-        (0..self.spares.len()).rev().max_by_key(|&index| self.spares[index].difference)
+        let best = (0..self.spares.len()).rev().max_by_key(|&index| self.spares[index].difference);
+        best.filter(|_| self.len() < self.count)
     }
 
-    fn relax_if_due(&mut self) {
-        let Some(best) = self.best_spare().filter(|_| self.len() < self.count) else { return };
-        let difference = self.spares[best].difference;
-        let relaxations = &mut self.relaxations[usize::from(difference.cells < self.ideal.cells)];
-        if self.wasted < PATIENCE >> (*relaxations).min(MOST_HALVINGS) {
-            return;
+    /// Asks for only as much as the best spare has, and takes those that have it. False if it takes
+    /// none.
+    fn relax(&mut self) -> bool {
+        let Some(best) = self.best_spare() else { return false };
+        self.required = self.required.min(self.spares[best].difference);
+        while let Some(best) = self.best_spare()
+            && self.spares[best].difference >= self.required
+        {
+            let spare = self.spares.remove(best);
+            self.take(spare);
         }
-        *relaxations += 1;
-        self.required = self.required.min(difference);
-        while let Some(best) = self.best_spare().filter(|&best| {
-            self.len() < self.count && self.spares[best].difference >= self.required
-        }) {
-            self.take(best);
-        }
+        true
     }
 
-    fn take(&mut self, index: usize) {
-        let Spare { found, board, .. } = self.spares.remove(index);
+    fn take(&mut self, Spare { found, board, .. }: Spare) {
         let images = Images::new(&found.level);
         self.spares.retain_mut(|spare| {
             spare.difference = images.lower(spare.difference, &spare.board);
@@ -176,6 +188,5 @@ impl Selection {
         });
         self.taken.push(found);
         self.boards.push(board);
-        self.wasted = 0;
     }
 }

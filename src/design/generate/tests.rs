@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::design::analyze;
+use crate::design::variety::tests::plain_difference;
+use crate::design::{analyze, analyze_thoroughly};
 use crate::level::{Cell, Symbol, Symmetry, random};
 
 fn threads(count: usize) -> Options {
@@ -15,6 +16,10 @@ fn assert_meets(request: &Request, template: &Template, levels: &[Level]) {
         assert_eq!(analysis.length(), level.par(), "{level}");
         assert!(request.lengths.contains(&level.par().unwrap()), "{level}");
         assert!(analysis.is_unique() || !request.unique, "{level}");
+        if request.tight {
+            let thorough = analyze_thoroughly(level, &threads(1)).unwrap();
+            assert_eq!((thorough.idle_parts().len(), thorough.idle_untested()), (0, 0), "{level}");
+        }
         let symbol = |level: &Level, cell: Cell| Symbol {
             tile: level.tile(cell),
             piece: level.start().colour_at(cell),
@@ -30,6 +35,65 @@ fn assert_meets(request: &Request, template: &Template, levels: &[Level]) {
         let own: HashSet<_> = Symmetry::all().map(|it| grid(level.transformed(it))).collect();
         assert!(own.into_iter().all(|image| images.insert(image)), "{level}");
     }
+}
+
+/// The fewest cells in which two of the levels differ, and the fewest tiles.
+fn closest(levels: &[Level]) -> (usize, usize) {
+    let pairs = (0..levels.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+    let differences = pairs.map(|(one, other)| plain_difference(&levels[one], &levels[other]));
+    differences
+        .fold((usize::MAX, usize::MAX), |least, it| (least.0.min(it.cells), least.1.min(it.tiles)))
+}
+
+#[test]
+fn packs_have_other_walls_in_each_level_and_for_other_lengths() {
+    let template = Template::built_in("marble-escape").unwrap();
+    let pack = |lengths| {
+        let request = Request::new().length(lengths).unique(true).count(20);
+        generate(&template, &request, &threads(2))
+    };
+    let (one, other) = (pack(15..=25), pack(14..=24));
+    assert!(one.is_varied() && one.variety_warning().is_none());
+    let both = [one.levels(), other.levels()].concat();
+    assert!(both.len() == 40 && closest(&both).1 >= 7, "{:?}", closest(&both));
+    assert_eq!(HashSet::<_>::from_iter(both.iter().map(Level::title)).len(), 40);
+}
+
+#[test]
+fn a_small_kit_is_varied_as_long_as_it_can_be_and_then_says_so() {
+    let template = Template::built_in("thinkfun").unwrap().with_kit("#=0..2,G=1").unwrap();
+    for (count, is_varied) in [(12, true), (150, false)] {
+        let request = Request::new().count(count);
+        let made = generate(&template, &request, &threads(1));
+        assert_eq!((made.levels().len(), made.is_varied()), (count, is_varied));
+        let cells = closest(made.levels()).0;
+        assert_eq!(made.closest_pair, Some(cells).filter(|&cells| cells < 3));
+        assert_eq!(generate(&template, &request, &threads(3)), made);
+    }
+}
+
+#[test]
+fn a_tight_curve_rises_evenly_on_any_threads() {
+    let template = Template::built_in_sized("marble-escape", 7, 8).unwrap();
+    let request = Request::new().length(3..=12).unique(true).tight(true).curve(true).count(8);
+    let made = generate(&template, &request, &threads(1));
+    assert_meets(&request, &template, made.levels());
+    let rate = |level| analyze(level, &threads(1)).unwrap().difficulty().unwrap();
+    let ratings = Vec::from_iter(made.levels().iter().map(rate));
+    let step = (ratings[7] - ratings[0]) / 7.0;
+    let is_even = |pair: &[f64]| (0.4 * step..1.6 * step).contains(&(pair[1] - pair[0]));
+    assert!(step > 0.4 && ratings.windows(2).all(is_even), "{ratings:?}");
+    assert_eq!(generate(&template, &request, &threads(3)), made);
+}
+
+#[test]
+fn tight_levels_keep_what_the_template_and_the_kit_insist_on() {
+    let text = "goal: cover\n1 = portal\n.....\n.#...\n.....\n...#.\n.....";
+    let template = Template::new(text.parse().unwrap(), "#=3,_=1..2,1=2,R=1,B=1,r=1").unwrap();
+    let request = Request::new().length(4..).tight(true).count(3);
+    let made = generate(&template, &request, &threads(2));
+    assert_eq!(made.levels().len(), 3);
+    assert_meets(&request, &template, made.levels());
 }
 
 #[test]
@@ -53,7 +117,11 @@ fn levels_under_any_rules_meet_the_request() {
         let Ok(template) = Template::new(level, "#=0..3,R=1..2,_=0..1") else { continue };
         let request =
             Request::new().length(2..).unique(seed % 2 == 0).count(3).hardest(seed % 5 == 0);
+        let request = request.tight(seed % 3 == 0).curve(seed % 4 == 1);
         let made = generate(&template, &request, &threads(1).timeout(Duration::from_millis(30)));
+        assert_eq!(made.is_varied(), closest(made.levels()).0 * 10 >= template.floor().len());
+        #[cfg(feature = "cli")]
+        assert!(!made.is_varied() || crate::design::near_copies(made.levels()).is_empty());
         assert_meets(&request, &template, made.levels());
         levels += made.levels().len();
     }
@@ -94,4 +162,8 @@ fn the_hardest_of_a_small_kit_is_proved() {
     assert_eq!(made.levels()[2].par(), Some(20));
     assert_meets(&request, &template, made.levels());
     assert_eq!(generate(&template, &request, &patient(3)), made);
+    let request = request.tight(true);
+    let tight = generate(&template, &request, &patient(2));
+    assert!(tight.is_proved_hardest() && tight.levels()[0].par() == Some(20));
+    assert_meets(&request, &template, tight.levels());
 }

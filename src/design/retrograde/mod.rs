@@ -130,21 +130,9 @@ impl<'a> Solver<'a> {
         Self::work(template, template.floor().len() - laid) <= 20_000 * times
     }
 
-    /// Roughly the microseconds that a climb takes for a layout. It is the same on every machine,
-    /// so it may decide how long a search goes on.
-    pub(super) fn usual_work(template: &Template) -> u64 {
-        const NEARBY_WORK: u64 = 500;
-        let laid = template.split_kit().0.iter().map(|entry| entry.most).sum::<usize>();
-        let cells = template.floor().len();
-        let work = match Self::is_quick(template, 1) {
-            true => Self::work(template, cells - laid.min(cells / 4)).min(20_000) as u64,
-            false => NEARBY_WORK,
-        };
-        work + 10 + cells as u64 / 10
-    }
-
-    /// Roughly the microseconds that solving a layout with so many free cells takes.
-    fn work(template: &Template, free: usize) -> u128 {
+    /// Roughly the microseconds that solving a layout with so many free cells takes. It is the same
+    /// on every machine, so it may decide how long a search goes on.
+    pub(super) fn work(template: &Template, free: usize) -> u128 {
         let starts_per_microsecond = match (Pairs::new(template), runs::applies(template)) {
             (Some(_), _) => 50,
             (None, true) if free < runs::MOST_CELLS => 500,

@@ -169,8 +169,13 @@ impl TopLevels<'_> {
     fn anneal(&self, time: Duration, context: &Context) -> Stop {
         let started = self.generator.started;
         let cells = self.generator.template.floor().len() as f64;
+        // The levels of one climb are much alike, so a varied pack needs a climb for each, and some.
+        let climbs = 1.5 * self.generator.count as f64 / context.threads() as f64;
+        let is_shared = self.generator.count > 1 && climbs > 1.0;
+        let most_time = if is_shared { time.div_f64(climbs) } else { time };
         let job = |scorer: &mut Scorer, number: u64, context: &Context| {
-            let (begun, time) = (Instant::now(), time.saturating_sub(started.elapsed()));
+            let (begun, time) =
+                (Instant::now(), most_time.min(time.saturating_sub(started.elapsed())));
             let uses_estimates = !number.is_multiple_of(EXACT_EVERY);
             let steps = match scorer.estimate(uses_estimates) {
                 true if uses_estimates => ESTIMATED_STEPS_PER_PAIR * cells * cells,
