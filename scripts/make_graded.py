@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes the graded pack: a level for each length of each family, by par and then by rating.
+"""Makes the built-in pack: tight levels with unique solutions, in even steps of difficulty.
 Lessons follow, a few for each tile that needs a legend and for wrapping edges.
 
     python3 scripts/make_graded.py > levels/graded.tilt
@@ -9,52 +9,53 @@ Lessons follow, a few for each tile that needs a legend and for wrapping edges.
 
 import itertools
 import json
+import re
 import shlex
 import subprocess
 from collections import Counter
+from dataclasses import dataclass
+from typing import Any
 
-TILT = ["thinkfun"]
-SMALL_MARBLES = ["--rules", "marble-escape", "--kit", "#=3..8,R=1,B=1,O=1"]
-COINS = ["--rules", "two-coins", "--kit", "#=10..24,o=2"]
-LARGE_COINS = ["--rules", "two-coins", "--kit", "#=20..60,o=2"]
-SWARM = ["--rules", "gather", "--kit", "#=4..9,o=3..4"]
-LARGE_SWARM = ["--rules", "gather", "--kit", "#=16..26,o=3"]
+LEVELS = 64
+EASIEST, HARDEST = 1.4, 12.0
+QUALITIES = ["--unique", "--tight"]
 
-# A name, the side of an empty board to read if the template is not built in, flags, and lengths.
-FAMILIES: list[tuple[str, int, list[str], list[int]]] = [
-    ("Marbles", 5, SMALL_MARBLES, [3, 4, 5, 6, 7, 8, 10, 12]),
-    ("Marbles", 0, ["marble-escape"], [9, 11, 14, 17, 20, 24, 28, 33, 40, 50]),
-    (
-        "Tilt",
-        0,
-        TILT,
-        [3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 21, 24, 27, 30, 35, 40, 45, 50],
-    ),
-    ("Coins", 6, COINS, [3, 4, 5, 6, 7, 8]),
-    ("Coins", 9, LARGE_COINS, [9, 10, 11, 12, 13, 14, 16, 18]),
-    ("Gather", 5, SWARM, [4, 5, 6, 7, 8, 9, 10]),
-    ("Gather", 7, LARGE_SWARM, [11, 12, 14, 16, 18]),
+# A name, the side of an empty board to read if the template is not built in, flags, and a count.
+FAMILIES: list[tuple[str, int, str, int]] = [
+    ("Marbles", 0, "marble-escape --size 7x7 --length 3..12", 24),
+    ("Marbles", 0, "marble-escape --length 10..30", 24),
+    ("Marbles", 0, "marble-escape --length 31..50", 32),
+    ("Marbles", 0, "marble-escape --size 12x12 --length 30..50", 40),
+    ("Tilt", 0, "thinkfun --kit '#=1..4,G=1,B=0..2' --length 3..9", 40),
+    ("Tilt", 0, "thinkfun --length 8..24", 40),
+    ("Tilt", 0, "thinkfun --length 25..50", 40),
+    ("Coins", 0, "two-coins --size 4x4 --length 3..7", 12),
+    ("Coins", 0, "two-coins --size 6x6 --length 6..14", 24),
+    ("Coins", 0, "two-coins --size 9x9 --length 14..30", 24),
+    ("Coins", 0, "two-coins --size 11x11 --length 20..36", 24),
+    ("Gather", 4, "--rules gather --kit '#=1..5,o=3' --length 4..8", 24),
+    ("Gather", 5, "--rules gather --kit '#=3..10,o=3..4' --length 8..16", 24),
 ]
 
 # A name, the template's header, its rows, the kit, lengths, and the texts that make the lesson's rule.
 BOARD = ["....."] * 5
 CROSS = ["*...*", ".....", "..*..", ".....", "*...*"]
 LESSONS: list[tuple[str, list[str], list[str], str, list[int], list[str]]] = [
-    ("Wrap", ["edge: wrap"], BOARD, "#=5..7,R=1,r=1", [3, 6], ["edge: wrap"]),
+    ("Wrap", ["edge: wrap"], BOARD, "#=2..7,R=1,r=1", [3, 6], ["edge: wrap"]),
     (
         "Outline",
         ["edge: wrap", "* = outside"],
         CROSS,
-        "#=4..5,R=1,r=1",
+        "#=1..5,R=1,r=1",
         [4],
         ["outside"],
     ),
-    ("Portals", ["1 = portal a"], BOARD, "1=2,#=2..4,R=1,r=1", [3], ["portal a"]),
+    ("Portals", ["1 = portal a"], BOARD, "1=2,#=1..4,R=1,r=1", [3], ["portal a"]),
     (
         "Portals",
         ["1 = portal a", "2 = portal b"],
         BOARD,
-        "1=2,2=2,#=2..4,R=1,r=1",
+        "1=2,2=2,#=1..4,R=1,r=1",
         [6],
         ["portal a", "portal b"],
     ),
@@ -62,17 +63,17 @@ LESSONS: list[tuple[str, list[str], list[str], str, list[int], list[str]]] = [
         "One way",
         ["> = oneway right"],
         BOARD,
-        ">=1,#=3..5,R=1,r=1",
+        ">=1,#=1..5,R=1,r=1",
         [4, 7],
         ["oneway right"],
     ),
-    ("Spikes", ["^ = spike up"], BOARD, "^=1,#=3..5,R=1,r=1", [4, 7], ["spike up"]),
-    ("Gates", ["% = gate"], BOARD, "%=1,#=2..4,R=1,r=1", [4, 7], ["gate"]),
+    ("Spikes", ["^ = spike up"], BOARD, "^=1,#=1..5,R=1,r=1", [4, 7], ["spike up"]),
+    ("Gates", ["% = gate"], BOARD, "%=1,#=1..4,R=1,r=1", [4, 7], ["gate"]),
     (
         "Keys",
         ["D = door", "k = key"],
         BOARD,
-        "D=1,k=1,#=4..7,R=1,r=1",
+        "D=1,k=1,#=1..7,R=1,r=1",
         [4, 7],
         ["door"],
     ),
@@ -80,11 +81,22 @@ LESSONS: list[tuple[str, list[str], list[str], str, list[int], list[str]]] = [
         "Buttons",
         ["D = door", "d = button"],
         BOARD,
-        "D=1,d=1,#=4..7,R=1,B=1,r=1",
+        "D=1,d=1,#=1..7,R=1,B=1,r=1",
         [4, 7],
         ["door"],
     ),
 ]
+
+
+@dataclass
+class Made:
+    name: str
+    #: For a shell.
+    command: str
+    #: The level without its title.
+    text: str
+    difficulty: float = 0
+    moves: str = ""
 
 
 def output(command: list[str], text: str) -> str:
@@ -96,24 +108,62 @@ def output(command: list[str], text: str) -> str:
     return done.stdout
 
 
-def make(side: int, flags: list[str], length: int) -> tuple[str, str]:
-    """A command for a shell, and the level that it prints, without its title."""
-    command = ["tiltwise", "generate", *flags, "--unique"]
-    command += ["--length", str(length), "--seed", str(length)]
-    level = output(command, ("." * side + "\n") * side)
+def ask(command: str, level: str) -> Any:
+    return json.loads(output(["tiltwise", command, "--json"], level))
+
+
+def family(name: str, side: int, flags: str, count: int) -> list[Made]:
+    command = ["tiltwise", "generate", *shlex.split(flags), *QUALITIES]
+    command += ["--curve", "--count", str(count)]
+    pack = output(command, ("." * side + "\n") * side)
     board = f"yes {'.' * side} | head -{side} | " if side else ""
-    return board + shlex.join(command), level.split("\n", 1)[1]
+    made = []
+    for number, level in enumerate(pack.split("---\n"), 1):
+        shell = f"{board}{shlex.join(command)} | tiltwise convert --level {number}"
+        analysis, text = ask("analyze", level), level.split("\n", 1)[1]
+        made.append(Made(name, shell, text, analysis["difficulty"], analysis["moves"]))
+    return made
 
 
-def difficulty(level: str) -> float:
-    return float(
-        json.loads(output(["tiltwise", "analyze", "--json"], level))["difficulty"]
+def is_dull(made: Made) -> bool:
+    """Whether a solution hardly turns, repeats itself, or just tilts the board round and round."""
+    moves = made.moves
+    turns = [one + other for one, other in itertools.pairwise(moves)]
+    circling = max(sum(turn in way for turn in turns) for way in ("URDLU", "ULDRU"))
+    return (
+        len(set(moves)) < (2 if len(moves) < 5 else 3)
+        or bool(re.search(r"(.)\1{3}|(..+)\2\2", moves))
+        or (len(moves) > 4 and circling > 0.75 * len(turns))
+        # No move loses a swarm, so its many positions make it less hard than it is rated.
+        or (made.name == "Gather" and made.difficulty > 9)
     )
 
 
-def solution(level: str) -> str | None:
-    moves = json.loads(output(["tiltwise", "solve", "--json"], level)).get("moves")
-    return str(moves) if moves else None
+def curve(choices: list[Made]) -> list[Made]:
+    """For each step of difficulty a level near it, with the kinds of puzzle taking turns.
+
+    No two have the same solution.
+    """
+    pack: list[Made] = []
+    for step in range(LEVELS):
+        aim = EASIEST + (HARDEST - EASIEST) * step / (LEVELS - 1)
+        floor = pack[-1].difficulty if pack else 0
+        recent = [made.name for made in reversed(pack[-3:])]
+        # The rating alone would put a long easy level next to a short hard one.
+        usual_length = 3 + (aim - EASIEST) ** 1.45
+
+        misfits = [
+            abs(made.difficulty - aim)
+            + sum(
+                0.3 / (1 + ago) for ago, name in enumerate(recent) if name == made.name
+            )
+            + 0.5 * abs(len(made.moves) / usual_length - 1)
+            + (100 if made.difficulty < floor else 0)
+            for made in choices
+        ]
+        pack.append(choices[misfits.index(min(misfits))])
+        choices = [made for made in choices if made.moves != pack[-1].moves]
+    return sorted(pack, key=lambda made: made.difficulty)
 
 
 def teaches(level: str, rule: str) -> bool:
@@ -125,45 +175,53 @@ def teaches(level: str, rule: str) -> bool:
     others = [""] if rule.startswith("edge") else ["floor", "wall"]
     if rule.startswith("spike"):
         others = ["floor"]
-        if not json.loads(output(["tiltwise", "analyze", "--json"], level))["traps"]:
+        if not ask("analyze", level)["traps"]:
             return False
     without = (level.replace(f"{rule}\n", f"{other}\n") for other in others)
-    return solution(level) not in map(solution, without)
+    moves = ask("solve", level)["moves"]
+    return all(ask("solve", other).get("moves") != moves for other in without)
 
 
 def lesson(
-    header: list[str], rows: list[str], kit: str, length: int, rules: list[str]
-) -> tuple[str, str]:
-    """Like `make`, with the first seed whose level teaches each of the rules."""
+    name: str,
+    header: list[str],
+    rows: list[str],
+    kit: str,
+    length: int,
+    rules: list[str],
+) -> Made:
+    """The level of the first seed that teaches each of the rules."""
     lines = ["goal: cover", *header, *rows]
     for seed in itertools.count():
-        command = ["tiltwise", "generate", "--kit", kit, "--unique"]
+        command = ["tiltwise", "generate", "--kit", kit, *QUALITIES]
         command += ["--length", str(length), "--seed", str(seed)]
         level = output(command, "\n".join(lines)).split("\n", 1)[1]
         if all(teaches(level, rule) for rule in rules):
             break
     template = shlex.join(["printf", "%s\\n", *lines])
-    return f"{template} | {shlex.join(command)}", level
+    return Made(name, f"{template} | {shlex.join(command)}", level)
 
 
 def main() -> None:
-    made = [
-        (length, name, *make(side, flags, length))
-        for name, side, flags, lengths in FAMILIES
-        for length in lengths
-    ]
-    made.sort(key=lambda it: (it[0], difficulty(it[3])))
-    made += [
-        (length, name, *lesson(header, rows, kit, length, rules))
+    choices = [made for row in FAMILIES for made in family(*row)]
+    pack = curve([made for made in choices if not is_dull(made)])
+    pack += [
+        lesson(name, header, rows, kit, length, rules)
         for name, header, rows, kit, lengths, rules in LESSONS
         for length in lengths
     ]
     numbers: Counter[str] = Counter()
     texts = []
-    for _, name, command, level in made:
-        numbers[name] += 1
-        texts.append(f"; {command}\ntitle: {name} {numbers[name]}\n{level}")
-    print("---\n".join(texts), end="")
+    for made in pack:
+        numbers[made.name] += 1
+        title = f"{made.name} {numbers[made.name]}"
+        texts.append(f"; {made.command}\ntitle: {title}\n{made.text}")
+    text = "---\n".join(texts)
+    # Levels from separate runs could be alike.
+    output(
+        ["tiltwise", "analyze", "--json", "--require", "unique,tight,distinct"], text
+    )
+    print(text, end="")
 
 
 if __name__ == "__main__":

@@ -94,7 +94,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         (Some(limit), _) if limit < *args.length.start() => {
             reason += &format!("; the template's limit is {}", counted(limit, "move"));
         }
-        (_, longest) if args.tight && longest >= *args.length.start() => {
+        (_, longest) if found == 0 && args.tight && longest >= *args.length.start() => {
             reason += "; with --tight, the template's own parts and all that the kit must lay have \
                 to matter too, but for a ring of walls and `outside` cells";
         }

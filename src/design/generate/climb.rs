@@ -169,6 +169,11 @@ impl<'a, 'g> Climb<'a, 'g> {
         Ok(Some(is_kept))
     }
 
+    /// Counts the work of listing the layout's starts, which takes longer than solving them.
+    pub(super) fn note_listing(&mut self) {
+        self.work += 3 * self.scorer.work(self.candidate.bare_cells());
+    }
+
     /// Solves the climb's current layout exactly, so that the solver can list its levels.
     pub(super) fn histogram(&mut self, context: &Context) -> Result<Histogram, Stop> {
         self.scorer.solver.solve(&self.candidate.assignment, context).cloned()

@@ -21,11 +21,11 @@ pub(super) fn seed(template: &Template, request: &Request) -> u64 {
     hash(&format!("{seed} {least} {} {unique} {tight} {curve} {kit}", most.unwrap_or(&0)))
 }
 
-/// Titles such as `thinkfun 3 (Lomirat)`. The made-up word comes from the board and the seed, so
+/// Titles such as `thinkfun 3 (Lomerat)`. The made-up word comes from the board and the seed, so
 /// packs from separate runs can be joined.
 pub(super) fn titled(level: &Level, name: &str, number: usize, seed: u64) -> Level {
-    const CONSONANTS: &[u8] = b"bdfjlmrstvz";
-    const VOWELS: &[u8] = b"aeiou";
+    const CONSONANTS: &[u8] = b"bdlmnrstv";
+    const VOWELS: &[u8] = b"aeo";
     let (mut digits, mut word) = (hash(&format!("{seed} {level}")), String::new());
     for letters in [CONSONANTS, VOWELS].repeat(3).into_iter().chain([CONSONANTS]) {
         word.push(letters[(digits % letters.len() as u64) as usize].into());

@@ -20,11 +20,12 @@ use crate::runtime::{Context, Stop};
 const STEPS_PER_EFFORT: u64 = 400;
 /// The starts that a climb offers to choose from, without a curve and with one.
 const CHOICES: [usize; 2] = [2, 4];
-/// A curve is picked from so many times as many levels as it has, and a few more.
-const CURVE_SURPLUS: (usize, usize) = (3, 40);
-/// It makes do with fewer after this much work for each of its levels, in rough microseconds. A
-/// short curve gets as much as one of 40.
-const CURVE_WORK: u64 = 70_000;
+/// A curve is picked from a surplus of levels: a quarter as many again at least, and at most so many
+/// times as many. One that is shorter than `SHORT_CURVE` may have the surplus of one so long.
+const MOST_SURPLUS: usize = 3;
+const SHORT_CURVE: usize = 20;
+/// The work that a surplus is worth for each level of the curve, in rough microseconds.
+const CURVE_WORK: u64 = 80_000;
 /// The work that one climb may spend on a longer level than it must find, for a curve.
 const AIMING_WORK: u64 = 50_000;
 /// With no greatest length, a curve aims at lengths up to this, or twice the least if that is more.
@@ -47,17 +48,17 @@ pub(super) fn fill(
         if now() > end { Err(Stop::Timeout) } else { Ok(()) }
     };
     let (count, mut work_done) = (generator.count, 0);
-    let plenty = count.saturating_mul(CURVE_SURPLUS.0).saturating_add(CURVE_SURPLUS.1);
+    let share = count.max(SHORT_CURVE);
     let mut take = |(choices, work): (Vec<Found>, u64)| {
         if selection.offer(choices, work) {
             last_find.store(now().as_millis() as u64, Relaxed);
         }
         generator.progress.levels.store(selection.len().min(count), Relaxed);
         work_done += work;
-        let wants_surplus = generator.curve
-            && selection.len() < plenty
-            && work_done / CURVE_WORK < count.max(CURVE_SURPLUS.1) as u64
-            && !selection.is_exhausted();
+        let surplus = selection.len().saturating_sub(count);
+        let is_worth_it = surplus / MOST_SURPLUS < share && work_done / CURVE_WORK < share as u64;
+        let wants_surplus =
+            generator.curve && !selection.is_exhausted() && (is_worth_it || surplus < count / 4);
         match selection.len() < count || wants_surplus {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
@@ -106,9 +107,10 @@ fn climb(
             check_time()?;
         }
     }
+    let picks = pick(generator, &mut climb, context)?;
     let (mut choices, mut work) = (Vec::new(), climb.work);
     let Generator { template, wanted, .. } = generator;
-    for mut level in pick(generator, &mut climb, context)? {
+    for mut level in picks {
         check_time()?;
         let (context, rng) = (&context.with_default_timeout(DEFAULT_TIME), &mut climb.rng);
         if generator.tight {
@@ -125,7 +127,8 @@ fn climb(
 }
 
 /// A few starts of the climb's layout, with each length as likely. For a curve, or with no bound on
-/// the length, the first is a longest. For a curve, the second is among the shortest.
+/// the length, the first is a longest. For a curve, the second is an easy one: among the shortest,
+/// and early in the solver's order, which has the starts with few pieces first.
 fn pick(generator: &Generator, climb: &mut Climb, context: &Context) -> Result<Vec<Level>, Stop> {
     let lengths = Vec::from_iter(climb.histogram(context)?.lengths(&generator.wanted));
     let begins_longest = generator.curve || *generator.wanted.lengths.end() == usize::MAX;
@@ -136,7 +139,8 @@ fn pick(generator: &Generator, climb: &mut Climb, context: &Context) -> Result<V
             _ => &lengths[..],
         };
         let &(length, starts) = among.choose(&mut climb.rng).expect("some start is wanted");
-        (length, climb.rng.random_range(0..starts))
+        let halvings = if turn == 1 && generator.curve { climb.rng.random_range(2..14) } else { 0 };
+        (length, climb.rng.random_range(0..(starts >> halvings).max(1)))
     };
     let drawn = Vec::from_iter((0..CHOICES[usize::from(generator.curve)]).map(draw));
     let (mut met, mut turns) = (vec![0; lengths[lengths.len() - 1].0 + 1], Vec::new());
@@ -146,6 +150,7 @@ fn pick(generator: &Generator, climb: &mut Climb, context: &Context) -> Result<V
         turns.extend(turn);
         turn.is_some()
     })?;
+    climb.note_listing();
     let mut picks = Vec::from_iter(turns.into_iter().zip(levels));
     picks.sort_by_key(|pick| pick.0);
     Ok(picks.into_iter().map(|pick| pick.1).collect())

@@ -190,7 +190,8 @@ impl TopLevels<'_> {
                     || climb.steps > offered.1 + cells as u64 * RECHECK_STEPS_PER_CELL;
                 if has_moved && is_due && climb.score >= Some(least) {
                     let histogram = climb.histogram(context)?;
-                    self.offer(self.contenders(&climb.scorer.solver, &histogram, context)?);
+                    let levels = self.contenders(&climb.scorer.solver, &histogram, context)?;
+                    self.offer_from(Some(number), levels);
                     (least, offered) = (*self.wanted().lengths.start(), (climb.score, climb.steps));
                 }
                 let time_used = begun.elapsed().div_duration_f64(time);

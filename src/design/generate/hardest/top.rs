@@ -26,8 +26,8 @@ struct Held {
     /// Each with a key that is the same exactly for its rotations and mirror images.
     longest: Vec<(Level, String)>,
     keys: HashSet<String>,
-    /// A level is here only if no longer one is too like it.
-    varied: Vec<(Level, Board)>,
+    /// A level is here only if no longer one is too like it, or comes from the same climb.
+    varied: Vec<(Level, Board, Option<u64>)>,
 }
 
 impl<'a> TopLevels<'a> {
@@ -67,21 +67,22 @@ impl<'a> TopLevels<'a> {
         Filter { lengths: least..=*lengths.end(), unique: *unique }
     }
 
-    pub(super) fn offer(&self, mut levels: Vec<Level>) {
+    pub(super) fn offer(&self, levels: Vec<Level>) {
+        self.offer_from(None, levels);
+    }
+
+    /// The levels of one climb may differ in many idle walls, but they are the same puzzle.
+    pub(super) fn offer_from(&self, climb: Option<u64>, mut levels: Vec<Level>) {
         levels.sort_by_key(|level| Reverse(level.par()));
-        let Some(first) = levels.first().cloned() else { return };
+        let Some(length) = levels.first().map(Level::par) else { return };
         let keyed = |level: Level| {
             let images = Symmetry::all().map(|symmetry| level.transformed(symmetry).to_string());
             let key = images.min().expect("there are eight");
             (level, key)
         };
         if let Some(apart) = self.apart {
-            // Starts on one layout differ in no tile, so only the first of them could be kept.
-            let is_rival =
-                |level: &&Level| apart.tiles == 0 || level.draft().tiles != first.draft().tiles;
-            for level in [&first].into_iter().chain(levels[1..].iter().filter(is_rival)) {
-                self.offer_varied(level, apart);
-            }
+            let rivals = if climb.is_some() { &levels[..1] } else { &levels[..] };
+            rivals.iter().for_each(|level| self.offer_varied(level, climb, apart));
         }
         let new = Vec::from_iter(levels.into_iter().map(keyed));
         let Held { longest, keys, .. } = &mut *self.lock();
@@ -91,16 +92,18 @@ impl<'a> TopLevels<'a> {
             keys.remove(&dropped.1);
         }
         self.generator.progress.levels.store(longest.len().min(self.generator.count), Relaxed);
-        self.generator.note_layouts(0, first.par());
+        self.generator.note_layouts(0, length);
     }
 
-    fn offer_varied(&self, level: &Level, apart: Difference) {
+    fn offer_varied(&self, level: &Level, climb: Option<u64>, apart: Difference) {
         let (images, varied) = (Images::new(level), &mut self.lock().varied);
-        let is_near = |board: &Board| images.lower(apart, board) < apart;
-        if !varied.iter().any(|(kept, board)| kept.par() >= level.par() && is_near(board)) {
-            varied.retain(|(_, board)| !is_near(board));
-            let place = varied.partition_point(|(kept, _)| kept.par() >= level.par());
-            varied.insert(place, (level.clone(), Board::new(level)));
+        let is_near = |(_, board, source): &(Level, Board, Option<u64>)| {
+            (climb.is_some() && climb == *source) || images.lower(apart, board) < apart
+        };
+        if !varied.iter().any(|kept| kept.0.par() >= level.par() && is_near(kept)) {
+            varied.retain(|kept| !is_near(kept));
+            let place = varied.partition_point(|kept| kept.0.par() >= level.par());
+            varied.insert(place, (level.clone(), Board::new(level), climb));
             varied.truncate(self.room);
         }
     }
