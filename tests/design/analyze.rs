@@ -41,3 +41,54 @@ fn draws_the_graph_with_the_title_as_text() {
     let pack = format!("{level}---\n{level}");
     assert_eq!(run(&["analyze", "--graph", path.to_str().unwrap()], pack).exit, 2);
 }
+
+#[test]
+fn every_kind_of_tile_can_be_idle() {
+    let legend = "1 = portal\n> = oneway right\n^ = spike up\n% = gate\nD = door\nd = button\n\
+        k = key\n* = outside\nQ = piece blue + target blue";
+    let level =
+        format!("goal: cover, collect\n{legend}\nR$$._..r#.\n..........\n11>^%DdkOU\n*_.......Q");
+    let idle = run(&["analyze", "--json"], level).json()[0]["idle"].as_array().unwrap().clone();
+    let name = |it: &serde_json::Value| format!("{}@{}", it["part"].as_str().unwrap(), it["row"]);
+    let expected = "pickup@0 pickup@0 portal@2 portal@2 oneway@2 spike@2 gate@2 door@2 button@2 \
+        key@2 hole@2 pit@2 stop@3 target@3";
+    assert_eq!(Vec::from_iter(idle.iter().map(name)).join(" "), expected);
+}
+
+#[test]
+fn a_requirement_ends_with_the_levels_that_lack_it() {
+    let pack = "title: Good\ngoal: cover\nR..r#\n---\ntitle: Twice\ngoal: cover\nR.\n.r\n---\n\
+        title: Loose\ngoal: cover\nR.r\n#..\n---\ntitle: Turned\ngoal: cover\n#\nr\n.\n.\nR\n---\n\
+        title: Stuck\ngoal: cover\nR#r\n---\ntitle: Other rules\nmotion: step\ngoal: cover\nR..r#\n";
+    let summary = "Checked 6 levels for being unique, tight, distinct: 1 passed, 5 failed.
+  Twice: not unique: 2 shortest solutions
+  Loose: not tight: 1 idle part
+  Turned: not distinct: the same as Good
+  Stuck: not unique: unsolvable; not tight: unsolvable
+  Other rules: not tight: 1 idle part
+";
+    let flags = ["analyze", "--require", "unique,tight,distinct"];
+    let done = run(&flags, pack);
+    assert!(done.exit == 1 && done.stdout.ends_with(summary), "{}", done.stdout);
+    let done = run(&[&flags[..], &["--json"]].concat(), pack);
+    assert_eq!((done.exit, done.json().len(), done.stderr.as_str()), (1, 6, summary));
+    assert_eq!(run(&["analyze", "--require", "distinct", "--level", "2.."], pack).exit, 0);
+    assert_eq!(run(&["analyze", "--require", "pretty"], pack).exit, 2);
+}
+
+#[test]
+fn a_level_with_one_wall_moved_is_not_distinct() {
+    let level = |row: &str| format!("goal: cover\nR..#..\n.#....\n{row}\n....#.\n..#..r\n");
+    let check = |row| {
+        run(&["analyze", "--require", "distinct"], [level("#....."), level(row)].join("---\n"))
+    };
+    assert!(check(".....#").stdout.ends_with("not distinct: within 2 cells of stdin#1\n"));
+    assert_eq!(check(".#.#..").exit, 0);
+}
+
+#[test]
+fn a_level_that_is_not_decided_does_not_pass() {
+    let flags = ["--require", "unique", "--memory", "2M", "benches/levels/sweep-1m.tilt"];
+    let done = run(&[&["analyze"][..], &flags].concat(), "");
+    assert!(done.exit == 3 && done.stdout.contains("0 passed, 1 not decided"), "{}", done.stdout);
+}

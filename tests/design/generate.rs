@@ -1,4 +1,4 @@
-use crate::common::run;
+use crate::common::{refusal, run};
 
 #[test]
 fn packs_pass_the_check_of_their_par() {
@@ -11,6 +11,32 @@ fn packs_pass_the_check_of_their_par() {
         assert!((12..=16).contains(&analysis["length"].as_u64().unwrap()));
         assert_eq!(analysis["shortest_solutions"], 1);
     }
+}
+
+#[test]
+fn a_tight_pack_of_another_size_passes_every_requirement() {
+    let flags = "generate thinkfun --size 4x5 --length 4..9 --unique --tight --count 8";
+    let made = run(&Vec::from_iter(flags.split(' ')), "");
+    assert_eq!((made.exit, made.stderr.as_str()), (0, ""));
+    let grid = Vec::from_iter(made.stdout.lines().skip(4).take(5));
+    assert_eq!((grid[0].len(), &grid[2][2..3], grid[4]), (5, "O", "---"));
+    assert_eq!(run(&["analyze", "--require", "unique,tight,distinct"], made.stdout).exit, 0);
+    for (template, size, cause) in [
+        ("marble-escape", "3x3", "does not fit"),
+        ("thinkfun", "5", "as in 7x9"),
+        ("thinkfun", "0x5", "as in 7x9"),
+        ("two-coins", "9999999999x9999999999", "at most 65536 cells"),
+        ("levels/first-steps.tilt", "5x5", "needs a built-in template"),
+    ] {
+        assert!(refusal(&["generate", template, "--size", size], "").contains(cause), "{size}");
+    }
+}
+
+#[test]
+fn a_kit_that_is_too_small_for_variety_gives_its_levels_with_a_warning() {
+    let made = run(&["generate", "thinkfun", "--kit", "G=1", "--count", "2", "--json"], "");
+    assert_eq!((made.exit, &made.json()[1]["varied"]), (0, &false.into()));
+    assert!(made.stderr.contains("differ in only 2 cells, not 3"), "{}", made.stderr);
 }
 
 #[test]
@@ -85,8 +111,17 @@ fn the_shipped_packs_have_true_pars() {
         let done = run(&["solve", "--check", "--json", pack], "");
         assert!(done.exit == 0 && done.json().len() >= least, "{pack}: {}", done.stderr);
     }
-    let ratings = run(&["analyze", "--json", "levels/graded.tilt"], "").json();
-    let grade = |it: &serde_json::Value| (it["length"].as_u64(), it["difficulty"].as_f64());
+}
+
+#[test]
+fn the_built_in_pack_is_a_good_one() {
+    let flags = ["analyze", "--json", "--require", "unique,tight,distinct", "levels/graded.tilt"];
+    let done = run(&flags, "");
+    assert_eq!(done.exit, 0, "{}", done.stderr);
+    let levels = done.json();
     // The lessons on tiles follow the graded levels.
-    assert!(ratings[..64].iter().map(grade).is_sorted());
+    assert!(levels[..64].iter().map(|it| it["difficulty"].as_f64()).is_sorted());
+    let titles =
+        std::collections::HashSet::<_>::from_iter(levels.iter().map(|it| it["level"].as_str()));
+    assert_eq!(titles.len(), levels.len());
 }

@@ -5,3 +5,4 @@ mod census;
 #[path = "../common/mod.rs"]
 mod common;
 mod generate;
+mod packs;

@@ -97,6 +97,19 @@ def test_generate_makes_the_commands_pack():
         assert tw.generate(tw.parse("goal: cover\nR.r"), length=9) == []
 
 
+def test_generate_takes_the_commands_options_for_a_good_pack():
+    levels = tw.generate(
+        "marble-escape", size=(6, 7), length=(3, 6), tight=True, curve=True, count=4
+    )
+    flags = ["--size", "6x7", "--length", "3..6", "--tight", "--curve", "--count", "4"]
+    made = command("generate", "marble-escape", *flags).stdout
+    assert "---\n".join(map(str, levels)) == made
+    with pytest.warns(tw.LevelWarning, match="variety is relaxed"):
+        assert len(tw.generate("thinkfun", kit="G=1", count=2)) == 2
+    with pytest.raises(ValueError, match="built-in"):
+        tw.generate(levels[0], size=(6, 7))
+
+
 def test_answer_gives_what_the_command_prints():
     for problem in (13459, 13460, 15644, 15653):
         assert (

@@ -50,6 +50,19 @@ fn a_pack_is_a_sheet_unless_one_level_is_picked() {
 }
 
 #[test]
+fn a_sheet_takes_a_heading_and_a_name_line_and_can_hide_the_par() {
+    let has = |flags: &[&str]| {
+        let page = run(&[&["render", "--page", "1"], flags].concat(), WINDING).stdout;
+        ["Tilt puzzles", "4b &lt;i&gt;&amp;", "\"Name\"", "Par 5"].map(|text| page.contains(text))
+    };
+    assert_eq!(has(&[]), [true, false, false, true]);
+    assert_eq!(
+        has(&["--heading", "4b <i>&", "--name-line", "--hide-par"]),
+        [false, true, true, false]
+    );
+}
+
+#[test]
 fn a_failure_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
     for (name, flags, input, exit, cause) in [

@@ -81,6 +81,12 @@ class Game(unittest.TestCase):
         self.expect("exit=0.", "C-c")
         self.expect_restored()
 
+    def test_a_list_picks_from_several_files(self) -> None:
+        self.start("pack.tilt pack.tilt --level 2..3")
+        self.expect("Trap (1 of 2)")
+        self.expect("Winding (2) (2 of 2)", "n")
+        self.expect("add `--level 3`", "q")
+
     def test_a_piped_level_is_played_by_keys(self) -> None:
         self.start("", pipe="cat pack.tilt |")
         self.expect("Moves 1", "Left")

@@ -3,7 +3,7 @@
 use super::selection::Found;
 
 /// At most one level in so many is left off the ends of the range.
-const LEVELS_PER_OUTLIER: usize = 8;
+const LEVELS_PER_OUTLIER: usize = 5;
 /// Ratings are rounded to this.
 const PRECISION: f64 = 0.1;
 

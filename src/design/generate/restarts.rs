@@ -19,13 +19,13 @@ use crate::runtime::{Context, Stop};
 
 const STEPS_PER_EFFORT: u64 = 400;
 /// The starts that a climb offers to choose from, without a curve and with one.
-const CHOICES: [usize; 2] = [2, 4];
+const CHOICES: [usize; 2] = [2, 5];
 /// A curve is picked from a surplus of levels: a quarter as many again at least, and at most so many
 /// times as many. One that is shorter than `SHORT_CURVE` may have the surplus of one so long.
 const MOST_SURPLUS: usize = 3;
 const SHORT_CURVE: usize = 20;
 /// The work that a surplus is worth for each level of the curve, in rough microseconds.
-const CURVE_WORK: u64 = 80_000;
+const CURVE_WORK: u64 = 120_000;
 /// The work that one climb may spend on a longer level than it must find, for a curve.
 const AIMING_WORK: u64 = 50_000;
 /// With no greatest length, a curve aims at lengths up to this, or twice the least if that is more.
@@ -127,19 +127,20 @@ fn climb(
 }
 
 /// A few starts of the climb's layout, with each length as likely. For a curve, or with no bound on
-/// the length, the first is a longest. For a curve, the second is an easy one: among the shortest,
+/// the length, the first is a longest. For a curve, the next two are easy: among the shorter,
 /// and early in the solver's order, which has the starts with few pieces first.
 fn pick(generator: &Generator, climb: &mut Climb, context: &Context) -> Result<Vec<Level>, Stop> {
     let lengths = Vec::from_iter(climb.histogram(context)?.lengths(&generator.wanted));
     let begins_longest = generator.curve || *generator.wanted.lengths.end() == usize::MAX;
-    let draw = |turn| {
+    let draw = |turn: usize| {
         let among = match turn {
             0 if begins_longest => &lengths[lengths.len() - 1..],
-            1 if generator.curve => &lengths[..lengths.len().div_ceil(4)],
+            1 | 2 if generator.curve => &lengths[..(turn * lengths.len()).div_ceil(3)],
             _ => &lengths[..],
         };
         let &(length, starts) = among.choose(&mut climb.rng).expect("some start is wanted");
-        let halvings = if turn == 1 && generator.curve { climb.rng.random_range(2..14) } else { 0 };
+        let is_easy = generator.curve && matches!(turn, 1 | 2);
+        let halvings = if is_easy { climb.rng.random_range(4..16) } else { 0 };
         (length, climb.rng.random_range(0..(starts >> halvings).max(1)))
     };
     let drawn = Vec::from_iter((0..CHOICES[usize::from(generator.curve)]).map(draw));

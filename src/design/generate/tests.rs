@@ -119,7 +119,10 @@ fn levels_under_any_rules_meet_the_request() {
             Request::new().length(2..).unique(seed % 2 == 0).count(3).hardest(seed % 5 == 0);
         let request = request.tight(seed % 3 == 0).curve(seed % 4 == 1);
         let made = generate(&template, &request, &threads(1).timeout(Duration::from_millis(30)));
-        assert_eq!(made.is_varied(), closest(made.levels()).0 * 10 >= template.floor().len());
+        assert_eq!(
+            made.is_varied(),
+            closest(made.levels()).0.saturating_mul(10) >= template.floor().len()
+        );
         #[cfg(feature = "cli")]
         assert!(!made.is_varied() || crate::design::near_copies(made.levels()).is_empty());
         assert_meets(&request, &template, made.levels());
