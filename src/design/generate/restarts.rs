@@ -13,20 +13,21 @@ use super::climb::{Climb, Scorer, effort};
 use super::selection::{Found, Selection};
 use super::tighten::Tightener;
 use super::{DEFAULT_TIME, Generator};
-use crate::design::retrograde::Solver;
 use crate::design::{analyze, jobs};
 use crate::level::Level;
 use crate::runtime::{Context, Stop};
 
 const STEPS_PER_EFFORT: u64 = 400;
 /// The starts that a climb offers to choose from, without a curve and with one.
-const CHOICES: [usize; 2] = [2, 4];
-/// A curve is picked from so many times as many levels as it has, and a few more.
-const CURVE_SURPLUS: (usize, usize) = (3, 40);
-/// It makes do with fewer after this much work for each of its levels, in rough microseconds.
-const CURVE_WORK: u64 = 400_000;
+const CHOICES: [usize; 2] = [2, 5];
+/// A curve is picked from a surplus of levels: a quarter as many again at least, and at most so many
+/// times as many. One that is shorter than `SHORT_CURVE` may have the surplus of one so long.
+const MOST_SURPLUS: usize = 3;
+const SHORT_CURVE: usize = 20;
+/// The work that a surplus is worth for each level of the curve, in rough microseconds.
+const CURVE_WORK: u64 = 120_000;
 /// The work that one climb may spend on a longer level than it must find, for a curve.
-const AIMING_WORK: u64 = 150_000;
+const AIMING_WORK: u64 = 50_000;
 /// With no greatest length, a curve aims at lengths up to this, or twice the least if that is more.
 const LONGEST_AIM: usize = 40;
 
@@ -47,17 +48,17 @@ pub(super) fn fill(
         if now() > end { Err(Stop::Timeout) } else { Ok(()) }
     };
     let (count, mut work_done) = (generator.count, 0);
-    let plenty = count.saturating_mul(CURVE_SURPLUS.0).saturating_add(CURVE_SURPLUS.1);
+    let share = count.max(SHORT_CURVE);
     let mut take = |(choices, work): (Vec<Found>, u64)| {
         if selection.offer(choices, work) {
             last_find.store(now().as_millis() as u64, Relaxed);
         }
         generator.progress.levels.store(selection.len().min(count), Relaxed);
         work_done += work;
-        let wants_surplus = generator.curve
-            && selection.len() < plenty
-            && work_done / CURVE_WORK < count as u64
-            && !selection.is_exhausted();
+        let surplus = selection.len().saturating_sub(count);
+        let is_worth_it = surplus / MOST_SURPLUS < share && work_done / CURVE_WORK < share as u64;
+        let wants_surplus =
+            generator.curve && !selection.is_exhausted() && (is_worth_it || surplus < count / 4);
         match selection.len() < count || wants_surplus {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
@@ -87,26 +88,29 @@ fn climb(
     let crowded = number / 4 > generator.count as u64 && number.is_multiple_of(3);
     let mut climb = Climb::new(scorer, number, crowded, context)?;
     let (least, most) = generator.wanted.lengths.clone().into_inner();
-    let (steps, step_work) =
-        (STEPS_PER_EFFORT * effort(number), Solver::usual_work(generator.template));
+    let steps = STEPS_PER_EFFORT * effort(number);
     while climb.score < Some(least) {
         check_time()?;
         if climb.steps == steps || climb.step(climb.steps as f64 / steps as f64, context)?.is_none()
         {
-            return Ok((Vec::new(), climb.steps * step_work));
+            return Ok((Vec::new(), climb.work));
         }
     }
     if generator.curve {
         let aim = climb.rng.random_range(least..=most.min(LONGEST_AIM.max(2 * least)));
-        for _ in 0..(AIMING_WORK / step_work).min(STEPS_PER_EFFORT) {
+        let (last_step, most_work) = (climb.steps + STEPS_PER_EFFORT, climb.work + AIMING_WORK);
+        while let Some(length) = climb.score.filter(|&length| length < aim)
+            && climb.steps < last_step
+            && climb.work < most_work
+            && climb.step_above(length, context)?.is_some()
+        {
             check_time()?;
-            let Some(length) = climb.score.filter(|&length| length < aim) else { break };
-            climb.step_above(length, context)?;
         }
     }
-    let (mut choices, mut work) = (Vec::new(), (climb.steps + 1) * step_work);
+    let picks = pick(generator, &mut climb, context)?;
+    let (mut choices, mut work) = (Vec::new(), climb.work);
     let Generator { template, wanted, .. } = generator;
-    for mut level in pick(generator, &mut climb, context)? {
+    for mut level in picks {
         check_time()?;
         let (context, rng) = (&context.with_default_timeout(DEFAULT_TIME), &mut climb.rng);
         if generator.tight {
@@ -123,14 +127,21 @@ fn climb(
 }
 
 /// A few starts of the climb's layout, with each length as likely. For a curve, or with no bound on
-/// the length, the first is a longest.
+/// the length, the first is a longest. For a curve, the next two are easy: among the shorter,
+/// and early in the solver's order, which has the starts with few pieces first.
 fn pick(generator: &Generator, climb: &mut Climb, context: &Context) -> Result<Vec<Level>, Stop> {
     let lengths = Vec::from_iter(climb.histogram(context)?.lengths(&generator.wanted));
     let begins_longest = generator.curve || *generator.wanted.lengths.end() == usize::MAX;
-    let draw = |turn| {
-        let shortest = if turn == 0 && begins_longest { lengths.len() - 1 } else { 0 };
-        let &(length, starts) = lengths[shortest..].choose(&mut climb.rng).expect("one is wanted");
-        (length, climb.rng.random_range(0..starts))
+    let draw = |turn: usize| {
+        let among = match turn {
+            0 if begins_longest => &lengths[lengths.len() - 1..],
+            1 | 2 if generator.curve => &lengths[..(turn * lengths.len()).div_ceil(3)],
+            _ => &lengths[..],
+        };
+        let &(length, starts) = among.choose(&mut climb.rng).expect("some start is wanted");
+        let is_easy = generator.curve && matches!(turn, 1 | 2);
+        let halvings = if is_easy { climb.rng.random_range(4..16) } else { 0 };
+        (length, climb.rng.random_range(0..(starts >> halvings).max(1)))
     };
     let drawn = Vec::from_iter((0..CHOICES[usize::from(generator.curve)]).map(draw));
     let (mut met, mut turns) = (vec![0; lengths[lengths.len() - 1].0 + 1], Vec::new());
@@ -140,6 +151,7 @@ fn pick(generator: &Generator, climb: &mut Climb, context: &Context) -> Result<V
         turns.extend(turn);
         turn.is_some()
     })?;
+    climb.note_listing();
     let mut picks = Vec::from_iter(turns.into_iter().zip(levels));
     picks.sort_by_key(|pick| pick.0);
     Ok(picks.into_iter().map(|pick| pick.1).collect())
