@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::help::{BUDGETS, SharedFlags};
 use super::{Failure, allocator, interrupt};
 use crate::{Kernel, Options};
 
@@ -10,19 +11,20 @@ const MOST_THREADS: i64 = 1024;
 const LEAST_MEMORY: u64 = 1 << 20;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Budgets", about = None, long_about = None)]
+#[command(next_help_heading = BUDGETS, about = None, long_about = None, shared_flags_last())]
 pub(super) struct BudgetArgs {
     /// The most threads to use [default: all]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    #[arg(long, hide_short_help = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     threads: Option<u16>,
     /// The most memory to use, such as 512M or 2G [default: most of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    #[arg(long, hide_short_help = true, value_name = "SIZE", value_parser = parse_memory)]
     memory: Option<u64>,
     /// The most time to take for each level
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    #[arg(long, hide_short_help = true, value_name = "SECONDS", value_parser = parse_seconds)]
     pub(super) timeout: Option<Duration>,
     /// The vector code to use: portable, avx2 or avx512 [default: the best that the processor has]
-    #[arg(long, value_name = "NAME", value_parser = parse_kernel)]
+    #[arg(long, hide_short_help = true, value_name = "NAME", value_parser = parse_kernel)]
     kernel: Option<Kernel>,
 }
 
@@ -55,10 +57,11 @@ pub(super) struct SearchArgs {
     #[command(flatten)]
     budget: BudgetArgs,
     /// Where the search goes on when memory runs out [default: the temporary folder]
-    #[arg(long, help_heading = "Budgets", value_name = "DIR")]
+    #[arg(long, hide_short_help = true, help_heading = BUDGETS, value_name = "DIR")]
     scratch: Option<PathBuf>,
     /// The most space to use there, or 0 for none [default: half of what is free]
-    #[arg(long, help_heading = "Budgets", value_name = "SIZE", value_parser = parse_size)]
+    #[arg(long, hide_short_help = true, help_heading = BUDGETS, value_name = "SIZE")]
+    #[arg(value_parser = parse_size)]
     disk: Option<u64>,
 }
 

@@ -48,7 +48,9 @@ fn page() -> io::Result<Vec<u8>> {
 
 /// One section, in which the sections of the command's own page are subsections.
 fn write_command(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
-    let (man, mut parts) = (Man::new(command.clone()), Vec::new());
+    // A flag that `-h` hides would be listed without its description.
+    let whole = command.clone().mut_args(|arg| arg.hide_short_help(false));
+    let (man, mut parts) = (Man::new(whole), Vec::new());
     man.render_description_section(&mut parts)?;
     man.render_synopsis_section(&mut parts)?;
     man.render_options_section(&mut parts)?;

@@ -16,6 +16,7 @@ mod destination;
 mod failure;
 mod gather;
 mod generate;
+mod help;
 mod input;
 mod interrupt;
 mod judge;
