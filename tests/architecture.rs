@@ -1,4 +1,4 @@
-//! Holds `src/` to the shape that `docs/architecture.md` describes. Code that only tests compile is exempt.
+//! Holds `src/` to the shape that `CONTRIBUTING.md` describes. Code that only tests compile is exempt.
 //!
 //! It needs only the standard library, so it also runs without a build, from the root of the package:
 //! `rustc --test --edition 2024 tests/architecture.rs -o target/architecture && target/architecture`
@@ -304,7 +304,7 @@ fn no_folder_imports_from_a_later_one() {
 
 #[test]
 fn the_docs_list_the_folders_in_the_same_order() {
-    let page = fs::read_to_string("docs/architecture.md").unwrap();
+    let page = fs::read_to_string("CONTRIBUTING.md").unwrap();
     let rows = page.lines().filter_map(|line| line.strip_prefix("| `src/")?.split('`').next());
     assert_eq!(rows.collect::<Vec<_>>().join(" "), FOLDERS);
 }

@@ -1,17 +1,17 @@
-//! The learner's guide, in both languages.
+//! The reports of `judge` in the manual: the learner's guide, in both languages, and the first steps.
+
+use std::fs;
 
 use super::common::{self, blocks};
 use super::saved;
 
-/// A report without its time, which differs from run to run.
+/// A report without its times, which differ from run to run. Only they have three decimals.
 fn timeless(report: &str) -> String {
-    let is_time = |word: &&str| {
-        word.starts_with(|it: char| it.is_ascii_digit())
-            && word.contains('.')
-            && !word.ends_with('.')
+    let is_time = |word: &str| {
+        let decimals = word.split_once('.').and_then(|(_, rest)| rest.get(..3));
+        decimals.is_some_and(|digits| digits.bytes().all(|it| it.is_ascii_digit()))
     };
-    let is_accepted = report.lines().count() == 1;
-    report.split(' ').filter(|word| !is_accepted || !is_time(word)).collect()
+    report.split_inclusive([' ', '\n']).filter(|word| !is_time(word)).collect()
 }
 
 /// Saves each program, applies each diff to it, and compares each report with the page's.
@@ -59,4 +59,24 @@ fn the_guide_does_so_in_korean_too() {
 #[test]
 fn both_guides_make_the_same_changes() {
     assert_eq!(blocks(GUIDES[0], "diff"), blocks(GUIDES[1], "diff"));
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_guide_to_first_steps_shows_what_the_judge_prints() {
+    let page = include_str!("../../docs/first-steps.md");
+    let (folder, _) = saved("mine.py", include_str!("../../docs/examples/entries/pupil2.py"));
+    let entries = folder.path().join("entries");
+    fs::create_dir(&entries).unwrap();
+    for entry in fs::read_dir("docs/examples/entries").unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), entries.join(entry.file_name())).unwrap();
+    }
+    let commands = blocks(page, "sh").into_iter().filter(|it| it.starts_with("tiltwise judge"));
+    let reports = commands.map(|command| {
+        let mut judge = common::command(&Vec::from_iter(command.split_whitespace().skip(1)));
+        timeless(&common::Run::from(judge.current_dir(&folder).output().unwrap()).stdout)
+    });
+    let shown = Vec::from_iter(blocks(page, "text").into_iter().map(timeless));
+    assert!(!shown.is_empty());
+    assert_eq!(Vec::from_iter(reports), shown);
 }

@@ -68,8 +68,9 @@ def test_the_wheel_has_its_types_and_notices():
 
 def test_the_manual_prints_what_it_says(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "levels", tmp_path / "levels")
+    shutil.copy(ROOT / "docs/examples/maze.txt", tmp_path)
     monkeypatch.chdir(tmp_path)
-    for page in ("README.md", "docs/python.md"):
+    for page in ("README.md", "docs/first-steps.md", "docs/python.md"):
         text = (ROOT / page).read_text("utf-8").replace("```", "")
         examples = doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
         failed, attempted = doctest.DocTestRunner().run(examples)
