@@ -45,7 +45,7 @@ pub(super) fn excerpt(output: &[u8]) -> String {
         return lines.iter().map(show).collect();
     }
     let (head, tail) = (&lines[..LINES_AT_EACH_END], &lines[lines.len() - LINES_AT_EACH_END..]);
-    head.iter().chain(&["(lines left out)"]).chain(tail).map(show).collect()
+    head.iter().chain(&["(...)"]).chain(tail).map(show).collect()
 }
 
 fn lossy(output: &[u8]) -> String {
