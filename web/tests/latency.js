@@ -44,8 +44,7 @@ for (const template of ["thinkfun", "marble-escape", "two-coins"]) {
     const times = [];
     await user.presses("e");
     for (const [index, level] of String(pack).split("---\n").entries()) {
-      // Without a par, the text changes once for each edit.
-      await user.pastes(`title: ${index}\n${level.replace(/^(title|par):.*\n/gm, "")}`);
+      await user.pastes(level.replace(/^title:.*/, `title: ${index}`));
       await user.sees("#title", new RegExp(`^${index}$`));
       await user.page.waitForSelector("#report[aria-busy=false]");
       times.push(...(await user.page.evaluate(timeEdits)));
