@@ -21,10 +21,11 @@ pub(super) fn seed(template: &Template, request: &Request) -> u64 {
     hash(&format!("{seed} {least} {} {unique} {tight} {curve} {kit}", most.unwrap_or(&0)))
 }
 
-/// Titles such as `thinkfun 3 (Lomerat)`. The made-up word comes from the board and the seed, so
+/// Titles such as `thinkfun 3 (Lokerat)`. The made-up word comes from the board and the seed, so
 /// packs from separate runs can be joined.
 pub(super) fn titled(level: &Level, name: &str, number: usize, seed: u64) -> Level {
-    const CONSONANTS: &[u8] = b"bdlmnrstv";
+    // With m, n or s, rude English words would turn up on pupils' sheets.
+    const CONSONANTS: &[u8] = b"bdklrtvz";
     const VOWELS: &[u8] = b"aeo";
     let (mut digits, mut word) = (hash(&format!("{seed} {level}")), String::new());
     for letters in [CONSONANTS, VOWELS].repeat(3).into_iter().chain([CONSONANTS]) {
