@@ -131,7 +131,7 @@ export class List {
     const { pack, state, canUndo, canRedo } = this.#bench;
     say("pack-heading", packs.labelOf(pack));
     say("pack-size", counted(pack.levels.length, "level"), "muted");
-    say("close-pack", pack.original ? "Discard edits" : "Close");
+    say("close-pack", pack.original ? "Revert" : "Close");
     part("close-pack").hidden = pack.source !== undefined;
     enable("move-earlier", state.level > 0);
     enable("move-later", state.level + 1 < pack.levels.length);

@@ -129,7 +129,7 @@ test("nothing that is opened replaces a pack, and a built-in one can be edited a
     await page.selectOption("#levels", { label: "1. Mine" });
     await user.reloads(/pack=Graded/);
     await user.sees("#title", /^Mine$/);
-    await user.clicks("Discard edits");
+    await user.clicks("Revert");
     await user.sees("#pack-heading", /^Graded pack$/);
     assert.equal(await page.inputValue("#text"), original);
     await page.selectOption("#levels", { label: "1. One" });
