@@ -9,6 +9,7 @@ pub(crate) struct LevelText {
     /// It needs no options to be read.
     pub(crate) text: String,
     /// Its place is the one in the whole file.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `serve` warns of faults"))]
     pub(crate) fault: Option<ReadError>,
 }
 
