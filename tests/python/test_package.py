@@ -40,7 +40,7 @@ def test_the_command_serves_until_ctrl_c():
         try:
             request = Request(server.stdout.readline().strip() + "api/opening", b"{}")
             with build_opener(ProxyHandler({})).open(request) as reply:
-                assert json.load(reply)["shelves"]
+                assert json.load(reply)["packs"]
         finally:
             server.send_signal(signal.SIGINT)
     assert server.returncode == -signal.SIGINT
