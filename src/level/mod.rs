@@ -76,6 +76,12 @@ impl Level {
         self
     }
 
+    /// The same level under another title, which must be one line.
+    pub(crate) fn with_title(mut self, title: String) -> Self {
+        self.draft.title = Some(title);
+        self
+    }
+
     /// The number of columns.
     pub fn width(&self) -> usize {
         self.draft.width

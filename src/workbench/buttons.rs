@@ -93,9 +93,7 @@ pub(super) fn generate(wanted: GenerateRequest, job: &Job) -> Result<Value, Call
     }
     // The page numbers these on from the levels that its pack already has.
     let numbered = |(level, number): (&Level, usize)| {
-        let mut draft = level.draft().clone();
-        draft.title = Some(format!("Level {number}"));
-        draft.finish().expect("any title is legal").to_string()
+        level.clone().with_title(format!("Level {number}")).to_string()
     };
     let levels = Vec::from_iter(generated.levels().iter().zip(1..).map(numbered));
     match generated.stop() {

@@ -288,11 +288,7 @@ impl RawEntry {
         };
         let level = level.map(|level| match &new_title {
             None => level,
-            Some(title) => {
-                let mut draft = level.draft().clone();
-                draft.title = Some(title.clone());
-                draft.finish().expect("any title is legal")
-            }
+            Some(title) => level.with_title(title.clone()),
         });
         Entry { name: new_title.or(title).unwrap_or_else(|| format!("{file}#{number}")), level }
     }

@@ -33,7 +33,5 @@ pub(super) fn titled(level: &Level, name: &str, number: usize, seed: u64) -> Lev
         digits /= letters.len() as u64;
     }
     word[..1].make_ascii_uppercase();
-    let mut draft = level.draft().clone();
-    draft.title = Some(format!("{name} {number} ({word})"));
-    draft.finish().expect("any title is legal")
+    level.clone().with_title(format!("{name} {number} ({word})"))
 }
