@@ -32,16 +32,25 @@ function split(text, { line = 1, column = 1 }) {
 }
 
 /**
- * Gives the field another text, with the caret where the two begin to differ.
+ * Gives the field another text, and keeps the caret or the selection at the characters that it was
+ * at. The par is written whenever its search ends, so the user may be about to type.
  * @param {HTMLTextAreaElement} field
  * @param {string} text
  */
 function rewrite(field, text) {
-  const old = field.value;
-  let same = 0;
-  while (same < text.length && text[same] === old[same]) same += 1;
+  const { value: old, selectionStart, selectionEnd, selectionDirection } = field;
   field.value = text;
-  if (field === document.activeElement) field.setSelectionRange(same, same);
+  if (field !== document.activeElement) return;
+  // How many characters stay as they were, at the start and at the end.
+  let [head, tail] = [0, 0];
+  const most = Math.min(old.length, text.length);
+  while (head < most && old[head] === text[head]) head += 1;
+  while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail += 1;
+  const moved = (/** @type {number} */ index) =>
+    index > 0 && index >= old.length - tail
+      ? index + text.length - old.length
+      : Math.min(index, head);
+  field.setSelectionRange(moved(selectionStart), moved(selectionEnd), selectionDirection);
 }
 
 /** @param {Workbench} bench */

@@ -117,6 +117,37 @@ test("no reply overwrites a field that is being typed in", () =>
     await user.sees("#text", /limit: 77/);
   }));
 
+test("a late reply leaves the text's caret and selection where they were", () =>
+  visit(async (user) => {
+    const { page } = user;
+    /** @type {[number, number, RegExp][]} */
+    const selections = [
+      [0, OPEN.length, /^;$/],
+      [7, 11, /^title: ;\n/],
+      [OPEN.length - 2, OPEN.length - 2, /\n\.\.\.;r\n$/],
+    ];
+    for (const [first, last, typed] of selections) {
+      await user.pastes(OPEN);
+      await user.sees("#text", new RegExp(`^${OPEN}$`));
+      await user.sees("#verdict", /2 shortest/);
+      // The selection is made with the edit, so before its reply and that of the search.
+      await page.locator("#text").evaluate(
+        (/** @type {HTMLTextAreaElement} */ field, [from, to]) => {
+          const select = () => {
+            field.focus();
+            field.setSelectionRange(from, to);
+          };
+          addEventListener("change", select, { once: true });
+        },
+        [first, last],
+      );
+      await page.selectOption("[name=motion]", "step");
+      await user.sees("#text", /par: 5/);
+      await user.presses(";");
+      await user.sees("#text", typed);
+    }
+  }));
+
 test("Ctrl-Z in the text undoes typing and strokes alike", () =>
   visit(async (user) => {
     await user.pastes(OPEN);
