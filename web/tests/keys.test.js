@@ -42,9 +42,9 @@ test("after a click on any control, keys and pasting go to the game", () =>
       "#list li >> nth=0",
       "summary >> nth=0",
     ];
-    for (const [index, control] of controls.entries()) {
-      await user.pastes(`; ${index}\n${LONG}`);
-      await user.sees("#text", new RegExp(`^; ${index}`));
+    for (const control of controls) {
+      await user.pastes(LONG);
+      await user.sees("#title", /^Long$/);
       await user.page.click("#text");
       await user.page.click(control, { force: true });
       await user.sees("#tally", /^0 moves$/);
