@@ -39,7 +39,8 @@ if [ -z "${SHARDS:-}" ]; then
         fail "the array does not run from 0 without gaps: set SHARDS to the number of all shards"
 fi
 
-threads=${SLURM_CPUS_PER_TASK:-1}
+# Slurm sets SLURM_CPUS_PER_TASK only if it was asked for, and may give more, such as a whole node.
+threads=${SLURM_CPUS_ON_NODE:-${SLURM_CPUS_PER_TASK:-1}}
 has --threads "$@" || set -- "$@" --threads "$threads"
 if has --memory "$@"; then
     :

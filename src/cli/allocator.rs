@@ -4,13 +4,21 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::Exit;
+use super::{Exit, interrupt};
 
-/// The system's allocator, for `#[global_allocator]` in the binary. When that has no more memory,
+/// The system's allocator, for `#[global_allocator]`. When that has no more memory for a command,
 /// the process ends with the exit code of a spent budget and does not abort.
 pub struct Allocator;
+
+/// Python has this allocator too, and is not to be ended unless it runs the command.
+static RUNS_A_COMMAND: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn begin_command() {
+    RUNS_A_COMMAND.store(true, Ordering::Relaxed);
+}
 
 // SAFETY: each method passes its arguments to `System` unchanged, and returns what that returns.
 unsafe impl GlobalAlloc for Allocator {
@@ -41,15 +49,11 @@ unsafe impl GlobalAlloc for Allocator {
 
 #[inline]
 fn granted(block: *mut u8) -> *mut u8 {
-    if block.is_null() { give_up() } else { block }
-}
-
-/// Allocates nothing, and takes no lock that its own thread cannot take again.
-#[cold]
-fn give_up() -> ! {
-    let message = b"error: the memory ran out: the system grants no more\n";
-    let _ = std::io::Write::write_all(&mut std::io::stderr(), message);
-    signal_hook::low_level::exit(Exit::BudgetSpent.code().into())
+    if block.is_null() && RUNS_A_COMMAND.load(Ordering::Relaxed) {
+        let message = b"error: the memory ran out: the system grants no more\n";
+        interrupt::end_at_once(message, Exit::BudgetSpent.code());
+    }
+    block
 }
 
 /// Trades some speed for memory that is really given back. Otherwise the GNU allocator reserves

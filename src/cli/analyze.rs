@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::budget::BudgetArgs;
-use super::destination::{self, Guard};
+use super::destination::Destination;
 use super::input::{AfterArgs, Entries, InputArgs};
 use super::pack::{self, Body, Report};
 use super::solve::refuse_after;
@@ -18,7 +18,7 @@ use crate::design::{self, Analysis, IdleEffort};
 use crate::level::{AfterError, Condition, Level, Move, counted};
 use crate::runtime::Context;
 use crate::{Unfinished, results};
-use require::{PackCheck, Quality};
+use require::{PackCheck, Quality, QualityParser};
 
 /// Past this, Graphviz takes too long and draws a tangle.
 const MOST_NODES: u64 = 5000;
@@ -43,12 +43,13 @@ pub(super) struct Args {
     /// Write the graph of one level's positions, for Graphviz; at most 5,000 of them
     #[arg(long, value_name = "FILE.dot")]
     graph: Option<PathBuf>,
-    /// Write the graph even where that would lose a file's contents
+    /// Replace a file that is not empty
     #[arg(long, requires = "graph")]
     force: bool,
     /// Exit 1, and end with a list of them, if levels lack these qualities; `tight` implies
     /// --thorough
     #[arg(long, value_name = "QUALITIES", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = QualityParser)]
     require: Vec<Quality>,
     /// Test every part for being idle, however long that takes
     #[arg(long)]
@@ -93,8 +94,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let Some(path) = &args.graph else {
         return answer_all(entries);
     };
-    Guard::new(&args.files, args.force)
-        .check(path, "a graph", |start| start.starts_with(b"digraph "))?;
+    let file = Destination::new(path, args.force)?;
     let only = entries.next();
     if entries.next().is_some() {
         return Err(Failure::usage("--graph draws one level: pick it with `--level N|TITLE`"));
@@ -108,7 +108,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     }
     let table = design::table(level, &options.holding_level(level.bytes()))
         .map_err(|unfinished| Failure::new(Exit::BudgetSpent, format!("no graph: {unfinished}")))?;
-    destination::write(path, dot::graph(level, &table))?;
+    file.write(dot::graph(level, &table))?;
     Ok(exit)
 }
 

@@ -56,7 +56,7 @@ impl BudgetArgs {
 pub(super) struct SearchArgs {
     #[command(flatten)]
     budget: BudgetArgs,
-    /// Where the search goes on when memory runs out [default: the temporary folder]
+    /// Where the search goes on when memory runs out [default: a temporary folder on a disk]
     #[arg(long, hide_short_help = true, help_heading = BUDGETS, value_name = "DIR")]
     scratch: Option<PathBuf>,
     /// The most space to use there, or 0 for none [default: half of what is free]

@@ -146,7 +146,7 @@ fn progress(before: &Record, totals: &Totals, spent: Duration) -> String {
     let left = Duration::try_from_secs_f64((all - totals.boards()) as f64 / rate);
     format!(
         "{:.1}% done, {} left, {:.0} million boards a second, the hardest so far {}",
-        100.0 * totals.boards() as f64 / all as f64,
+        (1000.0 * totals.boards() as f64 / all as f64).floor() / 10.0,
         left.map_or("ages".to_owned(), |left| HumanDuration(left).to_string()),
         rate / 1e6,
         totals.hardest().unwrap_or(0),

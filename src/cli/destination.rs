@@ -1,126 +1,136 @@
-//! Writing files: whole or not at all, and never over data that would be lost.
+//! Writing files: whole or not at all, and over one that is not empty only with `--force`.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
-
 use super::{Exit, Failure, interrupt};
+use crate::runtime::folder_on_disk;
 
-/// Enough of a file to tell whether a command wrote it.
-const START_BYTES: u64 = 4096;
-
-/// Says whether a command may replace a file.
-pub(super) struct Guard<'a> {
-    inputs: &'a [PathBuf],
+/// A file that a command may write. Make it before the work, so that a refusal costs no time.
+pub(super) struct Destination {
+    path: PathBuf,
     force: bool,
 }
 
-impl<'a> Guard<'a> {
-    /// No `inputs`, or `-`, is standard input.
-    pub(super) fn new(inputs: &'a [PathBuf], force: bool) -> Self {
-        Guard { inputs, force }
+impl Destination {
+    pub(super) fn new(path: &Path, force: bool) -> Result<Self, Failure> {
+        check(path, force)?;
+        let destination = Destination { path: path.to_owned(), force };
+        // This shows whether the folder can be written to.
+        destination.staging()?;
+        Ok(destination)
     }
 
-    /// Allows a new or empty file, and one whose start shows it to be an earlier output.
-    pub(super) fn check(
-        &self,
-        path: &Path,
-        output: &str,
-        is_earlier: impl FnOnce(&[u8]) -> bool,
-    ) -> Result<(), Failure> {
-        self.check_with(path, |file, is_input| {
-            let mut start = Vec::new();
-            let is_read = file.take(START_BYTES).read_to_end(&mut start).is_ok();
-            if is_input {
-                return Err("it is the input".to_owned());
-            }
-            let cause = || format!("it is not {output} that this command wrote");
-            (is_read && is_earlier(&start)).then_some(()).ok_or_else(cause)
-        })
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
-    /// `allows` gets a file that holds data, and whether it is an input. Its error says what would
-    /// be lost.
-    pub(super) fn check_with(
-        &self,
-        path: &Path,
-        allows: impl FnOnce(File, bool) -> Result<(), String>,
-    ) -> Result<(), Failure> {
-        let verdict = match fs::metadata(path) {
-            Ok(found) if self.force || !found.is_file() => Ok(()),
-            Ok(found) if found.permissions().readonly() => Err("it is read-only".to_owned()),
-            // Only opening shows whether this user may write to another's file.
-            Ok(found) => match File::options().read(true).write(true).open(path) {
-                Ok(_) if found.len() == 0 => Ok(()),
-                Ok(file) => allows(file, self.is_input(path)),
-                Err(error) => Err(error.to_string()),
-            },
-            Err(_) => Ok(()),
+    pub(super) fn write(&self, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
+        self.copy_from(contents.as_ref())
+    }
+
+    /// A file without a name, in which to collect what [`Destination::commit`] will write. However
+    /// the process ends, the system removes it.
+    pub(super) fn staging(&self) -> Result<File, Failure> {
+        let folder = match is_device(&self.path) {
+            true => folder_on_disk().unwrap_or_else(std::env::temp_dir),
+            false => folder(&self.path).to_owned(),
         };
-        verdict.map_err(|cause| refusal(path, &cause))
+        tempfile::tempfile_in(folder).map_err(|error| cannot_write(&self.path, error.kind()))
     }
 
-    /// Links and other spellings of a path count too.
-    fn is_input(&self, path: &Path) -> bool {
-        let Ok(output) = Handle::from_path(path) else { return false };
-        let is_same = |input: io::Result<Handle>| input.is_ok_and(|input| input == output);
-        let reads_stdin = self.inputs.is_empty() || self.inputs.iter().any(|input| input == "-");
-        // Opening a named pipe would wait for its writer.
-        let mut files = self.inputs.iter().filter(|input| input.is_file());
-        (reads_stdin && is_same(Handle::stdin())) || files.any(|it| is_same(Handle::from_path(it)))
+    pub(super) fn commit(&self, mut staged: File) -> Result<(), Failure> {
+        staged.rewind().map_err(|error| cannot_write(&self.path, error))?;
+        self.copy_from(staged)
+    }
+
+    fn copy_from(&self, contents: impl Read) -> Result<(), Failure> {
+        // Someone may have made the file during the work.
+        check(&self.path, self.force)?;
+        replace(&self.path, contents).map_err(|error| cannot_write(&self.path, error))
     }
 }
 
-pub(super) fn refusal(path: &Path, cause: &str) -> Failure {
-    let path = path.display();
-    Failure::usage(format_args!(
-        "{path} is not replaced, as {cause}: choose another name, or add `--force`"
-    ))
+/// Files that belong together, such as numbered tests. None of an earlier set may stay among them.
+pub(super) struct FileSet {
+    force: bool,
+    earlier: BTreeSet<PathBuf>,
+}
+
+impl FileSet {
+    /// `members` are all the files that may be replaced or removed.
+    pub(super) fn new(
+        members: impl IntoIterator<Item = PathBuf>,
+        force: bool,
+    ) -> Result<Self, Failure> {
+        let earlier = BTreeSet::from_iter(members.into_iter().filter(|path| path.exists()));
+        earlier.iter().try_for_each(|path| check(path, force))?;
+        Ok(FileSet { force, earlier })
+    }
+
+    /// The next file to write, whose folder is made if need be.
+    pub(super) fn add(&mut self, path: &Path) -> Result<Destination, Failure> {
+        if interrupt::requested() {
+            let message = "interrupted: the other files are not written";
+            return Err(Failure::new(Exit::BudgetSpent, message));
+        }
+        self.earlier.remove(path);
+        make_folder_for(path)?;
+        Destination::new(path, self.force)
+    }
+
+    /// Removes the earlier members that were not replaced.
+    pub(super) fn finish(self) -> Result<(), Failure> {
+        self.earlier.iter().try_for_each(|path| {
+            check(path, self.force)?;
+            fs::remove_file(path).map_err(|error| cannot_write(path, error))
+        })
+    }
+}
+
+/// What a folder holds, or nothing if it cannot be read.
+pub(super) fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// The one rule for replacing a file. No content can show that a file will not be missed.
+pub(super) fn check(path: &Path, force: bool) -> Result<(), Failure> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => Err(cannot_write(path, "it is a folder")),
+        Ok(found) if found.is_file() && found.len() > 0 && !force => {
+            Err(Failure::usage(format_args!(
+                "{} already exists: write elsewhere, or add `--force` to replace it",
+                path.display()
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn make_folder_for(path: &Path) -> Result<(), Failure> {
+    fs::create_dir_all(folder(path)).map_err(|error| {
+        Failure::usage(format_args!("cannot make the folder {}: {error}", folder(path).display()))
+    })
 }
 
 pub(super) fn cannot_write(path: &Path, error: impl Display) -> Failure {
     Failure::usage(format_args!("cannot write {}: {error}", path.display()))
 }
 
-pub(super) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
-    replace(path, contents.as_ref()).map_err(|error| cannot_write(path, error))
-}
-
-/// A file without a name, in which to collect what [`commit`] will write to `path`. However the
-/// process ends, the system removes it.
-pub(super) fn staging(path: &Path) -> Result<File, Failure> {
-    let is_device = fs::metadata(path).is_ok_and(|found| !found.is_file());
-    let staged = if is_device { tempfile::tempfile() } else { tempfile::tempfile_in(folder(path)) };
-    staged.map_err(|error| cannot_write(path, error.kind()))
-}
-
-pub(super) fn commit(mut staged: File, path: &Path) -> Result<(), Failure> {
-    let written = staged.rewind().and_then(|()| replace(path, staged));
-    written.map_err(|error| cannot_write(path, error))
-}
-
-/// For a command that writes many files, between two of them.
-pub(super) fn check_signal() -> Result<(), Failure> {
-    if interrupt::requested() {
-        return Err(Failure::new(
-            Exit::BudgetSpent,
-            "interrupted: the other files are not written",
-        ));
-    }
-    Ok(())
-}
-
 fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// A device or a pipe must be written to, not replaced.
+fn is_device(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file())
+}
+
 fn replace(path: &Path, mut contents: impl Read) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|found| !found.is_file()) {
-        // A device or a pipe must be written to, not replaced.
+    if is_device(path) {
         return io::copy(&mut contents, &mut File::create(path)?).map(drop);
     }
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -129,7 +139,7 @@ fn replace(path: &Path, mut contents: impl Read) -> io::Result<()> {
     let mut temporary = tempfile::Builder::new()
         .prefix(".tiltwise-")
         .make_in(folder(&path), |name| File::create_new(name))?;
-    if let Some(existing) = existing {
+    if let Ok(existing) = fs::metadata(&path) {
         temporary.as_file().set_permissions(existing.permissions())?;
     }
     io::copy(&mut contents, temporary.as_file_mut())?;

@@ -9,7 +9,7 @@ use super::output::Paint;
 use super::pack::{self, Body, Report};
 use super::progress::ProgressLine;
 use super::{Exit, Failure};
-use crate::format::Purpose;
+use crate::format::{Purpose, missing_keep};
 use crate::gather::{Gathering, Request, RequestError, gather};
 use crate::level::{Preset, counted};
 use crate::results::{self, UNCONNECTED_HINT};
@@ -18,9 +18,10 @@ use crate::{Level, Options, Outcome};
 
 /// Plan moves that bring a swarm of particles into one cell
 ///
-/// A particle starts on every free cell, or on the level's pieces if it has some. The plan improves
-/// until it is proved shortest or the timeout passes (10 seconds by default). Ctrl-C prints the best
-/// plan so far. `convert --rules gather` writes the level that the plan is for.
+/// A particle starts on every free cell, or on the level's pieces if it has some, and none may leave
+/// the board. The plan improves until it is proved shortest or the timeout passes (10 seconds by
+/// default). Ctrl-C prints the best plan so far. A level whose rules are not a swarm's needs
+/// `--rules gather`, which makes its pieces particles on the same ground.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  tiltwise gather levels/mazes/rooms.tilt --at 1,1 --radius 3 --timeout 2"
@@ -67,11 +68,12 @@ pub(super) struct LargestArgs {
 }
 
 impl LargestArgs {
-    /// Reads each level as a swarm.
+    /// Reads swarms. Only `--rules gather` makes one of a level that has other rules.
     pub(super) fn reading(&self, mut input: Input) -> Input {
-        input.options.largest = self.largest;
-        input.options.rules = input.options.rules.or(Some(Preset::Gather));
-        input.options.purpose = Purpose::Swarm;
+        let options = &mut input.options;
+        let is_asked = options.rules == Some(Preset::Gather);
+        options.purpose = if is_asked { Purpose::Ground } else { Purpose::Swarm };
+        (options.largest, options.rules) = (self.largest, options.rules.or(Some(Preset::Gather)));
         input
     }
 }
@@ -140,6 +142,8 @@ impl Args {
     }
 
     fn text(&self, level: &Level, gathering: &Gathering, options: &Options) -> String {
+        // `solve` may do better, where the level's goal lets particles go.
+        let proviso = missing_keep(level.draft()).map_or("", |_| " without losing a particle");
         match (gathering.outcome(), gathering.obstacle()) {
             (Outcome::Solved(plan), _) => {
                 let particles = counted(level.pieces().len(), "particle");
@@ -148,9 +152,11 @@ impl Args {
                 let moves = Paint::for_stream(io::stdout()).bold(plan);
                 match plan.moves() {
                     [] => format!("{summary}: the goal holds at the start.\n"),
-                    _ if plan.is_optimal() => format!("{summary}, the fewest possible:\n{moves}\n"),
+                    _ if plan.is_optimal() => {
+                        format!("{summary}, the fewest possible{proviso}:\n{moves}\n")
+                    }
                     _ => format!(
-                        "{summary}, not proved shortest (at least {} are needed):\n{moves}\n",
+                        "{summary}, not proved shortest (at least {} are needed{proviso}):\n{moves}\n",
                         plan.lower_bound()
                     ),
                 }
@@ -165,9 +171,9 @@ impl Args {
                 counted(unfinished.lower_bound(), "move")
             ),
             (_, Some(obstacle)) if obstacle.is_unconnected() => {
-                format!("Unsolvable: {obstacle}.\n{UNCONNECTED_HINT}\n")
+                format!("Unsolvable{proviso}: {obstacle}.\n{UNCONNECTED_HINT}\n")
             }
-            (_, Some(obstacle)) => format!("Unsolvable: {obstacle}.\n"),
+            (_, Some(obstacle)) => format!("Unsolvable{proviso}: {obstacle}.\n"),
             (_, None) => "Unsolvable.\n".to_owned(),
         }
     }

@@ -1,36 +1,55 @@
-//! Signals that ask the process to end. A signal ends it at once, with the exit code of unfinished
-//! work. While a [`Catcher`] lives, it cancels the work instead, which can then report or clean up.
+//! Signals that ask the process to end. A signal ends it at once, with a message and the exit code
+//! of unfinished work. While a [`Catcher`] lives, it cancels the work instead, which can then report
+//! or clean up.
+#![allow(unsafe_code)]
 
 use std::ffi::c_int;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::{flag, low_level};
 
 use super::Exit;
 
-/// The exit codes that a run can have when a signal cuts it short.
-const EXITS: [Exit; 3] = [Exit::BudgetSpent, Exit::CheckFailed, Exit::BadInput];
+/// A terminal shows `^C`, and perhaps a line of progress, before it.
+const MESSAGE: &[u8] = b"\nerror: interrupted: the rest of the work is not done\n";
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-/// For each of [`EXITS`], whether a signal ends the process with it now.
-static ENDS_WITH: LazyLock<[Arc<AtomicBool>; 3]> = LazyLock::new(Default::default);
+/// The exit code with which a signal ends the process now, or 0 while it is caught.
+static ENDS_WITH: AtomicU8 = AtomicU8::new(0);
 /// How many catchers live, and the exit code if a signal came now.
 static STATE: Mutex<(usize, Exit)> = Mutex::new((0, Exit::BudgetSpent));
 
 pub(super) fn install() {
     change_state(|_| {});
+    let message = &MESSAGE[usize::from(!io::stderr().is_terminal())..];
     // Without a handler a signal still ends the process, only without the report.
     for signal in signals() {
-        for (exit, ends) in EXITS.iter().zip(&*ENDS_WITH) {
-            let _ = flag::register_conditional_shutdown(signal, exit.code().into(), ends.clone());
-        }
-        let _ = flag::register(signal, flag());
+        let requested = flag();
+        let handle = move || match ENDS_WITH.load(Ordering::SeqCst) {
+            0 => requested.store(true, Ordering::SeqCst),
+            code => end_at_once(message, code),
+        };
+        // SAFETY: the handler uses only atomics, `write` and `_exit`, which a signal may interrupt.
+        let _ = unsafe { low_level::register(signal, handle) };
     }
     // A write past `ulimit -f` then fails like any other, and its temporary file is removed.
     #[cfg(unix)]
     let _ = flag::register(libc::SIGXFSZ, Arc::default());
+}
+
+/// Allocates nothing, and on Unix takes no lock. On Windows, a signal has a thread of its own.
+pub(super) fn end_at_once(message: &[u8], code: u8) -> ! {
+    // SAFETY: the pointer and the length are those of a live slice.
+    #[cfg(unix)]
+    unsafe {
+        libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
+    }
+    #[cfg(not(unix))]
+    let _ = io::Write::write_all(&mut io::stderr(), message);
+    low_level::exit(code.into())
 }
 
 #[cfg(not(unix))]
@@ -40,7 +59,6 @@ fn signals() -> [c_int; 2] {
 
 /// A hang-up stays ignored under `nohup`.
 #[cfg(unix)]
-#[allow(unsafe_code)]
 fn signals() -> impl Iterator<Item = c_int> {
     // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills it in.
     let is_ignored = |signal| unsafe {
@@ -75,9 +93,7 @@ pub(super) fn exit_at_least(exit: Exit) {
 fn change_state(change: impl FnOnce(&mut (usize, Exit))) {
     let mut state = STATE.lock().unwrap_or_else(PoisonError::into_inner);
     change(&mut state);
-    for (&exit, ends) in EXITS.iter().zip(&*ENDS_WITH).rev() {
-        ends.store(*state == (0, exit), Ordering::SeqCst);
-    }
+    ENDS_WITH.store(if state.0 == 0 { state.1.code() } else { 0 }, Ordering::SeqCst);
 }
 
 pub(super) fn flag() -> Arc<AtomicBool> {

@@ -120,6 +120,7 @@ fn parse(words: &[OsString]) -> Cli {
 /// Runs a command line, whose first word is the program, and gives its exit code. It takes over the
 /// signals of the process, and may end it.
 pub fn run(words: &[OsString]) -> u8 {
+    allocator::begin_command();
     let result = answer::run_if_flagless(words).unwrap_or_else(|| parse(words).command.run());
     result.unwrap_or_else(Failure::report).code()
 }

@@ -201,13 +201,20 @@ impl Layout {
     }
 
     fn finish(&self, name: &str, level: &Level, report: Report) -> Done {
-        let warnings = level.warnings().iter().map(|slip| format!("{name}: {slip}")).collect();
+        let warnings =
+            Vec::from_iter(level.warnings().iter().map(|slip| format!("{name}: {slip}")));
         let error = match &report.body {
             Body::Invalid(cause) => Some(format!("{name}: {cause}")),
             _ => None,
         };
         let checked = Checked { name: name.to_owned(), exit: report.exit, faults: report.faults };
-        Done { checked, kept: report.kept, text: self.text(name, report.body), warnings, error }
+        let body = match report.body {
+            Body::Object(fields) if !warnings.is_empty() => {
+                Body::Object(fields.with_warnings(level))
+            }
+            other => other,
+        };
+        Done { checked, kept: report.kept, text: self.text(name, body), warnings, error }
     }
 
     fn text(&self, name: &str, body: Body) -> String {

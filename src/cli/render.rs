@@ -1,8 +1,6 @@
 //! The `render` command.
 
-use std::fs::File;
 use std::io::{self, IsTerminal};
-use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -10,13 +8,12 @@ use std::time::{Duration, Instant};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::budget::BudgetArgs;
-use super::destination::{self, Guard};
+use super::destination::Destination;
 use super::input::{Input, InputArgs};
 use super::output::object;
 use super::progress::ProgressLine;
 use super::{Exit, Failure, output};
-use crate::format::{self, Purpose, ReadOptions};
-use crate::level::{Level, Move, counted};
+use crate::level::Level;
 use crate::render::{self, Exercise, FileType, Picture, RenderError, SheetLayout, Style, Theme};
 use crate::runtime::Context;
 use crate::workbench::winning_moves;
@@ -36,7 +33,7 @@ pub(super) struct Args {
     /// The file to write; its ending gives its type [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Write the picture even where that would lose a file's contents
+    /// Replace a file that is not empty
     #[arg(long, requires = "out")]
     force: bool,
     /// The type of the picture [default: by the ending of --out, or else svg]
@@ -84,6 +81,8 @@ pub(super) struct Args {
     input: InputArgs,
     #[command(flatten)]
     budget: BudgetArgs,
+    #[arg(skip)]
+    file: Option<Destination>,
 }
 
 fn parse_factor(text: &str) -> Result<f32, String> {
@@ -91,13 +90,10 @@ fn parse_factor(text: &str) -> Result<f32, String> {
     factor.ok_or_else(|| "expected a number from 0.1 to 20".to_owned())
 }
 
-pub(super) fn run(args: Args) -> Result<Exit, Failure> {
+pub(super) fn run(mut args: Args) -> Result<Exit, Failure> {
     let file_type = args.file_type()?;
     let (options, began) = (args.budget.options(), Instant::now());
-    if let Some(path) = args.path() {
-        let is_earlier = |start: &[u8]| is_earlier_picture(start, path, &options);
-        Guard::new(&args.files, args.force).check(path, "a picture", is_earlier)?;
-    }
+    args.file = args.path().map(|path| Destination::new(path, args.force)).transpose()?;
     let input = args.input.within(&options).up_to(render::MOST_CELLS);
     if args.solve || args.steps || args.moves.is_some() {
         return draw_moves(&args, &input, file_type, options);
@@ -110,31 +106,10 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
         return draw_sheet(&args, levels, file_type, &options);
     }
     let (name, level) = levels.remove(0);
-    warn_of_missing_letters(&level, file_type);
     let style = args.style(file_type);
-    let draw = move |options: &Options| Picture::start(&level).render(style, options);
+    let draw = move |options: &Options| drawn(Picture::start(&level), style, options);
     args.write(&[&name], draw, &options, began)?;
     args.report(&name, true)
-}
-
-/// Whether a file looks like this command's own output, and so may be replaced. Its PNGs are 8-bit
-/// RGBA with many colours, which a maze that someone drew seldom is.
-fn is_earlier_picture(start: &[u8], path: &Path, options: &Options) -> bool {
-    const DEPTH_AND_COLOUR: std::ops::Range<usize> = 24..26;
-    let is_maze = |file| {
-        let (memory, purpose) = (Some(options.allowance()), Purpose::Template);
-        let reading =
-            ReadOptions { memory, purpose, cell_pixels: NonZeroU32::new(1), ..Default::default() };
-        // With the size of a cell given, the reader warns only if there are more than two colours.
-        format::read_levels_with(file, reading)
-            .flatten()
-            .any(|level| level.draft().doubts.0.is_empty())
-    };
-    if start.starts_with(b"\x89PNG") {
-        return start.get(DEPTH_AND_COLOUR) == Some(&[8, 6])
-            && !File::open(path).is_ok_and(is_maze);
-    }
-    start.starts_with(b"<svg") || start.starts_with(b"GIF89a")
 }
 
 fn draw_moves(
@@ -164,13 +139,11 @@ fn draw_moves(
             }
         },
     };
-    warn_of_missing_letters(&level, file_type);
     let style = args.style(file_type);
     let (as_steps, options) = (args.steps, options.clone().holding(moves.len()));
     let draw = move |options: &Options| {
-        warn_of_spare_moves(&level, &moves);
         let picture = if as_steps { Picture::steps } else { Picture::animation };
-        picture(&level, &moves).render(style, options)
+        drawn(picture(&level, &moves), style, options)
     };
     args.write(&[&name], draw, &options, began)?;
     args.report(&name, true)
@@ -187,7 +160,7 @@ fn draw_sheet(
     }
     let (mut names, mut exercises) = (Vec::new(), Vec::new());
     for (number, (name, level)) in (1..).zip(levels) {
-        warn_of_missing_letters(&level, file_type);
+        output::warnings(&name, &Picture::start(&level).warnings(file_type));
         let answer = solve(&level, options);
         if let Outcome::Unknown(unfinished) = answer {
             output::warning(format_args!("{name} has no answer on the sheet: {unfinished}"));
@@ -199,7 +172,7 @@ fn draw_sheet(
     let known = Vec::from_iter(exercises.iter().map(is_known));
     let Args { page, name_line, hide_par, .. } = *args;
     let heading = args.heading.as_deref().map(output::printable);
-    warn_of_missing_font(heading.as_deref().unwrap_or_default(), file_type);
+    heading.iter().flat_map(|it| render::font_warning(it, file_type)).for_each(output::warning);
     let layout = SheetLayout { heading, has_name_line: name_line, hides_par: hide_par, page };
     let style = args.style(file_type);
     let draw = move |options: &Options| render::render_sheet(&exercises, &layout, style, options);
@@ -213,29 +186,9 @@ fn solve(level: &Level, options: &Options) -> Outcome {
     winning_moves(level, &Context::new(&ProgressLine::new().following(options)))
 }
 
-fn warn_of_missing_letters(level: &Level, file_type: FileType) {
-    let text = level.title().unwrap_or_default().to_owned() + &render::describe_goal(level);
-    warn_of_missing_font(&text, file_type);
-}
-
-fn warn_of_missing_font(text: &str, file_type: FileType) {
-    if file_type != FileType::Svg
-        && let Some(letter) = render::missing_letter(text)
-    {
-        output::warning(format_args!(
-            "no font on this machine has `{letter}`: install one that does, or write an SVG"
-        ));
-    }
-}
-
-fn warn_of_spare_moves(level: &Level, moves: &[Move]) {
-    let played = render::turns(level, moves).count();
-    if played < moves.len() {
-        let (played, all) = (counted(played, "move"), moves.len());
-        output::warning(format_args!(
-            "the game ends after {played} of {all}: the picture ends too"
-        ));
-    }
+fn drawn(picture: Picture, style: Style, options: &Options) -> Result<Vec<u8>, RenderError> {
+    picture.warnings(style.file_type).iter().for_each(output::warning);
+    picture.render(style, options)
 }
 
 impl Args {
@@ -286,8 +239,8 @@ impl Args {
             Ok(Err(mpsc::RecvTimeoutError::Disconnected)) => panic!("drawing met a bug"),
             Err(_) => Err(Stop::Memory.into()),
         };
-        match (drawn, self.path()) {
-            (Ok(bytes), Some(path)) => destination::write(path, bytes),
+        match (drawn, &self.file) {
+            (Ok(bytes), Some(file)) => file.write(bytes),
             (Ok(bytes), None) => output::print(bytes),
             (Err(RenderError::Stopped(stop)), _) => {
                 names.iter().try_for_each(|name| self.report(name, false).map(drop))?;

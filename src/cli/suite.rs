@@ -39,16 +39,20 @@ fn parse_variant_limit(text: &str) -> Result<Limit, String> {
 }
 
 impl SuiteArgs {
-    pub(super) fn suite(&self, options: &Options) -> Result<Suite, Failure> {
+    pub(super) fn variant(&self) -> Variant {
         let limit = self.limit.map_or(self.problem.limit(), |limit| limit.0);
-        let variant = Variant { problem: self.problem, limit };
+        Variant { problem: self.problem, limit }
+    }
+
+    pub(super) fn suite(&self, options: &Options) -> Result<Suite, Failure> {
+        let variant = self.variant();
         let own = self.boards.as_deref().map(|file| self.read(file, options)).transpose()?;
         let suite = Suite::new(variant, self.seed, &own.unwrap_or_default());
         let passes_limit = |test| {
             let solution = suite.case(test).solution_without_limit();
             solution.is_some_and(|moves| !variant.allows(moves.len()))
         };
-        if let Some(limit) = limit.filter(|_| !variant.is_original())
+        if let Some(limit) = variant.limit.filter(|_| !variant.is_original())
             && !suite.tests().iter().any(passes_limit)
         {
             output::warning(format_args!(

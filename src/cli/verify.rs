@@ -11,11 +11,12 @@ use super::solve::{Limit, add_frames, limited, parse_limit};
 use super::{Exit, Failure, board};
 use crate::gather::verify_plan;
 use crate::runtime::Context;
-use crate::{Level, Move, Verdict, results};
+use crate::{Level, Move, Preset, Verdict, results};
 
 /// Check that moves win a level
 ///
-/// With `--at`, `--radius` or `--largest`, it checks a plan that `gather` made with the same flags.
+/// With `--at`, `--radius` or `--largest`, it checks a plan that `gather` made with the same flags,
+/// in which no particle may leave the board.
 #[derive(clap::Args)]
 #[command(allow_missing_positional = true)]
 #[command(
@@ -52,7 +53,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     }
     let options = args.budget.options();
     let mut input = args.input.within(&options);
-    if args.swarm.is_given() {
+    if args.swarm.is_given() || input.options.rules == Some(Preset::Gather) {
         input = args.swarm.part.reading(input);
     }
     let moves = input.moves_for(args.file.as_slice(), &args.moves)?;
@@ -65,9 +66,9 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     }
     let options = options.holding(moves.len());
     pack::answer_all(first.into_iter(), &options, args.json, |level, context| {
-        let (level, options) = (&*limited(level, args.limit), context.options());
+        let level = &*limited(level, args.limit);
         let verdict = if args.swarm.is_given() {
-            match verify_plan(level, &args.swarm.request(), &moves, options) {
+            match verify_plan(level, &args.swarm.request(), &moves, context) {
                 Ok(verdict) => verdict,
                 Err(error) => return gather::refuse(&error),
             }

@@ -24,7 +24,7 @@ pub fn check_levels(bytes: &[u8]) {
         encoding: pick.is_multiple_of(11).then_some(encoding_rs::EUC_KR),
         cell_pixels: NonZeroU32::new(if pick.is_multiple_of(17) { 2 } else { 0 }),
         largest: pick.is_multiple_of(2),
-        purpose: [Purpose::Play, Purpose::Template, Purpose::Swarm][pick % 3],
+        purpose: [Purpose::Play, Purpose::Template, Purpose::Ground][pick % 3],
         ..plain
     };
     for options in [plain, flagged] {

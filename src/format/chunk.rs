@@ -61,6 +61,19 @@ impl Chunk {
         }
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn comments(&self) -> super::Comments {
+        match self {
+            Chunk::Text(text) => super::Comments::of(text.as_typed()),
+            _ => super::Comments::default(),
+        }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_only_comments(&self) -> bool {
+        matches!(self, Chunk::Text(text) if text.is_only_comments())
+    }
+
     pub(crate) fn parse_with_title(
         self,
         options: ReadOptions,
@@ -103,16 +116,17 @@ fn finish(format: Format, mut draft: Draft, options: ReadOptions) -> Result<Leve
     if options.cell_pixels.is_some() && format != Format::Picture {
         return Err(ReadError::at_start("`--cell-pixels` is only for a picture"));
     }
+    if options.threshold.is_some() && format != Format::Picture {
+        return Err(ReadError::at_start("`--threshold` is only for a picture"));
+    }
     if is_maze {
         maze::check_polarity(&mut draft, format, options)?;
     }
     let may_fill = is_maze || options.rules == Some(Preset::Gather);
     match options.purpose {
-        Purpose::Swarm => swarm::prepare(&mut draft, options)?,
-        Purpose::Play if may_fill && swarm::gathers(&draft) => {
-            swarm::fill_within(&mut draft, options)?;
-        }
-        Purpose::Play | Purpose::Template => {}
+        Purpose::Play if !may_fill => {}
+        Purpose::Play | Purpose::Swarm | Purpose::Ground => swarm::prepare(&mut draft, options)?,
+        Purpose::Template => {}
     }
     draft.finish().map_err(ReadError::at_start)
 }

@@ -20,7 +20,7 @@ pub struct ReadError {
 pub struct WriteError(pub(super) String);
 
 pub(super) const UNRECOGNISED: &str = "the format is not recognised";
-pub(super) const NAME_THE_ENCODING: &str =
+pub(crate) const NAME_THE_ENCODING: &str =
     "name the file's encoding with `--encoding`, such as euc-kr, shift_jis or windows-1252";
 
 pub(super) fn undecodable_warning(line: usize) -> String {

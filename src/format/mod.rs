@@ -22,6 +22,8 @@ mod bytes;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod checks;
 mod chunk;
+#[cfg(feature = "workbench")]
+mod comments;
 mod error;
 mod lines;
 mod moves;
@@ -50,15 +52,17 @@ pub(crate) use error::printable;
 pub(crate) use names::Named;
 pub(crate) use options::Purpose;
 pub(crate) use split::split;
-#[cfg(feature = "workbench")]
-pub(crate) use writers::tilt::settings;
+pub(crate) use swarm::{missing_keep, unlike_a_swarm};
 #[cfg(feature = "cli")]
 pub(crate) use {
     bytes::{MAX_LEVEL_BYTES, ReadStop, read_whole},
+    error::NAME_THE_ENCODING,
     moves::read_moves,
     options::FORMAT_NAMES,
-    writers::{pddl::PDDL_MARK, tilt::suggestive_characters},
+    writers::tilt::suggestive_characters,
 };
+#[cfg(feature = "workbench")]
+pub(crate) use {comments::Comments, swarm::adopt_rules, writers::tilt::settings};
 
 use crate::level::{Level, Preset};
 use readers::{Board, contest};

@@ -82,8 +82,11 @@ pub(crate) enum Purpose {
     /// A grid without pieces stays empty, where the rules `gather` would fill it.
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command asks for it"))]
     Template,
-    /// The level becomes its [`swarm`](super::swarm).
+    /// A swarm without particles is filled. A level of other rules stays as it is.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command asks for it"))]
     Swarm,
+    /// Any level becomes its [`swarm`](super::swarm).
+    Ground,
 }
 
 /// How to read levels. By default the content decides the format, and text is UTF-8.
@@ -95,12 +98,17 @@ pub struct ReadOptions {
     pub(crate) rules: Option<Preset>,
     pub(crate) invert: bool,
     pub(crate) cell_pixels: Option<NonZeroU32>,
+    /// The least brightness that counts as white, out of `u16::MAX`.
+    pub(crate) threshold: Option<u16>,
     pub(crate) memory: Option<Allowance>,
     /// Only the largest connected part of a swarm's maze is kept.
     pub(crate) largest: bool,
     pub(crate) purpose: Purpose,
     /// A lower board size limit, for a caller that cannot use larger boards.
     pub(crate) most_cells: Option<usize>,
+    /// Comments with no level between two `---` go with the next level. After the last `---`, they
+    /// give one more chunk, which is no level.
+    pub(crate) keeps_lone_comments: bool,
     /// See [`Draft::is_sketch`].
     pub(crate) is_sketch: bool,
 }
@@ -134,6 +142,13 @@ impl ReadOptions {
     /// Reads each square of `side` by `side` pixels in a picture as one cell.
     pub fn cell_pixels(self, side: NonZeroU32) -> Self {
         ReadOptions { cell_pixels: Some(side), ..self }
+    }
+
+    /// Reads a picture's pixels of this brightness or more as white, and all others as black. Black
+    /// is 0 and white is 255, and fractions serve pictures of 16 bits. A cell of several pixels is
+    /// then what most of them are. Without it, a picture that is not clearly of two shades is refused.
+    pub fn threshold(self, brightness: f32) -> Self {
+        ReadOptions { threshold: Some((brightness * 257.0).ceil() as u16), ..self }
     }
 
     /// Refuses a level that would take more than `bytes`, or whose text does, with an error that

@@ -1,29 +1,43 @@
-//! Any level as a swarm of particles to gather.
+//! Which levels are swarms, and the swarm on the ground of any other.
 
 use std::collections::VecDeque;
 
-use super::{ReadError, ReadOptions};
-use crate::level::{Ahead, Cell, Colour, Condition, Draft, Edge, Level, Move, Piece, Preset, Tile};
+use super::{Purpose, ReadError, ReadOptions};
+use crate::level::{Ahead, Cell, Colour, Condition, Draft, Level, Move, Piece, Preset, Tile};
 
-/// Whether a level's goal and collisions are those of `gather`.
-pub(super) fn gathers(draft: &Draft) -> bool {
-    let gather = Preset::Gather.rules();
-    draft.rules.collision == gather.collision && draft.rules.goal == gather.goal
+/// Which of a level's collisions, colours and goal are not a swarm's. Particles merge, and have one
+/// colour. Their goal is `left 1`, perhaps with `keep`, and with `cover` for a single target.
+pub(crate) fn unlike_a_swarm(draft: &Draft) -> Vec<&'static str> {
+    let colour = particle_colour(draft);
+    let is_a_swarms = |part: &Condition| match part {
+        Condition::Left(1) | Condition::Keep(_) => true,
+        Condition::Cover => {
+            let mut targets = draft.tiles.iter().filter(|tile| matches!(tile, Tile::Target(_)));
+            targets.next().is_none_or(|it| colour.fits(it.colour())) && targets.next().is_none()
+        }
+        _ => false,
+    };
+    let gathers = draft.rules.wants(Condition::Left(1)) && draft.rules.goal.iter().all(is_a_swarms);
+    let parts = [
+        (draft.rules.collision != Preset::Gather.rules().collision, "collisions"),
+        (draft.pieces.iter().any(|piece| piece.colour != colour), "colours"),
+        (!gathers, "goal"),
+    ];
+    parts.iter().filter(|part| part.0).map(|part| part.1).collect()
 }
 
-/// Whether a level asks to gather on its one target.
-fn gathers_on_target(draft: &Draft) -> bool {
-    let goal = [Condition::Left(1), Condition::Cover];
-    let mut targets = draft.tiles.iter().filter(|tile| matches!(tile, Tile::Target(_)));
-    draft.rules.collision == Preset::Gather.rules().collision
-        && draft.rules.goal.len() == goal.len()
-        && goal.iter().all(|&part| draft.rules.wants(part))
-        && targets.next().is_some()
-        && targets.next().is_none()
+fn particle_colour(draft: &Draft) -> Colour {
+    draft.pieces.first().map_or(Colour::PLAIN, |piece| piece.colour)
+}
+
+/// If a swarm's own rules may let it lose particles and still win: the condition that forbids it.
+pub(crate) fn missing_keep(draft: &Draft) -> Option<Condition> {
+    let keep = Condition::Keep(particle_colour(draft));
+    (!draft.rules.wants(keep) && draft.may_have_an_exit()).then_some(keep)
 }
 
 /// Puts a particle on every free cell of a board that has no pieces, if the memory allows.
-pub(super) fn fill_within(draft: &mut Draft, options: ReadOptions) -> Result<(), ReadError> {
+fn fill_within(draft: &mut Draft, options: ReadOptions) -> Result<(), ReadError> {
     if draft.pieces.is_empty() {
         let is_free = |tile: Tile| tile.holds_a_piece() && tile != Tile::ShutGate;
         let free = || draft.tiles.iter().enumerate().filter(|(_, tile)| is_free(**tile));
@@ -36,126 +50,88 @@ pub(super) fn fill_within(draft: &mut Draft, options: ReadOptions) -> Result<(),
     Ok(())
 }
 
-/// Any level as a swarm to gather: the rules `gather` with the level's own motion, and particles of
-/// one colour where it has pieces, or else on every free cell.
+/// Any level as a swarm to gather, with a particle on every free cell if it has no pieces.
 ///
-/// No particle may leave, so an open edge, holes and pits become walls. Pickups become floor, and so
-/// do targets, but for the one target of a level that merges and has the goal `left 1, cover`. A
-/// wrapping edge, thin walls and all other tiles stay, even those that `gather` refuses. `limit` and
-/// `par` stay only if the game is the same. The swarm's [warnings](Level::warnings) name what was
-/// set aside.
+/// A level that has a swarm's collisions, colours and goal keeps its rules. Any other keeps its
+/// ground, its edge and its motion, and its pieces become particles of one colour. It gets the goal
+/// `left 1`, with `keep plain` if a particle could leave the board, and loses its `limit` and `par`.
+/// The swarm's [warnings](Level::warnings) name what was set aside.
 pub fn swarm(level: &Level) -> Level {
-    swarm_with(level, ReadOptions::default())
+    swarm_with(level, false)
 }
 
 /// Like [`swarm`], but it keeps only the largest connected part of the maze, and walls up the rest.
 pub fn largest_swarm(level: &Level) -> Level {
-    swarm_with(level, ReadOptions { largest: true, ..ReadOptions::default() })
+    swarm_with(level, true)
 }
 
-fn swarm_with(level: &Level, options: ReadOptions) -> Level {
+fn swarm_with(level: &Level, largest: bool) -> Level {
+    let options = ReadOptions { largest, purpose: Purpose::Ground, ..ReadOptions::default() };
     let mut draft = level.draft().clone();
     prepare(&mut draft, options).expect("there is no memory limit");
     draft.finish().expect("every piece keeps its cell, and ground that holds it")
 }
 
-/// Makes a draft its [`swarm`], or the largest part of that.
+/// Makes a draft its [`swarm`], or the largest part of that. Only [`Purpose::Ground`] changes a level
+/// that is no swarm.
 pub(super) fn prepare(draft: &mut Draft, options: ReadOptions) -> Result<(), ReadError> {
-    adopt_rules(draft);
-    if options.largest && keep_largest_part(draft, options)? {
-        // The target may have been in another part.
+    let mut set_aside = unlike_a_swarm(draft);
+    if !set_aside.is_empty() {
+        if options.purpose != Purpose::Ground {
+            return Ok(());
+        }
+        set_aside.extend(draft.rules.limit.take().map(|_| "limit"));
+        set_aside.extend(draft.par.take().map(|_| "par"));
+        let list = set_aside.join(", ");
+        draft.doubts.0.push(format!("as a swarm to gather, the level sets aside its {list}"));
         adopt_rules(draft);
     }
-    fill_within(draft, options)
+    fill_within(draft, options)?;
+    if options.largest { keep_largest_part(draft, options) } else { Ok(()) }
 }
 
-fn adopt_rules(draft: &mut Draft) {
+/// Gives a level the collisions, the colour and the goal of a swarm that may lose no particle.
+pub(crate) fn adopt_rules(draft: &mut Draft) {
     let gather = Preset::Gather.rules();
-    let mut keeps_goal = draft.rules.goal == gather.goal;
-    let keeps_target = gathers_on_target(draft);
-    let colour = draft.pieces.first().map_or(Colour::PLAIN, |piece| piece.colour);
-    let mut has_holes = false;
-    for tile in &mut draft.tiles {
-        *tile = match *tile {
-            Tile::Hole(_) | Tile::Pit(_) => {
-                has_holes = true;
-                Tile::Wall
-            }
-            Tile::Target(wanted) if keeps_target => {
-                keeps_goal = colour.fits(wanted);
-                Tile::Target(None)
-            }
-            Tile::Pickup | Tile::Target(_) => Tile::Floor,
-            Tile::Floor | Tile::Wall | Tile::Stop | Tile::Outside | Tile::Portal(_) => *tile,
-            Tile::OneWay(_) | Tile::Spike(_) | Tile::Gate | Tile::ShutGate => *tile,
-            Tile::Door(_) | Tile::Button(_) | Tile::Key(_) => *tile,
-        };
-    }
-    let edge = match draft.rules.edge {
-        Edge::Wall | Edge::Fall => Edge::Wall,
-        Edge::Wrap => Edge::Wrap,
-    };
-    let changes = [
-        (!keeps_goal, "its goal"),
-        (draft.rules.collision != gather.collision, "its collisions (particles merge)"),
-        (draft.rules.edge != edge, "its open edge (now a wall)"),
-        (has_holes, "its holes and pits (now walls)"),
-        (draft.pieces.iter().any(|piece| piece.colour != colour), "its colours"),
-    ];
-    let mut set_aside = Vec::from_iter(changes.iter().filter(|it| it.0).map(|it| it.1));
-    if !set_aside.is_empty() {
-        set_aside.extend(draft.rules.limit.take().map(|_| "its limit"));
-        set_aside.extend(draft.par.take().map(|_| "its par"));
-        let list = set_aside.join(", ");
-        draft.doubts.0.push(format!("as a swarm to gather, the level sets aside {list}"));
-    }
+    // These served the old goal alone.
+    let is_idle = |tile: &&mut Tile| matches!(tile, Tile::Pickup | Tile::Target(_));
+    draft.tiles.iter_mut().filter(is_idle).for_each(|tile| *tile = Tile::Floor);
     draft.pieces.iter_mut().for_each(|piece| piece.colour = Colour::PLAIN);
     draft.legend.clear();
-    (draft.rules.edge, draft.rules.collision) = (edge, gather.collision);
-    if !keeps_target {
-        draft.rules.goal = gather.goal;
-    }
+    (draft.rules.collision, draft.rules.goal) = (gather.collision, gather.goal);
+    draft.rules.goal.extend(missing_keep(draft));
 }
 
-/// Walls up every connected part but the one with the most cells, and says whether there were
-/// others. A part without pieces does not count where another has some. Of equals, the first stays.
-fn keep_largest_part(draft: &mut Draft, options: ReadOptions) -> Result<bool, ReadError> {
+/// Walls up every connected part but the one with the most cells. A part without particles does not
+/// count, and of equals the first stays.
+fn keep_largest_part(draft: &mut Draft, options: ReadOptions) -> Result<(), ReadError> {
     options.check_memory(2 * draft.bytes())?;
     // The reader reports what is wrong with a draft.
-    let Ok(level) = &draft.clone().finish() else { return Ok(false) };
+    let Ok(level) = &draft.clone().finish() else { return Ok(()) };
     let mut seen = vec![false; draft.tiles.len()];
-    let free = level.tiles().filter(|&(_, tile)| is_in_a_part(tile)).map(|(cell, _)| cell);
-    let all = draft.tiles.iter().filter(|&&tile| is_in_a_part(tile)).count();
+    let all = draft.tiles.iter().filter(|tile| tile.is_safe()).count();
     let starts = draft.pieces.iter().map(|piece| piece.cell);
-    let starts = starts.chain(free.take(if draft.pieces.is_empty() { all } else { 0 }));
     let sizes = starts.map(|start| (flood(level, start, &mut seen), std::cmp::Reverse(start)));
-    let Some((size, start)) = sizes.max().filter(|largest| largest.0 < all) else {
-        return Ok(false);
-    };
+    let Some((size, start)) = sizes.max().filter(|largest| largest.0 < all) else { return Ok(()) };
     seen.fill(false);
     flood(level, start.0, &mut seen);
     for (tile, &is_kept) in draft.tiles.iter_mut().zip(&seen) {
-        if !is_kept && is_in_a_part(*tile) {
+        // A portal or an outside cell may shape the part that is kept, and a target is its goal.
+        if !is_kept && tile.is_safe() && !matches!(tile, Tile::Target(_)) {
             *tile = Tile::Wall;
         }
     }
     draft.pieces.retain(|piece| seen[piece.cell.index()]);
     draft.par = None;
-
     draft.doubts.0.push(format!("`--largest` keeps {size} of {all} free cells"));
-    Ok(true)
-}
-
-/// Other tiles stay as they are, since a portal or an outside cell may shape the part that is kept.
-fn is_in_a_part(tile: Tile) -> bool {
-    tile.is_ground() && !tile.is_bottomless()
+    Ok(())
 }
 
 /// Marks the cells that steps join to `start`, whichever way each may be taken, and counts those
 /// that were not yet marked.
 fn flood(level: &Level, start: Cell, seen: &mut [bool]) -> usize {
     let mut is_new = |cell: &Cell| {
-        is_in_a_part(level.tile(*cell)) && !std::mem::replace(&mut seen[cell.index()], true)
+        level.tile(*cell).is_safe() && !std::mem::replace(&mut seen[cell.index()], true)
     };
     let (mut waiting, mut size) = (VecDeque::from_iter(Some(start).filter(&mut is_new)), 0);
     while let Some(cell) = waiting.pop_front() {

@@ -89,10 +89,13 @@ impl AStar {
             if node.depth as usize + usize::from(node.estimate) != self.bound {
                 continue;
             }
-            if instance.objective.holds(self.spots_of(index)) {
+            if instance.is_gathered(self.spots_of(index)) {
                 return SliceEnd::Shortest(self.moves_to(index));
             }
             for direction in Move::ALL {
+                if !instance.maze.is_safe(self.spots_of(index), direction) {
+                    continue;
+                }
                 after.clear();
                 after.extend(
                     self.spots_of(index).iter().map(|&spot| instance.maze.next(spot, direction)),

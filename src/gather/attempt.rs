@@ -157,7 +157,8 @@ impl Attempt<'_> {
             let lead = if kind == Splice::Cross { 2 * size } else { 0 };
             let left = (plan.len() - cut + lead).saturating_sub(skip);
             let end = &model[model.len().saturating_sub(left)..];
-            pair.iter().cycle().take(run).chain(end).copied().collect::<Vec<_>>()
+            let moves = pair.iter().cycle().take(run).chain(end).copied().collect();
+            Instance { start: &start, ..instance }.safe_part(moves)
         });
         let estimate = |moves: &Vec<Move>| {
             let spots = Instance { start: &start, ..instance }.after(moves);
@@ -174,7 +175,8 @@ impl Attempt<'_> {
 
     /// Extends `moves` to a valid plan. If the particles may meet anywhere, it more often than not
     /// aims at `usual`, where a known plan ends.
-    fn complete(&mut self, mut moves: Vec<Move>, usual: Option<Vec<Spot>>) -> Option<Vec<Move>> {
+    fn complete(&mut self, moves: Vec<Move>, usual: Option<Vec<Spot>>) -> Option<Vec<Move>> {
+        let mut moves = self.instance.safe_part(moves);
         let start = self.instance.after(&moves);
         let destination = match self.instance.objective {
             Objective::Within(region) => region.to_vec(),
@@ -194,7 +196,9 @@ impl Attempt<'_> {
         // A particle that slides, or cannot turn back, may never reach a cell that is picked blindly.
         let spots = if maze.slides() || !maze.is_plain() { start } else { maze.spots() };
         let (spot, way) = (spots.choose(&mut self.rng).copied(), diagonal(&mut self.rng));
-        let onwards = |&spot: &Spot| Some(maze.follow(spot, &way)).filter(|&next| next != spot);
+        let onwards = |&spot: &Spot| {
+            Some(maze.follow(spot, &way)).filter(|&next| next != spot && next != maze.lost())
+        };
         // Round a ring, the diagonal may never end.
         let course = std::iter::successors(spot, onwards).take(maze.spots().len());
         course.last().expect("a maze has a free cell")

@@ -60,9 +60,9 @@ pub(super) fn search(
     let mut greedy = Greedy::new(instance);
     let mut plan = beam.opening();
     let mut spots = instance.after(&plan);
-    while !instance.objective.holds(&spots) {
+    while !instance.is_gathered(&spots) {
         spots = beam.descend(spots, &mut plan)?;
-        if !instance.objective.holds(&spots) {
+        if !instance.is_gathered(&spots) {
             let moves = greedy.next_moves(&spots).ok()?;
             spots = Instance { start: &spots, ..instance }.after(&moves);
             plan.extend(moves);
@@ -84,8 +84,7 @@ impl Beam<'_> {
         let diagonal = diagonal(self.rng);
         while particles.count() > 300 {
             let before = particles.count();
-            particles.advance(&diagonal);
-            moves.extend(diagonal);
+            moves.extend(diagonal.into_iter().filter(|&way| particles.advance_if_safe(way)));
             if particles.count() > before - before / 64 - 1 {
                 break;
             }
@@ -139,7 +138,7 @@ impl Beam<'_> {
     }
 
     /// Takes `leader` along one of its shortest ways, or without one drifts in some direction, and
-    /// offers the swarm to each layer on the way.
+    /// offers the swarm to each layer on the way. Where a hazard bars a move, the swarm steps aside.
     #[inline(always)]
     fn lead(&mut self, from: &Node, mut leader: Option<Spot>) {
         let maze = self.instance.maze;
@@ -151,11 +150,19 @@ impl Beam<'_> {
                 let axis = if self.rng.random::<f32>() < vertical { 0 } else { 2 };
                 let direction =
                     leader.and_then(|spot| self.heuristic.move_closer(maze, spot, axis));
-                leader = leader.zip(direction).map(|(spot, direction)| maze.next(spot, direction));
-                let direction = direction.unwrap_or(drift[axis / 2]);
+                leader = leader.filter(|_| direction.is_some());
+                let mut direction = direction.unwrap_or(drift[axis / 2]);
+                if !maze.is_safe(&spots, direction) {
+                    let aside = drift[usize::from(direction.is_vertical())];
+                    if !maze.is_safe(&spots, aside) {
+                        return;
+                    }
+                    direction = aside;
+                }
+                leader = leader.map(|spot| maze.next(spot, direction));
                 spots.iter_mut().for_each(|spot| *spot = maze.next(*spot, direction));
                 moves.push(direction);
-                if self.instance.objective.holds(&spots) {
+                if self.instance.is_gathered(&spots) {
                     if self.arrival.as_ref().is_none_or(|(least, _)| moves.len() < *least) {
                         let parent = Some(self.trail.len() - 1);
                         self.arrival =

@@ -7,6 +7,7 @@
 //!
 //! Needs are counted along the maze's own moves, never from rows and columns, and the way to a cell
 //! is searched apart from the way back. So this holds on rings, through portals and on one-way tiles.
+//! No way leads back from a hazard, so a need counts only ways that avoid them.
 
 use std::collections::VecDeque;
 
@@ -41,7 +42,7 @@ type Needs = [u32; GROUPS.len()];
 
 pub(super) const BYTES_PER_SPOT: usize = size_of::<Needs>() + 2 * size_of::<u32>();
 
-/// No plan is shorter. A budget that ends early only weakens the bound.
+/// No plan is shorter, and with `usize::MAX` there is none. A budget that ends early only weakens the bound.
 pub(super) fn lower_bound(instance: Instance) -> usize {
     let bound = match instance.objective {
         Objective::Within(region) => {
@@ -49,7 +50,7 @@ pub(super) fn lower_bound(instance: Instance) -> usize {
         }
         Objective::Together => meeting_bound(instance),
     };
-    bound as usize
+    if bound >= NEVER { usize::MAX } else { bound as usize }
 }
 
 fn total(needs: &Needs) -> u32 {

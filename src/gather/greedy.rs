@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use rustc_hash::FxHashSet;
 
-use super::instance::{Instance, Objective};
+use super::instance::{Instance, Objective, Rng};
 use super::maze::Maze;
 use super::spot_set::{Spot, SpotSet};
 use crate::level::Move;
@@ -16,6 +18,9 @@ use crate::runtime::Stop;
 const MOST_SOURCES: usize = 1024;
 /// What the search over pairs holds for each, with the spare capacity of its growing tables.
 const BYTES_PER_PAIR: usize = 96;
+/// Among hazards, so many pairs are tried for one merge, each by a search of this size.
+const MOST_PAIRS: usize = 16;
+const SAFE_MERGE_BYTES: u64 = 4 << 20;
 
 /// Why the greedy plan got no further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +29,8 @@ pub(super) enum Stuck {
     Apart(Spot, Spot),
     /// No moves take a particle from here to the goal.
     Stranded(Spot),
+    /// Every merge that was tried would take another particle off the board.
+    Endangered,
     Stopped(Stop),
 }
 
@@ -78,6 +85,44 @@ impl<'a> Greedy<'a> {
             return self.path(last, |spot| region.contains(spot)).ok_or(Stuck::Stranded(last));
         }
         let (a, b) = self.closest_pair(spots).ok_or(Stuck::Apart(spots[0], spots[1]))?;
+        let moves = self.merge([a, b])?;
+        if self.is_safe(spots, &moves) { Ok(moves) } else { self.merge_safely(spots, [a, b]) }
+    }
+
+    fn is_safe(&self, spots: &[Spot], moves: &[Move]) -> bool {
+        Instance { start: spots, ..self.instance }.safe_part(moves.to_vec()).len() == moves.len()
+    }
+
+    /// Merges any two particles while the others stay on the board. It tries one pair after another,
+    /// from the `closest` on.
+    fn merge_safely(&mut self, spots: &[Spot], closest: [Spot; 2]) -> Result<Vec<Move>, Stuck> {
+        let rng = &mut Rng::seed_from_u64(self.search.into());
+        let (mut swarm, mut pair) = (spots.to_vec(), closest);
+        for _ in 0..MOST_PAIRS {
+            let mut moves = Vec::new();
+            if !self.instance.maze.slides() {
+                let chased = self.chase(pair, &mut moves)?;
+                if chased[0] == chased[1] && self.is_safe(spots, &moves) {
+                    return Ok(moves);
+                }
+            }
+            swarm.sort_by_key(|spot| !pair.contains(spot));
+            let context = &self.instance.context;
+            let context = &context.with_memory(context.memory().min(SAFE_MERGE_BYTES));
+            match search_pair(Instance { context, ..self.instance }, &swarm, None) {
+                Ok(Some(moves)) => return Ok(moves),
+                Ok(None) | Err(Stop::Memory) => {}
+                Err(stop) => return Err(stop.into()),
+            }
+            swarm.shuffle(rng);
+            let some = &swarm[..rng.random_range(2..=swarm.len().min(8))];
+            pair = self.closest_pair(some).ok_or(Stuck::Apart(some[0], some[1]))?.into();
+        }
+        Err(Stuck::Endangered)
+    }
+
+    /// Moves that merge two particles, as if there were no others.
+    fn merge(&mut self, [a, b]: [Spot; 2]) -> Result<Vec<Move>, Stuck> {
         let mut moves = Vec::new();
         if !self.instance.maze.slides() {
             let closest = self.chase([a, b], &mut moves)?;
@@ -86,12 +131,12 @@ impl<'a> Greedy<'a> {
             }
             // The chase may have led into a trap, so only a search from its start is a proof.
             if !moves.is_empty()
-                && let Some(rest) = search_pair(self.instance, closest, None)?
+                && let Some(rest) = search_pair(self.instance, &closest, None)?
             {
                 return Ok([moves, rest].concat());
             }
         }
-        search_pair(self.instance, [a, b], None)?.ok_or(Stuck::Apart(a, b))
+        search_pair(self.instance, &[a, b], None)?.ok_or(Stuck::Apart(a, b))
     }
 
     fn begin(&mut self, spots: &[Spot]) {
@@ -161,13 +206,16 @@ impl<'a> Greedy<'a> {
         let maze = self.instance.maze;
         let patience = if maze.is_plain() { usize::MAX } else { maze.spots().len() };
         let (mut least_gap, mut closest, mut kept) = (usize::MAX, pair, 0);
-        while moves.len() - kept <= patience {
+        'chase: while moves.len() - kept <= patience {
             self.instance.context.check()?;
             let Some(path) = self.path(pair[0], |at| at == pair[1]) else { break };
             if path.len() < least_gap {
                 (least_gap, closest, kept) = (path.len(), pair, moves.len());
             }
             for direction in path {
+                if !maze.is_safe(&pair, direction) {
+                    break 'chase;
+                }
                 pair = pair.map(|spot| maze.next(spot, direction));
                 moves.push(direction);
                 if pair[0] == pair[1] {
@@ -185,10 +233,12 @@ impl<'a> Greedy<'a> {
 /// the search, so it does not matter that wrapping and portals give shorter ways.
 pub(super) fn search_pair(
     instance: Instance,
-    start: [Spot; 2],
+    swarm: &[Spot],
     region: Option<&SpotSet>,
 ) -> Result<Option<Vec<Move>>, Stop> {
-    let maze = instance.maze;
+    let (maze, start, count) = (instance.maze, [swarm[0], swarm[1]], swarm.len() - 2);
+    // The other particles of each node in turn.
+    let mut others = swarm[2..].to_vec();
     let mut nodes = vec![(start, 0, Move::Up)];
     let mut seen = FxHashSet::from_iter([start]);
     let mut waiting = BinaryHeap::from([Reverse((0, 0, 0))]);
@@ -211,13 +261,19 @@ pub(super) fn search_pair(
         if checks_parts && !maze.reach(&start[..1]).meets(&maze.reach(&start[1..])) {
             return Ok(None);
         }
-        if nodes.len() > (instance.memory() / BYTES_PER_PAIR).min(u32::MAX as usize / 2) {
+        let bytes = BYTES_PER_PAIR + 2 * count * size_of::<Spot>();
+        if nodes.len() > (instance.memory() / bytes).min(u32::MAX as usize / 2) {
             return Err(Stop::Memory);
         }
+        let own = index as usize * count..(index as usize + 1) * count;
         for direction in Move::ALL {
+            if !maze.is_safe(&[a, b], direction) || !maze.is_safe(&others[own.clone()], direction) {
+                continue;
+            }
             let (a, b) = (maze.next(a, direction), maze.next(b, direction));
             let pair = [a.min(b), a.max(b)];
             if seen.insert(pair) {
+                own.clone().for_each(|other| others.push(maze.next(others[other], direction)));
                 waiting.push(Reverse((depth + gap(maze, a, b), depth + 1, nodes.len() as u32)));
                 nodes.push((pair, index, direction));
             }

@@ -26,13 +26,6 @@ pub(super) struct Instance<'a> {
 }
 
 impl Objective {
-    pub(super) fn holds(&self, spots: &[Spot]) -> bool {
-        match self {
-            Objective::Together => spots.iter().all(|&spot| spot == spots[0]),
-            Objective::Within(region) => spots.iter().all(|&spot| region.contains(spot)),
-        }
-    }
-
     pub(super) fn holds_after(&self, particles: &mut Particles, moves: &[Move]) -> bool {
         match self {
             Objective::Together => particles.would_merge(moves),
@@ -44,6 +37,24 @@ impl Objective {
 impl<'a> Instance<'a> {
     pub(super) fn memory(&self) -> usize {
         usize::try_from(self.context.memory()).unwrap_or(usize::MAX)
+    }
+
+    pub(super) fn is_gathered(&self, spots: &[Spot]) -> bool {
+        match self.objective {
+            Objective::Together => {
+                spots.iter().all(|&spot| spot == spots[0]) && spots[0] != self.maze.lost()
+            }
+            Objective::Within(region) => spots.iter().all(|&spot| region.contains(spot)),
+        }
+    }
+
+    /// `moves` without each one that would then take a particle off the board.
+    pub(super) fn safe_part(&self, mut moves: Vec<Move>) -> Vec<Move> {
+        if self.maze.has_hazards() {
+            let mut particles = self.particles();
+            moves.retain(|&direction| particles.advance_if_safe(direction));
+        }
+        moves
     }
 
     pub(super) fn particles(&self) -> Particles<'a> {

@@ -14,6 +14,8 @@ pub(super) struct Links {
     pub(super) entered: SpotSet,
     /// Where each other step starts and ends: those over the edge, and through portals.
     pub(super) jumps: Vec<[Spot; 2]>,
+    /// The spots from which the whole move takes a particle off the board.
+    pub(super) exits: SpotSet,
 }
 
 impl Links {
@@ -22,8 +24,8 @@ impl Links {
     /// No step gets anywhere yet.
     pub(super) fn new(grid: &ChunkGrid) -> Self {
         let own = Vec::from_iter((0..grid.len() * CHUNK_SPOTS).map(Spot::new));
-        let [straight, entered] = [0; 2].map(|_| SpotSet::empty(grid.len()));
-        Links { ahead: own.clone(), behind: own, straight, entered, jumps: Vec::new() }
+        let [straight, entered, exits] = [0; 3].map(|_| SpotSet::empty(grid.len()));
+        Links { ahead: own.clone(), behind: own, straight, entered, jumps: Vec::new(), exits }
     }
 
     pub(super) fn add(&mut self, from: Spot, to: Spot, is_straight: bool) {

@@ -1,17 +1,19 @@
 //! Where each move takes a particle, as a table and as operations on sets of cells.
 
+use std::borrow::Cow;
+
 use super::links::Links;
 use super::spot_set::{CHUNK_SPOTS, ChunkGrid, Spot, SpotSet};
-use crate::level::{Level, Motion, Move};
-use crate::model::{Feature, Features, lone_moves, rings};
+use crate::level::{Level, Motion, Move, Tile};
+use crate::model::{Feature, Features, lone_moves};
 use crate::runtime::{Context, Kernel, Stop};
 
 /// Under these, a step leads to the next cell of the grid, and the opposite step undoes it. Any
 /// other maze has [`Links`].
 pub(super) const PLAIN_GRID: Features = {
     use Feature::*;
-    Features::list(&[Slide, Step, WalledEdge, Merge, Left, Cover])
-        .with(&[Floor, Wall, ThinWall, Stop, Target, Outside, Button, Key])
+    Features::list(&[Slide, Step, WalledEdge, Merge, Left, Cover, Keep])
+        .with(&[Floor, Wall, ThinWall, Stop, Target, Outside, Button, Key, Pickup])
 };
 /// What the maze and the greedy planner hold for each entry of a table of spots.
 const BYTES_PER_SPOT: usize = 40;
@@ -21,8 +23,10 @@ pub(super) struct Maze {
     grid: ChunkGrid,
     /// The free cells, row by row.
     spots: Vec<Spot>,
-    /// Where each move ends. A slide that would never end stays where it is.
+    /// Where each move ends.
     next: Vec<[Spot; 4]>,
+    lost: Spot,
+    has_hazards: bool,
     /// For each move, the spots that have no wall on that side.
     open: [SpotSet; 4],
     links: Option<Box<[Links; 4]>>,
@@ -33,32 +37,60 @@ pub(super) struct Maze {
 impl Maze {
     /// The maze of a swarm that [`COVERS`](super::COVERS) allows, and the context less its memory.
     pub(super) fn new(level: &Level, context: &Context) -> Result<(Self, Context), Stop> {
-        let free = || level.tiles().filter(|(_, tile)| tile.is_ground()).map(|(cell, _)| cell);
+        let level = &*with_holes_for_pits(level);
+        let free = || level.tiles().filter(|(_, tile)| tile.is_safe()).map(|(cell, _)| cell);
         let places = free().map(|cell| level.row_column(cell));
-        let grid = ChunkGrid::new(level.height(), level.width(), places);
+        let mut grid = ChunkGrid::new(level.height(), level.width(), places);
         let is_plain = PLAIN_GRID.covers(Features::of(level));
+        let lost = if is_plain { Spot::NONE } else { grid.add_spare_spot() };
         let bytes = BYTES_PER_SPOT + if is_plain { 0 } else { 4 * Links::BYTES_PER_SPOT };
         let rest = context.reserve((grid.len() * CHUNK_SPOTS * bytes) as u64)?;
         let spot_of = |cell| grid.spot(level.row_column(cell));
-        let mut next = vec![[Spot::default(); 4]; grid.len() * CHUNK_SPOTS];
+        let (spots, mut has_hazards) = (Vec::from_iter(free().map(spot_of)), false);
+        let mut next = vec![[lost; 4]; grid.len() * CHUNK_SPOTS];
         let mut open = Move::ALL.map(|_| SpotSet::empty(grid.len()));
         let mut links = (!is_plain).then(|| Box::new(Move::ALL.map(|_| Links::new(&grid))));
         for direction in Move::ALL {
+            let way = direction.index();
             // With no doors, gates or pits, every ring is like a path, so these moves are exact.
             lone_moves(level, direction, |lone| {
-                let (spot, way) = (spot_of(lone.from), direction.index());
-                next[spot.index()][way] = if lone.leaves { spot } else { spot_of(lone.to) };
-                let Some(ahead) = lone.next else { return };
+                let is_free = |&cell: &_| level.tile(cell).is_safe();
+                let Some(spot) = Some(lone.from).filter(is_free).map(spot_of) else { return };
+                next[spot.index()][way] = if lone.leaves { lost } else { spot_of(lone.to) };
+                let Some(ahead) = lone.next.filter(is_free) else { return };
                 open[way].insert(spot);
                 if let Some(links) = &mut links {
                     let is_straight = level.draft().neighbour(lone.from, direction) == Some(ahead);
                     links[way].add(spot, spot_of(ahead), is_straight);
                 }
             });
+            let Some(links) = &mut links else { continue };
+            for &spot in spots.iter().filter(|spot| next[spot.index()][way] == lost) {
+                open[way].insert(spot);
+                has_hazards |= links[way].exits.insert(spot);
+            }
         }
-        let (spots, slides) =
-            (free().map(spot_of).collect(), level.rules().motion == Motion::Slide);
-        Ok((Maze { grid, spots, next, open, links, slides, kernel: context.kernel() }, rest))
+        let (slides, kernel) = (level.rules().motion == Motion::Slide, context.kernel());
+        Ok((Maze { grid, spots, next, lost, has_hazards, open, links, slides, kernel }, rest))
+    }
+
+    /// Where a particle is once it has left the board. No move takes it from there, and no goal
+    /// accepts it. On a plain grid this spot does not exist.
+    #[inline(always)]
+    pub(super) fn lost(&self) -> Spot {
+        self.lost
+    }
+
+    /// Whether a move takes a particle off the board from some free cell.
+    #[inline(always)]
+    pub(super) fn has_hazards(&self) -> bool {
+        self.has_hazards
+    }
+
+    /// Whether `direction` takes none of these particles off the board.
+    #[inline(always)]
+    pub(super) fn is_safe(&self, spots: &[Spot], direction: Move) -> bool {
+        !self.has_hazards || spots.iter().all(|&spot| self.next(spot, direction) != self.lost)
     }
 
     pub(super) fn spots(&self) -> &[Spot] {
@@ -110,13 +142,13 @@ impl Maze {
         moves.iter().fold(spot, |spot, &direction| self.next(spot, direction))
     }
 
-    /// The free cell one step away, or `spot` itself at a wall.
+    /// The free cell one step away, or `spot` itself at a wall or a hazard.
     #[inline(always)]
     pub(super) fn beside(&self, spot: Spot, direction: Move) -> Spot {
-        if !self.slides {
-            self.next(spot, direction)
-        } else if let Some(links) = &self.links {
+        if let Some(links) = &self.links {
             links[direction.index()].ahead[spot.index()]
+        } else if !self.slides {
+            self.next(spot, direction)
         } else if self.open[direction.index()].contains(spot) {
             let ((row, column), (down, right)) = (self.place(spot), direction.offset());
             self.spot((row.wrapping_add_signed(down), column.wrapping_add_signed(right)))
@@ -170,10 +202,13 @@ impl Maze {
                     after.insert(to);
                 }
             }
+            if links.is_some_and(|links| self.has_hazards && before.meets(&links.exits)) {
+                after.insert(self.lost);
+            }
         }
     }
 
-    /// Sets `before` to the spots from which `direction` leads into `after`.
+    /// Sets `before` to the spots from which `direction` leads into `after`, which has free cells only.
     pub(super) fn preimage(&self, after: &SpotSet, direction: Move, before: &mut SpotSet) {
         if self.slides {
             before.clear();
@@ -200,7 +235,8 @@ impl Maze {
         self.links.as_ref().map(|links| &links[direction.index()])
     }
 
-    /// The spots from which at most `radius` steps lead to `centre`, walking round the walls.
+    /// The spots from which at most `radius` steps lead to `centre`, walking round walls and
+    /// hazards.
     pub(super) fn around(&self, centre: Spot, radius: usize) -> SpotSet {
         let (mut seen, mut ring) = (self.set_of(&[centre]), vec![centre]);
         for _ in 0..radius {
@@ -222,9 +258,9 @@ impl Maze {
         self.flood(&[spot], |spot| sides(spot).into_iter().flatten())
     }
 
-    /// The spots to which moves can take particles from `spots`.
+    /// The free cells to which moves can take particles from `spots`.
     pub(super) fn reach(&self, spots: &[Spot]) -> SpotSet {
-        self.flood(spots, |spot| self.next[spot.index()].into_iter())
+        self.flood(spots, |spot| self.next[spot.index()].into_iter().filter(|&it| it != self.lost))
     }
 
     fn flood<I: Iterator<Item = Spot>>(&self, from: &[Spot], on: impl Fn(Spot) -> I) -> SpotSet {
@@ -233,20 +269,6 @@ impl Maze {
             waiting.extend(on(spot).filter(|&next| seen.insert(next)));
         }
         seen
-    }
-
-    /// A spot that a particle from `start` can reach, and a move that would never end from there.
-    pub(super) fn endless_slide(&self, level: &Level, start: &[Spot]) -> Option<(Spot, Move)> {
-        if self.is_plain() || !self.slides {
-            return None;
-        }
-        let reached = self.reach(start);
-        Move::ALL.into_iter().find_map(|direction| {
-            let endless = rings(level, direction).filter(|ring| ring.is_endless);
-            let spots =
-                endless.flat_map(|ring| ring.cells).map(|it| self.spot(level.row_column(it)));
-            Some((spots.filter(|&spot| reached.contains(spot)).min()?, direction))
-        })
     }
 
     /// The spots from which moves can take a particle into `region`.
@@ -266,4 +288,15 @@ impl Maze {
     pub(super) fn dense_threshold(&self) -> usize {
         if self.slides { usize::MAX } else { self.grid.len() * 4 }
     }
+}
+
+/// A plan lets no particle fill a pit, so to a plan a pit is a hole.
+fn with_holes_for_pits(level: &Level) -> Cow<'_, Level> {
+    let pits = level.cells_where(|tile| matches!(tile, Tile::Pit(_)));
+    if pits.is_empty() {
+        return Cow::Borrowed(level);
+    }
+    let mut draft = level.draft().clone();
+    pits.iter().for_each(|pit| draft.tiles[pit.index()] = Tile::Hole(None));
+    Cow::Owned(draft.finish().expect("no piece starts on a pit"))
 }

@@ -36,6 +36,7 @@ mod spot_set;
 mod tests;
 mod verify;
 
+use std::borrow::Cow;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -44,9 +45,10 @@ pub use obstacle::Obstacle;
 pub use request::{Request, RequestError};
 pub(crate) use verify::verify_plan;
 
+use crate::format::unlike_a_swarm;
 use crate::level::{Level, Move};
 use crate::model::{Feature, Features};
-use crate::runtime::{Context, Instant, Options, Stop};
+use crate::runtime::{Context, Options, Stop};
 use crate::search::{Outcome, Solution, Unfinished};
 use instance::{Instance, Objective};
 use maze::Maze;
@@ -54,13 +56,19 @@ use obstacle::{Cause, FirstPlan};
 use planner::Settings;
 use request::Fault;
 
-/// Under these, particles merge and never block, and the maze never changes: keys and buttons do
-/// nothing without doors. A particle could leave only by an endless slide, which [`plan`] refuses.
-/// So each move is a fixed map from cell to cell, and a swarm is just a set of cells. Every planner,
-/// bound and proof here rests on that alone, unless it asks [`Maze::is_plain`].
+/// Under these, particles merge and never block. While none leaves the board, the maze never changes:
+/// no pit fills, and pickups, keys and buttons do nothing without their goal or doors. So each move
+/// is a fixed map from cell to cell or to [`Maze::lost`], and a swarm is just a set of cells. Every
+/// planner, bound and proof here rests on that alone, unless it asks [`Maze::is_plain`].
 const COVERS: Features = {
     use Feature::*;
-    maze::PLAIN_GRID.with(&[Wrap, Portal, OneWay, ShutGate])
+    maze::PLAIN_GRID.with(&[Wrap, Portal, OneWay, ShutGate]).with(&[
+        OpenEdge,
+        Hole,
+        ColouredHole,
+        Pit,
+        Spike,
+    ])
 };
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// The least working memory, so that a small maze is answered even under a tiny budget.
@@ -72,6 +80,7 @@ const LEAST_BYTES: u64 = 1 << 20;
 pub struct Gathering {
     outcome: Outcome,
     obstacle: Option<Obstacle>,
+    warnings: Vec<String>,
 }
 
 impl Gathering {
@@ -86,29 +95,43 @@ impl Gathering {
         self.obstacle.as_ref()
     }
 
+    /// The [warnings](Level::warnings) of the swarm that was planned for.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    fn new(outcome: Outcome) -> Self {
+        Gathering { outcome, obstacle: None, warnings: Vec::new() }
+    }
+
     fn solved(moves: Vec<Move>, lower_bound: usize) -> Self {
-        Gathering { outcome: Outcome::Solved(Solution { moves, lower_bound }), obstacle: None }
+        Gathering::new(Outcome::Solved(Solution { moves, lower_bound }))
     }
 
     fn unsolvable(cause: Cause) -> Self {
-        Gathering { outcome: Outcome::Unsolvable, obstacle: Some(Obstacle(cause)) }
+        Gathering { obstacle: Some(Obstacle(cause)), ..Gathering::new(Outcome::Unsolvable) }
     }
 
     fn unknown(cause: Stop, lower_bound: usize) -> Self {
-        Gathering { outcome: Outcome::Unknown(Unfinished { cause, lower_bound }), obstacle: None }
+        Gathering::new(Outcome::Unknown(Unfinished { cause, lower_bound }))
     }
 }
 
-/// Plans moves that gather the particles of [`swarm(level)`](swarm).
+/// Plans moves that gather a swarm, which has a particle on every free cell if it has no pieces.
+///
+/// No particle leaves the board in a plan, even where the level's goal would allow that. "Shortest",
+/// the lower bound and "unsolvable" speak of such plans.
 ///
 /// It returns the best plan so far once that is proved shortest, the request's effort is spent, the
 /// timeout passes or the search is cancelled. With neither effort nor timeout, the timeout is 10
 /// seconds. Unless the clock or the caller ends it, the plan is the same on every run.
 ///
+/// The plan is then replayed by the plain rules, which the timeout does not cut short.
+///
 /// # Errors
 ///
-/// If the maze has no free cell, the cell to gather at is not a free one, or the swarm has a rule
-/// that the planner does not handle: spikes, gates, doors, or a slide that would never end.
+/// If the level's collisions, colours or goal are not a swarm's: [`swarm`] makes one of any level.
+/// Also if the maze has no free cell, has gates or doors, or the cell to gather at is not free.
 pub fn gather(
     level: &Level,
     request: &Request,
@@ -126,19 +149,27 @@ pub(crate) fn gather_in(
     if request.effort.is_none() {
         context = context.with_default_timeout(DEFAULT_TIMEOUT);
     }
-    let (started, level) = (Instant::now(), swarm(level));
-    check_features(Features::of(&level))?;
-    let centre = request.centre(&level)?;
-    let gathering = plan(&level, centre, request, &context)?;
-    // If the replay has too little time, as after the greedy plan of a large swarm, the plan is
-    // returned unchecked.
-    let checking = context.for_checking(started.elapsed());
-    if let Some(plan) = gathering.outcome.solution()
-        && let Ok(verdict) = verify_plan(&level, request, plan.moves(), checking.options())?
-    {
-        assert!(verdict.wins(), "a bug: the plan fails by the plain rules: {verdict}");
+    check_is_swarm(level)?;
+    let is_empty = level.pieces().is_empty();
+    let level = &*if is_empty { Cow::Owned(swarm(level)) } else { Cow::Borrowed(level) };
+    check_features(Features::of(level))?;
+    let mut gathering = plan(level, request.centre(level)?, request, &context);
+    if let Some(plan) = gathering.outcome.solution() {
+        match verify_plan(level, request, plan.moves(), &context.for_checking())? {
+            Ok(verdict) => assert!(verdict.wins(), "a bug: the plan fails the rules: {verdict}"),
+            Err(stop) => gathering = Gathering::unknown(stop, plan.lower_bound()),
+        }
     }
-    Ok(gathering)
+    Ok(Gathering { warnings: level.warnings(), ..gathering })
+}
+
+/// Fails as [`gather`] does for a level that is no swarm.
+#[doc(hidden)]
+pub fn check_is_swarm(level: &Level) -> Result<(), RequestError> {
+    match unlike_a_swarm(level.draft()) {
+        parts if parts.is_empty() => Ok(()),
+        parts => Err(Fault::NoSwarm(parts.join(", ")).into()),
+    }
 }
 
 fn check_features(used: Features) -> Result<(), Fault> {
@@ -150,11 +181,11 @@ fn plan(
     centre: Option<(usize, usize)>,
     request: &Request,
     context: &Context,
-) -> Result<Gathering, Fault> {
+) -> Gathering {
     let Ok((maze, context)) = Maze::new(level, context) else {
         let is_won = centre.is_none() && level.pieces().len() == 1;
         let unknown = Gathering::unknown(Stop::Memory, usize::from(centre.is_none()));
-        return Ok(if is_won { Gathering::solved(Vec::new(), 0) } else { unknown });
+        return if is_won { Gathering::solved(Vec::new(), 0) } else { unknown };
     };
     let centre = centre.map(|place| maze.spot(place));
     let objective = centre.map_or(Objective::Together, |centre| {
@@ -162,22 +193,18 @@ fn plan(
     });
     let start: Vec<_> =
         level.pieces().iter().map(|piece| maze.spot(level.row_column(piece.cell))).collect();
-    if objective.holds(&start) {
-        request.observer.iter().for_each(|observer| observer(&Solution::shortest(Vec::new())));
-        return Ok(Gathering::solved(Vec::new(), 0));
-    }
-    if let Some((spot, direction)) = maze.endless_slide(level, &start) {
-        let (row, column) = maze.place(spot);
-        return Err(Fault::EndlessSlide { row, column, direction });
-    }
     let instance =
         Instance { maze: &maze, start: &start, objective: &objective, context: &context };
-    Ok(match obstacle::first_plan(instance, centre) {
+    if instance.is_gathered(&start) {
+        request.observer.iter().for_each(|observer| observer(&Solution::shortest(Vec::new())));
+        return Gathering::solved(Vec::new(), 0);
+    }
+    match obstacle::first_plan(instance, centre) {
         Ok(FirstPlan::Found(first)) => improve(instance, Some(first), level.limit(), request),
         Ok(FirstPlan::Undecided) => improve(instance, None, level.limit(), request),
         Ok(FirstPlan::Impossible(cause)) => Gathering::unsolvable(cause),
         Err(stop) => Gathering::unknown(stop, 1),
-    })
+    }
 }
 
 fn improve(

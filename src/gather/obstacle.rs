@@ -23,7 +23,8 @@ pub(super) enum Cause {
     NeverArriveTogether([Place; 2]),
     /// A particle, and the cell to gather at.
     NeverArrives([Place; 2]),
-    /// Every swarm that moves can make was visited.
+    NoSafeMove,
+    /// Every swarm that moves can make was visited, or ruled out by a bound.
     Exhausted,
     Limit(usize),
 }
@@ -37,7 +38,7 @@ impl Obstacle {
             | Cause::NeverMeet(cells, _)
             | Cause::NeverArriveTogether(cells)
             | Cause::NeverArrives(cells) => Some(cells),
-            Cause::Exhausted | Cause::Limit(_) => None,
+            Cause::NoSafeMove | Cause::Exhausted | Cause::Limit(_) => None,
         }
     }
 
@@ -59,6 +60,7 @@ impl fmt::Display for Obstacle {
             Cause::NeverArrives(_) => {
                 format!("the particle at {a} (row,column from 0) can never be brought to {b}")
             }
+            Cause::NoSafeMove => "every move takes a particle off the board".to_owned(),
             Cause::Exhausted => "no sequence of moves gathers all the particles".to_owned(),
             Cause::Limit(limit) => {
                 format!("no plan is within the limit of {}", counted(limit, "move"))
@@ -84,6 +86,9 @@ pub(super) fn first_plan(instance: Instance, centre: Option<Spot>) -> Result<Fir
     if let Some(&other) = instance.start.iter().find(|&&spot| !part.contains(spot)) {
         return Ok(FirstPlan::Impossible(Cause::Unconnected(places([first, other]))));
     }
+    if Move::ALL.iter().all(|&direction| !maze.is_safe(instance.start, direction)) {
+        return Ok(FirstPlan::Impossible(Cause::NoSafeMove));
+    }
     let mut wide_region = None;
     if let (Objective::Within(region), Some(centre)) = (instance.objective, centre) {
         let basin = maze.basin(region);
@@ -96,7 +101,7 @@ pub(super) fn first_plan(instance: Instance, centre: Option<Spot>) -> Result<Fir
     let stuck = match Greedy::new(instance).greedy_plan(&mut plan) {
         Ok(()) => return Ok(FirstPlan::Found(plan)),
         Err(Stuck::Stopped(stop)) => return Err(stop),
-        Err(Stuck::Stranded(_)) => return Ok(FirstPlan::Undecided),
+        Err(Stuck::Stranded(_) | Stuck::Endangered) => return Ok(FirstPlan::Undecided),
         Err(Stuck::Apart(a, b)) => [a, b],
     };
     // The pair proves something only if particles stand on both cells at the start.
@@ -108,7 +113,7 @@ pub(super) fn first_plan(instance: Instance, centre: Option<Spot>) -> Result<Fir
         if instance.start.contains(&spot) { spot } else { origin }
     });
     let is_known = origins == stuck && wide_region.is_none();
-    if !is_known && search_pair(instance, origins, wide_region)?.is_some() {
+    if !is_known && search_pair(instance, &origins, wide_region)?.is_some() {
         return Ok(FirstPlan::Undecided);
     }
     Ok(FirstPlan::Impossible(match wide_region {

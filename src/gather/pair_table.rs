@@ -31,7 +31,7 @@ impl PairTable {
         (0..).zip(&spots).for_each(|(rank, spot)| ranks[spot.index()] = rank);
         let mut sources = vec![<[Vec<u16>; 4]>::default(); size];
         for (rank, &spot) in (0..).zip(&spots) {
-            for direction in Move::ALL {
+            for direction in Move::ALL.into_iter().filter(|&way| maze.is_safe(&[spot], way)) {
                 let next = ranks[maze.next(spot, direction).index()];
                 sources[usize::from(next)][direction.index()].push(rank);
             }

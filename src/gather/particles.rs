@@ -67,6 +67,19 @@ impl<'a> Particles<'a> {
         }
     }
 
+    /// Makes a move unless it would take a particle off the board, and says whether it did.
+    pub(super) fn advance_if_safe(&mut self, direction: Move) -> bool {
+        let maze = self.maze;
+        let is_safe = match self.is_dense() && maze.has_hazards() {
+            true => !self.set_after(&[direction]).contains(maze.lost()),
+            false => maze.is_safe(&self.list, direction),
+        };
+        if is_safe {
+            self.advance(&[direction]);
+        }
+        is_safe
+    }
+
     /// Whether `moves` would take every particle into `safe`.
     #[inline]
     pub(super) fn would_enter(&mut self, moves: &[Move], safe: &SpotSet) -> bool {
@@ -76,13 +89,15 @@ impl<'a> Particles<'a> {
         self.all_end(moves, |spot| safe.contains(spot))
     }
 
-    /// Whether `moves` would leave a single particle.
+    /// Whether `moves` would leave a single particle, on the board.
     pub(super) fn would_merge(&mut self, moves: &[Move]) -> bool {
+        let lost = self.maze.lost();
         if self.is_dense() {
-            return self.set_after(moves).count() == 1;
+            let after = self.set_after(moves);
+            return after.count() == 1 && after.to_vec() != [lost];
         }
         let end = self.maze.follow(self.list[0], moves);
-        self.all_end(moves, |spot| spot == end)
+        end != lost && self.all_end(moves, |spot| spot == end)
     }
 
     fn set_after(&mut self, moves: &[Move]) -> &SpotSet {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::level::{Level, Move, Tile};
+use crate::level::{Condition, Level, Tile};
 use crate::runtime::{Options, Stop};
 use crate::search::Solution;
 
@@ -53,7 +53,7 @@ impl Request {
     }
 
     /// Calls `observer` with the first plan and with each shorter one, from any thread but one call
-    /// at a time. Their lower bounds are weaker than that of the final plan.
+    /// at a time. They show progress: only the final plan is replayed, and has the best lower bound.
     pub fn on_plan(mut self, observer: impl Fn(&Solution) + Send + Sync + 'static) -> Self {
         self.observer = Some(Arc::new(observer));
         self
@@ -69,19 +69,20 @@ impl Request {
         }
     }
 
-    /// The cell to gather at: the request's, or else the level's target.
+    /// The cell to gather at: the request's, or else the target that the level's goal covers.
     pub(super) fn centre(&self, level: &Level) -> Result<Option<(usize, usize)>, Fault> {
         if level.pieces().is_empty() {
             return Err(Fault::NoFreeCell);
         }
         let target = level.tiles().find(|(_, tile)| matches!(tile, Tile::Target(_)));
+        let target = target.filter(|_| level.rules().wants(Condition::Cover));
         let (last_row, last_column) = (level.height() - 1, level.width() - 1);
         match self.at.or(target.map(|(cell, _)| level.row_column(cell))) {
             None if self.radius > 0 => Err(Fault::RadiusWithoutCell),
             Some((row, column)) if row > last_row || column > last_column => {
                 Err(Fault::OffGrid { row, column, last_row, last_column })
             }
-            Some((row, column)) if !level.tile(level.cell(row, column)).is_ground() => {
+            Some((row, column)) if !level.tile(level.cell(row, column)).is_safe() => {
                 Err(Fault::NotFree { row, column })
             }
             centre => Ok(centre),
@@ -120,7 +121,7 @@ pub(super) enum Fault {
     #[error("gather cannot plan for a maze with {0}; `solve` can search a small one")]
     Unsupported(&'static str),
     #[error(
-        "gather cannot plan for a maze with endless slides: from {row},{column} (row,column from 0), the move {direction} takes a particle round for ever"
+        "the level is no swarm, by its {0}: with `--rules gather`, its pieces become particles on the same ground"
     )]
-    EndlessSlide { row: usize, column: usize, direction: Move },
+    NoSwarm(String),
 }

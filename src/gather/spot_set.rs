@@ -18,6 +18,9 @@ const LAST_COLUMN: u64 = FIRST_COLUMN << (SIDE - 1);
 pub(super) struct Spot(u32);
 
 impl Spot {
+    /// It is in no set and no table.
+    pub(super) const NONE: Spot = Spot(u32::MAX);
+
     pub(super) const fn new(index: usize) -> Self {
         Spot(index as u32)
     }
@@ -140,6 +143,13 @@ impl ChunkGrid {
             corners.iter().map(beside).collect()
         });
         ChunkGrid { across, numbers, corners, neighbours }
+    }
+
+    /// Adds a chunk that is no part of the grid, and gives its first spot.
+    pub(super) fn add_spare_spot(&mut self) -> Spot {
+        self.corners.push((0, 0));
+        self.neighbours.iter_mut().for_each(|chunks| chunks.push(0));
+        Spot::new((self.len() - 1) * CHUNK_SPOTS)
     }
 
     pub(super) fn len(&self) -> usize {

@@ -2,20 +2,21 @@
 
 use std::borrow::Cow;
 
-use super::maze::PLAIN_GRID;
+use super::check_is_swarm;
 use super::request::{Request, RequestError};
-use crate::level::{Cell, Colour, Condition, Level, Move, Position, Verdict, counted};
-use crate::model::Features;
-use crate::runtime::{Context, Options, Stop};
+use crate::format::missing_keep;
+use crate::level::{Cell, Level, Move, Position, Verdict, counted};
+use crate::runtime::{Context, Stop};
 
-/// Whether `moves` gather a [`swarm`](super::swarm) as `request` asks, unless a budget ends first.
+/// Whether `moves` gather a swarm as `request` asks and lose no particle, unless a budget ends first.
 pub(crate) fn verify_plan(
     swarm: &Level,
     request: &Request,
     moves: &[Move],
-    options: &Options,
+    context: &Context,
 ) -> Result<Result<Verdict, Stop>, RequestError> {
-    let (context, swarm) = (Context::new(options), &*keeping_all(swarm));
+    check_is_swarm(swarm)?;
+    let swarm = &*keeping_all(swarm);
     let Some((row, column)) = request.centre(swarm)? else {
         return Ok(swarm.verify_while(moves, || context.check()));
     };
@@ -32,18 +33,16 @@ pub(crate) fn verify_plan(
     Ok(swarm.verify_goal(moves, is_won, lacking, || context.check()))
 }
 
-/// A particle that leaves the board is not gathered. On a plain grid none can.
+/// A particle that leaves the board is not gathered.
 fn keeping_all(swarm: &Level) -> Cow<'_, Level> {
-    if PLAIN_GRID.covers(Features::of(swarm)) {
-        return Cow::Borrowed(swarm);
-    }
+    let Some(keep) = missing_keep(swarm.draft()) else { return Cow::Borrowed(swarm) };
     let mut draft = swarm.draft().clone();
-    draft.rules.goal.push(Condition::Keep(Colour::PLAIN));
+    draft.rules.goal.push(keep);
     Cow::Owned(draft.finish().expect("the board is the same"))
 }
 
-/// For each cell, whether at most `radius` steps lead from it to `centre`, walking round the walls.
-/// Doors and gates count as open.
+/// For each cell, whether at most `radius` steps lead from it to `centre`, walking round walls and
+/// hazards. Doors and gates count as open.
 fn around(level: &Level, centre: Cell, radius: usize) -> Vec<bool> {
     let mut region = vec![false; level.width() * level.height()];
     region[centre.index()] = true;
@@ -51,8 +50,7 @@ fn around(level: &Level, centre: Cell, radius: usize) -> Vec<bool> {
     while steps < radius && !ring.is_empty() {
         let behind = ring.iter().flat_map(|&cell| Move::ALL.map(|way| level.behind(cell, way)));
         let is_new = |cell: &Cell| {
-            !level.tile(*cell).is_bottomless()
-                && !std::mem::replace(&mut region[cell.index()], true)
+            level.tile(*cell).is_safe() && !std::mem::replace(&mut region[cell.index()], true)
         };
         (ring, steps) = (behind.flatten().filter(is_new).collect(), steps + 1);
     }

@@ -1,6 +1,8 @@
 //! A level under construction, and the checks that turn it into a [`Level`].
 
-use super::{Cell, Colour, Level, Move, Name, Piece, Rules, STANDARD_SYMBOLS, Symbol, Tile};
+use super::{
+    Cell, Colour, Edge, Level, Motion, Move, Name, Piece, Rules, STANDARD_SYMBOLS, Symbol, Tile,
+};
 
 pub(crate) const MAX_SIDE: usize = 16_384;
 pub(crate) const MAX_CELLS: usize = 4096 * 4096;
@@ -153,6 +155,15 @@ impl Draft {
     /// Whether a cell is in the first or last row or column.
     pub(crate) fn is_outer(&self, cell: Cell) -> bool {
         Move::ALL.iter().any(|&side| self.neighbour(cell, side).is_none())
+    }
+
+    /// False only if no piece can leave the board.
+    pub(crate) fn may_have_an_exit(&self) -> bool {
+        let Rules { edge, motion, .. } = self.rules;
+        // A wrapping edge or portals may make a slide endless.
+        let slides = motion == Motion::Slide;
+        let is_exit = |tile: &Tile| tile.is_exit() || slides && matches!(tile, Tile::Portal(_));
+        edge == Edge::Fall || slides && edge == Edge::Wrap || self.tiles.iter().any(is_exit)
     }
 
     /// The colour of this name, which is added if it is new.

@@ -133,6 +133,16 @@ impl Tile {
         matches!(self, Tile::Hole(_) | Tile::Spike(_))
     }
 
+    /// Whether the first piece to enter it leaves the board.
+    pub(crate) fn is_exit(self) -> bool {
+        self.is_bottomless() || matches!(self, Tile::Pit(_))
+    }
+
+    /// Whether a piece can be here while none has left the board.
+    pub(crate) fn is_safe(self) -> bool {
+        self.is_ground() && !self.is_exit()
+    }
+
     /// Whether it is floor in some positions and a wall in others.
     pub(crate) fn can_be_shut(self) -> bool {
         matches!(self, Tile::Gate | Tile::Door(_))

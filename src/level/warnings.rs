@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, btree_map};
 
-use super::{Condition, Edge, Level, Motion, Name, Preset, Tile};
+use super::{Condition, Level, Name, Preset, Tile};
 
 impl Level {
     /// Doubts about how the level was read, such as grey pixels in its picture, and parts of the
@@ -23,7 +23,7 @@ impl Level {
                 let name = self.colour_name(colour);
                 Some(format!("the goal names {name}, but no piece is {name}"))
             }
-            Condition::Clear(colour) if !self.may_have_an_exit() => {
+            Condition::Clear(colour) if !self.draft.may_have_an_exit() => {
                 let name = self.colour_name(colour);
                 Some(format!(
                     "the goal clears {name}, but the grid has no hole or pit (a hole is a capital `O`)"
@@ -37,14 +37,6 @@ impl Level {
             }
             _ => None,
         }
-    }
-
-    /// False only if no piece can leave the board.
-    fn may_have_an_exit(&self) -> bool {
-        let is_exit = |(_, tile): (_, Tile)| tile.is_bottomless() || matches!(tile, Tile::Pit(_));
-        self.rules().edge == Edge::Fall
-            || self.has_jumps() && self.rules().motion == Motion::Slide
-            || self.tiles().any(is_exit)
     }
 
     /// One warning for each name that has doors but no button or key, or those but no door.

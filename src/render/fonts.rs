@@ -46,15 +46,9 @@ fn has_outlines(database: &Database, id: ID) -> bool {
     })
 }
 
-fn is_missing(letter: char) -> bool {
+pub(super) fn is_missing(letter: char) -> bool {
     let has_glyph = |face: &Face| face.glyph_index(letter).is_some();
     !is_built_in(letter) && !DATABASE.faces().any(|face| ask(&DATABASE, face.id, has_glyph))
-}
-
-/// The first character of `text` that no font has.
-#[cfg(feature = "cli")]
-pub(crate) fn missing_letter(text: &str) -> Option<char> {
-    text.chars().find(|&letter| is_missing(letter))
 }
 
 /// `text` with U+FFFD for what no font has. At such a letter, resvg would stop looking for fonts.

@@ -72,8 +72,8 @@ pub(crate) use {
 #[cfg(feature = "cli")]
 pub(crate) use {
     board::MOST_CELLS,
-    fonts::missing_letter,
     items::shown as shown_items,
+    picture::font_warning,
     replay::{GridPoint, grid_point},
     sheet::{Exercise, SheetLayout, render_sheet},
     style::FACTORS,

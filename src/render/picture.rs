@@ -6,8 +6,8 @@ use super::card::Card;
 use super::error::RenderError;
 use super::style::{FileType, Style};
 use super::timeline::Timeline;
-use super::{gif, raster, smil, strip};
-use crate::level::{Level, Move, Position};
+use super::{gif, raster, replay, smil, strip, words};
+use crate::level::{Level, Move, Position, counted};
 use crate::runtime::{Context, Options};
 
 /// A board or a game to draw, under the level's title and goal.
@@ -45,6 +45,21 @@ impl<'a> Picture<'a> {
     /// The start and the board after each move, side by side, with the pieces' tracks.
     pub fn steps(level: &'a Level, moves: &'a [Move]) -> Self {
         Picture { level, subject: Subject::Steps(moves) }
+    }
+
+    /// What the picture leaves out: letters that no font has, and moves after the end of the game.
+    pub fn warnings(self, file_type: FileType) -> Vec<String> {
+        let text =
+            self.level.title().unwrap_or_default().to_owned() + &words::describe_goal(self.level);
+        let mut warnings = Vec::from_iter(font_warning(&text, file_type));
+        if let Subject::Animation(moves) | Subject::Steps(moves) = self.subject
+            && let played = replay::turns(self.level, moves).count()
+            && played < moves.len()
+        {
+            let (played, all) = (counted(played, "move"), moves.len());
+            warnings.push(format!("the game ends after {played} of {all}: the picture ends too"));
+        }
+        warnings
     }
 
     /// The bytes of the picture's file.
@@ -92,4 +107,14 @@ pub(super) fn encode(
         FileType::Png => raster::png(&pixels()?),
         FileType::Gif => gif::still(&pixels()?),
     }
+}
+
+/// Names the first letter of `text` that cannot be drawn. An SVG leaves that to its viewer's fonts.
+pub(crate) fn font_warning(text: &str, file_type: FileType) -> Option<String> {
+    #[cfg(not(target_family = "wasm"))]
+    let is_missing = super::fonts::is_missing;
+    #[cfg(target_family = "wasm")]
+    let is_missing = |letter| !super::glyphs::is_built_in(letter);
+    let letter = text.chars().find(|&letter| file_type != FileType::Svg && is_missing(letter))?;
+    Some(format!("no font here has `{letter}`, so the picture lacks it: an SVG keeps it"))
 }

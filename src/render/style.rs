@@ -59,7 +59,7 @@ fn named<T: Copy, const N: usize>(
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Style {
-    pub(super) file_type: FileType,
+    pub(crate) file_type: FileType,
     pub(super) theme: Theme,
     pub(super) scale: f32,
     pub(super) speed: f32,

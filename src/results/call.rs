@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::fields;
 use super::object::Object;
 use crate::design::{self, IdleEffort};
+use crate::format::ReadOptions;
 use crate::gather::{self, Request, RequestError};
 use crate::level::{AfterError, Level, Move};
 use crate::runtime::{self, Context, Options, Stop};
@@ -14,6 +15,18 @@ const FIRST_TRY_MEMORY: u64 = 2 << 20;
 const FIRST_TRY_TIME: Duration = Duration::from_millis(5);
 /// With a smaller budget, the real search might have less memory than a first try, and find other moves.
 const LEAST_BUDGET: u64 = 16 * FIRST_TRY_MEMORY;
+
+/// The same options, which refuse a level that the memory now free cannot hold.
+pub fn within_free_memory(mut options: ReadOptions) -> ReadOptions {
+    runtime::measure_again();
+    options.memory = Some(Options::new().allowance());
+    options
+}
+
+/// About the memory that a level takes.
+pub fn level_bytes(level: &Level) -> usize {
+    level.bytes()
+}
 
 /// The budgets of one search. Its clock is running.
 pub struct Call(Context);
@@ -40,7 +53,7 @@ impl Call {
     /// As the command `solve`.
     pub fn solve(&self, level: &Level, is_quick: bool) -> Object {
         let solve = if is_quick { search::solve_quick_in } else { search::solve_in };
-        fields::outcome(level, &solve(level, &self.0))
+        fields::outcome(level, &solve(level, &self.0)).with_warnings(level)
     }
 
     /// As the command `count`.
@@ -49,6 +62,7 @@ impl Call {
             Ok(count) => fields::count(&count),
             Err((unfinished, by_depth)) => fields::unfinished_count(&unfinished, &by_depth),
         }
+        .with_warnings(level)
     }
 
     /// As the command `analyze`.
@@ -58,12 +72,13 @@ impl Call {
             Ok(analysis) => fields::analysis(&analysis),
             Err(unfinished) => fields::unknown(&unfinished),
         }
+        .with_warnings(level)
     }
 
     /// As the command `gather`, for a level that is a swarm already.
     pub fn gather(&self, swarm: &Level, request: &Request) -> Result<Object, RequestError> {
         let gathering = gather::gather_in(swarm, request, &self.0)?;
-        Ok(fields::gathering(swarm, &gathering, request, self.options()))
+        Ok(fields::gathering(swarm, &gathering, request, self.options()).with_warnings(swarm))
     }
 
     /// As [`Level::after`], within the budgets.
@@ -79,12 +94,13 @@ impl Call {
         request: Option<&Request>,
     ) -> Result<Object, RequestError> {
         let verdict = match request {
-            Some(request) => gather::verify_plan(level, request, moves, self.options())?,
+            Some(request) => gather::verify_plan(level, request, moves, &self.0)?,
             None => level.verify_while(moves, || self.0.check()),
         };
         Ok(match verdict {
             Ok(verdict) => fields::verdict(&verdict, moves),
             Err(cause) => fields::unknown(&Unfinished { cause, lower_bound: 0 }),
-        })
+        }
+        .with_warnings(level))
     }
 }

@@ -11,6 +11,13 @@ use crate::search::{Count, Outcome, Unfinished};
 pub(crate) const UNCONNECTED_HINT: &str = "`--largest` keeps only the largest connected part. In a picture or \
     a matrix, white or 1 is free: `--invert` swaps that.";
 
+impl Object {
+    /// Every result for a level carries that level's warnings, if it has some.
+    pub(crate) fn with_warnings(self, level: &Level) -> Self {
+        self.with_some("warnings", Some(level.warnings()).filter(|all| !all.is_empty()))
+    }
+}
+
 /// For a search that a budget ended.
 pub(crate) fn unknown(unfinished: &Unfinished) -> Object {
     object!({ "status": "unknown", "lower_bound": unfinished.lower_bound(), "reason": unfinished.to_string() })

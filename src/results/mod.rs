@@ -7,7 +7,8 @@ mod fields;
 mod object;
 
 pub use crate::level::letters;
-pub use call::Call;
+pub use crate::runtime::measure_again as measure_memory_again;
+pub use call::{Call, level_bytes, within_free_memory};
 pub(crate) use fields::{
     UNCONNECTED_HINT, analysis, count, gathering, outcome, unfinished_count, unknown, verdict,
 };

@@ -9,12 +9,15 @@ use super::{Instant, Kernel, Options, Progress, Stop};
 /// Any call may take this much without asking. Finding the default budget takes longer than most
 /// small searches do.
 const FREE_BYTES: u64 = 1 << 18;
+const CHECKING_TIME: Duration = Duration::from_secs(5);
 
 /// What one call may use. A clone shares its deadline and its threads.
 #[derive(Clone)]
 pub(crate) struct Context {
     options: Options,
     deadline: Option<Instant>,
+    /// Until then, the work goes on even if it is cancelled.
+    cancels_from: Option<Instant>,
     /// Found at the first need and then kept, since the default budget follows what is free.
     whole_memory: Arc<OnceLock<u64>>,
     /// Set once a part of the call has been given its own share of the memory.
@@ -38,6 +41,7 @@ impl Context {
     fn owning(options: Options) -> Self {
         Context {
             deadline: options.deadline(),
+            cancels_from: None,
             whole_memory: Arc::default(),
             memory: None,
             most_threads: usize::MAX,
@@ -95,7 +99,9 @@ impl Context {
             housekeeping();
         }
         let mut flags = self.options.cancel.iter().chain(&self.abandoned);
-        if flags.any(|flag| flag.load(Ordering::Relaxed)) {
+        if flags.any(|flag| flag.load(Ordering::Relaxed))
+            && self.cancels_from.is_none_or(|time| Instant::now() >= time)
+        {
             Err(Stop::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Timeout)
@@ -118,12 +124,11 @@ impl Context {
         Context { deadline: options.deadline(), options, ..self.clone() }
     }
 
-    /// For checking the results of a call that has taken `spent`, even if it was then stopped: one
-    /// thread, the same memory, and a twentieth of that time, but at most a second.
-    pub(crate) fn for_checking(&self, spent: Duration) -> Self {
-        let time = (spent / 20).clamp(Duration::from_millis(1), Duration::from_secs(1));
-        let options = Options::new().threads(1).kernel(self.kernel()).timeout(time);
-        Context::owning(options).with_memory(self.memory())
+    /// For checking the results of a call, even if it was stopped: the same memory and threads, and
+    /// no timeout. A cancelled call is still checked for [`CHECKING_TIME`], so that it keeps its work.
+    pub(crate) fn for_checking(&self) -> Self {
+        let cancels_from = Some(Instant::now() + CHECKING_TIME);
+        Context { deadline: None, cancels_from, ..self.silent() }
     }
 
     /// The same context, which is also cancelled when `flag` becomes true.

@@ -1,6 +1,6 @@
 //! The cores, the memory and the disk space that this process may count on.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 const MEMORY_IF_UNKNOWN: u64 = 2 << 30;
@@ -22,7 +22,7 @@ fn kept<T: Copy>(slot: &Mutex<Option<T>>, measure: impl FnOnce() -> T) -> T {
 
 /// For a host that lives long and fills memory of its own between calls, such as Python.
 #[cfg(feature = "cli")]
-pub(crate) fn measure_again() {
+pub fn measure_again() {
     *SPARE_MEMORY.lock().unwrap_or_else(PoisonError::into_inner) = None;
     *ADDRESS_ROOM.lock().unwrap_or_else(PoisonError::into_inner) = None;
 }
@@ -32,15 +32,47 @@ pub(super) fn spare_memory() -> u64 {
     kept(&SPARE_MEMORY, || free_memory().map_or(MEMORY_IF_UNKNOWN, |free| free / 4 * 3))
 }
 
-/// Half of what `ulimit -v` leaves, if it is set. The other half is for what is reserved and never
-/// used, such as threads' stacks and the spare ends of arrays.
+/// Half of what the system will still grant, if it has a limit. The other half is for what is
+/// reserved and never used, such as threads' stacks and the spare ends of arrays.
 pub(crate) fn address_room() -> Option<u64> {
-    kept(&ADDRESS_ROOM, || {
-        let limit = field(&read_file, "/proc/self/limits", "Max address space")?;
-        let mapped = field(&read_file, "/proc/self/status", "VmSize:").unwrap_or(0) << 10;
-        // Whole steps keep the budget, and so the answer, the same from run to run.
-        Some(limit.saturating_sub(mapped.next_multiple_of(ADDRESS_STEP)) / 2)
-    })
+    kept(&ADDRESS_ROOM, || granted(&read_file).map(|bytes| bytes / 2))
+}
+
+/// The least that is left under `ulimit -v`, `ulimit -d`, and a kernel that does not overcommit.
+fn granted(read: &dyn Fn(&str) -> Option<String>) -> Option<u64> {
+    let limits = read("/proc/self/limits")?;
+    let kib = |path, label| field(read, path, label).map(|kib| kib << 10);
+    let own =
+        [("Max address space", "VmSize:"), ("Max data size", "VmData:")].map(|(limit, used)| {
+            Some((number_after(&limits, limit)?, kib("/proc/self/status", used)?))
+        });
+    let is_strict = field(read, "/proc/sys/vm/overcommit_memory", "") == Some(2);
+    let committed =
+        || kib("/proc/meminfo", "CommitLimit:").zip(kib("/proc/meminfo", "Committed_AS:"));
+    // Whole steps keep the budget, and so the answer, the same from run to run.
+    let left =
+        |(limit, used): (u64, u64)| limit.saturating_sub(used.next_multiple_of(ADDRESS_STEP));
+    own.into_iter().chain(is_strict.then(committed)).flatten().map(left).min()
+}
+
+/// Where large temporary files go. Many systems keep the usual folder in memory, where no budget
+/// would see them, and have `/var/tmp` on a disk.
+pub(crate) fn folder_on_disk() -> Option<PathBuf> {
+    // A browser has no files, and `temp_dir` panics there.
+    let usual = (!cfg!(target_family = "wasm")).then(std::env::temp_dir)?;
+    [usual, "/var/tmp".into()].into_iter().find(|folder| !is_in_memory(folder))
+}
+
+#[cfg(target_os = "linux")]
+fn is_in_memory(folder: &Path) -> bool {
+    /// What `statfs` gives for tmpfs and ramfs.
+    const TYPES: [u32; 2] = [0x0102_1994, 0x8584_58f6];
+    rustix::fs::statfs(folder).is_ok_and(|found| TYPES.contains(&(found.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_in_memory(_: &Path) -> bool {
+    false
 }
 
 /// The bytes that are free in a folder.
@@ -60,7 +92,10 @@ fn read_file(path: &str) -> Option<String> {
 
 /// The number after `label`, at the start of a line of a file.
 fn field(read: &dyn Fn(&str) -> Option<String>, path: &str, label: &str) -> Option<u64> {
-    let text = read(path)?;
+    number_after(&read(path)?, label)
+}
+
+fn number_after(text: &str, label: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 
@@ -78,7 +113,9 @@ fn free_memory() -> Option<u64> {
 fn free_memory() -> Option<u64> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
-    Some(system.available_memory()).filter(|&bytes| bytes > 0)
+    // On macOS, `available_memory` counts the pages that other programs are using.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    Some(unused.min(system.available_memory())).filter(|_| system.total_memory() > 0)
 }
 
 /// The least of the machine's free memory and the room in each control group around the process.
@@ -159,6 +196,26 @@ mod tests {
             ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n"),
         ];
         assert_eq!(free(&files), Some(7000));
+    }
+
+    #[test]
+    fn the_tightest_limit_on_allocation_decides() {
+        let granted = |limits: &str, overcommit: &str| {
+            super::granted(&|path| {
+                Some(match path {
+                    "/proc/self/limits" => limits.to_owned(),
+                    "/proc/self/status" => "VmSize: 16384 kB\nVmData: 8192 kB\n".to_owned(),
+                    "/proc/meminfo" => "CommitLimit: 9216 kB\nCommitted_AS: 8192 kB\n".to_owned(),
+                    _ => overcommit.to_owned(),
+                })
+            })
+        };
+        let limits =
+            |data| format!("Max data size {data} unlimited\nMax address space {}", 64 << 20);
+        assert_eq!(granted(&limits("unlimited"), "0"), Some(48 << 20));
+        assert_eq!(granted(&limits("33554432"), "0"), Some(24 << 20));
+        assert_eq!(granted(&limits("unlimited"), "2"), Some(1 << 20));
+        assert_eq!(granted("Max data size unlimited", "0"), None);
     }
 
     #[test]

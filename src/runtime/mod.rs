@@ -11,9 +11,11 @@ mod progress;
 pub(crate) use context::Context;
 pub use cpu::Kernel;
 pub(crate) use cpu::{prefetch, prefetch_address};
-pub(crate) use machine::free_space;
 #[cfg(feature = "cli")]
-pub(crate) use machine::{address_room, measure_again};
+pub(crate) use machine::address_room;
+#[cfg(feature = "cli")]
+pub use machine::measure_again;
+pub(crate) use machine::{folder_on_disk, free_space};
 pub(crate) use options::Allowance;
 pub use options::Options;
 pub use progress::{Progress, Stop};

@@ -99,7 +99,8 @@ impl Options {
         self
     }
 
-    /// Where a search goes on when memory runs out. The default is the temporary folder.
+    /// Where a search goes on when memory runs out. The default is the temporary folder, or
+    /// `/var/tmp` if that is held in memory.
     pub fn scratch(mut self, folder: impl Into<PathBuf>) -> Self {
         self.scratch = Some(folder.into());
         self

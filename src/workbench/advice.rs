@@ -3,7 +3,8 @@
 use std::cmp;
 use std::time::Duration;
 
-use crate::gather::{self, Request, RequestError};
+use crate::format;
+use crate::gather::{self, Obstacle, Request, RequestError};
 use crate::level::{Level, Move, counted};
 use crate::render;
 use crate::runtime::{Context, Instant, Options, Stop};
@@ -13,39 +14,57 @@ use crate::search::{self, Outcome, Solution};
 const MOST_EXACT_PARTICLES: usize = 12;
 /// How long a swarm's first plan is improved on.
 const POLISHING_TIME: Duration = Duration::from_secs(2);
+/// How long a plan is sought where the greedy one fails.
+const GATHERING_TIME: Duration = Duration::from_secs(10);
 
-/// Whether the level has the rules of `gather`, and too many particles for an exact search.
+/// Whether the level has the rules of a swarm, and too many particles for an exact search.
 pub(super) fn is_swarm(level: &Level) -> bool {
-    let is_same_game =
-        |swarm: Level| swarm.rules() == level.rules() && swarm.tiles().eq(level.tiles());
-    level.pieces().len() > MOST_EXACT_PARTICLES
-        && level.piece_colours().len() == 1
-        && is_same_game(gather::swarm(level))
+    level.pieces().len() > MOST_EXACT_PARTICLES && format::unlike_a_swarm(level.draft()).is_empty()
+}
+
+/// Whether a swarm may win though particles leave the board. No plan lets them, so what is proved of
+/// plans then says nothing of the level's par.
+pub(super) fn may_lose_particles(level: &Level) -> bool {
+    is_swarm(level) && format::missing_keep(level.draft()).is_some()
 }
 
 /// Moves that win: the shortest, unless the level is a swarm.
 pub(crate) fn winning_moves(level: &Level, context: &Context) -> Outcome {
-    let plan = is_swarm(level).then(|| plan(level, context.options()).ok()).flatten();
-    plan.unwrap_or_else(|| search::solve_in(level, context))
+    let planned = is_swarm(level).then(|| plan(level, context.options()).ok()).flatten();
+    match planned.map(|(outcome, _)| outcome) {
+        Some(outcome) if !may_lose_particles(level) => outcome,
+        Some(Outcome::Solved(plan)) => {
+            Outcome::Solved(Solution { lower_bound: plan.lower_bound.min(1), ..plan })
+        }
+        _ => search::solve_in(level, context),
+    }
 }
 
-/// Fails for a swarm that the planner declines.
-fn plan(swarm: &Level, options: &Options) -> Result<Outcome, RequestError> {
+/// A plan that is soon found, or why there is none. Fails for a swarm that the planner declines.
+pub(super) fn plan(
+    swarm: &Level,
+    options: &Options,
+) -> Result<(Outcome, Option<Obstacle>), RequestError> {
     // A large maze may need all the time there is for its first plan.
     let began = Instant::now();
     let first = gather::gather(swarm, &Request::new().effort(0), options)?;
     let left = options.timeout.map_or(Duration::MAX, |time| time.saturating_sub(began.elapsed()));
-    // Half of the time is left to the caller, to show the plan.
-    let brief = options.clone().timeout((left / 2).min(POLISHING_TIME));
-    let polished = gather::gather(swarm, &Request::new(), &brief)?;
+    let time = match first.outcome() {
+        Outcome::Unsolvable => return Ok((Outcome::Unsolvable, first.obstacle().cloned())),
+        // Half of the time is left to the caller, to show the plan.
+        Outcome::Solved(_) => (left / 2).min(POLISHING_TIME),
+        Outcome::Unknown(_) => (left / 2).min(GATHERING_TIME),
+    };
+    let polished = gather::gather(swarm, &Request::new(), &options.clone().timeout(time))?;
     // In a large maze, the brief search may end before it has matched the first one's bound.
-    Ok(match (first.outcome(), polished.outcome()) {
+    let outcome = match (first.outcome(), polished.outcome()) {
         (Outcome::Solved(first), Outcome::Solved(polished)) => Outcome::Solved(Solution {
             moves: cmp::min_by_key(polished.moves(), first.moves(), |moves| moves.len()).to_vec(),
             lower_bound: first.lower_bound().max(polished.lower_bound()),
         }),
         (outcome, Outcome::Unknown(_)) | (_, outcome) => outcome.clone(),
-    })
+    };
+    Ok((outcome, polished.obstacle().cloned()))
 }
 
 /// What a player should know about a game that is not over.

@@ -10,7 +10,7 @@ use super::job::{CallError, Job, parse_moves, parse_theme, refuse};
 use crate::design::{self, Template};
 use crate::level::{Level, Status};
 use crate::render::{Picture, Style};
-use crate::search::Outcome;
+use crate::search::{self, Outcome};
 
 /// A search for a level that may not exist gives up sooner than other searches.
 const GENERATING_TIME: Duration = Duration::from_secs(10);
@@ -42,15 +42,22 @@ pub(super) fn advice(request: GameRequest, job: &Job) -> Result<Value, CallError
 
 pub(super) fn solve(request: GameRequest, job: &Job) -> Result<Value, CallError> {
     let level = job.level(&request.text)?;
-    if job.context.is_first_try() && advice::is_swarm(&level) {
+    let is_swarm = advice::is_swarm(&level);
+    if job.context.is_first_try() && is_swarm {
         // A first try would find a plan, but a needlessly long one.
         return Err(CallError::NeedsFullBudget);
     }
-    match advice::winning_moves(&level, &job.context) {
+    let planned = is_swarm.then(|| advice::plan(&level, job.context.options()).ok()).flatten();
+    let (outcome, obstacle) =
+        planned.unwrap_or_else(|| (search::solve_in(&level, &job.context), None));
+    match outcome {
         Outcome::Solved(solution) => {
             Ok(json!({ "moves": solution.to_string(), "atLeast": solution.lower_bound() }))
         }
-        Outcome::Unsolvable => Err(refuse(Advice::Stuck.sentence(&level, 0))),
+        Outcome::Unsolvable => Err(refuse(obstacle.map_or_else(
+            || Advice::Stuck.sentence(&level, 0),
+            |obstacle| format!("no plan gathers every particle: {obstacle}"),
+        ))),
         Outcome::Unknown(stopped) => {
             Err(job.out_of_budget(format_args!("no solution was found: {stopped}")))
         }
@@ -104,7 +111,7 @@ pub(super) fn generate(wanted: GenerateRequest, job: &Job) -> Result<Value, Call
         stop => Ok(json!({
             "levels": levels,
             "stop": stop.map(|stop| stop.to_string()),
-            "warning": generated.variety_warning(),
+            "warnings": generated.warnings(),
         })),
     }
 }

@@ -5,12 +5,12 @@ use serde_json::{Map, Value, json};
 
 use super::edit::Edit;
 use super::job::{CallError, Job, MOST_REQUEST_BYTES, parse_theme, refuse};
-use super::texts::level_texts;
+use super::texts::{level_texts, warnings};
 use super::wording::without_flags;
 use super::{advice, brushes, frames, spoken};
 use crate::format::{self, ReadError};
 use crate::level::{Level, Preset};
-use crate::render::{self, Board, CELL, Canvas, MARGIN, Theme};
+use crate::render::{self, Board, CELL, Canvas, FileType, MARGIN, Picture, Theme};
 
 /// A small file may stand for large boards.
 const MOST_OPENED_BYTES: usize = 4 * MOST_REQUEST_BYTES;
@@ -51,9 +51,9 @@ pub(super) fn read(request: Request, job: &Job) -> Result<Value, CallError> {
     let level = chunks.next().expect("every input gives a level or an error").parse(job.reading());
     let mut answer = json!({ "text": text, "isSeveral": chunks.next().is_some() });
     (answer["scene"], answer["fault"]) = match level {
-        Ok(level) => (describe(&level, theme)?, Value::Null),
+        Ok(level) => (describe(&level, &text, theme)?, Value::Null),
         Err(fault) => {
-            let sketch = job.sketch(&text, None).ok().map(|it| describe_sketch(&it, theme));
+            let sketch = job.sketch(&text, None).ok().map(|it| describe_sketch(&it, &text, theme));
             (sketch.transpose()?.into(), describe_fault(&fault, &text, job))
         }
     };
@@ -71,14 +71,14 @@ fn describe_fault(fault: &ReadError, text: &str, job: &Job) -> Value {
 }
 
 /// A level whose only fault is in its portals is shown, so that the editor's tools can mend it.
-fn describe_sketch(level: &Level, theme: Theme) -> Result<Value, CallError> {
+fn describe_sketch(level: &Level, text: &str, theme: Theme) -> Result<Value, CallError> {
     let unpaired = Vec::from_iter(brushes::unpaired(level.draft()).map(|it| level.row_column(it)));
-    let mut scene = describe(level, theme)?;
+    let mut scene = describe(level, text, theme)?;
     scene["sketch"] = json!({ "unpaired": unpaired });
     Ok(scene)
 }
 
-fn describe(level: &Level, theme: Theme) -> Result<Value, CallError> {
+fn describe(level: &Level, written: &str, theme: Theme) -> Result<Value, CallError> {
     let canvas = Canvas::new(theme);
     let board = Board::new(level, &canvas)?;
     let mut settings: Map<_, _> = format::settings(level)
@@ -105,8 +105,10 @@ fn describe(level: &Level, theme: Theme) -> Result<Value, CallError> {
         "goal": render::describe_goal(level),
         "rules": render::describe_rules(level),
         "settings": settings,
-        "warnings": Vec::from_iter(level.warnings().iter().map(|warning| without_flags(warning))),
+        "warnings": warnings(written, level),
         "isSwarm": advice::is_swarm(level),
+        "mayLoseParticles": advice::may_lose_particles(level),
+        "pixelWarnings": Picture::start(level).warnings(FileType::Png),
         "brushes": brushes::describe(level, &canvas),
         "cellNames": cell_names(level),
     });

@@ -4,7 +4,8 @@ use serde::Deserialize;
 
 use super::brushes;
 use super::job::{CallError, Job, refuse};
-use super::texts::rewritten;
+use super::texts::{rewritten, without_warnings};
+use crate::format;
 use crate::level::{Cell, Draft, Level, Move, Piece, Preset, Symbol, Symmetry, Tile};
 
 /// A row and a column.
@@ -45,7 +46,7 @@ pub(super) enum Edit {
     },
     Turn,
     Mirror,
-    /// Makes it a level to gather, with a particle on every free cell.
+    /// Makes it a level to gather, with a particle on every free cell. Its hazards stay.
     Swarm,
     /// Swaps walls and floor. A swarm fills its new maze.
     Invert,
@@ -64,14 +65,15 @@ impl Edit {
             Edit::Set { key, .. } => ["title", "author", "par", "limit"].contains(&key.as_str()),
             edit => matches!(edit, Edit::Turn | Edit::Mirror | Edit::Rewrite),
         };
-        let mut edited = self.edited(&level, job)?;
-        // The old par may now be false. The page writes the new one once that is proved.
-        if !keeps_par && edited.to_string() != level.to_string() {
-            let mut draft = edited.draft().clone();
-            draft.par = None;
-            edited = draft.finish().map_err(refuse)?;
+        let edited = self.edited(&level, job)?;
+        if keeps_par || edited.to_string() == level.to_string() {
+            return Ok(rewritten(text, &edited));
         }
-        Ok(rewritten(text, &edited))
+        // The old par may now be false. The page writes the new one once that is proved. And the
+        // warnings about a file's reading were for the level before the edit.
+        let mut draft = edited.draft().clone();
+        (draft.par, draft.doubts) = (None, Default::default());
+        Ok(rewritten(&without_warnings(text), &draft.finish().map_err(refuse)?))
     }
 
     fn edited(self, level: &Level, job: &Job) -> Result<Level, CallError> {
@@ -113,14 +115,14 @@ impl Edit {
             Edit::Turn => return Ok(reoriented(level, [Move::Right, Move::Down])),
             Edit::Mirror => return Ok(reoriented(level, [Move::Up, Move::Left])),
             Edit::Swarm => {
-                grid.draft.rules = Preset::Gather.rules();
-                return grid.filled();
+                let mut draft = level.draft().clone();
+                draft.rules = Preset::Gather.rules().with_edge(draft.rules.edge);
+                format::adopt_rules(&mut draft);
+                return Grid::of(&draft.finish().map_err(refuse)?).filled();
             }
             Edit::Invert => {
                 grid.invert();
-                if level.rules().goal == Preset::Gather.rules().goal
-                    && level.rules().collision == Preset::Gather.rules().collision
-                {
+                if format::unlike_a_swarm(level.draft()).is_empty() {
                     return grid.filled();
                 }
             }

@@ -111,6 +111,14 @@ fn node(table: &Table, row: usize) -> Value {
     json!({ "depth": table.depth(row), "toWin": to_win, "next": table.successors()[row].map(step) })
 }
 
+/// The chance of a random win. A sample shows neither that it is impossible nor that it is certain.
+fn luck(analysis: &Analysis) -> f64 {
+    match (analysis.random_win_chance(), analysis.random_play().games()) {
+        (chance, Some(_)) => chance.clamp(f64::MIN_POSITIVE, 1f64.next_down()),
+        (chance, None) => chance,
+    }
+}
+
 fn report(analysis: &Analysis, table: Option<Table>) -> Value {
     let part = |part: IdlePart| match (part.kind(), part.side()) {
         (PartKind::Piece, _) => json!({ "kind": "piece", "cell": part.cell() }),
@@ -136,7 +144,7 @@ fn report(analysis: &Analysis, table: Option<Table>) -> Value {
             "dead": analysis.dead_positions(),
             "deadEnd": analysis.first_dead_end().map(letters),
             "difficulty": analysis.difficulty(),
-            "luck": analysis.random_win_chance(),
+            "luck": luck(analysis),
             "untested": analysis.idle_untested() + idle.len().saturating_sub(MOST_IDLE_PARTS),
             "idle": Value::from_iter(idle.take(MOST_IDLE_PARTS).map(part)),
             "nodes": table.map(|table| Value::from_iter((0..table.rows()).map(|row| node(&table, row)))),

@@ -1,8 +1,11 @@
 //! A file as the page keeps it: one text for each level, with its comments, and with its fault.
 
 use super::wording::without_flags;
-use crate::format::{self, Chunk, ReadError, ReadOptions};
+use crate::format::{self, Chunk, Comments, ReadError, ReadOptions};
 use crate::level::Level;
+
+/// Starts a comment that holds a warning about a file which the page no longer has, such as a picture.
+const WARNING: &str = "; Warning: ";
 
 /// One level of a file.
 pub(crate) struct LevelText {
@@ -37,10 +40,18 @@ pub(crate) fn level_texts(
         let is_text = matches!(chunk, Chunk::Text(_));
         let alone = format::parse_level(&written, plain);
         Some(match chunk.parse(options) {
-            Ok(level) if is_text && alone.as_ref() == Ok(&level) => {
-                Ok(LevelText { text: written, fault: None })
+            Ok(level) => {
+                let alone = alone.ok().filter(|alone| is_text && *alone == level);
+                let repeated = alone.as_ref().map_or(&[][..], |alone| &alone.draft().doubts.0);
+                // A warning's line number is another in the level's own text, so only counts compare.
+                let is_repeated = repeated.len() == level.draft().doubts.0.len();
+                let text = match alone {
+                    Some(_) if is_repeated => written,
+                    Some(_) => doubts(&level) + &written,
+                    None => rewritten(&written, &level),
+                };
+                Ok(LevelText { text, fault: None })
             }
-            Ok(level) => Ok(LevelText { text: rewritten(&written, &level), fault: None }),
             Err(fault) if is_binary => Err(fault),
             Err(fault) => {
                 // Some faults show only in the whole file, such as a wrong count of boards.
@@ -52,12 +63,24 @@ pub(crate) fn level_texts(
     })
 }
 
-/// The level as `.tilt`, below the comments of the text that it was `written` in, and below the
-/// reader's doubts, which would not arise again.
+/// The level as `.tilt`, with the comments of the text that it was `written` in.
 pub(super) fn rewritten(written: &str, level: &Level) -> String {
-    let comments = written.lines().map(str::trim_start).filter(|line| line.starts_with(';'));
-    let doubts = level.draft().doubts.0.iter().map(|doubt| comment(doubt));
-    String::from_iter(comments.map(|line| format!("{line}\n")).chain(doubts)) + &level.to_string()
+    doubts(level) + &Comments::of(written).put_into(level.to_string())
+}
+
+/// The reader's doubts as comments, since they would not arise again from the level's new text.
+fn doubts(level: &Level) -> String {
+    level.draft().doubts.0.iter().map(|it| format!("{WARNING}{}\n", without_flags(it))).collect()
+}
+
+/// What the page shows for a level: the warnings that its text keeps, and those that reading it gave.
+pub(super) fn warnings(text: &str, level: &Level) -> Vec<String> {
+    let kept = text.lines().filter_map(|line| line.strip_prefix(WARNING)).map(str::to_owned);
+    kept.chain(level.warnings().iter().map(|warning| without_flags(warning))).collect()
+}
+
+pub(super) fn without_warnings(text: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !line.starts_with(WARNING)).collect()
 }
 
 fn comment(message: &str) -> String {

@@ -50,7 +50,9 @@ import { hasEngine, startWorkers } from "./workers.js";
  * @property {string} rules
  * @property {Record<string, string>} settings
  * @property {string[]} warnings
+ * @property {string[]} pixelWarnings What a PNG or a GIF of it would lack.
  * @property {boolean} isSwarm
+ * @property {boolean} mayLoseParticles The goal allows that, so the par may be below the shortest plan.
  * @property {Brush[]} brushes
  * @property {string[]} cellNames
  * @property {{ unpaired: Pair[] }} [sketch] It cannot be played until these portals are in pairs.

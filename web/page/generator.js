@@ -45,7 +45,7 @@ export function connectGenerator(bench, templates) {
       seed: crypto.getRandomValues(new Uint32Array(1))[0],
     };
     try {
-      const { levels, stop, warning } = await search("generate", wish, searches.renew());
+      const { levels, stop, warnings } = await search("generate", wish, searches.renew());
       dialog.close();
       await bench.change(add(levels));
       const remarks = [];
@@ -53,7 +53,7 @@ export function connectGenerator(bench, templates) {
         const cause = stop ?? "there are no more";
         remarks.push(`Found ${counted(levels.length, "level")} of ${wish.count}: ${cause}.`);
       }
-      if (warning) remarks.push(sentence(warning));
+      remarks.push(...warnings.map(sentence));
       toast(remarks.join(" "));
     } catch (error) {
       if (!isAbort(error)) say("generating", sentence(error), "bad");

@@ -94,21 +94,22 @@ export class Report {
   }
 
   /**
-   * Moves that win within the limit.
+   * Moves that win within the limit. For a swarm, they lose no particle.
    * @param {AbortSignal} signal
    * @param {(line: Progress) => void} onProgress
    * @returns {Promise<string>}
    */
   async solve(signal, onProgress) {
-    const [known, subject] = [this.solution ?? this.#study.plan, this.#subject];
+    const [subject, mayLose] = [this.#subject, this.#bench.scene?.mayLoseParticles];
+    const known = (mayLose ? undefined : this.solution) ?? this.#study.plan;
     if (known !== undefined && known.length <= this.#limit) return known;
     const request = { text: this.#bench.level };
     const { moves, atLeast } = await search("solve", request, signal, onProgress);
-    if (subject === this.#subject && this.solution === undefined) {
+    if (subject === this.#subject) {
       /** @type {Par} */
       const par =
         atLeast < moves.length ? { status: "unknown", atLeast } : { status: "solved", moves };
-      this.#draw({ ...this.#study, par, plan: moves });
+      this.#draw({ ...this.#study, par: this.#better(mayLose ? null : par), plan: moves });
     }
     return moves;
   }
@@ -199,6 +200,9 @@ export class Report {
         this.#follow();
       };
       remarks.push([sentence(unfinished), link("Try again", again)]);
+    }
+    if (bench.scene?.mayLoseParticles) {
+      remarks.push(["The goal lets particles leave the board, but Gather's plan loses none."]);
     }
     if (bench.scene?.settings.rules === "gather" && bench.pack.source !== "built-in") {
       const invert = link("Invert", () => bench.edit("invert"));

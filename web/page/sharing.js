@@ -132,7 +132,8 @@ export function connectSharing(bench, game, report, session) {
     note("Drawing…");
     const request = { text, theme, moves, type, steps: shows === "steps" };
     const contents = type === "txt" ? new Blob([`${moves}\n`]) : await drawPicture(request, signal);
-    return `Downloaded ${save(contents, title, `.${type}`)}.`;
+    const lacking = type === "png" || type === "gif" ? (bench.scene?.pixelWarnings ?? []) : [];
+    return [`Downloaded ${save(contents, title, `.${type}`)}.`, ...lacking.map(sentence)].join(" ");
   }
 
   onClick("open-downloads", () => {

@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use pyo3::exceptions::{PyRuntimeError, PyTypeError};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use tiltwise::Options;
@@ -120,7 +120,8 @@ impl<'py> Budget<'py> {
         let (sender, mut receiver) = mpsc::sync_channel(1);
         std::thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn(move || drop(sender.send(work(&Call::new(&options), &own))))?;
+            .spawn(move || drop(sender.send(work(&Call::new(&options), &own))))
+            .map_err(|error| PyMemoryError::new_err(format!("cannot start a thread: {error}")))?;
         let mut wait = |time| {
             let receiver = &mut receiver;
             self.py.detach(move || receiver.recv_timeout(time))

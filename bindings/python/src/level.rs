@@ -11,8 +11,12 @@ use tiltwise::{Move, Status, format};
 
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unreadable};
+use crate::memory::{FOR_MOVES, FOR_TEXT, require, require_for};
 
 pub fn moves(text: &str) -> PyResult<Vec<Move>> {
+    // A number repeats a move, up to the limit of a list.
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
+    require(8 * (text.len() + numbers.fold(0, usize::saturating_add).min(10_000_000)))?;
     tiltwise::parse_moves(text).map_err(unreadable)
 }
 
@@ -44,10 +48,24 @@ impl Level {
         })
     }
 
+    /// The level, if there is memory for so many times its size.
+    pub fn with_room(&self, sizes: usize) -> PyResult<&Arc<tiltwise::Level>> {
+        require_for(self.level(), sizes).map(|()| self.level())
+    }
+
+    /// Sorted, so that they do not depend on how the level was written.
+    fn sorted_colours(&self) -> &Vec<String> {
+        self.colours.get_or_init(|| {
+            let (start, mut names) = (self.level().start(), std::collections::BTreeSet::new());
+            names.extend(self.level().pieces_in(&start).map(|piece| piece.2));
+            names.into_iter().map(String::from).collect()
+        })
+    }
+
     /// Marks each piece in the zeroed cells of a frame, by its colour's place in `colours`, from 1.
     pub fn draw(&self, position: &tiltwise::Position, cells: &mut [u8]) {
         for (row, column, colour) in self.level().pieces_in(position) {
-            let before = self.colours().partition_point(|other| other.as_str() < colour);
+            let before = self.sorted_colours().partition_point(|other| other.as_str() < colour);
             cells[row * self.level().width() + column] = before as u8 + 1;
         }
     }
@@ -75,45 +93,45 @@ impl Level {
         (self.level().height(), self.level().width())
     }
 
-    /// Sorted, so that they do not depend on how the level was written.
-    fn colours(&self) -> &Vec<String> {
-        self.colours.get_or_init(|| {
-            let start = self.level().start();
-            let names = self.level().pieces_in(&start).map(|piece| piece.2);
-            std::collections::BTreeSet::from_iter(names).into_iter().map(String::from).collect()
-        })
+    fn colours(&self) -> PyResult<&Vec<String>> {
+        self.with_room(FOR_MOVES).map(|_| self.sorted_colours())
     }
 
     fn warnings(&self) -> Vec<String> {
         if self.contest.is_some() { Vec::new() } else { self.level().warnings() }
     }
 
-    fn tilt(&self) -> String {
-        self.level().to_string()
+    fn tilt(&self) -> PyResult<String> {
+        Ok(self.with_room(FOR_TEXT)?.to_string())
     }
 
-    fn json(&self) -> String {
-        format::json_text(self.level()).to_string()
+    fn json(&self) -> PyResult<String> {
+        Ok(format::json_text(self.with_room(FOR_TEXT)?).to_string())
     }
 
-    fn with_limit(&self, limit: Option<usize>) -> Level {
-        tiltwise::Level::clone(self.level()).with_limit(limit).into()
+    fn with_limit(&self, limit: Option<usize>) -> PyResult<Level> {
+        Ok(tiltwise::Level::clone(self.with_room(FOR_MOVES)?).with_limit(limit).into())
     }
 
-    fn swarm(&self, largest: bool) -> Level {
-        if largest { format::largest_swarm(self.level()) } else { format::swarm(self.level()) }
-            .into()
+    /// Unless `takes_ground`, a level that is no swarm is refused.
+    fn swarm(&self, largest: bool, takes_ground: bool) -> PyResult<Level> {
+        // An empty maze grows by a particle on every cell.
+        let level = self.with_room(3 * FOR_MOVES)?;
+        if !takes_ground {
+            tiltwise::gather::check_is_swarm(level).map_err(invalid)?;
+        }
+        Ok(if largest { format::largest_swarm(level) } else { format::swarm(level) }.into())
     }
 
     fn after(&self, py: Python, text: &str) -> PyResult<Level> {
-        let (level, moves) = (self.level().clone(), moves(text)?);
+        let (level, moves) = (self.with_room(FOR_MOVES)?.clone(), moves(text)?);
         let work = move |call: &Call| call.after(&level, &moves);
         let rest = Budget::new(py, Arguments::default())?.try_then_run(work, Result::is_ok)?;
         rest.map_err(invalid)?.map(Level::from).map_err(invalid)
     }
 
-    fn start(this: Py<Self>) -> Position {
-        Position { position: this.get().level().start(), owner: this }
+    fn start(this: Py<Self>) -> PyResult<Position> {
+        Ok(Position { position: this.get().with_room(FOR_MOVES)?.start(), owner: this })
     }
 
     /// Moves in any readable form, as U, D, L and R.
@@ -133,13 +151,17 @@ impl Position {
     pub fn level(&self) -> &Arc<tiltwise::Level> {
         self.owner.get().level()
     }
+
+    pub fn with_room(&self, sizes: usize) -> PyResult<&Arc<tiltwise::Level>> {
+        self.owner.get().with_room(sizes)
+    }
 }
 
 #[pymethods]
 impl Position {
     fn play(&self, py: Python, direction: usize) -> PyResult<Position> {
         let direction = *Move::ALL.get(direction).ok_or_else(|| invalid("there are four moves"))?;
-        let position = self.level().play(&self.position, direction).0;
+        let position = self.with_room(FOR_MOVES)?.play(&self.position, direction).0;
         Ok(Position { owner: self.owner.clone_ref(py), position })
     }
 
@@ -151,16 +173,18 @@ impl Position {
         }
     }
 
-    fn pieces(&self) -> Vec<(usize, usize, &str)> {
-        self.level().pieces_in(&self.position).collect()
+    fn pieces(&self) -> PyResult<Vec<(usize, usize, &str)>> {
+        Ok(self.with_room(FOR_TEXT)?.pieces_in(&self.position).collect())
     }
 
-    fn used_up(&self) -> Vec<(usize, usize)> {
-        self.level().used_up_in(&self.position).map(|(row, column, _)| (row, column)).collect()
+    fn used_up(&self) -> PyResult<Vec<(usize, usize)>> {
+        let used_up = self.with_room(2 * FOR_TEXT)?.used_up_in(&self.position);
+        Ok(used_up.map(|(row, column, _)| (row, column)).collect())
     }
 
     fn frame<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u8>>> {
         py.import("numpy")?;
+        self.with_room(FOR_MOVES)?;
         let shape = self.owner.get().shape();
         let mut cells = vec![0; shape.0 * shape.1];
         self.owner.get().draw(&self.position, &mut cells);
@@ -170,11 +194,11 @@ impl Position {
     fn rest(&self) -> PyResult<Level> {
         let lost =
             |loss| invalid(format_args!("the game is lost: {}", self.level().describe_loss(loss)));
-        self.level().starting_at(&self.position).map(Level::from).map_err(lost)
+        self.with_room(FOR_MOVES)?.starting_at(&self.position).map(Level::from).map_err(lost)
     }
 
-    fn text(&self) -> String {
-        tiltwise::cli::board_text(self.level(), &self.position)
+    fn text(&self) -> PyResult<String> {
+        Ok(tiltwise::cli::board_text(self.with_room(FOR_TEXT)?, &self.position))
     }
 
     fn is_same(&self, other: &Position) -> bool {

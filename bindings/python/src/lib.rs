@@ -4,6 +4,7 @@
 mod budget;
 mod errors;
 mod level;
+mod memory;
 mod picture;
 mod reading;
 mod search;
@@ -11,7 +12,7 @@ mod table;
 
 use pyo3::prelude::*;
 
-/// The command's own, so that it ends in the same way when the system grants no more memory.
+/// For `run_command`. Until that is called, it is just the system's allocator.
 #[global_allocator]
 static ALLOCATOR: tiltwise::cli::Allocator = tiltwise::cli::Allocator;
 

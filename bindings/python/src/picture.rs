@@ -1,23 +1,24 @@
 //! Pictures of positions and games.
 
-use image::ImageFormat;
+use image::{ImageFormat, ImageReader};
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use tiltwise::render::{Picture, RenderError, Style};
 
 use crate::budget::{Arguments, Budget};
-use crate::errors::{BudgetError, invalid};
+use crate::errors::{invalid, spent};
 use crate::level::{self, Position};
+use crate::memory::{FOR_MOVES, require};
 
 fn failure(error: RenderError) -> PyErr {
     match error {
-        RenderError::Stopped(stop) => BudgetError::new_err((stop.to_string(), 0)),
+        RenderError::Stopped(stop) => spent(stop, stop.to_string(), 0),
         other => invalid(other),
     }
 }
 
-/// The position, or with `moves` its level's game from the start. `look` holds the arguments
-/// `format`, `theme`, `scale` and `speed`.
+/// The position, or with `moves` its level's game from the start, and the warnings. `look` holds the
+/// arguments `format`, `theme`, `scale` and `speed`.
 #[pyfunction]
 pub fn render(
     py: Python,
@@ -25,10 +26,10 @@ pub fn render(
     moves: Option<&str>,
     steps: bool,
     look: (String, String, f32, f32),
-) -> PyResult<Vec<u8>> {
+) -> PyResult<(Vec<u8>, Vec<String>)> {
     let (file_type, theme) = (look.0.parse().map_err(failure)?, look.1.parse().map_err(failure)?);
     let style = Style::new(file_type).theme(theme).scale(look.2).speed(look.3);
-    let (level, position) = (position.level().clone(), position.position.clone());
+    let (level, position) = (position.with_room(FOR_MOVES)?.clone(), position.position.clone());
     let moves = moves.map(level::moves).transpose()?;
     let drawn = Budget::new(py, Arguments::default())?.run(move |call, _| {
         let picture = match &moves {
@@ -36,7 +37,7 @@ pub fn render(
             Some(moves) if steps => Picture::steps(&level, moves),
             Some(moves) => Picture::animation(&level, moves),
         };
-        picture.render(style, call.options())
+        Ok((picture.render(style, call.options())?, picture.warnings(file_type)))
     })?;
     drawn.map_err(failure)
 }
@@ -45,6 +46,10 @@ pub fn render(
 #[pyfunction]
 pub fn pixels<'py>(py: Python<'py>, png: &[u8]) -> PyResult<Bound<'py, PyArray3<u8>>> {
     py.import("numpy")?;
+    let reader = ImageReader::with_format(std::io::Cursor::new(png), ImageFormat::Png);
+    let (width, height) = reader.into_dimensions().map_err(invalid)?;
+    // Four bytes a pixel are decoded, and three are kept.
+    require(8 * width as usize * height as usize)?;
     let image = image::load_from_memory_with_format(png, ImageFormat::Png).map_err(invalid)?;
     let shape = (image.height() as usize, image.width() as usize, 3);
     PyArray1::from_vec(py, image.into_rgb8().into_raw()).reshape(shape)

@@ -5,17 +5,26 @@ use std::num::NonZeroU32;
 use pyo3::prelude::*;
 use tiltwise::Preset;
 use tiltwise::format::{self, Encoding, Format, ReadOptions};
+use tiltwise::results::{level_bytes, measure_memory_again, within_free_memory};
 
 use crate::errors::{invalid, unreadable};
 use crate::level::Level;
+use crate::memory::{SMALL_BYTES, require};
 
-/// The arguments `format`, `rules`, `invert`, `encoding` and `cell_pixels`.
+/// The arguments `format`, `rules`, `invert`, `encoding`, `cell_pixels` and `threshold`.
 #[derive(FromPyObject)]
-pub struct Arguments(Option<String>, Option<String>, bool, Option<String>, Option<i64>);
+pub struct Arguments(
+    Option<String>,
+    Option<String>,
+    bool,
+    Option<String>,
+    Option<i64>,
+    Option<f32>,
+);
 
 impl Arguments {
     fn options(self) -> PyResult<ReadOptions> {
-        let Arguments(format, rules, invert, encoding, cell_pixels) = self;
+        let Arguments(format, rules, invert, encoding, cell_pixels, threshold) = self;
         let unknown = |what: &str, name: &str| invalid(format_args!("unknown {what} {name:?}"));
         let mut options = ReadOptions::new().invert(invert);
         if let Some(name) = format {
@@ -32,7 +41,10 @@ impl Arguments {
             let side = u32::try_from(side).ok().and_then(NonZeroU32::new);
             options = options.cell_pixels(side.ok_or_else(|| invalid("cell_pixels starts at 1"))?);
         }
-        Ok(options)
+        if threshold.is_some_and(|brightness| !(0.0..=255.0).contains(&brightness)) {
+            return Err(invalid("threshold is a brightness from 0 to 255"));
+        }
+        Ok(within_free_memory(threshold.into_iter().fold(options, ReadOptions::threshold)))
     }
 }
 
@@ -49,9 +61,18 @@ pub fn parse(py: Python, text: &str, arguments: Arguments) -> PyResult<Level> {
 #[pyfunction]
 pub fn read(py: Python, data: &[u8], arguments: Arguments) -> PyResult<Vec<Level>> {
     let (mut levels, mut all) = (format::read_levels_with(data, arguments.options()?), Vec::new());
+    let mut unchecked = 0;
     while let Some(level) = py.detach(|| levels.next()) {
         py.check_signals()?;
-        all.push(level.map_err(unreadable)?.into());
+        let level = level.map_err(unreadable)?;
+        unchecked += level_bytes(&level);
+        if unchecked > SMALL_BYTES {
+            // For the next levels, for this list as it doubles, and for Python's objects.
+            require(16 * SMALL_BYTES + 4 * size_of_val(&all[..]))?;
+            unchecked = 0;
+            measure_memory_again();
+        }
+        all.push(Level::from(level));
     }
     Ok(all)
 }

@@ -9,6 +9,7 @@ use tiltwise::results::{Call, Object, letters};
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unfinished, unreadable};
 use crate::level::{self, Level};
+use crate::memory::{FOR_MOVES, require};
 
 const SHORT_TEXT_BYTES: usize = 1 << 16;
 
@@ -39,7 +40,7 @@ fn fields<'py>(
     budget: Arguments<'py>,
     search: impl Fn(&Call, &tiltwise::Level) -> Object + Send + Sync + 'static,
 ) -> Fields<'py> {
-    let level = level.level().clone();
+    let level = level.with_room(FOR_MOVES)?.clone();
     let work = move |call: &Call| search(call, &level);
     dict(py, &Budget::new(py, budget)?.try_then_run(work, |object| !object.is_unknown())?)
 }
@@ -98,7 +99,7 @@ pub fn verify<'py>(
     place: Option<Place>,
 ) -> Fields<'py> {
     let (level, moves, request) =
-        (level.level().clone(), level::moves(moves)?, place.map(gathering));
+        (level.with_room(FOR_MOVES)?.clone(), level::moves(moves)?, place.map(gathering));
     let work = move |call: &Call| call.verify(&level, &moves, request.as_ref());
     let is_final = |result: &Result<Object, _>| !result.as_ref().is_ok_and(Object::is_unknown);
     dict(
@@ -117,7 +118,7 @@ pub fn gather<'py>(
     budget: Arguments<'py>,
 ) -> Fields<'py> {
     let request = effort.into_iter().fold(gathering(place).seed(seed), |it, most| it.effort(most));
-    let swarm = swarm.level().clone();
+    let swarm = swarm.with_room(FOR_MOVES)?.clone();
     let planned = Budget::new(py, budget)?.run(move |call, reporter| {
         let reporter = reporter.clone();
         let request =
@@ -131,10 +132,12 @@ pub fn gather<'py>(
 pub fn answer<'py>(
     py: Python<'py>,
     problem: &str,
-    text: String,
+    text: &str,
     budget: Arguments<'py>,
 ) -> PyResult<String> {
     let problem = tiltwise::cli::parse_problem(problem).map_err(invalid)?;
+    require(4 * text.len())?;
+    let text = text.to_owned();
     // Tidy boards are answered with no look at the clock, so a first try must have few of them.
     let (budget, is_short) = (Budget::new(py, budget)?, text.len() <= SHORT_TEXT_BYTES);
     let work = move |call: &Call| contest::answer(problem, &text, call.options());
@@ -170,13 +173,12 @@ fn template(source: Source, kit: Option<&str>, size: Option<(usize, usize)>) -> 
         }
         _ if size.is_some() => return Err(invalid("only a built-in template takes a size")),
         (Source::Board(board), Some(kit)) => {
-            Template::new(tiltwise::Level::clone(board.get().level()), kit)
+            Template::new(tiltwise::Level::clone(board.get().with_room(FOR_MOVES)?), kit)
         }
-        (Source::Board(board), None) => {
-            Template::from_pieces(board.get().level()).ok_or_else(|| {
+        (Source::Board(board), None) => Template::from_pieces(board.get().with_room(FOR_MOVES)?)
+            .ok_or_else(|| {
                 invalid("the level has no pieces to place: give a kit, as in '#=0..3,R=1'")
-            })?
-        }
+            })?,
     };
     template.map_err(invalid)
 }
@@ -186,7 +188,7 @@ type Wish = (usize, Option<usize>, usize, u64);
 /// The arguments `unique`, `tight`, `curve` and `hardest`.
 type Switches = (bool, bool, bool, bool);
 
-/// The levels, the budget that ran out if one did, and a warning if they are not varied.
+/// The levels, the budget that ran out if one did, and the warnings.
 #[pyfunction]
 pub fn generate<'py>(
     py: Python<'py>,
@@ -196,7 +198,7 @@ pub fn generate<'py>(
     wish: Wish,
     switches: Switches,
     budget: Arguments<'py>,
-) -> PyResult<(Vec<Level>, Option<String>, Option<String>)> {
+) -> PyResult<(Vec<Level>, Option<String>, Vec<String>)> {
     let (template, (least, most, count, seed)) = (template(source, kit, size)?, wish);
     let (unique, tight, curve, hardest) = switches;
     let request = design::Request::new().length(least..=most.unwrap_or(usize::MAX));
@@ -209,5 +211,5 @@ pub fn generate<'py>(
         })
     })?;
     let levels = made.levels().iter().cloned().map(Level::from).collect();
-    Ok((levels, made.stop().map(|stop| stop.to_string()), made.variety_warning()))
+    Ok((levels, made.stop().map(|stop| stop.to_string()), made.warnings()))
 }

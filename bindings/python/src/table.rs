@@ -10,6 +10,7 @@ use tiltwise::results::Call;
 use crate::budget::{Arguments, Budget};
 use crate::errors::unfinished;
 use crate::level::{Level, Position};
+use crate::memory::{FOR_MOVES, require};
 
 #[pyclass(frozen, module = "tiltwise._native")]
 pub struct Table {
@@ -19,7 +20,7 @@ pub struct Table {
 
 #[pyfunction]
 pub fn table<'py>(py: Python<'py>, level: Py<Level>, budget: Arguments<'py>) -> PyResult<Table> {
-    let shared = level.get().level().clone();
+    let shared = level.get().with_room(FOR_MOVES)?.clone();
     let work = move |call: &Call| design::table(&shared, call.options());
     let table = Budget::new(py, budget)?.try_then_run(work, Result::is_ok)?.map_err(unfinished)?;
     Ok(Table { owner: level, table })
@@ -41,6 +42,7 @@ impl Table {
     }
 
     fn at(&self, row: usize) -> PyResult<tiltwise::Position> {
+        self.owner.get().with_room(FOR_MOVES)?;
         self.table.position(row).ok_or_else(|| PyIndexError::new_err("the table has no such row"))
     }
 }
@@ -56,9 +58,12 @@ impl Table {
         Table::view(this, design::Table::distances)
     }
 
-    fn depth<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i32>> {
-        let depths = (0..).map_while(|row| self.table.depth(row)).map(|depth| depth as i32);
-        PyArray1::from_vec(py, py.detach(|| depths.collect()))
+    fn depth<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i32>>> {
+        py.import("numpy")?;
+        let rows = self.table.rows();
+        require(rows * size_of::<i32>())?;
+        let depths = (0..rows).map(|row| self.table.depth(row).unwrap_or_default() as i32);
+        Ok(PyArray1::from_vec(py, py.detach(|| depths.collect())))
     }
 
     fn position(&self, py: Python, row: usize) -> PyResult<Position> {

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import re
+import warnings
+from collections.abc import Iterable
 
 _SWITCH = re.compile(r"`--(invert|largest)`")
-_FLAG = re.compile(r"`--(cell-pixels|encoding|format|memory|rules)(?: ([^`]+))?`")
+_FLAG = re.compile(
+    r"`--(cell-pixels|encoding|format|memory|rules|threshold)(?: ([^`]+))?`"
+)
 
 
 def in_python(message: str) -> str:
@@ -53,8 +57,26 @@ class BudgetError(RuntimeError):
         return self.reason
 
 
+class MemoryBudgetError(BudgetError, MemoryError):
+    """The budget that ran out is the memory."""
+
+
 class LevelWarning(UserWarning):
     """A level may not be what its author meant, or fewer were made than were asked for."""
+
+
+def warn_of(messages: Iterable[str], name: str | None = None) -> None:
+    """Gives the engine's warnings, at the line that called the caller."""
+    for message in messages:
+        named = f"{name}: {message}" if name else message
+        warnings.warn(in_python(named), LevelWarning, stacklevel=3)
+
+
+def takes_ground(rules: str | None) -> bool:
+    """Whether the argument `rules` asks to make a swarm of a level that has other rules."""
+    if rules not in (None, "gather"):
+        raise ValueError(f'rules is "gather" or None, not {rules!r}')
+    return rules is not None
 
 
 def natural(name: str, value: int, bits: int = 64) -> int:

@@ -6,7 +6,7 @@ import json
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
-from ._errors import BudgetError, natural
+from ._errors import BudgetError, in_python, natural, takes_ground, warn_of
 from ._picture import Picture
 from ._results import Verdict
 
@@ -107,7 +107,7 @@ class Level(_Drawn):
 
     @property
     def warnings(self) -> list[str]:
-        """Likely slips, such as a door that nothing opens."""
+        """Doubts about how it was read, and likely slips, such as a door that nothing opens."""
         return self._native.warnings()
 
     @property
@@ -128,8 +128,16 @@ class Level(_Drawn):
         return Level(self._native.after(moves), self.name)
 
     def swarm(self, *, largest: bool = False) -> Level:
-        """The level that `gather` plans for. `largest` keeps only its largest connected part."""
-        return Level(self._native.swarm(largest), self.name)
+        """The level as a swarm, whatever its rules. `largest` keeps its largest connected part."""
+        swarm = self._swarm(largest, True)
+        warn_of([new for new in swarm.warnings if new not in self.warnings], self.name)
+        return swarm
+
+    def _swarm(self, largest: bool, takes_ground: bool) -> Level:
+        try:
+            return Level(self._native.swarm(largest, takes_ground), self.name)
+        except ValueError as error:
+            raise ValueError(in_python(str(error))) from None
 
     def verify(
         self,
@@ -137,14 +145,16 @@ class Level(_Drawn):
         *,
         at: tuple[int, int] | None = None,
         radius: int = 0,
+        rules: str | None = None,
         steps: bool = False,
     ) -> Verdict:
         """Whether moves such as "LDR" or "left, down" win.
 
-        With `at` or `radius`, it checks a plan that `gather` made with the same arguments.
+        With `at`, `radius` or `rules`, it checks a plan that `gather` made with the same arguments.
         """
         is_plan = at is not None or radius != 0
-        level = self.swarm() if is_plan else self
+        is_swarm = is_plan or rules is not None
+        level = self._swarm(False, takes_ground(rules)) if is_swarm else self
         fields = _native.verify(
             level._native, moves, place(at, radius) if is_plan else None
         )
@@ -185,9 +195,9 @@ class Level(_Drawn):
     ) -> Picture:
         """The level, or an animation of `moves`, or with `steps` their boards side by side."""
         look = format, theme, scale, speed
-        return Picture(
-            format.lower(), _native.render(self._native.start(), moves, steps, look)
-        )
+        data, warnings = _native.render(self._native.start(), moves, steps, look)
+        warn_of(warnings, self.name)
+        return Picture(format.lower(), data)
 
     def __str__(self) -> str:
         return self._native.tilt()
@@ -207,7 +217,7 @@ class Level(_Drawn):
 
     def __setstate__(self, state: tuple[str, str | None]) -> None:
         text, self.name = state
-        self._native = _native.parse(text, ("tilt", None, False, None, None))
+        self._native = _native.parse(text, ("tilt", None, False, None, None, None))
 
 
 def native_of(level: Level) -> _native.Level:
@@ -262,7 +272,9 @@ class Position(_Drawn):
         self, *, format: str = "svg", theme: str = "light", scale: float = 1
     ) -> Picture:
         look = format, theme, scale, 1
-        return Picture(format.lower(), _native.render(self._native, None, False, look))
+        data, warnings = _native.render(self._native, None, False, look)
+        warn_of(warnings, self.level.name)
+        return Picture(format.lower(), data)
 
     def __str__(self) -> str:
         return self._native.text()

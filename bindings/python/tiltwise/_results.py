@@ -56,6 +56,8 @@ class Solution:
     reason: str | None = None
     #: With `steps=True`: the start and the board after each move, as in `Level.frames`.
     frames: NDArray[uint8] | None = field(default=None, repr=False, compare=False)
+    #: The warnings of the level, as in `Level.warnings`.
+    warnings: list[str] | None = None
 
 
 @dataclass
@@ -80,6 +82,7 @@ class Count:
     #: The greatest depth is at least this.
     lower_bound: int | None = None
     reason: str | None = None
+    warnings: list[str] | None = None
 
 
 @dataclass
@@ -107,6 +110,7 @@ class Analysis:
     by_depth: list[int] | None = field(default=None, repr=False)
     lower_bound: int | None = None
     reason: str | None = None
+    warnings: list[str] | None = None
 
 
 @dataclass
@@ -119,6 +123,7 @@ class Verdict:
     length: int
     reason: str
     frames: NDArray[uint8] | None = field(default=None, repr=False, compare=False)
+    warnings: list[str] | None = None
 
     def __bool__(self) -> bool:
         return self.wins

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import warnings
 from typing import TYPE_CHECKING
 
 from . import _native, _reading
-from ._errors import LevelWarning, in_python, natural
+from ._errors import in_python, natural, takes_ground, warn_of
 from ._level import Level, native_of, place
 from ._results import Analysis, Count, Gathering, Progress, Solution
 
@@ -33,7 +32,7 @@ def solve(
 
     `quick` takes the best that is found within the timeout, which then is 10 seconds by default.
     `steps` adds the `frames`. When the memory ends, the search goes on with up to `disk` bytes in
-    the folder `scratch`: by default, half of what is free in the temporary folder.
+    the folder `scratch`: by default, half of what is free in a temporary folder on a disk.
     """
     budget = timeout, threads, memory, disk, scratch, progress
     contest = _native.solve_contest(native_of(level), budget)
@@ -93,6 +92,8 @@ def gather(
     at: tuple[int, int] | None = None,
     radius: int = 0,
     largest: bool = False,
+    rules: str | None = None,
+    invert: bool = False,
     effort: int | None = None,
     seed: int = 0,
     steps: bool = False,
@@ -103,14 +104,18 @@ def gather(
 ) -> Gathering:
     """A short plan that brings a swarm into one cell, or within `radius` steps of the cell `at`.
 
-    `maze` is a level, or a 2-D array in which true is free. `largest` keeps only its largest
-    connected part. The plan improves for `effort` attempts, and is then the same on every run.
-    Without an effort it improves until the timeout, which then is 10 seconds by default.
+    `maze` is a level, or a 2-D array in which true is free, or with `invert` false. `largest` keeps
+    only its largest connected part. No particle leaves the board in a plan. A level whose rules are
+    not a swarm's raises `ValueError`, unless `rules="gather"` makes its pieces particles.
+
+    The plan improves for `effort` attempts, and is then the same on every run. Without an effort it
+    improves until the timeout, which then is 10 seconds by default.
     """
-    swarm = (maze if isinstance(maze, Level) else _reading.maze(maze)).swarm(
-        largest=largest
-    )
-    _reading.warn_of_slips(swarm)
+    if isinstance(maze, Level) and invert:
+        raise ValueError("invert is for an array: give it to read or parse instead")
+    level = maze if isinstance(maze, Level) else _reading.of_array(maze, invert)
+    swarm = level._swarm(largest, takes_ground(rules))
+    warn_of(swarm._native.warnings(), swarm.name)
     fields = _native.gather(
         swarm._native,
         place(at, radius),
@@ -165,7 +170,7 @@ def generate(
     if size is not None:
         rows, columns = size
         size = natural("size", rows), natural("size", columns)
-    natives, stop, sameness = _native.generate(
+    natives, stop, warnings = _native.generate(
         template if isinstance(template, str) else native_of(template),
         kit,
         size,
@@ -173,13 +178,10 @@ def generate(
         (unique, tight, curve, hardest),
         (timeout, threads, memory, None, None, progress),
     )
-    if sameness is not None:
-        warnings.warn(sameness, LevelWarning, stacklevel=2)
     if len(natives) < count:
-        message = (
-            f"found {len(natives)} of {count} levels: {stop or 'there are no more'}"
-        )
-        warnings.warn(message, LevelWarning, stacklevel=2)
+        cause = stop or "there are no more"
+        warnings.append(f"found {len(natives)} of {count} levels: {cause}")
+    warn_of(warnings)
     return [Level(native) for native in natives]
 
 

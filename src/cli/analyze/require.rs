@@ -1,6 +1,9 @@
 //! `analyze --require`: what every level of a pack must be.
 
-use clap::ValueEnum;
+use std::ffi::OsStr;
+
+use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
+use clap::{Arg, Command, ValueEnum};
 
 use crate::cli::pack::{Checked, Summary};
 use crate::cli::{Exit, Failure};
@@ -20,6 +23,27 @@ pub(super) enum Quality {
     Tight,
     /// It is no copy or near copy of an earlier level, even when turned or mirrored
     Distinct,
+}
+
+/// Allows spaces around a quality, as in `unique, tight`.
+#[derive(Clone)]
+pub(super) struct QualityParser;
+
+impl TypedValueParser for QualityParser {
+    type Value = Quality;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        flag: Option<&Arg>,
+        word: &OsStr,
+    ) -> Result<Quality, clap::Error> {
+        EnumValueParser::new().parse_ref(command, flag, word.to_string_lossy().trim().as_ref())
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue>>> {
+        Some(Box::new(Quality::value_variants().iter().filter_map(Quality::to_possible_value)))
+    }
 }
 
 /// How a level stands with the qualities that do not depend on the other levels.

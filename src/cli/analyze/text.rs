@@ -67,23 +67,28 @@ fn dead_ends(analysis: &Analysis) -> String {
 
 fn random_play(analysis: &Analysis) -> String {
     let random = analysis.random_play();
-    let sample = random.games().map(|games| format!(" (in {} games)", grouped(games as u64)));
-    format!(
-        "within {} moves, wins {}, loses {}, gets stuck {}{}",
-        random.moves(),
-        percent(random.wins()),
-        percent(random.loses()),
-        percent(random.gets_stuck()),
-        sample.unwrap_or_default(),
-    )
+    let chances = [random.wins(), random.loses(), random.gets_stuck()];
+    // A sample shows only what happened in its games, however seldom or often that was.
+    let ([wins, loses, gets_stuck], sample) = match random.games() {
+        None => (chances.map(percent), String::new()),
+        Some(games) => (
+            chances.map(|share| grouped((share * games as f64).round() as u64)),
+            format!(" of {} games", grouped(games as u64)),
+        ),
+    };
+    let moves = random.moves();
+    format!("within {moves} moves, wins {wins}, loses {loses}, gets stuck {gets_stuck}{sample}")
 }
 
+/// Only what is impossible is 0%, and only what is certain is 100%.
 fn percent(share: f64) -> String {
     match 100.0 * share {
         0.0 => "0%".to_owned(),
+        _ if share == 1.0 => "100%".to_owned(),
         percent @ ..0.001 => format!("{percent:.1e}%"),
         percent @ ..0.1 => format!("{percent:.3}%"),
-        percent => format!("{percent:.1}%"),
+        percent @ ..=99.9 => format!("{percent:.1}%"),
+        _ => "over 99.9%".to_owned(),
     }
 }
 

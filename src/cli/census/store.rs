@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::cli::{Failure, destination, output};
+use crate::cli::destination::Destination;
+use crate::cli::{Failure, output};
 use crate::design::{Census, Example, Template, Totals};
 
 const HEADING: &str = "tiltwise census ";
@@ -142,10 +143,9 @@ fn checksum_line(text: &str) -> String {
 
 pub(super) fn write(folder: &Path, record: &Record) -> Result<(), Failure> {
     let text = format!("{HEADING}{VERSION}\n{}", output::json_line(record));
-    destination::write(
-        &folder.join(file_name(record.shard())),
-        text.clone() + &checksum_line(&text),
-    )
+    // `resume` has made sure that a file of this name holds this very shard.
+    let file = Destination::new(&folder.join(file_name(record.shard())), true)?;
+    file.write(text.clone() + &checksum_line(&text))
 }
 
 /// The error says what is wrong with the file, as in "damaged: it is cut short".

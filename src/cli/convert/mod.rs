@@ -1,32 +1,36 @@
 //! The `convert` command.
 
+mod folder;
 mod metered;
-mod replacing;
 
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::batch::{Batches, Item};
 use super::budget::BudgetArgs;
+use super::destination::Destination;
 use super::gather::LargestArgs;
-use super::input::{Input, InputArgs, RawEntry};
+use super::input::{Entry, Input, InputArgs, RawEntry};
 use super::output::{Object, object};
 use super::{Exit, Failure, destination, interrupt, output};
-use crate::format::{MAX_LEVEL_BYTES, PDDL_DOMAIN, contest_text, json_text, pddl_problem};
+use crate::format::{
+    Comments, MAX_LEVEL_BYTES, NAME_THE_ENCODING, PDDL_DOMAIN, contest_text, json_text,
+    pddl_problem,
+};
 use crate::level::{Level, Preset};
 use crate::runtime::Context;
 use crate::{Options, Stop};
+use folder::Folder;
 use metered::{text_within, write_within};
-use replacing::Folder;
 
 /// With `--json`, a result is held three times: as a field, in its object, and in its escaped line.
 const JSON_COPIES: usize = 3;
 
 /// Write levels of any readable format as .tilt, JSON, contest inputs or PDDL
 ///
-/// Several files make one pack, in which a title that is repeated gets a number.
+/// Several files make one pack, in which a title that is repeated gets a number. .tilt keeps its comments.
 /// With `--rules gather`, each level is written as the swarm that `gather` plans for.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tiltwise convert board.txt > board.tilt")]
@@ -40,7 +44,7 @@ pub(super) struct Args {
     /// The file to write, or for PDDL the folder [default: standard output]
     #[arg(long, value_name = "PATH", conflicts_with = "json")]
     out: Option<PathBuf>,
-    /// Write even where that would lose a file's contents, and remove stale PDDL problems
+    /// Replace a file that is not empty, and remove the PDDL problems of an earlier run
     #[arg(long, requires = "out")]
     force: bool,
     /// Print one JSON object for each level, with the result as its `text`
@@ -91,12 +95,12 @@ struct Converted {
     name: String,
     result: Result<Form, (Exit, String)>,
     warnings: Vec<String>,
-    /// Something of the input may be missing from the result.
-    is_doubtful: bool,
 }
 
 enum Form {
     Text(String),
+    /// The comments after a file's last `---`.
+    Comments(String),
     /// PDDL is too long to hold, so it is made as it is written, within the level's timeout.
     Later(Box<(Level, Context)>),
 }
@@ -105,36 +109,51 @@ fn not_converted(name: &str, stop: Stop) -> (Exit, String) {
     (Exit::BudgetSpent, format!("{name} is not converted: {stop}"))
 }
 
+/// Refuses a result that has lost letters of the input, or that no command could read back.
+fn check_whole(text: String) -> Result<String, String> {
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        Err(format!("the result would lose what cannot be decoded; {NAME_THE_ENCODING}"))
+    } else if text.len() > MAX_LEVEL_BYTES {
+        let limit = MAX_LEVEL_BYTES >> 20;
+        Err(format!("the result would pass the level size limit of {limit} MiB in this format"))
+    } else {
+        Ok(text)
+    }
+}
+
 impl Args {
     fn convert(&self, raw: RawEntry, options: &Options, room: usize) -> Converted {
-        let (context, entry) = (Context::new(options), raw.parse());
-        let name = entry.name;
-        let mut warnings = entry.level.as_ref().map(Level::warnings).unwrap_or_default();
-        let is_doubtful = entry.level.as_ref().is_ok_and(|it| !it.draft().doubts.0.is_empty());
-        let level = entry.level.map_err(|error| (error.exit(), error.to_string()));
-        let result = level.and_then(|level| {
-            let form = self.to.display(&level);
-            let form = form.map_err(|error| (Exit::BadInput, format!("{name}: {error}")))?;
+        let (context, is_level) = (Context::new(options), !raw.is_only_comments());
+        let comments = if self.to == Target::Tilt { raw.comments() } else { Comments::default() };
+        let Entry { name, level } = raw.parse();
+        let warnings = level.as_ref().map(Level::warnings).unwrap_or_default();
+        let invalid = |cause| (Exit::BadInput, format!("{name}: {cause}"));
+        let whole = |text| check_whole(text).map_err(invalid);
+        let form = |level: Level| {
+            let form = self.to.display(&level).map_err(invalid)?;
             if self.to == Target::Pddl {
                 drop(form);
                 return Ok(Form::Later(Box::new((level, context))));
             }
-            text_within(form, &context, room)
-                .map(Form::Text)
-                .map_err(|stop| not_converted(&name, stop))
-        });
-        let is_too_long = matches!(&result, Ok(Form::Text(text)) if text.len() > MAX_LEVEL_BYTES);
-        warnings.extend(is_too_long.then(|| {
-            let limit = MAX_LEVEL_BYTES >> 20;
-            format!("the result passes the level size limit of {limit} MiB: it cannot be read back")
-        }));
-        Converted { name, result, warnings, is_doubtful: is_doubtful || is_too_long }
+            let text = text_within(form, &context, room).map_err(|it| not_converted(&name, it))?;
+            whole(comments.put_into(text)).map(Form::Text)
+        };
+        let result = match level {
+            _ if !is_level => whole(comments.put_into(String::new())).map(Form::Comments),
+            Ok(level) => form(level),
+            Err(error) => Err((error.exit(), error.to_string())),
+        };
+        Converted { name, result, warnings }
     }
 
     fn reading(&self, options: &Options) -> Input {
-        let input = self.input.within(options);
-        let is_swarm = input.options.rules == Some(Preset::Gather) || self.part.largest;
-        if is_swarm { self.part.reading(input) } else { input }
+        let mut input = self.input.within(options);
+        input.options.keeps_lone_comments =
+            self.to == Target::Tilt && !self.json && !input.picks_a_level();
+        if self.part.largest {
+            input.options.rules = Some(Preset::Gather);
+        }
+        if input.options.rules == Some(Preset::Gather) { self.part.reading(input) } else { input }
     }
 }
 
@@ -142,12 +161,13 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     let options = args.budget.options();
     let input = args.reading(&options);
     let room = 3 * options.memory_for_a_level() / if args.json { JSON_COPIES } else { 1 };
-    let (sink, is_in_place) = match &args.out {
-        None => (Sink::Stdout(BufWriter::new(io::stdout())), false),
-        Some(path) if args.to == Target::Pddl => (Sink::Folder(Folder::open(path, &args)?), false),
+    let sink = match &args.out {
+        None => Sink::Stdout(BufWriter::new(io::stdout())),
+        Some(path) if args.to == Target::Pddl => Sink::Folder(Folder::open(path, args.force)?),
         Some(path) => {
-            let is_in_place = replacing::check_file(path, &args, &input)?;
-            (Sink::File(path, BufWriter::new(destination::staging(path)?)), is_in_place)
+            let file = Destination::new(path, args.force)?;
+            let staged = BufWriter::new(file.staging()?);
+            Sink::File(file, staged)
         }
     };
     let makes_a_pack = matches!(args.to, Target::Tilt | Target::Json) && !args.json;
@@ -161,7 +181,6 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
             Item::Done(level) => level,
             Item::Large(raw) => convert(raw),
         };
-        let is_lossy = is_in_place && level.is_doubtful;
         let mut added = writer.add(level);
         if batches.is_between() {
             added = added.and_then(|()| writer.flush());
@@ -170,16 +189,13 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
             Err(failure) if failure.is_closed_pipe() && batches.is_finished() => {}
             added => added.map_err(|failure| failure.after(writer.exit))?,
         }
-        if let Some(path) = args.out.as_ref().filter(|_| is_lossy) {
-            return Err(destination::refusal(path, "the result would lack what the warning names"));
-        }
     }
     writer.finish()
 }
 
 enum Sink<'a> {
     Stdout(BufWriter<io::Stdout>),
-    File(&'a Path, BufWriter<File>),
+    File(Destination, BufWriter<File>),
     Folder(Folder<'a>),
 }
 
@@ -195,7 +211,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn add(&mut self, Converted { name, result, warnings, .. }: Converted) -> Result<(), Failure> {
+    fn add(&mut self, Converted { name, result, warnings }: Converted) -> Result<(), Failure> {
         self.seen += 1;
         if !warnings.is_empty() {
             self.flush()?;
@@ -231,6 +247,7 @@ impl Writer<'_> {
         let (level, context) = match form {
             Form::Text(text) if self.args.json => return self.put_json(name, text).map(Ok),
             Form::Text(text) => return self.print(format_args!("{prefix}{text}")).map(Ok),
+            Form::Comments(text) => return self.print(format_args!("{text}")).map(Ok),
             Form::Later(task) => *task,
         };
         let task = self.args.to.display(&level).expect("it had this form before");
@@ -263,8 +280,8 @@ impl Writer<'_> {
     fn print(&mut self, text: fmt::Arguments) -> Result<(), Failure> {
         match &mut self.sink {
             Sink::Stdout(out) => Ok(out.write_fmt(text)?),
-            Sink::File(path, out) => {
-                out.write_fmt(text).map_err(|it| destination::cannot_write(path, it))
+            Sink::File(file, out) => {
+                out.write_fmt(text).map_err(|it| destination::cannot_write(file.path(), it))
             }
             Sink::Folder(_) => unreachable!("a folder takes only problems, each in its own file"),
         }
@@ -276,16 +293,15 @@ impl Writer<'_> {
 
     fn finish(self) -> Result<Exit, Failure> {
         match self.sink {
-            Sink::File(path, _) if self.exit != Exit::Answered => {
+            Sink::File(file, _) if self.exit != Exit::Answered => {
                 return Err(Failure::new(
                     self.exit,
-                    format_args!("{} is not written", path.display()),
+                    format_args!("{} is not written", file.path().display()),
                 ));
             }
-            Sink::File(path, out) => {
-                let staged =
-                    out.into_inner().map_err(|it| destination::cannot_write(path, it.error()));
-                destination::commit(staged?, path)?;
+            Sink::File(file, out) => {
+                let failed = |it: io::IntoInnerError<_>| destination::cannot_write(file.path(), it);
+                file.commit(out.into_inner().map_err(failed)?)?;
             }
             Sink::Folder(folder) => folder.close()?,
             Sink::Stdout(_) => {}

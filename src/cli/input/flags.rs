@@ -26,6 +26,9 @@ pub(in crate::cli) struct InputArgs {
     /// In a picture, each cell is N by N pixels [default: 1]
     #[arg(long, help_heading = "Input", value_name = "N")]
     cell_pixels: Option<NonZeroU32>,
+    /// In a picture, a brightness of N or more is white, from 0 to 255 [default: between its two shades]
+    #[arg(long, help_heading = "Input", value_name = "N", value_parser = parse_brightness)]
+    threshold: Option<f32>,
     /// Levels of a pack: a number (from 1), a title, or a list such as 1,4..7,9..
     #[arg(long, help_heading = "Input", value_name = "LEVELS")]
     level: Option<String>,
@@ -35,6 +38,11 @@ fn formats() -> impl TypedValueParser<Value = Format> {
     let values = FORMAT_NAMES.map(|(_, names)| PossibleValue::new(names[0]).aliases(&names[1..]));
     PossibleValuesParser::new(values)
         .map(|name| Format::named(&name).expect("only the formats' names pass"))
+}
+
+fn parse_brightness(text: &str) -> Result<f32, &'static str> {
+    let brightness = text.trim().parse().ok().filter(|it| (0.0..=255.0).contains(it));
+    brightness.ok_or("expected a brightness from 0, for black, to 255, for white")
 }
 
 fn presets() -> impl TypedValueParser<Value = Preset> {
@@ -73,6 +81,7 @@ impl InputArgs {
             memory: Some(budget.allowance()),
             ..ReadOptions::default()
         };
+        let options = self.threshold.into_iter().fold(options, ReadOptions::threshold);
         Input { options, wanted: self.level.as_deref().map(Wanted::new) }
     }
 }

@@ -17,7 +17,7 @@ pub(super) use flags::{EncodingArgs, InputArgs};
 
 use super::{Failure, output};
 use crate::format::{
-    self, Chunk, MAX_LEVEL_BYTES, Purpose, ReadError, ReadOptions, ReadStop, printable,
+    self, Chunk, Comments, MAX_LEVEL_BYTES, Purpose, ReadError, ReadOptions, ReadStop, printable,
 };
 use crate::level::{Level, Move};
 use crate::runtime::Allowance;
@@ -275,6 +275,15 @@ impl RawEntry {
     /// Whether its level is sure to be no more than a few times as large as it is.
     pub(super) fn is_true_to_size(&self) -> bool {
         self.chunk.as_ref().map_or(true, Chunk::is_true_to_size)
+    }
+
+    pub(super) fn comments(&self) -> Comments {
+        self.chunk.as_ref().map(Chunk::comments).unwrap_or_default()
+    }
+
+    /// See [`ReadOptions::keeps_lone_comments`].
+    pub(super) fn is_only_comments(&self) -> bool {
+        self.chunk.as_ref().is_ok_and(Chunk::is_only_comments)
     }
 
     pub(super) fn parse(self) -> Entry {

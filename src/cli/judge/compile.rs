@@ -182,7 +182,14 @@ impl Build<'_> {
     fn native(&self, compiler: Vec<OsString>, last: &[&str]) -> Built {
         let binary = self.path("entry").with_extension(std::env::consts::EXE_EXTENSION);
         let (files, last) = (words!["-o", binary, self.workspace.source()], last.iter());
-        self.compile([compiler, files, last.map(OsString::from).collect()].concat())?;
+        let stack = match self.language {
+            // Go grows its own stacks.
+            Language::Go => None,
+            Language::Rust => stack::link_option("-Clink-arg="),
+            _ => stack::link_option(""),
+        };
+        let last = last.map(OsString::from).chain(stack.map(OsString::from));
+        self.compile([compiler, files, last.collect()].concat())?;
         stack::reserve_in(&binary)?;
         Ok(words![binary])
     }

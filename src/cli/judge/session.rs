@@ -4,13 +4,14 @@ use std::path::Path;
 
 use super::compile::{self, BuildError};
 use super::limits::LimitArgs;
-use super::messages::Locale;
+use super::messages::{Locale, say};
 use super::program::{Contestant, Program};
 use super::report::Report;
+use super::stack;
 use super::toolchain::Toolchain;
 use crate::Options;
-use crate::cli::{Exit, Failure};
-use crate::contest::{self, Finding, Plan, Stage, Suite, Verdict};
+use crate::cli::{Exit, Failure, output};
+use crate::contest::{self, Finding, Plan, Stage, Suite, Termination, Verdict};
 
 pub(super) struct Session<'a> {
     pub(super) suite: &'a Suite,
@@ -55,6 +56,11 @@ impl<'a> Session<'a> {
             .map_err(|error| program.cannot_start(&error, locale))?;
         if let Finding::Failed(found) = &judgement.finding {
             program.check_for_missing_source(&found.judged, locale)?;
+            if let Termination::Crashed(_) = found.judged.run.termination
+                && let Some(bytes) = stack::if_too_small(program.is_native)
+            {
+                output::warning(say!(locale, "report.small-stack", size = bytes >> 20));
+            }
         }
         Ok(Report { suite, judgement, limits, seed, locale })
     }

@@ -7,6 +7,18 @@ use super::process;
 
 pub(super) const BYTES: u64 = 512 << 20;
 
+/// What makes a compiler give its program this stack on macOS, where it could inherit 64 MB at most.
+/// `passes_on` is how that compiler passes an option to the linker.
+pub(super) fn link_option(passes_on: &str) -> Option<String> {
+    cfg!(target_os = "macos").then(|| format!("{passes_on}-Wl,-stack_size,{BYTES:#x}"))
+}
+
+/// The size of a program's stack, if the system keeps that below the site's.
+pub(super) fn if_too_small(is_native: bool) -> Option<u64> {
+    let is_inherited = cfg!(unix) && !(is_native && link_option("").is_some());
+    Some(process::raise_stack_limit(BYTES)).filter(|&bytes| is_inherited && bytes < BYTES)
+}
+
 /// On Unix, a program inherits the size of its stack. On Windows, its header states it.
 pub(super) fn reserve_in(executable: &Path) -> io::Result<()> {
     if cfg!(windows) {

@@ -3,13 +3,13 @@
 mod package;
 mod statement;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::destination::{self, FileSet};
 use super::output::object;
 use super::shell::Shell;
 use super::suite::SuiteArgs;
-use super::{Exit, Failure, destination, output};
+use super::{Exit, Failure, output};
 use crate::Options;
 use crate::contest::{Case, Problem, Variant};
 
@@ -32,7 +32,7 @@ pub(super) struct Args {
     /// Write a Kattis problem package: statement, validators, a solution and the tests
     #[arg(long)]
     package: bool,
-    /// Replace files that differ, and remove numbered tests that are not among these
+    /// Replace files that are already there, and remove numbered tests that are not among these
     #[arg(long)]
     force: bool,
     /// Print the result as one JSON object
@@ -49,19 +49,28 @@ type Files = Vec<(PathBuf, String)>;
 type Named = (String, Case);
 
 pub(super) fn run(args: Args) -> Result<Exit, Failure> {
+    let variant = args.suite.variant();
+    let files = |tests: &[Named], own| match args.package {
+        true => package::files(variant, tests, own),
+        false => oj_files(variant, tests),
+    };
+    let folders: &[&str] = if args.package { &[package::SAMPLES, package::SECRET] } else { &[""] };
+    let present = folders.iter().flat_map(|folder| destination::files_in(&args.out.join(folder)));
+    let others = files(&[], 0).into_iter().map(|file| args.out.join(file.0));
+    let members = present.filter(|path| is_numbered_test(path)).chain(others);
+    let mut written = FileSet::new(members, args.force)?;
+
     let suite = args.suite.suite(&Options::new())?;
-    let (variant, count) = (suite.variant(), suite.tests().len());
+    let count = suite.tests().len();
     let (problem, digits) = (variant.problem, count.to_string().len().max(3));
     let tests: Vec<Named> = (1..)
         .zip(suite.tests())
         .map(|(number, test)| (format!("{number:0digits$}-{}", test.family), suite.case(test)))
         .collect();
-    let files = if args.package {
-        package::files(variant, &tests, suite.own())
-    } else {
-        oj_files(variant, &tests)
-    };
-    write_all(&args.out, files, args.force)?;
+    for (path, text) in files(&tests, suite.own()) {
+        written.add(&args.out.join(path))?.write(text)?;
+    }
+    written.finish()?;
     if args.package {
         package::warn_of_name(&args.out);
     }
@@ -102,9 +111,7 @@ fn pair(folder: &str, (name, case): &Named, extension: &str) -> [(PathBuf, Strin
 fn oj_files(variant: Variant, tests: &[Named]) -> Files {
     let checker =
         (variant.problem == Problem::MarbleEscape3).then(|| (CHECKER_NAME.into(), CHECKER.into()));
-    // The site has the statement of an original.
-    let statement =
-        (!variant.is_original()).then(|| (STATEMENT_NAME.into(), statement::plain(variant)));
+    let statement = [(STATEMENT_NAME.into(), statement::plain(variant))];
     tests.iter().flat_map(|test| pair("", test, "out")).chain(checker).chain(statement).collect()
 }
 
@@ -117,44 +124,4 @@ fn is_numbered_test(path: &Path) -> bool {
         && path
             .extension()
             .is_some_and(|found| ["in", "out", "ans"].iter().any(|&own| own == found))
-}
-
-/// Removes what would contradict the new files: other numbered tests, and another variant's
-/// statement. Without `force`, writes nothing if a file would be replaced or removed.
-fn write_all(out: &Path, mut files: Files, force: bool) -> Result<(), Failure> {
-    let cannot = |verb, path: &Path, error| {
-        Failure::usage(format_args!("cannot {verb} {}: {error}", path.display()))
-    };
-    files.iter_mut().for_each(|file| file.0 = out.join(&file.0));
-    let mut folders: Vec<PathBuf> =
-        files.iter().filter_map(|file| file.0.parent()).map(Into::into).collect();
-    folders.sort();
-    folders.dedup();
-    let present =
-        folders.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
-    let is_statement = |path: &Path| {
-        path.ends_with(STATEMENT_NAME) && fs::read_to_string(path).is_ok_and(statement::is_plain)
-    };
-    let stale: Vec<PathBuf> = present
-        .filter(|path| is_numbered_test(path) || is_statement(path))
-        .filter(|path| files.iter().all(|file| file.0 != *path))
-        .collect();
-    files.retain(|(path, text)| !fs::read(path).is_ok_and(|old| old == text.as_bytes()));
-    let differing = files.iter().map(|file| &file.0).filter(|path| path.exists());
-    if let Some(path) = differing.chain(&stale).min().filter(|_| !force) {
-        return Err(Failure::usage(format_args!(
-            "{} is in the way: choose another folder, or add --force to replace the tests in it",
-            path.display()
-        )));
-    }
-    for folder in &folders {
-        fs::create_dir_all(folder).map_err(|error| cannot("make", folder, error))?;
-    }
-    for (path, text) in &files {
-        destination::check_signal()?;
-        destination::write(path, text)?;
-    }
-    stale
-        .iter()
-        .try_for_each(|path| fs::remove_file(path).map_err(|error| cannot("remove", path, error)))
 }

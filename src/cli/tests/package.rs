@@ -11,6 +11,9 @@ use super::{Files, Named, pair, statement};
 use crate::cli::output;
 use crate::contest::{Problem, Variant};
 
+/// The folders of the tests.
+pub(super) const SAMPLES: &str = "data/sample";
+pub(super) const SECRET: &str = "data/secret";
 const MARBLE_SOLUTION: &str = include_str!("kit/marbles.cpp");
 const COIN_SOLUTION: &str = include_str!("kit/coins.cpp");
 /// The format cannot state a time limit, but derives it from the accepted solutions.
@@ -47,7 +50,7 @@ pub(super) fn files(variant: Variant, tests: &[Named], own: usize) -> Files {
     }
     let samples = samples(&tests[own..]).map(|index| Some(own + index?));
     for (index, test) in tests.iter().enumerate() {
-        let folder = if samples.contains(&Some(index)) { "data/sample" } else { "data/secret" };
+        let folder = if samples.contains(&Some(index)) { SAMPLES } else { SECRET };
         files.extend(pair(folder, test, "ans"));
     }
     files

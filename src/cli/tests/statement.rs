@@ -57,8 +57,3 @@ pub(super) fn plain(variant: Variant) -> String {
     let text = latex(variant).replace(r"\le", "<=");
     markup.iter().fold(text, |text, mark| text.replace(mark, ""))
 }
-
-/// Whether [`plain`] wrote this text.
-pub(super) fn is_plain(text: String) -> bool {
-    Problem::ALL.iter().any(|&problem| text.starts_with(&format!("{} with ", name(problem.into()))))
-}

@@ -139,6 +139,13 @@ impl Player<'_> {
         for (from, to) in ending {
             self.end_at(to, sums[from as usize]);
         }
+        // Rounding must not make a chance certain, or a certain one less.
+        let RandomPlay { wins, loses, gets_stuck, .. } = &mut self.chances;
+        let ways = [*wins, *loses, *gets_stuck].into_iter().chain(chances);
+        let is_certain = ways.filter(|&chance| chance > 0.0).count() == 1;
+        for chance in [wins, loses, gets_stuck].into_iter().filter(|chance| **chance > 0.0) {
+            *chance = if is_certain { 1.0 } else { chance.min(1f64.next_down()) };
+        }
         Ok(())
     }
 

@@ -122,6 +122,7 @@ pub struct Generated {
     is_proved: bool,
     /// The cells in which any two levels should differ, and the fewest in which two do, if fewer.
     wanted_difference: usize,
+    template_warnings: Vec<String>,
     closest_pair: Option<usize>,
 }
 
@@ -147,6 +148,11 @@ impl Generated {
     /// levels that are proved the hardest.
     pub fn is_varied(&self) -> bool {
         self.closest_pair.is_none()
+    }
+
+    /// Likely slips in the template and its kit, and then the [`Generated::variety_warning`].
+    pub fn warnings(&self) -> Vec<String> {
+        self.template_warnings.iter().cloned().chain(self.variety_warning()).collect()
     }
 
     /// If the levels are not [varied](Generated::is_varied), a sentence that says how alike they are.
@@ -205,7 +211,7 @@ pub(crate) fn generate_in(
     let generator =
         Generator { template, wanted, count, tight, curve, seed, started, progress, observer };
     let mut selection = Selection::new(template, count);
-    let (stop, is_proved) = match request.hardest {
+    let (mut stop, is_proved) = match request.hardest {
         _ if count == 0 => (None, false),
         true => {
             hardest::fill(&mut selection, &generator, &context.with_default_timeout(DEFAULT_TIME))
@@ -221,9 +227,9 @@ pub(crate) fn generate_in(
     if curve {
         found = curve::spread(found, count);
     }
-    // Levels for which the check has no time or memory left are returned unchecked.
-    let checking = context.for_checking(started.elapsed());
-    let _ = found.iter().try_for_each(|found| check_par(&found.level, &checking));
+    // A level is returned only if its par is found again, by a solution that the plain rules accept.
+    let (checking, unchecked) = (&context.for_checking(), found.len());
+    found.retain(|it| check_par(&it.level, checking).map_err(|cause| stop = Some(cause)).is_ok());
     let (name, seed) =
         (template.level().title().unwrap_or("Level"), naming::seed(template, request));
     let titled =
@@ -233,8 +239,9 @@ pub(crate) fn generate_in(
     Generated {
         closest_pair: if is_varied { None } else { closest_pair(&levels, wanted_difference) },
         stop: stop.filter(|_| levels.len() < count),
+        is_proved: is_proved && levels.len() == unchecked,
         levels,
-        is_proved,
+        template_warnings: template.warnings(),
         wanted_difference,
     }
 }

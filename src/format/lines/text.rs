@@ -47,6 +47,17 @@ impl Text {
         self.text.len()
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn as_typed(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it has a comment, and else only empty lines.
+    pub(crate) fn is_only_comments(&self) -> bool {
+        let mut lines = line::lines(&self.text, self.first_line);
+        lines.clone().all(|line| line.kind() == Kind::Blank) && lines.any(|line| line.is_comment())
+    }
+
     /// The title, which even a level that cannot be read may have.
     pub(crate) fn title(&self) -> Option<String> {
         let is_title = |line: &Line| first_word(line.bare()).0.eq_ignore_ascii_case("title");

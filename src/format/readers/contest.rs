@@ -2,7 +2,7 @@
 
 use super::grid::Alphabet;
 use super::headerless::Board;
-use crate::format::ReadError;
+use crate::format::{Purpose, ReadError};
 use crate::level::{Cell, Draft, Preset, STANDARD_SYMBOLS, Symbol, Tile};
 
 /// The most presses in Two Coins, which is the limit of an input with a size line.
@@ -66,7 +66,11 @@ pub(crate) fn read_as(board: &Board, game: Preset) -> Result<Draft, ReadError> {
 /// Reads a board of the game that its characters point to. Where rules are given, any grid will do.
 pub(super) fn read(board: &Board) -> Result<Draft, ReadError> {
     const OTHER_GRID: &str = "for another kind of grid, give `--rules PRESET` or a `goal:` line";
-    if let Some(rules) = board.options.rules {
+    // `gather` lends its rules to a bare grid, but an input of Two Coins has its own.
+    let is_coins = board.options.purpose == Purpose::Swarm
+        && board.size.as_ref().is_some_and(|size| !size.is_square)
+        && board.places('o').count() == 2;
+    if let Some(rules) = board.options.rules.filter(|_| !is_coins) {
         let mut draft = board.read(&Alphabet::standard(&[]), rules)?;
         if rules == Preset::MarbleEscape
             && !(board.has('O') || board.has('U'))

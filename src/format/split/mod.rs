@@ -123,8 +123,11 @@ impl<R: Read> Splitter<R> {
                 Step::Add => text.push(&line, typed),
                 Step::Skip => text.push(&line, ""),
                 Step::Divide if !boundary.is_wanted() => {
-                    (text, boundary) =
-                        (Text::default(), Boundary::new(boundary.preceding_after(&Step::Divide)));
+                    match self.options.keeps_lone_comments && text.is_only_comments() {
+                        true => text.push(&line, ""),
+                        false => text = Text::default(),
+                    }
+                    boundary = Boundary::new(boundary.preceding_after(&Step::Divide));
                 }
                 step @ (Step::Divide | Step::Close | Step::Next) => {
                     self.preceding = boundary.preceding_after(&step);
@@ -146,7 +149,8 @@ impl<R: Read> Splitter<R> {
             }
         }
         if !boundary.is_wanted() {
-            return Ok(None);
+            let is_kept = self.options.keeps_lone_comments && self.found_any;
+            return Ok(Some(text).filter(|text| is_kept && text.is_only_comments()));
         }
         self.board_count =
             self.board_count.or(boundary.count_of_boards().map(|(line, all)| (line, all, 0)));
@@ -198,8 +202,9 @@ impl<R: Read> Iterator for Splitter<R> {
         if self.ended {
             return None;
         }
+        let next = self.next_chunk();
         let is_first = !std::mem::replace(&mut self.found_any, true);
-        match self.next_chunk() {
+        match next {
             Ok(Some(chunk)) => Some(chunk),
             Ok(None) => {
                 self.ended = true;

@@ -28,9 +28,6 @@ const OUTSIDE: &str = "outside";
 /// The PDDL domain of every [`pddl_problem`].
 pub const PDDL_DOMAIN: &str = include_str!("domain.pddl");
 
-/// What every problem says near its start.
-pub(crate) const PDDL_MARK: &str = "(:domain tiltwise)";
-
 /// A level as a problem in [`PDDL_DOMAIN`], in which a plan's cost is its number of moves. The text
 /// takes over a hundred bytes a cell, so it is made as it is displayed.
 ///
@@ -86,7 +83,7 @@ impl Display for Task<'_> {
         if let Some(title) = self.level.title() {
             writeln!(out, "; {}", title.escape_default())?;
         }
-        write!(out, "(define (problem level)\n  {PDDL_MARK}\n  (:objects")?;
+        write!(out, "(define (problem level)\n  (:domain tiltwise)\n  (:objects")?;
         self.write_objects(out)?;
         write!(out, ")\n  (:init")?;
         self.write_rules(out)?;

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::codec;
-use crate::runtime::{Options, Stop, free_space};
+use crate::runtime::{Options, Stop, folder_on_disk, free_space};
 
 /// The words of an extent's records, unless one record has more.
 pub(super) const EXTENT_WORDS: usize = 4096;
@@ -44,11 +44,7 @@ fn allocated_for(bytes: u32) -> u64 {
 impl Store {
     /// The lists of extents may take about `index_bytes` of memory.
     pub(super) fn open(options: &Options, index_bytes: u64) -> Result<Self, Stop> {
-        if cfg!(target_family = "wasm") {
-            // A browser has no files, and `temp_dir` panics there.
-            return Err(Stop::Memory);
-        }
-        let folder = options.scratch.clone().unwrap_or_else(std::env::temp_dir);
+        let folder = options.scratch.clone().or_else(folder_on_disk).ok_or(Stop::Memory)?;
         let half_of_free = || free_space(&folder).map(|free| free / 2);
         let most_bytes = options.disk.or_else(half_of_free).ok_or(Stop::Disk)?;
         let file = tempfile::tempfile_in(&folder).map_err(|_| Stop::Disk)?;

@@ -4,7 +4,6 @@ mod entries;
 mod row;
 mod table;
 
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -12,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::language::Language;
 use super::messages::say;
 use super::session::Session;
-use crate::cli::destination::{self, Guard};
+use crate::cli::destination::{self, Destination};
 use crate::cli::output::{self, Paint, printable};
 use crate::cli::progress::ProgressLine;
 use crate::cli::{Exit, Failure, interrupt};
@@ -30,7 +29,7 @@ pub(super) struct Args {
     /// Write each pupil's report to this folder [default: with --csv marks.csv, marks-reports]
     #[arg(long, value_name = "DIR")]
     reports: Option<PathBuf>,
-    /// Replace files that are not an earlier table or report
+    /// Replace a table and reports that are already there
     #[arg(long)]
     force: bool,
 }
@@ -71,7 +70,7 @@ pub(super) fn run(
     let reports = Vec::from_iter(
         folder.iter().flat_map(|folder| submissions.iter().map(|it| report_path(folder, it))),
     );
-    check_destinations(csv, &reports, &Guard::new(files, args.force))?;
+    let (table, reports) = destinations(csv, &reports, args.force)?;
 
     let rows = judge_all(session, &submissions);
     let exit = rows.iter().map(|row| row.exit).max().unwrap_or(Exit::Answered);
@@ -84,10 +83,8 @@ pub(super) fn run(
         // Marks from an unfinished run must not replace whole ones.
         return Err(Failure::new(Exit::BudgetSpent, say!(locale, "class.interrupted")).after(exit));
     }
-    csv.map_or(Ok(()), |csv| destination::write(csv, table::csv(&rows, tests)))?;
-    for (path, row) in reports.iter().zip(&rows) {
-        destination::write(path, &row.report)?;
-    }
+    table.map_or(Ok(()), |table| table.write(table::csv(&rows, tests)))?;
+    reports.iter().zip(&rows).try_for_each(|(file, row)| file.write(&row.report))?;
     if !json {
         let table = csv.map(|csv| say!(locale, "class.wrote-table", file = csv.display()));
         let reports = match &folder {
@@ -105,25 +102,19 @@ pub(super) fn run(
     Ok(exit)
 }
 
-/// Judging takes minutes, so a file that cannot be written is refused before it.
-fn check_destinations(
+/// The table and the reports. No folder is made before every file has passed its check.
+fn destinations(
     csv: Option<&Path>,
     reports: &[PathBuf],
-    guard: &Guard,
-) -> Result<(), Failure> {
-    if let Some(csv) = csv {
-        guard.check(csv, "a table", |start| start.starts_with(table::CSV_START.as_bytes()))?;
-        if csv.is_dir() {
-            return Err(destination::cannot_write(csv, "it is a folder"));
-        }
-        destination::staging(csv)?;
-    }
-    for path in reports {
-        guard.check(path, "a report", |start| start.starts_with(row::REPORT_START.as_bytes()))?;
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder).map_err(|error| destination::cannot_write(folder, error))?;
-    }
-    Ok(())
+    force: bool,
+) -> Result<(Option<Destination>, Vec<Destination>), Failure> {
+    let table = csv.map(|csv| Destination::new(csv, force)).transpose()?;
+    reports.iter().try_for_each(|path| destination::check(path, force))?;
+    let report = |path: &PathBuf| {
+        destination::make_folder_for(path)?;
+        Destination::new(path, force)
+    };
+    Ok((table, reports.iter().map(report).collect::<Result<_, _>>()?))
 }
 
 /// Entries are built and judged side by side, each on one thread.

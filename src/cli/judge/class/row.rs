@@ -11,9 +11,6 @@ use crate::cli::output::{Object, Paint, object};
 use crate::cli::{Exit, Failure, interrupt};
 use crate::contest::Verdict;
 
-/// Every report begins with this, which tells an earlier one from a file of the teacher's.
-pub(super) const REPORT_START: &str = "tiltwise judge ";
-
 pub(super) struct Row {
     pub(super) name: String,
     /// For scripts, and for people.
@@ -57,7 +54,7 @@ pub(super) fn judge(session: &Session, submission: &Submission) -> Row {
         say!(session.locale, key, passed = passed, tests = tests, others = tests - ran) + "\n"
     });
     row.report =
-        format!("{REPORT_START}{}{limit}: {name}\n{mark}\n{}", variant.problem, row.report);
+        format!("tiltwise judge {}{limit}: {name}\n{mark}\n{}", variant.problem, row.report);
     let share = row.mark.map(|mark| mark.0 as f64 / tests as f64);
     let file = submission.path.to_string_lossy();
     row.json = object!({ "file": file }).and(row.json).with("share", &share);

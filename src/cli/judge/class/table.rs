@@ -7,7 +7,7 @@ use crate::cli::judge::messages::{Locale, say};
 use crate::cli::output::{Paint, padded};
 
 /// Excel reads a file as UTF-8 only if it has a byte order mark.
-pub(super) const CSV_START: &str =
+const CSV_START: &str =
     "\u{feff}file,verdict,passed,ran,tests,percent,seconds,mistake,board,expected,got\r\n";
 
 /// Rounded down, so that only a full mark is 100.

@@ -9,14 +9,17 @@ pub(super) fn kill_group(leader: u32) {
 }
 
 /// Gives programs that start from now on a stack of `bytes`, or the largest that is allowed, and
-/// returns its size.
+/// returns its size. macOS allows no change in a process that was linked with a stack size, as
+/// Python is.
 pub(in super::super) fn raise_stack_limit(bytes: u64) -> u64 {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: `limit` outlives both calls, and is of the type that they write and read.
+    // SAFETY: both values outlive the calls, and are of the type that those write and read.
     unsafe {
         libc::getrlimit(libc::RLIMIT_STACK, &mut limit);
-        limit.rlim_cur = limit.rlim_max.min(bytes as libc::rlim_t);
-        libc::setrlimit(libc::RLIMIT_STACK, &limit);
+        let raised = libc::rlimit { rlim_cur: limit.rlim_max.min(bytes as libc::rlim_t), ..limit };
+        if libc::setrlimit(libc::RLIMIT_STACK, &raised) == 0 {
+            limit = raised;
+        }
     }
     // A limit has only 32 bits on some systems.
     #[allow(clippy::useless_conversion)]

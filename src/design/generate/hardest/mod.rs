@@ -108,14 +108,14 @@ fn tightened(levels: Vec<Level>, generator: &Generator, context: &Context) -> Ve
     top.into_levels()
 }
 
-/// The longest first. For a curve, each has its difficulty, as far as a short time allows.
+/// The longest first. For a curve, each has its difficulty.
 pub(super) fn ordered(
     mut found: Vec<Found>,
     generator: &Generator,
     context: &Context,
 ) -> Vec<Found> {
     found.sort_by_key(|found| std::cmp::Reverse(found.level.par()));
-    let rating = context.for_checking(Duration::MAX);
+    let rating = context.for_checking();
     for found in found.iter_mut().filter(|_| generator.curve) {
         let analysis = analyze::without_idle_parts(&found.level, &rating);
         found.difficulty = analysis.ok().and_then(|analysis| analysis.difficulty());

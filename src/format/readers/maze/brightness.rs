@@ -1,14 +1,26 @@
 //! Sorts the pixels of a picture into free and walled.
 
+use std::ops::Range;
+
 use image::{DynamicImage, GenericImageView, Pixel, Primitive};
 
 use crate::format::ReadError;
+use crate::level::counted;
 
 const WHITE: u32 = u16::MAX as u32;
-/// A photograph has more shades than this, and over a quarter of it is far from black and white.
+/// One of the 255 steps from black to white.
+const STEP: u16 = 257;
+/// A map of the Robot Operating System has just these shades: occupied, unknown and free.
+const ROBOT_MAP: [u16; 3] = [0, 205 * STEP, 254 * STEP];
+/// With no more shades than this, a picture is drawn in flat colours, and none of them is blur.
 const FEW_SHADES: usize = 16;
-/// In a JPEG, compression pushes up to one pixel in so many far from its shade.
-const PIXELS_PER_STRAY: usize = 50;
+/// A pixel has one of the two main shades if it is within this part of the way to the other.
+const TOLERANCE: u16 = 16;
+/// How many pixels the blur of an edge reaches. A JPEG spreads it over a whole block.
+const BLUR: usize = 2;
+const JPEG_BLUR: usize = 8;
+/// A shade that has fewer than one pixel in so many is specks, beside a picture in other shades.
+const PIXELS_PER_SPECK: usize = 200;
 
 /// Each pixel's brightness, row by row. What is transparent is the opposite of what is drawn on it.
 pub(super) fn brightness(picture: &DynamicImage) -> Vec<u16> {
@@ -37,44 +49,101 @@ fn flatten<P: Pixel<Subpixel: Into<u32>>>(picture: &impl GenericImageView<Pixel 
     pixels
 }
 
-/// The least brightness that is free, and a warning if there are more than two shades.
-///
-/// Of two shades, the lighter is free. A third is free only if it is very near the lightest, so that
-/// the grey "unknown" of a robot's map is a wall.
-pub(super) fn threshold(
-    pixels: &[u16],
-    is_lossy: bool,
-) -> Result<(u16, Option<String>), ReadError> {
-    let mut counts = vec![0_u32; WHITE as usize + 1];
-    pixels.iter().for_each(|&value| counts[usize::from(value)] += 1);
-    let shades = Vec::from_iter((0..=u16::MAX).filter(|&value| counts[usize::from(value)] > 0));
-    let (darkest, lightest) = match shades[..] {
-        [] | [_] => return Ok((u16::MAX / 2 + 1, None)),
-        [_, lighter] if !is_lossy => return Ok((lighter, None)),
-        [darkest, .., lightest] => (darkest, lightest),
-    };
-    let range = u32::from(lightest - darkest);
-    if is_lossy && range < WHITE / 4 {
-        return Ok((u16::MAX / 2 + 1, None));
+/// How a picture is made black and white.
+pub(super) struct Split {
+    /// The least brightness that counts as white.
+    pub(super) threshold: u16,
+    /// What is neither clearly black nor clearly white.
+    pub(super) greys: Range<u16>,
+    pub(super) warning: Option<String>,
+}
+
+impl Split {
+    pub(super) fn at(threshold: u16) -> Self {
+        Split { threshold, greys: 0..0, warning: None }
     }
-    let eighths = |count: u32| darkest + (range * count).div_ceil(8) as u16;
-    let between = |from: u16, to: u16| -> usize {
-        counts[from.into()..to.into()].iter().map(|&count| count as usize).sum()
-    };
-    let grey = between(eighths(2), eighths(6));
-    if shades.len() > FEW_SHADES && grey > pixels.len() / 4 {
-        let percent = 100 * grey / pixels.len();
-        return Err(ReadError::at_start(format!(
-            "the picture is not black and white: {percent}% of it is grey or coloured"
-        )));
+
+    /// Splits a picture that has two shades, perhaps blurred where they meet. A third shade could
+    /// belong with either, so it is refused, unless it is the "unknown" of a robot's map.
+    pub(super) fn find(
+        pixels: &[u16],
+        width: usize,
+        is_lossy: bool,
+        invert: bool,
+    ) -> Result<Self, ReadError> {
+        let mut counts = vec![0; WHITE as usize + 1];
+        pixels.iter().for_each(|&value| counts[usize::from(value)] += 1);
+        let shades = Vec::from_iter((0..=u16::MAX).filter(|&value| counts[usize::from(value)] > 0));
+        match shades[..] {
+            [] | [_] => Ok(Split::at(u16::MAX / 2 + 1)),
+            [_, lighter] if !is_lossy => Ok(Split::at(lighter)),
+            [_, unknown, free] if shades == ROBOT_MAP => {
+                let count = counted(counts[usize::from(unknown)], "pixel");
+                let warning = format!(
+                    "the picture has the 3 shades of a robot's map, whose grey means unknown and \
+                     is read as wall, in {count}"
+                );
+                Ok(Split {
+                    warning: Some(warning),
+                    ..Split::at(if invert { unknown } else { free })
+                })
+            }
+            _ => {
+                let flat = if shades.len() > FEW_SHADES { BLUR } else { 0 };
+                let blur = if is_lossy { JPEG_BLUR } else { flat };
+                Split::of_two_shades(pixels, width, &counts, blur).ok_or_else(|| refusal(&shades))
+            }
+        }
     }
-    let is_noise = is_lossy && between(eighths(4), eighths(7)) <= pixels.len() / PIXELS_PER_STRAY;
-    let least = eighths(if is_noise { 4 } else { 7 });
-    let (walls, free) = (between(darkest + 1, least), between(least, lightest));
-    let warning = format!(
-        "the picture has {} shades; of its pixels in between, {walls} are read as walls and {free} \
-         as free; save it in black and white to be sure",
+
+    /// `None` unless every pixel has one of two shades, or lies within `blur` pixels of their edge.
+    fn of_two_shades(pixels: &[u16], width: usize, counts: &[usize], blur: usize) -> Option<Self> {
+        let below = |end: u16| counts[..end.into()].iter().sum::<usize>();
+        let ranked = |rank: usize| {
+            let mut passed = 0;
+            (0..=u16::MAX).find(|&value| {
+                passed += counts[usize::from(value)];
+                passed > rank
+            })
+        };
+        let all = pixels.len();
+        let darker = below(ranked(0)?.midpoint(ranked(all - 1)?) + 1);
+        let (dark, light) = (ranked(darker / 2)?, ranked(darker.midpoint(all))?);
+        let (threshold, quarter) = (dark.midpoint(light) + 1, (light - dark) / 4);
+        let is_photograph = below(light - quarter) - below(dark + quarter + 1) > all / 4;
+        if is_photograph || darker.min(all - darker) < all / PIXELS_PER_SPECK {
+            return None;
+        }
+        let (margin, mut blurred) = ((light - dark) / TOLERANCE, 0);
+        let is_odd = |value: u16| value.abs_diff(dark).min(value.abs_diff(light)) > margin;
+        let near = |at: usize, end: usize| at.saturating_sub(blur)..end.min(at + blur + 1);
+        for (index, &value) in pixels.iter().enumerate().filter(|(_, value)| is_odd(**value)) {
+            let is_opposite = |&other: &u16| (other < threshold) != (value < threshold);
+            let in_row = |row: usize| &pixels[row * width..][near(index % width, width)];
+            near(index / width, all / width).flat_map(in_row).find(|other| is_opposite(other))?;
+            blurred += 1;
+        }
+        let warning = format!(
+            "the picture is blurred in {}, and is split halfway between its shades of {} and {}",
+            counted(blurred, "pixel"),
+            dark / STEP,
+            light / STEP
+        );
+        let greys = dark + margin + 1..light - margin;
+        Some(Split { threshold, greys, warning: (blurred > 0).then_some(warning) })
+    }
+}
+
+fn refusal(shades: &[u16]) -> ReadError {
+    let named =
+        |shade: &u16| ((f32::from(*shade) / f32::from(STEP) * 100.0).floor() / 100.0).to_string();
+    let which = match shades {
+        [darkest, _, _, _, _, .., lightest] => format!("{} to {}", named(darkest), named(lightest)),
+        _ => Vec::from_iter(shades.iter().map(named)).join(", "),
+    };
+    ReadError::at_start(format!(
+        "the picture is not black and white: it has {} shades ({which}, where white is 255)",
         shades.len()
-    );
-    Ok((least, (shades.len() > 2).then_some(warning)))
+    ))
+    .noting("give the least brightness that counts as white with `--threshold N`")
 }

@@ -12,7 +12,7 @@ pub(crate) mod picture;
 use crate::format::error::quoted;
 use crate::format::lines::{Line, number};
 use crate::format::options::prototype;
-use crate::format::{Format, Purpose, ReadError, ReadOptions};
+use crate::format::{Format, ReadError, ReadOptions};
 use crate::level::{Cell, Draft, Preset, Tile};
 
 const EMPTY_CELL: &str = "an empty cell: write 0 or 1";
@@ -65,7 +65,7 @@ pub(crate) fn check_polarity(
             "the maze has no free cell: 1 and white are free, or with `--invert` 0 and black",
         ));
     }
-    if options.purpose == Purpose::Swarm && !options.invert && format != Format::Movingai {
+    if !options.invert && format != Format::Movingai {
         let mut walls = (0..draft.tiles.len()).filter(|&i| draft.tiles[i] == Tile::Wall).peekable();
         if walls.peek().is_some() && walls.all(|index| !draft.is_outer(Cell::new(index))) {
             let doubt = "the whole rim is free; if 1 and white are walls, add `--invert`";

@@ -5,7 +5,8 @@ use std::num::NonZeroU32;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use super::{blank, brightness};
+use super::brightness::{Split, brightness};
+use super::{blank, tile};
 use crate::format::{ReadError, ReadOptions};
 use crate::level::{Draft, MAX_CELLS, Tile, counted};
 
@@ -31,11 +32,29 @@ fn unreadable(error: ImageError) -> ReadError {
     })
 }
 
+/// Whether the end of the image follows its first scan. The segments before that may hold a whole
+/// thumbnail, and phones put more pictures or a film after the end.
+fn is_whole_jpeg(mut bytes: &[u8]) -> bool {
+    const START: u8 = 0xd8;
+    const END: u8 = 0xd9;
+    const SCAN: u8 = 0xda;
+    loop {
+        bytes = match bytes {
+            [0xff, SCAN, rest @ ..] => return rest.windows(2).any(|mark| mark == [0xff, END]),
+            [0xff, marker, high, low, ..] if !matches!(*marker, START | 0xff | 0) => {
+                bytes.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default()
+            }
+            [_, rest @ ..] => rest,
+            [] => return false,
+        };
+    }
+}
+
 pub(crate) fn read(bytes: &[u8], options: ReadOptions) -> Result<Draft, ReadError> {
     let format = image::guess_format(bytes).map_err(unreadable)?;
     let is_lossy = format == ImageFormat::Jpeg;
     // The decoder would paint the missing part grey.
-    if is_lossy && !bytes.windows(2).rev().take(1024).any(|mark| mark == [0xff, 0xd9]) {
+    if is_lossy && !is_whole_jpeg(bytes) {
         return Err(ReadError::at_start("the picture is damaged or cut short"));
     }
     let reader = ImageReader::with_format(Cursor::new(bytes), format);
@@ -45,15 +64,21 @@ pub(crate) fn read(bytes: &[u8], options: ReadOptions) -> Result<Draft, ReadErro
     let orientation = decoder.orientation().map_err(unreadable)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     picture.apply_orientation(orientation);
-    let (width, mut pixels) = (picture.width() as usize, brightness::brightness(&picture));
+    let (width, pixels) = (picture.width() as usize, brightness(&picture));
     drop(picture);
-    if options.invert {
-        pixels.iter_mut().for_each(|value| *value = !*value);
-    }
-    let (least, warning) = brightness::threshold(&pixels, is_lossy)?;
     let mut draft = blank(width / side, pixels.len() / width / side, options)?;
-    draft.doubts.0.extend(warning);
-    fill(&mut draft, side, |row, column| pixels[row * width + column] >= least);
+    let found = || Split::find(&pixels, width, is_lossy, options.invert);
+    let split = options.threshold.map(Split::at).map_or_else(found, Ok)?;
+    let mixed = fill(&mut draft, &pixels, &split, options);
+    if mixed > 0 && options.threshold.is_none() {
+        let cells = counted(mixed, "cell");
+        return Err(ReadError::at_start(format!(
+            "black and white are mixed in {cells}: is `--cell-pixels {side}` right? With \
+             `--threshold {}`, a cell is what most of its pixels are",
+            split.threshold.div_ceil(257)
+        )));
+    }
+    draft.doubts.0.extend(split.warning);
     if options.cell_pixels.is_none() {
         hint_at_cell_pixels(&mut draft);
     }
@@ -90,23 +115,20 @@ fn check_size(
     options.check_memory((decoded + width * height * size_of::<u16>()) / 2)
 }
 
-/// A cell is what most of its pixels are.
-fn fill(draft: &mut Draft, side: usize, is_free: impl Fn(usize, usize) -> bool) {
-    let mut mixed = 0;
-    for (index, tile) in draft.tiles.iter_mut().enumerate() {
+/// Makes each cell what most of its pixels are. Counts the cells in which others clearly differ.
+fn fill(draft: &mut Draft, pixels: &[u16], split: &Split, options: ReadOptions) -> usize {
+    let side = options.cell_pixels.map_or(1, NonZeroU32::get) as usize;
+    let (is_white, mut mixed) = (|value: &&u16| **value >= split.threshold, 0);
+    for (index, place) in draft.tiles.iter_mut().enumerate() {
         let (top, left) = (index / draft.width * side, index % draft.width * side);
-        let free_in = |row| (left..left + side).filter(|&column| is_free(row, column)).count();
-        let free: usize = (top..top + side).map(free_in).sum();
-        mixed += usize::from(free > 0 && free < side * side);
-        *tile = if 2 * free > side * side { Tile::Floor } else { Tile::Wall };
+        let square =
+            (top..top + side).flat_map(|row| &pixels[row * draft.width * side + left..][..side]);
+        let is_light = 2 * square.clone().filter(is_white).count() > side * side;
+        let differs = |value: &u16| is_white(&value) != is_light && !split.greys.contains(value);
+        mixed += usize::from(square.into_iter().any(differs));
+        *place = tile(is_light, options);
     }
-    if mixed > 0 {
-        draft.doubts.0.push(format!(
-            "free pixels and walls are mixed in {}, where the greater part decides: is \
-             `--cell-pixels {side}` right?",
-            counted(mixed, "cell")
-        ));
-    }
+    mixed
 }
 
 /// Warns if the board has walls and is made of equal squares of several cells each.
