@@ -219,3 +219,20 @@ fn a_tight_budget_gives_the_same_moves_on_any_number_of_threads() {
         assert_eq!(solve(memory, "1"), solve(memory, "2"), "{memory}");
     }
 }
+
+#[test]
+fn a_temporary_folder_in_memory_is_no_scratch_space() {
+    let flags = ["count", "--memory", "16M", "--timeout", "60", "benches/levels/step-79m.tilt"];
+    let mut child = common::command(&flags).env("TMPDIR", "/dev/shm").spawn().unwrap();
+    let scratch = loop {
+        assert!(child.try_wait().unwrap().is_none(), "the search never went to disk");
+        let files = fs::read_dir(format!("/proc/{}/fd", child.id())).unwrap().flatten();
+        let mut paths = files.flat_map(|file| fs::read_link(file.path()));
+        match paths.find(|path| path.to_string_lossy().ends_with("(deleted)")) {
+            Some(path) => break path,
+            None => std::thread::sleep(std::time::Duration::from_millis(10)),
+        }
+    };
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(scratch.starts_with("/var/tmp"), "{scratch:?}");
+}

@@ -28,10 +28,10 @@ fn a_small_maze_is_solved_as_solve_would() {
 
 #[test]
 fn plans_for_any_input_pass_verify() {
-    let marbles = "rules: marble-escape\n#####\n#R..#\n#.O.#\n#..B#\n#####\n";
+    let marbles = "rules: marble-escape\n#####\n#R..#\n#.#O#\n#.B.#\n#####\n";
     let on_target = "rules: gather\ngoal: left 1, cover\n...\n.x#\n...\n";
     for input in ["...\n.#.\n..#\n", "1 1 1\n1 0 1\n", "o..\n.#.\n..o\n", marbles, on_target] {
-        let (exit, answer) = gather(&[], input);
+        let (exit, answer) = gather(&["--rules", "gather"], input);
         assert!(exit == 0 && verifies(input, &answer), "{input}{answer}");
     }
 }
@@ -104,12 +104,7 @@ fn a_radius_counts_the_steps_to_the_cell() {
 
 #[test]
 fn other_rules_are_refused_by_name() {
-    for (maze, rule) in [
-        ("w = spike left\n..w\n", "spikes"),
-        ("% = gate\n.%.\n", "gates"),
-        ("D = door\no.Do\n", "doors"),
-        ("edge: wrap\nmotion: slide\n...\n", "endless slides"),
-    ] {
+    for (maze, rule) in [("% = gate\n.%.\n", "gates"), ("D = door\no.Do\n", "doors")] {
         let message = refusal(&["gather"], &format!("rules: gather\n{maze}"));
         assert!(message.contains(rule), "{message}");
     }

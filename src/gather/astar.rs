@@ -12,6 +12,7 @@ use crate::level::Move;
 
 /// What looking a swarm up costs, in look-ups of a pair.
 const WORK_PER_SWARM: usize = 200;
+const WORK_PER_PARTICLE: usize = 4;
 
 /// The shortest known way to a swarm.
 #[derive(Clone, Copy)]
@@ -103,7 +104,8 @@ impl AStar {
                 after.sort_unstable();
                 after.dedup();
                 self.reach(&after, index, node.depth + 1, direction, to_beat);
-                work = work.saturating_sub(WORK_PER_SWARM + after.len() * after.len() / 2);
+                let each = if self.table.is_some() { after.len() / 2 } else { WORK_PER_PARTICLE };
+                work = work.saturating_sub(WORK_PER_SWARM + after.len() * each);
             }
         }
         SliceEnd::Paused

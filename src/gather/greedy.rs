@@ -65,8 +65,8 @@ impl<'a> Greedy<'a> {
     /// Merges the closest pair again and again, and then walks to the goal. The moves are
     /// added to the empty `plan`, even if it gets stuck.
     ///
-    /// Under `step` on a connected plain grid this cannot fail. Elsewhere, with a particle on every
-    /// cell, it fails only at two cells from which particles never meet, so it decides the maze.
+    /// Under `step` on a connected plain grid this cannot fail. Elsewhere, with no hazard and a particle
+    /// on every cell, it fails only at two cells from which particles never meet, so it decides the maze.
     pub(super) fn greedy_plan(&mut self, plan: &mut Vec<Move>) -> Result<(), Stuck> {
         let mut particles = self.instance.particles();
         while !self.instance.objective.holds_after(&mut particles, &[]) {
@@ -200,7 +200,7 @@ impl<'a> Greedy<'a> {
 
     /// One particle steps to where the other stood, until they meet. If the other meets a wall on
     /// the way, the gap shrinks. If not, both have shifted by the gap, which on a plain grid cannot
-    /// go on for ever. Round a ring it can, and a one-way tile may leave no path, so elsewhere the
+    /// go on for ever. Round a ring it can, and a one-way tile or a hazard may be in the way, so elsewhere the
     /// chase may give up. It returns the pair at its closest, and leaves the `moves` that lead there.
     fn chase(&mut self, mut pair: [Spot; 2], moves: &mut Vec<Move>) -> Result<[Spot; 2], Stop> {
         let maze = self.instance.maze;
@@ -228,9 +228,12 @@ impl<'a> Greedy<'a> {
     }
 }
 
-/// Moves that merge two particles, or take both into `region` if there is one. `None` is a proof
-/// that there are none. Pairs that are near each other are tried first. That only orders
-/// the search, so it does not matter that wrapping and portals give shorter ways.
+/// Moves that merge the first two particles of `swarm`, or take both into `region` if there is one,
+/// and take no particle off the board. If the two are alone, `None` is a proof that there are none.
+/// With others it is not, since only one way to each pair of spots is followed.
+///
+/// Pairs that are near each other are tried first. That only orders the search, so it does not
+/// matter that wrapping and portals give shorter ways.
 pub(super) fn search_pair(
     instance: Instance,
     swarm: &[Spot],

@@ -22,6 +22,9 @@ const SLICE: usize = 20_000_000;
 enum Stage {
     #[default]
     Directions,
+    /// Hazards may leave a large swarm so few moves that all its positions are soon visited. Its
+    /// pairs would only slow that down.
+    Exhaust(AStar),
     Pairs,
     Search(AStar),
     Done,
@@ -53,7 +56,7 @@ impl Prover {
             Stage::Directions => true,
             Stage::Pairs if !has_table(instance) => true,
             Stage::Pairs => instance.maze.spots().len().pow(2) / PAIRS_PER_ATTEMPT <= attempts,
-            Stage::Search(_) => self.due <= attempts,
+            Stage::Exhaust(_) | Stage::Search(_) => self.due <= attempts,
             Stage::Done => false,
         }
     }
@@ -65,8 +68,17 @@ impl Prover {
                 if instance.maze.table_len() * bound::BYTES_PER_SPOT <= instance.memory() / 2 {
                     self.bound = bound::lower_bound(instance);
                 }
-                Stage::Pairs
+                let is_large = instance.start.len() > MOST_PARTICLES;
+                match instance.maze.has_hazards() && is_large {
+                    true => Stage::Exhaust(AStar::new(instance, None)),
+                    false => Stage::Pairs,
+                }
             }
+            Stage::Exhaust(astar) if to_beat == usize::MAX => {
+                let paused = self.search(astar, instance, to_beat, attempts, FIRST_SLICE);
+                paused.map_or(Stage::Pairs, Stage::Exhaust)
+            }
+            Stage::Exhaust(_) => Stage::Pairs,
             Stage::Pairs => {
                 let searches = instance.start.len() <= MOST_PARTICLES || to_beat == usize::MAX;
                 let table = (has_table(instance)
@@ -74,15 +86,18 @@ impl Prover {
                     .then(|| PairTable::new(instance))
                     .flatten();
                 let work = if searches { FIRST_SLICE } else { 0 };
-                let stage =
+                let paused =
                     self.search(AStar::new(instance, table), instance, to_beat, attempts, work);
-                if searches { stage } else { Stage::Done }
+                paused.filter(|_| searches).map_or(Stage::Done, Stage::Search)
             }
-            Stage::Search(astar) => self.search(astar, instance, to_beat, attempts, SLICE),
+            Stage::Search(astar) => self
+                .search(astar, instance, to_beat, attempts, SLICE)
+                .map_or(Stage::Done, Stage::Search),
             Stage::Done => Stage::Done,
         };
     }
 
+    /// Gives the search back if it can go on.
     fn search(
         &mut self,
         mut astar: AStar,
@@ -90,7 +105,7 @@ impl Prover {
         to_beat: usize,
         attempts: usize,
         work: usize,
-    ) -> Stage {
+    ) -> Option<AStar> {
         let context = &instance.context.with_memory(share(instance) as u64);
         let end = astar.search(Instance { context, ..instance }, to_beat, work);
         self.bound = self.bound.max(astar.bound().min(to_beat));
@@ -102,10 +117,10 @@ impl Prover {
                 // The further the bound is from the plan, the less hope there is of a proof.
                 let gap = if to_beat == usize::MAX { 0 } else { to_beat - self.bound };
                 self.due = attempts + 1 + gap.min(64);
-                return Stage::Search(astar);
+                return Some(astar);
             }
         }
-        Stage::Done
+        None
     }
 }
 

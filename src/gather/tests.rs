@@ -11,17 +11,23 @@ use super::instance::Rng;
 use super::pair_table::{NEVER, PairTable};
 use super::spot_set::Spot;
 use super::*;
-use crate::level::{Ahead, Cell, Colour, Condition, Motion, Piece, Position, Tile, random};
+use crate::level::{Ahead, Cell, Colour, Condition, Edge, Motion, Piece, Position, Tile, random};
 use crate::runtime::Kernel;
 
-/// A random maze with any rules that the planner covers. Every other one is full of particles.
-fn any_maze(seed: u64, sides: RangeInclusive<usize>) -> Option<Level> {
+/// A random maze with any rules that the planner covers, in which no particle may leave the board.
+/// Every other one is full of particles, and one in three keeps all its holes, pits and spikes.
+fn random_maze(seed: u64, sides: RangeInclusive<usize>) -> Option<Level> {
     let most = if seed.is_multiple_of(2) { 0 } else { 5 };
     let mut draft = random::level(seed, sides, 0..=most).draft().clone();
-    draft.rules.goal = vec![Condition::Left(1)];
+    draft.rules.goal = vec![Condition::Never];
+    let is_tame = !seed.is_multiple_of(3);
+    if is_tame && draft.rules.edge == Edge::Fall {
+        draft.rules.edge = Edge::Wall;
+    }
     for tile in &mut draft.tiles {
         *tile = match *tile {
-            Tile::Spike(point) => Tile::OneWay(point),
+            Tile::Spike(point) if is_tame => Tile::OneWay(point),
+            Tile::Hole(_) | Tile::Pit(_) if is_tame => Tile::Wall,
             Tile::Gate | Tile::Door(_) => Tile::Stop,
             other => other,
         };
@@ -29,9 +35,20 @@ fn any_maze(seed: u64, sides: RangeInclusive<usize>) -> Option<Level> {
     Some(swarm(&draft.finish().unwrap())).filter(|level| !level.pieces().is_empty())
 }
 
-/// One of those that has no endless slide.
-fn random_maze(seed: u64, sides: RangeInclusive<usize>) -> Option<Level> {
-    any_maze(seed, sides).filter(|level| !can_lose_a_particle(level))
+/// A room with a few particles, among walls and some hazards of every kind.
+fn hazardous_room(seed: u64) -> Level {
+    let rng = &mut Rng::seed_from_u64(seed);
+    let cell = |_| match rng.random_range(0..300) {
+        0..60 => '#',
+        60..72 => 'o',
+        72..75 => ['O', 'U', 'w'][rng.random_range(0..3)],
+        _ => '.',
+    };
+    let cells = Vec::from_iter((0..20 * 20).map(cell));
+    let rows = String::from_iter(cells.chunks(20).flat_map(|row| row.iter().chain(&['\n'])));
+    let rule = ["", "edge: wrap", "motion: slide", "edge: fall"][seed as usize % 4];
+    let text = format!("rules: gather\ngoal: left 1, keep plain\nw = spike up\n{rule}\n{rows}");
+    crate::format::largest_swarm(&text.parse().unwrap())
 }
 
 /// Where a move takes a lone particle, unless that leaves the board.
@@ -39,22 +56,16 @@ fn lone(level: &Level, cell: Cell, way: Move) -> Option<Cell> {
     level.play(&position([cell]), way).0.pieces.first().map(|piece| piece.cell)
 }
 
-fn can_lose_a_particle(level: &Level) -> bool {
-    let mut waiting = Vec::from_iter(level.pieces().iter().map(|piece| piece.cell));
-    let mut seen = HashSet::<Cell>::from_iter(waiting.clone());
-    while let Some(cell) = waiting.pop() {
-        for way in Move::ALL {
-            let Some(next) = lone(level, cell, way) else { return true };
-            waiting.extend(seen.insert(next).then_some(next));
-        }
-    }
-    false
+fn has_hazards(level: &Level) -> bool {
+    let is_risky = |&cell: &Cell| Move::ALL.iter().any(|&way| lone(level, cell, way).is_none());
+    level.cells_where(Tile::is_safe).iter().any(is_risky)
 }
 
-/// Sorts mazes four ways, by their motion and by whether they are plain grids.
+/// Sorts mazes six ways: by their motion, and as not plain, plain or with hazards.
 fn kind(level: &Level) -> usize {
     let is_plain = maze::PLAIN_GRID.covers(Features::of(level));
-    2 * usize::from(is_plain) + usize::from(level.rules().motion == Motion::Slide)
+    let ground = if has_hazards(level) { 2 } else { usize::from(is_plain) };
+    2 * ground + usize::from(level.rules().motion == Motion::Slide)
 }
 
 fn position(cells: impl IntoIterator<Item = Cell>) -> Position {
@@ -77,7 +88,7 @@ struct Reference<'a>(&'a Level, Option<HashSet<Cell>>);
 impl<'a> Reference<'a> {
     /// A random goal, and the request for it.
     fn random(level: &'a Level, seed: u64) -> (Self, Request) {
-        let (rng, free) = (&mut Rng::seed_from_u64(seed), level.cells_where(Tile::is_ground));
+        let (rng, free) = (&mut Rng::seed_from_u64(seed), level.cells_where(Tile::is_safe));
         if rng.random_bool(0.5) {
             return (Reference(level, None), Request::new());
         }
@@ -96,7 +107,8 @@ impl<'a> Reference<'a> {
     fn holds(&self, position: &Position) -> bool {
         let inside =
             |region: &HashSet<_>| position.pieces.iter().all(|piece| region.contains(&piece.cell));
-        self.1.as_ref().map_or(position.pieces.len() == 1, inside)
+        self.0.loss(position).is_none()
+            && self.1.as_ref().map_or(position.pieces.len() == 1, inside)
     }
 
     fn shortest(&self, start: Position) -> Option<usize> {
@@ -106,7 +118,8 @@ impl<'a> Reference<'a> {
                 return (!layer.is_empty()).then_some(depth);
             }
             let next = layer.iter().flat_map(|at| Move::ALL.map(|way| self.0.play(at, way).0));
-            layer = next.filter(|position| seen.insert(position.clone())).collect();
+            layer =
+                next.filter(|it| self.0.loss(it).is_none() && seen.insert(it.clone())).collect();
         }
         unreachable!()
     }
@@ -134,12 +147,11 @@ fn one_thread() -> Options {
 
 #[test]
 fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
-    let mut compared = [0; 4];
-    for (seed, level) in (0..120).filter_map(|seed| Some((seed, any_maze(seed, 1..=50)?))) {
+    let mut compared = [0; 6];
+    for (seed, level) in (0..240).filter_map(|seed| Some((seed, random_maze(seed, 1..=50)?))) {
         let rng = &mut Rng::seed_from_u64(seed);
-        let free = level.cells_where(Tile::is_ground);
-        let stays = |&cell: &Cell| Move::ALL.iter().all(|&way| lone(&level, cell, way).is_some());
-        let before = position(free.into_iter().filter(|_| rng.random_bool(0.4)).filter(stays));
+        let free = level.cells_where(Tile::is_safe);
+        let before = position(free.into_iter().filter(|_| rng.random_bool(0.4)));
         for maze in Kernel::available()
             .map(|kernel| Maze::new(&level, &Context::new(&one_thread().kernel(kernel))).unwrap().0)
         {
@@ -147,9 +159,14 @@ fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
                 (maze.set_of(&spots(&level, &maze, &before)), maze.set_of(maze.spots()));
             for way in Move::ALL {
                 maze.image(&set, way, &mut result);
-                assert_eq!(
-                    result.to_vec(),
-                    spots(&level, &maze, &level.play(&before, way).0),
+                let ends = before.pieces.iter().map(|piece| lone(&level, piece.cell, way));
+                let spot = |cell| maze.spot(level.row_column(cell));
+                let ends = Vec::from_iter(ends.map(|end| end.map_or(maze.lost(), spot)));
+                assert_eq!(result, maze.set_of(&ends), "{level}");
+                // The particles move together as each does alone, unless one leaves.
+                let after = level.play(&before, way).0;
+                assert!(
+                    level.loss(&after).is_some() || result.to_vec() == spots(&level, &maze, &after),
                     "{level}"
                 );
                 maze.preimage(&set, way, &mut result);
@@ -165,10 +182,10 @@ fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
 
 #[test]
 fn small_mazes_get_the_answer_of_plain_search() {
-    let (mut solved, mut blamed) = ([0; 4], [0; 4]);
-    for (seed, level) in (0..3000).filter_map(|seed| Some((seed, random_maze(seed, 1..=5)?))) {
+    let (mut solved, mut blamed) = ([0; 6], [0; 6]);
+    for (seed, level) in (0..4000).filter_map(|seed| Some((seed, random_maze(seed, 1..=5)?))) {
         // Rings shuffle a swarm into nearly any set of cells, which is too much for plain search.
-        if kind(&level) < 2 && level.pieces().len() > 12 {
+        if kind(&level) / 2 != 1 && level.pieces().len() > 12 {
             continue;
         }
         let (reference, request) = Reference::random(&level, seed);
@@ -195,26 +212,12 @@ fn small_mazes_get_the_answer_of_plain_search() {
             assert_eq!(reference.shortest(culprits), None, "{context}");
             blamed[kind(&level)] += 1;
         } else {
-            let is_full = level.pieces().len() == level.cells_where(Tile::is_ground).len();
-            assert!(!is_full || request.radius > 0, "pairs decide a full maze: {context}");
+            let is_full = level.pieces().len() == level.cells_where(Tile::is_safe).len();
+            let is_simple = is_full && request.radius == 0 && !has_hazards(&level);
+            assert!(!is_simple, "pairs decide a full maze: {context}");
         }
     }
     assert!(solved.iter().chain(&blamed).all(|&count| count > 50), "{solved:?} {blamed:?}");
-}
-
-#[test]
-fn a_maze_is_refused_just_if_a_particle_can_slide_for_ever() {
-    let mut refused = 0;
-    for level in (0..1000).filter_map(|seed| any_maze(seed, 1..=4)) {
-        let refusal = gather(&level, &Request::new().effort(0), &one_thread()).err();
-        let is_due = level.pieces().len() > 1 && can_lose_a_particle(&level);
-        assert_eq!(refusal.is_some(), is_due, "{level}");
-        if let Some(RequestError(Fault::EndlessSlide { row, column, direction })) = refusal {
-            assert_eq!(lone(&level, level.cell(row, column), direction), None, "{level}");
-            refused += 1;
-        }
-    }
-    assert!(refused > 30, "{refused}");
 }
 
 #[test]
@@ -256,8 +259,9 @@ fn the_table_of_pairs_is_exact() {
 
 #[test]
 fn every_plan_on_the_way_is_valid_and_shorter_than_the_last() {
-    let mut improved = [0; 4];
-    for (seed, level) in (0..300).filter_map(|seed| Some((seed, random_maze(seed, 12..=22)?))) {
+    let mut improved = [0; 6];
+    let mazes = (0..300).filter_map(|seed| Some((seed, random_maze(seed, 12..=22)?)));
+    for (seed, level) in mazes.chain((0..120).map(|seed| (seed, hazardous_room(seed)))) {
         let (reference, request) = Reference::random(&level, seed);
         let heard = Arc::new(Mutex::new(Vec::new()));
         let log = heard.clone();
@@ -283,10 +287,20 @@ fn every_plan_on_the_way_is_valid_and_shorter_than_the_last() {
 
 #[test]
 fn a_rule_that_the_planner_does_not_cover_is_refused_by_name() {
-    let level = "rules: gather\n.O.".parse().unwrap();
-    let refusal = check_features(Features::of(&level)).unwrap_err().to_string();
-    assert!(refusal.contains("a maze with holes"), "{refusal}");
-    assert_eq!(check_features(Features::of(&swarm(&level))), Ok(()));
+    let level = "rules: gather\n% = gate\n.%.".parse().unwrap();
+    let refusal = gather(&level, &Request::new(), &one_thread()).unwrap_err().to_string();
+    assert!(refusal.contains("a maze with gates"), "{refusal}");
+}
+
+#[test]
+fn a_large_swarm_that_hazards_hem_in_is_proved_unsolvable() {
+    // Two neighbours alone could meet in the pocket below, but the swarm can shift only a little.
+    let bare = format!("{}\n", ".".repeat(36)).repeat(3);
+    let full = format!("...{}...\n", "o".repeat(30)).repeat(30);
+    let pocket = ["....#", "....#", "#####"].map(|end| "O".repeat(31) + end).join("\n");
+    let text = format!("rules: gather\nedge: fall\n{bare}{full}{bare}{pocket}");
+    let found = gather(&text.parse().unwrap(), &Request::new().effort(0), &one_thread()).unwrap();
+    assert_eq!(found.obstacle(), Some(&Obstacle(Cause::Exhausted)));
 }
 
 fn network() -> Level {

@@ -51,6 +51,26 @@ fn only_a_first_try_asks_for_a_larger_budget() {
     assert!(matches!(last_try, Err(CallError::Refused(reason)) if reason == "the time ran out"));
 }
 
+#[test]
+fn a_swarm_with_a_hole_is_gathered_whole_and_its_par_is_not_claimed() {
+    // Thirteen moves to the right drop all but one, which the goal accepts.
+    let request = json!({ "text": format!("rules: gather\n......{}O", "o".repeat(14)) });
+    let answer = |name| {
+        let reply = ask(name, &request, whole_budget()).0.unwrap();
+        serde_json::from_slice::<Value>(&reply.bytes).unwrap()
+    };
+    let scene = &answer("read")["scene"];
+    assert!(scene["isSwarm"] == true && scene["mayLoseParticles"] == true);
+    assert_eq!(answer("solve")["answer"]["moves"], "L".repeat(19));
+    assert_eq!(answer("advice")["answer"]["text"], "Hint: left. You can win in 19 moves or fewer.");
+
+    let request = json!({ "text": format!("rules: gather\nedge: fall\n{}", "o".repeat(14)) });
+    let refusal = ask("solve", &request, whole_budget()).0.err().unwrap().to_string();
+    assert!(refusal.ends_with("every move takes a particle off the board"), "{refusal}");
+    let advice = ask("advice", &request, whole_budget()).0.unwrap().bytes;
+    assert!(String::from_utf8(advice).unwrap().contains("You can win in 13 moves."));
+}
+
 fn opened(bytes: &[u8]) -> Result<Vec<String>, CallError> {
     let job = Job { context: whole_budget(), most_cells: 400, notify: &drop };
     let reply: Value = serde_json::from_slice(&call("open", bytes, &job)?.bytes).unwrap();

@@ -24,6 +24,14 @@ fn names_the_parts_that_play_no_part() {
 }
 
 #[test]
+fn only_a_certain_chance_is_100_percent() {
+    let report = |row| run(&["analyze"], format!("{STEPS}{row}")).stdout;
+    assert!(report("Rr").contains("wins 100%, loses 0%"));
+    // The player may walk to and fro for ever, though rounding hides that.
+    assert!(report("R.r").contains("wins over 99.9%, loses 0%"));
+}
+
+#[test]
 fn a_spent_budget_is_unknown() {
     let done = run(&["analyze", "--json", "--memory", "2M", "benches/levels/sweep-1m.tilt"], "");
     assert_eq!((done.exit, &done.json()[0]["status"]), (3, &json!("unknown")));
@@ -39,7 +47,7 @@ fn draws_the_graph_with_the_title_as_text() {
     assert!(dot.contains(r#"label="a \"b\" \\N""#), "{dot}");
     assert_eq!((dot.matches(" -> ").count(), dot.matches("penwidth").count()), (6, 3));
     let pack = format!("{level}---\n{level}");
-    assert_eq!(run(&["analyze", "--graph", path.to_str().unwrap()], pack).exit, 2);
+    assert_eq!(run(&["analyze", "--graph", path.to_str().unwrap(), "--force"], pack).exit, 2);
 }
 
 #[test]
@@ -67,7 +75,7 @@ fn a_requirement_ends_with_the_levels_that_lack_it() {
   Stuck: not unique: unsolvable; not tight: unsolvable
   Other rules: not tight: 1 idle part
 ";
-    let flags = ["analyze", "--require", "unique,tight,distinct"];
+    let flags = ["analyze", "--require", "unique, Tight ,distinct"];
     let done = run(&flags, pack);
     assert!(done.exit == 1 && done.stdout.ends_with(summary), "{}", done.stdout);
     let done = run(&[&flags[..], &["--json"]].concat(), pack);

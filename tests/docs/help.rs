@@ -4,8 +4,8 @@ use super::common::run;
 
 const BUDGETS: [&str; 6] =
     ["--threads", "--memory", "--timeout", "--kernel", "--scratch", "--disk"];
-const INPUT: [&str; 6] =
-    ["--format", "--encoding", "--rules", "--invert", "--cell-pixels", "--level"];
+const INPUT: [&str; 7] =
+    ["--format", "--encoding", "--rules", "--invert", "--cell-pixels", "--threshold", "--level"];
 
 fn commands() -> Vec<String> {
     let help = run(&["-h"], "").stdout;

@@ -84,7 +84,12 @@ fn a_count_that_is_cut_short_keeps_its_finished_depths() {
 fn the_cluster_script_leaves_the_budgets_that_the_user_gave() {
     let folder = tempfile::tempdir().unwrap();
     let submit = |program: &str, flags: &[&str]| {
-        let slurm = [("SLURM_ARRAY_TASK_ID", "0"), ("SHARDS", "1"), ("SLURM_MEM_PER_NODE", "100")];
+        let slurm = [
+            ("SLURM_ARRAY_TASK_ID", "0"),
+            ("SHARDS", "1"),
+            ("SLURM_CPUS_ON_NODE", "4"),
+            ("SLURM_MEM_PER_CPU", "25"),
+        ];
         let mut script = Command::new("sh");
         script
             .args(["scripts/census.sbatch", "thinkfun", "--kit", "G=1", "--out"])
@@ -92,7 +97,7 @@ fn the_cluster_script_leaves_the_budgets_that_the_user_gave() {
         script.args(flags).envs(slurm).env("TILTWISE", program).output().unwrap()
     };
     let given = String::from_utf8(submit("echo", &[]).stdout).unwrap();
-    assert!(given.ends_with("--threads 1 --memory 100M\n"), "{given}");
+    assert!(given.ends_with("--threads 4 --memory 100M\n"), "{given}");
     for flags in [&["--threads", "2"][..], &["--memory=64M"], &["--threads=2", "--memory", "64M"]] {
         assert!(submit(env!("CARGO_BIN_EXE_tiltwise"), flags).status.success(), "{flags:?}");
     }

@@ -86,12 +86,59 @@ fn mazes_as_other_programs_save_them() {
 }
 
 #[test]
-fn a_third_shade_is_a_wall_and_a_warning() {
+fn the_unknown_of_a_robots_map_is_a_wall_and_a_warning() {
     assert_eq!(converted("ros.pgm").matches('o').count(), 3);
     let file = input("ros-grey-bridge.png");
     let done = run(&["gather", "--json", &file], "");
     assert!(done.json()[0]["status"] == "unsolvable" && done.stderr.contains("3 shades"));
     assert_eq!(run(&["convert", "--invert", &file], "").stdout, "rules: gather\n\n###\n#o#\n#o#\n");
+}
+
+/// A PGM of 60 by 60 pixels, by each one's distance from a diagonal and its number.
+fn diagonal(shade: impl Fn(f32, usize) -> f32) -> Vec<u8> {
+    let pixel = |at: usize| shade(((at / 60) as f32 - (at % 60) as f32 * 0.93).abs(), at) as u8;
+    b"P5 60 60 255\n".iter().copied().chain((0..3600).map(pixel)).collect()
+}
+
+#[test]
+fn a_third_shade_is_refused_until_a_threshold_settles_it() {
+    let file = input("one-white-pixel.png");
+    assert!(refusal(&["gather", &file], "").contains("`--threshold N`"));
+    let done = run(&["gather", "--json", "--threshold", "140", &file], "");
+    assert_eq!((&done.json()[0]["particles"], done.stderr.as_str()), (&9.into(), ""));
+    assert!(refusal(&["convert", "--threshold", "9"], BOARD).contains("only for a picture"));
+
+    let level = |picture, flags: &[&str]| run(&[&["convert"], flags].concat(), picture);
+    let sharp = level(diagonal(|away, _| if away < 8.0 { 255.0 } else { 0.0 }), &[]).stdout;
+    for vessel in [24.0, 40.0, 128.0, 205.0] {
+        for noise in [1, 9] {
+            for white in [1, 40] {
+                let picture = diagonal(|away, at| match away < 8.0 {
+                    true if (1800..1800 + 60 * white).contains(&at) && away < 0.5 => 255.0,
+                    true => vessel + (at * at % 101 % noise) as f32,
+                    false => (at * at % 103 % noise) as f32,
+                });
+                let done = level(picture.clone(), &[]);
+                assert!(done.exit == 2 || done.stdout == sharp, "{vessel} {noise} {white}");
+                assert_eq!(level(picture, &["--threshold", "12"]).stdout, sharp);
+            }
+        }
+    }
+    let blurred = level(diagonal(|away, _| (8.5 - away).clamp(0.0, 1.0) * 200.0), &[]);
+    assert!(blurred.exit == 0 && blurred.stderr.contains("blurred"), "{}", blurred.stderr);
+    assert!(blurred.stdout.bytes().zip(sharp.bytes()).filter(|(a, b)| a != b).count() < 5);
+}
+
+#[test]
+fn a_jpeg_may_have_data_after_its_end_but_may_not_lack_its_end() {
+    let whole = std::fs::read(input("tiny.jpg")).unwrap();
+    let followed = run(&["convert"], [&whole[..], &[7; 5000], &whole[..100]].concat());
+    assert_eq!(followed.stdout, converted("tiny.jpg"));
+    let length = (whole.len() as u16 + 2).to_be_bytes();
+    let with_thumbnail = [&[0xff, 0xd8, 0xff, 0xe2], &length[..], &whole, &whole[2..]].concat();
+    assert_eq!(run(&["convert"], &with_thumbnail).stdout, followed.stdout);
+    let cut = run(&["convert"], &with_thumbnail[..with_thumbnail.len() - 6]);
+    assert!(cut.exit == 2 && cut.stderr.contains("cut short"), "{}", cut.stderr);
 }
 
 #[test]
@@ -100,7 +147,8 @@ fn a_picture_with_large_cells_gets_a_hint_and_a_flag() {
     assert!(run(&["convert", &file], "").stderr.contains("`--cell-pixels 8`"));
     let done = run(&["convert", "--cell-pixels", "8", &file], "");
     assert_eq!((done.stdout.as_str(), done.stderr.as_str()), (MAZE, ""));
-    assert!(run(&["convert", "--cell-pixels", "6", &file], "").stderr.contains("mixed"));
+    assert!(refusal(&["convert", "--cell-pixels", "6", &file], "").contains("mixed"));
+    assert_eq!(run(&["convert", "--cell-pixels", "6", "--threshold", "128", &file], "").exit, 0);
     assert!(refusal(&["convert", "--cell-pixels", "7", &file], "").contains("do not divide"));
     assert!(refusal(&["convert", "--cell-pixels", "2"], BOARD).contains("only for a picture"));
 }

@@ -1,6 +1,7 @@
 //! What `gather` sets aside, and checking its plans.
 
 use crate::common::{refusal, run};
+use crate::input;
 
 const SPLIT: &str = "..#...\n###.#.\n.##...\n";
 
@@ -38,16 +39,60 @@ fn a_plan_is_checked_with_the_flags_that_made_it() {
 }
 
 #[test]
-fn rules_and_goals_are_not_set_aside_without_a_word() {
-    let warning = |level| run(&["gather"], level).stderr;
-    let marbles = warning("rules: marble-escape\nlimit: 3\nR.B\n..O");
-    for part in ["goal", "collisions", "holes", "colours", "limit"] {
-        assert!(marbles.contains(part), "{marbles}");
+fn a_level_that_is_no_swarm_is_refused_unless_its_ground_is_asked_for() {
+    for (level, part) in [
+        ("rules: marble-escape\nlimit: 3\nR.B\n#.O", "collisions, colours, goal"),
+        ("rules: gather\ncollision: block\no.o", "collisions"),
+        ("rules: gather\nR.B", "colours"),
+        ("rules: gather\ngoal: left 2\nooo", "goal"),
+        ("rules: gather\ngoal: left 1, collect\noo$", "goal"),
+        ("rules: gather\ngoal: left 1, cover\noor", "goal"),
+        ("rules: gather\ngoal: left 1, cover\nooxx", "goal"),
+        ("2 3\no.o\n###", "collisions"),
+    ] {
+        for command in [&["gather"][..], &["gather", "--largest"], &["verify", "--at=0,0", "LL"]] {
+            let message = refusal(command, level);
+            assert!(message.contains(part) && message.contains("`--rules gather`"), "{message}");
+        }
+        let planned = run(&["gather", "--rules", "gather", "--json"], level).json();
+        let plan = planned[0]["moves"].as_str().unwrap();
+        assert_eq!(run(&["verify", "--rules", "gather", plan], level).exit, 0, "{level}");
     }
-    assert!(warning("rules: gather\nedge: fall\no.o").contains("open edge"));
-    for level in
-        ["o.o", "rules: gather\nmotion: slide\n...", "rules: gather\ngoal: left 1, cover\no.x"]
-    {
-        assert_eq!(warning(level), "");
+    let done = run(&["gather", "--rules", "gather", "--json"], "rules: thinkfun\npar: 1\nG.B");
+    let warning = done.json()[0]["warnings"][0].as_str().unwrap().to_owned();
+    assert!(warning.ends_with("collisions, colours, goal, par") && done.stderr.contains(&warning));
+}
+
+#[test]
+fn a_swarm_is_planned_for_as_it_is_written() {
+    for level in ["o.o", "rules: gather\nR$Rx", "rules: gather\ngoal: left 1, cover\no.ox"] {
+        let done = run(&["gather", "--json", "--rules", "gather"], level);
+        let solved = run(&["solve", "--json", "--rules", "gather"], level);
+        assert_eq!((&done.json()[0]["length"], &*done.stderr), (&solved.json()[0]["length"], ""));
     }
+    let apart = "rules: gather\ngoal: left 1, cover\nooo#x";
+    assert_eq!(run(&["gather", "--largest", "--json"], apart).json()[0]["status"], "unsolvable");
+}
+
+#[test]
+fn no_plan_loses_a_particle() {
+    // Each lets one move to the right leave a single particle, which the goal alone would accept.
+    for maze in ["o.oO", "o.oU", "a = hole red\no.oa", "w = spike left\no.ow", "edge: fall\n#o.o"] {
+        let level = format!("rules: gather\n{maze}");
+        let done = run(&["gather"], &level);
+        assert_eq!(done.stdout.lines().last(), Some("LL"), "{maze}");
+        assert!(done.stdout.contains("without losing a particle") && done.stderr.is_empty());
+        let checked = run(&["verify", "--at", "0,2", "RR"], &level);
+        assert!(checked.exit == 1 && checked.stdout.contains("move 1 (R) loses"), "{maze}");
+    }
+    let hole = input("gather-hole.tilt");
+    assert_eq!(run(&["gather", "--json", &hole], "").json()[0]["moves"], "LL");
+    assert_eq!(run(&["verify", "--at", "0,2", &hole, "RR"], "").exit, 1);
+    assert!(refusal(&["gather", "--at", "0,3", &hole], "").contains("not a free cell"));
+    let fall = run(&["gather", "--json", &input("gather-fall.tilt")], "").json().remove(0);
+    assert_eq!(fall["status"], "unsolvable");
+    assert_eq!(fall["reason"], "every move takes a particle off the board");
+    let ring = "rules: gather\nedge: wrap\nmotion: slide\n#o.\n.o.\n###";
+    assert_eq!(run(&["gather", "--json"], ring).json()[0]["length"], 1);
+    assert_eq!(run(&["verify", "--at", "0,2", "R"], ring).exit, 1);
 }

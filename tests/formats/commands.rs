@@ -61,7 +61,9 @@ fn rules_gather_writes_the_swarm() {
     let gather = |input| convert(&["--rules", "gather"], input);
     assert_eq!(gather("..\n#."), "rules: gather\n\noo\n#o\n");
     assert_eq!(gather("2\n..\n#."), "rules: gather\n\noo\n#o\n");
-    assert_eq!(gather("rules: thinkfun\npar: 1\nGBO_"), "rules: gather\nmotion: slide\n\noo#_\n");
+    assert_eq!(gather("rules: thinkfun\npar: 1\nGB$_"), "rules: gather\nmotion: slide\n\noo._\n");
+    let with_a_hole = "collision: merge\ngoal: left 1, keep plain\n\nooO\n";
+    assert_eq!(gather("rules: thinkfun\nGBO"), with_a_hole);
     let on_target = "motion: step\ncollision: merge\ngoal: left 1, cover\n\noox\n";
     assert_eq!(gather(on_target), on_target);
     assert_eq!(convert(&["--invert"], "0 0 1\n1 0 1"), "rules: gather\n\noo#\n#o#\n");
@@ -88,7 +90,7 @@ fn only_legal_contest_inputs_are_written() {
 fn files_are_written_whole_or_not_at_all() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.tilt");
-    let flags = ["--out", path.to_str().unwrap()];
+    let flags = ["--out", path.to_str().unwrap(), "--force"];
     assert_eq!(convert(&flags, "goal: none\nR"), "");
     assert!(refusal(&flags, "goal: none\nB\n---\n?").contains("is not written"));
     assert_eq!(fs::read_to_string(&path).unwrap(), "goal: none\n\nR\n");
@@ -98,7 +100,7 @@ fn files_are_written_whole_or_not_at_all() {
 fn pddl_has_one_domain_and_a_problem_for_each_level() {
     let folder = tempfile::tempdir().unwrap();
     let task = folder.path().join("new/task");
-    let flags = ["--to", "pddl", "--out", task.to_str().unwrap()];
+    let flags = ["--to", "pddl", "--out", task.to_str().unwrap(), "--force"];
     let text = |name| fs::read_to_string(task.join(name)).unwrap();
     let level = "title: ) (:goal\ngoal: cover\nR#r";
     convert(&flags, level);

@@ -59,7 +59,7 @@ fn each_entry_gets_its_own_row_and_report() {
 }
 
 #[test]
-fn only_an_earlier_table_is_replaced_and_a_folder_needs_entries() {
+fn marks_and_reports_are_replaced_only_by_force_and_a_folder_needs_entries() {
     let folder = tempfile::tempdir().unwrap();
     let (entry, csv) = (folder.path().join("entry"), folder.path().join("marks.csv"));
     write_script(&entry, "echo 1");
@@ -67,9 +67,10 @@ fn only_an_earlier_table_is_replaced_and_a_folder_needs_entries() {
     let words = ["judge", "13460", text(&entry), "--csv", text(&csv), "--force"];
     assert!(refusal(&words[..5]).contains("--force"));
     assert_eq!(read(&csv), "name,mark\n");
-    for words in [&words[..], &words[..5]] {
-        let run = common::run(words, "");
-        assert!(run.exit == 1 && run.stdout.contains("did not read standard"), "{}", run.stderr);
-    }
+    let run = common::run(&words, "");
+    assert!(run.exit == 1 && run.stdout.contains("did not read standard"), "{}", run.stderr);
+    assert!(refusal(&words[..5]).contains("marks.csv already exists"));
+    fs::remove_file(&csv).unwrap();
+    assert!(refusal(&words[..5]).contains("entry.txt already exists") && !csv.exists());
     assert!(refusal(&["judge", "13460", text(folder.path())]).contains("no entry"));
 }

@@ -49,8 +49,8 @@ fn tools_change_the_grid_and_keep_the_comments() {
         ("#####\n#R.r#\n#####", resize(4, 3), "\n####\n#R.#\n####"),
         ("+-+-+\n|R|r|\n+-+-+", resize(3, 1), "\n+-+-+-+\n|R|r .|\n+-+-+-+"),
     ] {
-        let text = edited(&server, &format!("goal: cover\n; Mine\n{before}\n"), edit);
-        assert_eq!(text, format!("; Mine\ngoal: cover\n{after}\n"));
+        let text = edited(&server, &format!("; Mine\ngoal: cover\n{before}\n; Below\n"), edit);
+        assert_eq!(text, format!("; Mine\ngoal: cover\n{after}\n; Below\n"));
     }
     for edit in [
         paint("wall", None, &[3]),
@@ -77,6 +77,8 @@ fn a_setting_is_one_line_of_the_header() {
     assert!(set(level, "goal", "covr").contains("did you mean `cover`"));
     assert_eq!(set("G.O\n", "rules", "thinkfun"), "rules: thinkfun\n\nG.O\n");
     assert_eq!(edited(&server, "goal: cover\nR#r", json!("swarm")), "rules: gather\n\no#o\n");
+    let hazards = edited(&server, "edge: fall\ngoal: cover\nR.OU", json!("swarm"));
+    assert!(hazards.contains("edge: fall\n") && hazards.ends_with("keep plain\n\nooOU\n"));
     assert_eq!(
         edited(&server, "1 0 0 1\n1 1 0 1", json!("invert")),
         "rules: gather\n\n#oo#\n##o#\n"

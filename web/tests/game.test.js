@@ -109,3 +109,29 @@ test("a replay of 39,000 moves draws few of them", () =>
     await user.sees("#notice", /Solved in 39,?000 moves/);
     assert(Number(await page.getAttribute("body", "data-drawn")) < 300);
   }));
+
+test("a swarm keeps its holes, and its plan loses no particle", () =>
+  visit(async (user) => {
+    await user.pastes(`rules: gather\n......${"o".repeat(14)}O\n`);
+    await user.sees("#par", /^13$/);
+    await user.sees("#remarks", /plan loses none/);
+    await user.clicks("Gather");
+    await user.sees("#tally", /of 19/);
+    await user.clicks("Edit");
+    await user.clicks("Swarm");
+    await user.sees("#par", /^19$/);
+    assert.match(await user.page.inputValue("#source"), /keep plain[^]*\no{20}O\n/);
+  }));
+
+test("a doubt about how a maze was read stays beside it until it is settled", () =>
+  visit(async (user) => {
+    await user.pastes("1 1 1 1\n1 0 0 1\n1 1 1 1");
+    await user.sees("#remarks", /whole rim is free/);
+    await user.clicks("Edit");
+    await user.clicks("Mirror");
+    await user.page.reload();
+    await user.sees("#remarks", /whole rim is free/);
+    await user.page.click("#invert");
+    await user.sees("#par", /^1$/);
+    assert.doesNotMatch(await user.page.innerText("#remarks"), /whole rim/);
+  }));

@@ -16,6 +16,7 @@ const ROBOT_MAP: [u16; 3] = [0, 205 * STEP, 254 * STEP];
 const FEW_SHADES: usize = 16;
 /// A pixel has one of the two main shades if it is within this part of the way to the other.
 const TOLERANCE: u16 = 16;
+const FLAT_TOLERANCE: u16 = 64;
 /// How many pixels the blur of an edge reaches. A JPEG spreads it over a whole block.
 const BLUR: usize = 2;
 const JPEG_BLUR: usize = 8;
@@ -114,7 +115,8 @@ impl Split {
         if is_photograph || darker.min(all - darker) < all / PIXELS_PER_SPECK {
             return None;
         }
-        let (margin, mut blurred) = ((light - dark) / TOLERANCE, 0);
+        let tolerance = if blur == 0 { FLAT_TOLERANCE } else { TOLERANCE };
+        let (margin, mut blurred) = ((light - dark) / tolerance, 0);
         let is_odd = |value: u16| value.abs_diff(dark).min(value.abs_diff(light)) > margin;
         let near = |at: usize, end: usize| at.saturating_sub(blur)..end.min(at + blur + 1);
         for (index, &value) in pixels.iter().enumerate().filter(|(_, value)| is_odd(**value)) {
