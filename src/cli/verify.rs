@@ -1,7 +1,9 @@
 //! The `verify` command.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::gather::{self, SwarmArgs};
 use super::input::InputArgs;
@@ -18,15 +20,17 @@ use crate::{Level, Move, Preset, Verdict, results};
 /// With `--at`, `--radius` or `--largest`, it checks a plan that `gather` made with the same flags,
 /// in which no particle may leave the board.
 #[derive(clap::Args)]
-#[command(allow_missing_positional = true)]
+#[command(override_usage = "tiltwise verify [OPTIONS] [FILE] <MOVES>")]
 #[command(
     after_help = "Example:\n  tiltwise verify levels/first-steps.tilt \"right, down, right\""
 )]
 pub(super) struct Args {
     /// A level or a contest input [default: standard input]
+    #[arg(value_parser = OsStringValueParser::new().map(PathBuf::from))]
     file: Option<PathBuf>,
     /// Such as LDR, `left, down, right` or R3; or @PATH, a file that holds them
-    moves: String,
+    #[arg(required_unless_present = "file")]
+    moves: Option<String>,
     /// Show the board after each move, or with --json add the pieces as `frames`
     #[arg(long)]
     steps: bool,
@@ -44,11 +48,12 @@ pub(super) struct Args {
     budget: super::budget::BudgetArgs,
 }
 
-pub(super) fn run(args: Args) -> Result<Exit, Failure> {
-    if args.file.is_none()
-        && Path::new(&args.moves).is_file()
-        && crate::parse_moves(&args.moves).is_err()
-    {
+pub(super) fn run(mut args: Args) -> Result<Exit, Failure> {
+    // A lone argument is the moves, which may be empty. clap can do that itself, but then allows no flag between the two.
+    let lone = args.file.take_if(|_| args.moves.is_none());
+    let typed = args.moves.take().or(lone.as_ref().map(|it| it.to_string_lossy().into()));
+    let typed = typed.expect("one of the two is required");
+    if lone.is_some_and(|path| path.is_file()) && crate::parse_moves(&typed).is_err() {
         return Err(Failure::usage("the moves are missing: `tiltwise verify FILE MOVES`"));
     }
     let options = args.budget.options();
@@ -56,7 +61,7 @@ pub(super) fn run(args: Args) -> Result<Exit, Failure> {
     if args.swarm.is_given() || input.options.rules == Some(Preset::Gather) {
         input = args.swarm.part.reading(input);
     }
-    let moves = input.moves_for(args.file.as_slice(), &args.moves)?;
+    let moves = input.moves_for(args.file.as_slice(), &typed)?;
     let mut entries = input.entries(args.file.as_slice());
     let first = entries.next();
     if entries.next().is_some() {

@@ -87,7 +87,7 @@ fn no_plan_loses_a_particle() {
     }
     let hole = input("gather-hole.tilt");
     assert_eq!(run(&["gather", "--json", &hole], "").json()[0]["moves"], "LL");
-    assert_eq!(run(&["verify", "--at", "0,2", &hole, "RR"], "").exit, 1);
+    assert_eq!(run(&["verify", &hole, "--at", "0,2", "RR"], "").exit, 1);
     assert!(refusal(&["gather", "--at", "0,3", &hole], "").contains("not a free cell"));
     let fall = run(&["gather", "--json", &input("gather-fall.tilt")], "").json().remove(0);
     assert_eq!(fall["status"], "unsolvable");

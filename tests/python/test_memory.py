@@ -15,10 +15,12 @@ swarm, hard = tw.parse(text), tw.parse(HARD)
 start, empty = swarm.start, tw.parse(text.replace("o", "."))
 table = tw.table(tw.read({str(ROOT / "benches/levels/solve-1m.tilt")!r})[0])
 picture = hard.render(format="png", scale=4)
+line = "1 " * 3_000_000
 boards = "3 5\\n#####\\n#BRO#\\n#####\\n" * 300_000
 open(PACK, "w").write(boards[: len(boards) // 4])
 calls = [
     lambda: tw.parse(text),
+    lambda: tw.parse(line),
     lambda: tw.read(PACK),
     lambda: tw.maze(free),
     lambda: tw.gather(free, timeout=0.2),
@@ -49,7 +51,7 @@ for call in calls:
         call()
     except MemoryError:
         refused += 1
-    except tw.BudgetError:
+    except (tw.BudgetError, tw.ReadError):
         pass
     resource.setrlimit(limit, (resource.RLIM_INFINITY,) * 2)
 print(refused, tw.solve(tw.parse("goal: cover\\nR.r")).moves)

@@ -120,7 +120,7 @@ test("a swarm keeps its holes, and its plan loses no particle", () =>
     await user.clicks("Edit");
     await user.clicks("Swarm");
     await user.sees("#par", /^19$/);
-    assert.match(await user.page.inputValue("#source"), /keep plain[^]*\no{20}O\n/);
+    assert.match(await user.page.inputValue("#text"), /keep plain[^]*\no{20}O\n/);
   }));
 
 test("a doubt about how a maze was read stays beside it until it is settled", () =>

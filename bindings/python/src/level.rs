@@ -11,7 +11,7 @@ use tiltwise::{Move, Status, format};
 
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unreadable};
-use crate::memory::{FOR_MOVES, FOR_TEXT, require, require_for};
+use crate::memory::{FOR_COPIES, FOR_OBJECTS, require, require_for};
 
 pub fn moves(text: &str) -> PyResult<Vec<Move>> {
     // A number repeats a move, up to the limit of a list.
@@ -94,7 +94,7 @@ impl Level {
     }
 
     fn colours(&self) -> PyResult<&Vec<String>> {
-        self.with_room(FOR_MOVES).map(|_| self.sorted_colours())
+        self.with_room(FOR_COPIES).map(|_| self.sorted_colours())
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -102,21 +102,22 @@ impl Level {
     }
 
     fn tilt(&self) -> PyResult<String> {
-        Ok(self.with_room(FOR_TEXT)?.to_string())
+        Ok(self.with_room(FOR_COPIES)?.to_string())
     }
 
     fn json(&self) -> PyResult<String> {
-        Ok(format::json_text(self.with_room(FOR_TEXT)?).to_string())
+        Ok(format::json_text(self.with_room(FOR_OBJECTS)?).to_string())
     }
 
     fn with_limit(&self, limit: Option<usize>) -> PyResult<Level> {
-        Ok(tiltwise::Level::clone(self.with_room(FOR_MOVES)?).with_limit(limit).into())
+        Ok(tiltwise::Level::clone(self.with_room(FOR_COPIES)?).with_limit(limit).into())
     }
 
     /// Unless `takes_ground`, a level that is no swarm is refused.
     fn swarm(&self, largest: bool, takes_ground: bool) -> PyResult<Level> {
-        // An empty maze grows by a particle on every cell.
-        let level = self.with_room(3 * FOR_MOVES)?;
+        let level = self.with_room(FOR_COPIES)?;
+        // An empty maze grows by a particle on every cell, and its largest part is a copy.
+        require(32 * level.width() * level.height())?;
         if !takes_ground {
             tiltwise::gather::check_is_swarm(level).map_err(invalid)?;
         }
@@ -124,14 +125,14 @@ impl Level {
     }
 
     fn after(&self, py: Python, text: &str) -> PyResult<Level> {
-        let (level, moves) = (self.with_room(FOR_MOVES)?.clone(), moves(text)?);
+        let (level, moves) = (self.with_room(FOR_COPIES)?.clone(), moves(text)?);
         let work = move |call: &Call| call.after(&level, &moves);
         let rest = Budget::new(py, Arguments::default())?.try_then_run(work, Result::is_ok)?;
         rest.map_err(invalid)?.map(Level::from).map_err(invalid)
     }
 
     fn start(this: Py<Self>) -> PyResult<Position> {
-        Ok(Position { position: this.get().with_room(FOR_MOVES)?.start(), owner: this })
+        Ok(Position { position: this.get().with_room(FOR_COPIES)?.start(), owner: this })
     }
 
     /// Moves in any readable form, as U, D, L and R.
@@ -161,7 +162,7 @@ impl Position {
 impl Position {
     fn play(&self, py: Python, direction: usize) -> PyResult<Position> {
         let direction = *Move::ALL.get(direction).ok_or_else(|| invalid("there are four moves"))?;
-        let position = self.with_room(FOR_MOVES)?.play(&self.position, direction).0;
+        let position = self.with_room(FOR_COPIES)?.play(&self.position, direction).0;
         Ok(Position { owner: self.owner.clone_ref(py), position })
     }
 
@@ -174,17 +175,17 @@ impl Position {
     }
 
     fn pieces(&self) -> PyResult<Vec<(usize, usize, &str)>> {
-        Ok(self.with_room(FOR_TEXT)?.pieces_in(&self.position).collect())
+        Ok(self.with_room(FOR_OBJECTS)?.pieces_in(&self.position).collect())
     }
 
     fn used_up(&self) -> PyResult<Vec<(usize, usize)>> {
-        let used_up = self.with_room(2 * FOR_TEXT)?.used_up_in(&self.position);
+        let used_up = self.with_room(2 * FOR_OBJECTS)?.used_up_in(&self.position);
         Ok(used_up.map(|(row, column, _)| (row, column)).collect())
     }
 
     fn frame<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u8>>> {
         py.import("numpy")?;
-        self.with_room(FOR_MOVES)?;
+        self.with_room(FOR_COPIES)?;
         let shape = self.owner.get().shape();
         let mut cells = vec![0; shape.0 * shape.1];
         self.owner.get().draw(&self.position, &mut cells);
@@ -194,11 +195,11 @@ impl Position {
     fn rest(&self) -> PyResult<Level> {
         let lost =
             |loss| invalid(format_args!("the game is lost: {}", self.level().describe_loss(loss)));
-        self.with_room(FOR_MOVES)?.starting_at(&self.position).map(Level::from).map_err(lost)
+        self.with_room(FOR_COPIES)?.starting_at(&self.position).map(Level::from).map_err(lost)
     }
 
     fn text(&self) -> PyResult<String> {
-        Ok(tiltwise::cli::board_text(self.with_room(FOR_TEXT)?, &self.position))
+        Ok(tiltwise::cli::board_text(self.with_room(FOR_OBJECTS)?, &self.position))
     }
 
     fn is_same(&self, other: &Position) -> bool {

@@ -3,24 +3,24 @@
 //! A search keeps to a budget that follows the system's limits. Any other work that grows with its
 //! input first asks for the most that it may take, and raises `MemoryError` if that is refused.
 
+use memmap2::MmapMut;
 use pyo3::PyResult;
 use pyo3::exceptions::PyMemoryError;
 use tiltwise::results::level_bytes;
 
 /// Less than this is like the interpreter's own small needs, and is not worth a call to the system.
 pub const SMALL_BYTES: usize = 1 << 18;
-/// In sizes of a level: its copies and positions during a move, and its text or Python's objects.
-pub const FOR_MOVES: usize = 6;
-pub const FOR_TEXT: usize = 32;
+/// In sizes of a level: its copies and positions during a move, or its `.tilt` text.
+pub const FOR_COPIES: usize = 6;
+/// In sizes of a level: an object for each piece or cell, in JSON or in Python.
+pub const FOR_OBJECTS: usize = 32;
 
 pub fn require(bytes: usize) -> PyResult<()> {
-    let mut block = Vec::<u8>::new();
-    if bytes > SMALL_BYTES && block.try_reserve_exact(bytes).is_err() {
+    // The allocator might answer from space that it keeps for one thread, so this asks the system.
+    if bytes > SMALL_BYTES && MmapMut::map_anon(bytes).is_err() {
         let megabytes = bytes.div_ceil(1 << 20);
         return Err(PyMemoryError::new_err(format!("the system refuses {megabytes} MiB more")));
     }
-    // The compiler may remove an allocation that is never used.
-    std::hint::black_box(block);
     Ok(())
 }
 

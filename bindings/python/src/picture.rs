@@ -8,7 +8,7 @@ use tiltwise::render::{Picture, RenderError, Style};
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, spent};
 use crate::level::{self, Position};
-use crate::memory::{FOR_MOVES, require};
+use crate::memory::{FOR_COPIES, require};
 
 fn failure(error: RenderError) -> PyErr {
     match error {
@@ -29,7 +29,7 @@ pub fn render(
 ) -> PyResult<(Vec<u8>, Vec<String>)> {
     let (file_type, theme) = (look.0.parse().map_err(failure)?, look.1.parse().map_err(failure)?);
     let style = Style::new(file_type).theme(theme).scale(look.2).speed(look.3);
-    let (level, position) = (position.with_room(FOR_MOVES)?.clone(), position.position.clone());
+    let (level, position) = (position.with_room(FOR_COPIES)?.clone(), position.position.clone());
     let moves = moves.map(level::moves).transpose()?;
     let drawn = Budget::new(py, Arguments::default())?.run(move |call, _| {
         let picture = match &moves {

@@ -11,6 +11,10 @@ use crate::errors::{invalid, unreadable};
 use crate::level::Level;
 use crate::memory::{SMALL_BYTES, require};
 
+/// A reader learns how long a line is only by holding it, and a whole level may be on one.
+const LINE_COPIES: usize = 3;
+const LONGEST_LINE: usize = 32 << 20;
+
 /// The arguments `format`, `rules`, `invert`, `encoding`, `cell_pixels` and `threshold`.
 #[derive(FromPyObject)]
 pub struct Arguments(
@@ -55,12 +59,14 @@ pub fn parse(py: Python, text: &str, arguments: Arguments) -> PyResult<Level> {
     if let Some(level) = is_plain.then(|| Level::of_contest(text)).flatten() {
         return Ok(level);
     }
+    require(LINE_COPIES * text.len())?;
     py.detach(|| format::parse_level(text, options)).map(Level::from).map_err(unreadable)
 }
 
 #[pyfunction]
 pub fn read(py: Python, data: &[u8], arguments: Arguments) -> PyResult<Vec<Level>> {
     let (mut levels, mut all) = (format::read_levels_with(data, arguments.options()?), Vec::new());
+    require(LINE_COPIES * data.len().min(LONGEST_LINE))?;
     let mut unchecked = 0;
     while let Some(level) = py.detach(|| levels.next()) {
         py.check_signals()?;

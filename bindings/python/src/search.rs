@@ -9,7 +9,7 @@ use tiltwise::results::{Call, Object, letters};
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unfinished, unreadable};
 use crate::level::{self, Level};
-use crate::memory::{FOR_MOVES, require};
+use crate::memory::{FOR_COPIES, require};
 
 const SHORT_TEXT_BYTES: usize = 1 << 16;
 
@@ -40,7 +40,7 @@ fn fields<'py>(
     budget: Arguments<'py>,
     search: impl Fn(&Call, &tiltwise::Level) -> Object + Send + Sync + 'static,
 ) -> Fields<'py> {
-    let level = level.with_room(FOR_MOVES)?.clone();
+    let level = level.with_room(FOR_COPIES)?.clone();
     let work = move |call: &Call| search(call, &level);
     dict(py, &Budget::new(py, budget)?.try_then_run(work, |object| !object.is_unknown())?)
 }
@@ -99,7 +99,7 @@ pub fn verify<'py>(
     place: Option<Place>,
 ) -> Fields<'py> {
     let (level, moves, request) =
-        (level.with_room(FOR_MOVES)?.clone(), level::moves(moves)?, place.map(gathering));
+        (level.with_room(FOR_COPIES)?.clone(), level::moves(moves)?, place.map(gathering));
     let work = move |call: &Call| call.verify(&level, &moves, request.as_ref());
     let is_final = |result: &Result<Object, _>| !result.as_ref().is_ok_and(Object::is_unknown);
     dict(
@@ -118,7 +118,7 @@ pub fn gather<'py>(
     budget: Arguments<'py>,
 ) -> Fields<'py> {
     let request = effort.into_iter().fold(gathering(place).seed(seed), |it, most| it.effort(most));
-    let swarm = swarm.with_room(FOR_MOVES)?.clone();
+    let swarm = swarm.with_room(FOR_COPIES)?.clone();
     let planned = Budget::new(py, budget)?.run(move |call, reporter| {
         let reporter = reporter.clone();
         let request =
@@ -173,12 +173,12 @@ fn template(source: Source, kit: Option<&str>, size: Option<(usize, usize)>) -> 
         }
         _ if size.is_some() => return Err(invalid("only a built-in template takes a size")),
         (Source::Board(board), Some(kit)) => {
-            Template::new(tiltwise::Level::clone(board.get().with_room(FOR_MOVES)?), kit)
+            Template::new(tiltwise::Level::clone(board.get().with_room(FOR_COPIES)?), kit)
         }
-        (Source::Board(board), None) => Template::from_pieces(board.get().with_room(FOR_MOVES)?)
+        (Source::Board(board), None) => Template::from_pieces(board.get().with_room(FOR_COPIES)?)
             .ok_or_else(|| {
-                invalid("the level has no pieces to place: give a kit, as in '#=0..3,R=1'")
-            })?,
+            invalid("the level has no pieces to place: give a kit, as in '#=0..3,R=1'")
+        })?,
     };
     template.map_err(invalid)
 }

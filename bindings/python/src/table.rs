@@ -10,7 +10,7 @@ use tiltwise::results::Call;
 use crate::budget::{Arguments, Budget};
 use crate::errors::unfinished;
 use crate::level::{Level, Position};
-use crate::memory::{FOR_MOVES, require};
+use crate::memory::{FOR_COPIES, require};
 
 #[pyclass(frozen, module = "tiltwise._native")]
 pub struct Table {
@@ -20,7 +20,7 @@ pub struct Table {
 
 #[pyfunction]
 pub fn table<'py>(py: Python<'py>, level: Py<Level>, budget: Arguments<'py>) -> PyResult<Table> {
-    let shared = level.get().with_room(FOR_MOVES)?.clone();
+    let shared = level.get().with_room(FOR_COPIES)?.clone();
     let work = move |call: &Call| design::table(&shared, call.options());
     let table = Budget::new(py, budget)?.try_then_run(work, Result::is_ok)?.map_err(unfinished)?;
     Ok(Table { owner: level, table })
@@ -42,7 +42,7 @@ impl Table {
     }
 
     fn at(&self, row: usize) -> PyResult<tiltwise::Position> {
-        self.owner.get().with_room(FOR_MOVES)?;
+        self.owner.get().with_room(FOR_COPIES)?;
         self.table.position(row).ok_or_else(|| PyIndexError::new_err("the table has no such row"))
     }
 }

@@ -13,7 +13,7 @@ const STEP: u16 = 257;
 /// A map of the Robot Operating System has just these shades: occupied, unknown and free.
 const ROBOT_MAP: [u16; 3] = [0, 205 * STEP, 254 * STEP];
 /// With no more shades than this, a picture is drawn in flat colours, and none of them is blur.
-const FEW_SHADES: usize = 16;
+const FEW_SHADES: usize = 8;
 /// A pixel has one of the two main shades if it is within this part of the way to the other.
 const TOLERANCE: u16 = 16;
 const FLAT_TOLERANCE: u16 = 64;
@@ -117,13 +117,24 @@ impl Split {
         }
         let tolerance = if blur == 0 { FLAT_TOLERANCE } else { TOLERANCE };
         let (margin, mut blurred) = ((light - dark) / tolerance, 0);
-        let is_odd = |value: u16| value.abs_diff(dark).min(value.abs_diff(light)) > margin;
-        let near = |at: usize, end: usize| at.saturating_sub(blur)..end.min(at + blur + 1);
-        for (index, &value) in pixels.iter().enumerate().filter(|(_, value)| is_odd(**value)) {
-            let is_opposite = |&other: &u16| (other < threshold) != (value < threshold);
-            let in_row = |row: usize| &pixels[row * width..][near(index % width, width)];
-            near(index / width, all / width).flat_map(in_row).find(|other| is_opposite(other))?;
-            blurred += 1;
+        let deviation = |value: u16| value.abs_diff(if value < threshold { dark } else { light });
+        let around = |index: usize, reach: usize| {
+            let near = |at: usize, end: usize| at.saturating_sub(reach)..end.min(at + reach + 1);
+            let columns = near(index % width, width);
+            near(index / width, all / width)
+                .flat_map(move |row| &pixels[row * width..][columns.clone()])
+        };
+        for (index, &value) in pixels.iter().enumerate().filter(|it| deviation(*it.1) > margin) {
+            if around(index, blur).any(|&other| (other < threshold) != (value < threshold)) {
+                blurred += 1;
+                continue;
+            }
+            // Noise averages out among a pixel's neighbours, and a third shade does not.
+            let patch = around(index, blur.min(1)).map(|&other| usize::from(other));
+            let mean = (patch.clone().sum::<usize>() / patch.count()) as u16;
+            if deviation(value) > quarter || deviation(mean) > margin {
+                return None;
+            }
         }
         let warning = format!(
             "the picture is blurred in {}, and is split halfway between its shades of {} and {}",
