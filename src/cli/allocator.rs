@@ -56,8 +56,15 @@ fn granted(block: *mut u8) -> *mut u8 {
     block
 }
 
-/// Trades some speed for memory that is really given back. Otherwise the GNU allocator reserves
-/// 64 MiB of addresses for each thread, and keeps each thread's large blocks after they are freed.
+/// If the system limits allocation, trades some speed for memory that is really given back. Otherwise
+/// the GNU allocator reserves 64 MiB of addresses for each thread, which no budget counts, and keeps
+/// each thread's large blocks after they are freed.
+pub fn be_frugal_if_limited() {
+    if crate::runtime::address_room().is_some() {
+        be_frugal();
+    }
+}
+
 pub(super) fn be_frugal() {
     // SAFETY: `mallopt` takes the allocator's lock, and changes only how later blocks are found.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

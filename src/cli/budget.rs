@@ -31,9 +31,7 @@ pub(super) struct BudgetArgs {
 impl BudgetArgs {
     /// The options that the flags ask for. Ctrl-C cancels them while [`interrupt::catch`] holds.
     pub(super) fn options(&self) -> Options {
-        if crate::runtime::address_room().is_some() {
-            allocator::be_frugal();
-        }
+        allocator::be_frugal_if_limited();
         let mut options = Options::new().cancel_on(interrupt::flag());
         options.timeout = self.timeout;
         if let Some(threads) = self.threads {

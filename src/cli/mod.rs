@@ -41,7 +41,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-pub use allocator::Allocator;
+pub use allocator::{Allocator, be_frugal_if_limited};
 pub use answer::parse_problem;
 pub use board::board_text;
 use failure::{Exit, Failure};

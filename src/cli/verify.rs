@@ -11,6 +11,7 @@ use super::output::{Paint, printable};
 use super::pack::{self, Body, Report};
 use super::solve::{Limit, add_frames, limited, parse_limit};
 use super::{Exit, Failure, board};
+use crate::format::Purpose;
 use crate::gather::verify_plan;
 use crate::runtime::Context;
 use crate::{Level, Move, Preset, Verdict, results};
@@ -58,6 +59,8 @@ pub(super) fn run(mut args: Args) -> Result<Exit, Failure> {
     }
     let options = args.budget.options();
     let mut input = args.input.within(&options);
+    // A swarm without particles is filled, as `gather` fills it.
+    input.options.purpose = Purpose::Swarm;
     if args.swarm.is_given() || input.options.rules == Some(Preset::Gather) {
         input = args.swarm.part.reading(input);
     }

@@ -5,7 +5,7 @@ use crate::format::{self, Chunk, Comments, ReadError, ReadOptions};
 use crate::level::Level;
 
 /// Starts a comment that holds a warning about a file which the page no longer has, such as a picture.
-const WARNING: &str = "; Warning: ";
+const WARNING: &str = "; tiltwise warns: ";
 
 /// One level of a file.
 pub(crate) struct LevelText {

@@ -1,7 +1,7 @@
 //! The readers' messages for the page, whose user has no command line.
 
 /// Each piece of advice that names a flag, and what the page says in its place.
-const ADVICE: [(&str, &str); 10] = [
+const ADVICE: [(&str, &str); 11] = [
     (
         "give `--rules PRESET` or a `goal:` line",
         "choose a preset under Rules or add a `goal:` line",
@@ -19,6 +19,7 @@ const ADVICE: [(&str, &str); 10] = [
     ),
     ("needs `--encoding`, such as utf-16le", "is not saved as UTF-8"),
     (" (`--memory`)", ""),
+    (", or read it as white with `--threshold N`", " with black or white"),
     ("add `--invert`", "choose Invert"),
     (
         "give the least brightness that counts as white with `--threshold N`",

@@ -130,6 +130,27 @@ fn a_third_shade_is_refused_until_a_threshold_settles_it() {
 }
 
 #[test]
+fn one_white_pixel_does_not_make_a_grey_floor_a_wall() {
+    let floor = |grey| run(&["convert"], diagonal(|_, at| if at == 70 { 255.0 } else { grey }));
+    assert_eq!(floor(254.0).stdout.matches('o').count(), 3600);
+    assert_eq!((floor(200.0).exit, floor(100.0).exit), (2, 2));
+    let mask = run(&["convert"], diagonal(|_, at| f32::from(at < 60)));
+    assert_eq!(mask.stdout.matches('o').count(), 60);
+}
+
+#[test]
+fn transparent_pixels_are_read_only_beside_one_clear_shade() {
+    let read = |drawn: [u8; 2]| {
+        let head =
+            b"P7\nWIDTH 3\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n";
+        let done = run(&["convert"], [&head[..], &[drawn[0], 255, drawn[1], 255, 0, 0]].concat());
+        done.stdout.lines().last().map(str::to_owned).ok_or(done.stderr.contains("`--threshold"))
+    };
+    assert_eq!([[0, 0], [255, 255]].map(read), ["##o", "oo#"].map(|row| Ok(row.to_owned())));
+    assert_eq!([[0, 255], [140, 140]].map(read), [Err(true), Err(true)]);
+}
+
+#[test]
 fn a_jpeg_may_have_data_after_its_end_but_may_not_lack_its_end() {
     let whole = std::fs::read(input("tiny.jpg")).unwrap();
     let followed = run(&["convert"], [&whole[..], &[7; 5000], &whole[..100]].concat());

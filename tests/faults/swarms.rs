@@ -70,6 +70,7 @@ fn a_swarm_is_planned_for_as_it_is_written() {
         let solved = run(&["solve", "--json", "--rules", "gather"], level);
         assert_eq!((&done.json()[0]["length"], &*done.stderr), (&solved.json()[0]["length"], ""));
     }
+    assert_eq!(run(&["verify", "URR"], "rules: gather\n...\n.#.").exit, 0);
     let apart = "rules: gather\ngoal: left 1, cover\nooo#x";
     assert_eq!(run(&["gather", "--largest", "--json"], apart).json()[0]["status"], "unsolvable");
 }

@@ -67,3 +67,15 @@ def test_no_call_ends_the_interpreter(tmp_path, limit, field, megabytes):
     values = limit, field, megabytes, str(tmp_path / "pack.txt")
     refused, moves = python(f"LIMIT, FIELD, MEGABYTES, PACK = {values}{SCRIPT}").split()
     assert (int(refused) > 0, moves) == (True, "R")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.parametrize("megabytes", [90, 120, 150])
+def test_the_first_threads_fit_in_a_limited_address_space(megabytes):
+    code = f"""
+import resource
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + ({megabytes} << 20),) * 2)
+print(tw.count(tw.parse(HARD), disk=0).reason)
+"""
+    assert "memory" in python(code)

@@ -90,6 +90,7 @@ def test_a_swarm_is_planned_for_as_it_is_written():
     level = tw.read(ROOT / "tests/faults/input/gather-hole.tilt")[0]
     assert tw.gather(level).moves == "LL"
     assert not level.verify("RR", at=(0, 2))
+    assert tw.parse("rules: gather\n...\n.#.").verify("URR")
     marbles = tw.parse("rules: marble-escape\nR.BO")
     for call in (lambda: tw.gather(marbles), lambda: marbles.verify("L", at=(0, 0))):
         with pytest.raises(ValueError, match='`rules="gather"`'):

@@ -14,7 +14,7 @@ use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use tiltwise::Options;
-use tiltwise::results::Call;
+use tiltwise::results::{Call, measure_memory_again};
 
 use crate::errors::invalid;
 
@@ -117,6 +117,8 @@ impl<'py> Budget<'py> {
                 ("disk", now.disk()),
             ]);
         });
+        measure_memory_again();
+        tiltwise::cli::be_frugal_if_limited();
         let (sender, mut receiver) = mpsc::sync_channel(1);
         std::thread::Builder::new()
             .stack_size(STACK_BYTES)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
@@ -155,6 +156,10 @@ class Level(_Drawn):
         is_plan = at is not None or radius != 0
         is_swarm = is_plan or rules is not None
         level = self._swarm(False, takes_ground(rules)) if is_swarm else self
+        if not level.colours:
+            # A swarm without particles is filled, as `gather` fills it.
+            with suppress(ValueError):
+                level = self._swarm(False, False)
         fields = _native.verify(
             level._native, moves, place(at, radius) if is_plan else None
         )

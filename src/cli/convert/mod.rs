@@ -110,8 +110,9 @@ fn not_converted(name: &str, stop: Stop) -> (Exit, String) {
 }
 
 /// Refuses a result that has lost letters of the input, or that no command could read back.
-fn check_whole(text: String) -> Result<String, String> {
-    if text.contains(char::REPLACEMENT_CHARACTER) {
+/// Where the user says that the input `is_utf8`, the mark of a lost letter was there before.
+fn check_whole(text: String, is_utf8: bool) -> Result<String, String> {
+    if !is_utf8 && text.contains(char::REPLACEMENT_CHARACTER) {
         Err(format!("the result would lose what cannot be decoded; {NAME_THE_ENCODING}"))
     } else if text.len() > MAX_LEVEL_BYTES {
         let limit = MAX_LEVEL_BYTES >> 20;
@@ -125,10 +126,11 @@ impl Args {
     fn convert(&self, raw: RawEntry, options: &Options, room: usize) -> Converted {
         let (context, is_level) = (Context::new(options), !raw.is_only_comments());
         let comments = if self.to == Target::Tilt { raw.comments() } else { Comments::default() };
+        let is_utf8 = raw.encoding() == Some(encoding_rs::UTF_8);
         let Entry { name, level } = raw.parse();
         let warnings = level.as_ref().map(Level::warnings).unwrap_or_default();
         let invalid = |cause| (Exit::BadInput, format!("{name}: {cause}"));
-        let whole = |text| check_whole(text).map_err(invalid);
+        let whole = |text| check_whole(text, is_utf8).map_err(invalid);
         let form = |level: Level| {
             let form = self.to.display(&level).map_err(invalid)?;
             if self.to == Target::Pddl {
@@ -148,8 +150,7 @@ impl Args {
 
     fn reading(&self, options: &Options) -> Input {
         let mut input = self.input.within(options);
-        input.options.keeps_lone_comments =
-            self.to == Target::Tilt && !self.json && !input.picks_a_level();
+        input.options.keeps_lone_comments = self.to == Target::Tilt && !input.picks_a_level();
         if self.part.largest {
             input.options.rules = Some(Preset::Gather);
         }
@@ -247,6 +248,7 @@ impl Writer<'_> {
         let (level, context) = match form {
             Form::Text(text) if self.args.json => return self.put_json(name, text).map(Ok),
             Form::Text(text) => return self.print(format_args!("{prefix}{text}")).map(Ok),
+            Form::Comments(_) if self.args.json => return Ok(Ok(())),
             Form::Comments(text) => return self.print(format_args!("{text}")).map(Ok),
             Form::Later(task) => *task,
         };

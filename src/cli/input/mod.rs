@@ -277,6 +277,10 @@ impl RawEntry {
         self.chunk.as_ref().map_or(true, Chunk::is_true_to_size)
     }
 
+    pub(super) fn encoding(&self) -> Option<&'static encoding_rs::Encoding> {
+        self.options.encoding
+    }
+
     pub(super) fn comments(&self) -> Comments {
         self.chunk.as_ref().map(Chunk::comments).unwrap_or_default()
     }

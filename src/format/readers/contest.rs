@@ -68,6 +68,7 @@ pub(super) fn read(board: &Board) -> Result<Draft, ReadError> {
     const OTHER_GRID: &str = "for another kind of grid, give `--rules PRESET` or a `goal:` line";
     // `gather` lends its rules to a bare grid, but an input of Two Coins has its own.
     let is_coins = board.options.purpose == Purpose::Swarm
+        && board.options.rules == Some(Preset::Gather)
         && board.size.as_ref().is_some_and(|size| !size.is_square)
         && board.places('o').count() == 2;
     if let Some(rules) = board.options.rules.filter(|_| !is_coins) {

@@ -17,14 +17,16 @@ const FEW_SHADES: usize = 8;
 /// A pixel has one of the two main shades if it is within this part of the way to the other.
 const TOLERANCE: u16 = 16;
 const FLAT_TOLERANCE: u16 = 64;
-/// How many pixels the blur of an edge reaches. A JPEG spreads it over a whole block.
+/// How many pixels the blur of an edge reaches.
 const BLUR: usize = 2;
-const JPEG_BLUR: usize = 8;
+/// An edge makes the whole of its block in a JPEG noisier.
+const JPEG_BLOCK: usize = 8;
 /// A shade that has fewer than one pixel in so many is specks, beside a picture in other shades.
 const PIXELS_PER_SPECK: usize = 200;
 
-/// Each pixel's brightness, row by row. What is transparent is the opposite of what is drawn on it.
-pub(super) fn brightness(picture: &DynamicImage) -> Vec<u16> {
+/// Each pixel's brightness, row by row, and whether it is in doubt what the transparent ones are.
+/// They are black beside white alone, and otherwise white, which is clear only beside dark shades.
+pub(super) fn brightness(picture: &DynamicImage) -> (Vec<u16>, bool) {
     match picture {
         DynamicImage::ImageLuma16(picture) => flatten(picture),
         DynamicImage::ImageLumaA16(picture) => flatten(picture),
@@ -34,7 +36,9 @@ pub(super) fn brightness(picture: &DynamicImage) -> Vec<u16> {
     }
 }
 
-fn flatten<P: Pixel<Subpixel: Into<u32>>>(picture: &impl GenericImageView<Pixel = P>) -> Vec<u16> {
+fn flatten<P: Pixel<Subpixel: Into<u32>>>(
+    picture: &impl GenericImageView<Pixel = P>,
+) -> (Vec<u16>, bool) {
     let scale = WHITE / P::Subpixel::DEFAULT_MAX_VALUE.into();
     let shades = || {
         picture.pixels().map(|(.., pixel)| {
@@ -42,12 +46,15 @@ fn flatten<P: Pixel<Subpixel: Into<u32>>>(picture: &impl GenericImageView<Pixel 
             ((299 * red + 587 * green + 114 * blue) / 1000, opacity)
         })
     };
-    let is_dark_ink = |(value, opacity)| value <= WHITE / 2 && opacity > WHITE / 2;
-    let paper = if shades().any(is_dark_ink) { WHITE } else { 0 };
+    let ink = || shades().filter(|&(_, opacity)| opacity > WHITE / 2).map(|(value, _)| value);
+    let paper = if ink().any(|value| value < WHITE / 8 * 7) { WHITE } else { 0 };
+    let is_doubtful = paper == WHITE
+        && shades().any(|(_, opacity)| opacity <= WHITE / 2)
+        && ink().any(|value| value > WHITE / 2);
     let seen = |(value, opacity)| ((value * opacity + paper * (WHITE - opacity)) / WHITE) as u16;
     let mut pixels = Vec::with_capacity(picture.width() as usize * picture.height() as usize);
     pixels.extend(shades().map(seen));
-    pixels
+    (pixels, is_doubtful)
 }
 
 /// How a picture is made black and white.
@@ -75,9 +82,20 @@ impl Split {
         let mut counts = vec![0; WHITE as usize + 1];
         pixels.iter().for_each(|&value| counts[usize::from(value)] += 1);
         let shades = Vec::from_iter((0..=u16::MAX).filter(|&value| counts[usize::from(value)] > 0));
+        let (darkest, lightest) = (shades[0], shades[shades.len() - 1]);
+        // A mask of 0 and 1, or 12 bits in a file of 16, is exact however dark it looks.
+        let is_exact = !is_lossy && darkest < u16::MAX / 4 && darkest < lightest;
         match shades[..] {
-            [] | [_] => Ok(Split::at(u16::MAX / 2 + 1)),
-            [_, lighter] if !is_lossy => Ok(Split::at(lighter)),
+            _ if !is_exact && lightest - darkest < u16::MAX / TOLERANCE => {
+                let warning =
+                    "the picture's shades are so alike in brightness that they count as one";
+                let warning = (darkest < lightest).then(|| warning.to_owned());
+                Ok(Split {
+                    warning,
+                    ..Split::at(if darkest > u16::MAX / 2 { 0 } else { u16::MAX })
+                })
+            }
+            [_, lighter] if is_exact => Ok(Split::at(lighter)),
             [_, unknown, free] if shades == ROBOT_MAP => {
                 let count = counted(counts[usize::from(unknown)], "pixel");
                 let warning = format!(
@@ -90,15 +108,21 @@ impl Split {
                 })
             }
             _ => {
-                let flat = if shades.len() > FEW_SHADES { BLUR } else { 0 };
-                let blur = if is_lossy { JPEG_BLUR } else { flat };
-                Split::of_two_shades(pixels, width, &counts, blur).ok_or_else(|| refusal(&shades))
+                let is_flat = !is_lossy && shades.len() <= FEW_SHADES;
+                Split::of_two_shades(pixels, width, &counts, is_flat, is_lossy)
+                    .ok_or_else(|| refusal(&shades))
             }
         }
     }
 
-    /// `None` unless every pixel has one of two shades, or lies within `blur` pixels of their edge.
-    fn of_two_shades(pixels: &[u16], width: usize, counts: &[usize], blur: usize) -> Option<Self> {
+    /// `None` unless every pixel has one of two shades, but for noise and the blur of their edges.
+    fn of_two_shades(
+        pixels: &[u16],
+        width: usize,
+        counts: &[usize],
+        is_flat: bool,
+        is_lossy: bool,
+    ) -> Option<Self> {
         let below = |end: u16| counts[..end.into()].iter().sum::<usize>();
         let ranked = |rank: usize| {
             let mut passed = 0;
@@ -112,10 +136,11 @@ impl Split {
         let (dark, light) = (ranked(darker / 2)?, ranked(darker.midpoint(all))?);
         let (threshold, quarter) = (dark.midpoint(light) + 1, (light - dark) / 4);
         let is_photograph = below(light - quarter) - below(dark + quarter + 1) > all / 4;
-        if is_photograph || darker.min(all - darker) < all / PIXELS_PER_SPECK {
+        let rarer = darker.min(all - darker);
+        if is_photograph || rarer < all / PIXELS_PER_SPECK {
             return None;
         }
-        let tolerance = if blur == 0 { FLAT_TOLERANCE } else { TOLERANCE };
+        let tolerance = if is_flat { FLAT_TOLERANCE } else { TOLERANCE };
         let (margin, mut blurred) = ((light - dark) / tolerance, 0);
         let deviation = |value: u16| value.abs_diff(if value < threshold { dark } else { light });
         let around = |index: usize, reach: usize| {
@@ -125,16 +150,25 @@ impl Split {
                 .flat_map(move |row| &pixels[row * width..][columns.clone()])
         };
         for (index, &value) in pixels.iter().enumerate().filter(|it| deviation(*it.1) > margin) {
-            if around(index, blur).any(|&other| (other < threshold) != (value < threshold)) {
+            let is_opposite = |&other: &u16| (other < threshold) != (value < threshold);
+            let has_edge_within = |reach| around(index, reach).any(is_opposite);
+            if is_flat {
+                return None;
+            } else if has_edge_within(BLUR) {
                 blurred += 1;
                 continue;
             }
             // Noise averages out among a pixel's neighbours, and a third shade does not.
-            let patch = around(index, blur.min(1)).map(|&other| usize::from(other));
+            let patch = around(index, 1).map(|&other| usize::from(other));
             let mean = (patch.clone().sum::<usize>() / patch.count()) as u16;
-            if deviation(value) > quarter || deviation(mean) > margin {
+            let noise = if is_lossy && has_edge_within(JPEG_BLOCK) { 2 * margin } else { margin };
+            if deviation(value) > 4 * noise || deviation(mean) > noise {
                 return None;
             }
+        }
+        // Blur lies along a shape. So much of it is a shape of its own, round a few specks.
+        if blurred > 2 * rarer {
+            return None;
         }
         let warning = format!(
             "the picture is blurred in {}, and is split halfway between its shades of {} and {}",

@@ -64,9 +64,16 @@ pub(crate) fn read(bytes: &[u8], options: ReadOptions) -> Result<Draft, ReadErro
     let orientation = decoder.orientation().map_err(unreadable)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     picture.apply_orientation(orientation);
-    let (width, pixels) = (picture.width() as usize, brightness(&picture));
+    let (width, (pixels, is_doubtful)) = (picture.width() as usize, brightness(&picture));
     drop(picture);
     let mut draft = blank(width / side, pixels.len() / width / side, options)?;
+    if is_doubtful && options.threshold.is_none() {
+        let cause =
+            "the picture is partly transparent, which beside its shades may be wall or free";
+        return Err(
+            ReadError::at_start(cause).noting("fill it, or read it as white with `--threshold N`")
+        );
+    }
     let found = || Split::find(&pixels, width, is_lossy, options.invert);
     let split = options.threshold.map(Split::at).map_or_else(found, Ok)?;
     let mixed = fill(&mut draft, &pixels, &split, options);

@@ -1,7 +1,7 @@
 //! Reads the project's own format: a header, a legend and a grid.
 
 pub(crate) mod header;
-pub(super) mod thin;
+pub(crate) mod thin;
 
 use super::grid::{self, Alphabet, EMPTY_CELL};
 use crate::format::error::quoted;
