@@ -62,7 +62,7 @@ fn a_swarm_with_a_hole_is_gathered_whole_and_its_par_is_not_claimed() {
     let scene = &answer("read")["scene"];
     assert!(scene["isSwarm"] == true && scene["mayLoseParticles"] == true);
     assert_eq!(answer("solve")["answer"]["moves"], "L".repeat(19));
-    assert_eq!(answer("advice")["answer"]["text"], "Hint: left. You can win in 19 moves or fewer.");
+    assert_eq!(answer("advice")["answer"]["text"], "Hint: Left. You can win in 19 moves or fewer.");
 
     let request = json!({ "text": format!("rules: gather\nedge: fall\n{}", "o".repeat(14)) });
     let refusal = ask("solve", &request, whole_budget()).0.err().unwrap().to_string();
