@@ -31,6 +31,7 @@ calls = [
     lambda: (start.play("L").frame, start.to_level(), str(start)),
     lambda: start.pieces,
     lambda: hard.verify("L9999999"),
+    lambda: hard.verify(line),
     lambda: hard.render(format="png", scale=12),
     lambda: picture.pixels(),
     lambda: (tw.Table(hard, table._native).depth, table.frames(slice(200_000))),

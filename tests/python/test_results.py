@@ -70,7 +70,8 @@ def test_an_array_is_gathered_as_the_command_gathers_its_file(tmp_path):
     with pytest.warns(tw.LevelWarning, match="`largest=True` keeps"):
         plan = tw.gather(np.asfortranarray(free), effort=2, largest=True)
     assert_same(plan, {**fields, "level": None})
-    assert tw.maze(free).swarm(largest=True).verify(plan.moves).wins
+    with pytest.warns(tw.LevelWarning, match="`largest=True` keeps"):
+        assert tw.maze(free).swarm(largest=True).verify(plan.moves).wins
     apart = tw.gather([[1, 0, 1]])
     assert (apart.status, apart.cells) == ("unsolvable", [[0, 0], [0, 2]])
 

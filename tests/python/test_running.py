@@ -16,7 +16,7 @@ ENDLESS = {
     "table": lambda **budget: tw.table(tw.parse(HARD), **budget),
     "generate": lambda **budget: tw.generate("marble-escape", hardest=True, **budget),
     "gather": lambda **budget: tw.gather(
-        np.indices((41, 41)).prod(axis=0) % 2 == 0, **budget
+        np.indices((41, 41)).prod(axis=0) % 2 == 1, invert=True, **budget
     ),
 }
 

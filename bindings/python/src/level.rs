@@ -11,13 +11,13 @@ use tiltwise::{Move, Status, format};
 
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unreadable};
-use crate::memory::{FOR_COPIES, FOR_OBJECTS, require, require_for};
+use crate::memory::{FOR_COPIES, FOR_OBJECTS, Text, require, require_for};
 
-pub fn moves(text: &str) -> PyResult<Vec<Move>> {
+pub fn moves(Text(text): Text) -> PyResult<Vec<Move>> {
     // A number repeats a move, up to the limit of a list.
     let numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
     require(8 * (text.len() + numbers.fold(0, usize::saturating_add).min(10_000_000)))?;
-    tiltwise::parse_moves(text).map_err(unreadable)
+    tiltwise::parse_moves(&text).map_err(unreadable)
 }
 
 #[pyclass(frozen, module = "tiltwise._native")]
@@ -124,7 +124,7 @@ impl Level {
         Ok(if largest { format::largest_swarm(level) } else { format::swarm(level) }.into())
     }
 
-    fn after(&self, py: Python, text: &str) -> PyResult<Level> {
+    fn after(&self, py: Python, text: Text) -> PyResult<Level> {
         let (level, moves) = (self.with_room(FOR_COPIES)?.clone(), moves(text)?);
         let work = move |call: &Call| call.after(&level, &moves);
         let rest = Budget::new(py, Arguments::default())?.try_then_run(work, Result::is_ok)?;
@@ -137,7 +137,7 @@ impl Level {
 
     /// Moves in any readable form, as U, D, L and R.
     #[staticmethod]
-    fn letters(text: &str) -> PyResult<String> {
+    fn letters(text: Text) -> PyResult<String> {
         Ok(letters(&moves(text)?))
     }
 }

@@ -4,8 +4,9 @@
 //! input first asks for the most that it may take, and raises `MemoryError` if that is refused.
 
 use memmap2::MmapMut;
-use pyo3::PyResult;
 use pyo3::exceptions::PyMemoryError;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
 use tiltwise::results::level_bytes;
 
 /// Less than this is like the interpreter's own small needs, and is not worth a call to the system.
@@ -26,4 +27,18 @@ pub fn require(bytes: usize) -> PyResult<()> {
 
 pub fn require_for(level: &tiltwise::Level, sizes: usize) -> PyResult<()> {
     require(sizes * level_bytes(level))
+}
+
+/// An argument of text that may be long. PyO3 would copy a `&str` before a function could ask.
+pub struct Text(pub String);
+
+impl FromPyObject<'_, '_> for Text {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let text = object.cast::<PyString>()?;
+        // For the copy, and for a reader that holds it all as one line.
+        require(4 * text.len()?)?;
+        text.extract().map(Text)
+    }
 }

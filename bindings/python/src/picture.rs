@@ -8,7 +8,7 @@ use tiltwise::render::{Picture, RenderError, Style};
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, spent};
 use crate::level::{self, Position};
-use crate::memory::{FOR_COPIES, require};
+use crate::memory::{FOR_COPIES, Text, require};
 
 fn failure(error: RenderError) -> PyErr {
     match error {
@@ -23,7 +23,7 @@ fn failure(error: RenderError) -> PyErr {
 pub fn render(
     py: Python,
     position: &Position,
-    moves: Option<&str>,
+    moves: Option<Text>,
     steps: bool,
     look: (String, String, f32, f32),
 ) -> PyResult<(Vec<u8>, Vec<String>)> {

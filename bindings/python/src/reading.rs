@@ -9,7 +9,7 @@ use tiltwise::results::{level_bytes, measure_memory_again, within_free_memory};
 
 use crate::errors::{invalid, unreadable};
 use crate::level::Level;
-use crate::memory::{SMALL_BYTES, require};
+use crate::memory::{SMALL_BYTES, Text, require};
 
 /// A reader learns how long a line is only by holding it, and a whole level may be on one.
 const LINE_COPIES: usize = 3;
@@ -53,13 +53,13 @@ impl Arguments {
 }
 
 #[pyfunction]
-pub fn parse(py: Python, text: &str, arguments: Arguments) -> PyResult<Level> {
+pub fn parse(py: Python, text: Text, arguments: Arguments) -> PyResult<Level> {
+    let text = &text.0;
     let is_plain = matches!(arguments, Arguments(None, None, ..));
     let options = arguments.options()?;
     if let Some(level) = is_plain.then(|| Level::of_contest(text)).flatten() {
         return Ok(level);
     }
-    require(LINE_COPIES * text.len())?;
     py.detach(|| format::parse_level(text, options)).map(Level::from).map_err(unreadable)
 }
 

@@ -9,7 +9,7 @@ use tiltwise::results::{Call, Object, letters};
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unfinished, unreadable};
 use crate::level::{self, Level};
-use crate::memory::{FOR_COPIES, require};
+use crate::memory::{FOR_COPIES, Text};
 
 const SHORT_TEXT_BYTES: usize = 1 << 16;
 
@@ -95,7 +95,7 @@ fn gathering((at, radius): Place) -> tiltwise::gather::Request {
 pub fn verify<'py>(
     py: Python<'py>,
     level: &Level,
-    moves: &str,
+    moves: Text,
     place: Option<Place>,
 ) -> Fields<'py> {
     let (level, moves, request) =
@@ -132,12 +132,11 @@ pub fn gather<'py>(
 pub fn answer<'py>(
     py: Python<'py>,
     problem: &str,
-    text: &str,
+    text: Text,
     budget: Arguments<'py>,
 ) -> PyResult<String> {
     let problem = tiltwise::cli::parse_problem(problem).map_err(invalid)?;
-    require(4 * text.len())?;
-    let text = text.to_owned();
+    let Text(text) = text;
     // Tidy boards are answered with no look at the clock, so a first try must have few of them.
     let (budget, is_short) = (Budget::new(py, budget)?, text.len() <= SHORT_TEXT_BYTES);
     let work = move |call: &Call| contest::answer(problem, &text, call.options());
