@@ -129,7 +129,7 @@ test("a doubt about how a maze was read stays beside it until it is settled", ()
     await user.sees("#remarks", /whole rim is free/);
     await user.clicks("Edit");
     await user.clicks("Mirror");
-    await user.page.reload();
+    await user.reloads(/tiltwise warns/);
     await user.sees("#remarks", /whole rim is free/);
     await user.page.click("#invert");
     await user.sees("#par", /^1$/);
