@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
+use signal_hook::low_level;
 
 use super::Exit;
 
@@ -37,7 +37,7 @@ pub(super) fn install() {
     }
     // A write past `ulimit -f` then fails like any other, and its temporary file is removed.
     #[cfg(unix)]
-    let _ = flag::register(libc::SIGXFSZ, Arc::default());
+    let _ = signal_hook::flag::register(libc::SIGXFSZ, Arc::default());
 }
 
 /// Allocates nothing, and on Unix takes no lock. On Windows, a signal has a thread of its own.
