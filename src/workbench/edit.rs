@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::brushes;
 use super::job::{CallError, Job, refuse};
-use super::texts::{rewritten, without_warnings};
+use super::texts::{rewritten, with_doubts_of, without_warnings};
 use crate::format;
 use crate::level::{Cell, Draft, Level, Move, Piece, Preset, Symbol, Symmetry, Tile};
 
@@ -67,12 +67,12 @@ impl Edit {
         };
         let edited = self.edited(&level, job)?;
         if keeps_par || edited.to_string() == level.to_string() {
-            return Ok(rewritten(text, &edited));
+            return Ok(with_doubts_of(&level, rewritten(text, &edited)));
         }
         // The old par may now be false. The page writes the new one once that is proved. And the
         // warnings about a file's reading were for the level before the edit.
         let mut draft = edited.draft().clone();
-        (draft.par, draft.doubts) = (None, Default::default());
+        draft.par = None;
         Ok(rewritten(&without_warnings(text), &draft.finish().map_err(refuse)?))
     }
 

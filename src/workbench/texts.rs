@@ -41,16 +41,9 @@ pub(crate) fn level_texts(
         let alone = format::parse_level(&written, plain);
         Some(match chunk.parse(options) {
             Ok(level) => {
-                let alone = alone.ok().filter(|alone| is_text && *alone == level);
-                let repeated = alone.as_ref().map_or(&[][..], |alone| &alone.draft().doubts.0);
-                // A warning's line number is another in the level's own text, so only counts compare.
-                let is_repeated = repeated.len() == level.draft().doubts.0.len();
-                let text = match alone {
-                    Some(_) if is_repeated => written,
-                    Some(_) => doubts(&level) + &written,
-                    None => rewritten(&written, &level),
-                };
-                Ok(LevelText { text, fault: None })
+                let is_same = is_text && alone.as_ref() == Ok(&level);
+                let text = if is_same { written } else { rewritten(&written, &level) };
+                Ok(LevelText { text: with_doubts_of(&level, text), fault: None })
             }
             Err(fault) if is_binary => Err(fault),
             Err(fault) => {
@@ -65,12 +58,18 @@ pub(crate) fn level_texts(
 
 /// The level as `.tilt`, with the comments of the text that it was `written` in.
 pub(super) fn rewritten(written: &str, level: &Level) -> String {
-    doubts(level) + &Comments::of(written).put_into(level.to_string())
+    Comments::of(written).put_into(level.to_string())
 }
 
-/// The reader's doubts as comments, since they would not arise again from the level's new text.
-fn doubts(level: &Level) -> String {
-    level.draft().doubts.0.iter().map(|it| format!("{WARNING}{}\n", without_flags(it))).collect()
+/// A level's new text, below the reader's doubts as comments, unless that text raises them again.
+pub(super) fn with_doubts_of(level: &Level, text: String) -> String {
+    let doubts = &level.draft().doubts.0;
+    // A doubt may name a line, which is another in the new text, so only their numbers compare.
+    let raises_them = |again: Level| again.draft().doubts.0.len() == doubts.len();
+    if doubts.is_empty() || text.parse().is_ok_and(raises_them) {
+        return text;
+    }
+    String::from_iter(doubts.iter().map(|it| format!("{WARNING}{}\n", without_flags(it)))) + &text
 }
 
 /// What the page shows for a level: the warnings that its text keeps, and those that reading it gave.

@@ -86,6 +86,24 @@ fn a_setting_is_one_line_of_the_header() {
 }
 
 #[test]
+fn a_doubt_about_the_reading_stays_once_until_the_game_changes() {
+    let server = Server::start(&[]);
+    let warnings = |text: &str| {
+        let answer = server.post("read", json!({ "text": text })).json();
+        answer["scene"]["warnings"].as_array().unwrap().len()
+    };
+    let retitle = json!({ "set": { "key": "title", "value": "A" } });
+    for first in ["1 1 1\n1 0 1\n1 1 1", "; \u{fffd}\ngoal: cover\nR.r"] {
+        let mut text = first.to_owned();
+        for edit in [retitle.clone(), json!("mirror"), json!("rewrite")] {
+            text = edited(&server, &text, edit);
+            assert_eq!(warnings(&text), 1, "{text}");
+        }
+        assert!(!edited(&server, &text, json!("invert")).contains("warns"));
+    }
+}
+
+#[test]
 fn a_lone_portal_is_a_fault_that_is_drawn_but_not_played() {
     let (server, text) = (Server::start(&[]), "goal: cover\nP = portal\nRPr");
     let answer = server.post("read", json!({ "text": text })).json();
