@@ -8,6 +8,7 @@ pub(crate) mod matrix;
 pub(crate) mod movingai;
 pub(crate) mod npy;
 pub(crate) mod picture;
+mod shades;
 
 use crate::format::error::quoted;
 use crate::format::lines::{Line, number};

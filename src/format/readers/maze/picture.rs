@@ -5,7 +5,8 @@ use std::num::NonZeroU32;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use super::brightness::{Split, brightness};
+use super::brightness::brightness;
+use super::shades::Split;
 use super::{blank, tile};
 use crate::format::{ReadError, ReadOptions};
 use crate::level::{Draft, MAX_CELLS, Tile, counted};
