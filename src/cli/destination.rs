@@ -125,7 +125,7 @@ fn folder(path: &Path) -> &Path {
 }
 
 /// A device or a pipe must be written to, not replaced.
-fn is_device(path: &Path) -> bool {
+pub(super) fn is_device(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| !found.is_file())
 }
 

@@ -201,17 +201,15 @@ impl Layout {
     }
 
     fn finish(&self, name: &str, level: &Level, report: Report) -> Done {
-        let warnings =
-            Vec::from_iter(level.warnings().iter().map(|slip| format!("{name}: {slip}")));
+        let slips = level.warnings();
+        let warnings = slips.iter().map(|slip| format!("{name}: {slip}")).collect();
         let error = match &report.body {
             Body::Invalid(cause) => Some(format!("{name}: {cause}")),
             _ => None,
         };
         let checked = Checked { name: name.to_owned(), exit: report.exit, faults: report.faults };
         let body = match report.body {
-            Body::Object(fields) if !warnings.is_empty() => {
-                Body::Object(fields.with_warnings(level))
-            }
+            Body::Object(fields) => Body::Object(fields.with_warnings(&slips)),
             other => other,
         };
         Done { checked, kept: report.kept, text: self.text(name, body), warnings, error }

@@ -50,7 +50,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(mut args: Args) -> Result<Exit, Failure> {
-    // A lone argument is the moves, which may be empty. clap can do that itself, but then allows no flag between the two.
+    // A lone argument is the moves, which may be empty. clap can do that itself, but then allows
+    // no flag between the two.
     let lone = args.file.take_if(|_| args.moves.is_none());
     let typed = args.moves.take().or(lone.as_ref().map(|it| it.to_string_lossy().into()));
     let typed = typed.expect("one of the two is required");

@@ -57,7 +57,7 @@ pub(crate) use swarm::{missing_keep, unlike_a_swarm};
 pub(crate) use {
     bytes::{MAX_LEVEL_BYTES, ReadStop, read_whole},
     error::NAME_THE_ENCODING,
-    moves::read_moves,
+    moves::{MAX_MOVES, read_moves},
     options::FORMAT_NAMES,
     writers::tilt::suggestive_characters,
 };

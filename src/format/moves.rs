@@ -9,7 +9,7 @@ use super::names::DIRECTIONS;
 use super::{ReadError, ReadOptions};
 use crate::level::Move;
 
-const MAX_MOVES: usize = 10_000_000;
+pub(crate) const MAX_MOVES: usize = 10_000_000;
 /// In the order of [`Move::ALL`].
 const ARROWS: [&str; 4] = ["↑⬆⇧▲￪^", "↓⬇⇩▼￬v", "←⬅⇦◀￩<", "→➡⇨▶￫>"];
 

@@ -6,6 +6,9 @@ use super::ReadError;
 use crate::level::{Draft, Preset, Rules, Tile, check_size};
 use crate::runtime::Allowance;
 
+/// One of the 255 steps from black to white, in a brightness of 16 bits.
+pub(super) const SHADE_STEP: u16 = 257;
+
 /// A format that levels can be read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -148,7 +151,7 @@ impl ReadOptions {
     /// is 0 and white is 255, and fractions serve pictures of 16 bits. A cell of several pixels is
     /// then what most of them are. Without it, a picture that is not clearly of two shades is refused.
     pub fn threshold(self, brightness: f32) -> Self {
-        ReadOptions { threshold: Some((brightness * 257.0).ceil() as u16), ..self }
+        ReadOptions { threshold: Some((brightness * f32::from(SHADE_STEP)).ceil() as u16), ..self }
     }
 
     /// Refuses a level that would take more than `bytes`, or whose text does, with an error that

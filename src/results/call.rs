@@ -53,7 +53,7 @@ impl Call {
     /// As the command `solve`.
     pub fn solve(&self, level: &Level, is_quick: bool) -> Object {
         let solve = if is_quick { search::solve_quick_in } else { search::solve_in };
-        fields::outcome(level, &solve(level, &self.0)).with_warnings(level)
+        fields::outcome(level, &solve(level, &self.0)).with_warnings(&level.warnings())
     }
 
     /// As the command `count`.
@@ -62,7 +62,7 @@ impl Call {
             Ok(count) => fields::count(&count),
             Err((unfinished, by_depth)) => fields::unfinished_count(&unfinished, &by_depth),
         }
-        .with_warnings(level)
+        .with_warnings(&level.warnings())
     }
 
     /// As the command `analyze`.
@@ -72,13 +72,14 @@ impl Call {
             Ok(analysis) => fields::analysis(&analysis),
             Err(unfinished) => fields::unknown(&unfinished),
         }
-        .with_warnings(level)
+        .with_warnings(&level.warnings())
     }
 
     /// As the command `gather`, for a level that is a swarm already.
     pub fn gather(&self, swarm: &Level, request: &Request) -> Result<Object, RequestError> {
         let gathering = gather::gather_in(swarm, request, &self.0)?;
-        Ok(fields::gathering(swarm, &gathering, request, self.options()).with_warnings(swarm))
+        let fields = fields::gathering(swarm, &gathering, request, self.options());
+        Ok(fields.with_warnings(gathering.warnings()))
     }
 
     /// As [`Level::after`], within the budgets.
@@ -101,6 +102,6 @@ impl Call {
             Ok(verdict) => fields::verdict(&verdict, moves),
             Err(cause) => fields::unknown(&Unfinished { cause, lower_bound: 0 }),
         }
-        .with_warnings(level))
+        .with_warnings(&level.warnings()))
     }
 }

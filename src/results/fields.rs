@@ -13,8 +13,8 @@ pub(crate) const UNCONNECTED_HINT: &str = "`--largest` keeps only the largest co
 
 impl Object {
     /// Every result for a level carries that level's warnings, if it has some.
-    pub(crate) fn with_warnings(self, level: &Level) -> Self {
-        self.with_some("warnings", Some(level.warnings()).filter(|all| !all.is_empty()))
+    pub(crate) fn with_warnings(self, warnings: &[String]) -> Self {
+        self.with_some("warnings", (!warnings.is_empty()).then_some(warnings))
     }
 }
 

@@ -14,3 +14,8 @@ pub(crate) use fields::{
 };
 pub use object::Object;
 pub(crate) use object::object;
+
+/// The most moves that a list may have.
+pub const MAX_MOVES: usize = crate::format::MAX_MOVES;
+/// The most text that a level may have.
+pub const MAX_LEVEL_BYTES: usize = crate::format::MAX_LEVEL_BYTES;

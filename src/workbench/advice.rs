@@ -4,7 +4,7 @@ use std::cmp;
 use std::time::Duration;
 
 use crate::format;
-use crate::gather::{self, Obstacle, Request, RequestError};
+use crate::gather::{self, Obstacle, Request};
 use crate::level::{Level, Move, counted};
 use crate::render;
 use crate::runtime::{Context, Instant, Options, Stop};
@@ -30,8 +30,7 @@ pub(super) fn may_lose_particles(level: &Level) -> bool {
 
 /// Moves that win: the shortest, unless the level is a swarm.
 pub(crate) fn winning_moves(level: &Level, context: &Context) -> Outcome {
-    let planned = is_swarm(level).then(|| plan(level, context.options()).ok()).flatten();
-    match planned.map(|(outcome, _)| outcome) {
+    match plan(level, context.options()).map(|(outcome, _)| outcome) {
         Some(outcome) if !may_lose_particles(level) => outcome,
         Some(Outcome::Solved(plan)) => {
             Outcome::Solved(Solution { lower_bound: plan.lower_bound.min(1), ..plan })
@@ -40,22 +39,23 @@ pub(crate) fn winning_moves(level: &Level, context: &Context) -> Outcome {
     }
 }
 
-/// A plan that is soon found, or why there is none. Fails for a swarm that the planner declines.
-pub(super) fn plan(
-    swarm: &Level,
-    options: &Options,
-) -> Result<(Outcome, Option<Obstacle>), RequestError> {
+/// A plan that is soon found, or why there is none. `None` if the level is no swarm, or the planner
+/// declines it.
+pub(super) fn plan(swarm: &Level, options: &Options) -> Option<(Outcome, Option<Obstacle>)> {
+    if !is_swarm(swarm) {
+        return None;
+    }
     // A large maze may need all the time there is for its first plan.
     let began = Instant::now();
-    let first = gather::gather(swarm, &Request::new().effort(0), options)?;
+    let first = gather::gather(swarm, &Request::new().effort(0), options).ok()?;
     let left = options.timeout.map_or(Duration::MAX, |time| time.saturating_sub(began.elapsed()));
     let time = match first.outcome() {
-        Outcome::Unsolvable => return Ok((Outcome::Unsolvable, first.obstacle().cloned())),
+        Outcome::Unsolvable => return Some((Outcome::Unsolvable, first.obstacle().cloned())),
         // Half of the time is left to the caller, to show the plan.
         Outcome::Solved(_) => (left / 2).min(POLISHING_TIME),
         Outcome::Unknown(_) => (left / 2).min(GATHERING_TIME),
     };
-    let polished = gather::gather(swarm, &Request::new(), &options.clone().timeout(time))?;
+    let polished = gather::gather(swarm, &Request::new(), &options.clone().timeout(time)).ok()?;
     // In a large maze, the brief search may end before it has matched the first one's bound.
     let outcome = match (first.outcome(), polished.outcome()) {
         (Outcome::Solved(first), Outcome::Solved(polished)) => Outcome::Solved(Solution {
@@ -64,7 +64,7 @@ pub(super) fn plan(
         }),
         (outcome, Outcome::Unknown(_)) | (_, outcome) => outcome.clone(),
     };
-    Ok((outcome, polished.obstacle().cloned()))
+    Some((outcome, polished.obstacle().cloned()))
 }
 
 /// What a player should know about a game that is not over.

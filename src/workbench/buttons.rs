@@ -42,12 +42,11 @@ pub(super) fn advice(request: GameRequest, job: &Job) -> Result<Value, CallError
 
 pub(super) fn solve(request: GameRequest, job: &Job) -> Result<Value, CallError> {
     let level = job.level(&request.text)?;
-    let is_swarm = advice::is_swarm(&level);
-    if job.context.is_first_try() && is_swarm {
+    if job.context.is_first_try() && advice::is_swarm(&level) {
         // A first try would find a plan, but a needlessly long one.
         return Err(CallError::NeedsFullBudget);
     }
-    let planned = is_swarm.then(|| advice::plan(&level, job.context.options()).ok()).flatten();
+    let planned = advice::plan(&level, job.context.options());
     let (outcome, obstacle) =
         planned.unwrap_or_else(|| (search::solve_in(&level, &job.context), None));
     match outcome {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use tiltwise::contest::TidyBoard;
-use tiltwise::results::{Call, letters};
+use tiltwise::results::{Call, MAX_MOVES, letters};
 use tiltwise::{Move, Status, format};
 
 use crate::budget::{Arguments, Budget};
@@ -16,7 +16,7 @@ use crate::memory::{FOR_COPIES, FOR_OBJECTS, Text, require, require_for};
 pub fn moves(Text(text): Text) -> PyResult<Vec<Move>> {
     // A number repeats a move, up to the limit of a list.
     let numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
-    require(8 * (text.len() + numbers.fold(0, usize::saturating_add).min(10_000_000)))?;
+    require(8 * (text.len() + numbers.fold(0, usize::saturating_add).min(MAX_MOVES)))?;
     tiltwise::parse_moves(&text).map_err(unreadable)
 }
 

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use pyo3::prelude::*;
 use tiltwise::Preset;
 use tiltwise::format::{self, Encoding, Format, ReadOptions};
-use tiltwise::results::{level_bytes, measure_memory_again, within_free_memory};
+use tiltwise::results::{MAX_LEVEL_BYTES, level_bytes, measure_memory_again, within_free_memory};
 
 use crate::errors::{invalid, unreadable};
 use crate::level::Level;
@@ -13,7 +13,6 @@ use crate::memory::{SMALL_BYTES, Text, require};
 
 /// A reader learns how long a line is only by holding it, and a whole level may be on one.
 const LINE_COPIES: usize = 3;
-const LONGEST_LINE: usize = 32 << 20;
 
 /// The arguments `format`, `rules`, `invert`, `encoding`, `cell_pixels` and `threshold`.
 #[derive(FromPyObject)]
@@ -66,7 +65,7 @@ pub fn parse(py: Python, text: Text, arguments: Arguments) -> PyResult<Level> {
 #[pyfunction]
 pub fn read(py: Python, data: &[u8], arguments: Arguments) -> PyResult<Vec<Level>> {
     let (mut levels, mut all) = (format::read_levels_with(data, arguments.options()?), Vec::new());
-    require(LINE_COPIES * data.len().min(LONGEST_LINE))?;
+    require(LINE_COPIES * data.len().min(MAX_LEVEL_BYTES))?;
     let mut unchecked = 0;
     while let Some(level) = py.detach(|| levels.next()) {
         py.check_signals()?;

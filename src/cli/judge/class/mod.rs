@@ -41,7 +41,7 @@ impl Args {
 
     fn report_folder(&self) -> Option<PathBuf> {
         // A device, such as `/dev/stdout`, has no folder to put them in.
-        let csv = self.csv.as_ref().filter(|csv| csv.is_file() || !csv.exists());
+        let csv = self.csv.as_ref().filter(|csv| !destination::is_device(csv));
         let beside = csv.map(|csv| with_suffix(&csv.with_extension(""), "-reports"));
         self.reports.clone().or(beside)
     }

@@ -28,11 +28,13 @@ fn flatten<P: Pixel<Subpixel: Into<u32>>>(
     };
     let ink = || shades().filter(|&(_, opacity)| opacity > WHITE / 2).map(|(value, _)| value);
     let paper = if ink().any(|value| value < WHITE / 8 * 7) { WHITE } else { 0 };
-    let is_doubtful = paper == WHITE
-        && shades().any(|(_, opacity)| opacity <= WHITE / 2)
-        && ink().any(|value| value > WHITE / 2);
-    let seen = |(value, opacity)| ((value * opacity + paper * (WHITE - opacity)) / WHITE) as u16;
     let mut pixels = Vec::with_capacity(picture.width() as usize * picture.height() as usize);
-    pixels.extend(shades().map(seen));
+    let mut least_opacity = WHITE;
+    for (value, opacity) in shades() {
+        least_opacity = least_opacity.min(opacity);
+        pixels.push(((value * opacity + paper * (WHITE - opacity)) / WHITE) as u16);
+    }
+    let is_doubtful =
+        paper == WHITE && least_opacity <= WHITE / 2 && ink().any(|value| value > WHITE / 2);
     (pixels, is_doubtful)
 }

@@ -8,6 +8,7 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use super::brightness::brightness;
 use super::shades::Split;
 use super::{blank, tile};
+use crate::format::options::SHADE_STEP;
 use crate::format::{ReadError, ReadOptions};
 use crate::level::{Draft, MAX_CELLS, Tile, counted};
 
@@ -83,7 +84,7 @@ pub(crate) fn read(bytes: &[u8], options: ReadOptions) -> Result<Draft, ReadErro
         return Err(ReadError::at_start(format!(
             "black and white are mixed in {cells}: is `--cell-pixels {side}` right? With \
              `--threshold {}`, a cell is what most of its pixels are",
-            split.threshold.div_ceil(257)
+            split.threshold.div_ceil(SHADE_STEP)
         )));
     }
     draft.doubts.0.extend(split.warning);

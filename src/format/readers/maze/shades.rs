@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use crate::format::ReadError;
+use crate::format::options::SHADE_STEP;
 use crate::level::counted;
 
-/// One of the 255 steps from black to white.
-const STEP: u16 = 257;
 /// A map of the Robot Operating System has just these shades: occupied, unknown and free.
-const ROBOT_MAP: [u16; 3] = [0, 205 * STEP, 254 * STEP];
+const ROBOT_MAP: [u16; 3] = [0, 205 * SHADE_STEP, 254 * SHADE_STEP];
 /// With no more shades than this, a picture is drawn in flat colours, and none of them is blur.
 const FEW_SHADES: usize = 8;
 /// A pixel has one of the two main shades if it is within this part of the way to the other.
@@ -137,8 +136,8 @@ impl Split {
         let warning = format!(
             "the picture is blurred in {}, and is split halfway between its shades of {} and {}",
             counted(blurred, "pixel"),
-            dark / STEP,
-            light / STEP
+            dark / SHADE_STEP,
+            light / SHADE_STEP
         );
         let greys = dark + margin + 1..light - margin;
         Some(Split { threshold, greys, warning: (blurred > 0).then_some(warning) })
@@ -146,8 +145,9 @@ impl Split {
 }
 
 fn refusal(shades: &[u16]) -> ReadError {
-    let named =
-        |shade: &u16| ((f32::from(*shade) / f32::from(STEP) * 100.0).floor() / 100.0).to_string();
+    let named = |shade: &u16| {
+        ((f32::from(*shade) / f32::from(SHADE_STEP) * 100.0).floor() / 100.0).to_string()
+    };
     let which = match shades {
         [darkest, _, _, _, _, .., lightest] => format!("{} to {}", named(darkest), named(lightest)),
         _ => Vec::from_iter(shades.iter().map(named)).join(", "),
