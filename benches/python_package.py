@@ -113,7 +113,7 @@ def tables() -> None:
     print(
         "\n| level | `table`, s | `analyze`, s | the command, s | `table` over the faster |"
     )
-    for name in ("solve-1m", "sweep-10m", "solve-10m"):
+    for name in ("solve-1m", "slide-10m", "solve-10m"):
         path = LEVELS / f"{name}.tilt"
         level = tw.read(path)[0]
         command = [sys.executable, "-m", "tiltwise", "analyze", str(path)]

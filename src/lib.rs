@@ -20,36 +20,29 @@
 //! # Ok::<(), tiltwise::ReadError>(())
 //! ```
 
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 pub mod contest;
 pub mod design;
 pub mod format;
 pub mod gather;
-mod kernel;
-mod level;
-mod model;
 #[cfg(feature = "render")]
 pub mod render;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod results;
-mod runtime;
-mod search;
+pub use tiltwise_cli as cli;
 #[cfg(feature = "workbench")]
 #[doc(hidden)]
-pub mod workbench;
+pub use tiltwise_workbench as workbench;
 
-#[cfg(fuzzing)]
-pub use format::checks::{check_levels, check_moves};
 pub use format::{ReadError, parse_moves, read_levels};
-pub use level::{
+pub use tiltwise_core::level::{
     AfterError, Collision, Colour, Condition, Edge, Fate, Level, LevelBuilder, LevelError, Loss,
     Motion, Move, Name, PiecePath, Position, Preset, Rules, Status, Tile, Turn, Verdict,
 };
-pub use runtime::{Kernel, Options, Progress, Stop};
-pub use search::{Count, Outcome, Solution, Unfinished, count, solve, solve_from, solve_quick};
+pub use tiltwise_core::runtime::{Kernel, Options, Progress, Stop};
+pub use tiltwise_search::{
+    Count, Outcome, Solution, Unfinished, count, solve, solve_from, solve_quick,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

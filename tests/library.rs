@@ -196,7 +196,7 @@ fn the_rest_of_a_shortest_solution_is_shortest_from_halfway() {
 #[test]
 fn a_search_from_the_callers_pool_runs_none_of_the_callers_other_jobs() {
     thread_local!(static IS_SEARCHING: Cell<bool> = const { Cell::new(false) });
-    let level: Level = include_str!("../benches/levels/sweep-1m.tilt").parse().unwrap();
+    let level: Level = include_str!("../benches/levels/slide-1m.tilt").parse().unwrap();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     pool.install(|| {
         (0..2).into_par_iter().for_each(|_| {

@@ -9,9 +9,8 @@ use rand::seq::index::sample;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::other::Other;
 use crate::process::{best_of, scratch, source, yardstick};
-use crate::release::Release;
-use crate::table;
 
 const BOARDS: usize = 200_000;
 
@@ -29,43 +28,38 @@ fn boards(wall_chance: f64) -> PathBuf {
     path
 }
 
-pub fn contest(release: &Release) {
-    let columns = ["program", "microseconds", "times an empty program", "MB", "times the release"];
-    table("One contest board", &columns);
+pub fn contest(other: &Other) {
+    let columns = ["program", "microseconds", "times an empty program", "MB"];
+    other.table("One contest board", &columns);
     let empty = best_of(300, &mut Command::new(yardstick("empty")), None);
-    println!("| empty | {:.0} | 1.0 | {:.1} | |", empty.seconds * 1e6, empty.bytes / 1e6);
+    println!("| empty | {:.0} | 1.0 | {:.1} |", empty.seconds * 1e6, empty.bytes / 1e6);
     for (command, file) in
         [("answer 15653", "marbles"), ("answer 16197", "coins"), ("solve", "marbles")]
     {
         let (words, input) =
             (Vec::from_iter(command.split(' ')), source(&format!("../levels/{file}.txt")));
-        let pair = release.compare(1000, &words, Some(input.as_ref()));
+        let (ours, against) = other.time(1000, &words, Some(input.as_ref()));
         println!(
-            "| `{command}` | {:.0} | {:.1} | {:.1} | {:.2} |",
-            pair.ours.seconds * 1e6,
-            pair.ours.seconds / empty.seconds,
-            pair.ours.bytes / 1e6,
-            pair.ratio()
+            "| `{command}` | {:.0} | {:.1} | {:.1} |{against}",
+            ours.seconds * 1e6,
+            ours.seconds / empty.seconds,
+            ours.bytes / 1e6
         );
     }
 
     let baseline = yardstick("contest_baseline");
-    table(
-        "200,000 contest boards",
-        &["walls", "threads", "ms", "times the usual entry", "times the release"],
-    );
+    other.table("200,000 contest boards", &["walls", "threads", "ms", "times the usual entry"]);
     for percent in [10, 25, 40] {
         let input = boards(f64::from(percent) / 100.0);
         let base = best_of(3, &mut Command::new(&baseline), Some(&input));
         for threads in ["1", "2"] {
-            let pair =
-                release.compare(15, &["answer", "15653", "--threads", threads], Some(&input));
-            assert!(pair.ours.output == base.output, "the answers differ");
+            let (ours, against) =
+                other.time(15, &["answer", "15653", "--threads", threads], Some(&input));
+            assert!(ours.output == base.output, "the answers differ");
             println!(
-                "| {percent}% | {threads} | {:.0} | {:.1} | {:.2} |",
-                pair.ours.seconds * 1e3,
-                base.seconds / pair.ours.seconds,
-                pair.ratio()
+                "| {percent}% | {threads} | {:.0} | {:.1} |{against}",
+                ours.seconds * 1e3,
+                base.seconds / ours.seconds
             );
         }
     }

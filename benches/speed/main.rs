@@ -1,20 +1,18 @@
 //! Times whole runs of `tiltwise` beside the yardsticks, checks that the answers agree, and prints
 //! the ratios as Markdown.
 //!
-//!     cargo bench --bench speed [-- sweeps largest baseline kinds contest peers]
+//!     cargo bench --bench speed [-- [--against PROGRAM] large largest baseline kinds contest peers]
 
 mod contest;
 mod inner;
+mod large;
+mod other;
 mod peers;
-mod plot;
 mod process;
-mod release;
-mod sweeps;
 
-use std::cell::LazyCell;
 use std::process::ExitCode;
 
-const SECTIONS: [&str; 6] = ["sweeps", "largest", "baseline", "kinds", "contest", "peers"];
+const SECTIONS: [&str; 6] = ["large", "largest", "baseline", "kinds", "contest", "peers"];
 
 fn main() -> ExitCode {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
@@ -23,19 +21,22 @@ fn main() -> ExitCode {
         inner::run(job);
         return ExitCode::SUCCESS;
     }
+    let (other, words) = match &words[..] {
+        ["--against", program, rest @ ..] => (other::Other(Some(program.into())), rest),
+        all => (other::Other(None), all),
+    };
     if let Some(unknown) = words.iter().find(|word| !SECTIONS.contains(word)) {
         eprintln!("there is no section `{unknown}`: the sections are {}", SECTIONS.join(", "));
         return ExitCode::from(2);
     }
-    let release = LazyCell::new(release::Release::build);
-    for section in if words.is_empty() { &SECTIONS[..] } else { &words } {
+    for section in if words.is_empty() { &SECTIONS[..] } else { words } {
         match *section {
-            "sweeps" => sweeps::sweeps(&release),
-            "largest" => sweeps::largest(&release),
-            "baseline" => sweeps::baseline(),
-            "kinds" => sweeps::kinds(&release),
-            "contest" => contest::contest(&release),
-            _ => peers::peers(&release),
+            "large" => large::large(&other),
+            "largest" => large::largest(&other),
+            "baseline" => large::baseline(),
+            "kinds" => large::kinds(&other),
+            "contest" => contest::contest(&other),
+            _ => peers::peers(&other),
         }
     }
     ExitCode::SUCCESS

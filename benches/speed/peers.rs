@@ -4,9 +4,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::other::Other;
 use crate::process::{TILTWISE, best_of, inner, scratch, source};
-use crate::release::Release;
-use crate::table;
 
 const PLANNER_SECONDS: u32 = 20;
 
@@ -35,26 +34,17 @@ fn planner(name: &str, file: &str, length: f64) -> (Option<f64>, String) {
     }
 }
 
-pub fn peers(release: &Release) {
-    let columns = [
-        "level",
-        "length",
-        "tiltwise",
-        "pathfinding",
-        "Fast Downward",
-        "SymK",
-        "times the best",
-        "times the release",
-    ];
-    table("Peers, in seconds", &columns);
+pub fn peers(other: &Other) {
+    let columns =
+        ["level", "length", "tiltwise", "pathfinding", "Fast Downward", "SymK", "times the best"];
+    other.table("Peers, in seconds", &columns);
     for level in
         tiltwise::read_levels(std::fs::File::open(source("levels/peers.tilt")).expect("the pack"))
     {
         let (level, file) = (level.expect("a level"), scratch("peer.tilt").display().to_string());
         std::fs::write(&file, level.to_string()).expect("a writable folder");
-        let pair = release.compare(15, &["solve", "--json", "--threads", "1", &file], None);
-        let (ours, length) = (&pair.ours, pair.ours.number("length"));
-        assert_eq!(pair.release.number("length"), length, "the release disagrees");
+        let (ours, against) = other.time(15, &["solve", "--json", "--threads", "1", &file], None);
+        let length = ours.number("length");
         let plain = best_of(
             if ours.seconds < 0.01 { 5 } else { 1 },
             &mut inner(&["pathfinding", &file]),
@@ -66,10 +56,8 @@ pub fn peers(release: &Release) {
         let (title, ratio) = (level.title().expect("a title"), best / ours.seconds);
         let [(_, downward), (_, symk)] = planners;
         println!(
-            "| {title} | {length} | {:.4} | {:.4} | {downward} | {symk} | {ratio:.1} | {:.2} |",
-            ours.seconds,
-            plain.seconds,
-            pair.ratio()
+            "| {title} | {length} | {:.4} | {:.4} | {downward} | {symk} | {ratio:.1} |{against}",
+            ours.seconds, plain.seconds
         );
     }
 }

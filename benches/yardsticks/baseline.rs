@@ -1,7 +1,7 @@
 //! The two searches that a user would write instead of running tiltwise, as yardsticks for speed.
 //!
 //!     rustc -O -C target-cpu=native --edition 2021 baseline.rs
-//!     ./baseline textbook|bitboard sweep-1m.tilt      prints "POSITIONS DEPTH"
+//!     ./baseline textbook|bitboard slide-1m.tilt      prints "POSITIONS DEPTH"
 //!
 //! Both count the reachable positions of a `sweep-*.tilt` board: 8x8, sliding, two colours, no holes.
 use std::collections::HashSet;

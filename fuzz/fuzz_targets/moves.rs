@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tiltwise::check_moves(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tiltwise_core::format::checks::check_moves(bytes));

@@ -33,7 +33,7 @@ fn only_a_certain_chance_is_100_percent() {
 
 #[test]
 fn a_spent_budget_is_unknown() {
-    let done = run(&["analyze", "--json", "--memory", "2M", "benches/levels/sweep-1m.tilt"], "");
+    let done = run(&["analyze", "--json", "--memory", "2M", "benches/levels/slide-1m.tilt"], "");
     assert_eq!((done.exit, &done.json()[0]["status"]), (3, &json!("unknown")));
 }
 
@@ -96,7 +96,7 @@ fn a_level_with_one_wall_moved_is_not_distinct() {
 
 #[test]
 fn a_level_that_is_not_decided_does_not_pass() {
-    let flags = ["--require", "unique", "--memory", "2M", "benches/levels/sweep-1m.tilt"];
+    let flags = ["--require", "unique", "--memory", "2M", "benches/levels/slide-1m.tilt"];
     let done = run(&[&["analyze"][..], &flags].concat(), "");
     assert!(done.exit == 3 && done.stdout.contains("0 passed, 1 not decided"), "{}", done.stdout);
 }

@@ -82,7 +82,8 @@ fn tool(folder: &TempDir, name: &str, arguments: &[&str]) -> Output {
 
 /// The package's solution for 15644, trying its moves from `R` to `U` and naming them by `letters`.
 fn entry(letters: &str) -> String {
-    let solution = include_str!("../../src/cli/tests/kit/marbles.cpp").replace("13460", "15644");
+    let solution =
+        include_str!("../../crates/cli/src/tests/kit/marbles.cpp").replace("13460", "15644");
     let own = ["{-width, width, -1, 1}", "UDLR"];
     assert!(own.iter().all(|part| solution.contains(part)));
     solution.replace(own[0], "{1, -1, width, -width}").replace(own[1], letters)

@@ -16,13 +16,13 @@ import { hasEngine, startWorkers } from "./workers.js";
  * @typedef {{ cause: string, line?: number, column?: number, isMaze?: boolean }} Fault
  * @typedef {{ kind: string, family: string, variant: string | null, title: string, icon: string }} Brush
  * @typedef {{ text: string, fault: Fault | null, scene: Scene | null, isSeveral: boolean }} Reading
- * @typedef {{ status: "solved", moves: string } | { status: "unsolvable" } | { status: "unknown", atLeast: number }} Par
+ * @typedef {{ status: "solved", moves: string } | { status: "unsolvable" } | { status: "unknown", lower_bound: number }} Par As in `solve --json`.
  * @typedef {{ kind: "wall" | "piece" | "tile" | "fault", cell: Pair, side?: number }} Part
  * @typedef {{ depth: number, toWin: number | null, next: (number | "stays" | "loses")[] }} GraphNode
- * @typedef {{ par: Par | null, count?: number, analysis?: Analysis, unfinished?: string, plan?: string }} Study A plan need not be shortest.
+ * @typedef {{ par: Par | null, count?: number | null, analysis?: Analysis | null, depthsPerBar?: number, nodes?: GraphNode[] | null, unfinished?: string | null, plan?: string }} Study A plan need not be shortest.
  * @typedef {{ par: Par | null, difficulty?: number | null, limit?: number | null, isFaulty?: boolean }} Rating
  * @typedef {{ move: Move | null, isStuck: boolean, text: string }} Advice
- * @typedef {{ waiting?: boolean, depth?: number, positions?: number, par?: Par, count?: number }} Progress
+ * @typedef {{ waiting?: boolean, depth?: number, positions?: number, par?: Par, count?: number | null }} Progress
  */
 
 /**
@@ -59,19 +59,17 @@ import { hasEngine, startWorkers } from "./workers.js";
  */
 
 /**
- * @typedef {object} Analysis
- * @property {string} solutions How many are shortest, in digits.
+ * @typedef {object} Analysis As in `analyze --json`.
+ * @property {number} shortest_solutions
  * @property {number} positions
  * @property {number} depth
- * @property {number[]} bars The positions at each depth, or in each group of depths.
- * @property {number} depthsPerBar
- * @property {number} dead
- * @property {string | null} deadEnd
+ * @property {number[]} by_depth Summed in groups of the study's `depthsPerBar`.
+ * @property {number} dead_positions
+ * @property {string | null} first_dead_end
  * @property {number | null} difficulty
- * @property {number} luck
- * @property {Part[]} idle
- * @property {number} untested
- * @property {GraphNode[] | null} nodes
+ * @property {{ wins: number, games: number | null }} random_play
+ * @property {{ part: string, row: number, column: number, side?: Move }[]} idle
+ * @property {number} idle_untested
  */
 
 /** In the order in which the engine numbers them. @type {Move[]} */

@@ -125,7 +125,7 @@ export class Game {
   tilt(move) {
     this.pause();
     return this.#enqueue(async (isCurrent) => {
-      if (!this.frame || this.frame.ending || this.#bench.fault) return;
+      if (!this.frame || this.frame.ending || this.#bench.reading?.fault) return;
       const [at, isRedo] = [this.at + 1, this.moves[this.at] === move];
       const moves = this.played + move;
       const [frame] = (await this.#fetch(moves, at)).frames;

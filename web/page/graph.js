@@ -1,6 +1,6 @@
 // The graph of a small level's positions, with one column for each depth.
 
-/** @import { Analysis, GraphNode, Move, Pair } from "./api.js" */
+/** @import { GraphNode, Move, Pair, Study } from "./api.js" */
 /** @import { Game } from "./game.js" */
 import { MOVES } from "./api.js";
 import { counted, find, part, say, svg } from "./dom.js";
@@ -128,12 +128,12 @@ export class Graph {
   }
 
   /**
-   * @param {Analysis | undefined} analysis
+   * @param {Study} study
    * @param {number} limit
    */
-  show(analysis, limit) {
-    if (analysis?.nodes === this.#nodes && limit === this.#limit) return;
-    [this.#nodes, this.#limit] = [analysis?.nodes ?? [], limit];
+  show({ nodes }, limit) {
+    if (nodes === this.#nodes && limit === this.#limit) return;
+    [this.#nodes, this.#limit] = [nodes ?? [], limit];
     const isShown = this.#nodes.length > 0;
     part("graph-row").hidden = !isShown;
     part("graph-chosen").hidden = !isShown;

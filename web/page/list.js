@@ -21,7 +21,7 @@ function parOf(rating) {
   if (!rating) return "…";
   const { par, limit, isFaulty } = rating;
   if (isFaulty) return "fault";
-  if (par?.status === "unknown" && par.atLeast) return `≥ ${grouped(par.atLeast)}`;
+  if (par?.status === "unknown" && par.lower_bound) return `≥ ${grouped(par.lower_bound)}`;
   if (!par || par.status === "unknown") return "?";
   const isWon = par.status === "solved" && par.moves.length <= (limit ?? Infinity);
   return isWon ? grouped(par.moves.length) : "none";
@@ -55,7 +55,7 @@ export class List {
     const follow = () => {
       // The open level is rated by its own analysis, which goes further.
       const { rating } = report;
-      if (rating && bench.readText !== null) this.#ratings.note(bench.readText, rating);
+      if (rating && bench.reading) this.#ratings.note(bench.reading.text, rating);
       this.#ratings.want(this.#listed.filter((text) => text !== bench.text));
       this.#drawSoon();
     };

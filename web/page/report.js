@@ -6,7 +6,7 @@
 /** @import { Workbench } from "./workbench.js" */
 import { Latest, search } from "./api.js";
 import { counted, html, isAbort, onClick, part, progress, say, sentence } from "./dom.js";
-import { IDLE_KINDS, drawFigures } from "./figures.js";
+import { IDLE_KINDS, drawFigures, idleParts } from "./figures.js";
 import { Graph } from "./graph.js";
 import { Unreachable } from "./server.js";
 import { drawSpread } from "./spread.js";
@@ -51,7 +51,7 @@ export class Report {
     this.#board = board;
     this.#graph = new Graph(game, visit);
     bench.on("scene", () => bench.isStale || this.#follow());
-    onClick("show-dead-end", () => visit(this.#study.analysis?.deadEnd ?? ""));
+    onClick("show-dead-end", () => visit(this.#study.analysis?.first_dead_end ?? ""));
     for (const kind of IDLE_KINDS) onClick(`show-idle-${kind}s`, () => bench.setMode("edit"));
     onClick("stop", () => {
       this.#searches.renew();
@@ -73,7 +73,7 @@ export class Report {
   /** While no shortest solution is known: it is proved that none has fewer moves than this. */
   get atLeast() {
     const { par } = this.#study;
-    return par?.status === "unknown" ? par.atLeast : 0;
+    return par?.status === "unknown" ? par.lower_bound : 0;
   }
 
   /** Whether it is proved that the limit leaves too few moves. */
@@ -87,8 +87,8 @@ export class Report {
 
   /** What the list is to show of the text that was last read, if that is settled. @returns {Rating | null} */
   get rating() {
-    const [{ par, analysis }, { fault, isStale }] = [this.#study, this.#bench];
-    if (fault) return { par: null, isFaulty: true };
+    const [{ par, analysis }, { reading, isStale }] = [this.#study, this.#bench];
+    if (reading?.fault) return { par: null, isFaulty: true };
     if (isStale || this.#isBusy || !this.#subject) return null;
     return { par, difficulty: analysis?.difficulty, limit: this.#limit };
   }
@@ -104,11 +104,10 @@ export class Report {
     const known = (mayLose ? undefined : this.solution) ?? this.#study.plan;
     if (known !== undefined && known.length <= this.#limit) return known;
     const request = { text: this.#bench.level };
-    const { moves, atLeast } = await search("solve", request, signal, onProgress);
+    const { moves, lower_bound } = await search("solve", request, signal, onProgress);
     if (subject === this.#subject) {
       /** @type {Par} */
-      const par =
-        atLeast < moves.length ? { status: "unknown", atLeast } : { status: "solved", moves };
+      const par = lower_bound < moves.length ? { status: "unknown", lower_bound } : { status: "solved", moves };
       this.#draw({ ...this.#study, par: this.#better(mayLose ? null : par), plan: moves });
     }
     return moves;
@@ -146,7 +145,7 @@ export class Report {
   #better(par) {
     const known = this.#study.par;
     if (!par || (known && known.status !== "unknown")) return known;
-    return par.status === "unknown" && par.atLeast < this.atLeast ? known : par;
+    return par.status === "unknown" && par.lower_bound < this.atLeast ? known : par;
   }
 
   /** @param {Progress} line */
@@ -154,7 +153,7 @@ export class Report {
     part("searching").hidden = false;
     say("progress", progress(line), "muted");
     // A search that is at some depth has ruled out every shorter solution.
-    const par = this.#better(line.depth ? { status: "unknown", atLeast: line.depth } : line.par);
+    const par = this.#better(line.depth ? { status: "unknown", lower_bound: line.depth } : line.par);
     const count = line.count ?? this.#study.count;
     if (line.waiting || par !== this.#study.par || count !== this.#study.count) {
       this.#draw({ ...this.#study, par, count });
@@ -171,17 +170,18 @@ export class Report {
 
   /** @param {Study} study */
   #draw(study) {
-    const [{ analysis }, limit] = [(this.#study = study), this.#limit];
+    const limit = this.#limit;
+    this.#study = study;
     drawFigures(study, limit);
     this.#remark();
     const unpaired = this.#bench.scene?.sketch?.unpaired;
     this.#board.outline(
       "marks",
-      unpaired?.map((cell) => ({ kind: "fault", cell })) ?? analysis?.idle ?? [],
+      unpaired?.map((cell) => ({ kind: "fault", cell })) ?? idleParts(study),
     );
-    drawSpread(analysis, this.solution?.length);
+    drawSpread(study, this.solution?.length);
     // The graph takes the longest to draw, so the figures are shown a frame earlier.
-    const drawGraph = () => study === this.#study && this.#graph.show(analysis, limit);
+    const drawGraph = () => study === this.#study && this.#graph.show(study, limit);
     requestAnimationFrame(() => setTimeout(drawGraph));
     for (const listener of this.#listeners) listener();
   }
@@ -221,11 +221,11 @@ export class Report {
     const [bench, { par }] = [this.#bench, this.#study];
     const [claim, length] = [bench.scene?.settings.par ?? "", String(this.solution?.length ?? "")];
     const isWrong =
-      par?.status === "unknown" ? claim !== "" && Number(claim) < par.atLeast : claim !== length;
+      par?.status === "unknown" ? claim !== "" && Number(claim) < par.lower_bound : claim !== length;
     if (!par || !isWrong || bench.isStale) return [];
     const edit = { set: { key: "par", value: length } };
-    if (bench.isFromTool) bench.amend(edit);
-    if (bench.isFromTool || !claim) return [];
+    if (bench.reading?.isFromTool) bench.amend(edit);
+    if (bench.reading?.isFromTool || !claim) return [];
     return [[`The text says par ${claim}.`, link("Correct it", () => bench.edit(edit))]];
   }
 }

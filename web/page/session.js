@@ -102,7 +102,7 @@ export class Session {
     this.#address.abandon();
     /** @type {Entry | undefined} */
     const entry = history.state?.version === VERSION ? history.state : undefined;
-    const [fragment, isFirst] = [location.hash.slice(1), this.#bench.readText === null];
+    const [fragment, isFirst] = [location.hash.slice(1), !this.#bench.reading];
     try {
       if (fragment) return await this.#restore(await decode(fragment), entry, !isFirst);
     } catch (error) {

@@ -123,7 +123,7 @@ export function connectSharing(bench, game, report, session) {
   async function savePicture({ type, shows }) {
     const signal = searches.renew();
     await bench.settled();
-    if (bench.fault) throw new Error("this level has a fault: mend its text first");
+    if (bench.reading?.fault) throw new Error("this level has a fault: mend its text first");
     if (bench.isStale) throw new Error("the server does not answer, and it draws the pictures");
     const { level: text, theme } = bench;
     const title = titleOf(text) + (shows === "steps" ? " steps" : "");

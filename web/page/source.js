@@ -94,7 +94,7 @@ export function connectSource(bench) {
     typedAt = -Infinity;
   });
   bench.on("scene", () => {
-    const { fault, isStale } = bench;
+    const [fault, isStale] = [bench.reading?.fault, bench.isStale];
     const place = fault?.line ? `Line ${fault.line}, column ${fault.column}: ` : "";
     field.setAttribute("aria-invalid", String(fault !== null));
     message.hidden = !fault;
@@ -110,8 +110,8 @@ export function connectSource(bench) {
     align();
   });
   const goToFault = () => {
-    if (!bench.fault) return;
-    const { above, before, at } = split(field.value, bench.fault);
+    if (!bench.reading?.fault) return;
+    const { above, before, at } = split(field.value, bench.reading.fault);
     const start = above.length + before.length;
     field.setSelectionRange(start, start + at.length);
     field.focus();

@@ -1,6 +1,6 @@
 // A bar chart of the positions at each depth: breadth-first search, layer by layer.
 
-/** @import { Analysis } from "./api.js" */
+/** @import { Analysis, Study } from "./api.js" */
 import { counted, find, grouped, html, part, say, svg } from "./dom.js";
 
 const [WIDTH, HEIGHT, TOP, BASE] = [260, 150, 18, 130];
@@ -9,14 +9,14 @@ const [WIDTH, HEIGHT, TOP, BASE] = [260, 150, 18, 130];
 let drawn;
 
 /**
- * @param {Analysis | undefined} analysis
+ * @param {Study} study
  * @param {number | undefined} par
  */
-export function drawSpread(analysis, par) {
+export function drawSpread({ analysis, depthsPerBar = 1 }, par) {
   part("spread-box").hidden = !analysis;
   if (!analysis || analysis === drawn) return;
   drawn = analysis;
-  const { bars, depthsPerBar, depth } = analysis;
+  const { by_depth: bars, depth } = analysis;
   const [most, pitch] = [Math.max(...bars), Math.min(40, WIDTH / bars.length)];
   const parBar = par === undefined ? -1 : Math.floor(par / depthsPerBar);
   /** @param {number} index */

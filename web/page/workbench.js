@@ -1,6 +1,6 @@
 // What is being worked on: the packs, what the engine makes of the open level, and the steps to undo.
 
-/** @import { Fault, Reading, Scene } from "./api.js" */
+/** @import { Reading, Scene } from "./api.js" */
 /** @import { Change, State } from "./packs.js" */
 import { ask, levelsIn } from "./api.js";
 import { Queue } from "./dom.js";
@@ -28,19 +28,14 @@ export class Workbench {
   mode = "play";
   /** The last level that could be read. It stays while the text has a fault. @type {Scene | null} */
   scene = null;
-  /** The text that `scene` and `fault` are the answer to. @type {string | null} */
-  readText = null;
-  /** Whether the text no longer gives that scene. */
-  isStale = false;
+  /**
+   * The engine's last answer about an open level's text, and whether a tool made that text.
+   * @type {(Reading & { isFromTool: boolean }) | null}
+   */
+  reading = null;
   /** Whether the scene is that of a level that is no longer open. */
   isLeft = true;
-  /** Whether the last change came from a tool, and not from typing or loading. */
-  isFromTool = false;
-  /** @type {Fault | null} */
-  fault = null;
 
-  /** Whether more levels have been typed below the open one. */
-  #isSeveral = false;
   /** @type {{ before: State, after: State }[]} */
   #steps = [];
   /** How many of the steps are not undone. */
@@ -53,6 +48,11 @@ export class Workbench {
 
   constructor() {
     onServerBack(() => this.pack && this.#queue.run(() => this.#read()));
+  }
+
+  /** Whether the text no longer gives the scene. */
+  get isStale() {
+    return this.reading?.scene === null;
   }
 
   get pack() {
@@ -119,7 +119,7 @@ export class Workbench {
   change(change, isStep = true) {
     return this.#queue.run(async () => {
       const next = (await change)(this.state);
-      if (next === this.state && this.readText !== null) return;
+      if (next === this.state && this.reading) return;
       this.#record(next, isStep);
       await this.#open(next, isStep);
     });
@@ -142,7 +142,7 @@ export class Workbench {
   }
 
   async #divide() {
-    if (!this.#isSeveral) return;
+    if (!this.reading?.isSeveral) return;
     const version = this.#version;
     const levels = await levelsIn(new Blob([this.text]));
     if (version !== this.#version) return;
@@ -197,7 +197,7 @@ export class Workbench {
 
   /** Adds an edit to the last step, unless the text is no longer the one last read. @param {object} edit */
   amend(edit) {
-    const base = { text: this.readText ?? "", version: this.#version };
+    const base = { text: this.reading?.text ?? "", version: this.#version };
     return this.#queue.run(() => base.text === this.text && this.#apply(edit, base, false));
   }
 
@@ -215,7 +215,7 @@ export class Workbench {
     const isChanged = reading.text !== this.text;
     if (isChanged) this.#write([reading.text], isStep);
     // After a tool that changed nothing, the par that was typed is still left alone.
-    this.#take(reading, isChanged || this.isFromTool);
+    this.#take(reading, isChanged || Boolean(this.reading?.isFromTool));
     return isChanged;
   }
 
@@ -270,11 +270,11 @@ export class Workbench {
    * @param {Reading} reading
    * @param {boolean} isFromTool
    */
-  #take({ text, scene, fault, isSeveral }, isFromTool) {
+  #take(reading, isFromTool) {
+    const { scene } = reading;
     const isNew = scene !== null && (this.isLeft || gameOf(scene.level) !== gameOf(this.level));
     if (scene) [this.scene, this.isLeft] = [scene, false];
-    this.#isSeveral = isSeveral;
-    Object.assign(this, { readText: text, fault, isFromTool, isStale: !scene });
+    this.reading = { ...reading, isFromTool };
     this.#tell("scene", isNew);
   }
 }

@@ -21,7 +21,7 @@ function timeCount([text, count]) {
 }
 
 const { visit, stop } = await start();
-for (const name of ["sweep-10m", "sweep-33m"]) {
+for (const name of ["slide-10m", "slide-33m"]) {
   const file = new URL(`../../benches/levels/${name}.tilt`, import.meta.url);
   const words = ["count", "--json", "--kernel", "portable", "--threads", "1"];
   const [input, natives, pages] = [readFileSync(file, "utf8"), [Infinity], [Infinity]];

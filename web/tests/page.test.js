@@ -124,7 +124,7 @@ test("a hard level shows progress, and gives way to the next edit", () =>
 
 test("a level of a million positions is counted, and then analyzed", () =>
   visit(async (user) => {
-    await user.page.setInputFiles("#file", "../benches/levels/sweep-1m.tilt");
+    await user.page.setInputFiles("#file", "../benches/levels/slide-1m.tilt");
     await user.sees("#positions", /^1,\d{3},\d{3}$/);
     await user.sees("#dead", /^1,\d{3},\d{3} \(100%\)$/);
   }));

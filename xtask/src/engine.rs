@@ -1,16 +1,13 @@
 //! Compiles `bindings/wasm`, and makes the JavaScript that loads it.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
 use crate::{read, root, run};
 
 const TARGET: &str = "wasm32-unknown-unknown";
-/// For a Rust that lacks the target.
-const CONDA_PACKAGES: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
 const FLAGS: [&str; 3] = [
     "-Ctarget-feature=+simd128",
     // As much as a command's main thread has.
@@ -27,7 +24,9 @@ pub struct Engine {
 
 pub fn build() -> Result<Engine> {
     let folder = root().join("target");
-    let mut cargo = cargo_with_target(&folder.join("wasm-toolchain"))?;
+    let library = run(Command::new("rustc").args(["--print=target-libdir", "--target", TARGET]))?;
+    ensure!(Path::new(library.trim()).is_dir(), "first run `rustup target add {TARGET}`");
+    let mut cargo = Command::new("cargo");
     // Panic messages name source files, and a published page should not name the builder's folders.
     let home = std::env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display()));
     let flags = Vec::from_iter(FLAGS.map(String::from).into_iter().chain(home));
@@ -44,28 +43,4 @@ pub fn build() -> Result<Engine> {
         .generate(out.path())?;
     let wasm = std::fs::read(out.path().join("engine_bg.wasm"))?;
     Ok(Engine { wasm, loader: read(&out.path().join("engine.js"))? })
-}
-
-/// The usual Cargo if it has the target, or else conda-forge's, which is installed in `spare`.
-fn cargo_with_target(spare: &Path) -> Result<Command> {
-    let library = run(Command::new("rustc").args(["--print=target-libdir", "--target", TARGET]))?;
-    if Path::new(library.trim()).is_dir() {
-        return Ok(Command::new("cargo"));
-    }
-    let programs = if cfg!(windows) { spare.join("Library") } else { spare.to_owned() }.join("bin");
-    if !programs.is_dir() {
-        eprintln!("Rust lacks the target {TARGET}, so micromamba installs one that has it.");
-        let mut micromamba = Command::new("micromamba");
-        micromamba.args(["create", "--yes", "--quiet", "--channel=conda-forge", "--prefix"]);
-        run(micromamba.arg(spare).args(CONDA_PACKAGES))
-            .with_context(|| format!("run `rustup target add {TARGET}`, and then this again"))?;
-    }
-    let mut cargo = Command::new(programs.join("cargo"));
-    cargo.env("PATH", path_with(programs)?);
-    Ok(cargo)
-}
-
-fn path_with(first: PathBuf) -> Result<OsString> {
-    let usual = std::env::var_os("PATH").unwrap_or_default();
-    Ok(std::env::join_paths([first].into_iter().chain(std::env::split_paths(&usual)))?)
 }

@@ -1,5 +1,6 @@
-//! Builds what is shipped beside the command. Run it as `cargo xtask TASK`.
+//! Builds what is shipped. Run it as `cargo xtask TASK`.
 
+mod dist;
 mod engine;
 mod notices;
 mod page;
@@ -11,6 +12,7 @@ use std::process::{Command, ExitCode, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "usage:
+  cargo xtask dist               writes the command, the wheel and the page to target/dist
   cargo xtask page [FILE]        writes the one-file workbench [default: target/tiltwise.html]
   cargo xtask notices [--check]  writes NOTICES.txt, or checks that it is up to date";
 
@@ -22,6 +24,7 @@ fn main() -> ExitCode {
 fn run_task() -> Result<()> {
     let words = Vec::from_iter(std::env::args().skip(1));
     match Vec::from_iter(words.iter().map(String::as_str))[..] {
+        ["dist"] => dist::build(),
         ["page"] => write_page(&root().join("target").join("tiltwise.html")),
         ["page", file] if !file.starts_with('-') => write_page(Path::new(file)),
         ["notices"] => write(&root().join("NOTICES.txt"), &notices::text()?),

@@ -14,7 +14,7 @@ use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use tiltwise::Options;
-use tiltwise::results::{Call, measure_memory_again};
+use tiltwise_core::runtime::{Context, measure_again};
 
 use crate::errors::invalid;
 
@@ -92,20 +92,20 @@ impl<'py> Budget<'py> {
     /// Starting a thread takes many times as long as solving a small level.
     pub fn try_then_run<T: Send + 'static>(
         self,
-        work: impl Fn(&Call) -> T + Send + Sync + 'static,
+        work: impl Fn(&Context) -> T + Send + Sync + 'static,
         is_final: impl FnOnce(&T) -> bool,
     ) -> PyResult<T> {
-        let first_try = Call::first_try(&self.options).filter(|_| self.progress.is_none());
-        match first_try.map(|call| self.py.detach(|| work(&call))).filter(is_final) {
+        let first_try = crate::call::first_try(&self.options).filter(|_| self.progress.is_none());
+        match first_try.map(|context| self.py.detach(|| work(&context))).filter(is_final) {
             Some(result) => Ok(result),
-            None => self.run(move |call, _| work(call)),
+            None => self.run(move |context, _| work(context)),
         }
     }
 
     /// Fails if a signal's handler or the `progress` function raises an exception.
     pub fn run<T: Send + 'static>(
         self,
-        work: impl FnOnce(&Call, &Reporter) -> T + Send + 'static,
+        work: impl FnOnce(&Context, &Reporter) -> T + Send + 'static,
     ) -> PyResult<T> {
         let (cancel, reporter) = (Arc::new(AtomicBool::new(false)), Reporter::default());
         let (own, observer) = (reporter.clone(), reporter.clone());
@@ -117,12 +117,12 @@ impl<'py> Budget<'py> {
                 ("disk", now.disk()),
             ]);
         });
-        measure_memory_again();
+        measure_again();
         tiltwise::cli::be_frugal_if_limited();
         let (sender, mut receiver) = mpsc::sync_channel(1);
         std::thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn(move || drop(sender.send(work(&Call::new(&options), &own))))
+            .spawn(move || drop(sender.send(work(&Context::new(&options), &own))))
             .map_err(|error| PyMemoryError::new_err(format!("cannot start a thread: {error}")))?;
         let mut wait = |time| {
             let receiver = &mut receiver;

@@ -5,9 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use tiltwise::contest::TidyBoard;
-use tiltwise::results::{Call, MAX_MOVES, letters};
 use tiltwise::{Move, Status, format};
+use tiltwise_contest::TidyBoard;
+use tiltwise_core::format::MAX_MOVES;
+use tiltwise_core::level::letters;
+use tiltwise_core::runtime::Context;
+use tiltwise_core::text::{Paint, rows};
 
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unreadable};
@@ -119,14 +122,14 @@ impl Level {
         // An empty maze grows by a particle on every cell, and its largest part is a copy.
         require(32 * level.width() * level.height())?;
         if !takes_ground {
-            tiltwise::gather::check_is_swarm(level).map_err(invalid)?;
+            tiltwise_gather::check_is_swarm(level).map_err(invalid)?;
         }
         Ok(if largest { format::largest_swarm(level) } else { format::swarm(level) }.into())
     }
 
     fn after(&self, py: Python, text: Text) -> PyResult<Level> {
         let (level, moves) = (self.with_room(FOR_COPIES)?.clone(), moves(text)?);
-        let work = move |call: &Call| call.after(&level, &moves);
+        let work = move |context: &Context| level.after_while(&moves, || context.check());
         let rest = Budget::new(py, Arguments::default())?.try_then_run(work, Result::is_ok)?;
         rest.map_err(invalid)?.map(Level::from).map_err(invalid)
     }
@@ -199,7 +202,7 @@ impl Position {
     }
 
     fn text(&self) -> PyResult<String> {
-        Ok(tiltwise::cli::board_text(self.with_room(FOR_OBJECTS)?, &self.position))
+        Ok(rows(self.with_room(FOR_OBJECTS)?, &self.position, Paint::default()).join("\n"))
     }
 
     fn is_same(&self, other: &Position) -> bool {

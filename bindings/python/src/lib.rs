@@ -2,6 +2,7 @@
 //! `_native.pyi`.
 
 mod budget;
+mod call;
 mod errors;
 mod level;
 mod memory;

@@ -7,7 +7,6 @@ use memmap2::MmapMut;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use tiltwise::results::level_bytes;
 
 /// Less than this is like the interpreter's own small needs, and is not worth a call to the system.
 pub const SMALL_BYTES: usize = 1 << 18;
@@ -26,7 +25,7 @@ pub fn require(bytes: usize) -> PyResult<()> {
 }
 
 pub fn require_for(level: &tiltwise::Level, sizes: usize) -> PyResult<()> {
-    require(sizes * level_bytes(level))
+    require(sizes * level.bytes())
 }
 
 /// An argument of text that may be long. PyO3 would copy a `&str` before a function could ask.

@@ -31,13 +31,13 @@ pub fn render(
     let style = Style::new(file_type).theme(theme).scale(look.2).speed(look.3);
     let (level, position) = (position.with_room(FOR_COPIES)?.clone(), position.position.clone());
     let moves = moves.map(level::moves).transpose()?;
-    let drawn = Budget::new(py, Arguments::default())?.run(move |call, _| {
+    let drawn = Budget::new(py, Arguments::default())?.run(move |context, _| {
         let picture = match &moves {
             None => Picture::position(&level, &position),
             Some(moves) if steps => Picture::steps(&level, moves),
             Some(moves) => Picture::animation(&level, moves),
         };
-        Ok((picture.render(style, call.options())?, picture.warnings(file_type)))
+        Ok((picture.render(style, context.options())?, picture.warnings(file_type)))
     })?;
     drawn.map_err(failure)
 }

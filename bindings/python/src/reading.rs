@@ -5,8 +5,10 @@ use std::num::NonZeroU32;
 use pyo3::prelude::*;
 use tiltwise::Preset;
 use tiltwise::format::{self, Encoding, Format, ReadOptions};
-use tiltwise::results::{MAX_LEVEL_BYTES, level_bytes, measure_memory_again, within_free_memory};
+use tiltwise_core::format::MAX_LEVEL_BYTES;
+use tiltwise_core::runtime::measure_again;
 
+use crate::call::within_free_memory;
 use crate::errors::{invalid, unreadable};
 use crate::level::Level;
 use crate::memory::{SMALL_BYTES, Text, require};
@@ -70,12 +72,12 @@ pub fn read(py: Python, data: &[u8], arguments: Arguments) -> PyResult<Vec<Level
     while let Some(level) = py.detach(|| levels.next()) {
         py.check_signals()?;
         let level = level.map_err(unreadable)?;
-        unchecked += level_bytes(&level);
+        unchecked += level.bytes();
         if unchecked > SMALL_BYTES {
             // For the next levels, for this list as it doubles, and for Python's objects.
             require(16 * SMALL_BYTES + 4 * size_of_val(&all[..]))?;
             unchecked = 0;
-            measure_memory_again();
+            measure_again();
         }
         all.push(Level::from(level));
     }

@@ -1,12 +1,17 @@
 //! The searches. Most give the fields of the command's `--json`, as a dict.
 
+use std::collections::BTreeMap;
+
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use serde_json::value::RawValue;
 use tiltwise::contest::{self, AnswerError};
 use tiltwise::design::{self, Template};
-use tiltwise::results::{Call, Object, letters};
+use tiltwise_core::level::letters;
+use tiltwise_core::runtime::Context;
 
 use crate::budget::{Arguments, Budget};
+use crate::call::{self, Json};
 use crate::errors::{invalid, unfinished, unreadable};
 use crate::level::{self, Level};
 use crate::memory::{FOR_COPIES, Text};
@@ -16,9 +21,12 @@ const SHORT_TEXT_BYTES: usize = 1 << 16;
 type Fields<'py> = PyResult<Bound<'py, PyDict>>;
 
 /// Plain values skip Python's JSON parser, which for all fields would take as long as a small search.
-fn dict<'py>(py: Python<'py>, object: &Object) -> Fields<'py> {
+fn dict<'py>(py: Python<'py>, result: &Json) -> Fields<'py> {
     let fields = PyDict::new(py);
-    for (key, json) in object.fields() {
+    let values: BTreeMap<&str, &RawValue> =
+        serde_json::from_str(&result.text).expect("it is an object");
+    for (key, json) in values.into_iter().filter(|field| field.0 != "level") {
+        let json = json.get();
         let text = json.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
         if let Some(text) = text.filter(|text| !text.contains('\\')) {
             fields.set_item(key, text)?;
@@ -38,11 +46,11 @@ fn fields<'py>(
     py: Python<'py>,
     level: &Level,
     budget: Arguments<'py>,
-    search: impl Fn(&Call, &tiltwise::Level) -> Object + Send + Sync + 'static,
+    search: impl Fn(&tiltwise::Level, &Context) -> Json + Send + Sync + 'static,
 ) -> Fields<'py> {
     let level = level.with_room(FOR_COPIES)?.clone();
-    let work = move |call: &Call| search(call, &level);
-    dict(py, &Budget::new(py, budget)?.try_then_run(work, |object| !object.is_unknown())?)
+    let work = move |context: &Context| search(&level, context);
+    dict(py, &Budget::new(py, budget)?.try_then_run(work, |json| !json.is_unknown)?)
 }
 
 #[pyfunction]
@@ -52,7 +60,7 @@ pub fn solve<'py>(
     quick: bool,
     budget: Arguments<'py>,
 ) -> Fields<'py> {
-    fields(py, level, budget, move |call, level| call.solve(level, quick))
+    fields(py, level, budget, move |level, context| call::solve(level, quick, context))
 }
 
 /// For a contest board: its moves if it is solvable, and its limit. That takes less time than the
@@ -70,7 +78,7 @@ pub fn solve_contest<'py>(
 
 #[pyfunction]
 pub fn count<'py>(py: Python<'py>, level: &Level, budget: Arguments<'py>) -> Fields<'py> {
-    fields(py, level, budget, Call::count)
+    fields(py, level, budget, call::count)
 }
 
 #[pyfunction]
@@ -80,7 +88,7 @@ pub fn analyze<'py>(
     thorough: bool,
     budget: Arguments<'py>,
 ) -> Fields<'py> {
-    fields(py, level, budget, move |call, level| call.analyze(level, thorough))
+    fields(py, level, budget, move |level, context| call::analyze(level, thorough, context))
 }
 
 /// The arguments `at` and `radius`.
@@ -100,8 +108,8 @@ pub fn verify<'py>(
 ) -> Fields<'py> {
     let (level, moves, request) =
         (level.with_room(FOR_COPIES)?.clone(), level::moves(moves)?, place.map(gathering));
-    let work = move |call: &Call| call.verify(&level, &moves, request.as_ref());
-    let is_final = |result: &Result<Object, _>| !result.as_ref().is_ok_and(Object::is_unknown);
+    let work = move |context: &Context| call::verify(&level, &moves, request.as_ref(), context);
+    let is_final = |result: &Result<Json, _>| !result.as_ref().is_ok_and(|json| json.is_unknown);
     dict(
         py,
         &Budget::new(py, Arguments::default())?.try_then_run(work, is_final)?.map_err(invalid)?,
@@ -119,11 +127,11 @@ pub fn gather<'py>(
 ) -> Fields<'py> {
     let request = effort.into_iter().fold(gathering(place).seed(seed), |it, most| it.effort(most));
     let swarm = swarm.with_room(FOR_COPIES)?.clone();
-    let planned = Budget::new(py, budget)?.run(move |call, reporter| {
+    let planned = Budget::new(py, budget)?.run(move |context, reporter| {
         let reporter = reporter.clone();
         let request =
             request.on_plan(move |plan| reporter.report(&[("length", plan.moves().len() as u64)]));
-        call.gather(&swarm, &request)
+        call::gather(&swarm, &request, context)
     })?;
     dict(py, &planned.map_err(invalid)?)
 }
@@ -139,12 +147,12 @@ pub fn answer<'py>(
     let Text(text) = text;
     // Tidy boards are answered with no look at the clock, so a first try must have few of them.
     let (budget, is_short) = (Budget::new(py, budget)?, text.len() <= SHORT_TEXT_BYTES);
-    let work = move |call: &Call| contest::answer(problem, &text, call.options());
+    let work = move |context: &Context| contest::answer(problem, &text, context.options());
     let is_final = |result: &_| !matches!(result, Err(AnswerError::Unfinished(_)));
     let answered = if is_short {
         budget.try_then_run(work, is_final)
     } else {
-        budget.run(move |call, _| work(call))
+        budget.run(move |context, _| work(context))
     };
     answered?.map_err(|error| match error {
         AnswerError::Invalid(error) => unreadable(error),
@@ -203,8 +211,8 @@ pub fn generate<'py>(
     let request = design::Request::new().length(least..=most.unwrap_or(usize::MAX));
     let request = request.count(count).seed(seed);
     let request = request.unique(unique).tight(tight).curve(curve).hardest(hardest);
-    let made = Budget::new(py, budget)?.run(move |call, reporter| {
-        design::generate_with_progress(&template, &request, call.options(), |now| {
+    let made = Budget::new(py, budget)?.run(move |context, reporter| {
+        design::generate_with_progress(&template, &request, context.options(), |now| {
             let (levels, longest) = (now.levels() as u64, now.longest() as u64);
             reporter.report(&[("levels", levels), ("layouts", now.layouts()), ("length", longest)]);
         })

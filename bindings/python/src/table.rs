@@ -5,7 +5,7 @@ use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadwriteArray3};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use tiltwise::design;
-use tiltwise::results::Call;
+use tiltwise_core::runtime::Context;
 
 use crate::budget::{Arguments, Budget};
 use crate::errors::unfinished;
@@ -21,7 +21,7 @@ pub struct Table {
 #[pyfunction]
 pub fn table<'py>(py: Python<'py>, level: Py<Level>, budget: Arguments<'py>) -> PyResult<Table> {
     let shared = level.get().with_room(FOR_COPIES)?.clone();
-    let work = move |call: &Call| design::table(&shared, call.options());
+    let work = move |context: &Context| design::table(&shared, context.options());
     let table = Budget::new(py, budget)?.try_then_run(work, Result::is_ok)?.map_err(unfinished)?;
     Ok(Table { owner: level, table })
 }

@@ -1,0 +1,72 @@
+//! Writing to terminals and scripts. Users' text is escaped as each needs.
+
+mod json;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
+use anstyle::AnsiColor;
+
+use super::{Exit, Failure};
+pub(crate) use json::{json_line, result_line};
+pub(crate) use tiltwise_core::format::printable;
+pub(crate) use tiltwise_core::text::{Paint, padded};
+
+/// On Windows, this also switches the console's escape codes on. An old console that has none gets
+/// no colour.
+fn paint_for(stream: impl RawStream) -> Paint {
+    Paint { enabled: AutoStream::auto(stream).current_choice() == ColorChoice::AlwaysAnsi }
+}
+
+/// The colours for standard output.
+pub(crate) fn paint() -> Paint {
+    paint_for(io::stdout())
+}
+
+fn complain(label: &str, colour: AnsiColor, message: impl Display) {
+    let label = paint_for(io::stderr()).with(colour.on_default().bold(), label);
+    let lines: Vec<String> = message.to_string().lines().map(printable).collect();
+    // There is nowhere left to report a failure to write here.
+    let _ = writeln!(io::stderr(), "{label}: {}", lines.join("\n"));
+}
+
+pub(crate) fn error(message: impl Display) {
+    complain("error", AnsiColor::Red, message);
+}
+
+impl Failure {
+    /// Prints the message, and gives the exit code.
+    pub(crate) fn report(self) -> Exit {
+        self.message.iter().for_each(error);
+        self.exit
+    }
+}
+
+pub(crate) fn warning(message: impl Display) {
+    complain("warning", AnsiColor::Yellow, message);
+}
+
+pub(crate) fn warnings(name: &str, warnings: &[String]) {
+    warnings.iter().for_each(|text| warning(format_args!("{name}: {text}")));
+}
+
+/// Writes the result of finished work to standard output.
+pub(crate) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    unless_closed(out.write_all(text.as_ref()).and_then(|()| out.flush()))
+}
+
+/// Once the work is done, a closed pipe changes nothing: the exit code is still the work's own.
+pub(crate) fn unless_closed(written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// A number with its thousands marked: `9,812,138`.
+pub(crate) fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}

@@ -1,0 +1,58 @@
+//! Searches for hints in the background, so that the game always answers keys at once.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use tiltwise_core::level::Level;
+use tiltwise_core::runtime::{Context, Options};
+use tiltwise_workbench::Advice;
+
+type Question = (Level, Options, Sender<Advice>);
+
+/// One thread that answers questions in turn, so that one search at a time holds memory.
+pub(super) struct Adviser {
+    questions: Sender<Question>,
+    options: Options,
+}
+
+/// An answer that is on its way. Dropping it ends its search.
+pub(super) struct Pending {
+    answer: Receiver<Advice>,
+    cancel: Arc<AtomicBool>,
+}
+
+impl Adviser {
+    pub(super) fn new(options: Options) -> Self {
+        let (questions, queue) = mpsc::channel::<Question>();
+        std::thread::spawn(move || {
+            for (level, options, answer) in queue {
+                let context = Context::new(&options);
+                if context.check() != Err(tiltwise_core::runtime::Stop::Cancelled) {
+                    // Sending fails if the player has moved on, which is harmless.
+                    let _ = answer.send(Advice::seek(&level, &context));
+                }
+            }
+        });
+        Adviser { questions, options }
+    }
+
+    pub(super) fn ask(&self, rest: Level) -> Pending {
+        let ((sender, answer), cancel) = (mpsc::channel(), Arc::<AtomicBool>::default());
+        let options = self.options.clone().cancel_on(cancel.clone());
+        self.questions.send((rest, options, sender)).expect("the adviser outlives the game");
+        Pending { answer, cancel }
+    }
+}
+
+impl Pending {
+    pub(super) fn poll(&self) -> Option<Advice> {
+        self.answer.try_recv().ok()
+    }
+}
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        self.cancel.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,189 @@
+//! Writes a level as `.tilt` text. Reading that text and writing it again changes nothing.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::{self, Write};
+
+use crate::format::lines::clean_text;
+use crate::format::names::{Named, detail};
+use crate::level::{Condition, Level, Move, Preset, Rules, STANDARD_SYMBOLS, Symbol, Tile};
+
+/// Characters that could make a row look like another kind of line.
+const RESERVED: &str = ",;\"=:+-|`~";
+
+/// What stands on each cell at the start, row by row.
+pub(super) fn symbols(level: &Level) -> impl Iterator<Item = Symbol> {
+    let mut pieces = level.pieces().iter().peekable();
+    level.tiles().map(move |(cell, tile)| Symbol {
+        tile,
+        piece: pieces.next_if(|piece| piece.cell == cell).map(|piece| piece.colour),
+    })
+}
+
+/// Characters that suggest a tile which has no standard one, the best first.
+pub fn suggestive_characters(tile: Tile) -> &'static str {
+    match tile {
+        Tile::Outside => "*",
+        Tile::Portal(_) => "123456789",
+        Tile::OneWay(direction) => ["^", "v", "<", ">"][direction.index()],
+        Tile::Spike(direction) => ["n", "s", "w", "z"][direction.index()],
+        Tile::Gate => "%",
+        Tile::ShutGate => "&",
+        Tile::Door(_) => "DEFH",
+        Tile::Button(_) => "defh",
+        Tile::Key(_) => "klmp",
+        _ => "",
+    }
+}
+
+/// The character of each symbol, and the legend lines that those need.
+struct Legend {
+    lines: Vec<(char, Symbol)>,
+    characters: HashMap<Symbol, char>,
+}
+
+impl Legend {
+    /// Keeps the author's characters, and finds new ones for symbols that have none.
+    fn of(level: &Level) -> Self {
+        let own = level.draft().legend.iter().copied();
+        let mut lines: Vec<_> = own.filter(|entry| !RESERVED.contains(entry.0)).collect();
+        let mut taken = HashSet::new();
+        let mut characters = HashMap::new();
+        for &(character, symbol) in lines.iter().chain(&STANDARD_SYMBOLS) {
+            if taken.insert(character) {
+                characters.entry(symbol).or_insert(character);
+            }
+        }
+
+        let latin = ('A'..='Z').chain('a'..='z').chain('1'..='9');
+        let mut spare = latin.chain('α'..='ω').chain('а'..='я').chain('一'..='龥').chain('𠀀'..);
+        let mut last = None;
+        for symbol in symbols(level).filter(|&symbol| last.replace(symbol) != Some(symbol)) {
+            characters.entry(symbol).or_insert_with(|| {
+                let apt = suggestive_characters(symbol.tile).chars();
+                let mut choices = apt.filter(|_| symbol.piece.is_none()).chain(spare.by_ref());
+                let free = choices.find(|&character| taken.insert(character));
+                let character = free.expect("there are more characters than symbols");
+                lines.push((character, symbol));
+                character
+            });
+        }
+        Legend { lines, characters }
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (key, text) in [("title", self.title()), ("author", self.author())] {
+            if let Some(text) = text.and_then(clean_text) {
+                writeln!(out, "{key}: {text}")?;
+            }
+        }
+        write_rules(self, out)?;
+        for (key, number) in [("limit", self.limit()), ("par", self.par())] {
+            if let Some(number) = number {
+                writeln!(out, "{key}: {number}")?;
+            }
+        }
+        let legend = Legend::of(self);
+        for &(character, symbol) in &legend.lines {
+            writeln!(out, "{character} = {}", meaning(self, symbol))?;
+        }
+        out.write_char('\n')?;
+        let mut cells = symbols(self).map(|symbol| legend.characters[&symbol]);
+        let mut rows = (0..self.height()).map(|_| cells.by_ref().take(self.width()).collect());
+        if self.draft().has_thin_walls() {
+            return write_thin_grid(self, rows, out);
+        }
+        rows.try_for_each(|row| writeln!(out, "{row}"))
+    }
+}
+
+fn rule_words(rules: &Rules) -> [(&'static str, &'static str); 3] {
+    [
+        ("motion", rules.motion.word()),
+        ("edge", rules.edge.word()),
+        ("collision", rules.collision.word()),
+    ]
+}
+
+/// The preset that has all of these rules, but perhaps for the motion.
+fn nearest_preset(rules: &Rules) -> Option<Preset> {
+    Preset::ALL.into_iter().find(|preset| {
+        let base = preset.rules();
+        (&base.goal, base.edge, base.collision) == (&rules.goal, rules.edge, rules.collision)
+    })
+}
+
+/// The `.tilt` words for `rules` (empty unless a preset matches exactly), `motion`, `edge`,
+/// `collision` and `goal`.
+pub fn settings(level: &Level) -> Vec<(&'static str, String)> {
+    let rules = level.rules();
+    let preset = nearest_preset(rules).filter(|preset| preset.rules().motion == rules.motion);
+    let words = [("rules", preset.map_or("", Preset::name))].into_iter().chain(rule_words(rules));
+    words.map(|(key, word)| (key, word.to_owned())).chain([("goal", goal(level))]).collect()
+}
+
+/// Names the nearest preset, if there is one, and then what differs from it.
+fn write_rules(level: &Level, out: &mut impl Write) -> fmt::Result {
+    let preset = nearest_preset(level.rules());
+    if let Some(preset) = preset {
+        writeln!(out, "rules: {}", preset.name())?;
+    }
+    let implied = rule_words(&preset.map(Preset::rules).unwrap_or_default());
+    for (key, word) in rule_words(level.rules()).iter().filter(|pair| !implied.contains(pair)) {
+        writeln!(out, "{key}: {word}")?;
+    }
+    if preset.is_none() {
+        writeln!(out, "goal: {}", goal(level))?;
+    }
+    Ok(())
+}
+
+fn goal(level: &Level) -> String {
+    let mut said = HashSet::new();
+    let parts = level.rules().goal.iter().filter(|&&part| said.insert(part));
+    parts.map(|&part| condition(level, part)).collect::<Vec<_>>().join(", ")
+}
+
+fn condition(level: &Level, condition: Condition) -> String {
+    let word = condition.word();
+    match condition {
+        Condition::Clear(it) | Condition::Keep(it) => format!("{word} {}", level.colour_name(it)),
+        Condition::Left(count) => format!("{word} {count}"),
+        Condition::Cover | Condition::Collect | Condition::Never => word.to_owned(),
+    }
+}
+
+fn meaning(level: &Level, symbol: Symbol) -> String {
+    let ground = match detail(level, symbol.tile) {
+        Some((_, word)) => format!("{} {word}", symbol.tile.word()),
+        None => symbol.tile.word().to_owned(),
+    };
+    match (symbol.piece.map(|colour| level.colour_name(colour)), symbol.tile) {
+        (None, _) => ground,
+        (Some(colour), Tile::Floor) => format!("piece {colour}"),
+        (Some(colour), _) => format!("piece {colour} + {ground}"),
+    }
+}
+
+fn write_thin_grid(
+    level: &Level,
+    rows: impl Iterator<Item = String>,
+    out: &mut impl Write,
+) -> fmt::Result {
+    let wall = |row, column, side, mark| {
+        if level.draft().has_thin_wall(level.cell(row, column), side) { mark } else { ' ' }
+    };
+    let walls = |row, side| -> String {
+        (0..level.width()).flat_map(|column| [wall(row, column, side, '-'), '+']).collect()
+    };
+    writeln!(out, "+{}", walls(0, Move::Up))?;
+    for (row, cells) in rows.enumerate() {
+        let mut text = String::from(wall(row, 0, Move::Left, '|'));
+        for (column, cell) in cells.chars().enumerate() {
+            text.extend([cell, wall(row, column, Move::Right, '|')]);
+        }
+        writeln!(out, "{}\n+{}", text.trim_ascii_end(), walls(row, Move::Down))?;
+    }
+    Ok(())
+}

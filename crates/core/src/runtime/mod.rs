@@ -1,0 +1,23 @@
+//! All that differs between machines and platforms: options, the processor, memory, the clock and
+//! threads. Each call of the library turns its [`Options`] into one [`Context`].
+
+mod context;
+mod cpu;
+mod files;
+mod machine;
+mod options;
+mod parallel;
+mod progress;
+
+pub use context::Context;
+pub use cpu::Kernel;
+pub use cpu::{prefetch, prefetch_address};
+pub use files::{folder_of, write_whole};
+pub use machine::address_room;
+pub use machine::measure_again;
+pub use machine::{folder_on_disk, free_space};
+pub use options::Allowance;
+pub use options::Options;
+pub use progress::{Progress, Stop};
+/// The standard library's `Instant`, except in a browser, where that one panics.
+pub use web_time::Instant;

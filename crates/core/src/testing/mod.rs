@@ -1,0 +1,4 @@
+//! What the tests of every crate share. Nothing else calls it.
+
+pub mod random;
+pub mod reference;

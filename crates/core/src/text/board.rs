@@ -1,0 +1,136 @@
+//! Boards as text for people.
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Paint, padded};
+use crate::format::{printable, suggestive_characters};
+use crate::level::{Cell, Colour, Level, Move, Name, Position, STANDARD_SYMBOLS, Symbol, Tile};
+
+const PAGE_WIDTH: usize = 80;
+/// The spaces between boards that stand side by side.
+pub const GAP: usize = 3;
+/// An open door has the first of these that the level does not use. A shut one keeps its own.
+const OPEN_DOOR: &str = "/'\\`";
+
+fn colour_style(colour: Colour) -> Style {
+    use AnsiColor::{Blue, BrightBlue, BrightGreen, BrightRed, Cyan, Green, Magenta, Red, Yellow};
+    let standard = [Red, Green, Blue, Yellow, Yellow];
+    let others = [Magenta, Cyan, BrightRed, BrightGreen, BrightBlue];
+    standard.get(colour.index()).unwrap_or(&others[colour.index() % others.len()]).on_default()
+}
+
+fn name_style(name: Name) -> Style {
+    use AnsiColor::{BrightCyan, BrightMagenta, BrightYellow, Cyan, Magenta};
+    let colours = [BrightYellow, Cyan, Magenta, BrightCyan, BrightMagenta];
+    colours[name.index() % colours.len()].on_default()
+}
+
+/// One of `choices` that means nothing in the level: the one at `index`, counting round and round.
+fn unused(level: &Level, choices: &str, index: usize) -> char {
+    let free = choices.chars().filter(|&choice| level.draft().symbol(choice).is_none());
+    free.cycle().nth(index).unwrap_or('?')
+}
+
+/// The level's own character for a symbol, or else a standard one.
+fn character(level: &Level, symbol: Symbol) -> Option<char> {
+    let mut known = level.draft().legend.iter().chain(&STANDARD_SYMBOLS);
+    known
+        .find(|entry| entry.1 == symbol && level.draft().symbol(entry.0) == Some(symbol))
+        .map(|entry| entry.0)
+}
+
+fn draw_cell(
+    level: &Level,
+    position: &Position,
+    cell: Cell,
+    is_open_door: bool,
+    paint: Paint,
+) -> String {
+    let tile = level.tile_in(position, cell);
+    let find =
+        |symbol, otherwise| printable(&character(level, symbol).unwrap_or(otherwise).to_string());
+    if let Some(colour) = position.colour_at(cell) {
+        let initial = level.colour_name(colour).chars().next().unwrap_or('?');
+        let style = colour_style(colour).bold();
+        let style = if matches!(tile, Tile::Target(_)) { style.underline() } else { style };
+        return paint.with(style, find(Symbol::piece(colour), initial.to_ascii_uppercase()));
+    }
+    let name = tile.name().unwrap_or(Name::NONE);
+    let suggested = || unused(level, suggestive_characters(tile), name.index());
+    let (style, otherwise) = match tile {
+        Tile::Door(_) if is_open_door => {
+            return paint.with(name_style(name), unused(level, OPEN_DOOR, 0));
+        }
+        Tile::Door(_) => (name_style(name).invert(), suggested()),
+        Tile::Portal(_) | Tile::Button(_) | Tile::Key(_) => (name_style(name), suggested()),
+        Tile::Outside => (Style::new().dimmed(), suggested()),
+        Tile::OneWay(_) | Tile::Gate => (Style::new(), suggested()),
+        Tile::Spike(_) => (AnsiColor::Red.on_default(), suggested()),
+        Tile::ShutGate => (Style::new().invert(), suggested()),
+        Tile::Floor => (Style::new().dimmed(), '.'),
+        Tile::Wall => (Style::new(), '#'),
+        Tile::Stop => (Style::new(), '_'),
+        Tile::Pickup => (AnsiColor::Yellow.on_default(), '$'),
+        Tile::Hole(colour) => (colour.map_or(Style::new().bold(), colour_style), 'O'),
+        Tile::Pit(colour) => (colour.map_or(Style::new().bold(), colour_style), 'U'),
+        Tile::Target(colour) => (colour.map_or(Style::new(), colour_style), 'x'),
+    };
+    paint.with(style, find(Symbol::tile(tile), otherwise))
+}
+
+/// The rows of a position, in the level's own characters.
+pub fn rows(level: &Level, position: &Position, paint: Paint) -> Vec<String> {
+    let cells = |row| (0..level.width()).map(move |column| level.cell(row, column));
+    let is_open = level.open_doors(position);
+    let draw = |cell| draw_cell(level, position, cell, is_open(cell), paint);
+    if !level.draft().has_thin_walls() {
+        return (0..level.height()).map(|row| cells(row).map(draw).collect()).collect();
+    }
+    let wall =
+        |cell, side, drawn| if level.draft().has_thin_wall(cell, side) { drawn } else { " " };
+    let between = |row, side| {
+        cells(row).fold("+".to_owned(), |line, cell| line + wall(cell, side, "-") + "+")
+    };
+    let mut rows = vec![between(0, Move::Up)];
+    for row in 0..level.height() {
+        let left = wall(level.cell(row, 0), Move::Left, "|").to_owned();
+        rows.push(
+            cells(row).fold(left, |line, cell| line + &draw(cell) + wall(cell, Move::Right, "|")),
+        );
+        rows.push(between(row, Move::Down));
+    }
+    rows
+}
+
+/// A line for the characters that stand for a state, which no legend explains.
+pub fn state_key(level: &Level) -> Option<String> {
+    let has = |wanted: fn(Tile) -> bool| level.tiles().any(|(_, tile)| wanted(tile));
+    let door = has(|tile| matches!(tile, Tile::Door(_)))
+        .then(|| format!("{} is an open door.", unused(level, OPEN_DOOR, 0)));
+    let gate = has(|tile| matches!(tile, Tile::Gate | Tile::ShutGate)).then(|| {
+        let otherwise = unused(level, suggestive_characters(Tile::ShutGate), 0);
+        let shut = character(level, Symbol::tile(Tile::ShutGate)).unwrap_or(otherwise);
+        format!("{shut} is a gate that has shut.")
+    });
+    door.into_iter().chain(gate).reduce(|door, gate| format!("{door} {gate}"))
+}
+
+/// Adds boards under their labels, as many in a row as fit.
+pub fn add_side_by_side(
+    text: &mut String,
+    frames: &[(String, Vec<String>)],
+    board_width: usize,
+    paint: Paint,
+) {
+    let width = frames.iter().map(|frame| frame.0.width()).fold(board_width, usize::max) + GAP;
+    for band in frames.chunks(((PAGE_WIDTH + GAP) / width).max(1)) {
+        let labels: String = band.iter().map(|frame| padded(&frame.0, width)).collect();
+        let gap = if text.is_empty() { "" } else { "\n" };
+        text.extend([gap, &paint.bold(labels.trim_end()), "\n"]);
+        for row in 0..band[0].1.len() {
+            let parts: Vec<&str> = band.iter().map(|frame| frame.1[row].as_str()).collect();
+            text.extend([parts.join(&" ".repeat(width - board_width)).trim_end(), "\n"]);
+        }
+    }
+}

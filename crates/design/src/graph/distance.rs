@@ -1,0 +1,53 @@
+//! How far a position is from a win, and whether only one way is that short.
+
+/// Stored as twice the fewest moves, plus one if several solutions have so few.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Distance(u32);
+
+impl Distance {
+    pub(crate) const WON: Distance = Distance(0);
+    pub(crate) const NO_WIN: Distance = Distance(u32::MAX);
+
+    pub(crate) fn new(length: usize, is_unique: bool) -> Self {
+        Distance(2 * length as u32 + u32::from(!is_unique))
+    }
+
+    #[inline(always)]
+    pub(crate) fn length(self) -> Option<usize> {
+        (self != Distance::NO_WIN).then_some(self.0 as usize / 2)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_unique(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    /// For keeping it in an atomic.
+    #[inline(always)]
+    pub(super) fn bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(super) fn from_bits(bits: u32) -> Self {
+        Distance(bits)
+    }
+
+    /// A place in a list of all distances.
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The distance that a move to this position gives. A win must follow from it.
+    #[inline(always)]
+    pub(crate) fn before(self) -> Self {
+        Distance(self.0 + 2)
+    }
+
+    /// The distance of a position at which different moves give these two.
+    #[inline(always)]
+    pub(crate) fn or(self, other: Distance) -> Self {
+        Distance(self.0.min(other.0) | u32::from(self.0 ^ other.0 < 2))
+    }
+}

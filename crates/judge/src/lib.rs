@@ -1,0 +1,41 @@
+//! Finds the smallest board on which an entry for a contest problem is wrong.
+//!
+//! [`Suite`] makes the tests from a seed, [`judge`] tries an [`Entry`] on them, and a [`Report`]
+//! says what it found. Right answers come from the solver alone. The simulator of a learner's
+//! program only chooses boards and explains wrong outputs.
+//!
+//! [`Entry`] is the one way in which a program is run. `process` implements it with compilers and
+//! processes, and all the rest also builds for WebAssembly.
+
+mod board;
+mod case;
+mod examiner;
+mod guess;
+mod hints;
+mod judgement;
+mod language;
+mod limits;
+mod messages;
+mod misprint;
+mod pace;
+#[cfg(not(target_family = "wasm"))]
+pub mod process;
+mod report;
+mod shrink;
+mod simulator;
+mod suite;
+#[cfg(test)]
+mod tests;
+mod variant;
+
+pub use board::Board;
+pub use case::{Case, JudgedRun, Run, Termination, Verdict};
+pub use examiner::{Entry, Stage};
+pub use hints::for_compiler as hint_for_compiler;
+pub use judgement::{Counterexample, Finding, IgnoredInput, Judgement, Plan, judge};
+pub use language::{ENDINGS, Language};
+pub use limits::Limits;
+pub use messages::Locale;
+pub use report::{JudgeResult, Report, excerpt, verdict_key};
+pub use suite::Suite;
+pub use variant::Variant;

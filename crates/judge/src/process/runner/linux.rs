@@ -1,0 +1,180 @@
+//! Follows a program and all its descendants through `/proc`.
+
+use std::fs;
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::{Limits, Usage, system, wall_clock_limit};
+
+/// Starts each program in a process group of its own, and kills what is left when it ends.
+///
+/// A descendant that has left the group becomes this process's child when its parent dies. So any
+/// child that is not part of a run still under way is a stray.
+pub(super) struct Supervisor {
+    /// Children that a shell had before it became this process. They are not ours to kill.
+    inherited: Vec<u32>,
+    /// The leaders of the runs under way.
+    leaders: Mutex<Vec<u32>>,
+}
+
+pub(super) struct Process<'a> {
+    supervisor: &'a Supervisor,
+    leader: u32,
+}
+
+/// A line of `/proc/PID/stat`, as far as it is needed.
+struct Stat {
+    awake: bool,
+    parent: u32,
+    group: u32,
+    ticks: u64,
+    pages: u64,
+}
+
+impl Stat {
+    fn read(folder: &Path) -> Option<Stat> {
+        let bytes = fs::read(folder.join("stat")).ok()?;
+        // The program's name comes first, in brackets, and may hold anything.
+        let text = String::from_utf8_lossy(&bytes);
+        let fields: Vec<&str> = text.rsplit_once(')')?.1.split_whitespace().collect();
+        let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
+        Some(Stat {
+            awake: matches!(*fields.first()?, "R" | "D"),
+            parent: fields.get(1)?.parse().ok()?,
+            group: fields.get(2)?.parse().ok()?,
+            ticks: (11..=14).map(number).sum::<Option<u64>>()?,
+            pages: number(21)?,
+        })
+    }
+}
+
+fn folder(process: u32) -> PathBuf {
+    format!("/proc/{process}").into()
+}
+
+fn threads(process: u32) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(folder(process).join("task"));
+    entries.into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn children(process: u32) -> Vec<u32> {
+    static HAS_LISTS: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    if *HAS_LISTS { listed_children(process) } else { found_children(process) }
+}
+
+/// Not every kernel is built with lists of children. This looks at every process instead.
+fn found_children(parent: u32) -> Vec<u32> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let processes = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let is_child = |stat: Stat| stat.parent == parent;
+    processes.filter(|&process| Stat::read(&folder(process)).is_some_and(is_child)).collect()
+}
+
+fn listed_children(process: u32) -> Vec<u32> {
+    let lists = threads(process).flat_map(|thread| fs::read_to_string(thread.join("children")));
+    lists.collect::<Vec<_>>().join(" ").split_whitespace().flat_map(str::parse).collect()
+}
+
+impl Supervisor {
+    pub(super) fn new() -> Self {
+        system::adopt_orphans();
+        Supervisor { inherited: children(std::process::id()), leaders: Mutex::default() }
+    }
+
+    fn leaders(&self) -> MutexGuard<'_, Vec<u32>> {
+        self.leaders.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn start(&self, command: &mut Command, limits: Limits) -> io::Result<Process<'_>> {
+        // The lock keeps `kill_strays` from taking the new child for a stray.
+        let mut leaders = self.leaders();
+        let leader = command.process_group(0).spawn()?.id();
+        leaders.push(leader);
+        let seconds = wall_clock_limit(limits).as_secs();
+        system::restrict(leader, seconds, limits.stderr.saturating_mul(2));
+        Ok(Process { supervisor: self, leader })
+    }
+
+    /// Kills strays, then their children as those become strays in turn.
+    fn kill_strays(&self, leaders: &[u32]) {
+        let own_group = Stat::read(Path::new("/proc/self")).map(|stat| stat.group);
+        let is_stray = |child: &u32| {
+            let is_spared =
+                |stat: Stat| leaders.contains(&stat.group) || Some(stat.group) == own_group;
+            !leaders.contains(child)
+                && !self.inherited.contains(child)
+                && !Stat::read(&folder(*child)).is_some_and(is_spared)
+        };
+        loop {
+            let strays = children(std::process::id()).into_iter().filter(is_stray);
+            if strays.filter(|&stray| system::kill_child(stray)).count() == 0 {
+                return;
+            }
+        }
+    }
+}
+
+/// A last look for strays. The kernel's list of children can miss one while threads start and end, and by now
+/// none does.
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        self.kill_strays(&[]);
+    }
+}
+
+impl Process<'_> {
+    pub(super) fn exit(&mut self) -> io::Result<Option<(ExitStatus, Usage)>> {
+        Ok(system::try_wait(self.leader)?.map(|(status, processor, peak)| {
+            // A child inherits its parent's peak memory, so only a higher peak is the child's own.
+            let memory = if peak > system::own_peak() { peak } else { 0 };
+            (status, Usage { processor, memory, asleep: false })
+        }))
+    }
+
+    /// Without `/proc` the program counts as asleep, and so is charged by the clock.
+    pub(super) fn usage(&mut self) -> Usage {
+        let (page, ticks_per_second) = system::units();
+        let mut usage = Usage { asleep: true, ..Usage::default() };
+        let mut waiting = vec![self.leader];
+        while let Some(process) = waiting.pop() {
+            let Some(stat) = Stat::read(&folder(process)) else { continue };
+            usage.processor += Duration::from_millis(stat.ticks * 1000 / ticks_per_second);
+            usage.memory += stat.pages * page;
+            let is_awake = |thread: PathBuf| Stat::read(&thread).is_some_and(|stat| stat.awake);
+            usage.asleep = usage.asleep && !threads(process).any(is_awake);
+            waiting.extend(children(process));
+        }
+        usage
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        system::kill_group(self.leader);
+        // This fails once the leader has been waited for, after which its number is not ours.
+        if matches!(system::try_wait(self.leader), Ok(None)) {
+            system::kill_child(self.leader);
+        }
+        let mut leaders = self.supervisor.leaders();
+        leaders.retain(|&leader| leader != self.leader);
+        self.supervisor.kill_strays(&leaders);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn children_are_found_without_the_kernels_lists() {
+        let mut child = Command::new("sleep").arg("5").spawn().unwrap();
+        let (own, its) = (found_children(std::process::id()), found_children(child.id()));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert!(own.contains(&child.id()) && its.is_empty());
+    }
+}

@@ -1,0 +1,190 @@
+//! What is said of one entry: as text for people, and as JSON.
+
+mod solution;
+mod text;
+
+use serde::Serialize;
+
+use super::guess::Guess;
+use super::hints;
+use crate::{
+    Counterexample, Finding, IgnoredInput, Judgement, Limits, Locale, Suite, Termination, Verdict,
+    say,
+};
+use tiltwise_contest::Problem;
+use tiltwise_core::format::printable;
+use tiltwise_core::level::letters;
+
+/// How many lines are shown from each end of a long output, and how much of each line.
+const LINES_AT_EACH_END: usize = 15;
+const LINE_LENGTH: usize = 200;
+/// How much of an output goes into JSON.
+const JSON_BYTES: usize = 64 << 10;
+
+pub struct Report<'a> {
+    pub suite: &'a Suite,
+    pub judgement: Judgement,
+    pub limits: Limits,
+    pub seed: u64,
+    pub locale: Locale,
+}
+
+/// A program's output, made safe and short enough for a terminal.
+pub fn excerpt(output: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in output.utf8_chunks() {
+        text += chunk.valid();
+        text += &chunk.invalid().escape_ascii().to_string();
+    }
+    let show = |line: &&str| {
+        let cut =
+            line.char_indices().nth(LINE_LENGTH).map(|(end, _)| format!("{}...", &line[..end]));
+        printable(&cut.as_deref().unwrap_or(line).replace('\t', "    ")) + "\n"
+    };
+    let lines: Vec<&str> = text.lines().collect();
+    if lines.len() <= 2 * LINES_AT_EACH_END + 1 {
+        return lines.iter().map(show).collect();
+    }
+    let (head, tail) = (&lines[..LINES_AT_EACH_END], &lines[lines.len() - LINES_AT_EACH_END..]);
+    head.iter().chain(&["(...)"]).chain(tail).map(show).collect()
+}
+
+fn lossy(output: &[u8]) -> String {
+    String::from_utf8_lossy(&output[..output.len().min(JSON_BYTES)]).into_owned()
+}
+
+/// The key of a verdict's name for people.
+pub fn verdict_key(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "verdict.accepted",
+        Verdict::WrongAnswer => "verdict.wrong-answer",
+        Verdict::RuntimeError => "verdict.runtime-error",
+        Verdict::TimeLimit => "verdict.time-limit",
+        Verdict::MemoryLimit => "verdict.memory-limit",
+        Verdict::OutputLimit => "verdict.output-limit",
+    }
+}
+
+/// The object of `--json`. The manual describes its fields.
+#[derive(Default, Serialize)]
+pub struct JudgeResult {
+    pub level: String,
+    pub status: &'static str,
+    pub verdict: Option<&'static str>,
+    pub tests: usize,
+    pub passed: Option<usize>,
+    pub ran: Option<usize>,
+    pub seconds: Option<f64>,
+    pub input: Option<String>,
+    pub expected: Option<String>,
+    pub got: Option<String>,
+    pub stderr: Option<String>,
+    pub moves: Option<String>,
+    pub minimal: Option<bool>,
+    pub guess: Option<String>,
+    pub mistake: Option<String>,
+    pub ignored_input: Option<IgnoredInput>,
+}
+
+impl JudgeResult {
+    /// For an entry that has not run.
+    pub fn new(suite: &Suite, status: &'static str, verdict: Option<&'static str>) -> Self {
+        let (level, tests) = (suite.variant().problem.to_string(), suite.tests().len());
+        JudgeResult { level, status, verdict, tests, ..JudgeResult::default() }
+    }
+}
+
+/// In the largest unit that holds it exactly, as in `512 MiB`.
+fn size(bytes: u64) -> String {
+    let power = (bytes.trailing_zeros() / 10).min(3);
+    format!("{} {}", bytes >> (10 * power), ["B", "KiB", "MiB", "GiB"][power as usize])
+}
+
+impl Report<'_> {
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        if let Finding::Failed(found) = &self.judgement.finding { Some(found) } else { None }
+    }
+
+    /// There is none if the tests were cut short before any failed.
+    pub fn verdict(&self) -> Option<Verdict> {
+        match &self.judgement.finding {
+            Finding::Accepted => Some(Verdict::Accepted),
+            Finding::Failed(found) => Some(found.judged.verdict),
+            Finding::Unknown(_) => None,
+        }
+    }
+
+    /// What the learner should look at first.
+    pub fn likely_mistake(&self) -> Option<String> {
+        let (found, locale) = (self.counterexample()?, self.locale);
+        let (run, certain) = (&found.judged.run, hints::certain(&found.judged));
+        let has_crashed = matches!(run.termination, Termination::Crashed(_));
+        let (fact, question) = match found.ignored_input {
+            None => {
+                let guess = found.guess.as_ref().map(|guess| self.describe_guess(guess));
+                let usual = || hints::usual(&found.judged).map(|key| say!(locale, key));
+                return certain.map(|key| say!(locale, key)).or(guess).or_else(usual);
+            }
+            Some(IgnoredInput::Unread) if has_crashed => ("report.unread", "hint.early-crash"),
+            Some(IgnoredInput::Unread) if run.termination == Termination::Finished => {
+                ("report.unread", "hint.reads-a-file")
+            }
+            Some(IgnoredInput::Unread) => ("report.unread", "hint.early-loop"),
+            Some(IgnoredInput::SameOutput) if has_crashed => ("report.same-crash", "hint.misreads"),
+            Some(IgnoredInput::SameOutput) if run.stdout.trim_ascii().is_empty() => {
+                ("report.no-output", "hint.prints-elsewhere")
+            }
+            Some(IgnoredInput::SameOutput) => ("report.same-output", "hint.fixed-board"),
+        };
+        let certain = certain.filter(|_| !run.stderr.is_empty());
+        Some(format!("{} {}", say!(locale, fact), say!(locale, certain.unwrap_or(question))))
+    }
+
+    fn describe_guess(&self, guess: &Guess) -> String {
+        let (locale, variant) = (self.locale, self.suite.variant());
+        let none = if variant.problem == Problem::MarbleEscape1 { 0 } else { -1 };
+        let limit = variant.limit.unwrap_or_default();
+        let text = say!(locale, guess.message, number = guess.number, limit = limit, none = none);
+        let only = guess.only.map(|only| say!(locale, "report.one-direction", direction = only));
+        only.iter().fold(text, |text, only| format!("{text} {only}"))
+    }
+
+    /// The verdict of a failed run, with the limit that it passed or what the system said.
+    fn describe_failure(&self, found: &Counterexample) -> String {
+        let Limits { time, memory, stdout, stderr } = self.limits;
+        let name = say!(self.locale, verdict_key(found.judged.verdict));
+        let detail = match &found.judged.run.termination {
+            Termination::Finished => return name,
+            Termination::Crashed(status) => status.clone(),
+            Termination::OutOfTime => {
+                say!(self.locale, "report.seconds", time = time.as_secs_f64())
+            }
+            Termination::OutOfMemory => size(memory),
+            Termination::TooMuchOutput => {
+                say!(self.locale, "report.output-limits", out = size(stdout), error = size(stderr))
+            }
+        };
+        format!("{name} ({detail})")
+    }
+
+    pub fn json(&self) -> JudgeResult {
+        let (found, verdict) = (self.counterexample(), self.verdict().map(Verdict::name));
+        let (judged, guess) = (found.map(|it| &it.judged), found.and_then(|it| it.guess.as_ref()));
+        let status = if verdict.is_some() { "complete" } else { "unknown" };
+        JudgeResult {
+            passed: Some(self.judgement.passed),
+            ran: Some(self.judgement.ran),
+            seconds: Some(self.judgement.slowest.as_millis() as f64 / 1000.0),
+            input: judged.map(|judged| judged.case.input.clone()),
+            expected: judged.map(|judged| judged.case.expected.clone()),
+            got: judged.map(|judged| lossy(&judged.run.stdout)),
+            stderr: judged.map(|judged| lossy(&judged.run.stderr)),
+            moves: judged.and_then(|judged| judged.case.solution.as_deref()).map(letters),
+            minimal: found.map(|found| found.minimal),
+            guess: guess.map(|guess| self.describe_guess(guess)),
+            mistake: self.likely_mistake(),
+            ignored_input: found.and_then(|found| found.ignored_input),
+            ..JudgeResult::new(self.suite, status, verdict)
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The report for a learner.
+
+use std::fmt::Write;
+
+use anstyle::AnsiColor;
+
+use super::{Report, excerpt, solution};
+use crate::case::WrongMoves;
+use crate::limits::PROBLEM_TIME;
+use crate::say;
+use crate::{Counterexample, Finding, JudgedRun, Judgement, hints};
+use tiltwise_contest::Problem;
+use tiltwise_core::runtime::Stop;
+use tiltwise_core::text::Paint;
+
+impl Report<'_> {
+    pub fn text(&self, paint: Paint) -> String {
+        let (locale, passed) = (self.locale, self.judgement.passed);
+        let label =
+            |colour: AnsiColor, key| paint.with(colour.on_default().bold(), say!(locale, key));
+        match &self.judgement.finding {
+            Finding::Accepted => {
+                format!("{}: {}\n", label(AnsiColor::Green, "verdict.accepted"), self.acceptance())
+            }
+            Finding::Unknown(cause) => {
+                let key =
+                    if *cause == Stop::Timeout { "report.timeout" } else { "report.interrupted" };
+                let cause = say!(locale, key, passed = passed);
+                format!("{}: {cause}\n", label(AnsiColor::Yellow, "verdict.unknown"))
+            }
+            Finding::Failed(found) => self.failure(found, paint),
+        }
+    }
+
+    fn acceptance(&self) -> String {
+        let Judgement { passed, slowest, most_processor_time, .. } = self.judgement;
+        let (locale, is_whole) = (self.locale, passed == self.suite.tests().len());
+        let key = if is_whole { "report.all-passed" } else { "report.all-run-passed" };
+        let time = format!("{:.3}", slowest.as_secs_f64());
+        let mut lines = vec![say!(locale, key, passed = passed, seed = self.seed, time = time)];
+        lines.extend((!is_whole).then(|| say!(locale, "report.left-out")));
+        if most_processor_time > PROBLEM_TIME {
+            let time = format!("{:.1}", most_processor_time.as_secs_f64());
+            lines.push(say!(locale, "report.slow", time = time, limit = PROBLEM_TIME.as_secs()));
+        }
+        lines.join("\n")
+    }
+
+    fn failure(&self, found: &Counterexample, paint: Paint) -> String {
+        let (locale, JudgedRun { case, run, .. }) = (self.locale, &found.judged);
+        let verdict = paint.with(AnsiColor::Red.on_default().bold(), self.describe_failure(found));
+        let (mistake, is_clue) = (self.likely_mistake(), found.ignored_input.is_none());
+        let mut text = match &mistake {
+            Some(mistake) if !is_clue => {
+                format!("{mistake}\n\n{}\n", say!(locale, "report.no-clue", verdict = verdict))
+            }
+            _ => self.headline(found, &verdict),
+        };
+        let mut section = |title: String, body: &str| {
+            let _ = write!(text, "\n{}\n{body}", paint.bold(title));
+        };
+        if let Some(mistake) = mistake.filter(|_| is_clue) {
+            section(
+                say!(locale, "report.mistake"),
+                &format!("{mistake}\n{}", self.evidence(found)),
+            );
+        }
+        if is_clue {
+            section(say!(locale, "report.input"), &case.input);
+            let has_others =
+                case.variant.problem == Problem::MarbleEscape3 && case.solution.is_some();
+            let title = if has_others { "report.expected-or-other" } else { "report.expected" };
+            section(say!(locale, title), &case.expected);
+        }
+        let is_blank = run.stdout.trim_ascii().is_empty();
+        let got =
+            if is_blank { say!(locale, "report.nothing") + "\n" } else { excerpt(&run.stdout) };
+        section(say!(locale, "report.got"), &got);
+        if let Some(wrong) = found.judged.wrong_moves().filter(|_| is_clue) {
+            let cause = match wrong {
+                WrongMoves::NotLetters => say!(locale, "report.not-letters"),
+                WrongMoves::Letters(count) => say!(locale, "report.letter-count", count = count),
+                WrongMoves::BlueDrops(tilt) => say!(locale, "report.blue-drops-in", tilt = tilt),
+                WrongMoves::RedStays => say!(locale, "report.red-stays"),
+            };
+            section(say!(locale, "report.wrong-moves"), &(cause + "\n"));
+        }
+        if !run.stderr.is_empty() {
+            section(say!(locale, "report.stderr"), &excerpt(&run.stderr));
+        }
+        if is_clue {
+            for (title, body) in solution::sections(case, locale, paint) {
+                section(title, &body);
+            }
+        }
+        text
+    }
+
+    /// How far to trust the likely mistake, if it is a guess.
+    fn evidence(&self, found: &Counterexample) -> String {
+        let guess = found.guess.as_ref().filter(|_| hints::certain(&found.judged).is_none());
+        guess.map_or_else(String::new, |guess| {
+            let (explained, failed) = (guess.explained, guess.failed);
+            let key = match guess.explains_board {
+                true if explained == failed => "report.explains-all",
+                true => "report.explains-some",
+                false => "report.explains-others",
+            };
+            say!(self.locale, key, explained = explained, failed = failed) + "\n"
+        })
+    }
+
+    fn headline(&self, found: &Counterexample, verdict: &str) -> String {
+        let (locale, tests) = (self.locale, self.suite.tests());
+        let [before, after] = [tests[found.test].board, found.judged.case.board]
+            .map(|board| format!("{}x{}", board.size().0, board.size().1));
+        let key = if before == after { "report.failed" } else { "report.failed-and-shrunk" };
+        let (test, tests) = (found.test + 1, tests.len());
+        let mut text = say!(
+            locale,
+            key,
+            verdict = verdict,
+            test = test,
+            tests = tests,
+            before = before,
+            after = after
+        );
+        if !found.minimal {
+            text = text + "\n" + &say!(locale, "report.not-minimal");
+        }
+        text + "\n"
+    }
+}

@@ -1,0 +1,34 @@
+//! A problem as it is set: with the site's limit on the moves, or a teacher's.
+
+use tiltwise_contest::Problem;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variant {
+    /// Gives the game, and the form of the answer.
+    pub problem: Problem,
+    /// The most moves that a solution may take. It is not 0.
+    pub limit: Option<usize>,
+}
+
+impl From<Problem> for Variant {
+    fn from(problem: Problem) -> Variant {
+        Variant { problem, limit: problem.limit() }
+    }
+}
+
+impl Variant {
+    /// Whether it is the problem as the site sets it.
+    pub fn is_original(self) -> bool {
+        self.limit == self.problem.limit()
+    }
+
+    pub fn allows(self, length: usize) -> bool {
+        self.limit.is_none_or(|limit| length <= limit)
+    }
+
+    /// The length around which mistakes in the limit show. Without a limit that is 10, since
+    /// programs are often adapted from a problem that has one.
+    pub(crate) fn critical_length(self) -> usize {
+        self.limit.unwrap_or(10)
+    }
+}

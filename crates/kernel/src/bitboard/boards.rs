@@ -1,0 +1,36 @@
+//! Positions as sets of cells.
+
+use super::MOST_PLANES;
+use crate::lanes::Lanes;
+
+/// For each colour id, a set of cells.
+pub(super) type ByColour = [u64; 1 << MOST_PLANES];
+
+/// Sixteen positions. Plane `p` holds the pieces whose colour id has bit `p`.
+#[derive(Clone, Copy)]
+pub(super) struct Boards<const PLANES: usize> {
+    pub(super) pieces: Lanes<u64>,
+    pub(super) planes: [Lanes<u64>; PLANES],
+    pub(super) spent: Lanes<u64>,
+}
+
+impl<const PLANES: usize> Boards<PLANES> {
+    pub(super) fn empty() -> Self {
+        Boards { pieces: Lanes::zero(), planes: [Lanes::zero(); PLANES], spent: Lanes::zero() }
+    }
+
+    /// The pieces that stand on one of the cells listed for their own colour id.
+    #[inline(always)]
+    pub(super) fn on(&self, cells: &ByColour) -> Lanes<u64> {
+        let mut choices = [Lanes::zero(); 1 << MOST_PLANES];
+        for colour_id in 0..1 << PLANES {
+            choices[colour_id] = Lanes::splat(cells[colour_id]);
+        }
+        for plane in 0..PLANES {
+            for pair in 0..1 << (PLANES - 1 - plane) {
+                choices[pair] = self.planes[plane].select(choices[2 * pair + 1], choices[2 * pair]);
+            }
+        }
+        self.pieces & choices[0]
+    }
+}

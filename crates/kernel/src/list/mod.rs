@@ -1,0 +1,430 @@
+//! Boards of any size with a short list of pieces, moved by the tables of [`Tracks`].
+//!
+//! A key is the pieces as sorted *tokens*, each a slot and a colour id, then a bit for each cell
+//! that can be used up.
+
+mod columns;
+mod ground;
+mod sorting;
+
+use super::lanes::{self, Field, LANES, Lanes, bits_for};
+use super::lookup::Lookup;
+use super::successors::{KeyForm, Mark, Successors, Traits};
+use super::tracks::{ANY_COLOUR, CODE_SHIFT, NUMBER_MASK, ONE_COLOUR, Tracks};
+use ground::{Doors, Way, run_across};
+use sorting::SortingNetwork;
+use tiltwise_core::level::{Cell, Collision, Move, Piece, Position, Tile};
+use tiltwise_core::model::{Feature, Features, Goal, Model};
+use tiltwise_core::runtime::Kernel;
+
+/// The rules that `advance` and `land` carry out, by the argument of [`Tracks`]. A level is still
+/// declined if one of its rings is not like a path.
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+};
+const MOST_PIECES: usize = 128;
+const MOST_SPENDABLE: usize = 256;
+/// A token must stay below 2^31, and a rank within [`NUMBER_MASK`].
+const MOST_CELLS: usize = 1 << 23;
+
+type Numbers = Lanes<u32>;
+
+pub(crate) struct List {
+    tracks: Tracks,
+    traits: Traits,
+    lookup: Lookup,
+    pieces: usize,
+    colour_bits: usize,
+    token_bits: usize,
+    network: SortingNetwork,
+    spendable_cells: Vec<Cell>,
+    doors: Doors,
+    /// By direction.
+    ways: Vec<Way>,
+    has_jumps: bool,
+    /// For each direction, by rank: the slot, and the code of [`run_across`].
+    landings: [Vec<u32>; 4],
+}
+
+/// Sixteen positions.
+#[derive(Clone)]
+struct Batch {
+    tokens: Vec<Numbers>,
+    /// 32 cells that can be used up to a number.
+    spent: Vec<Numbers>,
+}
+
+/// All ones where a hole, pit, edge or target with this code takes the colour id.
+#[inline(always)]
+fn takes(code: Numbers, colour_id: Numbers) -> Numbers {
+    code.equals(ANY_COLOUR) | (code - colour_id).equals(ONE_COLOUR)
+}
+
+impl List {
+    pub(crate) fn new(model: &Model, kernel: Kernel) -> Option<Self> {
+        let (level, traits) = (model.level, Traits::of(model.features));
+        let (pieces, spendable_cells) =
+            (level.pieces().len(), level.cells_where(Tile::can_be_spent));
+        if !COVERS.covers(model.features)
+            || !(1..=MOST_PIECES).contains(&pieces)
+            || spendable_cells.len() > MOST_SPENDABLE
+            || level.width() * level.height() > MOST_CELLS >> u32::from(level.has_jumps())
+        {
+            return None;
+        }
+        let mut tracks = Tracks::default();
+        tracks.set(model);
+        let doors = Doors::new(level, &tracks, &spendable_cells)?;
+        let way = |way| Way::new(level, &tracks, (&spendable_cells, &doors), traits.crosses, way);
+        let ways = Move::ALL.into_iter().map(way).collect::<Option<_>>()?;
+        let landings = Move::ALL.map(|direction| {
+            let codes = run_across(level, &tracks, direction);
+            let slots = std::mem::take(&mut tracks.tracks[direction.index()].slot);
+            slots.into_iter().map(|slot| slot | codes[slot as usize] << CODE_SHIFT).collect()
+        });
+        let colour_bits = tracks.goal.colour_bits();
+        // Where no piece can go, the slot for "gone" needs no room.
+        let token_bits =
+            bits_for(tracks.gone() as usize - usize::from(!traits.eventful)).max(1) + colour_bits;
+        let network = SortingNetwork::new(pieces);
+        Some(List {
+            tracks,
+            traits,
+            lookup: Lookup::for_kernel(kernel),
+            pieces,
+            colour_bits,
+            token_bits,
+            network,
+            spendable_cells,
+            doors,
+            ways,
+            has_jumps: level.has_jumps(),
+            landings,
+        })
+    }
+
+    pub(crate) fn words(&self) -> usize {
+        (self.pieces * self.token_bits + self.spendable_cells.len()).div_ceil(64)
+    }
+
+    /// With the number of cells that a key can name.
+    pub(crate) fn key_form(&self) -> (KeyForm, usize, &Goal) {
+        (KeyForm::Tokens(self.token_bits), self.tracks.cells.len(), &self.tracks.goal)
+    }
+
+    fn blank(&self) -> (Batch, Vec<Lanes<u64>>) {
+        let batch = Batch {
+            tokens: vec![Lanes::splat(self.tracks.gone() << self.colour_bits); self.pieces],
+            spent: vec![Lanes::zero(); self.spendable_cells.len().div_ceil(32)],
+        };
+        (batch, vec![Lanes::zero(); self.words()])
+    }
+
+    #[inline(always)]
+    fn token_field(&self, number: usize) -> Field {
+        Field { at: number * self.token_bits, bits: self.token_bits }
+    }
+
+    #[inline(always)]
+    fn spent_field(&self, number: usize) -> Field {
+        let bits = 32.min(self.spendable_cells.len() - 32 * number);
+        Field { at: self.pieces * self.token_bits + 32 * number, bits }
+    }
+
+    #[inline(always)]
+    fn read(&self, keys: &[u64], words: &mut [Lanes<u64>], batch: &mut Batch) {
+        lanes::load(keys, words);
+        for (number, token) in batch.tokens.iter_mut().enumerate() {
+            *token = self.token_field(number).read(words).map(|value| value as u32);
+        }
+        for (number, spent) in batch.spent.iter_mut().enumerate() {
+            *spent = self.spent_field(number).read(words).map(|value| value as u32);
+        }
+    }
+
+    #[inline(always)]
+    fn write(&self, batch: &Batch, words: &mut [Lanes<u64>], keys: &mut [u64]) {
+        words.fill(Lanes::zero());
+        for (number, token) in batch.tokens.iter().enumerate() {
+            self.token_field(number).flip(words, token.map(u64::from));
+        }
+        for (number, spent) in batch.spent.iter().enumerate() {
+            self.spent_field(number).flip(words, spent.map(u64::from));
+        }
+        lanes::store(words, keys);
+    }
+
+    pub(crate) fn pack(&self, position: &Position, key: &mut [u64]) {
+        let (mut batch, mut words) = self.blank();
+        for (token, piece) in batch.tokens.iter_mut().zip(&position.pieces) {
+            let colour_id =
+                self.tracks.goal.colour_id(piece.colour).expect("a colour of the level's pieces");
+            *token = Lanes::splat(self.tracks.slot(piece.cell) << self.colour_bits | colour_id);
+        }
+        for cell in &position.spent {
+            let number = self.spendable_cells.partition_point(|other| other < cell);
+            batch.spent[number / 32] |= Lanes::splat(1 << (number % 32));
+        }
+        self.write(&batch, &mut words, key);
+    }
+
+    pub(crate) fn unpack(&self, key: &[u64]) -> Position {
+        let (mut batch, mut words) = self.blank();
+        self.read(key, &mut words, &mut batch);
+        let piece = |token: &Numbers| {
+            let cell = *self.tracks.cells.get(token.0[0] as usize >> self.colour_bits)?;
+            Some(Piece {
+                cell,
+                colour: self.tracks.goal.colours[token.0[0] as usize % (1 << self.colour_bits)],
+            })
+        };
+        let is_spent = |&number: &usize| batch.spent[number / 32].0[0] >> (number % 32) & 1 == 1;
+        let spent = (0..self.spendable_cells.len()).filter(is_spent);
+        Position::new(
+            batch.tokens.iter().map_while(piece).collect(),
+            spent.map(|number| self.spendable_cells[number]).collect(),
+        )
+    }
+
+    /// Each pair of constants is compiled by itself, so a level pays only for the rules that it has.
+    pub(crate) fn expand(
+        &self,
+        kernel: Kernel,
+        keys: &[u64],
+        directions: &[Move],
+        out: &mut Successors,
+    ) {
+        let has_barriers = self.traits.crosses || !self.ways[0].barriers.is_empty();
+        match (self.traits.eventful, has_barriers) {
+            (false, false) => self.expand_with::<false, false>(kernel, keys, directions, out),
+            (true, false) => self.expand_with::<true, false>(kernel, keys, directions, out),
+            (_, true) => self.expand_with::<true, true>(kernel, keys, directions, out),
+        }
+    }
+
+    fn expand_with<const EVENTS: bool, const BARRIERS: bool>(
+        &self,
+        kernel: Kernel,
+        keys: &[u64],
+        directions: &[Move],
+        out: &mut Successors,
+    ) {
+        kernel.dispatch(
+            #[inline(always)]
+            || self.expand_batches::<EVENTS, BARRIERS>(keys, directions, out),
+        )
+    }
+
+    /// Without `EVENTS` no piece goes and nothing is used up. Without `BARRIERS` there is no gate, door
+    /// or crossing.
+    #[inline(always)]
+    fn expand_batches<const EVENTS: bool, const BARRIERS: bool>(
+        &self,
+        keys: &[u64],
+        directions: &[Move],
+        out: &mut Successors,
+    ) {
+        let (mut before, mut words) = self.blank();
+        let (mut after, mut entries) = (before.clone(), before.tokens.clone());
+        let (width, count) = (words.len(), keys.len() / words.len());
+        for first in (0..count).step_by(LANES) {
+            let used = LANES.min(count - first);
+            self.read(&keys[first * width..][..used * width], &mut words, &mut before);
+            let open_doors = if BARRIERS {
+                self.doors.open(&before, self.lookup, self.colour_bits)
+            } else {
+                Lanes::zero()
+            };
+            for (turn, &direction) in directions.iter().enumerate() {
+                let at = turn * count + first;
+                if EVENTS {
+                    after.spent.copy_from_slice(&before.spent);
+                }
+                self.rank(&before.tokens, direction, &mut after.tokens);
+                let mut marks = self.advance::<EVENTS, BARRIERS>(
+                    &mut after,
+                    &mut entries,
+                    open_doors,
+                    direction,
+                );
+                marks |= self.land::<EVENTS>(&mut after, &mut entries, direction);
+                if BARRIERS && self.traits.crosses {
+                    let swung = open_doors ^ self.doors.open(&after, self.lookup, self.colour_bits);
+                    marks |= swung.nonzero() & u32::from(Mark::CROSSING);
+                }
+                if self.reorders(direction) || EVENTS && (marks & u32::from(Mark::EVENT)).any() {
+                    self.network.sort(&mut after.tokens);
+                }
+                self.write(&after, &mut words, &mut out.keys[at * width..][..used * width]);
+                lanes::store_marks(
+                    marks.map(|mark| Mark(mark as u8)),
+                    &mut out.marks[at..][..used],
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn colour_id(&self, token: Numbers) -> Numbers {
+        token & ((1 << self.colour_bits) - 1)
+    }
+
+    /// Whether the order of the ranks is neither that of the slots nor its reverse.
+    #[inline(always)]
+    fn reorders(&self, direction: Move) -> bool {
+        self.has_jumps || direction.is_vertical()
+    }
+
+    /// Puts ranks in the place of slots. The tokens then rise, or under `Right` without jumps they fall.
+    #[inline(always)]
+    fn rank(&self, tokens: &[Numbers], direction: Move, ranked: &mut [Numbers]) {
+        let gone = Lanes::splat(self.tracks.gone());
+        for (ranked, &token) in ranked.iter_mut().zip(tokens) {
+            let slot = token >> self.colour_bits;
+            let rank = match direction {
+                Move::Left if !self.has_jumps => slot,
+                Move::Right if !self.has_jumps => slot.below(gone).select(gone - 1 - slot, gone),
+                _ => self.lookup.of(&self.tracks.tracks[direction.index()].rank, slot),
+            };
+            *ranked = rank << self.colour_bits | self.colour_id(token);
+        }
+        if self.reorders(direction) {
+            self.network.sort(ranked);
+        }
+    }
+
+    /// Moves ranked tokens, and marks losses, events and the crossings of pieces.
+    #[inline(always)]
+    fn advance<const EVENTS: bool, const BARRIERS: bool>(
+        &self,
+        batch: &mut Batch,
+        entries: &mut [Numbers],
+        open_doors: Numbers,
+        direction: Move,
+    ) -> Numbers {
+        let (track, way) = (&self.tracks.tracks[direction.index()], &self.ways[direction.index()]);
+        for (entry, &token) in entries.iter_mut().zip(&batch.tokens) {
+            *entry = self.lookup.of(&track.reach, token >> self.colour_bits);
+        }
+        let (gone, falls) = (Lanes::splat(track.gone), direction == Move::Right && !self.has_jumps);
+        let [mut front, mut front_colour_id, mut lost, mut event, mut crossing] =
+            [Numbers::zero(); 5];
+        for turn in 0..self.pieces {
+            let piece = if falls { self.pieces - 1 - turn } else { turn };
+            let (rank, colour_id) =
+                (batch.tokens[piece] >> self.colour_bits, self.colour_id(batch.tokens[piece]));
+            let reach = entries[piece] & NUMBER_MASK;
+            let mut bumps = reach.below(front);
+            let mut end = bumps.select(front, reach);
+            let mut stays = if EVENTS { rank.below(gone) } else { !Numbers::zero() };
+            let mut exit = entries[piece] >> CODE_SHIFT & !bumps;
+            for barrier in if BARRIERS { &way.barriers[..] } else { &[] } {
+                let shut = barrier.spent.map_or(!open_doors, |spent| batch.spent[spent]);
+                let (at, before) = (Lanes::splat(barrier.rank), Lanes::splat(barrier.rank + 1));
+                // A gate halts it even if the piece in front stands on that gate.
+                let meets = at.below(rank) & !at.below(reach) & !before.below(end);
+                let halts = meets & (shut & barrier.bit).nonzero();
+                (end, bumps, exit) = (halts.select(before, end), bumps & !halts, exit & !halts);
+            }
+            if EVENTS && self.traits.eventful {
+                for spendable in &way.spendables {
+                    let (at, bit) = (Lanes::splat(spendable.rank), 1 << (spendable.number % 32));
+                    let spent = &mut batch.spent[spendable.number / 32];
+                    let enters = at.below(rank) & !at.below(end) & (*spent & bit).equals(0);
+                    *spent |= enters & bit;
+                    event |= enters;
+                    if spendable.code != 0 {
+                        end = enters.select(at, end);
+                        exit = enters.select(Lanes::splat(spendable.code), exit);
+                        bumps = bumps & !enters;
+                    }
+                }
+                let mut goes = exit.nonzero();
+                lost |= goes
+                    & (!takes(exit, colour_id)
+                        | colour_id.below(Lanes::splat(self.tracks.goal.kept)));
+                if self.tracks.collision == Collision::Merge {
+                    goes |= bumps & (colour_id ^ front_colour_id).equals(0);
+                }
+                event |= goes;
+                stays = stays & !goes;
+            }
+            if self.tracks.collision == Collision::Crash {
+                lost |= bumps;
+            }
+            if BARRIERS && self.traits.crosses {
+                crossing |=
+                    self.lookup.of(&way.sections, rank) ^ self.lookup.of(&way.sections, end);
+            }
+            (front, front_colour_id) =
+                (stays.select(end + 1, front), stays.select(colour_id, front_colour_id));
+            batch.tokens[piece] =
+                stays.select(end << self.colour_bits | colour_id, gone << self.colour_bits);
+        }
+        lost & u32::from(Mark::LOST)
+            | event & u32::from(Mark::EVENT)
+            | crossing.nonzero() & u32::from(Mark::CROSSING)
+    }
+
+    /// Puts slots back in the place of ranks, and judges the position.
+    #[inline(always)]
+    fn land<const EVENTS: bool>(
+        &self,
+        batch: &mut Batch,
+        entries: &mut [Numbers],
+        direction: Move,
+    ) -> Numbers {
+        for (entry, &token) in entries.iter_mut().zip(&batch.tokens) {
+            *entry = self.lookup.of(&self.landings[direction.index()], token >> self.colour_bits);
+        }
+        let goal = &self.tracks.goal;
+        let (first_cleared, past_cleared) =
+            (Lanes::splat(goal.cleared.start), Lanes::splat(goal.cleared.end));
+        let [mut count, mut covered, mut runs, mut firsts, mut lasts] = [Numbers::zero(); 5];
+        let mut lacking = Lanes::splat(u32::from(goal.never));
+        for (token, &entry) in batch.tokens.iter_mut().zip(&*entries) {
+            let (slot, colour_id) = (entry & NUMBER_MASK, self.colour_id(*token));
+            *token = slot << self.colour_bits | colour_id;
+            let present = if EVENTS {
+                slot.below(Lanes::splat(self.tracks.gone()))
+            } else {
+                !Numbers::zero()
+            };
+            count = count - present;
+            if !goal.cleared.is_empty() {
+                lacking |=
+                    present & !colour_id.below(first_cleared) & colour_id.below(past_cleared);
+            }
+            if goal.cover.is_some() {
+                covered = covered - takes(self.lookup.of(&self.tracks.targets, slot), colour_id);
+            }
+            if self.traits.settles {
+                let run = (entry >> (CODE_SHIFT + 2)).map(|run| 1 << (run % 32));
+                runs |= run;
+                firsts |= run & (entry & (1 << CODE_SHIFT)).nonzero();
+                lasts |= run & (entry & (2 << CODE_SHIFT)).nonzero();
+            }
+        }
+        let mut changed = count ^ self.pieces as u32;
+        for spendable in &self.ways[direction.index()].spendables {
+            let spent = batch.spent[spendable.number / 32] & (1 << (spendable.number % 32));
+            changed |= spent;
+            if goal.collect && spendable.is_pickup {
+                lacking |= spent.equals(0);
+            }
+        }
+        lacking |= covered ^ goal.cover.unwrap_or(0);
+        let mut lost = Lanes::zero();
+        if let Some(left) = goal.left {
+            lost = count.below(Lanes::splat(left));
+            lacking |= count ^ left;
+        }
+        // A run that holds a piece, but none at one end, is not at rest towards that end.
+        let loose = (runs & !firsts).nonzero() & (runs & !lasts).nonzero() & changed.equals(0);
+        lost & u32::from(Mark::LOST)
+            | lacking.equals(0) & u32::from(Mark::WON)
+            | loose & u32::from(Mark::LOOSE)
+    }
+}

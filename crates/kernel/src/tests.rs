@@ -1,0 +1,119 @@
+//! Holds every engine and kernel to the plain move.
+
+use std::ops::RangeInclusive;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::{Mover, Successors};
+use tiltwise_core::level::{Level, Move, Position, Status};
+use tiltwise_core::model::{Feature, Model};
+use tiltwise_core::runtime::Kernel;
+use tiltwise_core::testing::random;
+
+/// The positions of a few random games, which are not a whole number of vectors.
+pub(crate) fn visited(level: &Level, seed: u64) -> Vec<Position> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let mut positions = vec![level.start()];
+    for turn in 0..36 {
+        let from = &positions[if turn % 9 == 0 { 0 } else { positions.len() - 1 }];
+        let (after, status) = level.play(from, Move::ALL[rng.random_range(0..4)]);
+        positions.extend((status != Status::Lost).then_some(after));
+    }
+    positions
+}
+
+fn agrees(mover: &Mover, level: &Level, positions: &[Position], case: &str) {
+    let keys: Vec<u64> = positions.iter().flat_map(|position| mover.pack(position)).collect();
+    let mut out = Successors::default();
+    mover.expand(&keys, &Move::ALL, &mut out);
+    let sizes = |position: &Position| (position.pieces.len(), position.spent.len());
+    let moves =
+        Move::ALL.iter().flat_map(|&direction| positions.iter().map(move |from| (direction, from)));
+    for (((direction, from), key), mark) in moves.zip(out.keys.chunks(mover.words())).zip(out.marks)
+    {
+        let (after, status) = level.play(from, direction);
+        let case = || format!("{case}: {direction} from {from:?}");
+        assert_eq!(mark.is_lost(), status == Status::Lost, "{}", case());
+        if status == Status::Lost {
+            continue;
+        }
+        assert_eq!(mover.unpack(key), after, "{}", case());
+        assert_eq!(key, mover.pack(&after), "{}", case());
+        assert_eq!(mark.is_won(), status == Status::Won, "{}", case());
+        assert_eq!(mark.is_event(), sizes(&after) != sizes(from), "{}", case());
+        let settles = mover.features().has(Feature::Slide) && !mover.features().has(Feature::Stop);
+        if settles && status == Status::Playing && !mark.is_event() && !mark.is_crossing() {
+            let back = |position| level.play(position, direction.opposite());
+            assert_eq!(level.play(&after, direction).0, after, "{}", case());
+            assert_eq!(back(&after).1, back(from).1, "{}", case());
+            assert!(back(from).1 == Status::Lost || back(&after) == back(from), "{}", case());
+        }
+        if mark.is_loose() {
+            assert_eq!(sizes(&after), sizes(&level.start()), "{}", case());
+            assert!(
+                direction.across().iter().all(|&across| level.play(&after, across).0 != after),
+                "{}",
+                case()
+            );
+        }
+    }
+}
+
+fn check(seeds: u64, sides: RangeInclusive<usize>, pieces: RangeInclusive<usize>, engine: &str) {
+    let mut accepted = 0;
+    for seed in 0..seeds {
+        let level = random::level(seed, sides.clone(), pieces.clone());
+        let positions = visited(&level, seed);
+        accepted += u64::from(Mover::new(&level, Kernel::Portable).engine_name() == engine);
+        for kernel in Kernel::available() {
+            agrees(
+                &Mover::new(&level, kernel),
+                &level,
+                &positions,
+                &format!("seed {seed}, {kernel:?}"),
+            );
+        }
+        agrees(
+            &Mover::plain(&Model::new(&level), Kernel::Portable),
+            &level,
+            &positions,
+            &format!("seed {seed}"),
+        );
+    }
+    assert!(4 * accepted > seeds, "the {engine} engine took only {accepted} of {seeds} levels");
+}
+
+#[test]
+fn small_boards_move_as_the_plain_move_does() {
+    check(3000, 1..=8, 0..=12, "bitboard");
+}
+
+#[test]
+fn full_words_and_crowded_boards_move_as_the_plain_move_does() {
+    check(200, 8..=8, 1..=64, "bitboard");
+}
+
+#[test]
+fn larger_boards_move_as_the_plain_move_does() {
+    check(1600, 7..=17, 1..=20, "list");
+}
+
+#[test]
+fn swarms_move_as_the_plain_move_does() {
+    check(60, 12..=20, 60..=200, "plain");
+}
+
+#[test]
+fn a_border_of_walls_does_not_widen_the_key() {
+    let inner = [
+        "RB.B.R.#", "..#..B..", "R...#..B", "#.......", "..R..#..", ".#..B...", "...#..#R",
+        "#.#..#.#",
+    ];
+    let bare: Level = format!("goal: none\n{}", inner.join("\n")).parse().unwrap();
+    let framed: Level =
+        format!("goal: none\n##########\n#{}#\n##########", inner.join("#\n#")).parse().unwrap();
+    let key = |level: &Level| Mover::new(level, Kernel::Portable).pack(&level.start());
+    assert_eq!(key(&bare).len(), 1);
+    assert_eq!(key(&bare), key(&framed));
+}

@@ -1,0 +1,246 @@
+//! Holds every engine to the reference search, and replays every solution.
+
+mod signature;
+mod thresholds;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::memory::{Halt, Search};
+use super::strategy;
+use super::task::{Aim, Ending, Method, Task};
+use super::{Outcome, count, dense, disk, solve};
+use tiltwise_core::level::{Level, Move, Status, Symmetry, Tile};
+use tiltwise_core::model::Feature;
+use tiltwise_core::runtime::{Context, Kernel, Options, Stop};
+use tiltwise_core::testing::{random, reference};
+use tiltwise_kernel::Mover;
+
+/// Sliding with many twins, and stepping. Each is large enough for threads and for the disk.
+pub(crate) const SLIDING: &str =
+    "goal: cover\nR...##..\n..##....\n..#R#B#.\n.#..B..#\n.#.#...B\nB##.....\n..R.....\n..#....R";
+pub(crate) const STEPPING: &str =
+    "motion: step\ngoal: cover\nR..#...\n.#R....\n...#B.#\n.#...#.\nB...#R.";
+
+/// The level with targets where a long random game ends.
+pub(crate) fn with_far_goal(text: &str) -> Level {
+    let (level, mut rng): (Level, _) = (text.parse().unwrap(), ChaCha8Rng::seed_from_u64(0));
+    let play = |position, _| level.play(&position, Move::ALL[rng.random_range(0..4)]).0;
+    let mut draft = level.draft().clone();
+    for piece in (0..500).fold(level.start(), play).pieces {
+        draft.tiles[piece.cell.index()] = Tile::Target(Some(piece.colour));
+    }
+    draft.finish().unwrap()
+}
+
+pub(crate) fn expanded(task: &Task) -> [u64; 7] {
+    task.expanded.each_ref().map(|count| count.load(Ordering::Relaxed))
+}
+
+/// Counts and solves each level with `engine`, which must move positions by `method` in at least
+/// `fewest` of them: an engine that declines a level is not tested by it.
+pub(crate) fn hold_to_reference(
+    cases: impl Iterator<Item = (u64, Level, reference::Reference)>,
+    (method, fewest): (Method, usize),
+    engine: impl Fn(&Task, u64, usize) -> Option<Ending>,
+) {
+    let (context, mut accepted) = (Context::new(&Options::new().threads(1)), 0);
+    for (seed, level, expected) in cases {
+        let task = Task::new(&level, &context, Aim::Count);
+        if let Some(ending) = engine(&task, seed, expected.positions.len()) {
+            assert_eq!(ending.into_count().by_depth(), expected.by_depth, "seed {seed}");
+            accepted += usize::from(expanded(&task)[method as usize] > 0);
+        }
+        let task = Task::new(&level, &context, Aim::Solve);
+        if let Some(outcome) =
+            engine(&task, seed, expected.positions.len()).map(Ending::into_outcome)
+        {
+            let moves = outcome.solution().map(|solution| solution.moves());
+            assert_eq!(moves.map(<[_]>::len), expected.shortest.map(|it| it.len()), "seed {seed}");
+            assert!(moves.is_none_or(|moves| level.verify(moves).wins()), "seed {seed}");
+        }
+    }
+    assert!(accepted >= fewest, "{method:?} took only {accepted} levels");
+}
+
+/// Random levels that are not over at the start, with what the reference search finds.
+pub(crate) fn cases(
+    seeds: u64,
+    sides: RangeInclusive<usize>,
+    pieces: RangeInclusive<usize>,
+) -> impl Iterator<Item = (u64, Level, reference::Reference)> {
+    (0..seeds).filter_map(move |seed| {
+        let level = random::level(seed, sides.clone(), pieces.clone());
+        let expected = reference::explore(&level, 2000)?;
+        (level.status(&level.start()) == Status::Playing).then_some((seed, level, expected))
+    })
+}
+
+#[test]
+fn dense_tables_agree_with_the_reference() {
+    let engine = |task: &Task, _, _| dense::search(task).unwrap();
+    hold_to_reference(cases(1500, 1..=9, 1..=3), (Method::Dense, 500), engine);
+}
+
+#[test]
+fn skipped_moves_and_twins_lose_nothing_on_any_kernel() {
+    let kernels: Vec<_> = Kernel::available().collect();
+    let cases = cases(1500, 2..=8, 0..=7).chain(cases(500, 8..=13, 1..=5));
+    hold_to_reference(cases, (Method::Memory, 1000), |task, seed, _| {
+        let mover = Mover::fastest(&task.model, kernels[seed as usize % kernels.len()]);
+        Search::new(task, &mover).unwrap().run(u64::MAX).unwrap().ending()
+    });
+}
+
+#[test]
+fn the_disk_can_take_over_at_any_depth() {
+    let cases = cases(150, 3..=8, 1..=6).chain(cases(100, 9..=12, 8..=20));
+    hold_to_reference(cases, (Method::Disk, 100), |task, seed, positions| {
+        let mover = Mover::fastest(&task.model, Kernel::best());
+        let mut search = Search::new(task, &mover).unwrap();
+        match search.run(seed % 4 * positions as u64 / 4).unwrap() {
+            Halt::Ended(ending) => Some(ending),
+            _ => Some(disk::resume(task, &mover, search.into_handover()).unwrap()),
+        }
+    });
+}
+
+/// With a rule that nothing lists, every move of every position is made by the plain rules, and no
+/// bound or proof of unreachability cuts the search short.
+#[test]
+fn a_rule_that_no_fast_path_lists_is_declined_by_all() {
+    let (context, mut unsolvable) = (Context::new(&Options::new()).with_lower_thresholds(16), 0);
+    for (seed, level, expected) in cases(400, 2..=7, 1..=5) {
+        let mut task = Task::new(&level, &context, Aim::Solve);
+        task.model.features = task.model.features.with(&[Feature::Unlisted]);
+        let mover = strategy::mover_for(&task).unwrap();
+        assert_eq!(mover.engine_name(), "plain");
+        let mut expansion = super::expansion::Expansion::default();
+        expansion.expand(&mover, &mover.pack(&level.start()), Default::default(), false);
+        let is_whole = |tag: &super::expansion::Tag| tag.is(Default::default()) || tag.is_won();
+        assert!(expansion.tags.iter().all(is_whole), "seed {seed}");
+
+        assert!(dense::search(&task).unwrap().is_none(), "seed {seed}");
+        let search = if seed % 2 == 0 { strategy::solve } else { strategy::quick };
+        let length = search(&task, &mover).unwrap().solution().map(|it| it.moves().len());
+        assert_eq!(length, expected.shortest.map(|moves| moves.len()), "seed {seed}");
+        let [dense, memory, parallel, disk, guided, backward, two_bit] = expanded(&task);
+        assert_eq!([dense, disk, guided, backward, two_bit], [0; 5], "seed {seed}");
+        if length.is_none() {
+            assert_eq!(memory + parallel, expected.positions.len() as u64, "seed {seed}");
+            unsolvable += 1;
+        }
+    }
+    assert!(unsolvable > 100, "{unsolvable}");
+}
+
+#[test]
+#[should_panic = "fails the plain rules"]
+fn a_false_solution_is_never_returned() {
+    let (level, context) = (with_far_goal(SLIDING), Context::new(&Options::new()));
+    let wrong = |_: &Task, _: &Mover| Ok(Ending::Won(vec![Move::Up]).into_outcome());
+    let _ = super::answer(&Task::new(&level, &context, Aim::Solve), wrong);
+}
+
+#[test]
+fn a_limit_hides_longer_solutions_only() {
+    for (seed, level, expected) in cases(600, 3..=7, 1..=5) {
+        let Some(length) = expected.shortest.map(|moves| moves.len()) else { continue };
+        let within = |limit| solve(&level.clone().with_limit(Some(limit)), &Options::new());
+        assert_eq!(
+            within(length).solution().map(|solution| solution.moves().len()),
+            Some(length),
+            "seed {seed}"
+        );
+        assert_eq!(within(length - 1), Outcome::Unsolvable, "seed {seed}");
+    }
+}
+
+#[test]
+fn threads_and_kernels_change_nothing_in_memory_or_on_disk() {
+    for text in [SLIDING, STEPPING] {
+        let level = with_far_goal(text);
+        let counted = count(&level, &Options::new().threads(1)).unwrap();
+        assert!(counted.positions() > 90_000, "{}", counted.positions());
+        let length =
+            solve(&level, &Options::new()).solution().map(|solution| solution.moves().len());
+        for memory in [1 << 30, 2 << 20] {
+            let most_on_disk = Arc::new(AtomicU64::new(0));
+            let observed = most_on_disk.clone();
+            let options = Options::new().memory(memory).on_progress(move |progress| {
+                observed.fetch_max(progress.disk(), Ordering::Relaxed);
+            });
+            let first = solve(&level, &options.clone().threads(1));
+            let moves = first.solution().unwrap().moves();
+            assert!(level.verify(moves).wins() && Some(moves.len()) == length);
+            for (threads, kernel) in
+                [2, 3, 8].into_iter().zip(Kernel::available().collect::<Vec<_>>().repeat(3))
+            {
+                let options = options.clone().threads(threads).kernel(kernel);
+                assert_eq!(solve(&level, &options), first);
+                assert_eq!(count(&level, &options).unwrap(), counted);
+            }
+            assert_eq!(most_on_disk.load(Ordering::Relaxed) > 0, memory < 1 << 30);
+        }
+    }
+}
+
+#[test]
+fn a_spent_budget_gives_its_cause_and_a_true_bound() {
+    let level = with_far_goal(STEPPING);
+    let length = solve(&level, &Options::new()).solution().unwrap().moves().len();
+    let small = Options::new().memory(1 << 20);
+    for (options, cause) in [
+        (small.clone().disk(0), Stop::Memory),
+        (small.clone().disk(100_000), Stop::Disk),
+        (small.scratch("no/such/folder"), Stop::Disk),
+        (Options::new().timeout(Duration::ZERO), Stop::Timeout),
+        (Options::new().cancel_on(Arc::new(AtomicBool::new(true))), Stop::Cancelled),
+    ] {
+        assert_eq!(count(&level, &options).unwrap_err().cause(), cause);
+        match solve(&level, &options) {
+            Outcome::Unknown(unfinished) => {
+                assert!((1..=length).contains(&unfinished.lower_bound()))
+            }
+            outcome => assert_eq!(outcome.solution().unwrap().moves().len(), length),
+        }
+    }
+}
+
+#[test]
+fn huge_boards_are_searched_with_and_without_tables() {
+    let rows = format!("R{}\n", ".".repeat(199)) + &(".".repeat(200) + "\n").repeat(199);
+    for (motion, positions) in [("slide", 4), ("step", 40_000)] {
+        let level: Level = format!("motion: {motion}\ngoal: none\n{rows}").parse().unwrap();
+        for memory in [1 << 30, 4 << 20] {
+            assert_eq!(
+                count(&level, &Options::new().memory(memory)).unwrap().positions(),
+                positions
+            );
+        }
+    }
+}
+
+#[test]
+fn rotating_or_mirroring_keeps_the_length_and_the_counts() {
+    let options = Options::new().threads(1);
+    for seed in 0..150 {
+        let level = random::level(seed, 2..=6, 1..=4);
+        let Some(expected) = reference::explore(&level, 3000) else { continue };
+        for symmetry in Symmetry::all() {
+            let image: Level = level.transformed(symmetry).to_string().parse().unwrap();
+            let length = match solve(&image, &options) {
+                Outcome::Solved(solution) => Some(solution.moves().len()),
+                Outcome::Unsolvable => None,
+                other => panic!("{other:?} for\n{image}"),
+            };
+            assert_eq!(length, expected.shortest.as_ref().map(Vec::len), "for\n{image}");
+            assert_eq!(count(&image, &options).unwrap().by_depth(), expected.by_depth, "{image}");
+        }
+    }
+}

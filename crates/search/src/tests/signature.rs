@@ -1,0 +1,58 @@
+//! The search's signature: how many positions each engine expands on fixed boards. One thread does
+//! the work, since several may expand more positions of the last depth before they see the win.
+//!
+//! A refactoring or a faster kernel keeps these numbers. A commit that changes what is pruned, or
+//! when engines hand over, updates them and says why.
+
+use super::{SLIDING, STEPPING, expanded, with_far_goal};
+use crate::task::{Aim, Task};
+use crate::{answer, strategy};
+use tiltwise_core::runtime::{Context, Kernel, Options};
+use tiltwise_kernel::Mover;
+
+const THREE_PIECES: &str =
+    "goal: cover\nR..#....\n.#....#.\n...B#...\n#.....G.\n..#.....\n.....#..";
+const WIDE: &str = "goal: cover\nR..#.....#.\n.#....#....\n...B#....R.\n#.....B.#..\n..#.......#\n.R...#.....\n#...#...#..";
+
+#[test]
+fn each_engine_expands_the_recorded_number_of_positions() {
+    // More pits and pickups than the list engine takes, behind a wall.
+    let littered = format!(
+        "goal: cover\nR..#...{0}\n.#R....{0}\n...#B.#{0}\n.#...#.{0}",
+        "#".to_owned() + &"$".repeat(65)
+    );
+    let (plenty, little) = (1 << 30, 1 << 18);
+    // The board, the memory, and how often the thresholds are halved.
+    let cases = [
+        (THREE_PIECES, plenty, 0),
+        (SLIDING, plenty, 0),
+        (WIDE, plenty, 0),
+        (&littered, plenty, 0),
+        (SLIDING, little, 0),
+        (STEPPING, plenty, 6),
+    ];
+    // The mover, the positions that counting expands, and those that solving does by each method:
+    // dense, memory, parallel, disk, guided, backward and two-bit.
+    let recorded = [
+        ("bitboard", 2043, [25, 0, 0, 0, 0, 0, 0]),
+        ("bitboard", 227985, [0, 59489, 0, 0, 0, 0, 0]),
+        ("list", 48406, [0, 1057, 0, 0, 0, 0, 0]),
+        ("plain", 241, [0, 67, 0, 0, 0, 0, 0]),
+        ("bitboard", 227985, [0, 1447, 0, 60111, 6, 0, 0]),
+        ("bitboard", 101592, [0, 4753, 0, 0, 12745, 247, 0]),
+    ];
+    for kernel in Kernel::available() {
+        let found = cases.map(|(board, memory, halvings)| {
+            let level = with_far_goal(board);
+            let context = Context::new(&Options::new().threads(1).kernel(kernel));
+            let context = context.with_memory(memory).with_lower_thresholds(halvings);
+            let [count, solve] =
+                [Aim::Count, Aim::Solve].map(|aim| Task::new(&level, &context, aim));
+            strategy::explore(&count).unwrap();
+            assert!(answer(&solve, strategy::solve).solution().is_some());
+            let mover = Mover::new(&level, kernel).engine_name();
+            (mover, expanded(&count).iter().sum::<u64>(), expanded(&solve))
+        });
+        assert_eq!(found, recorded, "{kernel:?}");
+    }
+}

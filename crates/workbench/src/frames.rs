@@ -1,0 +1,106 @@
+//! Moves as frames for the page, which knows no rules: what to show, and how to get there.
+
+use std::num::NonZeroUsize;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::job::{CallError, Job, parse_moves, parse_theme};
+use super::spoken;
+use tiltwise_core::level::{Level, Position};
+use tiltwise_render::{self as render, AnimatedTurn, Board, Canvas, Ending, Motion, Pace};
+
+/// A reply ends at about this size, and the page asks again for the rest.
+const BATCH_BYTES: usize = 400_000;
+const BYTES_PER_FRAME: usize = 1000;
+const BYTES_PER_POSE: usize = 200;
+/// More pieces than this jump from frame to frame.
+const MOST_GLIDING: usize = 400;
+
+#[derive(Deserialize)]
+pub(crate) struct Request {
+    text: String,
+    moves: String,
+    /// The number of the first move that is wanted, from 1.
+    from: usize,
+    /// For a time lapse: after `from`, only every so many moves are drawn, and the last.
+    every: Option<NonZeroUsize>,
+    theme: Option<String>,
+}
+
+/// In the reply, `played` is the number of the last move made. If that is less than `from`, the
+/// game ended there.
+pub(crate) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
+    let (level, moves) = (job.level(&request.text)?, parse_moves(&request.moves)?);
+    let theme = parse_theme(request.theme.as_deref())?;
+    let canvas = Canvas::new(theme);
+    let board = Board::new(&level, &canvas)?;
+    let (mut frames, mut bytes, mut played) = (Vec::new(), 0, 0);
+    let every = request.every.map_or(1, NonZeroUsize::get);
+    for turn in render::turns(&level, &moves) {
+        job.context.check()?;
+        if bytes > BATCH_BYTES {
+            break;
+        }
+        played = turn.number;
+        let is_last = played == moves.len() || turn.ending.is_some();
+        if played.checked_sub(request.from).is_some_and(|after| after % every == 0 || is_last) {
+            let markup = board.after(&turn);
+            bytes += markup.len() + BYTES_PER_FRAME;
+            let mut frame = still(&level, &board, markup, &turn.after, turn.ending, played);
+            frame["isIdle"] = turn.is_idle().into();
+            frame["at"] = played.into();
+            if !board.is_swarm()
+                && turn.before.pieces.len() <= MOST_GLIDING
+                && let Some(motion) = Motion::of(&level, &turn)
+            {
+                bytes +=
+                    motion.glides.iter().map(|it| it.poses.len() * BYTES_PER_POSE).sum::<usize>();
+                frame["motion"] = describe(&motion, &board, &turn);
+            }
+            frames.push(frame);
+        }
+    }
+    Ok(Value::from_iter([("frames", Value::from(frames)), ("played", played.into())]))
+}
+
+pub(crate) fn start(level: &Level, board: &Board) -> Value {
+    let start = level.start();
+    still(level, board, board.position(&start), &start, Ending::at(level, &start, 0), 0)
+}
+
+fn still(
+    level: &Level,
+    board: &Board,
+    markup: String,
+    position: &Position,
+    ending: Option<Ending>,
+    played: usize,
+) -> Value {
+    let ending = ending.map(|ending| {
+        json!({ "isWon": ending == Ending::Won, "text": render::describe_ending(level, ending, played) })
+    });
+    json!({ "markup": markup, "pieces": position.pieces.len(), "ending": ending, "spoken": spoken::position(level, board, position) })
+}
+
+/// How to animate the frame before into this one: the poses of each piece, and the time at which
+/// each item goes or comes. One that goes has its index in that frame, and one that comes its markup.
+fn describe(motion: &Motion, board: &Board, turn: &AnimatedTurn) -> Value {
+    let glides = motion.glides.iter().map(|glide| {
+        let poses = glide.poses.iter().map(|pose| {
+            json!({ "seconds": pose.time, "place": render::centre(pose.point), "size": pose.size })
+        });
+        Value::from_iter(poses)
+    });
+    let items: Vec<_> = board.items(&turn.before).collect();
+    let changes = motion.changes.iter().map(|&(cell, seconds)| {
+        let item = items.binary_search(&cell).map_or_else(|_| board.item(cell).into(), Value::from);
+        json!({ "item": item, "seconds": seconds })
+    });
+    json!({
+        "seconds": motion.seconds,
+        "isSteady": motion.pace == Pace::Steady,
+        "glides": Value::from_iter(glides),
+        "changes": Value::from_iter(changes),
+    })
+}

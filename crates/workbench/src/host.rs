@@ -1,0 +1,94 @@
+//! What both hosts of the page share: the budgets of each kind of work, and one try at a call.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::calls::{self, Reply};
+use super::job::{CallError, Job, json_line};
+use tiltwise_core::runtime::{Context, Instant, Options};
+
+const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(86_400);
+const QUICK_TIME: Duration = Duration::from_secs(5);
+const FIRST_TRY_TIME: Duration = Duration::from_millis(200);
+const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+
+const MOST_CELLS: u64 = 400 * 400;
+/// The largest board has one cell for so many bytes of the budget. A quick job then needs at most a
+/// tenth of the budget.
+const MEMORY_PER_CELL: u64 = 2048;
+
+/// A host runs each kind of work apart, so that hard levels hold up neither editing nor easy levels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Queue {
+    /// Reading, editing and moving: no search.
+    Quick,
+    /// A first, brief try at a search.
+    FirstTry,
+    /// A search with its full budget, or a picture.
+    Long,
+}
+
+/// One budget, shared out so that two jobs of each queue can run at once.
+pub struct Host {
+    options: Options,
+    memory: u64,
+    /// The longest that a request may wait and work.
+    pub timeout: Duration,
+}
+
+impl Host {
+    /// `options` are for the whole host.
+    pub fn new(options: Options) -> Self {
+        let timeout = options.timeout.unwrap_or(USUAL_TIMEOUT).min(LONGEST_TIMEOUT);
+        Host { memory: options.memory_budget(), options, timeout }
+    }
+
+    /// The largest board that a call may read or make.
+    pub fn most_cells(&self) -> usize {
+        (self.memory / MEMORY_PER_CELL).min(MOST_CELLS) as usize
+    }
+
+    /// The budgets of one job.
+    pub fn options(&self, queue: Queue) -> Options {
+        let (threads, memory, time) = match queue {
+            Queue::Quick => (1, self.memory / 16, QUICK_TIME),
+            Queue::FirstTry => (1, (self.memory / 32).min(16 << 20), FIRST_TRY_TIME),
+            Queue::Long => (self.options.thread_count().div_ceil(2), self.memory / 5, self.timeout),
+        };
+        self.options.clone().threads(threads).memory(memory).disk(0).timeout(time.min(self.timeout))
+    }
+
+    /// Answers a request within `options`, which are those of `queue` or less. A search sends lines of
+    /// JSON to `notify` ahead of its reply.
+    pub fn call(
+        &self,
+        name: &str,
+        request: &[u8],
+        queue: Queue,
+        options: Options,
+        notify: impl Fn(Vec<u8>) + Clone + Send + Sync + 'static,
+    ) -> Result<Reply, CallError> {
+        let context = match queue {
+            Queue::Quick => Context::new(&options),
+            // A first try reports no progress, since its figures would soon start again from zero.
+            Queue::FirstTry => Context::first_try(&options, options.memory_budget(), self.timeout),
+            Queue::Long => Context::new(&with_progress(options, notify.clone())),
+        };
+        calls::call(name, request, &Job { context, most_cells: self.most_cells(), notify: &notify })
+    }
+}
+
+fn with_progress(options: Options, notify: impl Fn(Vec<u8>) + Send + Sync + 'static) -> Options {
+    let last = Mutex::new(Instant::now());
+    options.on_progress(move |progress| {
+        let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.elapsed() >= PROGRESS_EVERY {
+            *last = Instant::now();
+            let (depth, positions) = (progress.depth(), progress.positions());
+            notify(json_line(&json!({ "depth": depth, "positions": positions })));
+        }
+    })
+}

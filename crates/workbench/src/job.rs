@@ -1,0 +1,91 @@
+//! What one call may use, and how it may fail.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+
+use tiltwise_core::format::{self, ReadError, ReadOptions};
+use tiltwise_core::level::{Level, Move, Preset};
+use tiltwise_core::runtime::{Context, Stop};
+use tiltwise_render::{RenderError, Theme};
+
+/// The longest request that a host should pass on. Replies are sized to match.
+pub const MOST_REQUEST_BYTES: usize = 1 << 20;
+const MOST_MOVES: usize = 500_000;
+
+pub(crate) struct Job<'a> {
+    /// The budgets. If this is a first try, the call may end with [`CallError::NeedsFullBudget`].
+    pub(crate) context: Context,
+    /// The largest board that the call may read or make.
+    pub(crate) most_cells: usize,
+    /// Sends a line of JSON to the page ahead of the reply.
+    pub(crate) notify: &'a dyn Fn(Vec<u8>),
+}
+
+/// Why a call has no reply.
+#[derive(Debug, thiserror::Error)]
+pub enum CallError {
+    /// The text is for the page's user.
+    #[error("{0}")]
+    Refused(String),
+    /// The first try did not suffice, so the host should call again with its whole budget.
+    #[error("the search needs a larger budget")]
+    NeedsFullBudget,
+}
+
+pub(crate) fn refuse(reason: impl Display) -> CallError {
+    CallError::Refused(reason.to_string())
+}
+
+impl From<Stop> for CallError {
+    fn from(stop: Stop) -> Self {
+        refuse(stop)
+    }
+}
+
+impl From<RenderError> for CallError {
+    fn from(error: RenderError) -> Self {
+        refuse(error)
+    }
+}
+
+impl Job<'_> {
+    pub(crate) fn reading(&self) -> ReadOptions {
+        let memory = self.context.options().memory_budget() / 2;
+        ReadOptions { most_cells: Some(self.most_cells), ..ReadOptions::new().memory(memory) }
+    }
+
+    /// The first level, even if its portals are not yet in pairs. It may be drawn and edited, but
+    /// not played.
+    pub(crate) fn sketch(&self, text: &str, rules: Option<Preset>) -> Result<Level, ReadError> {
+        first(text.as_bytes(), ReadOptions { rules, is_sketch: true, ..self.reading() })
+    }
+
+    pub(crate) fn level(&self, text: &str) -> Result<Level, CallError> {
+        first(text.as_bytes(), self.reading()).map_err(refuse)
+    }
+
+    /// The error for work that a budget has ended.
+    pub(crate) fn out_of_budget(&self, reason: impl Display) -> CallError {
+        if self.context.is_first_try() { CallError::NeedsFullBudget } else { refuse(reason) }
+    }
+}
+
+fn first(bytes: &[u8], options: ReadOptions) -> Result<Level, ReadError> {
+    format::read_levels_with(bytes, options).next().expect("every input gives a level or an error")
+}
+
+pub(crate) fn parse_moves(letters: &str) -> Result<Vec<Move>, CallError> {
+    let direction = |letter| Move::ALL.into_iter().find(|direction| direction.letter() == letter);
+    let moves = letters.chars().map(direction).collect::<Option<Vec<_>>>();
+    let refusal = || refuse(format_args!("moves are up to {MOST_MOVES} of U, D, L and R"));
+    moves.filter(|moves| moves.len() <= MOST_MOVES).ok_or_else(refusal)
+}
+
+pub(crate) fn parse_theme(name: Option<&str>) -> Result<Theme, RenderError> {
+    name.map_or(Ok(Theme::default()), str::parse)
+}
+
+pub(crate) fn json_line(value: &impl Serialize) -> Vec<u8> {
+    (serde_json::to_string(value).expect("replies have text keys") + "\n").into_bytes()
+}

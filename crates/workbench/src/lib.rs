@@ -1,0 +1,35 @@
+//! All that the workbench's page asks for, as calls from bytes to bytes.
+//!
+//! A call keeps no state: each request brings its level as text. Nothing here uses the network,
+//! files or threads of its own, so any host can offer the calls: the server does, and so does
+//! `bindings/wasm`. What is public here is for that crate alone. The terminal game shares the hints
+//! and the built-in pack.
+
+mod advice;
+mod brushes;
+mod buttons;
+mod calls;
+mod document;
+mod edit;
+mod frames;
+mod host;
+mod job;
+mod pack;
+mod spoken;
+mod study;
+#[cfg(test)]
+mod tests;
+mod texts;
+mod wording;
+
+pub use calls::Reply;
+pub use host::{Host, Queue};
+pub use job::CallError;
+pub use pack::opening;
+pub use {
+    advice::{Advice, winning_moves},
+    calls::{CALLS, Effort, JSON, JSON_LINES},
+    job::MOST_REQUEST_BYTES,
+    pack::{BUILT_IN_PACK, OpenFile, opening_with},
+    texts::level_texts,
+};

@@ -1,0 +1,10 @@
+//! Tools for level designers and games.
+//!
+//! [`analyze`] says how a level plays, and [`table`] how far each of its positions is from a win.
+//! From a [`Template`], [`generate`] makes new levels, and a [`Census`] solves every board.
+
+pub use tiltwise_design::{
+    Analysis, Census, CensusError, CensusRecord, GenerateProgress, Generated, IdlePart, KitError,
+    NearCopy, PartKind, RandomPlay, Request, Table, Template, Totals, analyze, analyze_thoroughly,
+    generate, generate_with_progress, near_copies, table,
+};
