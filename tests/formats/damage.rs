@@ -1,8 +1,8 @@
 //! No row is dropped on a guess: with any one row damaged, a board is refused or keeps its size.
 
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use crate::read;
 

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::{Mover, Successors};
 use tiltwise_core::level::{Level, Move, Position, Status};

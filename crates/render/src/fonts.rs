@@ -2,14 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
-use resvg::usvg::FontdbResolver;
 use resvg::usvg::fontdb::{Database, ID, Source, Style, Weight};
 use ttf_parser::Face;
 
 use super::glyphs::is_built_in;
 
 /// Loaded at the first need, which a picture in the built-in font's scripts never has.
-static DATABASE: LazyLock<Arc<Database>> = LazyLock::new(|| {
+pub(crate) static DATABASE: LazyLock<Arc<Database>> = LazyLock::new(|| {
     let (mut machine, mut database) = (Database::new(), Database::new());
     for bytes in [notosans::REGULAR_TTF, notosans::BOLD_TTF] {
         database.load_font_source(Source::Binary(Arc::new(bytes)));
@@ -29,9 +28,6 @@ static DATABASE: LazyLock<Arc<Database>> = LazyLock::new(|| {
     }
     Arc::new(database)
 });
-
-pub(crate) static RESOLVER: LazyLock<FontdbResolver> =
-    LazyLock::new(|| FontdbResolver::new(|| DATABASE.clone()));
 
 fn ask(database: &Database, id: ID, question: impl Fn(&Face) -> bool) -> bool {
     let answer = |bytes: &[u8], index| Face::parse(bytes, index).is_ok_and(|face| question(&face));

@@ -1,7 +1,7 @@
 //! SVG to pixels, and pixels to PNG.
 
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{Options, Resolvers, Tree};
+use resvg::usvg::{Options, Tree};
 
 use super::canvas::{Canvas, Drawing};
 use super::error::{RenderError, encoding, within};
@@ -46,10 +46,13 @@ pub(crate) fn paint(
     canvas.check_memory(
         document.len() * BYTES_PER_BYTE + document.matches("<use").count() * BYTES_PER_USE,
     )?;
-    let resolvers = Resolvers::default();
+    let options = Options::default();
     #[cfg(not(target_family = "wasm"))]
-    let resolvers = Resolvers { font: &*super::fonts::RESOLVER, ..resolvers };
-    let tree = Tree::from_str(&document, &Options::default(), &resolvers);
+    let options = match document.contains("<text") {
+        true => Options { fontdb: super::fonts::DATABASE.clone(), ..options },
+        false => options,
+    };
+    let tree = Tree::from_str(&document, &options);
     resvg::render(&tree.map_err(encoding)?, Transform::identity(), &mut pixmap.as_mut());
     Ok(())
 }

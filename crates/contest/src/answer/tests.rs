@@ -1,8 +1,8 @@
 //! Holds the contest solvers to the plain rules, and the tidy reader to the tolerant one.
 
+use rand::rngs::ChaCha8Rng;
 use rand::seq::index::sample;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::{AnswerError, Problem, answer_stream, answer_tidy};
 use tiltwise_core::format::{self, parse_moves};

@@ -41,6 +41,7 @@ impl ReadError {
         ReadError::new(1, 1, cause)
     }
 
+    #[doc(hidden)]
     pub fn over_budget() -> Self {
         let cause = "the memory ran out: the input is too large for the budget (`--memory`)";
         ReadError { is_over_budget: true, ..ReadError::at_start(cause) }

@@ -94,23 +94,35 @@ pub enum Purpose {
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct ReadOptions {
+    #[doc(hidden)]
     pub format: Option<Format>,
+    #[doc(hidden)]
     pub encoding: Option<&'static encoding_rs::Encoding>,
+    #[doc(hidden)]
     pub rules: Option<Preset>,
+    #[doc(hidden)]
     pub invert: bool,
+    #[doc(hidden)]
     pub cell_pixels: Option<NonZeroU32>,
     /// The least brightness that counts as white, out of `u16::MAX`.
+    #[doc(hidden)]
     pub threshold: Option<u16>,
+    #[doc(hidden)]
     pub memory: Option<Allowance>,
     /// Only the largest connected part of a swarm's maze is kept.
+    #[doc(hidden)]
     pub largest: bool,
+    #[doc(hidden)]
     pub purpose: Purpose,
     /// A lower board size limit, for a caller that cannot use larger boards.
+    #[doc(hidden)]
     pub most_cells: Option<usize>,
     /// Comments with no level between two `---` go with the next level. After the last `---`, they
     /// give one more chunk, which is no level.
+    #[doc(hidden)]
     pub keeps_lone_comments: bool,
     /// See [`Draft::is_sketch`].
+    #[doc(hidden)]
     pub is_sketch: bool,
 }
 

@@ -2,9 +2,9 @@
 
 use std::fs;
 
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::checks::{check_levels, check_moves, check_writers};
 use super::{ReadOptions, decode_text, read_levels_with};

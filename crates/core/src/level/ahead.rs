@@ -33,6 +33,7 @@ pub struct Waypoint {
     pub via: Via,
 }
 
+#[doc(hidden)]
 impl Level {
     /// Whether a step may lead to another cell than the next of the grid. Only then are there rings.
     pub fn has_jumps(&self) -> bool {

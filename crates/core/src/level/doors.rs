@@ -23,6 +23,7 @@ impl Level {
     }
 
     /// [`Level::is_door_open`] for any number of cells.
+    #[doc(hidden)]
     pub fn open_doors<'a>(&'a self, position: &'a Position) -> impl Fn(Cell) -> bool + 'a {
         let mut opened = [0u64; 4];
         if self.kinds.has_doors {

@@ -73,12 +73,6 @@ impl Level {
         self
     }
 
-    /// The same level under another title, which must be one line.
-    pub fn with_title(mut self, title: String) -> Self {
-        self.draft.title = Some(title);
-        self
-    }
-
     /// The number of columns.
     pub fn width(&self) -> usize {
         self.draft.width
@@ -147,6 +141,24 @@ impl Level {
         name.index().checked_sub(1).map_or("", |index| &self.draft.names[index])
     }
 
+    /// The name of a colour, in lower case.
+    ///
+    /// # Panics
+    ///
+    /// May panic if the colour belongs to another level.
+    pub fn colour_name(&self, colour: Colour) -> &str {
+        &self.draft.colours[colour.index()]
+    }
+}
+
+#[doc(hidden)]
+impl Level {
+    /// The same level under another title, which must be one line.
+    pub fn with_title(mut self, title: String) -> Self {
+        self.draft.title = Some(title);
+        self
+    }
+
     /// Every part of the level. Clone it to make an edited level.
     pub fn draft(&self) -> &Draft {
         &self.draft
@@ -180,15 +192,6 @@ impl Level {
     pub fn piece_colours(&self) -> Vec<Colour> {
         let colours = (0..self.draft.colours.len()).map(Colour::new);
         colours.filter(|&colour| self.pieces().iter().any(|piece| piece.colour == colour)).collect()
-    }
-
-    /// The name of a colour, in lower case.
-    ///
-    /// # Panics
-    ///
-    /// May panic if the colour belongs to another level.
-    pub fn colour_name(&self, colour: Colour) -> &str {
-        &self.draft.colours[colour.index()]
     }
 
     pub fn cell(&self, row: usize, column: usize) -> Cell {

@@ -91,6 +91,7 @@ impl Level {
     }
 
     /// The ground of a cell, with what is used up as that has become.
+    #[doc(hidden)]
     pub fn tile_in(&self, position: &Position, cell: Cell) -> Tile {
         let tile = self.tile(cell);
         tile.when_spent().filter(|_| position.is_spent(cell)).unwrap_or(tile)
@@ -119,6 +120,7 @@ impl Level {
     }
 
     /// Every cell that a piece passed, from its first to its last, with both portals of each pair.
+    #[doc(hidden)]
     pub fn route(&self, travel: &Travel, direction: Move) -> Vec<Waypoint> {
         let mut route = vec![Waypoint { cell: travel.from, via: Via::Step }];
         // On its way to the edge, a piece that falls off may pass more portals.
@@ -130,6 +132,7 @@ impl Level {
 
     /// Makes a move, and tells `observe` how each piece travelled. A losing move is played to its
     /// end, so that it can be shown.
+    #[doc(hidden)]
     pub fn travel(
         &self,
         position: &Position,

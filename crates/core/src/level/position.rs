@@ -7,13 +7,16 @@ use super::{Cell, Colour, Piece};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
     /// In the order of their cells.
+    #[doc(hidden)]
     pub pieces: Vec<Piece>,
     /// Filled pits, taken pickups and keys, and gates that a piece has entered, in order.
+    #[doc(hidden)]
     pub spent: Vec<Cell>,
     /// Set by the move that lost the game.
     pub(super) loss: Option<Loss>,
 }
 
+#[doc(hidden)]
 impl Position {
     /// A position that no move has lost. Both lists are in the order of their cells.
     pub fn new(pieces: Vec<Piece>, spent: Vec<Cell>) -> Self {

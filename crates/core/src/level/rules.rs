@@ -71,10 +71,15 @@ pub enum Condition {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rules {
+    #[doc(hidden)]
     pub motion: Motion,
+    #[doc(hidden)]
     pub edge: Edge,
+    #[doc(hidden)]
     pub collision: Collision,
+    #[doc(hidden)]
     pub goal: Vec<Condition>,
+    #[doc(hidden)]
     pub limit: Option<usize>,
 }
 
@@ -135,11 +140,13 @@ impl Rules {
         Rules { limit, ..self }
     }
 
+    #[doc(hidden)]
     pub fn wants(&self, condition: Condition) -> bool {
         self.goal.contains(&condition)
     }
 
     /// With fewer pieces than this on the board, the game is lost.
+    #[doc(hidden)]
     pub fn fewest_pieces(&self) -> usize {
         let wanted = |condition: &Condition| match *condition {
             Condition::Left(count) => count,
@@ -164,6 +171,7 @@ pub enum Preset {
 }
 
 impl Preset {
+    #[doc(hidden)]
     pub const ALL: [Preset; 4] =
         [Preset::MarbleEscape, Preset::TwoCoins, Preset::ThinkFun, Preset::Gather];
 

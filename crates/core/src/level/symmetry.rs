@@ -42,6 +42,7 @@ impl Symmetry {
     }
 }
 
+#[doc(hidden)]
 impl Level {
     pub fn transformed(&self, symmetry: Symmetry) -> Level {
         let size = (self.height(), self.width());

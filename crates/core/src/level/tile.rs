@@ -32,17 +32,21 @@ impl Colour {
     pub const YELLOW: Colour = Colour(3);
     /// `o` in a grid.
     pub const PLAIN: Colour = Colour(4);
+    #[doc(hidden)]
     pub const STANDARD_NAMES: [&str; 5] = ["red", "green", "blue", "yellow", "plain"];
 
+    #[doc(hidden)]
     pub const fn new(index: usize) -> Self {
         Colour(index as u8)
     }
 
+    #[doc(hidden)]
     pub const fn index(self) -> usize {
         self.0 as usize
     }
 
     /// Whether a hole, pit or target for `wanted` takes this colour. `None` takes any.
+    #[doc(hidden)]
     pub fn fits(self, wanted: Option<Colour>) -> bool {
         wanted.is_none_or(|wanted| wanted == self)
     }
@@ -57,10 +61,12 @@ impl Name {
     /// Tiles with no name belong together too. It is the same in every level.
     pub const NONE: Name = Name(0);
 
+    #[doc(hidden)]
     pub const fn new(index: usize) -> Self {
         Name(index as u8)
     }
 
+    #[doc(hidden)]
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -123,6 +129,24 @@ impl Tile {
         }
     }
 
+    /// The only colour that the tile takes, if it is for one colour.
+    pub fn colour(mut self) -> Option<Colour> {
+        if let Detail::Colour(colour) = self.detail() { *colour } else { None }
+    }
+
+    /// The name of a portal, door, button or key.
+    pub fn name(mut self) -> Option<Name> {
+        if let Detail::Name(name) = self.detail() { Some(*name) } else { None }
+    }
+
+    /// The way that a one-way tile or a spike points.
+    pub fn direction(mut self) -> Option<Move> {
+        if let Detail::Direction(direction) = self.detail() { Some(*direction) } else { None }
+    }
+}
+
+#[doc(hidden)]
+impl Tile {
     /// Whether a piece can ever be here, if only to leave the board.
     pub fn is_ground(self) -> bool {
         !matches!(self, Tile::Wall | Tile::Outside | Tile::Portal(_))
@@ -178,21 +202,6 @@ impl Tile {
 
     pub fn can_be_spent(self) -> bool {
         self.when_spent().is_some()
-    }
-
-    /// The only colour that the tile takes, if it is for one colour.
-    pub fn colour(mut self) -> Option<Colour> {
-        if let Detail::Colour(colour) = self.detail() { *colour } else { None }
-    }
-
-    /// The name of a portal, door, button or key.
-    pub fn name(mut self) -> Option<Name> {
-        if let Detail::Name(name) = self.detail() { Some(*name) } else { None }
-    }
-
-    /// The way that a one-way tile or a spike points.
-    pub fn direction(mut self) -> Option<Move> {
-        if let Detail::Direction(direction) = self.detail() { Some(*direction) } else { None }
     }
 
     pub fn detail(&mut self) -> Detail<'_> {

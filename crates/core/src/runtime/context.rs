@@ -28,7 +28,7 @@ pub struct Context {
     /// Ends a part of the call whose result is no longer wanted.
     abandoned: Option<Arc<AtomicBool>>,
     /// Started at the first need, which small levels never have. `None` for one thread.
-    pub(super) pool: Arc<OnceLock<Option<rayon::ThreadPool>>>,
+    pub(super) pool: Arc<OnceLock<Option<rayon_core::ThreadPool>>>,
     threshold_shift: u32,
 }
 

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::Context;
 
@@ -59,7 +59,7 @@ impl Context {
     /// This and [`Context::install`] are not generic, so that rayon is compiled once for all callers.
     fn on_workers(&self, workers: usize, run: &(dyn Fn() + Sync)) {
         self.install(&mut || {
-            rayon::in_place_scope(|scope| {
+            rayon_core::in_place_scope(|scope| {
                 (1..workers).for_each(|_| scope.spawn(|_| run()));
                 run();
             });
@@ -129,7 +129,7 @@ impl Context {
     }
 
     fn join_both(&self, [first, second]: &mut [&mut (dyn FnMut() + Send); 2]) {
-        self.install(&mut || _ = rayon::join(&mut *first, &mut *second));
+        self.install(&mut || _ = rayon_core::join(&mut *first, &mut *second));
     }
 
     /// Runs `work` on one of the context's threads. Many short maps in a row are faster there, since
@@ -142,7 +142,7 @@ impl Context {
 
     fn install(&self, work: &mut (dyn FnMut() + Send)) {
         let Some(pool) = self.pool() else { return work() };
-        if rayon::current_thread_index().is_none() || pool.current_thread_index().is_some() {
+        if rayon_core::current_thread_index().is_none() || pool.current_thread_index().is_some() {
             return pool.install(work);
         }
         // This is a worker of the caller's own pool. If it waited in `install`, rayon would run the
@@ -317,7 +317,7 @@ mod tests {
 
     #[test]
     fn a_worker_of_the_callers_pool_starts_no_other_job_while_it_waits() {
-        let callers = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let callers = rayon_core::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
         let has_started = AtomicBool::new(false);
         callers.scope(|scope| {
             scope.spawn(|_| has_started.store(true, Ordering::SeqCst));

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use crate::level::{
     Cell, Collision, Colour, Condition, Draft, Edge, Level, Motion, Move, Name, Piece, Rules, Tile,

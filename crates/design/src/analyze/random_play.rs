@@ -1,7 +1,7 @@
 //! What becomes of a player who chooses evenly among the moves that change something.
 
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use crate::graph::{Graph, LOST, PositionSet, is_won};
 use tiltwise_core::runtime::{Context, Stop, prefetch};

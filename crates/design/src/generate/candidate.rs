@@ -1,8 +1,8 @@
 //! A random layout or board, and small random changes to it that keep to the kit.
 
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
-use rand_chacha::ChaCha8Rng;
 
 use crate::template::{Assignment, Entry, Template};
 use tiltwise_core::level::{Condition, Level, Move, Status, Symbol, Tile};

@@ -4,8 +4,8 @@
 //! and changes the rest, until all matter. The template's own parts are never touched.
 
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
-use rand_chacha::ChaCha8Rng;
 
 use super::candidate::Candidate;
 use crate::analyze::{Shortest, idle_cells};

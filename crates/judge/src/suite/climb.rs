@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
-use rand_chacha::ChaCha8Rng;
 
 use super::lengths;
 use super::random::{self, Layout};

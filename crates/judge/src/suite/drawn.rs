@@ -1,6 +1,6 @@
 //! Boards that are drawn or built, not searched for.
 
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::lengths::{self, corridor, staircase};
 use super::random::turned;

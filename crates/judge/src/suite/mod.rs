@@ -12,7 +12,7 @@ mod random;
 mod sizes;
 
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::board::Board;
 use super::case::Case;

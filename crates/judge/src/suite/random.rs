@@ -1,8 +1,8 @@
 //! Random boards, and random changes to them.
 
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IteratorRandom;
-use rand_chacha::ChaCha8Rng;
 
 use crate::board::{Board, Coords, Game};
 use tiltwise_core::level::Symmetry;

@@ -145,8 +145,8 @@ impl Table {
 mod tests {
     use std::collections::HashSet;
 
+    use rand::rngs::ChaCha8Rng;
     use rand::{RngExt, SeedableRng};
-    use rand_chacha::ChaCha8Rng;
 
     use super::{Kernel, Probe, Table, scramble, unscramble};
 

@@ -91,8 +91,8 @@ pub(super) fn decode(bytes: &[u8], width: usize, records: &mut [u64]) {
 
 #[cfg(test)]
 mod tests {
+    use rand::rngs::ChaCha8Rng;
     use rand::{RngExt, SeedableRng};
-    use rand_chacha::ChaCha8Rng;
 
     use super::{decode, encode, sort_distinct};
 

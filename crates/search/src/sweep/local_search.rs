@@ -1,9 +1,9 @@
 //! Finds short walks by ruin and recreate: take out the arcs near one node, and put each group that
 //! is then unserved back where it costs least. It proves nothing.
 
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::network::{Arc, END, Network, START};
 

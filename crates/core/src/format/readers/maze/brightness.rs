@@ -12,7 +12,12 @@ pub(super) fn brightness(picture: &DynamicImage) -> (Vec<u16>, bool) {
         DynamicImage::ImageLumaA16(picture) => flatten(picture),
         DynamicImage::ImageRgb16(picture) => flatten(picture),
         DynamicImage::ImageRgba16(picture) => flatten(picture),
-        eight_bits => flatten(eight_bits),
+        // Pixels read through `DynamicImage` itself would take the unoptimised code of `image`.
+        DynamicImage::ImageLuma8(picture) => flatten(picture),
+        DynamicImage::ImageLumaA8(picture) => flatten(picture),
+        DynamicImage::ImageRgb8(picture) => flatten(picture),
+        DynamicImage::ImageRgba8(picture) => flatten(picture),
+        other => flatten(other),
     }
 }
 
