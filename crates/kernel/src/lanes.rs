@@ -1,4 +1,4 @@
-//! Sixteen numbers that are worked on as one, each from a different position.
+//! Several numbers that are worked on as one, each from a different position.
 //!
 //! The loops here have a fixed length and no branches, so under [`Kernel::dispatch`] the compiler
 //! turns each into a few vector instructions. One source thus serves every kernel.
@@ -9,16 +9,26 @@ use std::ops::{Add, BitAnd, BitOr, BitOrAssign, BitXor, Not, Shl, Shr, Sub};
 
 use super::successors::Mark;
 
+/// The list kernel's lanes of 32 bits fill the widest vector. The bitboard has its own number.
 pub(crate) const LANES: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
-pub(crate) struct Lanes<T>(pub(crate) [T; LANES]);
+pub(crate) struct Lanes<T, const N: usize = LANES>(pub(crate) [T; N]);
 
-impl<T: Copy + Default> Lanes<T> {
+/// A loop over the lanes, written out. The compiler would otherwise unroll each of many thousand copies.
+macro_rules! each_lane {
+    ($lane:ident => $step:expr) => { each_lane!($lane => $step; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
+    ($lane:ident => $step:expr; $($number:literal)*) => {
+        const { assert!(N <= LANES) };
+        $(if const { $number < N } { let $lane = $number; $step })*
+    };
+}
+
+impl<T: Copy + Default, const N: usize> Lanes<T, N> {
     #[inline(always)]
     pub(crate) fn splat(value: T) -> Self {
-        Lanes([value; LANES])
+        Lanes([value; N])
     }
 
     #[inline(always)]
@@ -27,11 +37,9 @@ impl<T: Copy + Default> Lanes<T> {
     }
 
     #[inline(always)]
-    pub(crate) fn map<U: Copy + Default>(self, change: impl Fn(T) -> U) -> Lanes<U> {
+    pub(crate) fn map<U: Copy + Default>(self, change: impl Fn(T) -> U) -> Lanes<U, N> {
         let mut result = Lanes::zero();
-        for lane in 0..LANES {
-            result.0[lane] = change(self.0[lane]);
-        }
+        each_lane!(lane => result.0[lane] = change(self.0[lane]));
         result
     }
 
@@ -44,9 +52,7 @@ impl<T: Copy + Default> Lanes<T> {
 
     #[inline(always)]
     pub(crate) fn zip(mut self, other: Self, combine: impl Fn(T, T) -> T) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = combine(self.0[lane], other.0[lane]);
-        }
+        each_lane!(lane => self.0[lane] = combine(self.0[lane], other.0[lane]));
         self
     }
 }
@@ -60,7 +66,7 @@ pub(crate) fn keep_loop() {
 
 macro_rules! operator {
     ($number:ty, $name:ident, $method:ident, $combine:expr) => {
-        impl $name for Lanes<$number> {
+        impl<const N: usize> $name for Lanes<$number, N> {
             type Output = Self;
 
             #[inline(always)]
@@ -69,7 +75,7 @@ macro_rules! operator {
             }
         }
 
-        impl $name<$number> for Lanes<$number> {
+        impl<const N: usize> $name<$number> for Lanes<$number, N> {
             type Output = Self;
 
             #[inline(always)]
@@ -88,7 +94,7 @@ macro_rules! arithmetic {
         operator!($number, Add, add, <$number>::wrapping_add);
         operator!($number, Sub, sub, <$number>::wrapping_sub);
 
-        impl Shl<usize> for Lanes<$number> {
+        impl<const N: usize> Shl<usize> for Lanes<$number, N> {
             type Output = Self;
 
             #[inline(always)]
@@ -97,7 +103,7 @@ macro_rules! arithmetic {
             }
         }
 
-        impl Shr<usize> for Lanes<$number> {
+        impl<const N: usize> Shr<usize> for Lanes<$number, N> {
             type Output = Self;
 
             #[inline(always)]
@@ -106,7 +112,7 @@ macro_rules! arithmetic {
             }
         }
 
-        impl Not for Lanes<$number> {
+        impl<const N: usize> Not for Lanes<$number, N> {
             type Output = Self;
 
             #[inline(always)]
@@ -115,14 +121,14 @@ macro_rules! arithmetic {
             }
         }
 
-        impl BitOrAssign for Lanes<$number> {
+        impl<const N: usize> BitOrAssign for Lanes<$number, N> {
             #[inline(always)]
             fn bitor_assign(&mut self, other: Self) {
                 *self = *self | other;
             }
         }
 
-        impl Lanes<$number> {
+        impl<const N: usize> Lanes<$number, N> {
             /// The bits of `set` where `self` has a bit, and those of `clear` elsewhere.
             #[inline(always)]
             pub(crate) fn select(self, set: Self, clear: Self) -> Self {
@@ -138,7 +144,7 @@ macro_rules! arithmetic {
             #[inline(always)]
             pub(crate) fn any(self) -> bool {
                 let mut all = 0;
-                for lane in 0..LANES {
+                for lane in 0..N {
                     all |= self.0[lane];
                 }
                 all != 0
@@ -149,7 +155,7 @@ macro_rules! arithmetic {
 
 arithmetic!(u32, u64);
 
-impl Lanes<u32> {
+impl<const N: usize> Lanes<u32, N> {
     /// All ones where `self` is less. Both sides must be below 2^31: older vectors compare only signed.
     #[inline(always)]
     pub(crate) fn below(self, other: Self) -> Self {
@@ -176,7 +182,7 @@ pub(crate) struct Field {
 
 impl Field {
     #[inline(always)]
-    pub(crate) fn read(self, words: &[Lanes<u64>]) -> Lanes<u64> {
+    pub(crate) fn read<const N: usize>(self, words: &[Lanes<u64, N>]) -> Lanes<u64, N> {
         let (word, shift) = (self.at / 64, self.at % 64);
         let mut value = words[word] >> shift;
         if shift + self.bits > 64 {
@@ -187,7 +193,7 @@ impl Field {
 
     /// Flips the field's bits where `value` has one. That writes `value` into an empty field.
     #[inline(always)]
-    pub(crate) fn flip(self, words: &mut [Lanes<u64>], value: Lanes<u64>) {
+    pub(crate) fn flip<const N: usize>(self, words: &mut [Lanes<u64, N>], value: Lanes<u64, N>) {
         let (word, shift) = (self.at / 64, self.at % 64);
         words[word] = words[word] ^ value << shift;
         if shift + self.bits > 64 {
@@ -196,13 +202,13 @@ impl Field {
     }
 }
 
-/// Spreads up to [`LANES`] keys over the lanes, word by word. Spare lanes repeat the first key.
+/// Spreads up to `N` keys over the lanes, word by word. Spare lanes repeat the first key.
 #[inline(always)]
-pub(crate) fn load(keys: &[u64], words: &mut [Lanes<u64>]) {
+pub(crate) fn load<const N: usize>(keys: &[u64], words: &mut [Lanes<u64, N>]) {
     match (&mut *words, keys.len()) {
-        ([only], LANES) => only.0.copy_from_slice(keys),
-        ([low, high], length) if length == 2 * LANES => {
-            for lane in 0..LANES {
+        ([only], length) if length == N => only.0.copy_from_slice(keys),
+        ([low, high], length) if length == 2 * N => {
+            for lane in 0..N {
                 (low.0[lane], high.0[lane]) = (keys[2 * lane], keys[2 * lane + 1]);
             }
         }
@@ -210,7 +216,7 @@ pub(crate) fn load(keys: &[u64], words: &mut [Lanes<u64>]) {
     }
 }
 
-fn load_any(keys: &[u64], words: &mut [Lanes<u64>]) {
+fn load_any<const N: usize>(keys: &[u64], words: &mut [Lanes<u64, N>]) {
     let width = words.len();
     for (number, word) in words.iter_mut().enumerate() {
         for (lane, value) in word.0.iter_mut().enumerate() {
@@ -221,11 +227,11 @@ fn load_any(keys: &[u64], words: &mut [Lanes<u64>]) {
 
 /// The inverse of [`load`].
 #[inline(always)]
-pub(crate) fn store(words: &[Lanes<u64>], keys: &mut [u64]) {
+pub(crate) fn store<const N: usize>(words: &[Lanes<u64, N>], keys: &mut [u64]) {
     match (words, keys.len()) {
-        ([only], LANES) => keys.copy_from_slice(&only.0),
-        ([low, high], length) if length == 2 * LANES => {
-            for lane in 0..LANES {
+        ([only], length) if length == N => keys.copy_from_slice(&only.0),
+        ([low, high], length) if length == 2 * N => {
+            for lane in 0..N {
                 (keys[2 * lane], keys[2 * lane + 1]) = (low.0[lane], high.0[lane]);
             }
         }
@@ -233,7 +239,7 @@ pub(crate) fn store(words: &[Lanes<u64>], keys: &mut [u64]) {
     }
 }
 
-fn store_any(words: &[Lanes<u64>], keys: &mut [u64]) {
+fn store_any<const N: usize>(words: &[Lanes<u64, N>], keys: &mut [u64]) {
     for (lane, key) in keys.chunks_exact_mut(words.len()).enumerate() {
         for (value, word) in key.iter_mut().zip(words) {
             *value = word.0[lane];
@@ -263,7 +269,7 @@ impl Squeeze {
     }
 
     #[inline(always)]
-    pub(crate) fn gather(&self, mut bits: Lanes<u64>) -> Lanes<u64> {
+    pub(crate) fn gather<const N: usize>(&self, mut bits: Lanes<u64, N>) -> Lanes<u64, N> {
         for stage in 0..6 {
             let moving = bits & self.movers[stage];
             bits = bits ^ moving | moving >> (1 << stage);
@@ -272,7 +278,7 @@ impl Squeeze {
     }
 
     #[inline(always)]
-    pub(crate) fn scatter(&self, mut bits: Lanes<u64>) -> Lanes<u64> {
+    pub(crate) fn scatter<const N: usize>(&self, mut bits: Lanes<u64, N>) -> Lanes<u64, N> {
         for stage in (0..6).rev() {
             let moving = bits & (self.movers[stage] >> (1 << stage));
             bits = bits ^ moving | moving << (1 << stage);
@@ -282,8 +288,8 @@ impl Squeeze {
 }
 
 #[inline(always)]
-pub(crate) fn store_marks(marks: Lanes<Mark>, out: &mut [Mark]) {
-    match <&mut [Mark; LANES]>::try_from(&mut *out) {
+pub(crate) fn store_marks<const N: usize>(marks: Lanes<Mark, N>, out: &mut [Mark]) {
+    match <&mut [Mark; N]>::try_from(&mut *out) {
         Ok(full) => *full = marks.0,
         Err(_) => out.copy_from_slice(&marks.0[..out.len()]),
     }

@@ -87,6 +87,7 @@ impl<'a> Mover<'a> {
     }
 
     /// The words in a key.
+    #[inline]
     pub fn words(&self) -> usize {
         match &self.engine {
             Engine::Bitboard(engine) => engine.words(),

@@ -54,6 +54,7 @@ impl Tracks {
 
     /// Makes the tables of a level, in the memory of the last level's. The caller has checked that
     /// its own `COVERS` has the level's features.
+    #[inline]
     pub fn set(&mut self, model: &Model) {
         let level = model.level;
         self.goal.clone_from(&model.goal);

@@ -1,9 +1,9 @@
 //! The files of the page, which are part of the binary.
 
-use axum::http::{StatusCode, Uri, header};
-use axum::response::{IntoResponse, Response};
+use hyper::StatusCode;
+use hyper::header::{CACHE_CONTROL, HeaderValue};
 
-use super::error::HttpError;
+use super::reply::{self, HttpError, Response};
 
 macro_rules! files {
     ($($name:literal)*) => {
@@ -20,11 +20,10 @@ const FILES: &[(&str, &str)] = files![
     "workers.js"
 ];
 
-pub(super) async fn file(uri: Uri) -> Response {
-    let wanted =
-        uri.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
+pub(super) fn file(path: &str) -> Result<Response, HttpError> {
+    let wanted = path.strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
     let Some(&(name, text)) = FILES.iter().find(|file| file.0 == wanted) else {
-        return HttpError::new(StatusCode::NOT_FOUND, "there is no such page").into_response();
+        return Err(HttpError::new(StatusCode::NOT_FOUND, "there is no such page"));
     };
     let kind = match name.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",
@@ -32,7 +31,10 @@ pub(super) async fn file(uri: Uri) -> Response {
         Some("svg") => "image/svg+xml",
         _ => "text/html; charset=utf-8",
     };
+    let mut response = reply::whole(kind, text);
     // A browser asks for the page's icon whenever the address changes, which is at every edit.
-    let keep = (name == "icon.svg").then_some([(header::CACHE_CONTROL, "max-age=3600")]);
-    ([(header::CONTENT_TYPE, kind)], keep, text).into_response()
+    if name == "icon.svg" {
+        response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("max-age=3600"));
+    }
+    Ok(response)
 }

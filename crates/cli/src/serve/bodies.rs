@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::{Body, Bytes, HttpBody};
-use axum::http::StatusCode;
+use http_body_util::{BodyExt, Limited};
+use hyper::StatusCode;
+use hyper::body::{Body, Bytes, Incoming};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::error::HttpError;
+use super::reply::HttpError;
 use tiltwise_workbench::MOST_REQUEST_BYTES;
 
 /// How long a client may take to send a head, to send a body, or to read a reply.
@@ -39,7 +40,7 @@ impl BodyBudget {
         self.0.clone().try_acquire_many_owned(units).map_err(|_| HttpError::busy())
     }
 
-    pub(super) async fn receive(&self, body: Body) -> Result<Bytes, HttpError> {
+    pub(super) async fn receive(&self, body: Incoming) -> Result<Bytes, HttpError> {
         let too_large = || {
             HttpError::new(
                 StatusCode::PAYLOAD_TOO_LARGE,
@@ -55,10 +56,10 @@ impl BodyBudget {
         }
         // The body is held twice while its chunks are joined.
         let _permit = self.reserve(2 * size as usize)?;
-        match tokio::time::timeout(CLIENT_TIMEOUT, axum::body::to_bytes(body, MOST_REQUEST_BYTES))
+        match tokio::time::timeout(CLIENT_TIMEOUT, Limited::new(body, MOST_REQUEST_BYTES).collect())
             .await
         {
-            Ok(Ok(contents)) => Ok(Bytes::from_owner(Counted { contents, _permit })),
+            Ok(Ok(all)) => Ok(Bytes::from_owner(Counted { contents: all.to_bytes(), _permit })),
             Ok(Err(_)) => Err(too_large()),
             Err(_) => {
                 Err(HttpError::new(StatusCode::REQUEST_TIMEOUT, "the request came too slowly"))
@@ -72,9 +73,6 @@ impl BodyBudget {
     }
 }
 
-async fn discard(body: Body, size: u64) {
-    use futures_util::StreamExt;
-
-    let mut pieces = body.into_data_stream();
-    while size <= 16 * MOST_REQUEST_BYTES as u64 && matches!(pieces.next().await, Some(Ok(_))) {}
+async fn discard(mut body: Incoming, size: u64) {
+    while size <= 16 * MOST_REQUEST_BYTES as u64 && matches!(body.frame().await, Some(Ok(_))) {}
 }

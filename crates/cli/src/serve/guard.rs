@@ -1,11 +1,9 @@
 //! Refuses requests from other sites, and forbids the page to load their content.
 
-use axum::extract::Request;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use hyper::StatusCode;
+use hyper::header::{self, HeaderMap, HeaderValue};
 
-use super::error::HttpError;
+use super::reply::{HttpError, Response};
 
 const HEADERS: [(&str, &str); 4] = [
     (
@@ -18,13 +16,12 @@ const HEADERS: [(&str, &str); 4] = [
     ("referrer-policy", "same-origin"),
 ];
 
-pub(super) async fn check(request: Request, next: Next) -> Response {
-    let mut response = if is_own(request.headers()) {
-        next.run(request).await
-    } else {
-        HttpError::new(StatusCode::FORBIDDEN, "only the workbench's own page may ask")
-            .into_response()
-    };
+pub(super) fn check(headers: &HeaderMap) -> Result<(), HttpError> {
+    let foreign = || HttpError::new(StatusCode::FORBIDDEN, "only the workbench's own page may ask");
+    is_own(headers).then_some(()).ok_or_else(foreign)
+}
+
+pub(super) fn with_headers(mut response: Response) -> Response {
     for (name, value) in HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }

@@ -3,9 +3,9 @@
 mod assets;
 mod bodies;
 mod connections;
-mod error;
 mod file;
 mod guard;
+mod reply;
 mod routes;
 mod scheduler;
 mod semaphore;
@@ -47,7 +47,6 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     let mut input = args.input.within(&Options::new()).up_to(scheduler.host.most_cells());
     input.options = input.options.memory(scheduler.pack_bytes as u64);
     let opening = file::opening(args.file, &input, scheduler.pack_bytes)?;
-    let (lifetime, router) = (scheduler.host.timeout, routes::router(scheduler, opening.into()));
     let listener = listen(args.port)?;
     let broken = |error: io::Error| Failure::usage(format_args!("cannot serve: {error}"));
     let runtime =
@@ -56,7 +55,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     if io::IsTerminal::is_terminal(&io::stderr()) {
         eprintln!("Open this address in a browser. Ctrl-C stops the server.");
     }
-    runtime.block_on(connections::serve(listener, router, lifetime)).map_err(broken)?;
+    runtime.block_on(connections::serve(listener, scheduler, opening.into())).map_err(broken)?;
     Ok(Exit::Answered)
 }
 

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use axum::http::StatusCode;
+use hyper::StatusCode;
 use tokio::time::{Instant, timeout_at};
 
 use super::bodies::BodyBudget;
-use super::error::HttpError;
+use super::reply::HttpError;
 use super::semaphore::LifoSemaphore;
 use tiltwise_core::runtime::{Options, Stop};
 use tiltwise_workbench::{Host, Queue};

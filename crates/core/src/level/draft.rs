@@ -141,6 +141,7 @@ impl Draft {
     }
 
     /// The next cell of the grid, whatever stands there or between.
+    #[inline]
     pub fn neighbour(&self, cell: Cell, direction: Move) -> Option<Cell> {
         let index = cell.index();
         let next = match direction {
@@ -221,6 +222,7 @@ impl Draft {
     }
 
     /// Sets the tile of a cell that has no piece yet, and adds the symbol's piece.
+    #[inline]
     pub fn put(&mut self, cell: Cell, symbol: Symbol) {
         self.tiles[cell.index()] = symbol.tile;
         self.pieces.extend(symbol.piece.map(|colour| Piece { cell, colour }));

@@ -92,6 +92,7 @@ impl Level {
 
     /// The ground of a cell, with what is used up as that has become.
     #[doc(hidden)]
+    #[inline]
     pub fn tile_in(&self, position: &Position, cell: Cell) -> Tile {
         let tile = self.tile(cell);
         tile.when_spent().filter(|_| position.is_spent(cell)).unwrap_or(tile)

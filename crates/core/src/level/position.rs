@@ -23,14 +23,17 @@ impl Position {
         Position { pieces, spent, loss: None }
     }
 
+    #[inline]
     pub fn is_spent(&self, cell: Cell) -> bool {
         self.spent.binary_search(&cell).is_ok()
     }
 
+    #[inline]
     pub(super) fn spend(&mut self, cell: Cell) {
         self.spent.insert(self.spent.partition_point(|&other| other < cell), cell);
     }
 
+    #[inline]
     pub fn colour_at(&self, cell: Cell) -> Option<Colour> {
         let found = self.pieces.binary_search_by_key(&cell, |piece| piece.cell);
         found.ok().map(|index| self.pieces[index].colour)

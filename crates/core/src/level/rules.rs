@@ -141,6 +141,7 @@ impl Rules {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn wants(&self, condition: Condition) -> bool {
         self.goal.contains(&condition)
     }

@@ -56,11 +56,13 @@ impl Goal {
     }
 
     /// `None` if no piece has the colour.
+    #[inline]
     pub fn colour_id(&self, colour: Colour) -> Option<u32> {
         self.colours.iter().position(|&known| known == colour).map(|id| id as u32)
     }
 
     /// The bits that hold any colour id.
+    #[inline]
     pub fn colour_bits(&self) -> usize {
         self.colours.len().next_power_of_two().ilog2() as usize
     }

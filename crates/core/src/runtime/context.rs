@@ -173,6 +173,7 @@ impl Context {
     }
 
     /// A size at which work changes its method or goes parallel: `usual`, except in tests.
+    #[inline]
     pub fn threshold(&self, usual: usize) -> usize {
         (usual >> self.threshold_shift).max(1)
     }

@@ -16,6 +16,7 @@ pub enum Kernel {
 
 impl Kernel {
     /// Whether this processor can run the kernel.
+    #[inline]
     pub fn is_available(self) -> bool {
         #[cfg(target_arch = "x86_64")]
         {

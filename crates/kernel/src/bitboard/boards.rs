@@ -1,7 +1,6 @@
 //! Positions as sets of cells.
 
-use super::MOST_PLANES;
-use crate::lanes::Lanes;
+use super::{Lanes, MOST_PLANES};
 
 /// For each colour id, a set of cells.
 pub(super) type ByColour = [u64; 1 << MOST_PLANES];

@@ -3,8 +3,7 @@
 // Loops over plane numbers are unrolled into registers, and loops over slices are not.
 #![allow(clippy::needless_range_loop)]
 
-use super::{Bitboard, Boards, Heading};
-use crate::lanes::Lanes;
+use super::{Bitboard, Boards, Heading, Lanes};
 
 /// Sixteen positions during and after a move.
 #[derive(Clone, Copy)]
