@@ -4,7 +4,7 @@
 use super::disk;
 use super::memory::{self, Halt};
 use super::outcome::Unfinished;
-use super::task::{Aim, Ending, Task};
+use super::task::{Aim, Ending, Method, Task};
 use super::two_bit::{self, Choice};
 use tiltwise_kernel::Mover;
 
@@ -30,6 +30,7 @@ pub(crate) struct Search<'a> {
 impl<'a> Search<'a> {
     /// The start must not be won.
     pub(crate) fn new(task: &'a Task<'a>, mover: &'a Mover<'a>) -> Result<Self, Unfinished> {
+        task.note_leader(Method::Memory);
         let (search, choice) = (memory::Search::new(task, mover)?, Choice::new(task, mover));
         let engine = Engine::Table(Box::new(search), Some(choice));
         Ok(Search { task, mover, engine, earlier: (0, 0) })

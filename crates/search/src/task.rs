@@ -20,6 +20,8 @@ pub(crate) enum Method {
     Guided,
     Backward,
     TwoBit,
+    /// It counts its units of work as positions.
+    Sweep,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,13 +61,30 @@ pub(crate) struct Task<'a> {
     /// The positions at each depth that was finished when the search stopped.
     finished: OnceLock<Vec<u64>>,
     /// By [`Method`], the positions that it has moved. Tests read it as the search's signature.
-    pub(crate) expanded: [AtomicU64; 7],
+    pub(crate) expanded: [AtomicU64; 8],
+    /// The engines that have taken the search over, in order.
+    #[cfg(test)]
+    pub(crate) leaders: std::sync::Mutex<Vec<Method>>,
 }
 
 impl<'a> Task<'a> {
     pub(crate) fn new(level: &'a Level, context: &'a Context, aim: Aim) -> Self {
-        let (finished, expanded) = Default::default();
-        Task { level, model: Model::new(level), context, aim, finished, expanded }
+        let (model, (finished, expanded)) = (Model::new(level), Default::default());
+        Task {
+            level,
+            model,
+            context,
+            aim,
+            finished,
+            expanded,
+            #[cfg(test)]
+            leaders: Default::default(),
+        }
+    }
+
+    pub(crate) fn note_leader(&self, _method: Method) {
+        #[cfg(test)]
+        self.leaders.lock().unwrap().push(_method);
     }
 
     pub(crate) fn note_expanded(&self, method: Method, positions: usize) {

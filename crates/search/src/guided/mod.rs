@@ -26,7 +26,7 @@ pub(crate) use reachability::is_out_of_reach;
 pub(crate) use tests::levels_with_targets;
 
 use super::outcome::{Outcome, Solution, Unfinished};
-use super::task::Task;
+use super::task::{Method, Task};
 use portfolio::{Portfolio, Shares};
 use space::Space;
 use tiltwise_core::level::Move;
@@ -105,6 +105,7 @@ pub(crate) fn solve(
     memory: u64,
     best: Option<Vec<Move>>,
 ) -> Result<Outcome, usize> {
+    task.note_leader(Method::Guided);
     let space = Space::new(task, mover, memory);
     let shares = Shares { beams: 4, tables: 8, memory: 15, head_start: HEAD_START };
     task.context.on_pool(|| {

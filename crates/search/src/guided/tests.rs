@@ -43,8 +43,8 @@ fn is_open(level: &Level) -> bool {
     !level.pieces().is_empty() && level.status(&level.start()) == Status::Playing
 }
 
-/// The level with targets under some or all pieces of a position that random moves reach.
-fn with_targets(level: &Level, seed: u64) -> Level {
+/// The level with targets under some or all pieces of a position that random moves reach, and those moves.
+fn with_targets(level: &Level, seed: u64) -> (Level, Vec<Move>) {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let mut draft = level.draft().clone();
     draft.rules.goal.retain(|part| matches!(part, Condition::Keep(_)));
@@ -59,11 +59,13 @@ fn with_targets(level: &Level, seed: u64) -> Level {
         draft.rules.motion = Motion::Step;
     }
     let (bare, may_shrink) = (draft.clone().finish().unwrap(), rng.random_bool(0.3));
-    let mut position = bare.start();
+    let (mut position, mut moves) = (bare.start(), Vec::new());
     for _ in 0..40 {
-        let (after, status) = bare.play(&position, *Move::ALL.choose(rng).unwrap());
+        let direction = *Move::ALL.choose(rng).unwrap();
+        let (after, status) = bare.play(&position, direction);
         if status != Status::Lost && (may_shrink || after.pieces.len() == position.pieces.len()) {
             position = after;
+            moves.push(direction);
         }
     }
     let share = *[1.0, 1.0, 0.7].choose(rng).unwrap();
@@ -80,7 +82,7 @@ fn with_targets(level: &Level, seed: u64) -> Level {
             draft.tiles.swap(one, other);
         }
     }
-    draft.finish().unwrap()
+    (draft.finish().unwrap(), moves)
 }
 
 /// Small levels of every rule, half of them with targets that are likely to be reachable.
@@ -90,7 +92,7 @@ fn levels(count: u64) -> impl Iterator<Item = (u64, Level)> {
             0 | 1 => random::level(seed, 8..=10, 1..=3),
             _ => random::level(seed, 2..=5, 1..=6),
         };
-        (seed, if seed % 2 == 0 { level } else { with_targets(&level, seed) })
+        (seed, if seed % 2 == 0 { level } else { with_targets(&level, seed).0 })
     })
 }
 
@@ -102,7 +104,7 @@ pub(crate) fn levels_with_targets(
 ) -> impl Iterator<Item = (u64, Level)> {
     (0..count).map(move |seed| {
         let level = random::level(seed, sides.clone(), pieces.clone());
-        (seed, if seed % 2 == 0 { level } else { with_targets(&level, seed) })
+        (seed, if seed % 2 == 0 { level } else { with_targets(&level, seed).0 })
     })
 }
 
@@ -161,6 +163,38 @@ fn no_bound_exceeds_the_true_distance_of_any_position() {
         }
     }
     assert!(exact > 2000 && dead > 2000, "the bounds are too weak: {exact} exact, {dead} dead");
+}
+
+/// These levels have too many positions to find true distances, but a game that wins gives each of its
+/// positions a distance that no bound may exceed.
+#[test]
+fn no_bound_exceeds_the_rest_of_a_winning_game_on_a_large_level() {
+    let (context, mut rater) = (Context::new(&Options::new()), Rater::default());
+    let (mut games, mut close) = (0, 0);
+    for (seed, level) in (0..cases() / 4).map(|seed| (seed, random::level(seed, 9..=14, 4..=9))) {
+        let (level, moves) = with_targets(&level, seed);
+        if !is_open(&level) || !level.verify(&moves).wins() {
+            continue;
+        }
+        let mover = Mover::new(&level, Kernel::best());
+        let task = Task::new(&level, &context, Aim::Solve);
+        let mut game = vec![level.start()];
+        moves
+            .iter()
+            .for_each(|&direction| game.push(level.play(&game[game.len() - 1], direction).0));
+        let keys = Vec::from_iter(game.iter().flat_map(|position| mover.pack(position)));
+        let space = Space::new(&task, &mover, 1 << 30);
+        let mut bounds = Bounds::new(&space);
+        while bounds.strengthen(3_000_000, 1 << 30).unwrap().is_some() {
+            let rated = bounds.rate(&keys, Weights::default(), &mut rater).bounds();
+            for (bound, rest) in rated.zip((0..=moves.len()).rev()) {
+                assert!(bound <= rest, "seed {seed}: {bound} > {rest}\n{level}");
+                close += usize::from(bound >= 3 && bound + 2 >= rest);
+            }
+        }
+        games += 1;
+    }
+    assert!(games >= 30 && close >= 100, "{games} games, and {close} bounds near their limit");
 }
 
 #[test]

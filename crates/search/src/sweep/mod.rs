@@ -16,7 +16,7 @@ mod tests;
 pub(crate) use known::Known;
 
 use super::outcome::{Outcome, Solution};
-use super::task::Task;
+use super::task::{Method, Task};
 use branch::Tree;
 use local_search::LocalSearch;
 use network::Network;
@@ -140,7 +140,9 @@ impl<'a> Sweep<'a> {
             if !self.task.context.affords(2 * self.bytes())? {
                 self.tree = None;
             }
+            let before = self.work();
             self.step()?;
+            self.task.note_expanded(Method::Sweep, self.work().saturating_sub(before) as usize);
         }
         let solution = self.known.best.take().map(Solution::shortest);
         Ok(Some(solution.map_or(Outcome::Unsolvable, Outcome::Solved)))

@@ -38,7 +38,7 @@ pub(crate) fn with_far_goal(text: &str) -> Level {
     draft.finish().unwrap()
 }
 
-pub(crate) fn expanded(task: &Task) -> [u64; 7] {
+pub(crate) fn expanded(task: &Task) -> [u64; 8] {
     task.expanded.each_ref().map(|count| count.load(Ordering::Relaxed))
 }
 
@@ -129,8 +129,8 @@ fn a_rule_that_no_fast_path_lists_is_declined_by_all() {
         let search = if seed % 2 == 0 { strategy::solve } else { strategy::quick };
         let length = search(&task, &mover).unwrap().solution().map(|it| it.moves().len());
         assert_eq!(length, expected.shortest.map(|moves| moves.len()), "seed {seed}");
-        let [dense, memory, parallel, disk, guided, backward, two_bit] = expanded(&task);
-        assert_eq!([dense, disk, guided, backward, two_bit], [0; 5], "seed {seed}");
+        let [dense, memory, parallel, disk, guided, backward, two_bit, sweep] = expanded(&task);
+        assert_eq!([dense, disk, guided, backward, two_bit, sweep], [0; 6], "seed {seed}");
         if length.is_none() {
             assert_eq!(memory + parallel, expected.positions.len() as u64, "seed {seed}");
             unsolvable += 1;

@@ -13,6 +13,7 @@ use tiltwise_kernel::Mover;
 const THREE_PIECES: &str =
     "goal: cover\nR..#....\n.#....#.\n...B#...\n#.....G.\n..#.....\n.....#..";
 const WIDE: &str = "goal: cover\nR..#.....#.\n.#....#....\n...B#....R.\n#.....B.#..\n..#.......#\n.R...#.....\n#...#...#..";
+const PICKUPS: &str = "goal: collect\nR$$$#$$$\n$#$$$$#$\n$$$#$$$$\n#$$$$#$$\n$$#$$$$#\n$$$$#$$$";
 
 #[test]
 fn each_engine_expands_the_recorded_number_of_positions() {
@@ -30,20 +31,25 @@ fn each_engine_expands_the_recorded_number_of_positions() {
         (&littered, plenty, 0),
         (SLIDING, little, 0),
         (STEPPING, plenty, 6),
+        (SLIDING, plenty, 4),
+        (PICKUPS, plenty, 6),
     ];
     // The mover, the positions that counting expands, and those that solving does by each method:
-    // dense, memory, parallel, disk, guided, backward and two-bit.
+    // dense, memory, parallel, disk, guided, backward, two-bit and sweep.
     let recorded = [
-        ("bitboard", 2043, [25, 0, 0, 0, 0, 0, 0]),
-        ("bitboard", 227985, [0, 59489, 0, 0, 0, 0, 0]),
-        ("list", 48406, [0, 1057, 0, 0, 0, 0, 0]),
-        ("plain", 241, [0, 67, 0, 0, 0, 0, 0]),
-        ("bitboard", 227985, [0, 1447, 0, 60111, 6, 0, 0]),
-        ("bitboard", 101592, [0, 4753, 0, 0, 12745, 247, 0]),
+        ("bitboard", 2043, [25, 0, 0, 0, 0, 0, 0, 0]),
+        ("bitboard", 227985, [0, 59489, 0, 0, 0, 0, 0, 0]),
+        ("list", 48406, [0, 1057, 0, 0, 0, 0, 0, 0]),
+        ("plain", 241, [0, 67, 0, 0, 0, 0, 0, 0]),
+        ("bitboard", 227985, [0, 1447, 0, 60111, 6, 0, 0, 0]),
+        ("bitboard", 101592, [0, 4753, 0, 0, 12745, 247, 0, 0]),
+        ("bitboard", 0, [0; 8]),
+        ("bitboard", 0, [0; 8]),
     ];
     for kernel in Kernel::available() {
         let found = cases.map(|(board, memory, halvings)| {
-            let level = with_far_goal(board);
+            let level =
+                if board == PICKUPS { board.parse().unwrap() } else { with_far_goal(board) };
             let context = Context::new(&Options::new().threads(1).kernel(kernel));
             let context = context.with_memory(memory).with_lower_thresholds(halvings);
             let [count, solve] =

@@ -1,7 +1,7 @@
 //! Whole searches with their thresholds lowered, so that random levels cross each hand-over that
 //! otherwise takes hundreds of thousands of positions.
 
-use super::expanded;
+use super::{SLIDING, STEPPING, expanded, with_far_goal};
 use crate::guided::levels_with_targets;
 use crate::task::{Aim, Method, Task};
 use crate::{answer, strategy};
@@ -56,4 +56,30 @@ fn every_hand_over_keeps_the_answer_on_any_number_of_threads() {
         assert_eq!(outcomes[0], outcomes[1], "seed {seed}\n{level}");
     }
     assert!(crossed.iter().all(|&count| count >= 40), "{crossed:?} of {hand_overs:?}");
+}
+
+/// Guided search takes over only from a search that has grown large, and hands back only when it has
+/// filled the memory. Few random levels get that far, so these boards do, under many budgets.
+#[test]
+fn guided_search_takes_over_from_two_bits_and_hands_back_with_the_answer_intact() {
+    let mut crossed =
+        [([Method::TwoBit, Method::Guided], 0), ([Method::Guided, Method::Memory], 0)];
+    for level in [SLIDING, STEPPING].map(with_far_goal) {
+        let shortest = reference::explore(&level, 300_000).unwrap().shortest.unwrap().len();
+        for (halvings, memory) in
+            [2, 4, 6, 8].into_iter().flat_map(|it| [18, 19, 20, 21, 26].map(|bits| (it, 1 << bits)))
+        {
+            let context =
+                Context::new(&Options::new()).with_memory(memory).with_lower_thresholds(halvings);
+            let task = Task::new(&level, &context, Aim::Solve);
+            let outcome = answer(&task, strategy::solve);
+            assert_eq!(outcome.solution().map(|it| it.moves().len()), Some(shortest), "{memory}");
+            let leaders = task.leaders.lock().unwrap();
+            eprintln!("DBG {halvings} {memory} {leaders:?} {:?}", expanded(&task));
+            for (hand_over, count) in &mut crossed {
+                *count += usize::from(leaders.windows(2).any(|pair| pair == hand_over));
+            }
+        }
+    }
+    assert!(crossed.iter().all(|&(_, count)| count >= 2), "{crossed:?}");
 }

@@ -86,6 +86,7 @@ impl<'a> Search<'a> {
         batch: usize,
     ) -> Result<Self, Stop> {
         let states = States::new(ranking.size())?;
+        task.note_leader(Method::TwoBit);
         states.reach(&[ranking.start()], 0, false);
         Ok(Search {
             task,

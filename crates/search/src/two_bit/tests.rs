@@ -108,8 +108,9 @@ fn a_search_that_runs_out_of_memory_goes_back_to_the_table() {
             let Ending::Won(moves) = ending else { panic!("no win in {memory} bytes") };
             assert!(moves.len() == length && level.verify(&moves).wins());
             let used = |method| expanded(&task)[method as usize] > 0;
+            eprintln!("DBG {memory} {:?}", expanded(&task));
             went_back |= used(Method::TwoBit) && used(Method::Disk);
         }
-        assert!(went_back || text == SLIDING);
+        assert!(went_back, "{text}");
     }
 }
