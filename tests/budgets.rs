@@ -10,8 +10,10 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 
 use common::run;
+use rayon::prelude::*;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tiltwise");
 const BUDGET_MIB: i64 = 64;
@@ -138,14 +140,20 @@ fn measure(command: &mut Command) -> (Option<i32>, i64) {
     (libc::WIFEXITED(status).then(|| libc::WEXITSTATUS(status)), usage.ru_maxrss)
 }
 
-fn every_run(folder: &Path) -> Vec<String> {
+/// The faults that `check` finds in every run. There is one run for each core at a time: a run that
+/// got less done before its timeout would also need less memory.
+fn faults_of_every_run(check: impl Fn(&str, &Path) -> Option<String> + Sync) -> Vec<String> {
+    static CORES: Mutex<()> = Mutex::new(());
+    let (_cores, folder) = (CORES.lock(), tempfile::tempdir().unwrap());
     let with = |line: &str, file: &str| match line.contains("FILE") {
-        true => line.replace("FILE", file),
-        false => format!("{line} {file}"),
+        true => line.replace("FILE", &format!("../{file}")),
+        false => format!("{line} ../{file}"),
     };
-    let inputs = large_inputs(folder).into_iter();
+    let inputs = large_inputs(folder.path()).into_iter();
     let on_files = inputs.flat_map(|file| ON_A_FILE.map(|line| with(line, file)));
-    on_files.chain(ON_NO_FILE.map(str::to_owned)).collect()
+    let lines = Vec::from_iter(on_files.chain(ON_NO_FILE.map(str::to_owned)));
+    let in_own_folder = |line: &String| check(line, tempfile::tempdir_in(&folder).unwrap().path());
+    lines.par_iter().with_max_len(1).filter_map(in_own_folder).collect()
 }
 
 /// The command's name, its budgets, and the rest of its line.
@@ -157,29 +165,25 @@ fn arguments<'a>(line: &'a str, budgets: &[&'a str]) -> Vec<&'a str> {
 
 #[test]
 fn every_command_stays_within_its_memory() {
-    let (folder, memory) = (tempfile::tempdir().unwrap(), format!("{BUDGET_MIB}M"));
-    let mut faults = Vec::new();
-    for line in every_run(folder.path()) {
-        let arguments = arguments(&line, &["--memory", &memory, "--timeout", "0.7"]);
-        let (exit, peak) = measure(Command::new(PROGRAM).args(arguments).current_dir(&folder));
-        if !matches!(exit, Some(0..=3)) || peak > MOST_KIB {
-            faults.push(format!("{line}: exit {exit:?}, {peak} KiB"));
-        }
-    }
+    let memory = format!("{BUDGET_MIB}M");
+    let faults = faults_of_every_run(|line, folder| {
+        let arguments = arguments(line, &["--memory", &memory, "--timeout", "0.7"]);
+        let (exit, peak) = measure(Command::new(PROGRAM).args(arguments).current_dir(folder));
+        (!matches!(exit, Some(0..=3)) || peak > MOST_KIB)
+            .then(|| format!("{line}: exit {exit:?}, {peak} KiB"))
+    });
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
 fn no_command_aborts_when_its_address_space_is_limited() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut faults = Vec::new();
-    for line in every_run(folder.path()) {
+    let faults = faults_of_every_run(|line, folder| {
         let mut limited = Command::new("sh");
         limited.args(["-c", "ulimit -v 90000; exec \"$0\" \"$@\"", PROGRAM]);
-        limited.args(arguments(&line, &["--memory", "8G", "--threads", "16", "--timeout", "0.3"]));
-        let (exit, _) = measure(limited.current_dir(&folder));
-        faults.extend((!matches!(exit, Some(0..=3))).then(|| format!("{line}: exit {exit:?}")));
-    }
+        limited.args(arguments(line, &["--memory", "8G", "--threads", "16", "--timeout", "0.3"]));
+        let (exit, _) = measure(limited.current_dir(folder));
+        (!matches!(exit, Some(0..=3))).then(|| format!("{line}: exit {exit:?}"))
+    });
     assert!(faults.is_empty(), "{faults:#?}");
 }
 

@@ -102,7 +102,7 @@ fn go() {
 #[test]
 #[ignore = "needs kotlinc"]
 fn kotlin() {
-    assert_runs_and_shows_errors("mine.kt", "fun main() = println(readln().split(' ')[1])");
+    assert_runs_and_shows_errors("mine.kt", "fun main() = println(readLine()!!.split(' ')[1])");
 }
 
 #[test]

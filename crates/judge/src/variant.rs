@@ -1,4 +1,4 @@
-//! A problem as it is set: with the site's limit on the moves, or a teacher's.
+//! A problem as it is set: with its own limit on the moves, or a teacher's.
 
 use tiltwise_contest::Problem;
 
@@ -17,7 +17,7 @@ impl From<Problem> for Variant {
 }
 
 impl Variant {
-    /// Whether it is the problem as the site sets it.
+    /// Whether it is the problem with its own limit.
     pub fn is_original(self) -> bool {
         self.limit == self.problem.limit()
     }

@@ -78,7 +78,6 @@ fn metadata(variant: Variant, tests: &[Named]) -> String {
         "name: {name}
 uuid: 717{problem}-{high:04x}-8717-8717-{low:012x}
 source: Baekjoon Online Judge {problem}, retold and tested by tiltwise
-source_url: https://www.acmicpc.net/problem/{problem}
 license: permission
 rights_owner: The tiltwise project
 validation: {validation}

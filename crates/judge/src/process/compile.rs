@@ -1,6 +1,6 @@
-//! From a source file to a command, as the site builds it.
+//! From a source file to a command, as an online judge builds it.
 //!
-//! The site has the one file and nothing beside it. So the file is copied to an empty folder, and
+//! Such a judge has the one file and nothing beside it. So the file is copied to an empty folder, and
 //! is built and run there: no header, module, `package.json` or `input.txt` of the user's is in reach.
 
 use std::ffi::{OsStr, OsString};
@@ -26,7 +26,7 @@ const NODE_PRELUDE: &str = include_str!("kit/stdin.cjs");
 
 /// Entries test these to find out whether they run on an online judge.
 const DEFINES: [&str; 2] = ["-DONLINE_JUDGE=1", "-DBOJ=1"];
-/// GCC 14 and Clang 16 made errors of what the site's compiler only warns about.
+/// GCC 14 and Clang 16 made errors of what judges' compilers only warn about.
 const OLD_C: [&str; 7] = [
     "-Wno-implicit-function-declaration",
     "-Wno-implicit-int",

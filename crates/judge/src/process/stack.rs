@@ -1,4 +1,4 @@
-//! A stack as large as the site's, where a recursion may use all of the memory limit.
+//! A stack as large as an online judge's, where a recursion may use all of the memory limit.
 
 use std::io;
 use std::path::Path;
@@ -13,7 +13,7 @@ pub(super) fn link_option(passes_on: &str) -> Option<String> {
     cfg!(target_os = "macos").then(|| format!("{passes_on}-Wl,-stack_size,{BYTES:#x}"))
 }
 
-/// The size of a program's stack, if the system keeps that below the site's.
+/// The size of a program's stack, if the system keeps that below [`BYTES`].
 pub fn if_too_small(is_native: bool) -> Option<u64> {
     let is_inherited = cfg!(unix) && !(is_native && link_option("").is_some());
     Some(runner::raise_stack_limit(BYTES)).filter(|&bytes| is_inherited && bytes < BYTES)

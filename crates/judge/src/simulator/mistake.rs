@@ -183,7 +183,7 @@ fn mistakes_in_the_limit(variant: Variant) -> Vec<CatalogueRow> {
         (LateLimit, 4, "one-too-many"),
         (Limit(None), 2, "too-many"),
     ];
-    // An entry for the site's problem must not pass a variant of it.
+    // An entry for the original problem must not pass a variant of it.
     rows.extend((limit.abs_diff(10) > 1).then_some((Limit(Some(10)), 10, "other-limit")));
     rows
 }

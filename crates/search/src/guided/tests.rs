@@ -324,7 +324,7 @@ fn both_searches_find_the_shortest_length_within_any_limit() {
 fn short_of_memory_every_claim_is_still_true() {
     let (mut finished, mut handed_back) = (0, 0);
     for seed in 0..cases() / 4 {
-        let level = with_targets(&random::level(seed, 5..=6, 4..=5), seed);
+        let level = with_targets(&random::level(seed, 5..=6, 4..=5), seed).0;
         let Some(found) = explore(&level, 5000).filter(|_| is_open(&level)) else { continue };
         let shortest = found.shortest.map(|moves| moves.len());
         let options = Options::new().threads(1);

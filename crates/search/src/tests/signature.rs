@@ -43,8 +43,8 @@ fn each_engine_expands_the_recorded_number_of_positions() {
         ("plain", 241, [0, 67, 0, 0, 0, 0, 0, 0]),
         ("bitboard", 227985, [0, 1447, 0, 60111, 6, 0, 0, 0]),
         ("bitboard", 101592, [0, 4753, 0, 0, 12745, 247, 0, 0]),
-        ("bitboard", 0, [0; 8]),
-        ("bitboard", 0, [0; 8]),
+        ("bitboard", 231975, [0, 10180, 0, 0, 58, 0, 63096, 0]),
+        ("bitboard", 1970855, [0, 45405, 0, 0, 0, 0, 0, 499185]),
     ];
     for kernel in Kernel::available() {
         let found = cases.map(|(board, memory, halvings)| {

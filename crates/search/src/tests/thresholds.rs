@@ -1,7 +1,7 @@
 //! Whole searches with their thresholds lowered, so that random levels cross each hand-over that
 //! otherwise takes hundreds of thousands of positions.
 
-use super::{SLIDING, STEPPING, expanded, with_far_goal};
+use super::{STEPPING, expanded, with_far_goal};
 use crate::guided::levels_with_targets;
 use crate::task::{Aim, Method, Task};
 use crate::{answer, strategy};
@@ -59,16 +59,15 @@ fn every_hand_over_keeps_the_answer_on_any_number_of_threads() {
 }
 
 /// Guided search takes over only from a search that has grown large, and hands back only when it has
-/// filled the memory. Few random levels get that far, so these boards do, under many budgets.
+/// filled the memory. Few random levels get that far, so this board does, under many budgets.
 #[test]
 fn guided_search_takes_over_from_two_bits_and_hands_back_with_the_answer_intact() {
     let mut crossed =
         [([Method::TwoBit, Method::Guided], 0), ([Method::Guided, Method::Memory], 0)];
-    for level in [SLIDING, STEPPING].map(with_far_goal) {
-        let shortest = reference::explore(&level, 300_000).unwrap().shortest.unwrap().len();
-        for (halvings, memory) in
-            [2, 4, 6, 8].into_iter().flat_map(|it| [18, 19, 20, 21, 26].map(|bits| (it, 1 << bits)))
-        {
+    let level = with_far_goal(STEPPING);
+    let shortest = reference::explore(&level, 300_000).unwrap().shortest.unwrap().len();
+    for halvings in [2, 4, 8] {
+        for memory in [40, 60, 80, 100, 130, 160, 200, 2048, 65536].map(|kib| kib << 10) {
             let context =
                 Context::new(&Options::new()).with_memory(memory).with_lower_thresholds(halvings);
             let task = Task::new(&level, &context, Aim::Solve);

@@ -93,11 +93,14 @@ fn every_colouring_has_its_own_rank() {
     }
 }
 
-/// As the budget falls, solving first cannot keep its layers, and then the ranking does not fit.
+/// As the budget falls, solving first cannot keep its layers, and then the ranking does not fit. The
+/// sliding board's layers are small beside its ranking, so it skips the first of these.
 #[test]
 fn a_search_that_runs_out_of_memory_goes_back_to_the_table() {
-    for text in [SLIDING, STEPPING] {
-        let (level, mut went_back) = (with_far_goal(text), false);
+    // Whether two-bit search ran, and whether the disk was used.
+    let (fits, goes_back, never_starts) = ((true, false), (true, true), (false, true));
+    for (text, wanted) in [(SLIDING, [fits, never_starts]), (STEPPING, [fits, goes_back])] {
+        let (level, mut seen) = (with_far_goal(text), BTreeSet::new());
         let length = crate::solve(&level, &Options::new()).solution().unwrap().moves().len();
         for memory in (0..24).map(|step| (3e6 * 0.93f64.powi(step)) as u64) {
             let context =
@@ -108,9 +111,8 @@ fn a_search_that_runs_out_of_memory_goes_back_to_the_table() {
             let Ending::Won(moves) = ending else { panic!("no win in {memory} bytes") };
             assert!(moves.len() == length && level.verify(&moves).wins());
             let used = |method| expanded(&task)[method as usize] > 0;
-            eprintln!("DBG {memory} {:?}", expanded(&task));
-            went_back |= used(Method::TwoBit) && used(Method::Disk);
+            seen.insert((used(Method::TwoBit), used(Method::Disk)));
         }
-        assert!(went_back, "{text}");
+        assert!(seen.is_superset(&wanted.into()), "{seen:?} for\n{text}");
     }
 }

@@ -1,4 +1,4 @@
-// Node loads this before an entry. The site runs entries on Linux from the
+// Node loads this before an entry. Judges run entries on Linux from the
 // root folder, so each of these paths is standard input there.
 const fs = require("fs");
 

@@ -165,7 +165,7 @@ fn termination_of(status: ExitStatus) -> Termination {
     if status.success() { Termination::Finished } else { Termination::Crashed(status.to_string()) }
 }
 
-/// A standard input that is a file, as on the site.
+/// A standard input that is a file, as on an online judge.
 pub(super) struct InputFile(File);
 
 impl InputFile {
