@@ -23,6 +23,10 @@ const POLL: Duration = Duration::from_millis(50);
 const ENDING: Duration = Duration::from_millis(200);
 /// As much as a command's main thread has.
 const STACK_BYTES: usize = 8 << 20;
+const FIRST_TRY_MEMORY: u64 = 2 << 20;
+const FIRST_TRY_TIME: Duration = Duration::from_millis(5);
+/// With a smaller budget, the real search might have less memory than a first try, and find other moves.
+const LEAST_BUDGET: u64 = 16 * FIRST_TRY_MEMORY;
 
 /// The arguments `timeout`, `threads`, `memory`, `disk`, `scratch` and `progress`.
 pub type Arguments<'py> =
@@ -63,25 +67,18 @@ impl<'py> Budget<'py> {
     pub fn new(py: Python<'py>, arguments: Arguments<'py>) -> PyResult<Self> {
         let (timeout, threads, memory, disk, scratch, progress) = arguments;
         let mut options = Options::new();
-        if let Some(seconds) = number(timeout, 0.0.., "timeout must be a number of seconds")? {
-            options =
-                options.timeout(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-        }
+        options.timeout = number(timeout, 0.0.., "timeout must be a number of seconds")?
+            .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
         if let Some(threads) = number(threads, 1.0..=1024.0, "threads must be from 1 to 1024")? {
             options = options.threads(threads as usize);
         }
-        if let Some(bytes) = number(memory, 1048576.0.., "memory must be 2**20 bytes or more")? {
-            options = options.memory(bytes as u64);
+        options.memory = number(memory, 1048576.0.., "memory must be 2**20 bytes or more")?
+            .map(|bytes| bytes as u64);
+        options.disk = number(disk, 0.0.., "disk must be a number of bytes")?.map(|it| it as u64);
+        if scratch.as_ref().is_some_and(|folder| !folder.is_dir()) {
+            return Err(invalid("scratch must be a folder that exists"));
         }
-        if let Some(bytes) = number(disk, 0.0.., "disk must be a number of bytes")? {
-            options = options.disk(bytes as u64);
-        }
-        if let Some(folder) = scratch {
-            if !folder.is_dir() {
-                return Err(invalid("scratch must be a folder that exists"));
-            }
-            options = options.scratch(folder);
-        }
+        options.scratch = scratch;
         if progress.as_ref().is_some_and(|progress| !progress.is_callable()) {
             return Err(PyTypeError::new_err("progress must be a function, such as print"));
         }
@@ -89,13 +86,16 @@ impl<'py> Budget<'py> {
     }
 
     /// Like [`Budget::run`], after a first try on this thread, whose result stands if it `is_final`.
-    /// Starting a thread takes many times as long as solving a small level.
+    /// Starting a thread takes many times as long as solving a small level. If the try's result is
+    /// not "unknown", it is the one that the whole budget gives.
     pub fn try_then_run<T: Send + 'static>(
         self,
         work: impl Fn(&Context) -> T + Send + Sync + 'static,
         is_final: impl FnOnce(&T) -> bool,
     ) -> PyResult<T> {
-        let first_try = crate::call::first_try(&self.options).filter(|_| self.progress.is_none());
+        let is_ample = self.options.memory.is_none_or(|bytes| bytes >= LEAST_BUDGET);
+        let first_try = (is_ample && self.progress.is_none())
+            .then(|| Context::first_try(&self.options, FIRST_TRY_MEMORY, FIRST_TRY_TIME));
         match first_try.map(|context| self.py.detach(|| work(&context))).filter(is_final) {
             Some(result) => Ok(result),
             None => self.run(move |context, _| work(context)),

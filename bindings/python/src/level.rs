@@ -14,7 +14,7 @@ use tiltwise_core::text::{Paint, rows};
 
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unreadable};
-use crate::memory::{FOR_COPIES, FOR_OBJECTS, Text, require, require_for};
+use crate::memory::{FOR_COPIES, FOR_OBJECTS, Text, require};
 
 pub fn moves(Text(text): Text) -> PyResult<Vec<Move>> {
     // A number repeats a move, up to the limit of a list.
@@ -53,7 +53,7 @@ impl Level {
 
     /// The level, if there is memory for so many times its size.
     pub fn with_room(&self, sizes: usize) -> PyResult<&Arc<tiltwise::Level>> {
-        require_for(self.level(), sizes).map(|()| self.level())
+        require(sizes * self.level().bytes()).map(|()| self.level())
     }
 
     /// Sorted, so that they do not depend on how the level was written.

@@ -2,7 +2,6 @@
 //! `_native.pyi`.
 
 mod budget;
-mod call;
 mod errors;
 mod level;
 mod memory;

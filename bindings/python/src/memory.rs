@@ -24,10 +24,6 @@ pub fn require(bytes: usize) -> PyResult<()> {
     Ok(())
 }
 
-pub fn require_for(level: &tiltwise::Level, sizes: usize) -> PyResult<()> {
-    require(sizes * level.bytes())
-}
-
 /// An argument of text that may be long. PyO3 would copy a `&str` before a function could ask.
 pub struct Text(pub String);
 

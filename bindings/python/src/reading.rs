@@ -3,12 +3,11 @@
 use std::num::NonZeroU32;
 
 use pyo3::prelude::*;
-use tiltwise::Preset;
 use tiltwise::format::{self, Encoding, Format, ReadOptions};
+use tiltwise::{Options, Preset};
 use tiltwise_core::format::MAX_LEVEL_BYTES;
 use tiltwise_core::runtime::measure_again;
 
-use crate::call::within_free_memory;
 use crate::errors::{invalid, unreadable};
 use crate::level::Level;
 use crate::memory::{SMALL_BYTES, Text, require};
@@ -49,7 +48,10 @@ impl Arguments {
         if threshold.is_some_and(|brightness| !(0.0..=255.0).contains(&brightness)) {
             return Err(invalid("threshold is a brightness from 0 to 255"));
         }
-        Ok(within_free_memory(threshold.into_iter().fold(options, ReadOptions::threshold)))
+        // A level that the memory now free cannot hold is refused.
+        measure_again();
+        options.memory = Some(Options::new().allowance());
+        Ok(threshold.into_iter().fold(options, ReadOptions::threshold))
     }
 }
 

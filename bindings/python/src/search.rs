@@ -7,11 +7,16 @@ use pyo3::types::PyDict;
 use serde_json::value::RawValue;
 use tiltwise::contest::{self, AnswerError};
 use tiltwise::design::{self, Template};
+use tiltwise::gather::{Request, RequestError};
+use tiltwise::{Outcome, Unfinished};
 use tiltwise_core::level::letters;
 use tiltwise_core::runtime::Context;
+use tiltwise_design::IdleEffort;
+use tiltwise_results::{
+    AnalysisResult, Answer, CountResult, GatherResult, Named, SolveResult, VerifyResult,
+};
 
 use crate::budget::{Arguments, Budget};
-use crate::call::{self, Json};
 use crate::errors::{invalid, unfinished, unreadable};
 use crate::level::{self, Level};
 use crate::memory::{FOR_COPIES, Text};
@@ -19,6 +24,22 @@ use crate::memory::{FOR_COPIES, Text};
 const SHORT_TEXT_BYTES: usize = 1 << 16;
 
 type Fields<'py> = PyResult<Bound<'py, PyDict>>;
+
+/// A result whose `level` Python has yet to fill in.
+struct Json {
+    text: String,
+    is_unknown: bool,
+}
+
+fn json(result: impl serde::Serialize, warnings: &[String], is_unknown: bool) -> Json {
+    let text = serde_json::to_string(&Named { level: "", result, warnings });
+    Json { text: text.expect("results have text keys"), is_unknown }
+}
+
+fn complete(level: &tiltwise::Level, result: Result<impl serde::Serialize, Unfinished>) -> Json {
+    let is_unknown = result.is_err();
+    json(result.map_or_else(Answer::from, Answer::Complete), &level.warnings(), is_unknown)
+}
 
 /// Plain values skip Python's JSON parser, which for all fields would take as long as a small search.
 fn dict<'py>(py: Python<'py>, result: &Json) -> Fields<'py> {
@@ -60,7 +81,12 @@ pub fn solve<'py>(
     quick: bool,
     budget: Arguments<'py>,
 ) -> Fields<'py> {
-    fields(py, level, budget, move |level, context| call::solve(level, quick, context))
+    let solve = if quick { tiltwise_search::solve_quick_in } else { tiltwise_search::solve_in };
+    fields(py, level, budget, move |level, context| {
+        let outcome = solve(level, context);
+        let is_unknown = matches!(outcome, Outcome::Unknown(_));
+        json(SolveResult::new(level, &outcome), &level.warnings(), is_unknown)
+    })
 }
 
 /// For a contest board: its moves if it is solvable, and its limit. That takes less time than the
@@ -78,7 +104,11 @@ pub fn solve_contest<'py>(
 
 #[pyfunction]
 pub fn count<'py>(py: Python<'py>, level: &Level, budget: Arguments<'py>) -> Fields<'py> {
-    fields(py, level, budget, call::count)
+    fields(py, level, budget, |level, context| {
+        let counted = tiltwise_search::count_in(level, context);
+        let is_unknown = counted.is_err();
+        json(CountResult::new(counted), &level.warnings(), is_unknown)
+    })
 }
 
 #[pyfunction]
@@ -88,17 +118,22 @@ pub fn analyze<'py>(
     thorough: bool,
     budget: Arguments<'py>,
 ) -> Fields<'py> {
-    fields(py, level, budget, move |level, context| call::analyze(level, thorough, context))
+    let effort = if thorough { IdleEffort::Thorough } else { IdleEffort::Bounded };
+    fields(py, level, budget, move |level, context| {
+        let analysis = tiltwise_design::analyze_in(level, effort, context);
+        complete(level, analysis.map(|analysis| AnalysisResult::new(&analysis, usize::MAX)))
+    })
 }
 
 /// The arguments `at` and `radius`.
 type Place = (Option<(usize, usize)>, usize);
 
-fn gathering((at, radius): Place) -> tiltwise::gather::Request {
-    let request = tiltwise::gather::Request::new().radius(radius);
+fn gathering((at, radius): Place) -> Request {
+    let request = Request::new().radius(radius);
     at.into_iter().fold(request, |request, (row, column)| request.at(row, column))
 }
 
+/// With a place, the level is a swarm and the moves are its plan.
 #[pyfunction]
 pub fn verify<'py>(
     py: Python<'py>,
@@ -108,12 +143,18 @@ pub fn verify<'py>(
 ) -> Fields<'py> {
     let (level, moves, request) =
         (level.with_room(FOR_COPIES)?.clone(), level::moves(moves)?, place.map(gathering));
-    let work = move |context: &Context| call::verify(&level, &moves, request.as_ref(), context);
-    let is_final = |result: &Result<Json, _>| !result.as_ref().is_ok_and(|json| json.is_unknown);
-    dict(
-        py,
-        &Budget::new(py, Arguments::default())?.try_then_run(work, is_final)?.map_err(invalid)?,
-    )
+    let work = move |context: &Context| {
+        let verdict = match &request {
+            Some(request) => tiltwise_gather::verify_plan(&level, request, &moves, context)?,
+            None => level.verify_while(&moves, || context.check()),
+        };
+        let result = verdict.map(|verdict| VerifyResult::new(&verdict, &moves));
+        Ok(complete(&level, result.map_err(|cause| Unfinished { cause, lower_bound: 0 })))
+    };
+    let is_final =
+        |result: &Result<Json, RequestError>| !result.as_ref().is_ok_and(|json| json.is_unknown);
+    let verified = Budget::new(py, Arguments::default())?.try_then_run(work, is_final)?;
+    dict(py, &verified.map_err(invalid)?)
 }
 
 #[pyfunction]
@@ -131,7 +172,10 @@ pub fn gather<'py>(
         let reporter = reporter.clone();
         let request =
             request.on_plan(move |plan| reporter.report(&[("length", plan.moves().len() as u64)]));
-        call::gather(&swarm, &request, context)
+        tiltwise_gather::gather_in(&swarm, &request, context).map(|found| {
+            let result = GatherResult::new(&swarm, &found, &request, context.options());
+            json(result, found.warnings(), matches!(found.outcome(), Outcome::Unknown(_)))
+        })
     })?;
     dict(py, &planned.map_err(invalid)?)
 }

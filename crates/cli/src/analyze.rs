@@ -12,7 +12,6 @@ use super::budget::BudgetArgs;
 use super::destination::Destination;
 use super::input::{AfterArgs, Entries, InputArgs};
 use super::pack::{self, Body, Report};
-use super::solve::refuse_after;
 use super::{Exit, Failure, output};
 use require::{PackCheck, Quality, QualityParser};
 use tiltwise_core::level::{AfterError, Condition, Level, Move, counted};
@@ -79,9 +78,10 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
         }
         Err(report) => report,
     };
-    let answer = |level: &Level, context: &Context| match analyze(level, context) {
-        report if args.require.contains(&Quality::Distinct) => report.keeping(level),
-        report => report,
+    let answer = |level: &Level, context: &Context| {
+        let report = analyze(level, context);
+        let kept = args.require.contains(&Quality::Distinct).then(|| Box::new(level.clone()));
+        Report { kept, ..report }
     };
     let answer_all = |entries: Entries| {
         if args.require.is_empty() {
@@ -133,7 +133,7 @@ impl Args {
             Err(AfterError::Lost { played: count, reason, .. }) => {
                 Ok((Cow::Owned(lost_at_start(level, &played[..count])), Some(reason)))
             }
-            Err(ending) => Err(refuse_after(&ending)),
+            Err(ending) => Err(Report::invalid(format_args!("--after: {ending}"))),
         }
     }
 
@@ -162,7 +162,7 @@ impl Args {
             Err(unfinished) if self.json => Body::json(Answer::<()>::from(unfinished)),
             Err(unfinished) => Body::Text(format!("unknown: {unfinished}\n")),
         };
-        Report::new(exit, body).with_faults(faults)
+        Report { faults, ..Report::new(exit, body) }
     }
 }
 
@@ -171,10 +171,9 @@ impl Args {
 fn lost_at_start(level: &Level, moves: &[Move]) -> Level {
     let position = moves.iter().fold(level.start(), |at, &direction| level.play(&at, direction).0);
     let mut draft = level.draft().clone();
-    position
-        .spent
-        .iter()
-        .for_each(|cell| draft.tiles[cell.index()] = level.tile_in(&position, *cell));
+    for &cell in position.spent.iter() {
+        draft.tiles[cell.index()] = level.tile_in(&position, cell);
+    }
     draft.rules.goal = vec![Condition::Left(position.pieces.len() + 1)];
     (draft.pieces, draft.par) = (position.pieces, None);
     draft.finish().expect("pieces come to rest only where they may start")

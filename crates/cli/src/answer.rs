@@ -57,18 +57,16 @@ fn answer(
     options: &Options,
 ) -> Result<Exit, Failure> {
     let path = file.unwrap_or(Path::new("-"));
-    let unreadable = |cause: &dyn std::fmt::Display| {
-        Failure::usage(format_args!("{}: {cause}", input::file_name(path)))
-    };
-    let input = input::open(path).map_err(|cause| unreadable(&cause))?;
+    let name = input::file_name(path);
+    let input = input::open(path).map_err(|cause| InputError::whole_file(&name, cause))?;
     let mut out = BufWriter::new(io::stdout());
-    let warn = |doubts: &[String]| output::warnings(&input::file_name(path), doubts);
+    let warn = |doubts: &[String]| output::warnings(&name, doubts);
     let answered =
         contest::answer_encoded(problem, (input, text.encoding), &mut out, options, warn);
     output::unless_closed(io::Write::flush(&mut out))?;
     answered.map(|()| Exit::Answered).map_err(|error| match error {
-        AnswerError::Invalid(error) => InputError::new(input::file_name(path), error).into(),
-        AnswerError::Read(_) => unreadable(&error),
+        AnswerError::Invalid(error) => InputError::new(&name, error).into(),
+        AnswerError::Read(_) => InputError::whole_file(&name, error).into(),
         AnswerError::Write(error) => error.into(),
         AnswerError::Unfinished(cause) => Failure::new(Exit::BudgetSpent, cause),
         _ => unreachable!(),

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use super::input::RawEntry;
+use super::input::{Entries, RawEntry};
 use tiltwise_core::runtime::{Context, Options};
 
 const BATCH_LEVELS: usize = 1024;
@@ -17,10 +17,10 @@ pub(crate) enum Item<T> {
     Large(RawEntry),
 }
 
-pub(crate) struct Batches<I, T> {
-    entries: I,
+pub(crate) struct Batches<T> {
+    entries: Entries,
     context: Context,
-    is_pack: bool,
+    pub(crate) is_pack: bool,
     current: VecDeque<Item<T>>,
     /// Empty only at the end of the input.
     next: Vec<RawEntry>,
@@ -45,17 +45,13 @@ fn read(
     batch
 }
 
-impl<I: Iterator<Item = RawEntry> + Send, T: Send> Batches<I, T> {
-    pub(crate) fn new(mut entries: I, options: &Options) -> Self {
+impl<T: Send> Batches<T> {
+    pub(crate) fn new(mut entries: Entries, options: &Options) -> Self {
         let next = read(&mut entries, 2, BATCH_BYTES);
         let is_pack = next.len() > 1;
         let context =
             Context::new(options).with_threads_at_most(if is_pack { usize::MAX } else { 1 });
         Batches { entries, context, is_pack, current: VecDeque::new(), next }
-    }
-
-    pub(crate) fn is_pack(&self) -> bool {
-        self.is_pack
     }
 
     pub(crate) fn is_parallel(&self) -> bool {

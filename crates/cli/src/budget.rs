@@ -1,6 +1,8 @@
 //! The flags that say what a search may use.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::help::{BUDGETS, SharedFlags};
@@ -33,12 +35,11 @@ impl BudgetArgs {
     pub(crate) fn options(&self) -> Options {
         allocator::be_frugal_if_limited();
         let mut options = Options::new().cancel_on(interrupt::flag());
-        options.timeout = self.timeout;
+        (options.timeout, options.memory) = (self.timeout, self.memory);
         if let Some(threads) = self.threads {
             options = options.threads(threads.into());
         }
-        if let Some(bytes) = self.memory {
-            options = options.memory(bytes);
+        if self.memory.is_some() {
             // Only the default budget leaves room for what the allocator keeps.
             allocator::keep_trimming();
         }
@@ -79,6 +80,16 @@ impl SearchArgs {
         let mut options = self.budget.options();
         (options.scratch, options.disk) = (self.scratch.clone(), self.disk);
         Ok(options)
+    }
+}
+
+/// A flag for [`Options::cancel_on`], which is set when this is dropped.
+#[derive(Default)]
+pub(crate) struct CancelOnDrop(pub(crate) Arc<AtomicBool>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
     }
 }
 

@@ -39,38 +39,29 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     pack::answer_all(entries, &options, args.json, |level, context| {
         let counted = count_in(level, context);
         let exit = if counted.is_ok() { Exit::Answered } else { Exit::BudgetSpent };
-        let body = match counted {
+        let body = match &counted {
             _ if args.json => Body::json(CountResult::new(counted)),
-            Ok(count) => args.complete(&count),
-            Err((end, by_depth)) => args.unknown(&end, &by_depth),
+            Ok(count) => args.with_table(complete(count), count.by_depth()),
+            Err((end, by_depth)) => args.with_table(unknown(end, by_depth), by_depth),
         };
         Report::new(exit, body)
     })
 }
 
+fn complete(count: &Count) -> String {
+    let deepest = counted(count.depth(), "move");
+    match count.positions() {
+        1 => "1 position: the start.\n".to_owned(),
+        all => format!("{} positions, the deepest {deepest} from the start.\n", grouped(all)),
+    }
+}
+
+fn unknown(unfinished: &Unfinished, by_depth: &[u64]) -> String {
+    let (depth, all) = (counted(by_depth.len() - 1, "move"), grouped(by_depth.iter().sum()));
+    format!("Unknown: {unfinished}. The positions within {depth} of the start number {all}.\n")
+}
+
 impl Args {
-    fn complete(&self, count: &Count) -> Body {
-        let (positions, depth, by_depth) = (count.positions(), count.depth(), count.by_depth());
-        let summary = match positions {
-            1 => "1 position: the start.\n".to_owned(),
-            _ => format!(
-                "{} positions, the deepest {} from the start.\n",
-                grouped(positions),
-                counted(depth, "move")
-            ),
-        };
-        self.with_table(summary, by_depth)
-    }
-
-    fn unknown(&self, unfinished: &Unfinished, by_depth: &[u64]) -> Body {
-        let summary = format!(
-            "Unknown: {unfinished}. The positions within {} of the start number {}.\n",
-            counted(by_depth.len() - 1, "move"),
-            grouped(by_depth.iter().sum())
-        );
-        self.with_table(summary, by_depth)
-    }
-
     fn with_table(&self, mut text: String, by_depth: &[u64]) -> Body {
         if self.by_depth {
             let most = by_depth.iter().copied().max().unwrap_or(1);

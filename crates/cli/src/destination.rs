@@ -11,7 +11,7 @@ use tiltwise_core::runtime::{folder_of, folder_on_disk, write_whole};
 
 /// A file that a command may write. Make it before the work, so that a refusal costs no time.
 pub(crate) struct Destination {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     force: bool,
 }
 
@@ -22,10 +22,6 @@ impl Destination {
         // This shows whether the folder can be written to.
         destination.staging()?;
         Ok(destination)
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
     }
 
     pub(crate) fn write(&self, contents: impl AsRef<[u8]>) -> Result<(), Failure> {

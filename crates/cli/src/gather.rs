@@ -10,7 +10,7 @@ use super::{Exit, Failure};
 use tiltwise_core::format::{Purpose, missing_keep};
 use tiltwise_core::level::{Level, Preset, counted};
 use tiltwise_core::runtime::{Context, Options};
-use tiltwise_gather::{Gathering, Request, RequestError, gather};
+use tiltwise_gather::{Gathering, Request, gather};
 use tiltwise_results::{GatherResult, UNCONNECTED_HINT};
 use tiltwise_search::Outcome;
 
@@ -87,11 +87,6 @@ impl SwarmArgs {
     }
 }
 
-/// The report for flags that make no sense for a level.
-pub(crate) fn refuse(error: &RequestError) -> Report {
-    Report::new(Exit::BadInput, Body::Invalid(error.to_string()))
-}
-
 fn parse_cell(text: &str) -> Result<(usize, usize), String> {
     let number = |text: &str| text.trim().parse().ok();
     let cell = text.split_once(',').and_then(|(row, column)| number(row).zip(number(column)));
@@ -106,11 +101,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
 
 impl Args {
     fn request(&self) -> Request {
-        let mut request = self.swarm.request().seed(self.seed);
-        if let Some(attempts) = self.effort {
-            request = request.effort(attempts);
-        }
-        request
+        self.effort.into_iter().fold(self.swarm.request().seed(self.seed), Request::effort)
     }
 
     fn answer(&self, level: &Level, context: &Context) -> Report {
@@ -128,7 +119,7 @@ impl Args {
         drop(request);
         let gathering = match gathering {
             Ok(gathering) => gathering,
-            Err(error) => return refuse(&error),
+            Err(error) => return Report::invalid(error),
         };
         let is_unknown = matches!(gathering.outcome(), Outcome::Unknown(_));
         let body = if self.json {

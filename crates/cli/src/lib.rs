@@ -22,7 +22,6 @@ mod interrupt;
 mod judge;
 mod licences;
 mod man;
-mod open;
 mod output;
 mod pack;
 mod play;

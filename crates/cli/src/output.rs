@@ -1,18 +1,18 @@
 //! Writing to terminals and scripts. Users' text is escaped as each needs.
 
-mod json;
-
-use std::fmt::Display;
+use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
+use serde::Serialize;
 
 use super::{Exit, Failure};
-pub(crate) use json::{json_line, result_line};
 pub(crate) use tiltwise_core::format::printable;
+use tiltwise_core::level::is_unprintable;
 pub(crate) use tiltwise_core::text::{Paint, padded};
+use tiltwise_results::Named;
 
 /// On Windows, this also switches the console's escape codes on. An old console that has none gets
 /// no colour.
@@ -69,4 +69,26 @@ pub(crate) fn unless_closed(written: io::Result<()>) -> Result<(), Failure> {
 /// A number with its thousands marked: `9,812,138`.
 pub(crate) fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
+}
+
+/// The line for a level that has no warnings.
+pub(crate) fn result_line(level: &str, result: impl Serialize) -> String {
+    json_line(&Named { level, result, warnings: &[] })
+}
+
+/// JSON on one line, with its newline. It also escapes the control characters that JSON allows raw.
+pub(crate) fn json_line(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("results have text keys");
+    if json.bytes().all(|byte| byte < 0x7f) {
+        return json + "\n";
+    }
+    let mut line = String::with_capacity(json.len() + 1);
+    for character in json.chars() {
+        if is_unprintable(character) {
+            let _ = write!(line, "\\u{:04x}", u32::from(character));
+        } else {
+            line.push(character);
+        }
+    }
+    line + "\n"
 }

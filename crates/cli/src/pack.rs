@@ -25,13 +25,13 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 
 /// The answer for one level.
 pub(crate) struct Report {
-    exit: Exit,
-    body: Body,
-    /// A greater budget might say more.
-    is_cut_short: bool,
+    pub(crate) exit: Exit,
+    pub(crate) body: Body,
+    /// A greater budget might say more. `exit` cannot tell of that once a check has failed.
+    pub(crate) is_cut_short: bool,
     /// For the summary of a check: why the level does not pass, and the level if that is needed.
-    faults: Vec<String>,
-    kept: Option<Box<Level>>,
+    pub(crate) faults: Vec<String>,
+    pub(crate) kept: Option<Box<Level>>,
 }
 
 impl Report {
@@ -40,13 +40,9 @@ impl Report {
         Report { exit, body, is_cut_short, faults: Vec::new(), kept: None }
     }
 
-    pub(crate) fn with_faults(self, faults: Vec<String>) -> Self {
-        Report { faults, ..self }
-    }
-
-    /// Hands a copy of the level to the observer of [`answer_each`].
-    pub(crate) fn keeping(self, level: &Level) -> Self {
-        Report { kept: Some(Box::new(level.clone())), ..self }
+    /// For flags that make no sense for a level.
+    pub(crate) fn invalid(cause: impl ToString) -> Self {
+        Report::new(Exit::BadInput, Body::Invalid(cause.to_string()))
     }
 
     /// For a level whose answer a budget ended before any search.
@@ -57,11 +53,6 @@ impl Report {
             Body::Text(format!("Unknown: {stop}.\n"))
         };
         Report::new(Exit::BudgetSpent, body)
-    }
-
-    /// A failed check outranks a spent budget in the exit code, so that cannot tell of both.
-    pub(crate) fn cut_short_if(self, is_cut_short: bool) -> Self {
-        Report { is_cut_short: self.is_cut_short || is_cut_short, ..self }
     }
 }
 
@@ -106,7 +97,7 @@ pub(crate) fn answer_each(
     observe: &mut dyn FnMut(Checked, Option<Box<Level>>),
 ) -> Result<Exit, Failure> {
     let mut batches = Batches::new(entries, options);
-    let layout = Layout { json, names: batches.is_pack(), paint: crate::output::paint() };
+    let layout = Layout { json, names: batches.is_pack, paint: crate::output::paint() };
     let mut printer = Printer::new();
     let first_try = batches.is_parallel().then(|| FirstTry::new(options));
     let attempt = |raw: RawEntry| layout.attempt(raw.parse(), first_try.as_ref(), answer);
@@ -124,7 +115,7 @@ pub(crate) fn answer_each(
                 let (_catcher, line) = (interrupt::catch(), ProgressLine::new());
                 let options = line.following(options).holding(batches.held());
                 let context = Context::new(&options.holding_level(level.bytes()));
-                layout.finish(&name, &level, answer(&level, &context))
+                layout.finish(name, &level, answer(&level, &context))
             }
         };
         let mut written = printer.print(&done, &layout);
@@ -191,54 +182,48 @@ impl Layout {
     ) -> Tried {
         let level = match entry.level {
             Ok(level) => level,
-            Err(error) => return Tried::Done(self.invalid(&entry.name, &error)),
+            Err(error) => return Tried::Done(self.invalid(entry.name, &error)),
         };
         let first_try = first_try.filter(|first_try| level.bytes() <= first_try.most_level_bytes);
         match first_try.map(|first_try| {
             answer(&level, &Context::first_try(first_try.options, first_try.memory, FIRST_TRY_TIME))
         }) {
             Some(report) if !report.is_cut_short => {
-                Tried::Done(self.finish(&entry.name, &level, report))
+                Tried::Done(self.finish(entry.name, &level, report))
             }
             _ => Tried::Waiting(entry.name, Box::new(level)),
         }
     }
 
-    fn invalid(&self, name: &str, error: &InputError) -> Done {
-        let text = if self.json { output::result_line(name, error.json()) } else { String::new() };
-        let checked = Checked { name: name.to_owned(), exit: error.exit(), faults: Vec::new() };
+    fn invalid(&self, name: String, error: &InputError) -> Done {
+        let message = error.message.clone();
+        let answer: Answer = match error.exit {
+            Exit::BudgetSpent => Answer::Unknown { lower_bound: Some(0), reason: message },
+            _ => Answer::Invalid { error: message },
+        };
+        let text = if self.json { output::result_line(&name, answer) } else { String::new() };
+        let checked = Checked { name, exit: error.exit, faults: Vec::new() };
         Done { checked, kept: None, text, warnings: Vec::new(), error: Some(error.long_form()) }
     }
 
-    fn finish(&self, name: &str, level: &Level, report: Report) -> Done {
-        let slips = level.warnings();
-        let warnings = slips.iter().map(|slip| format!("{name}: {slip}")).collect();
-        let error = match &report.body {
+    fn finish(&self, name: String, level: &Level, report: Report) -> Done {
+        let (Report { exit, body, faults, kept, .. }, warnings) = (report, level.warnings());
+        let error = match &body {
             Body::Invalid(cause) => Some(format!("{name}: {cause}")),
             _ => None,
         };
-        let checked = Checked { name: name.to_owned(), exit: report.exit, faults: report.faults };
-        Done {
-            checked,
-            kept: report.kept,
-            text: self.text(name, &slips, report.body),
-            warnings,
-            error,
-        }
-    }
-
-    fn text(&self, name: &str, warnings: &[String], body: Body) -> String {
-        match body {
-            Body::Json(line) => line(name, warnings),
+        let text = match body {
+            Body::Json(line) => line(&name, &warnings),
             Body::Invalid(error) if self.json => {
-                output::result_line(name, Answer::<()>::Invalid { error })
+                output::result_line(&name, Answer::<()>::Invalid { error })
             }
             Body::Invalid(_) => String::new(),
             Body::Text(text) if self.names => {
-                self.paint.bold(output::printable(name)) + "\n" + &text
+                self.paint.bold(output::printable(&name)) + "\n" + &text
             }
             Body::Text(text) => text,
-        }
+        };
+        Done { checked: Checked { name, exit, faults }, kept, text, warnings, error }
     }
 }
 
@@ -267,7 +252,7 @@ impl Printer {
         }
         if done.error.is_some() || !done.warnings.is_empty() {
             let flushed = self.flush();
-            done.warnings.iter().for_each(output::warning);
+            output::warnings(&done.checked.name, &done.warnings);
             done.error.iter().for_each(output::error);
             flushed?;
         }

@@ -93,33 +93,27 @@ fn parse_factor(text: &str) -> Result<f32, String> {
 }
 
 pub(crate) fn run(mut args: Args) -> Result<Exit, Failure> {
-    let file_type = args.file_type()?;
+    let style = Style::new(args.file_type()?).theme(args.theme).scale(args.scale).speed(args.speed);
     let (options, began) = (args.budget.options(), Instant::now());
     args.file = args.path().map(|path| Destination::new(path, args.force)).transpose()?;
     let input = args.input.within(&options).up_to(render::MOST_CELLS);
     if args.solve || args.steps || args.moves.is_some() {
-        return draw_moves(&args, &input, file_type, options);
+        return draw_moves(&args, &input, style, options);
     }
     let mut levels = input.all(input.joined(&args.files).take(MOST_EXERCISES + 1))?;
     let options = options.holding_level(levels.iter().map(|(_, level)| level.bytes()).sum());
     let has_sheet_flag =
         args.page.is_some() || args.heading.is_some() || args.name_line || args.hide_par;
     if levels.len() > 1 || args.sheet || has_sheet_flag {
-        return draw_sheet(&args, levels, file_type, &options);
+        return draw_sheet(&args, levels, style, &options);
     }
     let (name, level) = levels.remove(0);
-    let style = args.style(file_type);
     let draw = move |options: &Options| drawn(Picture::start(&level), style, options);
     args.write(&[&name], draw, &options, began)?;
     args.report(&name, true)
 }
 
-fn draw_moves(
-    args: &Args,
-    input: &Input,
-    file_type: FileType,
-    options: Options,
-) -> Result<Exit, Failure> {
+fn draw_moves(args: &Args, input: &Input, style: Style, options: Options) -> Result<Exit, Failure> {
     let began = Instant::now();
     if args.files.len() > 1 {
         return Err(Failure::usage("moves are drawn for one level: give one file"));
@@ -141,7 +135,6 @@ fn draw_moves(
             }
         },
     };
-    let style = args.style(file_type);
     let (as_steps, options) = (args.steps, options.clone().holding(moves.len()));
     let draw = move |options: &Options| {
         let picture = if as_steps { Picture::steps } else { Picture::animation };
@@ -154,7 +147,7 @@ fn draw_moves(
 fn draw_sheet(
     args: &Args,
     levels: Vec<(String, Level)>,
-    file_type: FileType,
+    style: Style,
     options: &Options,
 ) -> Result<Exit, Failure> {
     if levels.len() > MOST_EXERCISES {
@@ -162,7 +155,7 @@ fn draw_sheet(
     }
     let (mut names, mut exercises) = (Vec::new(), Vec::new());
     for (number, (name, level)) in (1..).zip(levels) {
-        output::warnings(&name, &Picture::start(&level).warnings(file_type));
+        output::warnings(&name, &Picture::start(&level).warnings(style.file_type));
         let answer = solve(&level, options);
         if let Outcome::Unknown(unfinished) = answer {
             output::warning(format_args!("{name} has no answer on the sheet: {unfinished}"));
@@ -174,9 +167,11 @@ fn draw_sheet(
     let known = Vec::from_iter(exercises.iter().map(is_known));
     let Args { page, name_line, hide_par, .. } = *args;
     let heading = args.heading.as_deref().map(output::printable);
-    heading.iter().flat_map(|it| render::font_warning(it, file_type)).for_each(output::warning);
+    heading
+        .iter()
+        .flat_map(|it| render::font_warning(it, style.file_type))
+        .for_each(output::warning);
     let layout = SheetLayout { heading, has_name_line: name_line, hides_par: hide_par, page };
-    let style = args.style(file_type);
     let draw = move |options: &Options| render::render_sheet(&exercises, &layout, style, options);
     // The clock starts again, so that the sheet is drawn even if a search used up its time.
     args.write(&Vec::from_iter(&names), draw, options, Instant::now())?;
@@ -194,10 +189,6 @@ fn drawn(picture: Picture, style: Style, options: &Options) -> Result<Vec<u8>, R
 }
 
 impl Args {
-    fn style(&self, file_type: FileType) -> Style {
-        Style::new(file_type).theme(self.theme).scale(self.scale).speed(self.speed)
-    }
-
     fn path(&self) -> Option<&Path> {
         self.out.as_deref().filter(|path| *path != Path::new("-"))
     }

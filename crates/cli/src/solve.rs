@@ -8,10 +8,8 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub(crate) use {
-    frames::{Frames, with_frames},
-    steps::add_steps,
-};
+pub(crate) use frames::with_frames;
+pub(crate) use steps::add_steps;
 
 use super::budget::SearchArgs;
 use super::input::{AfterArgs, InputArgs};
@@ -143,35 +141,42 @@ impl Args {
         let (level, options) = (&*level, context.options());
         let outcome =
             if self.quick { search::solve_quick_in } else { search::solve_in }(level, context);
-        let (mut steps_exit, steps) = (Exit::Answered, outcome.solution().filter(|_| self.steps));
-        let body = if self.json {
-            let frames = steps.map(|solution| Frames::new(level, solution.moves(), true, context));
-            let body;
-            (body, steps_exit) = with_frames(SolveResult::new(level, &outcome), frames);
-            body
+        let steps = outcome.solution().filter(|_| self.steps).map(Solution::moves);
+        let (body, steps_exit) = if self.json {
+            let result = SolveResult::new(level, &outcome);
+            match steps {
+                Some(moves) => with_frames(result, level, moves, true, context),
+                None => (Body::json(result), Exit::Answered),
+            }
         } else {
             let mut text = describe_outcome(level, &outcome, options, paint);
             if !played.is_empty() {
                 text.insert_str(0, &format!("After {}:\n", counted(played.len(), "move")));
             }
-            if let Some(solution) = steps {
-                steps_exit = add_steps(&mut text, level, solution.moves(), options, paint);
-            }
-            if let Some(order) = self.trace {
-                steps_exit = steps_exit.max(trace::add_trace(&mut text, level, order, context));
-            }
-            Body::Text(text)
+            let steps_exit = steps.map(|moves| add_steps(&mut text, level, moves, options, paint));
+            let trace_exit =
+                self.trace.map(|order| trace::add_trace(&mut text, level, order, context));
+            (Body::Text(text), steps_exit.max(trace_exit).unwrap_or(Exit::Answered))
         };
-        Report::new(self.exit(level, &outcome).max(steps_exit), body)
-            .with_faults(Vec::from_iter(fault(level, &outcome).filter(|_| self.check)))
-            .cut_short_if(matches!(outcome, Outcome::Unknown(_)) || steps_exit != Exit::Answered)
+        let faults = Vec::from_iter(fault(level, &outcome).filter(|_| self.check));
+        let needs_proof = self.check && level.par().is_some();
+        let exit = match &outcome {
+            _ if !faults.is_empty() => Exit::CheckFailed,
+            Outcome::Unknown(_) => Exit::BudgetSpent,
+            Outcome::Solved(solution) if needs_proof && !solution.is_optimal() => Exit::BudgetSpent,
+            _ => Exit::Answered,
+        };
+        let mut report = Report { faults, ..Report::new(exit.max(steps_exit), body) };
+        report.is_cut_short |=
+            matches!(outcome, Outcome::Unknown(_)) || steps_exit != Exit::Answered;
+        report
     }
 
     /// The report for a game that the moves of `--after` leave no way to go on with.
     #[deny(clippy::wildcard_enum_match_arm)]
     fn already_ended(&self, ending: &AfterError) -> Report {
         let limit = match ending {
-            AfterError::Won { .. } => return refuse_after(ending),
+            AfterError::Won { .. } => return Report::invalid(format_args!("--after: {ending}")),
             AfterError::Lost { .. } => None,
             AfterError::OverLimit(_) => Some(0),
             _ => unreachable!(),
@@ -183,27 +188,9 @@ impl Args {
         } else {
             Body::Text(format!("Unsolvable: {}.\n", printable(&reason)))
         };
-        Report::new(if self.check { Exit::CheckFailed } else { Exit::Answered }, body)
-            .with_faults(vec![format!("unsolvable: {reason}")])
+        let exit = if self.check { Exit::CheckFailed } else { Exit::Answered };
+        Report { faults: vec![format!("unsolvable: {reason}")], ..Report::new(exit, body) }
     }
-
-    fn exit(&self, level: &Level, outcome: &Outcome) -> Exit {
-        match outcome {
-            _ if self.check && fault(level, outcome).is_some() => Exit::CheckFailed,
-            Outcome::Unknown(_) => Exit::BudgetSpent,
-            Outcome::Solved(solution)
-                if self.check && level.par().is_some() && !solution.is_optimal() =>
-            {
-                Exit::BudgetSpent
-            }
-            _ => Exit::Answered,
-        }
-    }
-}
-
-/// The report for moves of `--after` that go on when the game is won.
-pub(crate) fn refuse_after(ending: &AfterError) -> Report {
-    Report::new(Exit::BadInput, Body::Invalid(format!("--after: {ending}")))
 }
 
 fn describe_outcome(level: &Level, outcome: &Outcome, options: &Options, paint: Paint) -> String {

@@ -64,7 +64,8 @@ impl SuiteArgs {
     }
 
     fn read(&self, file: &Path, options: &Options) -> Result<Vec<Board>, Failure> {
-        let input = InputArgs::from(self.encoding.clone()).within(options);
+        let mut input = InputArgs::default().within(options);
+        input.options.encoding = self.encoding.encoding;
         let mut boards = Vec::new();
         for entry in input.entries(&[file.to_owned()]).map(|raw| raw.parse()) {
             let (name, level) = (entry.name, entry.level?);

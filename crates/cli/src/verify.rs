@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 
-use super::gather::{self, SwarmArgs};
+use super::gather::SwarmArgs;
 use super::input::InputArgs;
 use super::output::printable;
 use super::pack::{self, Body, Report};
-use super::solve::{Frames, Limit, add_steps, limited, parse_limit, with_frames};
+use super::solve::{Limit, add_steps, limited, parse_limit, with_frames};
 use super::{Exit, Failure};
 use tiltwise_core::format::Purpose;
 use tiltwise_core::level::{Level, Move, Preset, Verdict};
@@ -81,7 +81,7 @@ pub(crate) fn run(mut args: Args) -> Result<Exit, Failure> {
         let verdict = if args.swarm.is_given() {
             match verify_plan(level, &args.swarm.request(), &moves, context) {
                 Ok(verdict) => verdict,
-                Err(error) => return gather::refuse(&error),
+                Err(error) => return Report::invalid(error),
             }
         } else {
             level.verify_while(&moves, || context.check())
@@ -105,10 +105,12 @@ impl Args {
         let mut exit = if wins { Exit::Answered } else { Exit::CheckFailed };
         if self.json {
             let result = Answer::Complete(VerifyResult::new(verdict, moves));
+            if !self.steps {
+                return Report::new(exit, Body::json(result));
+            }
             // With `--at`, a swarm that is gathered elsewhere must still move on.
-            let frames =
-                self.steps.then(|| Frames::new(level, moves, !self.swarm.is_given(), context));
-            let (body, frames_exit) = with_frames(result, frames);
+            let (body, frames_exit) =
+                with_frames(result, level, moves, !self.swarm.is_given(), context);
             return Report::new(exit.max(frames_exit), body);
         }
         let mut text = format!("{}: {}.\n", if wins { "Yes" } else { "No" }, printable(&reason));

@@ -33,8 +33,10 @@ pub struct Board<'a> {
     pieces: BTreeMap<Colour, Shape>,
     /// What always lies on a tile, and its item.
     tiles: BTreeMap<Tile, [Option<Shape>; 2]>,
-    item_cells: Vec<Cell>,
-    is_swarm: bool,
+    /// The cells that have an item at some time, in order.
+    pub item_cells: Vec<Cell>,
+    /// Whether the pieces are dots, which jump from one position to the next.
+    pub is_swarm: bool,
 }
 
 impl<'a> Board<'a> {
@@ -72,11 +74,6 @@ impl<'a> Board<'a> {
         Ok(())
     }
 
-    /// Whether the pieces are dots, which jump from one position to the next.
-    pub fn is_swarm(&self) -> bool {
-        self.is_swarm
-    }
-
     pub(crate) fn size(&self) -> Point {
         let side = |cells: usize| cells as f32 * CELL + 2.0 * MARGIN;
         (side(self.level.width()), side(self.level.height()))
@@ -91,11 +88,6 @@ impl<'a> Board<'a> {
         let fixed = |(cell, tile)| Some(self.tiles[&tile][0]?.at(self.centre_of(cell)));
         let tiles: String = marked(self.level).filter_map(fixed).collect();
         self.ground.floor() + &tiles + &self.ground.edges() + &self.ground.walls()
-    }
-
-    /// The cells that have an item at some time, in order.
-    pub fn item_cells(&self) -> &[Cell] {
-        &self.item_cells
     }
 
     /// The cells that have an item in a position, in order.

@@ -68,6 +68,8 @@ pub struct Canvas {
     pub(crate) palette: &'static Palette,
     /// Whether the result stays SVG, and is drawn by a viewer that has fonts of its own.
     pub(crate) is_svg: bool,
+    /// How many times larger than usual the document is.
+    pub(crate) scale: f32,
     /// The bytes that drawing may still use.
     memory: Cell<usize>,
     shapes: RefCell<BTreeMap<Shape, String>>,
@@ -77,13 +79,14 @@ impl Canvas {
     /// A canvas for SVG, with no memory budget.
     pub fn new(theme: Theme) -> Self {
         let (palette, memory) = (theme.palette(), usize::MAX.into());
-        Canvas { palette, is_svg: true, memory, shapes: RefCell::default() }
+        Canvas { palette, is_svg: true, scale: 1.0, memory, shapes: RefCell::default() }
     }
 
     pub(crate) fn for_file(style: Style, options: &Options) -> Result<Self, RenderError> {
         style.check()?;
         let memory = Cell::new(options.memory_budget().try_into().unwrap_or(usize::MAX));
-        Ok(Canvas { is_svg: style.file_type == FileType::Svg, memory, ..Canvas::new(style.theme) })
+        let is_svg = style.file_type == FileType::Svg;
+        Ok(Canvas { is_svg, scale: style.scale, memory, ..Canvas::new(style.theme) })
     }
 
     /// How many things of about `bytes` each fit in the memory that is left, up to `most`.
@@ -119,14 +122,14 @@ impl Canvas {
         format!(r#"<rect width="{width}" height="{height}" fill="{}"/>"#, self.palette.paper)
     }
 
-    pub(crate) fn document(&self, drawing: &Drawing, scale: f32) -> String {
+    pub(crate) fn document(&self, drawing: &Drawing) -> String {
         let (width, height) = drawing.size;
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
              width=\"{}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" role=\"img\">\n\
              <title>{}</title>\n{}{}\n</svg>\n",
-            short(width * scale),
-            short(height * scale),
+            short(width * self.scale),
+            short(height * self.scale),
             escaped(&drawing.title),
             self.definitions(),
             drawing.markup,

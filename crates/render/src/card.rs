@@ -6,7 +6,7 @@ use super::ground::{CELL, MARGIN};
 use super::lettering::TextStyle;
 use super::replay::{AnimatedTurn, Ending};
 use super::{sprites, words};
-use tiltwise_core::level::{Level, Move, Position};
+use tiltwise_core::level::{Level, Move, Position, counted};
 
 /// The blank border of a picture, in pixels.
 pub(crate) const PADDING: f32 = 20.0;
@@ -106,13 +106,10 @@ impl<'a> Card<'a> {
     pub(crate) fn footer(&self, turn: Option<&AnimatedTurn>) -> String {
         let total = self.moves.len();
         let text = turn.map_or_else(
-            || words::moves(total),
+            || counted(total, "move"),
             |turn| {
-                format!(
-                    "Move {} of {total}: {}",
-                    turn.number,
-                    words::direction_name(turn.direction)
-                )
+                let direction = words::direction_name(turn.direction);
+                format!("Move {} of {total}: {direction}", turn.number)
             },
         );
         let style = TextStyle::regular(14.0, self.board.canvas.palette.muted);

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::error::{RenderError, encoding, within};
 use super::raster;
-use super::style::Style;
 use super::timeline::{CLOSING, OPENING, Timeline};
 use tiltwise_core::runtime::Context;
 
@@ -27,20 +26,16 @@ pub(crate) fn still(pixmap: &Pixmap) -> Result<Vec<u8>, RenderError> {
 
 pub(crate) fn animation(
     timeline: &Timeline,
-    style: Style,
+    speed: f32,
     context: &Context,
 ) -> Result<Vec<u8>, RenderError> {
     let (card, canvas) = (&timeline.card, timeline.card.board.canvas);
-    let backdrop = raster::pixels(
-        canvas,
-        &card.drawing(card.backdrop()),
-        style.scale,
-        raster::ANIMATION_COPIES,
-    )?;
+    let backdrop =
+        raster::pixels(canvas, &card.drawing(card.backdrop()), raster::ANIMATION_COPIES)?;
     let rasterise = |markup: String| -> Result<Pixmap, RenderError> {
         context.check()?;
         let mut frame = backdrop.clone();
-        raster::paint(canvas, &card.drawing(markup), style.scale, &mut frame)?;
+        raster::paint(canvas, &card.drawing(markup), &mut frame)?;
         Ok(frame)
     };
     let first = rasterise(timeline.opening())?;
@@ -50,21 +45,21 @@ pub(crate) fn animation(
         .map_or_else(|| timeline.opening(), |segment| timeline.at_rest(&segment.turn));
     let last = rasterise(last)?;
     let mut writer = Writer::new(&[&first, &last])?;
-    writer.add(first, OPENING / style.speed)?;
-    let step = style.speed * if timeline.segments.len() <= MOST_SMOOTH_TURNS { 0.02 } else { 0.04 };
+    writer.add(first, OPENING / speed)?;
+    let step = speed * if timeline.segments.len() <= MOST_SMOOTH_TURNS { 0.02 } else { 0.04 };
     for segment in &timeline.segments {
         let turn = &segment.turn;
         if let Some(motion) = &segment.motion {
             for time in (1..=(motion.seconds / step) as usize).map(|frame| frame as f32 * step) {
                 let board = card.board.during(&turn.before, motion, time);
                 let markup = card.on_board(&board) + &card.footer(Some(turn));
-                writer.add(rasterise(markup)?, (segment.start + time) / style.speed)?;
+                writer.add(rasterise(markup)?, (segment.start + time) / speed)?;
             }
         }
-        writer.add(rasterise(timeline.at_rest(turn))?, segment.end / style.speed)?;
+        writer.add(rasterise(timeline.at_rest(turn))?, segment.end / speed)?;
         canvas.check_memory(4 * writer.encoder.get_ref().len())?;
     }
-    writer.add(last, (timeline.end() + CLOSING) / style.speed)?;
+    writer.add(last, (timeline.end() + CLOSING) / speed)?;
     writer.finish()
 }
 

@@ -31,27 +31,18 @@ mod theme;
 mod timeline;
 mod words;
 
+pub use board::{Board, MOST_CELLS};
+pub use canvas::Canvas;
+pub use edges::{Brink, brink};
 pub use error::RenderError;
-pub use picture::Picture;
-pub use style::{FileType, Style};
-pub use theme::Theme;
-pub use {
-    board::Board,
-    canvas::Canvas,
-    edges::{Brink, brink},
-    ground::{CELL, MARGIN, centre},
-    motion::{Motion, Pace},
-    names::NameLook,
-    replay::{AnimatedTurn, Ending, turns},
-    sprites::{Looks, icon},
-    words::{describe_ending, describe_goal, describe_rules, direction_name},
-};
-pub use {
-    board::MOST_CELLS,
-    items::shown as shown_items,
-    picture::font_warning,
-    replay::{GridPoint, grid_point},
-    sheet::{Exercise, SheetLayout, render_sheet},
-    style::FACTORS,
-    theme::{ColourLook, Emblem, GEM, Palette, Rgb},
-};
+pub use ground::{CELL, MARGIN, centre};
+pub use items::shown as shown_items;
+pub use motion::{Motion, Pace};
+pub use names::NameLook;
+pub use picture::{Picture, font_warning};
+pub use replay::{AnimatedTurn, Ending, GridPoint, grid_point, turns};
+pub use sheet::{Exercise, SheetLayout, render_sheet};
+pub use sprites::{Looks, icon};
+pub use style::{FACTORS, FileType, Style};
+pub use theme::{ColourLook, Emblem, GEM, Palette, Rgb, Theme};
+pub use words::{describe_ending, describe_goal, describe_rules, direction_name};

@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::canvas::{Canvas, Drawing};
 use super::card::Card;
-use super::error::RenderError;
+use super::error::{RenderError, encoding};
 use super::style::{FileType, Style};
 use super::timeline::Timeline;
 use super::{gif, raster, replay, smil, strip, words};
@@ -83,7 +83,11 @@ impl<'a> Picture<'a> {
                 Card::new(board, &[]).still(position)
             }
             (Subject::Animation(moves), FileType::Gif) => {
-                return gif::animation(&Timeline::new(board, moves, context)?, style, context);
+                return gif::animation(
+                    &Timeline::new(board, moves, context)?,
+                    style.speed,
+                    context,
+                );
             }
             (Subject::Animation(moves), FileType::Svg) => {
                 smil::animation(&Timeline::new(board, moves, context)?, style.speed)
@@ -92,19 +96,19 @@ impl<'a> Picture<'a> {
                 strip::draw(&board, moves)?
             }
         };
-        encode(canvas, &drawing, style)
+        encode(canvas, &drawing, style.file_type)
     }
 }
 
 pub(crate) fn encode(
     canvas: &Canvas,
     drawing: &Drawing,
-    style: Style,
+    file_type: FileType,
 ) -> Result<Vec<u8>, RenderError> {
-    let pixels = || raster::pixels(canvas, drawing, style.scale, raster::STILL_COPIES);
-    match style.file_type {
-        FileType::Svg => Ok(canvas.document(drawing, style.scale).into_bytes()),
-        FileType::Png => raster::png(&pixels()?),
+    let pixels = || raster::pixels(canvas, drawing, raster::STILL_COPIES);
+    match file_type {
+        FileType::Svg => Ok(canvas.document(drawing).into_bytes()),
+        FileType::Png => pixels()?.encode_png().map_err(encoding),
         FileType::Gif => gif::still(&pixels()?),
     }
 }

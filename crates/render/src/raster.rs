@@ -20,10 +20,9 @@ pub(crate) const ANIMATION_COPIES: usize = 6;
 pub(crate) fn pixels(
     canvas: &Canvas,
     drawing: &Drawing,
-    scale: f32,
     copies: usize,
 ) -> Result<Pixmap, RenderError> {
-    let side = |length: f32| (length * scale).ceil() as u32;
+    let side = |length: f32| (length * canvas.scale).ceil() as u32;
     let (width, height) = (side(drawing.size.0), side(drawing.size.1));
     within(width as usize * height as usize, MOST_PIXELS, "pixels")?;
     canvas.reserve(width as usize * height as usize * 4 * copies)?;
@@ -31,7 +30,7 @@ pub(crate) fn pixels(
     // Every pixel is opaque, even where a scaled drawing ends between two.
     let [red, green, blue] = canvas.palette.paper.0;
     pixmap.fill(resvg::tiny_skia::Color::from_rgba8(red, green, blue, 255));
-    paint(canvas, drawing, scale, &mut pixmap)?;
+    paint(canvas, drawing, &mut pixmap)?;
     Ok(pixmap)
 }
 
@@ -39,10 +38,9 @@ pub(crate) fn pixels(
 pub(crate) fn paint(
     canvas: &Canvas,
     drawing: &Drawing,
-    scale: f32,
     pixmap: &mut Pixmap,
 ) -> Result<(), RenderError> {
-    let document = canvas.document(drawing, scale);
+    let document = canvas.document(drawing);
     canvas.check_memory(
         document.len() * BYTES_PER_BYTE + document.matches("<use").count() * BYTES_PER_USE,
     )?;
@@ -55,8 +53,4 @@ pub(crate) fn paint(
     let tree = Tree::from_str(&document, &options);
     resvg::render(&tree.map_err(encoding)?, Transform::identity(), &mut pixmap.as_mut());
     Ok(())
-}
-
-pub(crate) fn png(pixmap: &Pixmap) -> Result<Vec<u8>, RenderError> {
-    pixmap.encode_png().map_err(encoding)
 }

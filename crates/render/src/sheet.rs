@@ -6,7 +6,7 @@ use super::error::RenderError;
 use super::lettering::TextStyle;
 use super::style::Style;
 use super::{picture, words};
-use tiltwise_core::level::{Level, letters};
+use tiltwise_core::level::{Level, counted, letters};
 use tiltwise_core::runtime::Options;
 use tiltwise_search::Outcome;
 
@@ -89,7 +89,7 @@ pub fn render_sheet(
         height += PAGE.1;
     }
     let drawing = Drawing { size: (PAGE.0, height), title: title.to_owned(), markup };
-    picture::encode(canvas, &drawing, style)
+    picture::encode(canvas, &drawing, style.file_type)
 }
 
 fn page_head(heading: &str, has_name_line: bool, canvas: &Canvas) -> String {
@@ -212,7 +212,7 @@ fn answers(lines: &[AnswerLine], canvas: &Canvas) -> String {
         markup +=
             &canvas.text(&bold.fitted(&exercise.name(), 170.0), (BORDER + 28.0, baseline), bold);
         if let Some(solution) = exercise.answer.solution() {
-            let length = words::moves(solution.moves().len());
+            let length = counted(solution.moves().len(), "move");
             markup += &canvas.text(
                 &length,
                 (BORDER + ANSWER_LEFT - 14.0 - muted.width(&length), baseline),

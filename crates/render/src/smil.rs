@@ -64,7 +64,7 @@ fn switching_items(timeline: &Timeline, clock: Clock) -> String {
     let (board, start) = (&timeline.card.board, timeline.card.board.level.start());
     let at_start = items::shown(board.level, &start);
     let mut switches: Vec<_> =
-        board.item_cells().iter().map(|&cell| (cell, vec![(0.0, at_start(cell))])).collect();
+        board.item_cells.iter().map(|&cell| (cell, vec![(0.0, at_start(cell))])).collect();
     for (segment, motion) in motions(timeline) {
         let is_shown = items::shown(board.level, &segment.turn.after);
         for (cell, keys) in &mut switches {

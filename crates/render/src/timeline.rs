@@ -47,16 +47,16 @@ impl<'a> Timeline<'a> {
         let (level, start) = (board.level, board.level.start());
         let played =
             turns(level, moves).try_fold(0, |_, turn| context.check().map(|()| turn.number))?;
-        let items = board.item_cells().len();
+        let items = board.item_cells.len();
         let pieces = start.pieces.len();
-        let may_glide = !board.is_swarm()
+        let may_glide = !board.is_swarm
             && played <= MOST_GLIDING_MOVES
             && played * pieces <= board.canvas.capacity(MOST_GLIDES, 2000);
         let motions = if may_glide { motions(level, moves, context)? } else { None };
         let (glides, mut motions) = (motions.is_some(), motions.into_iter().flatten());
         let sprites = board.canvas.capacity(MOST_SHOWN_SPRITES, 1000);
         let room =
-            if board.is_swarm() { board.canvas.capacity(MOST_SHOWN_DOTS, 100) } else { sprites };
+            if board.is_swarm { board.canvas.capacity(MOST_SHOWN_DOTS, 100) } else { sprites };
         let frames = (room / pieces.max(1)).min(sprites / items.max(1));
         let stride = if glides { 1 } else { played.div_ceil(frames.clamp(4, MOST_FRAMES)) };
         let lapse = (12.0 * stride as f32 / played as f32).clamp(0.06, 0.4);

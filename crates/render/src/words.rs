@@ -5,10 +5,6 @@ use std::collections::BTreeSet;
 use super::replay::Ending;
 use tiltwise_core::level::{Collision, Condition, Edge, Level, Motion, Move, Tile, counted};
 
-pub(crate) fn moves(count: usize) -> String {
-    counted(count, "move")
-}
-
 pub fn direction_name(direction: Move) -> &'static str {
     ["Up", "Down", "Left", "Right"][direction.index()]
 }
@@ -88,7 +84,7 @@ fn goal_sentence(level: &Level) -> String {
         let board = if cleared.is_empty() { "the board" } else { "it" };
         phrases.push(format!("keep {} on {board}", listed(&kept)));
     }
-    phrases.extend(rules.limit.map(|limit| format!("in at most {}", moves(limit))));
+    phrases.extend(rules.limit.map(|limit| format!("in at most {}", counted(limit, "move"))));
     let mut sentence = phrases.join(", ") + ".";
     sentence[..1].make_ascii_uppercase();
     sentence
@@ -123,7 +119,7 @@ pub fn describe_rules(level: &Level) -> String {
 pub fn describe_ending(level: &Level, ending: Ending, played: usize) -> String {
     match ending {
         Ending::Won if played == 0 => "Won at the start".to_owned(),
-        Ending::Won => format!("Solved in {}", moves(played)),
+        Ending::Won => format!("Solved in {}", counted(played, "move")),
         Ending::Lost(loss) => format!("Lost: {}", level.describe_loss(loss)),
         Ending::OutOfMoves => format!("Out of moves: the limit is {played}"),
     }

@@ -6,35 +6,25 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::host::Queue;
 use super::job::{CallError, Job, json_line, refuse};
 use super::{buttons, document, frames, study};
 
 pub const JSON: &str = "application/json";
 pub const JSON_LINES: &str = "application/x-ndjson";
 
-/// How much work a call is, so that the server can schedule it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    /// Reading, editing or moving, with no search.
-    Quick,
-    /// Drawing, which may take long.
-    Long,
-    /// A search, which is worth a first try with a small budget. It may send lines of JSON through
-    /// [`Job::notify`], and its reply is the last line.
-    Search,
-}
-
-/// The names that [`call`] knows.
-pub const CALLS: [(&str, Effort); 9] = [
-    ("open", Effort::Quick),
-    ("read", Effort::Quick),
-    ("frames", Effort::Quick),
-    ("picture", Effort::Long),
-    ("study", Effort::Search),
-    ("rate", Effort::Search),
-    ("advice", Effort::Search),
-    ("solve", Effort::Search),
-    ("generate", Effort::Search),
+/// The names that [`call`] knows, each with the queue that it starts in. Those with a first try are
+/// searches: they may send lines of JSON through [`Job::notify`], and their reply is the last line.
+pub const CALLS: [(&str, Queue); 9] = [
+    ("open", Queue::Quick),
+    ("read", Queue::Quick),
+    ("frames", Queue::Quick),
+    ("picture", Queue::Long),
+    ("study", Queue::FirstTry),
+    ("rate", Queue::FirstTry),
+    ("advice", Queue::FirstTry),
+    ("solve", Queue::FirstTry),
+    ("generate", Queue::FirstTry),
 ];
 
 /// The answer to a call.

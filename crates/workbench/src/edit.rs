@@ -79,10 +79,7 @@ impl Edit {
     fn edited(self, level: &Level, job: &Job) -> Result<Level, CallError> {
         let mut grid = Grid::of(level);
         let cell = |(row, column): Place| {
-            let is_inside = row < level.height() && column < level.width();
-            is_inside
-                .then(|| level.cell(row, column))
-                .ok_or_else(|| refuse("that cell is off the board"))
+            level.draft().cell_at(row, column).ok_or_else(|| refuse("that cell is off the board"))
         };
         match self {
             Edit::Paint { brush, variant, cells } => {

@@ -50,7 +50,7 @@ pub(crate) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
             let mut frame = still(&level, &board, markup, &turn.after, turn.ending, played);
             frame["isIdle"] = turn.is_idle().into();
             frame["at"] = played.into();
-            if !board.is_swarm()
+            if !board.is_swarm
                 && turn.before.pieces.len() <= MOST_GLIDING
                 && let Some(motion) = Motion::of(&level, &turn)
             {

@@ -22,14 +22,9 @@ mod tests;
 mod texts;
 mod wording;
 
-pub use calls::Reply;
+pub use advice::{Advice, winning_moves};
+pub use calls::{CALLS, JSON, JSON_LINES, Reply};
 pub use host::{Host, Queue};
-pub use job::CallError;
-pub use pack::opening;
-pub use {
-    advice::{Advice, winning_moves},
-    calls::{CALLS, Effort, JSON, JSON_LINES},
-    job::MOST_REQUEST_BYTES,
-    pack::{BUILT_IN_PACK, OpenFile, opening_with},
-    texts::level_texts,
-};
+pub use job::{CallError, MOST_REQUEST_BYTES};
+pub use pack::{BUILT_IN_PACK, OpenFile, opening, opening_with};
+pub use texts::level_texts;

@@ -49,7 +49,7 @@ pub(crate) fn position(level: &Level, board: &render::Board, position: &Position
         count => vec![counted(count, "piece")],
     };
     let (is_open, mut doors, mut gates) = (level.open_doors(position), Vec::new(), Vec::new());
-    for &cell in board.item_cells() {
+    for &cell in &board.item_cells {
         match level.tile_in(position, cell) {
             Tile::Door(_) => doors.push(is_open(cell)),
             tile @ (Tile::Gate | Tile::ShutGate) => gates.push(tile == Tile::Gate),

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::calls::{CALLS, Effort, JSON_LINES, Reply, call};
+use super::calls::{CALLS, JSON_LINES, Reply, call};
+use super::host::Queue;
 use super::job::{CallError, Job};
 use tiltwise_core::format::read_levels;
 use tiltwise_core::runtime::{Context, Options};
@@ -31,7 +32,7 @@ fn every_listed_call_is_answered_and_no_other() {
     });
     for (name, effort) in CALLS {
         let reply = ask(name, &request, whole_budget()).0.unwrap();
-        assert_eq!(reply.content_type == JSON_LINES, effort == Effort::Search, "{name}");
+        assert_eq!(reply.content_type == JSON_LINES, effort == Queue::FirstTry, "{name}");
     }
     assert!(matches!(ask("opened", &request, whole_budget()).0, Err(CallError::Refused(_))));
     let (_, lines) = ask("study", &request, whole_budget());

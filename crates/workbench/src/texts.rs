@@ -48,7 +48,8 @@ pub fn level_texts(
             Err(fault) => {
                 // Some faults show only in the whole file, such as a wrong count of boards.
                 let is_own = alone.is_err() && !written.is_empty();
-                let note = if is_own { String::new() } else { comment(fault.cause()) };
+                let comment = || format!("; {}\n", without_flags(fault.cause()));
+                let note = if is_own { String::new() } else { comment() };
                 Ok(LevelText { text: note + &written, fault: Some(fault) })
             }
         })
@@ -79,10 +80,6 @@ pub(crate) fn warnings(text: &str, level: &Level) -> Vec<String> {
 
 pub(crate) fn without_warnings(text: &str) -> String {
     text.split_inclusive('\n').filter(|line| !line.starts_with(WARNING)).collect()
-}
-
-fn comment(message: &str) -> String {
-    format!("; {}\n", without_flags(message))
 }
 
 /// The lines, without the empty ones and the `---` at either end.

@@ -126,7 +126,7 @@ impl Args {
     fn convert(&self, raw: RawEntry, options: &Options, room: usize) -> Converted {
         let (context, is_level) = (Context::new(options), !raw.is_only_comments());
         let comments = if self.to == Target::Tilt { raw.comments() } else { Comments::default() };
-        let is_utf8 = raw.encoding() == Some(encoding_rs::UTF_8);
+        let is_utf8 = raw.options.encoding == Some(encoding_rs::UTF_8);
         let Entry { name, level } = raw.parse();
         let warnings = level.as_ref().map(Level::warnings).unwrap_or_default();
         let invalid = |cause| (Exit::BadInput, format!("{name}: {cause}"));
@@ -143,7 +143,7 @@ impl Args {
         let result = match level {
             _ if !is_level => whole(comments.put_into(String::new())).map(Form::Comments),
             Ok(level) => form(level),
-            Err(error) => Err((error.exit(), error.to_string())),
+            Err(error) => Err((error.exit, error.message)),
         };
         Converted { name, result, warnings }
     }
@@ -174,7 +174,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     let makes_a_pack = matches!(args.to, Target::Tilt | Target::Json) && !args.json;
     let entries = if makes_a_pack { input.joined(&args.files) } else { input.entries(&args.files) };
     let mut batches = Batches::new(entries, &options);
-    let (is_pack, exit) = (batches.is_pack(), Exit::Answered);
+    let (is_pack, exit) = (batches.is_pack, Exit::Answered);
     let mut writer = Writer { args: &args, sink, room, is_pack, seen: 0, written: 0, exit };
     let convert = |raw| args.convert(raw, &options, room);
     while let Some(item) = batches.next(convert) {
@@ -277,7 +277,7 @@ impl Writer<'_> {
         match &mut self.sink {
             Sink::Stdout(out) => Ok(out.write_fmt(text)?),
             Sink::File(file, out) => {
-                out.write_fmt(text).map_err(|it| destination::cannot_write(file.path(), it))
+                out.write_fmt(text).map_err(|it| destination::cannot_write(&file.path, it))
             }
             Sink::Folder(_) => unreachable!("a folder takes only problems, each in its own file"),
         }
@@ -290,13 +290,11 @@ impl Writer<'_> {
     fn finish(self) -> Result<Exit, Failure> {
         match self.sink {
             Sink::File(file, _) if self.exit != Exit::Answered => {
-                return Err(Failure::new(
-                    self.exit,
-                    format_args!("{} is not written", file.path().display()),
-                ));
+                let message = format!("{} is not written", file.path.display());
+                return Err(Failure::new(self.exit, message));
             }
             Sink::File(file, out) => {
-                let failed = |it: io::IntoInnerError<_>| destination::cannot_write(file.path(), it);
+                let failed = |it: io::IntoInnerError<_>| destination::cannot_write(&file.path, it);
                 file.commit(out.into_inner().map_err(failed)?)?;
             }
             Sink::Folder(folder) => folder.close()?,

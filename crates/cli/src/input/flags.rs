@@ -1,15 +1,18 @@
-//! The flags that say how to read the input.
+//! The flags that say how to read the input, and where in it to start.
 
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{Input, Wanted};
+use crate::Failure;
 use tiltwise_core::format::{Encoding, FORMAT_NAMES, Format, ReadOptions};
-use tiltwise_core::level::Preset;
+use tiltwise_core::level::{Move, Preset};
 use tiltwise_core::runtime::Options;
 
-// A doc comment here would become the help of the commands that include these flags.
+// A doc comment here would become the help of the commands that include these flags. The same
+// holds for the other groups below.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(crate) struct InputArgs {
     /// The input's format [default: recognised from the content]
@@ -63,12 +66,6 @@ fn parse_encoding(label: &str) -> Result<&'static encoding_rs::Encoding, &'stati
         .ok_or("expected a label such as euc-kr, shift_jis, gbk, windows-1252 or utf-16le")
 }
 
-impl From<EncodingArgs> for InputArgs {
-    fn from(encoding: EncodingArgs) -> Self {
-        InputArgs { encoding, ..InputArgs::default() }
-    }
-}
-
 impl InputArgs {
     /// Reads as the flags say, and no level that is too large for the budget.
     pub(crate) fn within(&self, budget: &Options) -> Input {
@@ -83,5 +80,19 @@ impl InputArgs {
         };
         let options = self.threshold.into_iter().fold(options, ReadOptions::threshold);
         Input { options, wanted: self.level.as_deref().map(Wanted::new) }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct AfterArgs {
+    /// Start from the position that these moves reach: LDR, `left, down` or @PATH
+    #[arg(long, value_name = "MOVES")]
+    after: Option<String>,
+}
+
+impl AfterArgs {
+    /// No moves, if the flag is not given.
+    pub(crate) fn moves(&self, input: &Input, files: &[PathBuf]) -> Result<Vec<Move>, Failure> {
+        self.after.as_ref().map_or(Ok(Vec::new()), |moves| input.moves_for(files, moves))
     }
 }

@@ -1,6 +1,5 @@
 //! Reads the levels and the moves that a command is given.
 
-mod after;
 mod error;
 mod flags;
 mod join;
@@ -11,17 +10,17 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use after::AfterArgs;
 pub(crate) use error::InputError;
-pub(crate) use flags::{EncodingArgs, InputArgs};
+pub(crate) use flags::{AfterArgs, EncodingArgs, InputArgs};
 
 use super::{Failure, output};
-use pick::{Picker, Wanted, pick_from_each};
+use pick::{Picker, Wanted};
 use tiltwise_core::format::{
     self, Chunk, Comments, MAX_LEVEL_BYTES, Purpose, ReadError, ReadOptions, ReadStop, printable,
 };
 use tiltwise_core::level::{Level, Move};
 use tiltwise_core::runtime::Allowance;
+use tiltwise_workbench::BUILT_IN_PACK;
 
 /// How a command reads its files.
 pub(crate) struct Input {
@@ -36,7 +35,7 @@ pub(crate) struct RawEntry {
     number: usize,
     /// Or why there is none.
     chunk: Result<Chunk, String>,
-    options: ReadOptions,
+    pub(crate) options: ReadOptions,
     /// It replaces a title that is repeated.
     new_title: Option<String>,
 }
@@ -84,9 +83,10 @@ impl Input {
     pub(crate) fn entries(&self, files: &[PathBuf]) -> Entries {
         let files = if files.is_empty() { vec![PathBuf::from("-")] } else { files.to_vec() };
         let options = self.options;
+        let inputs = files.into_iter().map(move |path| split(&path, options));
         match self.wanted.clone() {
-            None => Box::new(files.into_iter().flat_map(move |path| split(&path, options))),
-            Some(wanted) => pick_from_each(files, wanted, options),
+            None => Box::new(inputs.flatten()),
+            Some(wanted) => Box::new(Picker::new(inputs, wanted)),
         }
     }
 
@@ -182,15 +182,22 @@ impl Input {
         Ok(self.all(choice.keep(self.joined_whole(files)))?.into_iter().map(|it| it.1).collect())
     }
 
-    /// The whole of a file, or of standard input, for a command that keeps all of it.
-    pub(crate) fn bytes(&self, path: &Path) -> Result<Vec<u8>, InputError> {
-        let fail = |cause| InputError::whole_file(file_name(path), cause);
+    /// The files that `play` and `serve` start with. Without a file, the built-in pack.
+    pub(crate) fn whole_files(&self, files: &[PathBuf]) -> Result<Vec<WholeFile>, InputError> {
+        if files.is_empty() {
+            return Ok(vec![("the built-in pack".into(), BUILT_IN_PACK.into())]);
+        }
+        files.iter().map(|path| Ok((file_name(path), self.bytes(path)?))).collect()
+    }
+
+    fn bytes(&self, path: &Path) -> Result<Vec<u8>, InputError> {
+        let fail = |cause| InputError::whole_file(&file_name(path), cause);
         format::read_whole(open(path).map_err(fail)?, self.options).map_err(|stop| match stop {
             ReadStop::LongLevel => fail(format!(
                 "the file passes this command's file size limit of {} MiB",
                 MAX_LEVEL_BYTES >> 20
             )),
-            ReadStop::Memory => InputError::new(file_name(path), ReadError::over_budget()),
+            ReadStop::Memory => InputError::new(&file_name(path), ReadError::over_budget()),
             other => fail(other.to_string()),
         })
     }
@@ -213,11 +220,11 @@ impl Input {
         let Some(path) = argument.strip_prefix('@').map(Path::new) else {
             let typed = ReadOptions { encoding: None, ..self.options };
             return format::read_moves(argument.as_bytes(), typed)
-                .map_err(|error| InputError::new("moves".into(), error));
+                .map_err(|error| InputError::new("moves", error));
         };
-        let input = open(path).map_err(|cause| InputError::whole_file(file_name(path), cause))?;
+        let input = open(path).map_err(|cause| InputError::whole_file(&file_name(path), cause))?;
         format::read_moves(input, self.options)
-            .map_err(|error| InputError::new(file_name(path), error))
+            .map_err(|error| InputError::new(&file_name(path), error))
     }
 }
 
@@ -242,13 +249,7 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn Read + Send>, String> {
 }
 
 fn cut(file: Arc<str>, input: impl Read, options: ReadOptions) -> impl Iterator<Item = RawEntry> {
-    let entry = move |(chunk, number)| RawEntry {
-        file: file.clone(),
-        number,
-        chunk: Ok(chunk),
-        options,
-        new_title: None,
-    };
+    let entry = move |(chunk, number)| RawEntry::new(file.clone(), number, Ok(chunk), options);
     format::split(input, options, 0).zip(1..).map(entry)
 }
 
@@ -256,17 +257,20 @@ fn split(path: &Path, options: ReadOptions) -> Entries {
     let file = file_name(path);
     match open(path) {
         Ok(input) => Box::new(cut(file, input, options)),
-        Err(cause) => Box::new(std::iter::once(RawEntry {
-            file,
-            number: 1,
-            chunk: Err(cause),
-            options,
-            new_title: None,
-        })),
+        Err(cause) => Box::new(std::iter::once(RawEntry::new(file, 1, Err(cause), options))),
     }
 }
 
 impl RawEntry {
+    fn new(
+        file: Arc<str>,
+        number: usize,
+        chunk: Result<Chunk, String>,
+        options: ReadOptions,
+    ) -> Self {
+        RawEntry { file, number, chunk, options, new_title: None }
+    }
+
     /// The memory that it holds.
     pub(crate) fn bytes(&self) -> usize {
         self.chunk.as_ref().map_or_else(String::len, Chunk::bytes)
@@ -275,10 +279,6 @@ impl RawEntry {
     /// Whether its level is sure to be no more than a few times as large as it is.
     pub(crate) fn is_true_to_size(&self) -> bool {
         self.chunk.as_ref().map_or(true, Chunk::is_true_to_size)
-    }
-
-    pub(crate) fn encoding(&self) -> Option<&'static encoding_rs::Encoding> {
-        self.options.encoding
     }
 
     pub(crate) fn comments(&self) -> Comments {
@@ -293,10 +293,10 @@ impl RawEntry {
     pub(crate) fn parse(self) -> Entry {
         let RawEntry { file, number, chunk, options, new_title } = self;
         let (title, level) = match chunk {
-            Err(cause) => (None, Err(InputError::whole_file(file.clone(), cause))),
+            Err(cause) => (None, Err(InputError::whole_file(&file, cause))),
             Ok(chunk) => {
                 let (title, level) = chunk.parse_with_title(options);
-                (title, level.map_err(|error| InputError::new(file.clone(), error)))
+                (title, level.map_err(|error| InputError::new(&file, error)))
             }
         };
         let level = level.map(|level| match &new_title {

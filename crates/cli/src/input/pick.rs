@@ -2,12 +2,11 @@
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Entries, RawEntry, split};
-use tiltwise_core::format::{Chunk, ReadOptions, printable};
+use super::RawEntry;
+use tiltwise_core::format::{Chunk, printable};
 use tiltwise_design::parse_range;
 
 /// A list may turn out to be a title, so its levels wait for the end of the file, up to this size.
@@ -87,10 +86,6 @@ struct Search {
     listed: Vec<RawEntry>,
     listed_bytes: usize,
     loose_title: Option<RawEntry>,
-}
-
-pub(super) fn pick_from_each(files: Vec<PathBuf>, wanted: Wanted, options: ReadOptions) -> Entries {
-    Box::new(Picker::new(files.into_iter().map(move |path| split(&path, options)), wanted))
 }
 
 impl<Inputs: Iterator<Item: Iterator<Item = RawEntry>>> Picker<Inputs> {

@@ -10,10 +10,9 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::budget::BudgetArgs;
-use super::output::{self};
 use super::progress::ProgressLine;
 use super::suite::SuiteArgs;
-use super::{Exit, Failure, interrupt};
+use super::{Exit, Failure, interrupt, output};
 use limits::LimitArgs;
 use session::Session;
 use tiltwise_judge::process::{BuildError, Program, Toolchain};
@@ -89,7 +88,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     // No process or temporary file is left, so Ctrl-C may end the process again.
     drop((line, session, program, catcher));
 
-    let paint = crate::output::paint();
+    let paint = output::paint();
     output::print(if args.json { output::json_line(&report.json()) } else { report.text(paint) })?;
     Ok(session::exit(report.verdict()))
 }

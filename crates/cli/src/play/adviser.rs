@@ -1,9 +1,8 @@
 //! Searches for hints in the background, so that the game always answers keys at once.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 
+use crate::budget::CancelOnDrop;
 use tiltwise_core::level::Level;
 use tiltwise_core::runtime::{Context, Options};
 use tiltwise_workbench::Advice;
@@ -19,7 +18,7 @@ pub(super) struct Adviser {
 /// An answer that is on its way. Dropping it ends its search.
 pub(super) struct Pending {
     answer: Receiver<Advice>,
-    cancel: Arc<AtomicBool>,
+    _cancel: CancelOnDrop,
 }
 
 impl Adviser {
@@ -38,21 +37,15 @@ impl Adviser {
     }
 
     pub(super) fn ask(&self, rest: Level) -> Pending {
-        let ((sender, answer), cancel) = (mpsc::channel(), Arc::<AtomicBool>::default());
-        let options = self.options.clone().cancel_on(cancel.clone());
+        let ((sender, answer), cancel) = (mpsc::channel(), CancelOnDrop::default());
+        let options = self.options.clone().cancel_on(cancel.0.clone());
         self.questions.send((rest, options, sender)).expect("the adviser outlives the game");
-        Pending { answer, cancel }
+        Pending { answer, _cancel: cancel }
     }
 }
 
 impl Pending {
     pub(super) fn poll(&self) -> Option<Advice> {
         self.answer.try_recv().ok()
-    }
-}
-
-impl Drop for Pending {
-    fn drop(&mut self) {
-        self.cancel.store(true, Ordering::Relaxed);
     }
 }

@@ -73,7 +73,8 @@ impl<'a> BoardWidget<'a> {
         depth: ColourDepth,
     ) -> Self {
         let has_outside = level.tiles().any(|(_, tile)| tile == Tile::Outside);
-        BoardWidget { level, position, motion, sprites: Sprites::new(level, depth), has_outside }
+        let sprites = Sprites { looks: render::Looks::of(level), depth };
+        BoardWidget { level, position, motion, sprites, has_outside }
     }
 
     fn size(&self, pitch: Pitch) -> (usize, usize) {

@@ -18,7 +18,7 @@ use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, Ke
 
 use super::budget::BudgetArgs;
 use super::input::InputArgs;
-use super::{Exit, Failure, open, output};
+use super::{Exit, Failure, output};
 use colours::ColourDepth;
 use game::{Action, Session};
 use tiltwise_core::level::{Level, Move};
@@ -53,7 +53,7 @@ pub(crate) fn run(mut args: Args) -> Result<Exit, Failure> {
     }
     let options = args.budget.options().disk(0).timeout(args.budget.timeout.unwrap_or(ADVICE_TIME));
     let input = args.input.within(&options);
-    let files = open::read(&args.files, &input)?;
+    let files = input.whole_files(&args.files)?;
     let choice = input.choice(&files)?;
     let levels = input.pack(&files, &choice)?;
     let options = options.holding_level(levels.iter().map(Level::bytes).sum());
@@ -104,9 +104,4 @@ fn action(key: KeyEvent) -> Option<Action> {
         KeyCode::Enter | KeyCode::Char(' ') => Action::Continue,
         _ => return None,
     })
-}
-
-/// What the game calls a level.
-fn name(level: &Level, index: usize) -> String {
-    level.title().map_or_else(|| format!("Level {}", index + 1), output::printable)
 }

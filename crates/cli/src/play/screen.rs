@@ -41,7 +41,8 @@ pub(super) fn draw(frame: &mut Frame, session: &Session, depth: ColourDepth) {
 
 fn heading(session: &Session) -> Line<'static> {
     let (game, count) = (&session.game, session.levels.len());
-    let mut line = Line::from(super::name(session.level(), session.index).bold());
+    let untitled = || format!("Level {}", session.index + 1);
+    let mut line = Line::from(session.level().title().map_or_else(untitled, printable).bold());
     if count > 1 {
         line.push_span(format!(" ({} of {count})", session.index + 1).dim());
     }

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::colours::ColourDepth;
-use tiltwise_core::level::{Colour, Level, Tile};
+use tiltwise_core::level::{Colour, Tile};
 use tiltwise_render::{ColourLook, Emblem, GEM, GridPoint, Looks, Palette};
 
 pub(super) const PALETTE: Palette = Palette::DARK;
@@ -82,10 +82,6 @@ pub(super) struct Sprite<'a> {
 }
 
 impl Sprites {
-    pub(super) fn new(level: &Level, depth: ColourDepth) -> Self {
-        Sprites { looks: Looks::of(level), depth }
-    }
-
     pub(super) fn tile(&self, tile: Tile, has_item: bool) -> Option<Sprite<'_>> {
         let (large, small, plain) = shape(tile, has_item)?;
         let coloured = tile.colour().map(|colour| self.looks.colour(colour));

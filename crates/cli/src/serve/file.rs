@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::input::{Input, InputError};
-use crate::{Failure, open, output};
+use crate::{Failure, output};
 use tiltwise_core::format::ReadError;
 use tiltwise_workbench::{self as workbench, OpenFile};
 
@@ -14,7 +14,7 @@ pub(super) fn opening(
     input: &Input,
     room: usize,
 ) -> Result<Vec<u8>, Failure> {
-    let files = open::read(path.as_slice(), input)?;
+    let files = input.whole_files(path.as_slice())?;
     let ((source, bytes), choice) = (&files[0], input.choice(&files)?);
     let name = match path.as_ref().map(|path| path.file_name().filter(|name| *name != "-")) {
         Some(Some(name)) => name.to_string_lossy().into_owned(),
@@ -23,7 +23,7 @@ pub(super) fn opening(
         None if choice.numbers.is_some() => "Chosen levels".to_owned(),
         None => return Ok(workbench::opening_with(None, choice.first)),
     };
-    let placed = |fault| InputError::new(source.clone(), fault);
+    let placed = |fault| InputError::new(source, fault);
     let (mut levels, mut faults, mut size) = (Vec::new(), Vec::new(), 0);
     for level in choice.keep(workbench::level_texts(bytes, input.options)) {
         let level = level.map_err(placed)?;
@@ -37,6 +37,6 @@ pub(super) fn opening(
     if faults.len() == levels.len() {
         return Err(faults.swap_remove(0).into());
     }
-    faults.iter().for_each(output::warning);
+    faults.iter().for_each(|fault| output::warning(&fault.message));
     Ok(workbench::opening_with(Some(OpenFile { name, levels }), choice.first))
 }

@@ -1,9 +1,8 @@
 //! Refuses requests from other sites, and forbids the page to load their content.
 
-use hyper::StatusCode;
 use hyper::header::{self, HeaderMap, HeaderValue};
 
-use super::reply::{HttpError, Response};
+use super::reply::Response;
 
 const HEADERS: [(&str, &str); 4] = [
     (
@@ -16,11 +15,6 @@ const HEADERS: [(&str, &str); 4] = [
     ("referrer-policy", "same-origin"),
 ];
 
-pub(super) fn check(headers: &HeaderMap) -> Result<(), HttpError> {
-    let foreign = || HttpError::new(StatusCode::FORBIDDEN, "only the workbench's own page may ask");
-    is_own(headers).then_some(()).ok_or_else(foreign)
-}
-
 pub(super) fn with_headers(mut response: Response) -> Response {
     for (name, value) in HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
@@ -32,7 +26,7 @@ pub(super) fn with_headers(mut response: Response) -> Response {
 
 /// The `Host` must be a loopback name, which defeats DNS rebinding. Any port will do, as a tunnel
 /// may change it, but an `Origin` must match the `Host`.
-fn is_own(headers: &HeaderMap) -> bool {
+pub(super) fn is_own(headers: &HeaderMap) -> bool {
     let hosts: Vec<_> = headers.get_all(header::HOST).iter().map(HeaderValue::to_str).collect();
     let [Ok(host)] = hosts[..] else { return false };
     let name = match host.rsplit_once(':') {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hyper::body::{Bytes, Incoming};
 use hyper::{Method, Request, StatusCode};
-use tiltwise_workbench::{CALLS, CallError, Effort, JSON, Queue};
+use tiltwise_workbench::{CALLS, CallError, JSON, Queue};
 use tokio::sync::mpsc;
 
 use super::reply::{self, HttpError, Response};
@@ -19,20 +19,20 @@ pub(super) async fn answer(
     scheduler: Shared,
     opening: Bytes,
 ) -> Result<Response, HttpError> {
-    guard::check(request.headers())?;
+    if !guard::is_own(request.headers()) {
+        return Err(HttpError::new(StatusCode::FORBIDDEN, "only the workbench's own page may ask"));
+    }
     let name = request.uri().path().strip_prefix("/api/");
-    let (name, effort) = match (request.method(), CALLS.iter().find(|call| Some(call.0) == name)) {
+    let (name, queue) = match (request.method(), CALLS.iter().find(|call| Some(call.0) == name)) {
         (&Method::GET | &Method::HEAD, _) => return assets::file(request.uri().path()),
         (&Method::POST, Some(&call)) => call,
         (&Method::POST, None) if name == Some("opening") => return Ok(reply::whole(JSON, opening)),
         _ => return Err(HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "there is no such call")),
     };
     let (body, shared) = (scheduler.bodies.receive(request.into_body()).await?, scheduler.clone());
-    let queue = match effort {
-        Effort::Quick => Queue::Quick,
-        Effort::Long => Queue::Long,
-        Effort::Search => return Ok(streamed(scheduler, name, body)),
-    };
+    if queue == Queue::FirstTry {
+        return Ok(streamed(scheduler, name, body));
+    }
     let work = move |options| {
         let reply = shared.host.call(name, &body, queue, options, drop);
         let reply = reply.map_err(HttpError::unprocessable)?;

@@ -3,8 +3,6 @@
 //! A job waits in one of three queues, each of which runs two jobs at a time. Running jobs and
 //! buffered bodies share one memory budget.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use hyper::StatusCode;
@@ -13,6 +11,7 @@ use tokio::time::{Instant, timeout_at};
 use super::bodies::BodyBudget;
 use super::reply::HttpError;
 use super::semaphore::LifoSemaphore;
+use crate::budget::CancelOnDrop;
 use tiltwise_core::runtime::{Options, Stop};
 use tiltwise_workbench::{Host, Queue};
 
@@ -28,16 +27,6 @@ pub(super) struct Scheduler {
     /// The most memory for the levels that the server starts with.
     pub(super) pack_bytes: usize,
     queues: [LifoSemaphore; 3],
-}
-
-/// Sets its flag when the request is dropped, as it is when the client goes away.
-#[derive(Default)]
-struct CancelOnDrop(Arc<AtomicBool>);
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
 }
 
 impl Scheduler {
@@ -74,6 +63,7 @@ impl Scheduler {
             return Err(HttpError::busy());
         };
         let options = self.host.options(queue).timeout_at_most(deadline - Instant::now());
+        // The request is dropped when the client goes away.
         let cancel = CancelOnDrop::default();
         let options = options.cancel_on(cancel.0.clone());
         // The permit is released only when the job has really ended and freed its memory.

@@ -1,6 +1,6 @@
 //! The positions along a list of moves, for `--steps --json`.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::Exit;
@@ -15,38 +15,31 @@ const COPIES: u64 = 5;
 const BYTES_PER_PIECE: usize = 17;
 
 #[derive(Serialize)]
-pub(crate) struct Frames {
+struct WithFrames<T> {
+    #[serde(flatten)]
+    result: T,
     frames: Box<RawValue>,
     /// The budget that ended the list early.
     #[serde(skip_serializing_if = "Option::is_none")]
     frames_cut: Option<String>,
 }
 
-impl Frames {
-    /// The pieces at the start and after each move, until the game is lost or, if `ends_at_win`, won.
-    pub(crate) fn new(level: &Level, moves: &[Move], ends_at_win: bool, context: &Context) -> Self {
-        let mut list = b"[".to_vec();
-        let cut = write_frames(&mut list, level, moves, ends_at_win, context).err();
-        list.push(b']');
-        let frames = String::from_utf8(list).ok().and_then(|list| RawValue::from_string(list).ok());
-        Frames { frames: frames.expect("it is JSON"), frames_cut: cut.map(|stop| stop.to_string()) }
-    }
-}
-
-/// The result with its frames, and the exit code that those call for.
+/// The result with the pieces at the start and after each move, until the game is lost or, if
+/// `ends_at_win`, won. And the exit code that those call for.
 pub(crate) fn with_frames(
     result: impl Serialize + 'static,
-    frames: Option<Frames>,
+    level: &Level,
+    moves: &[Move],
+    ends_at_win: bool,
+    context: &Context,
 ) -> (Body, Exit) {
-    #[derive(Serialize)]
-    struct Both<T> {
-        #[serde(flatten)]
-        result: T,
-        #[serde(flatten)]
-        frames: Option<Frames>,
-    }
-    let is_cut = frames.as_ref().is_some_and(|frames| frames.frames_cut.is_some());
-    (Body::json(Both { result, frames }), if is_cut { Exit::BudgetSpent } else { Exit::Answered })
+    let mut list = b"[".to_vec();
+    let cut = write_frames(&mut list, level, moves, ends_at_win, context).err();
+    list.push(b']');
+    let frames = String::from_utf8(list).ok().and_then(|list| RawValue::from_string(list).ok());
+    let (frames, frames_cut) = (frames.expect("it is JSON"), cut.map(|stop| stop.to_string()));
+    let exit = if cut.is_some() { Exit::BudgetSpent } else { Exit::Answered };
+    (Body::json(WithFrames { result, frames, frames_cut }), exit)
 }
 
 fn write_frames(
@@ -65,11 +58,8 @@ fn write_frames(
         let bytes = level.pieces_in(&position).map(|piece| BYTES_PER_PIECE + 2 * piece.2.len());
         context.require(COPIES * (out.len() + bytes.sum::<usize>()) as u64)?;
         out.extend((out.len() > 1).then_some(b','));
-        serde::Serializer::collect_seq(
-            &mut serde_json::Serializer::new(&mut *out),
-            level.pieces_in(&position),
-        )
-        .expect("writing to memory cannot fail");
+        let mut writer = serde_json::Serializer::new(&mut *out);
+        writer.collect_seq(level.pieces_in(&position)).expect("writing to memory cannot fail");
         let status = level.status(&position);
         let has_ended = status == Status::Lost || (status == Status::Won && ends_at_win);
         match moves.next().filter(|_| !has_ended) {

@@ -43,7 +43,7 @@ fn board_pixels(level: &Level) -> Pixmap {
     let board = Board::new(level, &canvas).unwrap();
     let markup = board.ground() + &board.position(&level.start());
     let drawing = Drawing { size: board.size(), title: String::new(), markup };
-    raster::pixels(&canvas, &drawing, 1.0, 1).unwrap()
+    raster::pixels(&canvas, &drawing, 1).unwrap()
 }
 
 #[test]

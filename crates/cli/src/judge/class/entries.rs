@@ -7,8 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{Failure, output};
-use tiltwise_judge::{ENDINGS, Language};
-use tiltwise_judge::{Locale, say};
+use tiltwise_judge::{ENDINGS, Language, Locale, say};
 
 pub(super) struct Submission {
     /// As the user would name it.

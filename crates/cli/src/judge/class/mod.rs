@@ -15,8 +15,7 @@ use crate::{Exit, Failure, interrupt};
 use entries::Submission;
 use row::Row;
 use tiltwise_core::runtime::Context;
-use tiltwise_judge::Language;
-use tiltwise_judge::say;
+use tiltwise_judge::{Language, say};
 
 #[derive(clap::Args)]
 #[group(id = "class")]
@@ -90,13 +89,8 @@ pub(super) fn run(
             Some(folder) => say!(locale, "class.wrote-reports", folder = folder.display()),
             None => say!(locale, "class.no-reports"),
         };
-        output::print(
-            table
-                .into_iter()
-                .chain([reports])
-                .map(|line| printable(&line) + "\n")
-                .collect::<String>(),
-        )?;
+        let lines = table.into_iter().chain([reports]).map(|line| printable(&line) + "\n");
+        output::print(String::from_iter(lines))?;
     }
     Ok(exit)
 }
