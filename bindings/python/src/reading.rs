@@ -26,21 +26,18 @@ pub struct Arguments(
     Option<f32>,
 );
 
+fn named<T>(what: &str, name: Option<String>, find: fn(&str) -> Option<T>) -> PyResult<Option<T>> {
+    let unknown = |name| invalid(format_args!("unknown {what} {name:?}"));
+    name.map(|name| find(&name).ok_or_else(|| unknown(name))).transpose()
+}
+
 impl Arguments {
     fn options(self) -> PyResult<ReadOptions> {
         let Arguments(format, rules, invert, encoding, cell_pixels, threshold) = self;
-        let unknown = |what: &str, name: &str| invalid(format_args!("unknown {what} {name:?}"));
         let mut options = ReadOptions::new().invert(invert);
-        if let Some(name) = format {
-            options = options.format(Format::named(&name).ok_or_else(|| unknown("format", &name))?);
-        }
-        if let Some(name) = rules {
-            options = options.rules(Preset::named(&name).ok_or_else(|| unknown("rules", &name))?);
-        }
-        if let Some(name) = encoding {
-            let encoding = Encoding::named(&name).ok_or_else(|| unknown("encoding", &name))?;
-            options = options.encoding(encoding);
-        }
+        options.format = named("format", format, Format::named)?;
+        options.rules = named("rules", rules, Preset::named)?;
+        options.encoding = named("encoding", encoding, Encoding::named)?.map(|it| it.0);
         if let Some(side) = cell_pixels {
             let side = u32::try_from(side).ok().and_then(NonZeroU32::new);
             options = options.cell_pixels(side.ok_or_else(|| invalid("cell_pixels starts at 1"))?);

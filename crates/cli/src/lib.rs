@@ -120,7 +120,11 @@ fn parse(words: &[OsString]) -> Cli {
 pub fn run(words: &[OsString]) -> u8 {
     allocator::begin_command();
     let result = answer::run_if_flagless(words).unwrap_or_else(|| parse(words).command.run());
-    result.unwrap_or_else(Failure::report).code()
+    let exit = result.unwrap_or_else(|Failure { exit, message }| {
+        message.iter().for_each(output::error);
+        exit
+    });
+    exit.code()
 }
 
 /// Runs the command line of this process.

@@ -8,7 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 use serde::Serialize;
 
-use super::{Exit, Failure};
+use super::Failure;
 pub(crate) use tiltwise_core::format::printable;
 use tiltwise_core::level::is_unprintable;
 pub(crate) use tiltwise_core::text::{Paint, padded};
@@ -34,14 +34,6 @@ fn complain(label: &str, colour: AnsiColor, message: impl Display) {
 
 pub(crate) fn error(message: impl Display) {
     complain("error", AnsiColor::Red, message);
-}
-
-impl Failure {
-    /// Prints the message, and gives the exit code.
-    pub(crate) fn report(self) -> Exit {
-        self.message.iter().for_each(error);
-        self.exit
-    }
 }
 
 pub(crate) fn warning(message: impl Display) {

@@ -112,8 +112,8 @@ pub(crate) fn answer_each(
                 if first_try.is_some() || !json || printer.flushed.elapsed() > FLUSH_INTERVAL {
                     printer.flush().map_err(|error| Failure::from(error).after(printer.exit))?;
                 }
-                let (_catcher, line) = (interrupt::catch(), ProgressLine::new());
-                let options = line.following(options).holding(batches.held());
+                let _catcher = interrupt::catch();
+                let options = ProgressLine::following(options).holding(batches.held());
                 let context = Context::new(&options.holding_level(level.bytes()));
                 layout.finish(name, &level, answer(&level, &context))
             }

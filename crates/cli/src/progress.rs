@@ -1,7 +1,7 @@
 //! One line of progress on standard error, on a terminal only.
 
 use std::io::{self, IsTerminal};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
@@ -13,15 +13,23 @@ use tiltwise_core::runtime::{Options, Progress};
 const QUIET_START: Duration = Duration::from_millis(300);
 
 /// The line appears with the first message after [`QUIET_START`], and is cleared when this is dropped.
-pub(crate) struct ProgressLine(Arc<Line>);
-
-struct Line {
+pub(crate) struct ProgressLine {
     started: Instant,
     bar: OnceLock<ProgressBar>,
 }
 
-impl Line {
-    fn show(&self, message: impl FnOnce() -> String) {
+impl ProgressLine {
+    pub(crate) fn new() -> Self {
+        ProgressLine { started: Instant::now(), bar: OnceLock::new() }
+    }
+
+    /// `options`, with the progress of their search on a line that lasts as long as they do.
+    pub(crate) fn following(options: &Options) -> Options {
+        let line = ProgressLine::new();
+        options.clone().on_progress(move |progress| line.show(|| line.describe(progress)))
+    }
+
+    pub(crate) fn show(&self, message: impl FnOnce() -> String) {
         if self.started.elapsed() >= QUIET_START && io::stderr().is_terminal() {
             let style = || ProgressStyle::with_template("{wide_msg}").expect("a valid template");
             let bar = self.bar.get_or_init(|| ProgressBar::no_length().with_style(style()));
@@ -44,25 +52,9 @@ impl Line {
     }
 }
 
-impl ProgressLine {
-    pub(crate) fn new() -> Self {
-        ProgressLine(Arc::new(Line { started: Instant::now(), bar: OnceLock::new() }))
-    }
-
-    pub(crate) fn show(&self, message: impl FnOnce() -> String) {
-        self.0.show(message);
-    }
-
-    /// `options`, with the progress of their search shown on this line.
-    pub(crate) fn following(&self, options: &Options) -> Options {
-        let line = self.0.clone();
-        options.clone().on_progress(move |progress| line.show(|| line.describe(progress)))
-    }
-}
-
 impl Drop for ProgressLine {
     fn drop(&mut self) {
-        if let Some(bar) = self.0.bar.get() {
+        if let Some(bar) = self.bar.get() {
             bar.finish_and_clear();
         }
     }

@@ -96,7 +96,9 @@ pub(crate) fn run(mut args: Args) -> Result<Exit, Failure> {
     let style = Style::new(args.file_type()?).theme(args.theme).scale(args.scale).speed(args.speed);
     let (options, began) = (args.budget.options(), Instant::now());
     args.file = args.path().map(|path| Destination::new(path, args.force)).transpose()?;
-    let input = args.input.within(&options).up_to(render::MOST_CELLS);
+    let mut input = args.input.within(&options);
+    // A larger board is refused before it takes any memory.
+    input.options.most_cells = Some(render::MOST_CELLS);
     if args.solve || args.steps || args.moves.is_some() {
         return draw_moves(&args, &input, style, options);
     }
@@ -180,7 +182,7 @@ fn draw_sheet(
 }
 
 fn solve(level: &Level, options: &Options) -> Outcome {
-    winning_moves(level, &Context::new(&ProgressLine::new().following(options)))
+    winning_moves(level, &Context::new(&ProgressLine::following(options)))
 }
 
 fn drawn(picture: Picture, style: Style, options: &Options) -> Result<Vec<u8>, RenderError> {

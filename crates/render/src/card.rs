@@ -46,14 +46,10 @@ pub(crate) fn alt_text(level: &Level) -> String {
 }
 
 /// The words for a turn that ends the game, and their style: green for a win, red otherwise.
-pub(crate) fn verdict(
-    board: &Board,
-    turn: &AnimatedTurn,
-    size: f32,
-) -> Option<(String, TextStyle)> {
+pub(crate) fn verdict(board: &Board, turn: &AnimatedTurn) -> Option<(String, TextStyle)> {
     let (ending, palette) = (turn.ending?, board.canvas.palette);
     let colour = if ending == Ending::Won { palette.good } else { palette.bad };
-    Some((words::describe_ending(board.level, ending, turn.number), TextStyle::bold(size, colour)))
+    Some((words::describe_ending(board.level, ending, turn.number), TextStyle::bold(14.0, colour)))
 }
 
 pub(crate) struct Card<'a> {
@@ -118,7 +114,7 @@ impl<'a> Card<'a> {
 
     /// The footer when the last turn is over.
     pub(crate) fn last_footer(&self, turn: &AnimatedTurn) -> String {
-        match verdict(&self.board, turn, 14.0) {
+        match verdict(&self.board, turn) {
             Some((text, style)) => self.progress(turn.number) + &self.caption(&text, style),
             None => self.footer(Some(turn)),
         }

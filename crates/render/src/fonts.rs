@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use resvg::usvg::fontdb::{Database, ID, Source, Style, Weight};
 use ttf_parser::Face;
 
-use super::glyphs::is_built_in;
+use super::lettering::is_built_in;
 
 /// Loaded at the first need, which a picture in the built-in font's scripts never has.
 pub(crate) static DATABASE: LazyLock<Arc<Database>> = LazyLock::new(|| {

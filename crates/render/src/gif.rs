@@ -21,7 +21,7 @@ const MOST_SMOOTH_TURNS: usize = 20;
 pub(crate) fn still(pixmap: &Pixmap) -> Result<Vec<u8>, RenderError> {
     let mut writer = Writer::new(&[pixmap])?;
     writer.add(pixmap.clone(), 0.0)?;
-    writer.finish()
+    writer.encoder.into_inner().map_err(encoding)
 }
 
 pub(crate) fn animation(
@@ -60,7 +60,7 @@ pub(crate) fn animation(
         canvas.check_memory(4 * writer.encoder.get_ref().len())?;
     }
     writer.add(last, (timeline.end() + CLOSING) / speed)?;
-    writer.finish()
+    writer.encoder.into_inner().map_err(encoding)
 }
 
 fn pixels_of(pixmap: &Pixmap) -> &[Pixel] {
@@ -116,10 +116,6 @@ impl Writer {
         };
         self.shown = Some(pixmap);
         self.encoder.write_frame(&frame).map_err(encoding)
-    }
-
-    fn finish(self) -> Result<Vec<u8>, RenderError> {
-        self.encoder.into_inner().map_err(encoding)
     }
 }
 

@@ -1,13 +1,22 @@
 //! Text as outlines of the built-in Noto Sans, so that it looks the same on every machine.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use ttf_parser::{Face, GlyphId, OutlineBuilder};
 use unicode_width::UnicodeWidthChar;
 
 use super::canvas::{Canvas, Point, escaped, short};
-use super::glyphs::{FACES, is_built_in};
 use super::theme::Rgb;
+
+static FACES: LazyLock<[Face; 2]> = LazyLock::new(|| {
+    [notosans::REGULAR_TTF, notosans::BOLD_TTF]
+        .map(|bytes| Face::parse(bytes, 0).expect("the built-in fonts are sound"))
+});
+
+pub(crate) fn is_built_in(character: char) -> bool {
+    character.is_control() || FACES[0].glyph_index(character).is_some()
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct TextStyle {
@@ -147,5 +156,21 @@ impl OutlineBuilder for Outline {
 
     fn close(&mut self) {
         self.command('Z', &[]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ttf_parser::name_id::{COPYRIGHT_NOTICE, LICENSE, TRADEMARK};
+
+    #[test]
+    fn the_notices_state_what_the_font_files_state() {
+        for face in &*super::FACES {
+            for id in [COPYRIGHT_NOTICE, TRADEMARK, LICENSE] {
+                let names = face.names().into_iter().filter(|name| name.name_id == id);
+                let statement = names.filter_map(|name| name.to_string()).next().unwrap();
+                assert!(include_str!("../../../NOTICES.txt").contains(&statement), "{statement}");
+            }
+        }
     }
 }

@@ -10,7 +10,6 @@ mod fittings;
 #[cfg(not(target_family = "wasm"))]
 mod fonts;
 mod gif;
-mod glyphs;
 mod ground;
 mod items;
 mod lettering;

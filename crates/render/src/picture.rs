@@ -118,7 +118,7 @@ pub fn font_warning(text: &str, file_type: FileType) -> Option<String> {
     #[cfg(not(target_family = "wasm"))]
     let is_missing = super::fonts::is_missing;
     #[cfg(target_family = "wasm")]
-    let is_missing = |letter| !super::glyphs::is_built_in(letter);
+    let is_missing = |letter| !super::lettering::is_built_in(letter);
     let letter = text.chars().find(|&letter| file_type != FileType::Svg && is_missing(letter))?;
     Some(format!("no font here has `{letter}`, so the picture lacks it: an SVG keeps it"))
 }

@@ -41,7 +41,7 @@ pub(crate) fn draw(board: &Board, moves: &[Move]) -> Result<Drawing, RenderError
         markup += &placed((left, top), scale, format_args!("{ground}{pieces}"));
     }
     let mut bottom = top + rows as f32 * pitch.1;
-    if let Some((text, style)) = turns.last().and_then(|turn| card::verdict(board, turn, 14.0)) {
+    if let Some((text, style)) = turns.last().and_then(|turn| card::verdict(board, turn)) {
         bottom += 14.0;
         markup += &canvas.text(&style.fitted(&text, inner), (PADDING + inset, bottom), style);
     }

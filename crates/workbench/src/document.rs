@@ -1,7 +1,7 @@
 //! The editor's text: reading it, and describing its level to the page.
 
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::edit::Edit;
 use super::job::{CallError, Job, MOST_REQUEST_BYTES, parse_theme, refuse};
@@ -81,20 +81,14 @@ fn describe_sketch(level: &Level, text: &str, theme: Theme) -> Result<Value, Cal
 fn describe(level: &Level, written: &str, theme: Theme) -> Result<Value, CallError> {
     let canvas = Canvas::new(theme);
     let board = Board::new(level, &canvas)?;
-    let mut settings: Map<_, _> = format::settings(level)
-        .into_iter()
-        .map(|(key, value)| (key.to_owned(), value.into()))
-        .collect();
-    let number = |number: Option<usize>| number.map(|number| number.to_string());
-    let text = |text: Option<&str>| text.map(str::to_owned);
-    for (key, value) in [
-        ("title", text(level.title())),
-        ("author", text(level.author())),
+    let number = |number: Option<usize>| number.map(|it| it.to_string()).unwrap_or_default();
+    let mut settings = format::settings(level);
+    settings.extend([
+        ("title", level.title().unwrap_or_default().to_owned()),
+        ("author", level.author().unwrap_or_default().to_owned()),
         ("par", number(level.par())),
         ("limit", number(level.limit())),
-    ] {
-        settings.insert(key.to_owned(), value.unwrap_or_default().into());
-    }
+    ]);
     let mut scene = json!({
         "level": level.to_string(),
         "width": level.width(),
@@ -104,7 +98,7 @@ fn describe(level: &Level, written: &str, theme: Theme) -> Result<Value, CallErr
         "start": frames::start(level, &board),
         "goal": render::describe_goal(level),
         "rules": render::describe_rules(level),
-        "settings": settings,
+        "settings": Value::from_iter(settings),
         "warnings": warnings(written, level),
         "isSwarm": advice::is_swarm(level),
         "mayLoseParticles": advice::may_lose_particles(level),

@@ -3,7 +3,7 @@
 use crate::Failure;
 use crate::output::{self, grouped, printable};
 use tiltwise_core::level::counted;
-use tiltwise_design::CensusRecord;
+use tiltwise_design::{CensusRecord, Totals};
 use tiltwise_results::Answer;
 
 #[derive(serde::Serialize)]
@@ -19,7 +19,11 @@ struct CensusResult<'a> {
 }
 
 pub(super) fn print(record: &CensusRecord, json: bool) -> Result<(), Failure> {
-    let totals = &record.totals;
+    let (totals, (index, shards)) = (&record.totals, record.shard());
+    let shard = (shards > 1).then(|| format!("{index}/{shards}"));
+    if !json {
+        return output::print(text(totals, shard));
+    }
     let result = Answer::Complete(CensusResult {
         kit: record.kit(),
         boards: totals.boards(),
@@ -27,19 +31,13 @@ pub(super) fn print(record: &CensusRecord, json: bool) -> Result<(), Failure> {
         hardest: totals.hardest(),
         by_length: totals.by_length(),
         example: totals.example(),
-        shard: shard(record),
+        shard,
     });
-    output::print(if json { output::result_line(&record.name, result) } else { text(record) })
+    output::print(output::result_line(&record.name, result))
 }
 
-fn shard(record: &CensusRecord) -> Option<String> {
-    let (index, shards) = record.shard();
-    (shards > 1).then(|| format!("{index}/{shards}"))
-}
-
-fn text(record: &CensusRecord) -> String {
-    let totals = &record.totals;
-    let part = shard(record).map(|shard| format!(" in shard {shard}")).unwrap_or_default();
+fn text(totals: &Totals, shard: Option<String>) -> String {
+    let part = shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
     let mut text = format!("boards      {}{part}\n", grouped(totals.boards()));
     text += &format!("unsolvable  {}\n", grouped(totals.unsolvable()));
     let Some((hardest, example)) = totals.hardest().zip(totals.example()) else { return text };

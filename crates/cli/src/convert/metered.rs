@@ -1,7 +1,7 @@
 //! Writes long text within a time and a size.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use tiltwise_core::runtime::{Context, Stop};
 
@@ -39,7 +39,8 @@ impl<W: Write> Write for Metered<'_, W> {
     }
 }
 
-fn meter(
+/// Writes `text`, unless the time or the `room` runs out first.
+pub(super) fn write_within(
     out: impl Write,
     text: impl Display,
     context: &Context,
@@ -50,21 +51,12 @@ fn meter(
     metered.stop.map_or(written.map(Ok), |stop| Ok(Err(stop)))
 }
 
-/// Writes `text`, unless the time runs out first.
-pub(super) fn write_within(
-    out: impl Write,
-    text: impl Display,
-    context: &Context,
-) -> io::Result<Result<(), Stop>> {
-    meter(BufWriter::new(out), text, context, usize::MAX)
-}
-
 pub(super) fn text_within(
     text: impl Display,
     context: &Context,
     room: usize,
 ) -> Result<String, Stop> {
     let mut bytes = Vec::new();
-    meter(&mut bytes, text, context, room).expect("writing to memory cannot fail")?;
+    write_within(&mut bytes, text, context, room).expect("writing to memory cannot fail")?;
     Ok(String::from_utf8(bytes).expect("whole texts were written"))
 }

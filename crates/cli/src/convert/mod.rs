@@ -150,7 +150,7 @@ impl Args {
 
     fn reading(&self, options: &Options) -> Input {
         let mut input = self.input.within(options);
-        input.options.keeps_lone_comments = self.to == Target::Tilt && !input.picks_a_level();
+        input.options.keeps_lone_comments = self.to == Target::Tilt && input.wanted.is_none();
         if self.part.largest {
             input.options.rules = Some(Preset::Gather);
         }
@@ -259,11 +259,14 @@ impl Writer<'_> {
             },
             Sink::Folder(folder) => {
                 let number = self.is_pack.then_some(self.seen);
-                folder.write(number, |file| write_within(file, task, &context))
+                folder.write(number, |file| {
+                    write_within(BufWriter::new(file), task, &context, usize::MAX)
+                })
             }
             _ => {
                 self.flush()?;
-                Ok(write_within(io::stdout(), format_args!("{prefix}{task}"), &context)?)
+                let out = BufWriter::new(io::stdout());
+                Ok(write_within(out, format_args!("{prefix}{task}"), &context, usize::MAX)?)
             }
         }
     }

@@ -26,7 +26,7 @@ use tiltwise_workbench::BUILT_IN_PACK;
 pub(crate) struct Input {
     pub(crate) options: ReadOptions,
     /// What `--level` says.
-    wanted: Option<Wanted>,
+    pub(crate) wanted: Option<Wanted>,
 }
 
 /// One level of the input, cut out but not yet parsed.
@@ -69,16 +69,6 @@ pub(crate) type WholeFile = (Arc<str>, Vec<u8>);
 pub(crate) type Entries = Box<dyn Iterator<Item = RawEntry> + Send>;
 
 impl Input {
-    /// Refuses larger boards, before they take any memory.
-    pub(crate) fn up_to(mut self, cells: usize) -> Self {
-        self.options.most_cells = Some(cells);
-        self
-    }
-
-    pub(crate) fn picks_a_level(&self) -> bool {
-        self.wanted.is_some()
-    }
-
     /// The levels of the files, in order. No file, or `-`, is standard input.
     pub(crate) fn entries(&self, files: &[PathBuf]) -> Entries {
         let files = if files.is_empty() { vec![PathBuf::from("-")] } else { files.to_vec() };

@@ -15,7 +15,7 @@ const MOST_WAITING_BYTES: usize = 1 << 20;
 /// What `--level` says. A lone number outranks a title that looks like one. A title outranks a list
 /// that looks like it, and an exact title one in another letter case.
 #[derive(Clone)]
-pub(super) struct Wanted {
+pub(crate) struct Wanted {
     text: String,
     items: Vec<Item>,
 }

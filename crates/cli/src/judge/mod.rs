@@ -15,7 +15,7 @@ use super::suite::SuiteArgs;
 use super::{Exit, Failure, interrupt, output};
 use limits::LimitArgs;
 use session::Session;
-use tiltwise_judge::process::{BuildError, Program, Toolchain};
+use tiltwise_judge::process::{BuildError, Program, Toolchain, prepare};
 use tiltwise_judge::{Language, Locale, Plan, Stage, say};
 
 /// Test a program for a contest problem, and find the smallest board that it gets wrong
@@ -75,7 +75,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
 
     let program = match args.files.first().map(PathBuf::as_path).or(go_source(&args.command)) {
         None => Program::given(args.command),
-        Some(file) => session.build(file).map_err(|error| match error {
+        Some(file) => prepare(file, &session.toolchain, locale).map_err(|error| match error {
             BuildError::Source(error) => {
                 Failure::usage(error.describe(&file.to_string_lossy(), locale))
             }

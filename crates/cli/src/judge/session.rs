@@ -1,11 +1,9 @@
 //! What all entries of one call share: the tests, the tools and the flags.
 
-use std::path::Path;
-
 use super::limits::LimitArgs;
 use crate::{Exit, Failure, output};
 use tiltwise_core::runtime::Options;
-use tiltwise_judge::process::{self, BuildError, Contestant, Program, Toolchain};
+use tiltwise_judge::process::{self, Contestant, Program, Toolchain};
 use tiltwise_judge::{
     Finding, Locale, Plan, Report, Stage, Suite, Termination, Verdict, judge, say,
 };
@@ -29,10 +27,6 @@ pub(super) fn exit(verdict: Option<Verdict>) -> Exit {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn build(&self, file: &Path) -> Result<Program, BuildError> {
-        process::prepare(file, &self.toolchain, self.locale)
-    }
-
     pub(super) fn interrupted(&self) -> Failure {
         Failure::new(Exit::BudgetSpent, say!(self.locale, "build.interrupted"))
     }

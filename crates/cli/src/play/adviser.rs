@@ -17,7 +17,7 @@ pub(super) struct Adviser {
 
 /// An answer that is on its way. Dropping it ends its search.
 pub(super) struct Pending {
-    answer: Receiver<Advice>,
+    pub(super) answer: Receiver<Advice>,
     _cancel: CancelOnDrop,
 }
 
@@ -41,11 +41,5 @@ impl Adviser {
         let options = self.options.clone().cancel_on(cancel.0.clone());
         self.questions.send((rest, options, sender)).expect("the adviser outlives the game");
         Pending { answer, _cancel: cancel }
-    }
-}
-
-impl Pending {
-    pub(super) fn poll(&self) -> Option<Advice> {
-        self.answer.try_recv().ok()
     }
 }

@@ -151,13 +151,13 @@ impl Session {
     pub(super) fn update(&mut self) {
         let game = &mut self.game;
         game.motion.take_if(|(motion, began)| began.elapsed().as_secs_f32() >= motion.seconds);
-        if let Some(advice) = game.from_start.as_ref().and_then(Pending::poll) {
+        if let Some(advice) = game.from_start.as_ref().and_then(|it| it.answer.try_recv().ok()) {
             game.from_start = None;
             if let Advice::Go { to_win, is_shortest: true, .. } = advice {
                 game.par = Some(to_win);
             }
         }
-        if let Some(advice) = game.from_here.as_ref().and_then(Pending::poll) {
+        if let Some(advice) = game.from_here.as_ref().and_then(|it| it.answer.try_recv().ok()) {
             (game.from_here, game.advice) = (None, Some(advice));
         }
     }

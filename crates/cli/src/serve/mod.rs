@@ -44,7 +44,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     allocator::be_frugal();
     let scheduler = Scheduler::new(args.budget.options()).map_err(Failure::usage)?;
-    let mut input = args.input.within(&Options::new()).up_to(scheduler.host.most_cells());
+    let mut input = args.input.within(&Options::new());
+    input.options.most_cells = Some(scheduler.host.most_cells());
     input.options = input.options.memory(scheduler.pack_bytes as u64);
     let opening = file::opening(args.file, &input, scheduler.pack_bytes)?;
     let listener = listen(args.port)?;

@@ -8,7 +8,7 @@ use super::entries::Submission;
 use crate::judge::session::{self, Session};
 use crate::output::{Paint, json_line};
 use crate::{Exit, Failure, interrupt};
-use tiltwise_judge::process::{BuildError, CompileError};
+use tiltwise_judge::process::{BuildError, CompileError, prepare};
 use tiltwise_judge::{JudgeResult, Report, excerpt, say, verdict_key};
 
 /// A row's object of `--json`.
@@ -45,7 +45,7 @@ pub(super) fn judge(session: &Session, submission: &Submission) -> Row {
     let built = if interrupt::requested() {
         Err(BuildError::Interrupted)
     } else {
-        session.build(&submission.path)
+        prepare(&submission.path, &session.toolchain, session.locale)
     };
     let mut row = match built {
         Ok(program) => session
