@@ -3,12 +3,11 @@
 use std::num::NonZeroU32;
 
 use pyo3::prelude::*;
-use tiltwise::Preset;
 use tiltwise::format::{self, Encoding, Format, ReadOptions};
+use tiltwise::{Options, Preset};
 use tiltwise_core::format::MAX_LEVEL_BYTES;
 use tiltwise_core::runtime::measure_again;
 
-use crate::call::within_free_memory;
 use crate::errors::{invalid, unreadable};
 use crate::level::Level;
 use crate::memory::{SMALL_BYTES, Text, require};
@@ -27,21 +26,18 @@ pub struct Arguments(
     Option<f32>,
 );
 
+fn named<T>(what: &str, name: Option<String>, find: fn(&str) -> Option<T>) -> PyResult<Option<T>> {
+    let unknown = |name| invalid(format_args!("unknown {what} {name:?}"));
+    name.map(|name| find(&name).ok_or_else(|| unknown(name))).transpose()
+}
+
 impl Arguments {
     fn options(self) -> PyResult<ReadOptions> {
         let Arguments(format, rules, invert, encoding, cell_pixels, threshold) = self;
-        let unknown = |what: &str, name: &str| invalid(format_args!("unknown {what} {name:?}"));
         let mut options = ReadOptions::new().invert(invert);
-        if let Some(name) = format {
-            options = options.format(Format::named(&name).ok_or_else(|| unknown("format", &name))?);
-        }
-        if let Some(name) = rules {
-            options = options.rules(Preset::named(&name).ok_or_else(|| unknown("rules", &name))?);
-        }
-        if let Some(name) = encoding {
-            let encoding = Encoding::named(&name).ok_or_else(|| unknown("encoding", &name))?;
-            options = options.encoding(encoding);
-        }
+        options.format = named("format", format, Format::named)?;
+        options.rules = named("rules", rules, Preset::named)?;
+        options.encoding = named("encoding", encoding, Encoding::named)?.map(|it| it.0);
         if let Some(side) = cell_pixels {
             let side = u32::try_from(side).ok().and_then(NonZeroU32::new);
             options = options.cell_pixels(side.ok_or_else(|| invalid("cell_pixels starts at 1"))?);
@@ -49,7 +45,10 @@ impl Arguments {
         if threshold.is_some_and(|brightness| !(0.0..=255.0).contains(&brightness)) {
             return Err(invalid("threshold is a brightness from 0 to 255"));
         }
-        Ok(within_free_memory(threshold.into_iter().fold(options, ReadOptions::threshold)))
+        // A level that the memory now free cannot hold is refused.
+        measure_again();
+        options.memory = Some(Options::new().allowance());
+        Ok(threshold.into_iter().fold(options, ReadOptions::threshold))
     }
 }
 

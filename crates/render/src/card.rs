@@ -6,7 +6,7 @@ use super::ground::{CELL, MARGIN};
 use super::lettering::TextStyle;
 use super::replay::{AnimatedTurn, Ending};
 use super::{sprites, words};
-use tiltwise_core::level::{Level, Move, Position};
+use tiltwise_core::level::{Level, Move, Position, counted};
 
 /// The blank border of a picture, in pixels.
 pub(crate) const PADDING: f32 = 20.0;
@@ -46,14 +46,10 @@ pub(crate) fn alt_text(level: &Level) -> String {
 }
 
 /// The words for a turn that ends the game, and their style: green for a win, red otherwise.
-pub(crate) fn verdict(
-    board: &Board,
-    turn: &AnimatedTurn,
-    size: f32,
-) -> Option<(String, TextStyle)> {
+pub(crate) fn verdict(board: &Board, turn: &AnimatedTurn) -> Option<(String, TextStyle)> {
     let (ending, palette) = (turn.ending?, board.canvas.palette);
     let colour = if ending == Ending::Won { palette.good } else { palette.bad };
-    Some((words::describe_ending(board.level, ending, turn.number), TextStyle::bold(size, colour)))
+    Some((words::describe_ending(board.level, ending, turn.number), TextStyle::bold(14.0, colour)))
 }
 
 pub(crate) struct Card<'a> {
@@ -106,13 +102,10 @@ impl<'a> Card<'a> {
     pub(crate) fn footer(&self, turn: Option<&AnimatedTurn>) -> String {
         let total = self.moves.len();
         let text = turn.map_or_else(
-            || words::moves(total),
+            || counted(total, "move"),
             |turn| {
-                format!(
-                    "Move {} of {total}: {}",
-                    turn.number,
-                    words::direction_name(turn.direction)
-                )
+                let direction = words::direction_name(turn.direction);
+                format!("Move {} of {total}: {direction}", turn.number)
             },
         );
         let style = TextStyle::regular(14.0, self.board.canvas.palette.muted);
@@ -121,7 +114,7 @@ impl<'a> Card<'a> {
 
     /// The footer when the last turn is over.
     pub(crate) fn last_footer(&self, turn: &AnimatedTurn) -> String {
-        match verdict(&self.board, turn, 14.0) {
+        match verdict(&self.board, turn) {
             Some((text, style)) => self.progress(turn.number) + &self.caption(&text, style),
             None => self.footer(Some(turn)),
         }

@@ -10,13 +10,12 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::budget::BudgetArgs;
-use super::output::{self};
 use super::progress::ProgressLine;
 use super::suite::SuiteArgs;
-use super::{Exit, Failure, interrupt};
+use super::{Exit, Failure, interrupt, output};
 use limits::LimitArgs;
 use session::Session;
-use tiltwise_judge::process::{BuildError, Program, Toolchain};
+use tiltwise_judge::process::{BuildError, Program, Toolchain, prepare};
 use tiltwise_judge::{Language, Locale, Plan, Stage, say};
 
 /// Test a program for a contest problem, and find the smallest board that it gets wrong
@@ -76,7 +75,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
 
     let program = match args.files.first().map(PathBuf::as_path).or(go_source(&args.command)) {
         None => Program::given(args.command),
-        Some(file) => session.build(file).map_err(|error| match error {
+        Some(file) => prepare(file, &session.toolchain, locale).map_err(|error| match error {
             BuildError::Source(error) => {
                 Failure::usage(error.describe(&file.to_string_lossy(), locale))
             }
@@ -89,7 +88,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     // No process or temporary file is left, so Ctrl-C may end the process again.
     drop((line, session, program, catcher));
 
-    let paint = crate::output::paint();
+    let paint = output::paint();
     output::print(if args.json { output::json_line(&report.json()) } else { report.text(paint) })?;
     Ok(session::exit(report.verdict()))
 }
