@@ -10,11 +10,11 @@ mod table;
 mod template;
 mod variety;
 
-pub use analyze::{Analysis, IdlePart, PartKind, RandomPlay, analyze, analyze_thoroughly};
-pub use analyze::{IdleEffort, analyze_in};
+pub use analyze::{
+    Analysis, IdleEffort, IdlePart, PartKind, RandomPlay, analyze, analyze_in, analyze_thoroughly,
+};
 pub use census::{Census, CensusError, CensusRecord, MOST_SHARDS, Totals};
 pub use generate::{GenerateProgress, Generated, Request, generate, generate_with_progress};
 pub use table::{Table, table};
-pub use template::parse_range;
-pub use template::{KitError, Template};
+pub use template::{KitError, Template, parse_range};
 pub use variety::{NearCopy, near_copies};

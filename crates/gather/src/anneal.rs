@@ -210,7 +210,7 @@ impl<'a> Annealer<'a> {
             return false;
         }
         let mut is_valid = self.particles.would_enter(&self.candidate, &self.safe[untouched]);
-        if !is_valid && self.ends_anywhere && self.particles.count() <= 12 {
+        if !is_valid && self.ends_anywhere && self.particles.count <= 12 {
             self.candidate.extend(self.ahead[..untouched].iter().rev());
             is_valid = self.particles.would_merge(&self.candidate);
         }

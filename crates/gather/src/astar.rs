@@ -45,7 +45,8 @@ pub(crate) struct AStar {
     /// The open nodes by depth plus estimate. One move lowers the estimate by one at most, so a
     /// node never has a lower sum than its parent.
     open: Vec<Vec<u32>>,
-    bound: usize,
+    /// No plan is shorter.
+    pub(crate) bound: usize,
 }
 
 impl AStar {
@@ -57,11 +58,6 @@ impl AStar {
         astar.reach(&start, 0, 0, Move::Up, usize::MAX);
         astar.bound = astar.open.len().saturating_sub(1);
         astar
-    }
-
-    /// No plan is shorter.
-    pub(crate) fn bound(&self) -> usize {
-        self.bound
     }
 
     /// Looks for a plan of fewer than `to_beat` moves, which must not grow from call to call.

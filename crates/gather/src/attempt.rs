@@ -194,13 +194,13 @@ impl Attempt<'_> {
     fn some_corner(&mut self, start: &[Spot]) -> Spot {
         let maze = self.instance.maze;
         // A particle that slides, or cannot turn back, may never reach a cell that is picked blindly.
-        let spots = if maze.slides() || !maze.is_plain() { start } else { maze.spots() };
+        let spots = if maze.slides || !maze.is_plain() { start } else { &maze.spots };
         let (spot, way) = (spots.choose(&mut self.rng).copied(), diagonal(&mut self.rng));
         let onwards = |&spot: &Spot| {
-            Some(maze.follow(spot, &way)).filter(|&next| next != spot && next != maze.lost())
+            Some(maze.follow(spot, &way)).filter(|&next| next != spot && next != maze.lost)
         };
         // Round a ring, the diagonal may never end.
-        let course = std::iter::successors(spot, onwards).take(maze.spots().len());
+        let course = std::iter::successors(spot, onwards).take(maze.spots.len());
         course.last().expect("a maze has a free cell")
     }
 

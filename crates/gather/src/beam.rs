@@ -82,10 +82,10 @@ impl Beam<'_> {
     fn opening(&mut self) -> Vec<Move> {
         let (mut particles, mut moves) = (self.instance.particles(), Vec::new());
         let diagonal = diagonal(self.rng);
-        while particles.count() > 300 {
-            let before = particles.count();
+        while particles.count > 300 {
+            let before = particles.count;
             moves.extend(diagonal.into_iter().filter(|&way| particles.advance_if_safe(way)));
-            if particles.count() > before - before / 64 - 1 {
+            if particles.count > before - before / 64 - 1 {
                 break;
             }
         }
@@ -130,7 +130,7 @@ impl Beam<'_> {
             } else {
                 node.spots.choose(self.rng).copied().filter(|_| turn < 7)
             };
-            self.instance.maze.kernel().dispatch(
+            self.instance.maze.kernel.dispatch(
                 #[inline(always)]
                 || self.lead(&node, leader),
             );

@@ -70,7 +70,7 @@ fn meeting_bound(instance: Instance) -> u32 {
             if need > known[meeting.index()][group] && instance.context.check().is_ok() {
                 has_grown = true;
                 let counts = count_moves(maze, &[particle], GROUPS[group], Search::Forward);
-                for spot in maze.spots() {
+                for spot in &maze.spots {
                     let known = &mut known[spot.index()][group];
                     *known = counts[spot.index()].max(*known);
                 }
@@ -79,7 +79,7 @@ fn meeting_bound(instance: Instance) -> u32 {
         if !has_grown {
             break;
         }
-        let totals = maze.spots().iter().map(|&spot| (total(&known[spot.index()]), spot));
+        let totals = maze.spots.iter().map(|&spot| (total(&known[spot.index()]), spot));
         (bound, meeting) = totals.min().expect("a maze has a free cell");
     }
     bound

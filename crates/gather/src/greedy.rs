@@ -100,7 +100,7 @@ impl<'a> Greedy<'a> {
         let (mut swarm, mut pair) = (spots.to_vec(), closest);
         for _ in 0..MOST_PAIRS {
             let mut moves = Vec::new();
-            if !self.instance.maze.slides() {
+            if !self.instance.maze.slides {
                 let chased = self.chase(pair, &mut moves)?;
                 if chased[0] == chased[1] && self.is_safe(spots, &moves) {
                     return Ok(moves);
@@ -124,7 +124,7 @@ impl<'a> Greedy<'a> {
     /// Moves that merge two particles, as if there were no others.
     fn merge(&mut self, [a, b]: [Spot; 2]) -> Result<Vec<Move>, Stuck> {
         let mut moves = Vec::new();
-        if !self.instance.maze.slides() {
+        if !self.instance.maze.slides {
             let closest = self.chase([a, b], &mut moves)?;
             if closest[0] == closest[1] {
                 return Ok(moves);
@@ -204,7 +204,7 @@ impl<'a> Greedy<'a> {
     /// chase may give up. It returns the pair at its closest, and leaves the `moves` that lead there.
     fn chase(&mut self, mut pair: [Spot; 2], moves: &mut Vec<Move>) -> Result<[Spot; 2], Stop> {
         let maze = self.instance.maze;
-        let patience = if maze.is_plain() { usize::MAX } else { maze.spots().len() };
+        let patience = if maze.is_plain() { usize::MAX } else { maze.spots.len() };
         let (mut least_gap, mut closest, mut kept) = (usize::MAX, pair, 0);
         'chase: while moves.len() - kept <= patience {
             self.instance.context.check()?;
@@ -260,7 +260,7 @@ pub(crate) fn search_pair(
             instance.context.check()?;
         }
         // Two large parts with no cell in common would take every pair of them to rule out.
-        let checks_parts = region.is_none() && visits == maze.spots().len() / 16 + 1;
+        let checks_parts = region.is_none() && visits == maze.spots.len() / 16 + 1;
         if checks_parts && !maze.reach(&start[..1]).meets(&maze.reach(&start[1..])) {
             return Ok(None);
         }

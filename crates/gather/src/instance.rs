@@ -42,7 +42,7 @@ impl<'a> Instance<'a> {
     pub(crate) fn is_gathered(&self, spots: &[Spot]) -> bool {
         match self.objective {
             Objective::Together => {
-                spots.iter().all(|&spot| spot == spots[0]) && spots[0] != self.maze.lost()
+                spots.iter().all(|&spot| spot == spots[0]) && spots[0] != self.maze.lost
             }
             Objective::Within(region) => spots.iter().all(|&spot| region.contains(spot)),
         }
@@ -50,7 +50,7 @@ impl<'a> Instance<'a> {
 
     /// `moves` without each one that would then take a particle off the board.
     pub(crate) fn safe_part(&self, mut moves: Vec<Move>) -> Vec<Move> {
-        if self.maze.has_hazards() {
+        if self.maze.has_hazards {
             let mut particles = self.particles();
             moves.retain(|&direction| particles.advance_if_safe(direction));
         }

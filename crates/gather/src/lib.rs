@@ -137,7 +137,9 @@ pub fn gather_in(
     check_is_swarm(level)?;
     let is_empty = level.pieces().is_empty();
     let level = &*if is_empty { Cow::Owned(swarm(level)) } else { Cow::Borrowed(level) };
-    check_features(Features::of(level))?;
+    if let Some(feature) = COVERS.first_uncovered(Features::of(level)) {
+        return Err(Fault::Unsupported(feature.name()).into());
+    }
     let mut gathering = plan(level, request.centre(level)?, request, &context);
     if let Some(plan) = gathering.outcome.solution() {
         match verify_plan(level, request, plan.moves(), &context.for_checking())? {
@@ -154,10 +156,6 @@ pub fn check_is_swarm(level: &Level) -> Result<(), RequestError> {
         parts if parts.is_empty() => Ok(()),
         parts => Err(Fault::NoSwarm(parts.join(", ")).into()),
     }
-}
-
-fn check_features(used: Features) -> Result<(), Fault> {
-    COVERS.first_uncovered(used).map_or(Ok(()), |feature| Err(Fault::Unsupported(feature.name())))
 }
 
 fn plan(
@@ -216,15 +214,15 @@ fn improve(
     let context = &instance.context.with_threads_at_most(affordable.min(planner::MOST_JOBS));
     let instance = Instance { context, ..instance };
     let settings = Settings { instance, attempts, seed: request.seed, to_beat, report: &report };
-    let planned = planner::plan(settings, first);
-    match planned.best.filter(|best| best.len() < to_beat) {
-        Some(best) => Gathering::solved(best, planned.bound),
-        None if planned.bound >= to_beat => {
+    let (best, bound) = planner::plan(settings, first);
+    match best.filter(|best| best.len() < to_beat) {
+        Some(best) => Gathering::solved(best, bound),
+        None if bound >= to_beat => {
             Gathering::unsolvable(limit.map_or(Cause::Exhausted, Cause::Limit))
         }
         None => {
             let spent = if affordable == 0 { Stop::Memory } else { Stop::Timeout };
-            Gathering::unknown(context.check().err().unwrap_or(spent), planned.bound)
+            Gathering::unknown(context.check().err().unwrap_or(spent), bound)
         }
     }
 }

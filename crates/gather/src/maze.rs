@@ -22,16 +22,19 @@ const BYTES_PER_SPOT: usize = 40;
 pub(crate) struct Maze {
     grid: ChunkGrid,
     /// The free cells, row by row.
-    spots: Vec<Spot>,
+    pub(crate) spots: Vec<Spot>,
     /// Where each move ends.
     next: Vec<[Spot; 4]>,
-    lost: Spot,
-    has_hazards: bool,
+    /// Where a particle is once it has left the board. No move takes it from there, and no goal
+    /// accepts it. On a plain grid this spot does not exist.
+    pub(crate) lost: Spot,
+    /// Whether a move takes a particle off the board from some free cell.
+    pub(crate) has_hazards: bool,
     /// For each move, the spots that have no wall on that side.
     open: [SpotSet; 4],
     links: Option<Box<[Links; 4]>>,
-    slides: bool,
-    kernel: Kernel,
+    pub(crate) slides: bool,
+    pub(crate) kernel: Kernel,
 }
 
 impl Maze {
@@ -74,27 +77,10 @@ impl Maze {
         Ok((Maze { grid, spots, next, lost, has_hazards, open, links, slides, kernel }, rest))
     }
 
-    /// Where a particle is once it has left the board. No move takes it from there, and no goal
-    /// accepts it. On a plain grid this spot does not exist.
-    #[inline(always)]
-    pub(crate) fn lost(&self) -> Spot {
-        self.lost
-    }
-
-    /// Whether a move takes a particle off the board from some free cell.
-    #[inline(always)]
-    pub(crate) fn has_hazards(&self) -> bool {
-        self.has_hazards
-    }
-
     /// Whether `direction` takes none of these particles off the board.
     #[inline(always)]
     pub(crate) fn is_safe(&self, spots: &[Spot], direction: Move) -> bool {
         !self.has_hazards || spots.iter().all(|&spot| self.next(spot, direction) != self.lost)
-    }
-
-    pub(crate) fn spots(&self) -> &[Spot] {
-        &self.spots
     }
 
     /// The length of a table with an entry for each spot.
@@ -102,17 +88,9 @@ impl Maze {
         self.next.len()
     }
 
-    pub(crate) fn slides(&self) -> bool {
-        self.slides
-    }
-
     /// Whether the maze is within [`PLAIN_GRID`].
     pub(crate) fn is_plain(&self) -> bool {
         self.links.is_none()
-    }
-
-    pub(crate) fn kernel(&self) -> Kernel {
-        self.kernel
     }
 
     /// The spot of a free cell, given as its row and column.

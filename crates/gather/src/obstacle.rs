@@ -118,6 +118,6 @@ pub(crate) fn first_plan(instance: Instance, centre: Option<Spot>) -> Result<Fir
     }
     Ok(FirstPlan::Impossible(match wide_region {
         Some(_) => Cause::NeverArriveTogether(places(origins)),
-        None => Cause::NeverMeet(places(origins), if maze.slides() { "slide" } else { "step" }),
+        None => Cause::NeverMeet(places(origins), if maze.slides { "slide" } else { "step" }),
     }))
 }

@@ -25,8 +25,8 @@ impl PairTable {
     /// A search backwards from the goal. `None` if the time runs out. The maze has fewer than
     /// 65,536 free cells, and spots must be ranked in their order.
     pub(crate) fn new(instance: Instance) -> Option<Self> {
-        let (maze, size) = (instance.maze, instance.maze.spots().len());
-        let spots = maze.set_of(maze.spots()).to_vec();
+        let (maze, size) = (instance.maze, instance.maze.spots.len());
+        let spots = maze.set_of(&maze.spots).to_vec();
         let mut ranks = vec![0; maze.table_len()];
         (0..).zip(&spots).for_each(|(rank, spot)| ranks[spot.index()] = rank);
         let mut sources = vec![<[Vec<u16>; 4]>::default(); size];

@@ -7,7 +7,7 @@ use tiltwise_core::level::Move;
 #[derive(Clone)]
 pub(crate) struct Particles<'a> {
     maze: &'a Maze,
-    count: usize,
+    pub(crate) count: usize,
     /// The particles while they are dense. Otherwise empty, as scratch space.
     set: SpotSet,
     /// The particles once they are few.
@@ -33,10 +33,6 @@ impl<'a> Particles<'a> {
         self.count = other.count;
     }
 
-    pub(crate) fn count(&self) -> usize {
-        self.count
-    }
-
     pub(crate) fn is_dense(&self) -> bool {
         self.list.is_empty()
     }
@@ -51,7 +47,7 @@ impl<'a> Particles<'a> {
             if self.is_dense() {
                 maze.image(&self.set, direction, &mut self.spare[0]);
                 std::mem::swap(&mut self.set, &mut self.spare[0]);
-                self.count = maze.kernel().dispatch(
+                self.count = maze.kernel.dispatch(
                     #[inline(always)]
                     || self.set.count(),
                 );
@@ -70,8 +66,8 @@ impl<'a> Particles<'a> {
     /// Makes a move unless it would take a particle off the board, and says whether it did.
     pub(crate) fn advance_if_safe(&mut self, direction: Move) -> bool {
         let maze = self.maze;
-        let is_safe = match self.is_dense() && maze.has_hazards() {
-            true => !self.set_after(&[direction]).contains(maze.lost()),
+        let is_safe = match self.is_dense() && maze.has_hazards {
+            true => !self.set_after(&[direction]).contains(maze.lost),
             false => maze.is_safe(&self.list, direction),
         };
         if is_safe {
@@ -91,7 +87,7 @@ impl<'a> Particles<'a> {
 
     /// Whether `moves` would leave a single particle, on the board.
     pub(crate) fn would_merge(&mut self, moves: &[Move]) -> bool {
-        let lost = self.maze.lost();
+        let lost = self.maze.lost;
         if self.is_dense() {
             let after = self.set_after(moves);
             return after.count() == 1 && after.to_vec() != [lost];

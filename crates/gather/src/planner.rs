@@ -34,12 +34,6 @@ pub(crate) struct Settings<'a> {
     pub(crate) report: &'a (dyn Fn(&[Move]) + Sync),
 }
 
-pub(crate) struct Planned {
-    pub(crate) best: Option<Vec<Move>>,
-    /// No plan is shorter. It is `usize::MAX` if there is none.
-    pub(crate) bound: usize,
-}
-
 enum Done {
     Attempt(Option<Member>),
     Proof(Box<Prover>),
@@ -67,7 +61,8 @@ pub(crate) fn attempt_bytes(instance: Instance, length: usize) -> usize {
 }
 
 /// Improves on the `first` plan until it is proved shortest, or the attempts or the time run out.
-pub(crate) fn plan(settings: Settings, first: Option<Vec<Move>>) -> Planned {
+/// Returns the best plan, and a length that no plan is below: `usize::MAX` if there is no plan.
+pub(crate) fn plan(settings: Settings, first: Option<Vec<Move>>) -> (Option<Vec<Move>>, usize) {
     let (rng, mut population) = (Rng::seed_from_u64(settings.seed), Population::default());
     first.into_iter().for_each(|moves| population.admit(Member::new(moves, false), 1));
     let (context, prover) = (settings.instance.context, Some(Box::default()));
@@ -91,7 +86,7 @@ pub(crate) fn plan(settings: Settings, first: Option<Vec<Move>>) -> Planned {
     };
     let jobs = std::iter::from_fn(move || receiver.try_recv().ok());
     context.in_order(jobs, &mut Vec::new(), |(): &mut (), job: Job| job(), take);
-    Planned { best: planner.population.best().map(|best| best.moves.clone()), bound: planner.bound }
+    (planner.population.best().map(|best| best.moves.clone()), planner.bound)
 }
 
 impl<'a> Planner<'a> {
@@ -153,8 +148,8 @@ impl<'a> Planner<'a> {
         let member = match done {
             Done::Attempt(member) => member,
             Done::Proof(mut prover) => {
-                self.bound = self.bound.max(prover.bound());
-                let shortest = prover.take_plan().inspect(|moves| (self.settings.report)(moves));
+                self.bound = self.bound.max(prover.bound);
+                let shortest = prover.plan.take().inspect(|moves| (self.settings.report)(moves));
                 self.prover = Some(prover);
                 shortest.map(|moves| Member::new(moves, true))
             }

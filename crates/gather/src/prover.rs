@@ -33,29 +33,21 @@ enum Stage {
 #[derive(Default)]
 pub(crate) struct Prover {
     stage: Stage,
-    bound: usize,
-    plan: Option<Vec<Move>>,
+    /// No plan is shorter. It is `usize::MAX` if there is none.
+    pub(crate) bound: usize,
+    /// A shortest plan, if one was found.
+    pub(crate) plan: Option<Vec<Move>>,
     /// The count of attempts at which the search gets its next slice.
     due: usize,
 }
 
 impl Prover {
-    /// No plan is shorter. It is `usize::MAX` if there is none.
-    pub(crate) fn bound(&self) -> usize {
-        self.bound
-    }
-
-    /// A shortest plan, if one was found.
-    pub(crate) fn take_plan(&mut self) -> Option<Vec<Move>> {
-        self.plan.take()
-    }
-
     /// Whether the next job is worth its time, after so many attempts at a shorter plan.
     pub(crate) fn is_due(&self, instance: Instance, attempts: usize) -> bool {
         match self.stage {
             Stage::Directions => true,
             Stage::Pairs if !has_table(instance) => true,
-            Stage::Pairs => instance.maze.spots().len().pow(2) / PAIRS_PER_ATTEMPT <= attempts,
+            Stage::Pairs => instance.maze.spots.len().pow(2) / PAIRS_PER_ATTEMPT <= attempts,
             Stage::Exhaust(_) | Stage::Search(_) => self.due <= attempts,
             Stage::Done => false,
         }
@@ -69,7 +61,7 @@ impl Prover {
                     self.bound = bound::lower_bound(instance);
                 }
                 let is_large = instance.start.len() > MOST_PARTICLES;
-                match instance.maze.has_hazards() && is_large {
+                match instance.maze.has_hazards && is_large {
                     true => Stage::Exhaust(AStar::new(instance, None)),
                     false => Stage::Pairs,
                 }
@@ -82,7 +74,7 @@ impl Prover {
             Stage::Pairs => {
                 let searches = instance.start.len() <= MOST_PARTICLES || to_beat == usize::MAX;
                 let table = (has_table(instance)
-                    && (searches || instance.maze.spots().len() <= MOST_CELLS))
+                    && (searches || instance.maze.spots.len() <= MOST_CELLS))
                     .then(|| PairTable::new(instance))
                     .flatten();
                 let work = if searches { FIRST_SLICE } else { 0 };
@@ -108,7 +100,7 @@ impl Prover {
     ) -> Option<AStar> {
         let context = &instance.context.with_memory(share(instance) as u64);
         let end = astar.search(Instance { context, ..instance }, to_beat, work);
-        self.bound = self.bound.max(astar.bound().min(to_beat));
+        self.bound = self.bound.max(astar.bound.min(to_beat));
         match end {
             SliceEnd::Shortest(moves) => self.plan = Some(moves),
             SliceEnd::NoneShorter => self.bound = to_beat,
@@ -129,5 +121,5 @@ fn share(instance: Instance) -> usize {
 }
 
 fn has_table(instance: Instance) -> bool {
-    PairTable::bytes(instance.maze.spots().len()) <= share(instance)
+    PairTable::bytes(instance.maze.spots.len()) <= share(instance)
 }

@@ -157,12 +157,12 @@ fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
             .map(|kernel| Maze::new(&level, &Context::new(&one_thread().kernel(kernel))).unwrap().0)
         {
             let (set, mut result) =
-                (maze.set_of(&spots(&level, &maze, &before)), maze.set_of(maze.spots()));
+                (maze.set_of(&spots(&level, &maze, &before)), maze.set_of(&maze.spots));
             for way in Move::ALL {
                 maze.image(&set, way, &mut result);
                 let ends = before.pieces.iter().map(|piece| lone(&level, piece.cell, way));
                 let spot = |cell| maze.spot(level.row_column(cell));
-                let ends = Vec::from_iter(ends.map(|end| end.map_or(maze.lost(), spot)));
+                let ends = Vec::from_iter(ends.map(|end| end.map_or(maze.lost, spot)));
                 assert_eq!(result, maze.set_of(&ends), "{level}");
                 // The particles move together as each does alone, unless one leaves.
                 let after = level.play(&before, way).0;
@@ -171,7 +171,7 @@ fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
                     "{level}"
                 );
                 maze.preimage(&set, way, &mut result);
-                let mut sources = maze.spots().to_vec();
+                let mut sources = maze.spots.to_vec();
                 sources.retain(|&spot| set.contains(maze.next(spot, way)));
                 assert_eq!(result, maze.set_of(&sources), "{level}");
             }

@@ -126,19 +126,6 @@ pub enum Verdict {
     OutputLimit,
 }
 
-impl Verdict {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Verdict::Accepted => "accepted",
-            Verdict::WrongAnswer => "wrong-answer",
-            Verdict::RuntimeError => "runtime-error",
-            Verdict::TimeLimit => "time-limit",
-            Verdict::MemoryLimit => "memory-limit",
-            Verdict::OutputLimit => "output-limit",
-        }
-    }
-}
-
 /// A run on a case, with its verdict.
 #[derive(Clone, Debug)]
 pub struct JudgedRun {

@@ -39,7 +39,9 @@ pub(crate) struct Examiner<'a> {
     pub(crate) pace: &'a Pace,
     context: Context,
     progress: &'a (dyn Fn(Stage) + Sync),
-    history: Vec<JudgedRun>,
+    /// Every run so far, one for each board. Runs past a sought one are left out, so that the
+    /// history is the same on any number of threads.
+    pub(crate) history: Vec<JudgedRun>,
 }
 
 pub(crate) struct Batch {
@@ -75,12 +77,6 @@ impl<'a> Examiner<'a> {
     pub(crate) fn adopt_finished(&mut self, other: Examiner) {
         let is_finished = |judged: &JudgedRun| judged.run.termination != Termination::OutOfTime;
         self.history.extend(other.history.into_iter().filter(is_finished));
-    }
-
-    /// Every run so far, one for each board. Runs past a sought one are left out, so that the
-    /// history is the same on any number of threads.
-    pub(crate) fn history(&self) -> &[JudgedRun] {
-        &self.history
     }
 
     fn recall(&self, board: &Board) -> Option<&JudgedRun> {

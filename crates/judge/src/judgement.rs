@@ -86,12 +86,12 @@ pub fn judge(
     let examiner = &mut Examiner::new(suite.variant(), entry, &pace, options, progress);
     let may_start = |index: usize| {
         let is_required = plan.thorough || plan.marks || index < suite.own() + ESSENTIAL;
-        is_required || pace.times().allow(index < suite.core(), tests[index].is_deep)
+        is_required || pace.times().allow(index < suite.core, tests[index].is_deep)
     };
     let batch = run_tests(examiner, suite, 0..tests.len(), may_start, JudgedRun::is_failure)?;
     let Some((test, first)) = batch.found else {
         let stop = examiner.stopped().filter(|_| batch.cleared < tests.len());
-        return Ok(tally(examiner.history(), stop.map_or(Finding::Accepted, Finding::Unknown)));
+        return Ok(tally(&examiner.history, stop.map_or(Finding::Accepted, Finding::Unknown)));
     };
 
     let is_unread = !examiner.reads_input(&first.case)?;
@@ -100,9 +100,9 @@ pub fn judge(
     } else if !is_unread && !first.exceeds_a_limit() {
         let end = pace.times().total + EVIDENCE_TIME;
         let may_start = |index| plan.thorough || index < ESSENTIAL || pace.times().total < end;
-        run_tests(examiner, suite, test + 1..suite.core(), may_start, JudgedRun::exceeds_a_limit)?;
+        run_tests(examiner, suite, test + 1..suite.core, may_start, JudgedRun::exceeds_a_limit)?;
     }
-    let runs = examiner.history().to_vec();
+    let runs = examiner.history.to_vec();
     let ignored_input = (is_unread.then_some(IgnoredInput::Unread))
         .or_else(|| is_constant(&runs).then_some(IgnoredInput::SameOutput));
     let mut found =

@@ -65,7 +65,7 @@ pub(super) struct LineReader<R> {
     line: Vec<u8>,
     /// The current line, once it is whole.
     text: String,
-    number: usize,
+    pub(super) number: usize,
     after_return: bool,
     mid_line: bool,
     held: bool,
@@ -152,10 +152,6 @@ impl<R: Read> LineReader<R> {
     /// The current line, without its end.
     pub(super) fn line(&self) -> &str {
         &self.text
-    }
-
-    pub(super) fn number(&self) -> usize {
-        self.number
     }
 
     /// The number of the last line that was there, even at the end of the input.

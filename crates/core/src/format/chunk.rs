@@ -21,8 +21,8 @@ impl Chunk {
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
         match self {
-            Chunk::Text(text) => text.size(),
-            Chunk::Json(json) => json.size(),
+            Chunk::Text(text) => text.as_typed().len(),
+            Chunk::Json(json) => json.text.len(),
             Chunk::Binary(_, bytes) => bytes.len(),
             Chunk::Read(_, draft) => draft.bytes(),
             Chunk::Failed(error) => error.cause().len(),

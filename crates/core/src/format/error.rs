@@ -5,7 +5,8 @@ use std::fmt;
 use crate::level::is_unprintable;
 
 /// Why a text cannot be read, and where. It displays as `line:column: cause`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{line}:{column}: {cause}")]
 pub struct ReadError {
     line: usize,
     column: usize,
@@ -105,14 +106,6 @@ impl ReadError {
         self.excerpt.as_deref().map(|(before, after)| (&**before, &**after))
     }
 }
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}:{}: {}", self.line, self.column, self.cause)
-    }
-}
-
-impl std::error::Error for ReadError {}
 
 /// The text with tabs as spaces, and other control characters spelled out, as in `\u{1b}`.
 pub fn printable(text: &str) -> String {

@@ -22,28 +22,20 @@ mod writers;
 use std::io::Read;
 use std::str::FromStr;
 
-pub use error::{ReadError, WriteError};
-pub use moves::parse_moves;
-pub use options::{Encoding, Format, ReadOptions};
-pub use swarm::{largest_swarm, swarm};
+pub use bytes::{MAX_LEVEL_BYTES, ReadStop, read_whole};
+pub use chunk::Chunk;
+pub use comments::Comments;
+pub use error::{NAME_THE_ENCODING, ReadError, WriteError, printable};
+pub use moves::{MAX_MOVES, parse_moves, read_moves};
+pub use names::Named;
+pub use options::{Encoding, FORMAT_NAMES, Format, Purpose, ReadOptions};
+pub use split::split;
+pub use swarm::{adopt_rules, largest_swarm, missing_keep, swarm, unlike_a_swarm};
 pub use writers::contest::contest_text;
 pub use writers::json::json_text;
 pub use writers::pddl::{PDDL_DOMAIN, pddl_problem};
-
-pub use chunk::Chunk;
-pub use error::printable;
-pub use names::Named;
-pub use options::Purpose;
-pub use split::split;
-pub use swarm::{missing_keep, unlike_a_swarm};
-pub use {
-    bytes::{MAX_LEVEL_BYTES, ReadStop, read_whole},
-    error::NAME_THE_ENCODING,
-    moves::{MAX_MOVES, read_moves},
-    options::FORMAT_NAMES,
-    writers::tilt::suggestive_characters,
-};
-pub use {comments::Comments, swarm::adopt_rules, writers::tilt::settings};
+pub(crate) use writers::tilt::grid_lines;
+pub use writers::tilt::{settings, suggestive_characters};
 
 use crate::level::{Level, Preset};
 use readers::{Board, contest};

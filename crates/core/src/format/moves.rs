@@ -34,7 +34,7 @@ pub fn read_moves(input: impl Read, options: ReadOptions) -> Result<Vec<Move>, R
     let mut source = LineReader::new(input, options, 0).with_long_lines();
     let mut moves = Vec::new();
     while source.advance().map_err(|stop| source.error(&stop.of_moves()))? {
-        let line = Line::new(source.number(), source.line());
+        let line = Line::new(source.number, source.line());
         if line.kind() != Kind::Fence {
             line.undecodable().map_or(Ok(()), Err)?;
             read_line(&line, options, &mut moves)?;

@@ -221,6 +221,12 @@ impl Draft {
         known.find(|entry| entry.0 == character).map(|entry| entry.1)
     }
 
+    /// The first grid character that means `symbol`.
+    pub fn character(&self, symbol: Symbol) -> Option<char> {
+        let known = self.legend.iter().chain(&STANDARD_SYMBOLS).filter(|entry| entry.1 == symbol);
+        known.map(|entry| entry.0).find(|&character| self.symbol(character) == Some(symbol))
+    }
+
     /// Sets the tile of a cell that has no piece yet, and adds the symbol's piece.
     #[inline]
     pub fn put(&mut self, cell: Cell, symbol: Symbol) {
@@ -279,7 +285,12 @@ impl Draft {
             self.thin_walls = Vec::new();
         }
         let mut kinds = Kinds::default();
-        self.tiles.iter().for_each(|&tile| kinds.add(tile));
+        for tile in &self.tiles {
+            kinds.targets += usize::from(matches!(tile, Tile::Target(_)));
+            kinds.pickups += usize::from(matches!(tile, Tile::Pickup));
+            kinds.has_doors |= matches!(tile, Tile::Door(_));
+            kinds.has_portals |= matches!(tile, Tile::Portal(_));
+        }
         let portals = if kinds.has_portals { self.portals()? } else { Vec::new() };
         Ok(Level { draft: self, kinds, portals })
     }
@@ -292,13 +303,4 @@ pub(super) struct Kinds {
     pub(super) pickups: usize,
     pub(super) has_doors: bool,
     has_portals: bool,
-}
-
-impl Kinds {
-    fn add(&mut self, tile: Tile) {
-        self.targets += usize::from(matches!(tile, Tile::Target(_)));
-        self.pickups += usize::from(matches!(tile, Tile::Pickup));
-        self.has_doors |= matches!(tile, Tile::Door(_));
-        self.has_portals |= matches!(tile, Tile::Portal(_));
-    }
 }

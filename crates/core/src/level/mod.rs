@@ -16,22 +16,16 @@ mod verify;
 mod warnings;
 
 pub use ahead::{Ahead, Via, Waypoint};
-pub use builder::LevelBuilder;
-pub use builder::is_unprintable;
-pub use draft::LevelError;
-pub use draft::{Draft, MAX_CELLS, MAX_COLOURS, MAX_CONDITIONS, MAX_SIDE, check_size};
-pub use moves::Move;
-pub use moves::letters;
-pub use play::Fate;
-pub use play::Travel;
+pub use builder::{LevelBuilder, is_unprintable};
+pub use draft::{Draft, LevelError, MAX_CELLS, MAX_COLOURS, MAX_CONDITIONS, MAX_SIDE, check_size};
+pub use moves::{Move, letters};
+pub use play::{Fate, Travel};
 pub use position::{Loss, Position, Status};
 pub use rules::{Collision, Condition, Edge, Motion, Preset, Rules};
 pub use symmetry::Symmetry;
-pub use tile::{Cell, Detail, Piece, STANDARD_SYMBOLS, Symbol};
-pub use tile::{Colour, Name, Tile};
+pub use tile::{Cell, Colour, Detail, Name, Piece, STANDARD_SYMBOLS, Symbol, Tile};
 pub use turn::{PiecePath, Turn};
-pub use verify::counted;
-pub use verify::{AfterError, Verdict};
+pub use verify::{AfterError, Verdict, counted};
 
 /// A grid, the pieces on it, its rules and its goal. A `Level` has passed every check.
 ///

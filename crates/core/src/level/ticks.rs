@@ -8,7 +8,9 @@ use super::{Cell, Colour, Fate, Piece, Tile};
 
 impl<IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Tilt<'_, IsOpen, Observe> {
     pub(super) fn in_ticks(&mut self, pieces: &[Piece]) {
-        let mut moving = Vec::from_iter(pieces.iter().map(|&piece| Runner::new(piece)));
+        let start =
+            |travel: Travel| Runner { travel, next: Ok(travel.from), has_shut_a_gate: false };
+        let mut moving = Vec::from_iter(pieces.iter().copied().map(Travel::of).map(start));
         let mut halted = FxHashMap::<Cell, Colour>::default();
         // The pieces that would advance, by the cell that they would enter.
         let (mut advancing, mut unsettled) = (FxHashMap::<Cell, usize>::default(), Vec::new());
@@ -54,12 +56,6 @@ struct Runner {
     /// What it does in this tick.
     next: Result<Cell, Fate>,
     has_shut_a_gate: bool,
-}
-
-impl Runner {
-    fn new(piece: Piece) -> Self {
-        Runner { travel: Travel::of(piece), next: Ok(piece.cell), has_shut_a_gate: false }
-    }
 }
 
 #[cfg(test)]

@@ -35,10 +35,6 @@ pub struct Context {
 impl Context {
     /// Starts the clock.
     pub fn new(options: &Options) -> Self {
-        Context::owning(options.clone())
-    }
-
-    fn owning(options: Options) -> Self {
         Context {
             deadline: options.deadline(),
             cancels_from: None,
@@ -50,7 +46,7 @@ impl Context {
             abandoned: None,
             pool: Arc::default(),
             threshold_shift: 0,
-            options,
+            options: options.clone(),
         }
     }
 
@@ -64,7 +60,7 @@ impl Context {
         Context {
             memory: Some(memory.max(FREE_BYTES)),
             is_first_try: true,
-            ..Context::owning(options)
+            ..Context::new(&options)
         }
     }
 
@@ -82,8 +78,8 @@ impl Context {
     }
 
     pub fn report(&self, progress: Progress) {
-        if !self.is_silent {
-            self.options.report(progress);
+        if let Some(observer) = self.options.observer.as_ref().filter(|_| !self.is_silent) {
+            observer(&progress);
         }
     }
 

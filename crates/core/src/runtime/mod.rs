@@ -10,14 +10,10 @@ mod parallel;
 mod progress;
 
 pub use context::Context;
-pub use cpu::Kernel;
-pub use cpu::{prefetch, prefetch_address};
+pub use cpu::{Kernel, prefetch, prefetch_address};
 pub use files::{folder_of, write_whole};
-pub use machine::address_room;
-pub use machine::measure_again;
-pub use machine::{folder_on_disk, free_space};
-pub use options::Allowance;
-pub use options::Options;
+pub use machine::{address_room, folder_on_disk, free_space, measure_again};
+pub use options::{Allowance, Options};
 pub use progress::{Progress, Stop};
 /// The standard library's `Instant`, except in a browser, where that one panics.
 pub use web_time::Instant;

@@ -60,7 +60,7 @@ pub struct Options {
     pub memory: Option<u64>,
     kernel: Option<Kernel>,
     pub(super) cancel: Option<Arc<AtomicBool>>,
-    observer: Option<Observer>,
+    pub(super) observer: Option<Observer>,
     #[doc(hidden)]
     pub timeout: Option<Duration>,
     #[doc(hidden)]
@@ -184,12 +184,6 @@ impl Options {
 
     pub fn chosen_kernel(&self) -> Kernel {
         self.kernel.filter(|kernel| kernel.is_available()).unwrap_or_else(Kernel::best)
-    }
-
-    pub(crate) fn report(&self, progress: Progress) {
-        if let Some(observer) = &self.observer {
-            observer(&progress);
-        }
     }
 
     /// When a call that starts now must end.

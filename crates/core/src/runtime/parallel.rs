@@ -192,7 +192,8 @@ struct State<Jobs, Take, T> {
 
 impl<Jobs: Iterator, Take: FnMut(T) -> ControlFlow<()>, T> Queue<Jobs, Take, T> {
     fn serve(&self, lead: usize, mut work: impl FnMut(Jobs::Item) -> T) {
-        let _guard = Serving::new(self);
+        IS_IN_A_JOB.set(true);
+        let _guard = Serving(self);
         let mut state = lock(&self.state);
         while !state.is_over {
             let job = if state.results.len() < lead { state.jobs.next() } else { None };
@@ -228,13 +229,6 @@ impl<Jobs: Iterator, Take: FnMut(T) -> ControlFlow<()>, T> Queue<Jobs, Take, T> 
 
 /// Marks the thread as being in a job. If it panics, this ends the map, so that no worker waits for it.
 struct Serving<'a, Jobs, Take, T>(&'a Queue<Jobs, Take, T>);
-
-impl<'a, Jobs, Take, T> Serving<'a, Jobs, Take, T> {
-    fn new(queue: &'a Queue<Jobs, Take, T>) -> Self {
-        IS_IN_A_JOB.set(true);
-        Serving(queue)
-    }
-}
 
 impl<Jobs, Take, T> Drop for Serving<'_, Jobs, Take, T> {
     fn drop(&mut self) {

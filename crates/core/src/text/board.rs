@@ -4,8 +4,8 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Paint, padded};
-use crate::format::{printable, suggestive_characters};
-use crate::level::{Cell, Colour, Level, Move, Name, Position, STANDARD_SYMBOLS, Symbol, Tile};
+use crate::format::{grid_lines, printable, suggestive_characters};
+use crate::level::{Cell, Colour, Level, Name, Position, Symbol, Tile};
 
 const PAGE_WIDTH: usize = 80;
 /// The spaces between boards that stand side by side.
@@ -32,14 +32,6 @@ fn unused(level: &Level, choices: &str, index: usize) -> char {
     free.cycle().nth(index).unwrap_or('?')
 }
 
-/// The level's own character for a symbol, or else a standard one.
-fn character(level: &Level, symbol: Symbol) -> Option<char> {
-    let mut known = level.draft().legend.iter().chain(&STANDARD_SYMBOLS);
-    known
-        .find(|entry| entry.1 == symbol && level.draft().symbol(entry.0) == Some(symbol))
-        .map(|entry| entry.0)
-}
-
 fn draw_cell(
     level: &Level,
     position: &Position,
@@ -48,8 +40,9 @@ fn draw_cell(
     paint: Paint,
 ) -> String {
     let tile = level.tile_in(position, cell);
-    let find =
-        |symbol, otherwise| printable(&character(level, symbol).unwrap_or(otherwise).to_string());
+    let find = |symbol, otherwise| {
+        printable(&level.draft().character(symbol).unwrap_or(otherwise).to_string())
+    };
     if let Some(colour) = position.colour_at(cell) {
         let initial = level.colour_name(colour).chars().next().unwrap_or('?');
         let style = colour_style(colour).bold();
@@ -81,26 +74,10 @@ fn draw_cell(
 
 /// The rows of a position, in the level's own characters.
 pub fn rows(level: &Level, position: &Position, paint: Paint) -> Vec<String> {
-    let cells = |row| (0..level.width()).map(move |column| level.cell(row, column));
     let is_open = level.open_doors(position);
-    let draw = |cell| draw_cell(level, position, cell, is_open(cell), paint);
-    if !level.draft().has_thin_walls() {
-        return (0..level.height()).map(|row| cells(row).map(draw).collect()).collect();
-    }
-    let wall =
-        |cell, side, drawn| if level.draft().has_thin_wall(cell, side) { drawn } else { " " };
-    let between = |row, side| {
-        cells(row).fold("+".to_owned(), |line, cell| line + wall(cell, side, "-") + "+")
-    };
-    let mut rows = vec![between(0, Move::Up)];
-    for row in 0..level.height() {
-        let left = wall(level.cell(row, 0), Move::Left, "|").to_owned();
-        rows.push(
-            cells(row).fold(left, |line, cell| line + &draw(cell) + wall(cell, Move::Right, "|")),
-        );
-        rows.push(between(row, Move::Down));
-    }
-    rows
+    let draw =
+        |cell, line: &mut String| *line += &draw_cell(level, position, cell, is_open(cell), paint);
+    grid_lines(level, draw).collect()
 }
 
 /// A line for the characters that stand for a state, which no legend explains.
@@ -110,7 +87,7 @@ pub fn state_key(level: &Level) -> Option<String> {
         .then(|| format!("{} is an open door.", unused(level, OPEN_DOOR, 0)));
     let gate = has(|tile| matches!(tile, Tile::Gate | Tile::ShutGate)).then(|| {
         let otherwise = unused(level, suggestive_characters(Tile::ShutGate), 0);
-        let shut = character(level, Symbol::tile(Tile::ShutGate)).unwrap_or(otherwise);
+        let shut = level.draft().character(Symbol::tile(Tile::ShutGate)).unwrap_or(otherwise);
         format!("{shut} is a gate that has shut.")
     });
     door.into_iter().chain(gate).reduce(|door, gate| format!("{door} {gate}"))

@@ -116,14 +116,14 @@ impl Comparison<'_> {
     /// Judges a level that the solution wins. `None` if the work runs out.
     fn is_still_best(&mut self, level: &Level) -> Result<Option<bool>, Stop> {
         let mut explorer = Explorer::new(level, [level.start()], self.context)?;
-        while explorer.graph().first_win().is_none() {
-            let graph = explorer.graph();
+        while explorer.graph.first_win.is_none() {
+            let graph = &explorer.graph;
             let work = graph.layer(graph.depth()).len() as u64;
             let Some(left) = self.work_left.checked_sub(work) else { return Ok(None) };
             self.work_left = left;
             explorer.advance()?;
         }
-        let graph = explorer.graph();
+        let graph = &explorer.graph;
         Ok(Some(
             graph.depth() == self.solution.len()
                 && (!self.is_unique || solutions::count(graph, self.context)? == 1u8.into()),

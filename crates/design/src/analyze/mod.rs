@@ -6,10 +6,8 @@ mod solutions;
 #[cfg(test)]
 mod tests;
 
-pub use idle::IdleEffort;
-pub(crate) use idle::idle_cells;
-pub(crate) use idle::is_frame;
-pub use idle::{IdlePart, PartKind};
+pub use idle::{IdleEffort, IdlePart, PartKind};
+pub(crate) use idle::{idle_cells, is_frame};
 use num_bigint::BigUint;
 pub use random_play::RandomPlay;
 pub(crate) use solutions::Shortest;

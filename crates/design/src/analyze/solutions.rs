@@ -24,7 +24,7 @@ impl Shortest {
     ) -> Result<Option<Self>, Stop> {
         let mut explorer = Explorer::new(level, [level.start()], context)?;
         loop {
-            let graph = explorer.graph();
+            let graph = &explorer.graph;
             if let Some(moves) = graph.solution(level) {
                 let is_unique = count(graph, context)? == 1u8.into();
                 return Ok(Some(Shortest { moves, is_unique, positions: graph.len() }));
@@ -55,7 +55,7 @@ fn count_in<Ways: Default + From<u8>>(
     heap_bytes: impl Fn(&Ways) -> usize,
     context: &Context,
 ) -> Result<Ways, Stop> {
-    let Some(win) = graph.first_win() else { return Ok(Ways::default()) };
+    let Some(win) = graph.first_win else { return Ok(Ways::default()) };
     let length = graph.depth_of(win);
     let last = &graph.edges()[graph.layer(length)];
     let mut ways: Vec<Ways> = last.iter().map(|edges| u8::from(is_won(edges)).into()).collect();

@@ -149,7 +149,7 @@ impl Census {
 
     /// The boards in all the shards together.
     pub fn boards(&self) -> u64 {
-        self.layouts.boards()
+        self.layouts.boards
     }
 
     /// The layouts in this shard. A layout is a board without the kit's pieces.

@@ -29,10 +29,10 @@ impl<'a> Candidate<'a> {
         crowded: bool,
         rng: &mut ChaCha8Rng,
     ) -> Self {
-        let cells = template.floor().len();
-        let kit = if pieces { template.kit() } else { template.split_kit().0 };
+        let cells = template.floor.len();
+        let kit = if pieces { &template.kit } else { template.split_kit().0 };
         let least = |kit: &[Entry]| kit.iter().map(|entry| entry.least).sum::<usize>();
-        let mut spare = cells - least(template.kit());
+        let mut spare = cells - least(&template.kit);
         let mut kinds = Vec::from_iter((1..).zip(kit));
         kinds.shuffle(rng);
         let mut assignment = Vec::with_capacity(cells);
@@ -56,16 +56,16 @@ impl<'a> Candidate<'a> {
         let start = level.start();
         let choice = |&cell| {
             let symbol = Symbol { tile: level.tile(cell), piece: start.colour_at(cell) };
-            let kind = template.kit().iter().position(|entry| entry.symbol == symbol);
+            let kind = template.kit.iter().position(|entry| entry.symbol == symbol);
             kind.map_or(0, |kind| kind as u8 + 1)
         };
-        Candidate::placing(template, template.kit(), template.floor().iter().map(choice).collect())
+        Candidate::placing(template, &template.kit, template.floor.iter().map(choice).collect())
     }
 
     fn placing(template: &'a Template, kit: &'a [Entry], assignment: Assignment) -> Self {
         let mut counts = vec![0; kit.len() + 1];
         assignment.iter().for_each(|&choice| counts[usize::from(choice)] += 1);
-        let unplaced = template.kit()[kit.len()..].iter().map(|entry| entry.least).sum();
+        let unplaced = template.kit[kit.len()..].iter().map(|entry| entry.least).sum();
         let mut bounds = vec![(unplaced, assignment.len())];
         bounds.extend(kit.iter().map(|entry| (entry.least, entry.most)));
         Candidate { template, kit, assignment, counts, bounds, replaced: Vec::new() }
@@ -85,7 +85,7 @@ impl<'a> Candidate<'a> {
             let mut assignment = self.assignment.clone();
             let mut aimed = Vec::new();
             for piece in &position.pieces {
-                let Ok(place) = self.template.floor().binary_search(&piece.cell) else { continue };
+                let Ok(place) = self.template.floor.binary_search(&piece.cell) else { continue };
                 let fits = |at: &usize| {
                     let symbol =
                         assignment[*at].checked_sub(1).map(|it| self.kit[usize::from(it)].symbol);
@@ -181,7 +181,7 @@ impl<'a> Candidate<'a> {
 
     /// One of the floor cells around `place`, or itself.
     fn near(&self, place: usize, rng: &mut ChaCha8Rng) -> usize {
-        let (draft, floor) = (self.template.level().draft(), self.template.floor());
+        let (draft, floor) = (self.template.level().draft(), &self.template.floor);
         let mut cell = Some(floor[place]);
         for _ in 0..rng.random_range(1..=2) {
             cell = cell.and_then(|cell| draft.neighbour(cell, Move::ALL[rng.random_range(0..4)]));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Generator;
 use super::candidate::Candidate;
-use crate::retrograde::{Estimator, Filter, Histogram, Nearby, Refinement, Solver};
+use crate::retrograde::{Estimator, Filter, Histogram, Refinement, Solver};
 use tiltwise_core::level::Motion;
 use tiltwise_core::runtime::{Context, Stop};
 
@@ -58,7 +58,7 @@ impl<'a> Scorer<'a> {
     fn work(&mut self, free: usize) -> u64 {
         let template = self.generator.template;
         let solving = || Solver::work(template, free) as u64;
-        let building = 10 + template.floor().len() as u64 / 10;
+        let building = 10 + template.floor.len() as u64 / 10;
         match self.nearby_limit {
             Some(_) => building + NEARBY_WORK,
             None => building + *self.known_work.entry(free).or_insert_with(solving),
@@ -111,7 +111,7 @@ impl<'a, 'g> Climb<'a, 'g> {
         rng.set_stream(number);
         if let Some(limit) = scorer.nearby_limit {
             let positions = NEARBY_POSITIONS.saturating_mul(effort(number).pow(2)).min(limit);
-            scorer.solver = Solver::nearby(template, Nearby::new(template, positions as usize));
+            scorer.solver = Solver::nearby(template, positions as usize);
         }
         let candidate = Candidate::new(template, scorer.nearby_limit.is_some(), crowded, &mut rng);
         let score = scorer.score(&candidate.assignment, context)?;

@@ -57,7 +57,7 @@ pub(super) struct Selection {
 
 /// A tenth of the template's floor, in tiles too as far as the kit has them.
 pub(super) fn ideal_difference(template: &Template) -> Difference {
-    let cells = tenth(template.floor().len());
+    let cells = tenth(template.floor.len());
     let laid: usize = template.split_kit().0.iter().map(|entry| entry.most).sum();
     Difference { cells, tiles: cells.min(2 * laid) }
 }

@@ -25,11 +25,11 @@ fn assert_meets(request: &Request, template: &Template, levels: &[Level]) {
             tile: level.tile(cell),
             piece: level.start().colour_at(cell),
         };
-        for (cell, _) in level.tiles().filter(|it| !template.floor().contains(&it.0)) {
+        for (cell, _) in level.tiles().filter(|it| !template.floor.contains(&it.0)) {
             assert_eq!(symbol(level, cell), symbol(template.level(), cell), "{level}");
         }
-        for entry in template.kit() {
-            let cells = template.floor().iter().filter(|&&it| symbol(level, it) == entry.symbol);
+        for entry in &template.kit {
+            let cells = template.floor.iter().filter(|&&it| symbol(level, it) == entry.symbol);
             assert!((entry.least..=entry.most).contains(&cells.count()), "{level}");
         }
         let grid = |image: Level| image.to_string().split_once("\n\n").unwrap().1.to_owned();
@@ -122,7 +122,7 @@ fn levels_under_any_rules_meet_the_request() {
         let made = generate(&template, &request, &threads(1).timeout(Duration::from_millis(30)));
         assert_eq!(
             made.is_varied(),
-            closest(made.levels()).0.saturating_mul(10) >= template.floor().len()
+            closest(made.levels()).0.saturating_mul(10) >= template.floor.len()
         );
         assert!(!made.is_varied() || crate::near_copies(made.levels()).is_empty());
         assert_meets(&request, &template, made.levels());

@@ -87,13 +87,13 @@ impl<'a> Tightener<'a> {
     }
 
     fn note_searches(&mut self, searches: usize, positions: usize) {
-        *self.work += (searches * (20 + (self.template.floor().len() + positions) / 10)) as u64;
+        *self.work += (searches * (20 + (self.template.floor.len() + positions) / 10)) as u64;
     }
 
     /// Takes off what the solution can do without. Returns the parts that are still idle, each as
     /// its place on the floor, or `None` if it is the template's.
     fn strip(&mut self, mut solved: Solved<'a>) -> Result<(Solved<'a>, Vec<Option<usize>>), Stop> {
-        let mut places = Vec::from_iter(0..self.template.floor().len());
+        let mut places = Vec::from_iter(0..self.template.floor.len());
         loop {
             // Without one part another may become idle, so `analyze`'s own test has the last word.
             let has_changed = self.take_off(&mut solved, places)?;
@@ -102,7 +102,7 @@ impl<'a> Tightener<'a> {
                 cells.len() + solved.shortest.moves.len(),
                 solved.shortest.positions,
             );
-            let place = |cell| self.template.floor().binary_search(cell).ok();
+            let place = |cell| self.template.floor.binary_search(cell).ok();
             let idle = Vec::from_iter(cells.iter().map(place));
             places = idle.iter().flatten().copied().collect();
             places.retain(|&place| solved.candidate.can_clear(place));
@@ -117,8 +117,9 @@ impl<'a> Tightener<'a> {
     fn take_off(&mut self, solved: &mut Solved<'a>, mut places: Vec<usize>) -> Result<bool, Stop> {
         places.retain(|&place| solved.candidate.can_clear(place));
         places.shuffle(self.rng);
+        let laid_kinds = self.template.split_kit().0.len() as u8;
         // Tiles go first, since pieces that get in each other's way make the better puzzle.
-        places.sort_by_key(|&place| solved.candidate.assignment[place] > self.laid_kinds());
+        places.sort_by_key(|&place| solved.candidate.assignment[place] > laid_kinds);
         let (mut rest, mut batch, mut has_changed) = (&places[..], 1, false);
         while !rest.is_empty() {
             self.context.check()?;
@@ -139,9 +140,5 @@ impl<'a> Tightener<'a> {
             }
         }
         Ok(has_changed)
-    }
-
-    fn laid_kinds(&self) -> u8 {
-        self.template.split_kit().0.len() as u8
     }
 }

@@ -2,7 +2,7 @@
 
 /// Stored as twice the fewest moves, plus one if several solutions have so few.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Distance(u32);
+pub(crate) struct Distance(pub(super) u32);
 
 impl Distance {
     pub(crate) const WON: Distance = Distance(0);
@@ -20,17 +20,6 @@ impl Distance {
     #[inline(always)]
     pub(crate) fn is_unique(self) -> bool {
         self.0 & 1 == 0
-    }
-
-    /// For keeping it in an atomic.
-    #[inline(always)]
-    pub(super) fn bits(self) -> u32 {
-        self.0
-    }
-
-    #[inline(always)]
-    pub(super) fn from_bits(bits: u32) -> Self {
-        Distance(bits)
     }
 
     /// A place in a list of all distances.

@@ -35,7 +35,9 @@ pub(crate) struct Explorer<'a> {
     mover: Mover<'a>,
     keys: Growing<u64>,
     index: Index,
-    graph: Graph,
+    /// The edges of the last layer mean nothing until [`Explorer::advance`] has returned false,
+    /// except that they tell its won positions.
+    pub(crate) graph: Graph,
     scratch: Vec<Scratch>,
 }
 
@@ -118,12 +120,6 @@ impl<'a> Explorer<'a> {
         explorer.enter(&[unseen])?;
         explorer.graph.layers.push(explorer.graph.len());
         Ok(explorer)
-    }
-
-    /// The edges of the last layer mean nothing until [`Explorer::advance`] has returned false,
-    /// except that they tell its won positions.
-    pub(crate) fn graph(&self) -> &Graph {
-        &self.graph
     }
 
     /// Frees the keys and the index.

@@ -29,7 +29,8 @@ pub(crate) struct Graph {
     edges: Growing<Edges>,
     /// The first number at each depth, and then the number of positions.
     layers: Vec<usize>,
-    first_win: Option<usize>,
+    /// The won position with the lowest number, and so with the lowest depth.
+    pub(crate) first_win: Option<usize>,
     /// The positions whose edges are known: all, once the search is over.
     expanded: usize,
 }
@@ -54,11 +55,6 @@ impl Graph {
 
     pub(crate) fn depth_of(&self, position: usize) -> usize {
         self.layers.partition_point(|&first| first <= position) - 1
-    }
-
-    /// The won position with the lowest number, and so with the lowest depth.
-    pub(crate) fn first_win(&self) -> Option<usize> {
-        self.first_win
     }
 
     /// No solution has fewer moves than this.

@@ -23,21 +23,16 @@ struct Part {
     sources: Growing<u32>,
 }
 
-fn zeroed(length: usize) -> Result<Growing<u32>, Stop> {
-    let mut array = Growing::new(length);
-    array.set_length(length).map(|()| array)
-}
-
 impl Part {
     fn new(edges: &[Edges], targets: Range<usize>, context: &Context) -> Result<Part, Stop> {
-        let mut firsts = zeroed(targets.len() + 1)?;
+        let mut firsts = Growing::zeroed(targets.len() + 1)?;
         each_edge(edges, &targets, &mut firsts, context, |_, count| *count += 1)?;
         let mut total = 0;
         for first in firsts.iter_mut() {
             total += *first;
             *first = total;
         }
-        let mut sources = zeroed(total as usize)?;
+        let mut sources = Growing::zeroed(total as usize)?;
         let places = &mut *sources;
         each_edge(edges, &targets, &mut firsts, context, |from, first| {
             *first -= 1;
@@ -119,12 +114,11 @@ impl Reversed {
                 let soon = self.sources(positions[index + AHEAD]);
                 soon.iter().for_each(|&source| prefetch(distances, source as usize));
             }
-            let offer = Distance::from_bits(distances[position as usize].load(Relaxed)).before();
-            let take =
-                |bits| Some(Distance::from_bits(bits).or(offer).bits()).filter(|&it| it != bits);
+            let offer = Distance(distances[position as usize].load(Relaxed)).before();
+            let take = |bits| Some(Distance(bits).or(offer).0).filter(|&it| it != bits);
             for &source in self.sources(position) {
                 let before = distances[source as usize].fetch_update(Relaxed, Relaxed, take);
-                found.extend((before == Ok(Distance::NO_WIN.bits())).then_some(source));
+                found.extend((before == Ok(Distance::NO_WIN.0)).then_some(source));
             }
         }
     }
@@ -139,8 +133,7 @@ impl Graph {
             return Ok(self.edges.iter().map(start).collect());
         }
         let reversed = Reversed::new(self, context)?;
-        let distances =
-            Vec::from_iter(self.edges.iter().map(|it| AtomicU32::new(start(it).bits())));
+        let distances = Vec::from_iter(self.edges.iter().map(|it| AtomicU32::new(start(it).0)));
         let wins = (0..).zip(self.edges.iter()).filter(|(_, edges)| is_won(edges));
         let (mut layer, mut next) = (Vec::from_iter(wins.map(|win| win.0)), Vec::new());
         let (chunk, mut unchecked) = (context.threshold(CHUNK), 0);
@@ -166,6 +159,6 @@ impl Graph {
             std::mem::swap(&mut layer, &mut next);
             next.clear();
         }
-        Ok(distances.into_iter().map(|bits| Distance::from_bits(bits.into_inner())).collect())
+        Ok(distances.into_iter().map(|bits| Distance(bits.into_inner())).collect())
     }
 }

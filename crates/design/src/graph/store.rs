@@ -29,6 +29,11 @@ impl<T: Pod> Growing<T> {
         Growing { small: Vec::new(), large: None, length: 0, most }
     }
 
+    pub(super) fn zeroed(length: usize) -> Result<Self, Stop> {
+        let mut array = Growing::new(length);
+        array.set_length(length).map(|()| array)
+    }
+
     /// Items that a shorter length has cut off must not have been written.
     pub(super) fn set_length(&mut self, length: usize) -> Result<(), Stop> {
         if UNTOUCHED_IS_FREE && self.large.is_none() && length * size_of::<T>() > SMALL_BYTES {
@@ -113,9 +118,7 @@ impl Index {
     }
 
     pub(super) fn new(slots: usize) -> Result<Self, Stop> {
-        let mut index = Index { slots: Growing::new(slots) };
-        index.slots.set_length(slots)?;
-        Ok(index)
+        Ok(Index { slots: Growing::zeroed(slots)? })
     }
 
     pub(super) fn slots(&self) -> usize {

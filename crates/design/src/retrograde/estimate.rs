@@ -61,10 +61,10 @@ impl Estimator {
         let ahead = Vec::from_iter(level.tiles().map(|it| Move::ALL.map(|side| place(it.0, side))));
         let is_open = |&cell: &u32| ahead[cell as usize].contains(&(cells as u32 + 1));
         let laid = template.split_kit().0.iter().map(|entry| kind(entry.symbol.tile));
-        (applies && COVERS.covers(template.features())).then(|| Estimator {
+        (applies && COVERS.covers(template.features)).then(|| Estimator {
             endings,
             slides,
-            floor: template.floor().iter().map(|cell| cell.index()).collect(),
+            floor: template.floor.iter().map(|cell| cell.index()).collect(),
             by_choice: [Terrain::Floor].into_iter().chain(laid).collect(),
             kinds: level
                 .tiles()

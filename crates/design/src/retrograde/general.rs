@@ -1,11 +1,11 @@
 //! Retrograde analysis under any rules, on the graph of positions.
 
-use super::{Engine, Filter, Histogram, Visit};
+use super::{Engine, Filter, Histogram, Job, Visit};
 use crate::graph::{Distance, Explorer};
 use crate::template::{Layout, PieceSet, Template, arrangements};
 use tiltwise_core::level::{Piece, Position, Tile};
 use tiltwise_core::model::{Feature, Features};
-use tiltwise_core::runtime::{Context, Stop};
+use tiltwise_core::runtime::Stop;
 
 /// Searches from all starts with the same pieces at once, then backwards from the wins.
 pub(super) struct General<'a> {
@@ -30,12 +30,8 @@ impl<'a> General<'a> {
 }
 
 impl Engine for General<'_> {
-    fn solve(
-        &mut self,
-        layout: &Layout,
-        histogram: &mut Histogram,
-        context: &Context,
-    ) -> Result<bool, Stop> {
+    fn solve(&mut self, job: Job, histogram: &mut Histogram) -> Result<bool, Stop> {
+        let Job { layout, context } = job;
         self.distances.clear();
         let all = self.template.starts(layout.free.len()).and_then(|all| usize::try_from(all).ok());
         let held = all.unwrap_or(usize::MAX).saturating_mul(size_of::<Distance>());
@@ -54,13 +50,8 @@ impl Engine for General<'_> {
         Ok(true)
     }
 
-    fn each(
-        &self,
-        layout: &Layout,
-        wanted: &Filter,
-        visit: Visit,
-        context: &Context,
-    ) -> Result<(), Stop> {
+    fn each(&self, job: Job, wanted: &Filter, visit: Visit) -> Result<(), Stop> {
+        let Job { layout, context } = job;
         let mut distances = self.distances.iter().enumerate();
         for piece_set in self.template.piece_sets(layout.free.len()) {
             for (pieces, (number, &distance)) in starts(layout, &piece_set).zip(&mut distances) {
@@ -78,7 +69,7 @@ impl Engine for General<'_> {
 
 /// For layouts with too many starts. It searches from one board, and solves those positions that
 /// the template and the kit could have made too.
-pub(crate) struct Nearby<'a> {
+pub(super) struct Nearby<'a> {
     template: &'a Template,
     most_positions: usize,
     starts: Vec<(Distance, Vec<Piece>)>,
@@ -92,36 +83,32 @@ impl<'a> Nearby<'a> {
             .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
     };
 
-    pub(crate) fn new(template: &'a Template, most_positions: usize) -> Self {
+    pub(super) fn new(template: &'a Template, most_positions: usize) -> Self {
         Nearby { template, most_positions, starts: Vec::new() }
     }
 }
 
 impl Engine for Nearby<'_> {
-    fn solve(
-        &mut self,
-        layout: &Layout,
-        histogram: &mut Histogram,
-        context: &Context,
-    ) -> Result<bool, Stop> {
+    fn solve(&mut self, job: Job, histogram: &mut Histogram) -> Result<bool, Stop> {
+        let Job { layout, context } = job;
         const MOST_STARTS: usize = 4096;
         self.starts.clear();
         let level = &layout.level;
         let mut explorer = Explorer::new(level, [level.start()], context)?;
         let mut is_whole = false;
-        while !is_whole && explorer.graph().len() <= self.most_positions {
+        while !is_whole && explorer.graph.len() <= self.most_positions {
             is_whole = !explorer.advance()?;
         }
-        if explorer.graph().first_win().is_none() {
+        if explorer.graph.first_win.is_none() {
             return Ok(true);
         }
         // A search that was cut short still holds every shortest solution of its own start.
-        let mut distances = explorer.graph().distances(context)?;
-        let takes_others = is_whole && Self::COVERS.covers(self.template.features());
+        let mut distances = explorer.graph.distances(context)?;
+        let takes_others = is_whole && Self::COVERS.covers(self.template.features);
         distances.truncate(if takes_others { MOST_STARTS } else { 1 });
         let is_from_kit = |piece: &&Piece| {
             level.tile(piece.cell) == Tile::Floor
-                && self.template.floor().binary_search(&piece.cell).is_ok()
+                && self.template.floor.binary_search(&piece.cell).is_ok()
         };
         let fixed = |pieces: &[Piece]| -> Vec<Piece> {
             pieces.iter().filter(|piece| !is_from_kit(piece)).copied().collect()
@@ -140,7 +127,7 @@ impl Engine for Nearby<'_> {
         Ok(true)
     }
 
-    fn each(&self, _: &Layout, wanted: &Filter, visit: Visit, _: &Context) -> Result<(), Stop> {
+    fn each(&self, _: Job, wanted: &Filter, visit: Visit) -> Result<(), Stop> {
         for (distance, pieces) in self.starts.iter().filter(|start| wanted.accepts(start.0)) {
             visit(distance.length().expect("an accepted start wins"), &|| pieces.clone());
         }

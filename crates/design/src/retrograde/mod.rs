@@ -15,8 +15,7 @@ mod tests;
 use std::ops::RangeInclusive;
 
 pub(crate) use estimate::Estimator;
-use general::General;
-pub(crate) use general::Nearby;
+use general::{General, Nearby};
 use pairs::Pairs;
 pub(crate) use refinement::Refinement;
 
@@ -71,23 +70,19 @@ impl Filter {
 /// Is called with a start's length, and a function that lists its pieces.
 type Visit<'a> = &'a mut dyn FnMut(usize, &dyn Fn() -> Vec<Piece>);
 
+/// The layout that an engine works on, and the limits of that work.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    layout: &'a Layout,
+    context: &'a Context,
+}
+
 trait Engine: Send {
     /// Adds every start to the histogram. False, with nothing added, if it declines this layout.
-    fn solve(
-        &mut self,
-        layout: &Layout,
-        histogram: &mut Histogram,
-        context: &Context,
-    ) -> Result<bool, Stop>;
+    fn solve(&mut self, job: Job, histogram: &mut Histogram) -> Result<bool, Stop>;
 
     /// Visits the wanted starts of the last layout, always in the same order.
-    fn each(
-        &self,
-        layout: &Layout,
-        wanted: &Filter,
-        visit: Visit,
-        context: &Context,
-    ) -> Result<(), Stop>;
+    fn each(&self, job: Job, wanted: &Filter, visit: Visit) -> Result<(), Stop>;
 }
 
 /// Solves layouts of one template, and keeps its memory from one to the next.
@@ -115,19 +110,15 @@ impl<'a> Solver<'a> {
 
     /// A solver whose assignments place the pieces too. It solves only the starts that moves from
     /// that one board reach.
-    pub(crate) fn nearby(template: &'a Template, engine: Nearby<'a>) -> Self {
-        Solver {
-            template,
-            engines: vec![Box::new(engine)],
-            solved: None,
-            histogram: Histogram::default(),
-        }
+    pub(crate) fn nearby(template: &'a Template, most_positions: usize) -> Self {
+        let engines: Vec<Box<dyn Engine>> = vec![Box::new(Nearby::new(template, most_positions))];
+        Solver { template, engines, solved: None, histogram: Histogram::default() }
     }
 
     /// Whether solving the layout with the most starts takes at most about `times` × 20 ms.
     pub(crate) fn is_quick(template: &Template, times: u128) -> bool {
         let laid: usize = template.split_kit().0.iter().map(|entry| entry.least).sum();
-        Self::work(template, template.floor().len() - laid) <= 20_000 * times
+        Self::work(template, template.floor.len() - laid) <= 20_000 * times
     }
 
     /// Roughly the microseconds that solving a layout with so many free cells takes. It is the same
@@ -150,7 +141,8 @@ impl<'a> Solver<'a> {
             self.solved = None;
             self.histogram.0.clear();
             let (layout, mut engine) = (self.template.layout(assignment), 0);
-            while !self.engines[engine].solve(&layout, &mut self.histogram, context)? {
+            let job = Job { layout: &layout, context };
+            while !self.engines[engine].solve(job, &mut self.histogram)? {
                 engine += 1;
             }
             self.solved = Some(Solved { assignment: assignment.to_vec(), layout, engine });
@@ -175,7 +167,7 @@ impl<'a> Solver<'a> {
                 levels.push(draft.finish().expect("a start stands on free cells"));
             }
         };
-        self.engines[*engine].each(layout, wanted, &mut visit, context)?;
+        self.engines[*engine].each(Job { layout, context }, wanted, &mut visit)?;
         Ok(levels)
     }
 }

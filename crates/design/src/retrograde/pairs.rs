@@ -5,9 +5,9 @@
 //! and the search runs backwards without ever making a move.
 
 use super::lone::{LoneTables, Spot};
-use super::{Engine, Filter, Histogram, Visit};
+use super::{Engine, Filter, Histogram, Job, Visit};
 use crate::graph::Distance;
-use crate::template::{Layout, Template};
+use crate::template::Template;
 use tiltwise_core::level::{Cell, Collision, Colour, Condition, Piece, Position, Status};
 use tiltwise_core::model::{Feature, Features};
 use tiltwise_core::runtime::{Context, Stop};
@@ -41,7 +41,7 @@ impl Endings {
     pub(super) fn of(template: &Template) -> Option<Self> {
         let (level, rules) = (template.level(), template.level().rules());
         let placed = template.split_kit().1;
-        if !COVERS.covers(template.features())
+        if !COVERS.covers(template.features)
             || template.has_fixed_pieces()
             || placed.iter().any(|it| it.least < it.most)
         {
@@ -71,10 +71,6 @@ impl Endings {
             wins_together: wins(&[], &colours)?,
             meeting,
         })
-    }
-
-    fn is_alike(&self) -> bool {
-        self.colours[0] == self.colours[1]
     }
 }
 
@@ -203,12 +199,8 @@ impl Pairs {
 }
 
 impl Engine for Pairs {
-    fn solve(
-        &mut self,
-        layout: &Layout,
-        histogram: &mut Histogram,
-        context: &Context,
-    ) -> Result<bool, Stop> {
+    fn solve(&mut self, job: Job, histogram: &mut Histogram) -> Result<bool, Stop> {
+        let Job { layout, context } = job;
         self.lone.set(&layout.level);
         let spots = self.lone.cells.len();
         let positions = spots.saturating_mul(spots);
@@ -231,20 +223,15 @@ impl Engine for Pairs {
                 }
             }
         }
-        match self.endings.is_alike() {
+        match self.endings.colours[0] == self.endings.colours[1] {
             true => self.search::<true>(histogram, context)?,
             false => self.search::<false>(histogram, context)?,
         }
         Ok(true)
     }
 
-    fn each(
-        &self,
-        layout: &Layout,
-        wanted: &Filter,
-        visit: Visit,
-        context: &Context,
-    ) -> Result<(), Stop> {
+    fn each(&self, job: Job, wanted: &Filter, visit: Visit) -> Result<(), Stop> {
+        let Job { layout, context } = job;
         for &first in &layout.free {
             context.check()?;
             let row = &self.distances[self.lone.spot(first) as usize * self.lone.cells.len()..];

@@ -38,8 +38,8 @@ impl Refinement {
         let applies = endings.wins_alone == [true; 2]
             && !endings.wins_together
             && endings.meeting == Meeting::Loses
-            && template.floor().len() < usize::from(u16::MAX)
-            && COVERS.covers(template.features());
+            && template.floor.len() < usize::from(u16::MAX)
+            && COVERS.covers(template.features);
         applies.then(Refinement::default)
     }
 

@@ -105,7 +105,7 @@ fn check(template: &Template, rng: &mut ChaCha8Rng) -> usize {
         assert_eq!(refinement.longest(&layout.level), longest, "{}", layout.level);
     }
     if let Some(mut estimator) = Estimator::new(template)
-        && !template.features().has(Feature::Target)
+        && !template.features.has(Feature::Target)
     {
         let estimate = estimator.longest(&assignment);
         let slides = template.level().rules().motion == tiltwise_core::level::Motion::Slide;
@@ -145,8 +145,8 @@ fn pairs_agree_with_the_plain_move() {
         if let Some(template) = template.filter(|template| Pairs::new(template).is_some()) {
             solvable += check(&template, rng);
             refined += usize::from(Refinement::new(&template).is_some());
-            if Estimator::new(&template).is_some() && !template.features().has(Feature::Target) {
-                estimated[usize::from(template.features().has(Feature::Slide))] += 1;
+            if Estimator::new(&template).is_some() && !template.features.has(Feature::Target) {
+                estimated[usize::from(template.features.has(Feature::Slide))] += 1;
             }
             layouts += 1;
         }
@@ -180,12 +180,12 @@ fn a_census_that_skips_mirror_images_agrees_with_the_plain_move() {
 
 /// The levels that a search from one random board of the template gives.
 fn nearby_levels(template: &Template, seed: u64, most_positions: usize) -> Vec<Level> {
-    let kit = (1..).zip(template.kit());
+    let kit = (1..).zip(&template.kit);
     let mut board = Vec::from_iter(kit.flat_map(|(choice, entry)| vec![choice; entry.least]));
-    board.resize(template.floor().len(), 0);
+    board.resize(template.floor.len(), 0);
     board.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
     let context = Context::new(&one_thread());
-    let mut solver = Solver::nearby(template, Nearby::new(template, most_positions));
+    let mut solver = Solver::nearby(template, most_positions);
     solver.solve(&board, &context).unwrap();
     solver
         .levels(&Filter { lengths: 0..=usize::MAX, unique: seed % 2 == 1 }, &context, |_| true)
@@ -263,7 +263,7 @@ fn runs_agree_with_the_general_engine_on_many_pieces() {
     for (seed, kit) in (0..12).zip(kits.iter().cycle()) {
         let Some(template) = sliding_template(seed, 3..=4, kit) else { continue };
         let assignment = Layouts::new(&template).unwrap().get(0);
-        if template.floor().len() <= 13 {
+        if template.floor.len() <= 13 {
             let mut general = Solver::new(&template, Kernel::best());
             general.engines.remove(0);
             let expected = solve_all(general, &assignment);

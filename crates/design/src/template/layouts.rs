@@ -20,7 +20,7 @@ pub(crate) struct Layouts {
     cells: usize,
     compositions: Vec<Composition>,
     len: u64,
-    boards: u64,
+    pub(crate) boards: u64,
     /// For each symmetry of the template but the identity, where it takes each floor cell.
     images: Vec<Vec<usize>>,
 }
@@ -63,10 +63,6 @@ impl Layouts {
 
     pub(crate) fn len(&self) -> u64 {
         self.len
-    }
-
-    pub(crate) fn boards(&self) -> u64 {
-        self.boards
     }
 
     /// How many layouts make some milliseconds of work.
@@ -145,5 +141,5 @@ fn images(template: &Template) -> Vec<Vec<usize>> {
         template.floor.iter().map(moved).collect()
     };
     let own = Symmetry::all().skip(1).filter(|&symmetry| level.transformed(symmetry) == *level);
-    own.filter(|_| COVERS.covers(template.features())).map(image).collect()
+    own.filter(|_| COVERS.covers(template.features)).map(image).collect()
 }

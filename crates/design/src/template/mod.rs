@@ -10,13 +10,10 @@ mod layouts;
 
 pub(crate) use counting::{Combinations, arrangements};
 pub(crate) use kit::Entry;
-pub use kit::KitError;
-pub use kit::parse_range;
+pub use kit::{KitError, parse_range};
 pub(crate) use layouts::Layouts;
 
-use tiltwise_core::level::{
-    Cell, Colour, Draft, Level, Piece, Preset, STANDARD_SYMBOLS, Symbol, Tile,
-};
+use tiltwise_core::level::{Cell, Colour, Draft, Level, Piece, Preset, Symbol, Tile};
 use tiltwise_core::model::{Feature, Features};
 
 const MOST_CELLS: usize = 1 << 16;
@@ -33,10 +30,11 @@ const MOST_CELLS: usize = 1 << 16;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Template {
     level: Level,
-    kit: Vec<Entry>,
+    pub(crate) kit: Vec<Entry>,
     /// The cells that the kit may use.
-    floor: Vec<Cell>,
-    features: Features,
+    pub(crate) floor: Vec<Cell>,
+    /// The features of all its boards together: the level's, and those of the tiles in the kit.
+    pub(crate) features: Features,
 }
 
 /// A *choice* for each cell of a template's floor: 0 if it stays bare, or else the number of its
@@ -148,12 +146,7 @@ impl Template {
         let mut draft = level.draft().clone();
         let mut entries = Vec::new();
         for colour in level.piece_colours() {
-            let mut known =
-                level.draft().legend.iter().chain(&STANDARD_SYMBOLS).map(|entry| entry.0);
-            let Some(character) = known.find(|&c| draft.symbol(c) == Some(Symbol::piece(colour)))
-            else {
-                continue;
-            };
+            let Some(character) = draft.character(Symbol::piece(colour)) else { continue };
             let before = draft.pieces.len();
             draft.pieces.retain(|it| it.colour != colour || level.tile(it.cell) != Tile::Floor);
             let lifted = before - draft.pieces.len();
@@ -190,17 +183,9 @@ impl Template {
         self.layout(&assignment).level.warnings()
     }
 
-    pub(crate) fn kit(&self) -> &[Entry] {
-        &self.kit
-    }
-
     /// The kit's entries for the layout, and those for the start.
     pub(crate) fn split_kit(&self) -> (&[Entry], &[Entry]) {
         self.kit.split_at(self.kit.partition_point(|entry| !entry.is_piece()))
-    }
-
-    pub(crate) fn floor(&self) -> &[Cell] {
-        &self.floor
     }
 
     /// Every set of at most `free` pieces.
@@ -213,11 +198,6 @@ impl Template {
     /// The starts of a layout that leaves so many cells free, or `None` if they are far too many.
     pub(crate) fn starts(&self, free: usize) -> Option<u128> {
         counting::placements(self.split_kit().1, free)
-    }
-
-    /// The features of all its boards together: the level's, and those of the tiles in the kit.
-    pub(crate) fn features(&self) -> Features {
-        self.features
     }
 
     /// The same template, as if it had a rule that no fast path covers.

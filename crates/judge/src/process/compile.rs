@@ -10,15 +10,14 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use super::program::{Program, Workspace};
-use super::runner::Invocation;
+
+use super::runner::raise_stack_limit;
 use super::toolchain::{self, Candidates, Tool, Toolchain};
 use super::{java, stack};
-use crate::Termination;
-use crate::hints;
 use crate::language::{ENDINGS, Language};
 use crate::limits::Limits;
 use crate::report::excerpt;
-use crate::{Locale, say};
+use crate::{Locale, Termination, hints, say};
 use BuildError::{Interrupted, Unusable};
 
 const PYTHON_CHECK: &str = include_str!("kit/syntax.py");
@@ -108,7 +107,7 @@ struct Build<'a> {
 
 impl Build<'_> {
     fn command(&self, stem: &str) -> Built {
-        let (tool, source) = (self.tool(self.language.into())?, self.workspace.source());
+        let (tool, source) = (self.tool(self.language.into())?, &self.workspace.source);
         match self.language {
             Language::Python => {
                 self.compile(words![tool.path, "-c", PYTHON_CHECK, source])?;
@@ -140,7 +139,7 @@ impl Build<'_> {
 
     fn tool(&self, candidates: Candidates) -> Result<Tool, BuildError> {
         self.toolchain.find(candidates).ok_or_else(|| {
-            let (file, tools) = (self.workspace.original(), candidates.names.join(", "));
+            let (file, tools) = (self.workspace.original.display(), candidates.names.join(", "));
             let message = say!(self.locale, "build.no-tool", file = file, tools = tools);
             if (self.toolchain.is_interrupted)() { Interrupted } else { Unusable(message) }
         })
@@ -151,19 +150,14 @@ impl Build<'_> {
     }
 
     fn compile(&self, words: Vec<OsString>) -> Result<(), BuildError> {
-        let invocation = Invocation { words, folder: Some(self.workspace.folder().to_owned()) };
-        let runner = &self.toolchain.runner;
-        let run = (runner.run(
-            &invocation,
-            Stdio::null(),
-            Limits::COMPILER,
-            &self.toolchain.is_interrupted,
-        ))
-        .map_err(|error| {
-            let program = invocation.words[0].display();
-            Unusable(say!(self.locale, "build.cannot-start", program = program, error = error))
-        })?
-        .ok_or(Interrupted)?;
+        let Toolchain { runner, is_interrupted, .. } = self.toolchain;
+        let folder = Some(self.workspace.folder());
+        let run = (runner.run(&words, folder, Stdio::null(), Limits::COMPILER, is_interrupted))
+            .map_err(|error| {
+                let program = words[0].display();
+                Unusable(say!(self.locale, "build.cannot-start", program = program, error = error))
+            })?
+            .ok_or(Interrupted)?;
         let output =
             excerpt(&self.workspace.with_original_name(&[run.stdout, run.stderr].concat()));
         let hint = match run.termination {
@@ -176,7 +170,7 @@ impl Build<'_> {
 
     fn native(&self, compiler: Vec<OsString>, last: &[&str]) -> Built {
         let binary = self.path("entry").with_extension(std::env::consts::EXE_EXTENSION);
-        let (files, last) = (words!["-o", binary, self.workspace.source()], last.iter());
+        let (files, last) = (words!["-o", binary, &self.workspace.source], last.iter());
         let stack = match self.language {
             // Go grows its own stacks.
             Language::Go => None,
@@ -205,14 +199,15 @@ impl Build<'_> {
         // Node would otherwise look for one in the folders above.
         fs::write(self.path("package.json"), "{}")?;
         fs::write(self.path("stdin.cjs"), NODE_PRELUDE)?;
-        let source = self.workspace.source();
+        let source = &self.workspace.source;
         self.compile(words![node.path, "--no-warnings", "--check", source])?;
-        let stack = format!("--stack-size={}", stack::for_node() >> 10);
+        // Node must count on less than it really has, or else it crashes where it should report.
+        let stack = format!("--stack-size={}", (raise_stack_limit(stack::BYTES) / 2) >> 10);
         Ok(words![node.path, stack, "--no-warnings", "--require", "./stdin.cjs", source])
     }
 
     fn java(&self, javac: &Tool, class: &str) -> Built {
-        let (classes, source) = (self.path("classes"), self.workspace.source());
+        let (classes, source) = (self.path("classes"), &self.workspace.source);
         fs::create_dir(&classes)?;
         self.compile(words![javac.path, "-encoding", "UTF-8", "-d", "classes", source])?;
         let no_main = CompileError { hint: Some("hint.no-main"), output: String::new() };

@@ -9,18 +9,18 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::runner::{InputFile, Invocation, Runner};
+use super::runner::{InputFile, Runner};
 use super::toolchain::Toolchain;
 use crate::language::Language;
 use crate::limits::Limits;
-use crate::{Entry, JudgedRun, Run, Verdict};
-use crate::{Locale, say};
+use crate::{Entry, JudgedRun, Locale, Run, Verdict, say};
 
 /// The temporary folder in which a copy of a source file is built and run.
 pub(super) struct Workspace {
     folder: TempDir,
-    source: String,
-    original: PathBuf,
+    /// The name of the copy.
+    pub(super) source: String,
+    pub(super) original: PathBuf,
 }
 
 impl Workspace {
@@ -32,15 +32,6 @@ impl Workspace {
 
     pub(super) fn folder(&self) -> &Path {
         self.folder.path()
-    }
-
-    /// The name of the copy.
-    pub(super) fn source(&self) -> &str {
-        &self.source
-    }
-
-    pub(super) fn original(&self) -> std::path::Display<'_> {
-        self.original.display()
     }
 
     /// A tool's messages, with the user's file in place of the copy.
@@ -57,7 +48,8 @@ impl Workspace {
 }
 
 pub struct Program {
-    invocation: Invocation,
+    /// The program and its arguments. Never empty.
+    words: Vec<OsString>,
     /// Whether it runs as machine code, and so needs no allowance for a slow language.
     pub is_native: bool,
     workspace: Option<Workspace>,
@@ -73,16 +65,15 @@ impl Program {
     /// A command with arguments is taken for an interpreter and its script.
     pub fn given(words: Vec<OsString>) -> Program {
         let is_native = matches!(&words[..], [alone] if !is_script(alone));
-        Program { invocation: Invocation { words, folder: None }, is_native, workspace: None }
+        Program { words, is_native, workspace: None }
     }
 
     pub(super) fn built(words: Vec<OsString>, language: Language, workspace: Workspace) -> Program {
-        let invocation = Invocation { words, folder: Some(workspace.folder().to_owned()) };
-        Program { invocation, is_native: language.is_native(), workspace: Some(workspace) }
+        Program { words, is_native: language.is_native(), workspace: Some(workspace) }
     }
 
     pub fn cannot_start(&self, error: &io::Error, locale: Locale) -> String {
-        let words = &self.invocation.words;
+        let words = &self.words;
         let name = Path::new(&words[0]);
         let advice = if !name.is_file() {
             (words.len() == 1 && name.to_string_lossy().contains(' ')).then_some("build.no-shell")
@@ -102,7 +93,7 @@ impl Program {
         locale: Locale,
     ) -> Result<(), String> {
         let stderr = String::from_utf8_lossy(&judged.run.stderr);
-        let missing = self.invocation.words[1..].iter().map(Path::new).find(|path| {
+        let missing = self.words[1..].iter().map(Path::new).find(|path| {
             judged.verdict == Verdict::RuntimeError
                 && self.workspace.is_none()
                 && Language::of(path).is_some()
@@ -137,7 +128,9 @@ impl Entry for Contestant<'_> {
     ) -> io::Result<Option<Run>> {
         let limits = Limits { time: self.limits.time.min(most_time), ..self.limits };
         let file = InputFile::new(input)?;
-        let mut run = self.runner.run(&self.program.invocation, file.stream()?, limits, abandon)?;
+        let folder = self.program.workspace.as_ref().map(Workspace::folder);
+        let mut run =
+            self.runner.run(&self.program.words, folder, file.stream()?, limits, abandon)?;
         self.has_read.fetch_or(file.was_read()?, Ordering::Relaxed);
         if let (Some(run), Some(workspace)) = (&mut run, &self.program.workspace) {
             run.stderr = workspace.with_original_name(&run.stderr);
@@ -155,7 +148,8 @@ impl Entry for Contestant<'_> {
         io::Write::write_all(&mut writer, input.as_bytes())?;
         drop(writer);
         let stream = reader.try_clone()?.into();
-        let run = self.runner.run(&self.program.invocation, stream, self.limits, abandon)?;
+        let folder = self.program.workspace.as_ref().map(Workspace::folder);
+        let run = self.runner.run(&self.program.words, folder, stream, self.limits, abandon)?;
         Ok(run.is_none() || reader.read_to_end(&mut Vec::new())? < input.len())
     }
 }

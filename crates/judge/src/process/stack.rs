@@ -36,8 +36,3 @@ fn set_reserve(image: &mut [u8]) -> Option<()> {
     *image.get_mut(header + 24 + 72..)?.first_chunk_mut()? = (BYTES as u32).to_le_bytes();
     Some(())
 }
-
-/// Node must count on less than it really has, or else it crashes where it should report.
-pub(super) fn for_node() -> u64 {
-    runner::raise_stack_limit(BYTES) / 2
-}

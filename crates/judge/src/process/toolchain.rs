@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
 
-use super::runner::{Invocation, Runner};
+use super::runner::Runner;
 use crate::Termination;
 use crate::language::Language;
 use crate::limits::Limits;
@@ -84,9 +84,9 @@ impl Toolchain {
     }
 
     fn try_out(&self, path: &Path, probe: &[&str]) -> Option<Tool> {
-        let words = [path.into()].into_iter().chain(probe.iter().map(OsString::from)).collect();
-        let invocation = Invocation { words, folder: None };
-        let run = self.runner.run(&invocation, Stdio::null(), Limits::PROBE, &self.is_interrupted);
+        let words =
+            Vec::from_iter([path.into()].into_iter().chain(probe.iter().map(OsString::from)));
+        let run = self.runner.run(&words, None, Stdio::null(), Limits::PROBE, &self.is_interrupted);
         let run = run.ok()?.filter(|run| run.termination == Termination::Finished)?;
         let version = String::from_utf8_lossy(&run.stdout).trim().to_owned();
         if !probe.concat().contains(MARK) {

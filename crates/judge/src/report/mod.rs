@@ -168,7 +168,8 @@ impl Report<'_> {
     }
 
     pub fn json(&self) -> JudgeResult {
-        let (found, verdict) = (self.counterexample(), self.verdict().map(Verdict::name));
+        let name = |verdict| verdict_key(verdict).trim_start_matches("verdict.");
+        let (found, verdict) = (self.counterexample(), self.verdict().map(name));
         let (judged, guess) = (found.map(|it| &it.judged), found.and_then(|it| it.guess.as_ref()));
         let status = if verdict.is_some() { "complete" } else { "unknown" };
         JudgeResult {

@@ -1,11 +1,9 @@
 //! Shows why the expected answer is right: the solution step by step, or why there is none.
 
-use crate::Case;
-use crate::{Locale, say};
+use crate::{Case, Locale, say};
 use tiltwise_contest::Problem;
 use tiltwise_core::level::{Level, Loss, Move, Position, Turn, letters};
-use tiltwise_core::text::Paint;
-use tiltwise_core::text::{add_side_by_side, rows};
+use tiltwise_core::text::{Paint, add_side_by_side, rows};
 use tiltwise_search::{Successor, Textbook};
 
 struct Painter {

@@ -50,13 +50,13 @@ impl Simulator {
     pub(crate) fn baseline_past(&mut self, board: &Board, length: Option<usize>) -> Baseline {
         let horizon = length.filter(|_| board.game() == Game::Coins).map(|it| it + COIN_MARGIN);
         let length = self.searcher.search(board, horizon, None).length();
-        Baseline { length, positions: self.searcher.expanded() }
+        Baseline { length, positions: self.searcher.expanded }
     }
 
     /// How many positions a correct program puts in its queue.
     pub(crate) fn queued(&mut self, board: &Board) -> usize {
         self.searcher.search(board, self.variant.limit, None);
-        self.searcher.queued()
+        self.searcher.queued
     }
 
     /// The fewest presses after which a coin falls, alone or not.

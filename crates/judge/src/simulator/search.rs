@@ -39,8 +39,10 @@ pub(super) struct Searcher {
     stamps: Vec<u32>,
     stamp: u32,
     queue: VecDeque<Node>,
-    expanded: usize,
-    queued: usize,
+    /// How many positions the last search moved from.
+    pub(super) expanded: usize,
+    /// How many positions the last search queued.
+    pub(super) queued: usize,
     tilts: TiltCache,
 }
 
@@ -77,16 +79,6 @@ impl Searcher {
         let steps = vec![(0, MoveResult::Skipped); 4 * FLOOR_SIDE.pow(4)];
         let tilts = TiltCache { board: None, stamp: 0, steps };
         Searcher { stamps, stamp: 0, queue: VecDeque::new(), expanded: 0, queued: 0, tilts }
-    }
-
-    /// How many positions the last search moved from.
-    pub(super) fn expanded(&self) -> usize {
-        self.expanded
-    }
-
-    /// How many positions the last search queued.
-    pub(super) fn queued(&self) -> usize {
-        self.queued
     }
 
     pub(super) fn search(

@@ -6,9 +6,8 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::lengths;
 use super::random::{self, Layout};
-use super::{CandidateSet, Tier};
+use super::{CandidateSet, Tier, lengths};
 use crate::board::{Board, Game};
 use crate::simulator::{Baseline, Fault, Simulator, catalogue};
 use crate::variant::Variant;

@@ -58,7 +58,8 @@ pub struct Suite {
     variant: Variant,
     tests: Vec<Test>,
     own: usize,
-    core: usize,
+    /// So many of the first tests expose every known mistake, of logic or of size.
+    pub(crate) core: usize,
 }
 
 impl Suite {
@@ -100,11 +101,6 @@ impl Suite {
     /// How many of the first tests are the user's.
     pub fn own(&self) -> usize {
         self.own
-    }
-
-    /// So many of the first tests expose every known mistake, of logic or of size.
-    pub(crate) fn core(&self) -> usize {
-        self.core
     }
 
     /// All different, and ordered so that the likeliest mistakes show first.

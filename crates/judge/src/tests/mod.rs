@@ -155,7 +155,7 @@ fn with_every_seed_each_wrong_program_is_caught_and_right_ones_pass() {
             };
             assert_eq!(first_failure(&*right_program(problem, order)), None);
             for (name, program) in wrong_programs(problem, order) {
-                let place = first_failure(&*program).filter(|&place| place < suite.core());
+                let place = first_failure(&*program).filter(|&place| place < suite.core);
                 let place =
                     place.unwrap_or_else(|| panic!("seed {seed} misses {name}, {problem:?}"));
                 // Mistakes of size are meant to show late.

@@ -8,5 +8,4 @@ pub(super) use line::{
     Kind, Line, SEPARATORS, UNDECODABLE, characters, clean_text, first_word, is_normal,
     is_number_row, is_padding, legend_parts, number, words,
 };
-pub(super) use text::is_binary;
-pub(super) use text::{Findings, Text};
+pub(super) use text::{Findings, Text, is_binary};

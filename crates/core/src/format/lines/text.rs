@@ -42,10 +42,6 @@ impl Text {
         self.text.extend([kept, "\n"]);
     }
 
-    pub(crate) fn size(&self) -> usize {
-        self.text.len()
-    }
-
     pub(crate) fn as_typed(&self) -> &str {
         &self.text
     }

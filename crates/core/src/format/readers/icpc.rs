@@ -49,6 +49,7 @@ impl Number {
 pub(crate) struct Reader {
     /// The numbers of the current line that are not yet used, last first.
     pending: Vec<Number>,
+    options: ReadOptions,
     /// About the heading above the first level.
     warning: Option<String>,
     /// The format was only recognised, and no level has been read in it yet.
@@ -64,7 +65,7 @@ enum Part {
 
 impl Reader {
     pub(crate) fn new(warning: Option<String>, options: ReadOptions) -> Self {
-        Reader { pending: Vec::new(), warning, is_presumed: options.format.is_none() }
+        Reader { pending: Vec::new(), options, warning, is_presumed: options.format.is_none() }
     }
 
     /// `None` after `0 0 0`, or at the end of the input. An outer error leaves no way to tell where
@@ -72,9 +73,8 @@ impl Reader {
     pub(crate) fn next(
         &mut self,
         source: &mut LineReader<impl Read>,
-        options: ReadOptions,
     ) -> Result<Option<Parsed>, ReadError> {
-        let next = self.level(source, options);
+        let next = self.level(source);
         if !std::mem::take(&mut self.is_presumed) {
             return next;
         }
@@ -85,16 +85,13 @@ impl Reader {
         Ok(next.map_err(doubt)?.map(|parsed| parsed.map_err(doubt)))
     }
 
-    fn level(
-        &mut self,
-        source: &mut LineReader<impl Read>,
-        options: ReadOptions,
-    ) -> Result<Option<Parsed>, ReadError> {
+    fn level(&mut self, source: &mut LineReader<impl Read>) -> Result<Option<Parsed>, ReadError> {
         source.begin_level();
-        let Some(first) = self.number(source, options)? else { return Ok(None) };
+        let options = self.options;
+        let Some(first) = self.number(source)? else { return Ok(None) };
         let mut take = || {
             let cause = "the level that starts here ends before all its numbers are given";
-            self.number(source, options)?.ok_or_else(|| first.error(cause))
+            self.number(source)?.ok_or_else(|| first.error(cause))
         };
         let (side, marbles, walls) = (first.value()?, take()?.value()?, take()?.value()?);
         if (side, marbles, walls) == (0, 0, 0) {
@@ -132,20 +129,17 @@ impl Reader {
         })))
     }
 
-    fn number(
-        &mut self,
-        source: &mut LineReader<impl Read>,
-        options: ReadOptions,
-    ) -> Result<Option<Number>, ReadError> {
+    fn number(&mut self, source: &mut LineReader<impl Read>) -> Result<Option<Number>, ReadError> {
         while self.pending.is_empty() {
             if !source.advance().map_err(|stop| source.error(&stop))? {
                 return Ok(None);
             }
             let typed = source.line();
-            let line = Line::new(source.number(), typed);
+            let line = Line::new(source.number, typed);
             if !matches!(line.kind(), Kind::Blank | Kind::Fence) {
                 line.undecodable().map_or(Ok(()), Err)?;
-                let room = options.check_memory(words(line.text()).count() * size_of::<Number>());
+                let room =
+                    self.options.check_memory(words(line.text()).count() * size_of::<Number>());
                 room.map_err(|error| error.on_line(line.number))?;
                 for word in words(line.text()) {
                     let (parsed, column) = (word.parse().ok(), line.normal_column(word));

@@ -222,6 +222,7 @@ impl Boundary {
         let size = self.size.take();
         let is_words = matches!(kind, Kind::Heading | Kind::Setting);
         let is_answer = self.preceding.in_output && self.number_lines == 0;
+        let looks_like_an_answer = || label::is_numeric_answer(line) || label::is_move_list(line);
         if kind == Kind::Numbers {
             self.size = Size::of(line);
             if is_answer && words(line.text()).count() == 1 {
@@ -231,7 +232,7 @@ impl Boundary {
                 self.count = self.size.filter(|size| size.is_one_number);
             }
             self.number_lines += 1;
-        } else if is_answer && !is_words && is_answer_line(line) {
+        } else if is_answer && !is_words && looks_like_an_answer() {
             return Step::Skip;
         } else if line.board_on_one_line().is_some() {
             self.begin_rows(line.number, 0, self.number_lines);
@@ -306,10 +307,6 @@ impl Boundary {
             (self.findings.is_lmsolve, self.closing_word) = (true, lmsolve::closing_word(line));
         }
     }
-}
-
-fn is_answer_line(line: &Line) -> bool {
-    label::is_numeric_answer(line) || label::is_move_list(line)
 }
 
 fn is_output_label(line: &Line) -> bool {

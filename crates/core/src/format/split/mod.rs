@@ -80,7 +80,7 @@ impl<R: Read> Splitter<R> {
     fn next_chunk(&mut self) -> Result<Option<Chunk>, ReadStop> {
         loop {
             if let Some(reader) = &mut self.icpc {
-                match reader.next(&mut self.source, self.options) {
+                match reader.next(&mut self.source) {
                     Ok(Some(Ok((line, draft)))) => {
                         return Ok(Some(Chunk::Read(line, draft.into())));
                     }
@@ -118,7 +118,7 @@ impl<R: Read> Splitter<R> {
             }
             self.options.check_memory(lines * BYTES_PER_LINE).map_err(|_| ReadStop::Memory)?;
             let typed = self.source.line();
-            let line = Line::new(self.source.number(), typed);
+            let line = Line::new(self.source.number, typed);
             match boundary.step(&line, self.options.format) {
                 Step::Add => text.push(&line, typed),
                 Step::Skip => text.push(&line, ""),

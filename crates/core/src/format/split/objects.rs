@@ -60,7 +60,7 @@ impl Objects {
             let columns_at = |end| columns + line[from..end].chars().count();
             let json = level.get_or_insert_with(|| {
                 braces.is_stray = !rest.starts_with('{');
-                JsonText::new(source.number(), columns_at(start))
+                JsonText::new(source.number, columns_at(start))
             });
             let length = braces.find_end(rest);
             json.push(&rest[..length.unwrap_or(rest.len())]);

@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Write};
+use std::iter::once;
 
 use crate::format::lines::clean_text;
 use crate::format::names::{Named, detail};
-use crate::level::{Condition, Level, Move, Preset, Rules, STANDARD_SYMBOLS, Symbol, Tile};
+use crate::level::{Cell, Condition, Level, Move, Preset, Rules, STANDARD_SYMBOLS, Symbol, Tile};
 
 /// Characters that could make a row look like another kind of line.
 const RESERVED: &str = ",;\"=:+-|`~";
@@ -90,11 +91,8 @@ impl fmt::Display for Level {
         }
         out.write_char('\n')?;
         let mut cells = symbols(self).map(|symbol| legend.characters[&symbol]);
-        let mut rows = (0..self.height()).map(|_| cells.by_ref().take(self.width()).collect());
-        if self.draft().has_thin_walls() {
-            return write_thin_grid(self, rows, out);
-        }
-        rows.try_for_each(|row| writeln!(out, "{row}"))
+        let mut lines = grid_lines(self, |_, line| line.extend(cells.next()));
+        lines.try_for_each(|line| writeln!(out, "{}", line.trim_ascii_end()))
     }
 }
 
@@ -166,24 +164,26 @@ fn meaning(level: &Level, symbol: Symbol) -> String {
     }
 }
 
-fn write_thin_grid(
+/// The lines of a grid, with its thin walls if it has any. `draw` adds each cell, row by row.
+pub(crate) fn grid_lines(
     level: &Level,
-    rows: impl Iterator<Item = String>,
-    out: &mut impl Write,
-) -> fmt::Result {
-    let wall = |row, column, side, mark| {
-        if level.draft().has_thin_wall(level.cell(row, column), side) { mark } else { ' ' }
+    mut draw: impl FnMut(Cell, &mut String),
+) -> impl Iterator<Item = String> {
+    let (draft, is_thin) = (level.draft(), level.draft().has_thin_walls());
+    let cells = move |row| (0..draft.width).map(move |column| draft.cell(row, column));
+    let wall = move |cell, side, mark| if draft.has_thin_wall(cell, side) { mark } else { ' ' };
+    let walls = move |row, side| {
+        let marks = cells(row).flat_map(|cell| [wall(cell, side, '-'), '+']);
+        is_thin.then(|| String::from_iter(once('+').chain(marks)))
     };
-    let walls = |row, side| -> String {
-        (0..level.width()).flat_map(|column| [wall(row, column, side, '-'), '+']).collect()
-    };
-    writeln!(out, "+{}", walls(0, Move::Up))?;
-    for (row, cells) in rows.enumerate() {
-        let mut text = String::from(wall(row, 0, Move::Left, '|'));
-        for (column, cell) in cells.chars().enumerate() {
-            text.extend([cell, wall(row, column, Move::Right, '|')]);
+    let rows = (0..draft.height).flat_map(move |row| {
+        let mut line =
+            String::from_iter(is_thin.then(|| wall(draft.cell(row, 0), Move::Left, '|')));
+        for cell in cells(row) {
+            draw(cell, &mut line);
+            line.extend(is_thin.then(|| wall(cell, Move::Right, '|')));
         }
-        writeln!(out, "{}\n+{}", text.trim_ascii_end(), walls(row, Move::Down))?;
-    }
-    Ok(())
+        once(line).chain(walls(row, Move::Down))
+    });
+    walls(0, Move::Up).into_iter().chain(rows)
 }

@@ -47,7 +47,7 @@ pub(super) fn fill(
     let whole_time = context.options().timeout.unwrap_or(DEFAULT_TIME);
     let time = whole_time - whole_time.mul_f64(if generator.tight { TIGHTENING_TIME } else { 0.0 });
     let (generator, mut stop) = (&Generator { curve: false, ..generator.clone() }, None);
-    let mut top = TopLevels::new(generator);
+    let mut top = TopLevels::new(generator, generator.count);
     let mut is_proved = top.enumerate(time, context);
     let most = *generator.wanted.lengths.end();
     if !is_proved {
@@ -103,7 +103,7 @@ fn tightened(levels: Vec<Level>, generator: &Generator, context: &Context) -> Ve
         })
     };
     // Two levels may differ only in idle parts, and `TopLevels` drops such repeats.
-    let top = TopLevels::new(generator).with_room_for(levels.len());
+    let top = TopLevels::new(generator, levels.len());
     top.offer(levels.iter().filter_map(&mut tighten).collect());
     top.into_levels()
 }
@@ -128,7 +128,7 @@ impl TopLevels<'_> {
     fn enumerate(&self, time: Duration, context: &Context) -> bool {
         let template = self.generator.template;
         let most_boards = BOARDS_PER_SECOND * time.as_secs_f64();
-        let layouts = Layouts::new(template).filter(|all| all.boards() as f64 <= most_boards);
+        let layouts = Layouts::new(template).filter(|all| all.boards as f64 <= most_boards);
         let Some(layouts) = layouts.filter(|_| Solver::is_quick(template, 20)) else {
             return false;
         };
@@ -153,10 +153,10 @@ impl TopLevels<'_> {
         let take = |(levels, boards)| {
             self.offer(levels);
             done += boards;
-            is_proved = done == layouts.boards() || self.wanted().lengths.is_empty();
+            is_proved = done == layouts.boards || self.wanted().lengths.is_empty();
             let spent = started.elapsed().as_secs_f64() / time.as_secs_f64();
-            let is_late = spent
-                > ENUMERATION_GRACE + ENUMERATION_TIME * done as f64 / layouts.boards() as f64;
+            let is_late =
+                spent > ENUMERATION_GRACE + ENUMERATION_TIME * done as f64 / layouts.boards as f64;
             if is_proved || is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let solver = || Solver::new(template, context.kernel());
@@ -168,7 +168,7 @@ impl TopLevels<'_> {
     /// Goes on until `time` or another budget runs out, and says which.
     fn anneal(&self, time: Duration, context: &Context) -> Stop {
         let started = self.generator.started;
-        let cells = self.generator.template.floor().len() as f64;
+        let cells = self.generator.template.floor.len() as f64;
         // The levels of one climb are much alike, so a varied pack needs a climb for each, and some.
         let climbs = 1.5 * self.generator.count as f64 / context.threads() as f64;
         let is_shared = self.generator.count > 1 && climbs > 1.0;

@@ -31,12 +31,8 @@ struct Held {
 }
 
 impl<'a> TopLevels<'a> {
-    pub(super) fn new(generator: &'a Generator<'a>) -> Self {
-        TopLevels { generator, room: generator.count, apart: None, held: Mutex::default() }
-    }
-
-    pub(super) fn with_room_for(self, room: usize) -> Self {
-        TopLevels { room, ..self }
+    pub(super) fn new(generator: &'a Generator<'a>, room: usize) -> Self {
+        TopLevels { generator, room, apart: None, held: Mutex::default() }
     }
 
     /// From now on, it also keeps the longest levels that differ enough from each other.

@@ -21,7 +21,7 @@ use std::ops::RangeInclusive;
 use classes::{Axes, Placing, Spot};
 use lanes::{Colourings, Lanes};
 
-use super::{Engine, Filter, Histogram, Visit};
+use super::{Engine, Filter, Histogram, Job, Visit};
 use crate::template::{Combinations, Layout, Template};
 use tiltwise_core::level::{Colour, Condition, Piece};
 use tiltwise_core::model::{Feature, Features};
@@ -66,7 +66,7 @@ impl Roles {
                 _ => return None,
             }
         }
-        let applies = COVERS.covers(template.features())
+        let applies = COVERS.covers(template.features)
             && !template.has_fixed_pieces()
             && *roles.leavers.end() > 0
             && roles.most_pieces() <= MOST_PIECES;
@@ -242,19 +242,12 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
     }
 
     #[inline(always)]
-    fn solve_layout(
-        &mut self,
-        layout: &Layout,
-        histogram: &mut Histogram,
-        context: &Context,
-    ) -> Result<bool, Stop> {
+    fn solve_layout(&mut self, job: Job, histogram: &mut Histogram) -> Result<bool, Stop> {
+        let Job { layout, context } = job;
         let (fewest, most) = (*self.roles.keepers.start(), self.roles.most_pieces());
         for pieces in fewest + 1..=most {
-            self.axes.link(
-                pieces,
-                (pieces - fewest).min(*self.roles.leavers.end()) as u32,
-                context,
-            )?;
+            let most_leaving = (pieces - fewest).min(*self.roles.leavers.end());
+            self.axes.link(pieces, most_leaving as u32, context)?;
         }
         for set in 0..self.sets.len() {
             if self.sets[set].leavers > 0 && !self.solve_set(set, context)? {
@@ -292,12 +285,8 @@ impl<const BLOCKS: usize, S: Shuffle> Runs<BLOCKS, S> {
 }
 
 impl<const BLOCKS: usize, S: Shuffle + Send> Engine for Runs<BLOCKS, S> {
-    fn solve(
-        &mut self,
-        layout: &Layout,
-        histogram: &mut Histogram,
-        context: &Context,
-    ) -> Result<bool, Stop> {
+    fn solve(&mut self, job: Job, histogram: &mut Histogram) -> Result<bool, Stop> {
+        let Job { layout, context } = job;
         if !self.axes.set(&layout.level) {
             return Ok(false);
         }
@@ -307,17 +296,12 @@ impl<const BLOCKS: usize, S: Shuffle + Send> Engine for Runs<BLOCKS, S> {
         )?;
         self.with.dispatch(
             #[inline(always)]
-            || self.solve_layout(layout, histogram, context),
+            || self.solve_layout(job, histogram),
         )
     }
 
-    fn each(
-        &self,
-        layout: &Layout,
-        wanted: &Filter,
-        visit: Visit,
-        context: &Context,
-    ) -> Result<(), Stop> {
+    fn each(&self, job: Job, wanted: &Filter, visit: Visit) -> Result<(), Stop> {
+        let Job { layout, context } = job;
         let is_wanted: [bool; 256] =
             std::array::from_fn(|at| wanted.accepts(lanes::distance(at as u8)));
         let free = self.free_spots(layout);

@@ -13,7 +13,7 @@ mod system;
 use std::ffi::OsString;
 use std::fs::{File, FileTimes};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -187,13 +187,6 @@ impl InputFile {
     }
 }
 
-pub(super) struct Invocation {
-    /// The program and its arguments. Never empty.
-    pub(super) words: Vec<OsString>,
-    /// Where it runs, if not in the judge's own folder.
-    pub(super) folder: Option<PathBuf>,
-}
-
 pub(super) struct Runner(Supervisor);
 
 impl Runner {
@@ -203,10 +196,12 @@ impl Runner {
         Runner(Supervisor::new())
     }
 
-    /// Returns `None` if `abandon` returned true first.
+    /// Runs a program, the first of `words`, in `folder` or else in the judge's own. Returns `None`
+    /// if `abandon` returned true first.
     pub(super) fn run(
         &self,
-        Invocation { words, folder }: &Invocation,
+        words: &[OsString],
+        folder: Option<&Path>,
         stdin: Stdio,
         limits: Limits,
         abandon: &dyn Fn() -> bool,

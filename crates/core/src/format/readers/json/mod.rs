@@ -59,10 +59,6 @@ pub(crate) fn names_version(line: &str) -> bool {
 }
 
 impl JsonText {
-    pub(crate) fn size(&self) -> usize {
-        self.text.len()
-    }
-
     /// The title, which even a level that cannot be read may have.
     pub(crate) fn title(&self) -> Option<String> {
         one_line(&self.root().ok()?.find("title").ok()??.string().ok()?)

@@ -13,7 +13,7 @@ use crate::format::readers::position;
 /// The text of one level, which may start in the middle of a line.
 #[derive(Debug)]
 pub struct JsonText {
-    pub(super) text: String,
+    pub(crate) text: String,
     pub(crate) first_line: usize,
     columns_before: usize,
 }
