@@ -27,10 +27,9 @@ const SAFE_MERGE_BYTES: u64 = 4 << 20;
 pub(crate) enum Stuck {
     /// No moves merge particles on these spots.
     Apart(Spot, Spot),
-    /// No moves take a particle from here to the goal.
-    Stranded(Spot),
-    /// Every merge that was tried would take another particle off the board.
-    Endangered,
+    /// No moves take the last particle to the goal, or every merge that was tried would take
+    /// another particle off the board.
+    DeadEnd,
     Stopped(Stop),
 }
 
@@ -82,7 +81,7 @@ impl<'a> Greedy<'a> {
     pub(crate) fn next_moves(&mut self, spots: &[Spot]) -> Result<Vec<Move>, Stuck> {
         self.instance.context.check()?;
         if let (&[last], Objective::Within(region)) = (spots, self.instance.objective) {
-            return self.path(last, |spot| region.contains(spot)).ok_or(Stuck::Stranded(last));
+            return self.path(last, |spot| region.contains(spot)).ok_or(Stuck::DeadEnd);
         }
         let (a, b) = self.closest_pair(spots).ok_or(Stuck::Apart(spots[0], spots[1]))?;
         let moves = self.merge([a, b])?;
@@ -118,7 +117,7 @@ impl<'a> Greedy<'a> {
             let some = &swarm[..rng.random_range(2..=swarm.len().min(8))];
             pair = self.closest_pair(some).ok_or(Stuck::Apart(some[0], some[1]))?.into();
         }
-        Err(Stuck::Endangered)
+        Err(Stuck::DeadEnd)
     }
 
     /// Moves that merge two particles, as if there were no others.
@@ -286,6 +285,6 @@ pub(crate) fn search_pair(
 }
 
 fn gap(maze: &Maze, a: Spot, b: Spot) -> u32 {
-    let (a, b) = (maze.place(a), maze.place(b));
+    let (a, b) = (maze.grid.place(a), maze.grid.place(b));
     (a.0.abs_diff(b.0) + a.1.abs_diff(b.1)) as u32
 }

@@ -169,12 +169,12 @@ fn plan(
         let unknown = Gathering::unknown(Stop::Memory, usize::from(centre.is_none()));
         return if is_won { Gathering::solved(Vec::new(), 0) } else { unknown };
     };
-    let centre = centre.map(|place| maze.spot(place));
+    let centre = centre.map(|place| maze.grid.spot(place));
     let objective = centre.map_or(Objective::Together, |centre| {
         Objective::Within(maze.around(centre, request.radius))
     });
     let start: Vec<_> =
-        level.pieces().iter().map(|piece| maze.spot(level.row_column(piece.cell))).collect();
+        level.pieces().iter().map(|piece| maze.grid.spot(level.row_column(piece.cell))).collect();
     let instance =
         Instance { maze: &maze, start: &start, objective: &objective, context: &context };
     if instance.is_gathered(&start) {

@@ -20,7 +20,7 @@ const BYTES_PER_SPOT: usize = 40;
 
 /// Particles merge and never block, so each follows the moves as if it were alone.
 pub(crate) struct Maze {
-    grid: ChunkGrid,
+    pub(crate) grid: ChunkGrid,
     /// The free cells, row by row.
     pub(crate) spots: Vec<Spot>,
     /// Where each move ends.
@@ -93,15 +93,6 @@ impl Maze {
         self.links.is_none()
     }
 
-    /// The spot of a free cell, given as its row and column.
-    pub(crate) fn spot(&self, place: (usize, usize)) -> Spot {
-        self.grid.spot(place)
-    }
-
-    pub(crate) fn place(&self, spot: Spot) -> (usize, usize) {
-        self.grid.place(spot)
-    }
-
     pub(crate) fn set_of(&self, spots: &[Spot]) -> SpotSet {
         let mut set = SpotSet::empty(self.grid.len());
         for &spot in spots {
@@ -128,8 +119,8 @@ impl Maze {
         } else if !self.slides {
             self.next(spot, direction)
         } else if self.open[direction.index()].contains(spot) {
-            let ((row, column), (down, right)) = (self.place(spot), direction.offset());
-            self.spot((row.wrapping_add_signed(down), column.wrapping_add_signed(right)))
+            let ((row, column), (down, right)) = (self.grid.place(spot), direction.offset());
+            self.grid.spot((row.wrapping_add_signed(down), column.wrapping_add_signed(right)))
         } else {
             spot
         }

@@ -81,7 +81,7 @@ pub(crate) enum FirstPlan {
 /// proves that the swarm has none. `centre` is the cell to gather at, if there is one.
 pub(crate) fn first_plan(instance: Instance, centre: Option<Spot>) -> Result<FirstPlan, Stop> {
     let (maze, first) = (instance.maze, instance.start[0]);
-    let places = |spots: [Spot; 2]| spots.map(|spot| maze.place(spot));
+    let places = |spots: [Spot; 2]| spots.map(|spot| maze.grid.place(spot));
     let part = maze.part(first);
     if let Some(&other) = instance.start.iter().find(|&&spot| !part.contains(spot)) {
         return Ok(FirstPlan::Impossible(Cause::Unconnected(places([first, other]))));
@@ -101,7 +101,7 @@ pub(crate) fn first_plan(instance: Instance, centre: Option<Spot>) -> Result<Fir
     let stuck = match Greedy::new(instance).greedy_plan(&mut plan) {
         Ok(()) => return Ok(FirstPlan::Found(plan)),
         Err(Stuck::Stopped(stop)) => return Err(stop),
-        Err(Stuck::Stranded(_) | Stuck::Endangered) => return Ok(FirstPlan::Undecided),
+        Err(Stuck::DeadEnd) => return Ok(FirstPlan::Undecided),
         Err(Stuck::Apart(a, b)) => [a, b],
     };
     // The pair proves something only if particles stand on both cells at the start.

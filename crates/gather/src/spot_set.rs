@@ -156,6 +156,7 @@ impl ChunkGrid {
         self.corners.len()
     }
 
+    /// The spot of a free cell, given as its row and column.
     pub(crate) fn spot(&self, (row, column): (usize, usize)) -> Spot {
         let chunk = self.numbers[row / SIDE * self.across + column / SIDE] as usize;
         Spot::new(chunk * CHUNK_SPOTS + row % SIDE * SIDE + column % SIDE)

@@ -78,7 +78,7 @@ fn position(cells: impl IntoIterator<Item = Cell>) -> Position {
 
 fn spots(level: &Level, maze: &Maze, position: &Position) -> Vec<Spot> {
     let mut spots: Vec<_> =
-        position.pieces.iter().map(|piece| maze.spot(level.row_column(piece.cell))).collect();
+        position.pieces.iter().map(|piece| maze.grid.spot(level.row_column(piece.cell))).collect();
     spots.sort_unstable();
     spots
 }
@@ -161,7 +161,7 @@ fn bit_sets_move_as_the_plain_rules_do_on_every_kernel() {
             for way in Move::ALL {
                 maze.image(&set, way, &mut result);
                 let ends = before.pieces.iter().map(|piece| lone(&level, piece.cell, way));
-                let spot = |cell| maze.spot(level.row_column(cell));
+                let spot = |cell| maze.grid.spot(level.row_column(cell));
                 let ends = Vec::from_iter(ends.map(|end| end.map_or(maze.lost, spot)));
                 assert_eq!(result, maze.set_of(&ends), "{level}");
                 // The particles move together as each does alone, unless one leaves.

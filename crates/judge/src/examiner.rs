@@ -69,10 +69,6 @@ impl<'a> Examiner<'a> {
         Examiner { most_time, context: self.context.clone(), history: Vec::new(), ..*self }
     }
 
-    pub(crate) fn reads_input(&self, case: &Case) -> io::Result<bool> {
-        self.entry.reads(&case.input, &|| self.stopped().is_some())
-    }
-
     /// Takes over those runs of `other` that its shorter time limit did not end.
     pub(crate) fn adopt_finished(&mut self, other: Examiner) {
         let is_finished = |judged: &JudgedRun| judged.run.termination != Termination::OutOfTime;

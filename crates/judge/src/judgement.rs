@@ -94,7 +94,7 @@ pub fn judge(
         return Ok(tally(&examiner.history, stop.map_or(Finding::Accepted, Finding::Unknown)));
     };
 
-    let is_unread = !examiner.reads_input(&first.case)?;
+    let is_unread = !entry.reads(&first.case.input, &|| examiner.stopped().is_some())?;
     if plan.marks {
         mark(examiner, suite, test, &first, plan.thorough)?;
     } else if !is_unread && !first.exceeds_a_limit() {

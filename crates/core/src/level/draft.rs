@@ -221,7 +221,7 @@ impl Draft {
         known.find(|entry| entry.0 == character).map(|entry| entry.1)
     }
 
-    /// The first grid character that means `symbol`.
+    /// The level's own character for a symbol, or else a standard one.
     pub fn character(&self, symbol: Symbol) -> Option<char> {
         let known = self.legend.iter().chain(&STANDARD_SYMBOLS).filter(|entry| entry.1 == symbol);
         known.map(|entry| entry.0).find(|&character| self.symbol(character) == Some(symbol))

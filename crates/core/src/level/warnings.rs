@@ -1,8 +1,8 @@
 //! Parts of a level that are legal, but most likely slips.
 
-use std::collections::{BTreeMap, btree_map};
+use std::collections::BTreeMap;
 
-use super::{Condition, Level, Name, Preset, Tile};
+use super::{Cell, Condition, Level, Name, Preset, Tile};
 
 impl Level {
     /// Doubts about how the level was read, such as grey pixels in its picture, and parts of the
@@ -46,12 +46,8 @@ impl Level {
         let is_door = |tile| matches!(tile, Tile::Door(_));
         for (cell, tile) in self.tiles() {
             let (Tile::Door(name) | Tile::Button(name) | Tile::Key(name)) = tile else { continue };
-            match firsts.entry(name) {
-                btree_map::Entry::Vacant(entry) => drop(entry.insert(Some(cell))),
-                btree_map::Entry::Occupied(mut entry) => {
-                    entry.get_mut().take_if(|first| is_door(self.tile(*first)) != is_door(tile));
-                }
-            }
+            let is_match = |first: &mut Cell| is_door(self.tile(*first)) != is_door(tile);
+            firsts.entry(name).or_insert(Some(cell)).take_if(is_match);
         }
         firsts.into_iter().filter_map(|(name, first)| {
             let (row, column) = self.row_column(first?);

@@ -1,6 +1,7 @@
 //! How far a position is from a win, and whether only one way is that short.
 
-/// Stored as twice the fewest moves, plus one if several solutions have so few.
+/// Stored as twice the fewest moves, plus one if several solutions have so few. The number is open
+/// to `graph`, for keeping it in an atomic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Distance(pub(super) u32);
 

@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use super::program::{Program, Workspace};
-
 use super::runner::raise_stack_limit;
 use super::toolchain::{self, Candidates, Tool, Toolchain};
 use super::{java, stack};
@@ -170,7 +169,7 @@ impl Build<'_> {
 
     fn native(&self, compiler: Vec<OsString>, last: &[&str]) -> Built {
         let binary = self.path("entry").with_extension(std::env::consts::EXE_EXTENSION);
-        let (files, last) = (words!["-o", binary, &self.workspace.source], last.iter());
+        let (files, last) = (words!["-o", binary, self.workspace.source], last.iter());
         let stack = match self.language {
             // Go grows its own stacks.
             Language::Go => None,

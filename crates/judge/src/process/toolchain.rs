@@ -67,11 +67,7 @@ pub struct Toolchain {
 impl Toolchain {
     /// A build ends soon after `is_interrupted` returns true.
     pub fn new(is_interrupted: fn() -> bool) -> Toolchain {
-        Toolchain {
-            runner: Runner::new(super::stack::BYTES),
-            is_interrupted,
-            found: Mutex::default(),
-        }
+        Toolchain { runner: Runner::new(), is_interrupted, found: Mutex::default() }
     }
 
     pub(super) fn find(&self, Candidates { names, probe }: Candidates) -> Option<Tool> {

@@ -24,7 +24,7 @@ use portable::{Process, Supervisor};
 #[cfg(unix)]
 pub(super) use system::raise_stack_limit;
 
-use super::java;
+use super::{java, stack};
 use crate::limits::Limits;
 use crate::{Run, Termination};
 
@@ -161,10 +161,6 @@ fn scratch_file(contents: &str) -> io::Result<File> {
     made.map_err(|error| io::Error::other(format!("cannot use the temporary folder: {error}")))
 }
 
-fn termination_of(status: ExitStatus) -> Termination {
-    if status.success() { Termination::Finished } else { Termination::Crashed(status.to_string()) }
-}
-
 /// A standard input that is a file, as on the site.
 pub(super) struct InputFile(File);
 
@@ -190,9 +186,9 @@ impl InputFile {
 pub(super) struct Runner(Supervisor);
 
 impl Runner {
-    /// Programs get a stack of this size, or the largest that the system allows.
-    pub(super) fn new(stack: u64) -> Runner {
-        raise_stack_limit(stack);
+    /// Programs get a stack of [`stack::BYTES`], or the largest that the system allows.
+    pub(super) fn new() -> Runner {
+        raise_stack_limit(stack::BYTES);
         Runner(Supervisor::new())
     }
 
@@ -218,6 +214,10 @@ impl Runner {
         let ending = watch(process, &outputs, limits, abandon)?;
         ending.map(|(termination, meter)| outputs.into_run(termination, &meter, limits)).transpose()
     }
+}
+
+fn termination_of(status: ExitStatus) -> Termination {
+    if status.success() { Termination::Finished } else { Termination::Crashed(status.to_string()) }
 }
 
 /// Waits for the end of a run. Dropping `process` then ends whatever is left of it.
