@@ -27,10 +27,9 @@ const SAFE_MERGE_BYTES: u64 = 4 << 20;
 pub(crate) enum Stuck {
     /// No moves merge particles on these spots.
     Apart(Spot, Spot),
-    /// No moves take a particle from here to the goal.
-    Stranded(Spot),
-    /// Every merge that was tried would take another particle off the board.
-    Endangered,
+    /// No moves take the last particle to the goal, or every merge that was tried would take
+    /// another particle off the board.
+    DeadEnd,
     Stopped(Stop),
 }
 
@@ -82,7 +81,7 @@ impl<'a> Greedy<'a> {
     pub(crate) fn next_moves(&mut self, spots: &[Spot]) -> Result<Vec<Move>, Stuck> {
         self.instance.context.check()?;
         if let (&[last], Objective::Within(region)) = (spots, self.instance.objective) {
-            return self.path(last, |spot| region.contains(spot)).ok_or(Stuck::Stranded(last));
+            return self.path(last, |spot| region.contains(spot)).ok_or(Stuck::DeadEnd);
         }
         let (a, b) = self.closest_pair(spots).ok_or(Stuck::Apart(spots[0], spots[1]))?;
         let moves = self.merge([a, b])?;
@@ -100,7 +99,7 @@ impl<'a> Greedy<'a> {
         let (mut swarm, mut pair) = (spots.to_vec(), closest);
         for _ in 0..MOST_PAIRS {
             let mut moves = Vec::new();
-            if !self.instance.maze.slides() {
+            if !self.instance.maze.slides {
                 let chased = self.chase(pair, &mut moves)?;
                 if chased[0] == chased[1] && self.is_safe(spots, &moves) {
                     return Ok(moves);
@@ -118,13 +117,13 @@ impl<'a> Greedy<'a> {
             let some = &swarm[..rng.random_range(2..=swarm.len().min(8))];
             pair = self.closest_pair(some).ok_or(Stuck::Apart(some[0], some[1]))?.into();
         }
-        Err(Stuck::Endangered)
+        Err(Stuck::DeadEnd)
     }
 
     /// Moves that merge two particles, as if there were no others.
     fn merge(&mut self, [a, b]: [Spot; 2]) -> Result<Vec<Move>, Stuck> {
         let mut moves = Vec::new();
-        if !self.instance.maze.slides() {
+        if !self.instance.maze.slides {
             let closest = self.chase([a, b], &mut moves)?;
             if closest[0] == closest[1] {
                 return Ok(moves);
@@ -204,7 +203,7 @@ impl<'a> Greedy<'a> {
     /// chase may give up. It returns the pair at its closest, and leaves the `moves` that lead there.
     fn chase(&mut self, mut pair: [Spot; 2], moves: &mut Vec<Move>) -> Result<[Spot; 2], Stop> {
         let maze = self.instance.maze;
-        let patience = if maze.is_plain() { usize::MAX } else { maze.spots().len() };
+        let patience = if maze.is_plain() { usize::MAX } else { maze.spots.len() };
         let (mut least_gap, mut closest, mut kept) = (usize::MAX, pair, 0);
         'chase: while moves.len() - kept <= patience {
             self.instance.context.check()?;
@@ -260,7 +259,7 @@ pub(crate) fn search_pair(
             instance.context.check()?;
         }
         // Two large parts with no cell in common would take every pair of them to rule out.
-        let checks_parts = region.is_none() && visits == maze.spots().len() / 16 + 1;
+        let checks_parts = region.is_none() && visits == maze.spots.len() / 16 + 1;
         if checks_parts && !maze.reach(&start[..1]).meets(&maze.reach(&start[1..])) {
             return Ok(None);
         }
@@ -286,6 +285,6 @@ pub(crate) fn search_pair(
 }
 
 fn gap(maze: &Maze, a: Spot, b: Spot) -> u32 {
-    let (a, b) = (maze.place(a), maze.place(b));
+    let (a, b) = (maze.grid.place(a), maze.grid.place(b));
     (a.0.abs_diff(b.0) + a.1.abs_diff(b.1)) as u32
 }
