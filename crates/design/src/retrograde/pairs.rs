@@ -37,7 +37,6 @@ pub(super) enum Meeting {
 }
 
 impl Endings {
-    #[deny(clippy::wildcard_enum_match_arm)]
     pub(super) fn of(template: &Template) -> Option<Self> {
         let (level, rules) = (template.level(), template.level().rules());
         let placed = template.split_kit().1;
@@ -58,6 +57,7 @@ impl Endings {
             Status::Playing => None,
             status => Some(status == Status::Won),
         };
+        #[deny(clippy::wildcard_enum_match_arm)]
         let meeting = match rules.collision {
             Collision::Merge if first == second && wins(&[first], &[])? => Meeting::Wins,
             Collision::Merge if first == second => Meeting::Loses,

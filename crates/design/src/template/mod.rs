@@ -60,14 +60,12 @@ impl Layout {
 }
 
 /// The rules of a built-in template, the side of its board, and its kit.
-#[deny(clippy::wildcard_enum_match_arm)]
 fn built_in_parts(name: &str) -> Option<(Preset, usize, &'static str)> {
     match Preset::named(name)? {
         preset @ Preset::MarbleEscape => Some((preset, 10, "#=0..61,R=1,B=1,O=1")),
         preset @ Preset::TwoCoins => Some((preset, 20, "#=0..398,o=2")),
         preset @ Preset::ThinkFun => Some((preset, 5, "#=0..6,G=1..2,B=0..4")),
-        Preset::Gather => None,
-        _ => unreachable!(),
+        _ => None,
     }
 }
 

@@ -73,7 +73,6 @@ fn allowed(model: &Model, wanted: Option<Colour>, barred: Range<u32>) -> u32 {
 }
 
 /// For each piece of a shape, the colour ids with which it is won.
-#[deny(clippy::wildcard_enum_match_arm)]
 fn winning_colours(model: &Model, shape: &Position) -> Option<Vec<u32>> {
     let (level, goal) = (model.level, &model.goal);
     let target = |cell| match level.tile(cell) {
@@ -81,6 +80,7 @@ fn winning_colours(model: &Model, shape: &Position) -> Option<Vec<u32>> {
         _ => None,
     };
     let targets = shape.pieces.iter().map(|piece| target(piece.cell));
+    #[deny(clippy::wildcard_enum_match_arm)]
     let may_hold = |&condition: &Condition| match condition {
         Condition::Cover => goal.cover == Some(targets.clone().flatten().count() as u32),
         Condition::Clear(colour) => {
