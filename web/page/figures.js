@@ -68,7 +68,10 @@ export function drawFigures(study, limit) {
   );
   for (const kind of IDLE_KINDS) {
     const idle = idleParts(study).filter((one) => one.kind === kind).length;
-    figure(`idle-${kind}s`, (it) => isSolved && grouped(idle) + (it.idle_untested ? " or more" : ""));
+    figure(
+      `idle-${kind}s`,
+      (it) => isSolved && grouped(idle) + (it.idle_untested ? " or more" : ""),
+    );
     part(`show-idle-${kind}s`).hidden = idle === 0;
   }
   figure("difficulty", ({ difficulty }) => difficulty?.toFixed(1));

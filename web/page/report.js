@@ -107,7 +107,10 @@ export class Report {
     const { moves, lower_bound } = await search("solve", request, signal, onProgress);
     if (subject === this.#subject) {
       /** @type {Par} */
-      const par = lower_bound < moves.length ? { status: "unknown", lower_bound } : { status: "solved", moves };
+      const par =
+        lower_bound < moves.length
+          ? { status: "unknown", lower_bound }
+          : { status: "solved", moves };
       this.#draw({ ...this.#study, par: this.#better(mayLose ? null : par), plan: moves });
     }
     return moves;
@@ -153,7 +156,9 @@ export class Report {
     part("searching").hidden = false;
     say("progress", progress(line), "muted");
     // A search that is at some depth has ruled out every shorter solution.
-    const par = this.#better(line.depth ? { status: "unknown", lower_bound: line.depth } : line.par);
+    const par = this.#better(
+      line.depth ? { status: "unknown", lower_bound: line.depth } : line.par,
+    );
     const count = line.count ?? this.#study.count;
     if (line.waiting || par !== this.#study.par || count !== this.#study.count) {
       this.#draw({ ...this.#study, par, count });
@@ -221,7 +226,9 @@ export class Report {
     const [bench, { par }] = [this.#bench, this.#study];
     const [claim, length] = [bench.scene?.settings.par ?? "", String(this.solution?.length ?? "")];
     const isWrong =
-      par?.status === "unknown" ? claim !== "" && Number(claim) < par.lower_bound : claim !== length;
+      par?.status === "unknown"
+        ? claim !== "" && Number(claim) < par.lower_bound
+        : claim !== length;
     if (!par || !isWrong || bench.isStale) return [];
     const edit = { set: { key: "par", value: length } };
     if (bench.reading?.isFromTool) bench.amend(edit);

@@ -159,7 +159,12 @@ test("the engine gives the expected answer for every case of the rules", () =>
           for (const text of await levelsIn(new Blob([pack]))) {
             const { par, analysis } = await search("study", { text }, new AbortController().signal);
             const length = par.moves?.length ?? par.status;
-            const { positions, depth, shortest_solutions: solutions, dead_positions: dead } = analysis;
+            const {
+              positions,
+              depth,
+              shortest_solutions: solutions,
+              dead_positions: dead,
+            } = analysis;
             answers.push([positions, depth, length, solutions, dead].join("\t"));
           }
           return answers;

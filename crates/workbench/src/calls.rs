@@ -6,7 +6,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::host::Queue;
 use super::job::{CallError, Job, json_line, refuse};
 use super::{buttons, document, frames, study};
 
@@ -26,6 +25,17 @@ pub const CALLS: [(&str, Queue); 9] = [
     ("solve", Queue::FirstTry),
     ("generate", Queue::FirstTry),
 ];
+
+/// A host runs each kind of work apart, so that hard levels hold up neither editing nor easy levels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Queue {
+    /// Reading, editing and moving: no search.
+    Quick,
+    /// A first, brief try at a search.
+    FirstTry,
+    /// A search with its full budget, or a picture.
+    Long,
+}
 
 /// The answer to a call.
 pub struct Reply {

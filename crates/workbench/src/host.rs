@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::calls::{self, Reply};
+use super::calls::{self, Queue, Reply};
 use super::job::{CallError, Job, json_line};
 use tiltwise_core::runtime::{Context, Instant, Options};
 
@@ -19,17 +19,6 @@ const MOST_CELLS: u64 = 400 * 400;
 /// The largest board has one cell for so many bytes of the budget. A quick job then needs at most a
 /// tenth of the budget.
 const MEMORY_PER_CELL: u64 = 2048;
-
-/// A host runs each kind of work apart, so that hard levels hold up neither editing nor easy levels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Queue {
-    /// Reading, editing and moving: no search.
-    Quick,
-    /// A first, brief try at a search.
-    FirstTry,
-    /// A search with its full budget, or a picture.
-    Long,
-}
 
 /// One budget, shared out so that two jobs of each queue can run at once.
 pub struct Host {

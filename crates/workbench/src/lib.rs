@@ -23,8 +23,8 @@ mod texts;
 mod wording;
 
 pub use advice::{Advice, winning_moves};
-pub use calls::{CALLS, JSON, JSON_LINES, Reply};
-pub use host::{Host, Queue};
+pub use calls::{CALLS, JSON, JSON_LINES, Queue, Reply};
+pub use host::Host;
 pub use job::{CallError, MOST_REQUEST_BYTES};
 pub use pack::{BUILT_IN_PACK, OpenFile, opening, opening_with};
 pub use texts::level_texts;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::calls::Queue;
 use super::calls::{CALLS, JSON_LINES, Reply, call};
-use super::host::Queue;
 use super::job::{CallError, Job};
 use tiltwise_core::format::read_levels;
 use tiltwise_core::runtime::{Context, Options};

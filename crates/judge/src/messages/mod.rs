@@ -63,7 +63,9 @@ mod tests {
         let groups = ["build", "class", "guess", "hint", "report", "verdict"];
         let is_key = |text: &&str| {
             text.split_once('.').is_some_and(|(group, name)| {
-                groups.contains(&group) && name.bytes().all(|it| matches!(it, b'a'..=b'z' | b'-'))
+                groups.contains(&group)
+                    && !name.is_empty()
+                    && name.bytes().all(|it| matches!(it, b'a'..=b'z' | b'-'))
             })
         };
         let used: BTreeSet<&str> = source.split('"').filter(is_key).collect();

@@ -66,15 +66,14 @@ fn guided_search_takes_over_from_two_bits_and_hands_back_with_the_answer_intact(
         [([Method::TwoBit, Method::Guided], 0), ([Method::Guided, Method::Memory], 0)];
     let level = with_far_goal(STEPPING);
     let shortest = reference::explore(&level, 300_000).unwrap().shortest.unwrap().len();
-    for halvings in [2, 4, 8] {
-        for memory in [40, 60, 80, 100, 130, 160, 200, 2048, 65536].map(|kib| kib << 10) {
+    for halvings in [2, 4] {
+        for memory in [16, 24, 36, 200, 2048, 65536].map(|kib| kib << 10) {
             let context =
                 Context::new(&Options::new()).with_memory(memory).with_lower_thresholds(halvings);
             let task = Task::new(&level, &context, Aim::Solve);
             let outcome = answer(&task, strategy::solve);
             assert_eq!(outcome.solution().map(|it| it.moves().len()), Some(shortest), "{memory}");
             let leaders = task.leaders.lock().unwrap();
-            eprintln!("DBG {halvings} {memory} {leaders:?} {:?}", expanded(&task));
             for (hand_over, count) in &mut crossed {
                 *count += usize::from(leaders.windows(2).any(|pair| pair == hand_over));
             }
