@@ -9,8 +9,8 @@ const MOST_LETTERS = 60;
 
 /** @param {Study} study @returns {Part[]} */
 export const idleParts = ({ analysis }) =>
-  (analysis?.idle ?? []).map(({ part, row, column, side }) => ({
-    kind: part === "piece" ? "piece" : part.endsWith("wall") ? "wall" : "tile",
+  (analysis?.idle ?? []).map(({ part: name, row, column, side }) => ({
+    kind: name === "piece" ? "piece" : name.endsWith("wall") ? "wall" : "tile",
     cell: [row, column],
     side: side && MOVES.indexOf(side),
   }));

@@ -94,7 +94,7 @@ export function connectSource(bench) {
     typedAt = -Infinity;
   });
   bench.on("scene", () => {
-    const [fault, isStale] = [bench.reading?.fault, bench.isStale];
+    const [fault, isStale] = [bench.reading?.fault ?? null, bench.isStale];
     const place = fault?.line ? `Line ${fault.line}, column ${fault.column}: ` : "";
     field.setAttribute("aria-invalid", String(fault !== null));
     message.hidden = !fault;

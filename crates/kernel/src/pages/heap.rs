@@ -16,13 +16,13 @@ fn extend<T>(items: &mut Vec<T>, length: usize, zero: impl FnMut() -> T) -> Resu
 pub struct Pages<T>(Vec<T>);
 
 impl<T: Pod> Pages<T> {
-    pub(crate) fn zeroed(length: usize) -> Result<Self, Stop> {
+    pub fn zeroed(length: usize) -> Result<Self, Stop> {
         let mut pages = Pages(Vec::new());
         pages.grow(length).map(|()| pages)
     }
 
     /// Appends zeros.
-    pub(crate) fn grow(&mut self, length: usize) -> Result<(), Stop> {
+    pub fn grow(&mut self, length: usize) -> Result<(), Stop> {
         extend(&mut self.0, length, T::zeroed)
     }
 }
@@ -44,7 +44,7 @@ impl<T> DerefMut for Pages<T> {
 pub struct AtomicPages(Vec<AtomicU64>);
 
 impl AtomicPages {
-    pub(crate) fn zeroed(length: usize) -> Result<Self, Stop> {
+    pub fn zeroed(length: usize) -> Result<Self, Stop> {
         let mut words = Vec::new();
         extend(&mut words, length, AtomicU64::default).map(|()| AtomicPages(words))
     }
