@@ -17,8 +17,8 @@ use rayon::prelude::*;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tiltwise");
 const BUDGET_MIB: i64 = 64;
-/// The manual allows a tenth more, and a test build has about 5 MiB more code than a release.
-const MOST_KIB: i64 = (BUDGET_MIB << 10) / 10 * 11 + (5 << 10);
+/// The manual allows a tenth more, and a test build maps 10 to 12 MiB more code than a release.
+const MOST_KIB: i64 = (BUDGET_MIB << 10) / 10 * 11 + (12 << 10);
 
 /// Commands that take a file. `play` needs a terminal, and opens its file as `serve` does, whose
 /// memory is measured in `tests/ui`.

@@ -3,8 +3,9 @@
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::Once;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use super::{Exit, interrupt};
 
@@ -23,18 +24,21 @@ pub(crate) fn begin_command() {
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        before_taking(layout.size());
         // SAFETY: the caller keeps the same contract.
         granted(unsafe { System.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        before_taking(layout.size());
         // SAFETY: the caller keeps the same contract.
         granted(unsafe { System.alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        before_taking(size);
         // SAFETY: the caller keeps the same contract.
         granted(unsafe { System.realloc(block, layout, size) })
     }
@@ -64,11 +68,7 @@ pub fn be_frugal_if_limited() {
     }
 }
 
-/// A frugal allocator needs no trimming.
-static SETTLED: Once = Once::new();
-
 pub(crate) fn be_frugal() {
-    SETTLED.call_once(|| {});
     // SAFETY: `mallopt` takes the allocator's lock, and changes only how later blocks are found.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     unsafe {
@@ -77,20 +77,37 @@ pub(crate) fn be_frugal() {
     }
 }
 
-/// From now on, hands freed memory back to the system every 10 ms, or in a 32nd of the time.
+/// From now on, freed memory is handed back to the system whenever the process is about to grow.
 ///
 /// The GNU allocator keeps what is freed for the thread that first took it. As work shifts between
 /// threads, each comes to hold its own peak, and their sum would pass a tight budget.
 pub(crate) fn keep_trimming() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    SETTLED.call_once(|| {
-        let trim = || loop {
-            let began = std::time::Instant::now();
-            // SAFETY: `malloc_trim` is safe on any thread, and touches only memory that is free.
-            unsafe { libc::malloc_trim(0) };
-            std::thread::sleep((began.elapsed() * 32).max(std::time::Duration::from_millis(10)));
-        };
-        // If the system starts no thread, it starts no workers either.
-        let _ = std::thread::Builder::new().stack_size(64 << 10).spawn(trim);
-    });
+    TRIMS.store(true, Ordering::Relaxed);
+}
+
+static TRIMS: AtomicBool = AtomicBool::new(false);
+
+#[inline]
+fn before_taking(bytes: usize) {
+    if bytes >= 16 << 10 && TRIMS.load(Ordering::Relaxed) {
+        trim_now_and_then();
+    }
+}
+
+/// At most once in 10 ms, and in a 32nd of the time. It allocates nothing.
+#[cold]
+fn trim_now_and_then() {
+    const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
+    static DUE: Mutex<Option<Instant>> = Mutex::new(None);
+    let now = Instant::now();
+    if let Ok(mut due) = DUE.try_lock()
+        && now >= *due.get_or_insert(now + SHORTEST_PAUSE)
+    {
+        // SAFETY: `malloc_trim` is safe on any thread, and touches only memory that is free.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        unsafe {
+            libc::malloc_trim(0);
+        }
+        *due = Some(now + SHORTEST_PAUSE.max(now.elapsed() * 32));
+    }
 }
