@@ -1,4 +1,4 @@
-//! Several numbers that are worked on as one, each from a different position.
+//! Sixteen numbers that are worked on as one, each from a different position.
 //!
 //! The loops here have a fixed length and no branches, so under [`Kernel::dispatch`] the compiler
 //! turns each into a few vector instructions. One source thus serves every kernel.
@@ -9,26 +9,16 @@ use std::ops::{Add, BitAnd, BitOr, BitOrAssign, BitXor, Not, Shl, Shr, Sub};
 
 use super::successors::Mark;
 
-/// The list kernel's lanes of 32 bits fill the widest vector. The bitboard has its own number.
 pub(crate) const LANES: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
-pub(crate) struct Lanes<T, const N: usize = LANES>(pub(crate) [T; N]);
+pub(crate) struct Lanes<T>(pub(crate) [T; LANES]);
 
-/// A loop over the lanes, written out. The compiler would otherwise unroll each of many thousand copies.
-macro_rules! each_lane {
-    ($lane:ident => $step:expr) => { each_lane!($lane => $step; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
-    ($lane:ident => $step:expr; $($number:literal)*) => {
-        const { assert!(N <= LANES) };
-        $(if const { $number < N } { let $lane = $number; $step })*
-    };
-}
-
-impl<T: Copy + Default, const N: usize> Lanes<T, N> {
+impl<T: Copy + Default> Lanes<T> {
     #[inline(always)]
     pub(crate) fn splat(value: T) -> Self {
-        Lanes([value; N])
+        Lanes([value; LANES])
     }
 
     #[inline(always)]
@@ -37,9 +27,11 @@ impl<T: Copy + Default, const N: usize> Lanes<T, N> {
     }
 
     #[inline(always)]
-    pub(crate) fn map<U: Copy + Default>(self, change: impl Fn(T) -> U) -> Lanes<U, N> {
+    pub(crate) fn map<U: Copy + Default>(self, change: impl Fn(T) -> U) -> Lanes<U> {
         let mut result = Lanes::zero();
-        each_lane!(lane => result.0[lane] = change(self.0[lane]));
+        for lane in 0..LANES {
+            result.0[lane] = change(self.0[lane]);
+        }
         result
     }
 
@@ -52,7 +44,9 @@ impl<T: Copy + Default, const N: usize> Lanes<T, N> {
 
     #[inline(always)]
     pub(crate) fn zip(mut self, other: Self, combine: impl Fn(T, T) -> T) -> Self {
-        each_lane!(lane => self.0[lane] = combine(self.0[lane], other.0[lane]));
+        for lane in 0..LANES {
+            self.0[lane] = combine(self.0[lane], other.0[lane]);
+        }
         self
     }
 }
@@ -66,7 +60,7 @@ pub(crate) fn keep_loop() {
 
 macro_rules! operator {
     ($number:ty, $name:ident, $method:ident, $combine:expr) => {
-        impl<const N: usize> $name for Lanes<$number, N> {
+        impl $name for Lanes<$number> {
             type Output = Self;
 
             #[inline(always)]
@@ -75,7 +69,7 @@ macro_rules! operator {
             }
         }
 
-        impl<const N: usize> $name<$number> for Lanes<$number, N> {
+        impl $name<$number> for Lanes<$number> {
             type Output = Self;
 
             #[inline(always)]
@@ -94,7 +88,7 @@ macro_rules! arithmetic {
         operator!($number, Add, add, <$number>::wrapping_add);
         operator!($number, Sub, sub, <$number>::wrapping_sub);
 
-        impl<const N: usize> Shl<usize> for Lanes<$number, N> {
+        impl Shl<usize> for Lanes<$number> {
             type Output = Self;
 
             #[inline(always)]
@@ -103,7 +97,7 @@ macro_rules! arithmetic {
             }
         }
 
-        impl<const N: usize> Shr<usize> for Lanes<$number, N> {
+        impl Shr<usize> for Lanes<$number> {
             type Output = Self;
 
             #[inline(always)]
@@ -112,7 +106,7 @@ macro_rules! arithmetic {
             }
         }
 
-        impl<const N: usize> Not for Lanes<$number, N> {
+        impl Not for Lanes<$number> {
             type Output = Self;
 
             #[inline(always)]
@@ -121,14 +115,14 @@ macro_rules! arithmetic {
             }
         }
 
-        impl<const N: usize> BitOrAssign for Lanes<$number, N> {
+        impl BitOrAssign for Lanes<$number> {
             #[inline(always)]
             fn bitor_assign(&mut self, other: Self) {
                 *self = *self | other;
             }
         }
 
-        impl<const N: usize> Lanes<$number, N> {
+        impl Lanes<$number> {
             /// The bits of `set` where `self` has a bit, and those of `clear` elsewhere.
             #[inline(always)]
             pub(crate) fn select(self, set: Self, clear: Self) -> Self {
@@ -144,7 +138,7 @@ macro_rules! arithmetic {
             #[inline(always)]
             pub(crate) fn any(self) -> bool {
                 let mut all = 0;
-                for lane in 0..N {
+                for lane in 0..LANES {
                     all |= self.0[lane];
                 }
                 all != 0
@@ -155,7 +149,7 @@ macro_rules! arithmetic {
 
 arithmetic!(u32, u64);
 
-impl<const N: usize> Lanes<u32, N> {
+impl Lanes<u32> {
     /// All ones where `self` is less. Both sides must be below 2^31: older vectors compare only signed.
     #[inline(always)]
     pub(crate) fn below(self, other: Self) -> Self {
@@ -182,7 +176,7 @@ pub(crate) struct Field {
 
 impl Field {
     #[inline(always)]
-    pub(crate) fn read<const N: usize>(self, words: &[Lanes<u64, N>]) -> Lanes<u64, N> {
+    pub(crate) fn read(self, words: &[Lanes<u64>]) -> Lanes<u64> {
         let (word, shift) = (self.at / 64, self.at % 64);
         let mut value = words[word] >> shift;
         if shift + self.bits > 64 {
@@ -193,7 +187,7 @@ impl Field {
 
     /// Flips the field's bits where `value` has one. That writes `value` into an empty field.
     #[inline(always)]
-    pub(crate) fn flip<const N: usize>(self, words: &mut [Lanes<u64, N>], value: Lanes<u64, N>) {
+    pub(crate) fn flip(self, words: &mut [Lanes<u64>], value: Lanes<u64>) {
         let (word, shift) = (self.at / 64, self.at % 64);
         words[word] = words[word] ^ value << shift;
         if shift + self.bits > 64 {
@@ -202,13 +196,13 @@ impl Field {
     }
 }
 
-/// Spreads up to `N` keys over the lanes, word by word. Spare lanes repeat the first key.
+/// Spreads up to [`LANES`] keys over the lanes, word by word. Spare lanes repeat the first key.
 #[inline(always)]
-pub(crate) fn load<const N: usize>(keys: &[u64], words: &mut [Lanes<u64, N>]) {
+pub(crate) fn load(keys: &[u64], words: &mut [Lanes<u64>]) {
     match (&mut *words, keys.len()) {
-        ([only], length) if length == N => only.0.copy_from_slice(keys),
-        ([low, high], length) if length == 2 * N => {
-            for lane in 0..N {
+        ([only], LANES) => only.0.copy_from_slice(keys),
+        ([low, high], length) if length == 2 * LANES => {
+            for lane in 0..LANES {
                 (low.0[lane], high.0[lane]) = (keys[2 * lane], keys[2 * lane + 1]);
             }
         }
@@ -216,7 +210,7 @@ pub(crate) fn load<const N: usize>(keys: &[u64], words: &mut [Lanes<u64, N>]) {
     }
 }
 
-fn load_any<const N: usize>(keys: &[u64], words: &mut [Lanes<u64, N>]) {
+fn load_any(keys: &[u64], words: &mut [Lanes<u64>]) {
     let width = words.len();
     for (number, word) in words.iter_mut().enumerate() {
         for (lane, value) in word.0.iter_mut().enumerate() {
@@ -227,11 +221,11 @@ fn load_any<const N: usize>(keys: &[u64], words: &mut [Lanes<u64, N>]) {
 
 /// The inverse of [`load`].
 #[inline(always)]
-pub(crate) fn store<const N: usize>(words: &[Lanes<u64, N>], keys: &mut [u64]) {
+pub(crate) fn store(words: &[Lanes<u64>], keys: &mut [u64]) {
     match (words, keys.len()) {
-        ([only], length) if length == N => keys.copy_from_slice(&only.0),
-        ([low, high], length) if length == 2 * N => {
-            for lane in 0..N {
+        ([only], LANES) => keys.copy_from_slice(&only.0),
+        ([low, high], length) if length == 2 * LANES => {
+            for lane in 0..LANES {
                 (keys[2 * lane], keys[2 * lane + 1]) = (low.0[lane], high.0[lane]);
             }
         }
@@ -239,7 +233,7 @@ pub(crate) fn store<const N: usize>(words: &[Lanes<u64, N>], keys: &mut [u64]) {
     }
 }
 
-fn store_any<const N: usize>(words: &[Lanes<u64, N>], keys: &mut [u64]) {
+fn store_any(words: &[Lanes<u64>], keys: &mut [u64]) {
     for (lane, key) in keys.chunks_exact_mut(words.len()).enumerate() {
         for (value, word) in key.iter_mut().zip(words) {
             *value = word.0[lane];
@@ -269,7 +263,7 @@ impl Squeeze {
     }
 
     #[inline(always)]
-    pub(crate) fn gather<const N: usize>(&self, mut bits: Lanes<u64, N>) -> Lanes<u64, N> {
+    pub(crate) fn gather(&self, mut bits: Lanes<u64>) -> Lanes<u64> {
         for stage in 0..6 {
             let moving = bits & self.movers[stage];
             bits = bits ^ moving | moving >> (1 << stage);
@@ -278,7 +272,7 @@ impl Squeeze {
     }
 
     #[inline(always)]
-    pub(crate) fn scatter<const N: usize>(&self, mut bits: Lanes<u64, N>) -> Lanes<u64, N> {
+    pub(crate) fn scatter(&self, mut bits: Lanes<u64>) -> Lanes<u64> {
         for stage in (0..6).rev() {
             let moving = bits & (self.movers[stage] >> (1 << stage));
             bits = bits ^ moving | moving << (1 << stage);
@@ -288,8 +282,8 @@ impl Squeeze {
 }
 
 #[inline(always)]
-pub(crate) fn store_marks<const N: usize>(marks: Lanes<Mark, N>, out: &mut [Mark]) {
-    match <&mut [Mark; N]>::try_from(&mut *out) {
+pub(crate) fn store_marks(marks: Lanes<Mark>, out: &mut [Mark]) {
+    match <&mut [Mark; LANES]>::try_from(&mut *out) {
         Ok(full) => *full = marks.0,
         Err(_) => out.copy_from_slice(&marks.0[..out.len()]),
     }

@@ -8,8 +8,8 @@
 //! B#.R  to  B#R.   both list red, blue, blue, red
 //! ```
 
-use super::{Bitboard, Boards, LANES, Lanes, MOST_WORDS};
-use crate::lanes;
+use super::{Bitboard, Boards, MOST_WORDS};
+use crate::lanes::{self, LANES, Lanes};
 use crate::successors::{Mark, Successors, UNEVENTFUL};
 use tiltwise_core::level::Move;
 use tiltwise_core::model::{Feature, Features};

@@ -1,6 +1,7 @@
 //! Positions as sets of cells.
 
-use super::{Lanes, MOST_PLANES};
+use super::MOST_PLANES;
+use crate::lanes::Lanes;
 
 /// For each colour id, a set of cells.
 pub(super) type ByColour = [u64; 1 << MOST_PLANES];

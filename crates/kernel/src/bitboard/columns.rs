@@ -1,8 +1,8 @@
 //! Bitboards as lists of cells, and back.
 
-use super::{Bitboard, Boards, LANES, Lanes, MOST_PLANES};
+use super::{Bitboard, Boards, MOST_PLANES};
 use crate::columns::{Members, PieceColumns};
-use crate::lanes::Squeeze;
+use crate::lanes::{LANES, Lanes, Squeeze};
 use tiltwise_core::runtime::Kernel;
 
 impl Bitboard {

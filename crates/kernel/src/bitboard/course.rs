@@ -3,7 +3,8 @@
 // Loops over plane numbers are unrolled into registers, and loops over slices are not.
 #![allow(clippy::needless_range_loop)]
 
-use super::{Bitboard, Boards, Heading, Lanes};
+use super::{Bitboard, Boards, Heading};
+use crate::lanes::Lanes;
 
 /// Sixteen positions during and after a move.
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! The key of a bitboard: the pieces' colour ids in order, what is spent, and which cells are taken.
 
-use super::{Boards, LANES, Lanes, MOST_WORDS};
+use super::{Boards, MOST_WORDS};
 use crate::extract::Extractor;
-use crate::lanes::{self, Field, Squeeze};
+use crate::lanes::{self, Field, Lanes, Squeeze};
 use tiltwise_core::runtime::Kernel;
 
 pub(super) struct Layout {
@@ -93,7 +93,7 @@ impl Layout {
                 u128::from(bits).wrapping_shl(at as u32)
             }
         };
-        for (lane, key) in (0..LANES).zip(keys.as_chunks_mut::<WORDS>().0) {
+        for (lane, key) in (0..lanes::LANES).zip(keys.as_chunks_mut::<WORDS>().0) {
             let pieces = boards.pieces.0[lane];
             let mut all = shifted(extractor.gather(pieces, self.resting), self.taken.0.at);
             for plane in 0..PLANES {
@@ -118,7 +118,7 @@ impl Layout {
         let mut boards = Boards::empty();
         let coloured: [u64; PLANES] =
             std::array::from_fn(|plane| if plane < self.planes { u64::MAX } else { 0 });
-        for (lane, key) in (0..LANES).zip(keys.as_chunks::<WORDS>().0) {
+        for (lane, key) in (0..lanes::LANES).zip(keys.as_chunks::<WORDS>().0) {
             let from =
                 |at: usize| match WORDS {
                     1 => key[0].wrapping_shr(at as u32),

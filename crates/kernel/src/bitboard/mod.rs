@@ -8,7 +8,7 @@ mod key;
 mod shift;
 mod winding;
 
-use super::lanes;
+use super::lanes::{self, LANES, Lanes};
 use super::successors::{KeyForm, Mark, Successors, Traits};
 use boards::{Boards, ByColour};
 use course::{Course, Moved};
@@ -29,9 +29,6 @@ const STRAIGHT: Features = {
     use Feature::*;
     Features::CLASSIC.with(&[Outside, Spike, Button, Key])
 };
-/// Eight boards fill the widest vector. Twice as many are no faster, and take twice as long to compile.
-const LANES: usize = 8;
-type Lanes<T> = lanes::Lanes<T, LANES>;
 const MOST_PLANES: usize = 3;
 const MOST_WORDS: usize = MOST_PLANES + 2;
 

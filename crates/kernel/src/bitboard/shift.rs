@@ -6,7 +6,8 @@
 //! counts as an obstacle for good only once it is stuck. Only a full ring must turn without waiting.
 
 use super::course::{Course, Moved};
-use super::{Bitboard, Boards, Lanes};
+use super::{Bitboard, Boards};
+use crate::lanes::Lanes;
 use tiltwise_core::level::{Collision, Motion};
 
 impl Bitboard {

@@ -7,8 +7,8 @@
 use std::collections::BTreeMap;
 
 use super::course::{Course, Moved};
-use super::{Bitboard, Boards, Heading, Lanes, set_of};
-use crate::lanes;
+use super::{Bitboard, Boards, Heading, set_of};
+use crate::lanes::{self, Lanes};
 use crate::successors::Mark;
 use tiltwise_core::level::{Ahead, Cell, Level, Motion, Move, Name, Tile};
 use tiltwise_core::model::rings;
