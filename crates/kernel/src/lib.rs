@@ -17,8 +17,6 @@ mod plain;
 mod shuffle;
 mod successors;
 mod table;
-#[cfg(test)]
-mod tests;
 mod tracks;
 
 pub use bytes::bytes_equal;

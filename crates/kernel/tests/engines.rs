@@ -1,18 +1,20 @@
 //! Holds every engine and kernel to the plain move.
+//!
+//! As unit tests, these would have the compiler optimise every engine a second time.
 
 use std::ops::RangeInclusive;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use super::{Mover, Successors};
 use tiltwise_core::level::{Level, Move, Position, Status};
 use tiltwise_core::model::{Feature, Model};
 use tiltwise_core::runtime::Kernel;
 use tiltwise_core::testing::random;
+use tiltwise_kernel::{ColumnCodec, Mover, PieceColumns, Successors};
 
 /// The positions of a few random games, which are not a whole number of vectors.
-pub(crate) fn visited(level: &Level, seed: u64) -> Vec<Position> {
+fn visited(level: &Level, seed: u64) -> Vec<Position> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut positions = vec![level.start()];
     for turn in 0..36 {
@@ -116,4 +118,36 @@ fn a_border_of_walls_does_not_widen_the_key() {
     let key = |level: &Level| Mover::new(level, Kernel::Portable).pack(&level.start());
     assert_eq!(key(&bare).len(), 1);
     assert_eq!(key(&bare), key(&framed));
+}
+
+#[test]
+fn every_engine_lists_and_packs_the_pieces_of_its_keys() {
+    for seed in 0..400 {
+        let level = random::level(seed, 2..=12, 1..=10);
+        let positions = visited(&level, seed);
+        let movers = Kernel::available().map(|kernel| Mover::new(&level, kernel));
+        for mover in movers.chain([Mover::plain(&Model::new(&level), Kernel::Portable)]) {
+            let (codec, mut columns) = (ColumnCodec::new(&mover), PieceColumns::default());
+            let keys: Vec<_> = positions.iter().flat_map(|at| mover.pack(at)).collect();
+            codec.list(&keys, &mut columns);
+            let (mut whole, mut expected, mut packed) = (Vec::new(), Vec::new(), Vec::new());
+            for (number, position) in positions.iter().enumerate() {
+                let members = 0..level.pieces().len();
+                let cells: Vec<_> = members.map(|at| columns.member(at)[number]).collect();
+                assert!(codec.colours().iter().zip(&cells).is_sorted(), "seed {seed}");
+                assert_eq!(codec.position(&cells).pieces, position.pieces, "seed {seed}");
+                for (bit, &cell) in codec.spendable().iter().enumerate() {
+                    assert_eq!(columns.is_spent(number, bit), position.is_spent(cell));
+                }
+                if position.pieces.len() == cells.len() && position.spent.is_empty() {
+                    whole.extend(cells);
+                    expected.extend(mover.pack(position));
+                }
+            }
+            if !whole.is_empty() {
+                codec.pack(&whole, &mut packed);
+                assert_eq!(packed, expected, "seed {seed}");
+            }
+        }
+    }
 }
