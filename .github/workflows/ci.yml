@@ -24,6 +24,7 @@ jobs:
           rustup component add clippy rustfmt
           apt-get update && apt-get install -y python3-venv
       - run: .ci/run
+      - run: rustup toolchain install 1.89 --profile minimal && cargo +1.89 check --locked --workspace
 
   dist:
     if: github.ref_type == 'tag'

@@ -198,7 +198,9 @@ impl Input {
         files: &[PathBuf],
         argument: &str,
     ) -> Result<Vec<Move>, Failure> {
-        if argument == "@-" && (files.is_empty() || files.iter().any(|file| file == "-")) {
+        if argument == "@-"
+            && (files.is_empty() || files.iter().any(|file| file.as_os_str() == "-"))
+        {
             let cause = "the level and the moves cannot both come from standard input";
             return Err(Failure::usage(cause));
         }
