@@ -198,9 +198,7 @@ impl Input {
         files: &[PathBuf],
         argument: &str,
     ) -> Result<Vec<Move>, Failure> {
-        if argument == "@-"
-            && (files.is_empty() || files.iter().any(|file| file.as_os_str() == "-"))
-        {
+        if argument == "@-" && (files.is_empty() || files.iter().any(|file| is_stdin(file))) {
             let cause = "the level and the moves cannot both come from standard input";
             return Err(Failure::usage(cause));
         }
@@ -220,14 +218,18 @@ impl Input {
     }
 }
 
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 /// What messages call a file, or standard input.
 pub(crate) fn file_name(path: &Path) -> Arc<str> {
-    if path == Path::new("-") { "stdin".into() } else { printable(&path.to_string_lossy()).into() }
+    if is_stdin(path) { "stdin".into() } else { printable(&path.to_string_lossy()).into() }
 }
 
 /// Opens a file, or standard input for `-`. The error is the cause alone.
 pub(crate) fn open(path: &Path) -> Result<Box<dyn Read + Send>, String> {
-    if path == Path::new("-") {
+    if is_stdin(path) {
         if io::stdin().is_terminal() && io::stderr().is_terminal() {
             let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
             eprintln!("Paste the input, then press {keys} on an empty line.");
