@@ -87,6 +87,17 @@ LESSONS: list[tuple[str, list[str], list[str], str, list[int], list[str]]] = [
     ),
 ]
 
+# A lesson's tile is at work in a move if that ends otherwise with each of these in the tile's place.
+AT_WORK: dict[str, tuple[str, list[str]]] = {
+    "Wrap": ("edge: wrap", [""]),
+    "Outline": ("outside", ["floor", "wall"]),
+    "Portals": ("portal .", ["floor", "wall"]),
+    "One way": ("oneway right", ["wall"]),
+    "Spikes": ("spike up", ["floor"]),
+    "Gates": ("gate", ["wall"]),
+    "Keys": ("key", ["wall"]),
+}
+
 
 @dataclass
 class Made:
@@ -182,6 +193,36 @@ def teaches(level: str, rule: str) -> bool:
     return all(ask("solve", other).get("moves") != moves for other in without)
 
 
+def after(level: str, move: str) -> Any:
+    """The pieces after one move. `verify` exits with 1 since that does not win."""
+    command = ["tiltwise", "verify", "--steps", "--json", move]
+    done = subprocess.run(
+        command, input=level, capture_output=True, text=True, check=False
+    )
+    return json.loads(done.stdout)["frames"][-1]
+
+
+def opens_with(level: str, name: str) -> bool:
+    """Whether the solution's first move shows the lesson's tile at work.
+
+    No first tilt may run into a portal whose way out is blocked, which looks like a dead key.
+    """
+    first = ask("solve", level)["moves"][0]
+    if name == "Buttons":
+        rows = level.split("\n\n")[1].split()
+        return any(rows[row][column] == "d" for row, column, _ in after(level, first))
+    rule, others = AT_WORK[name]
+
+    def differs(move: str, other: str) -> bool:
+        return after(level, move) != after(re.sub(rule, other, level), move)
+
+    if name == "Portals" and any(
+        differs(move, "floor") and not differs(move, "wall") for move in "UDLR"
+    ):
+        return False
+    return all(differs(first, other) for other in others)
+
+
 def lesson(
     name: str,
     header: list[str],
@@ -190,13 +231,13 @@ def lesson(
     length: int,
     rules: list[str],
 ) -> Made:
-    """The level of the first seed that teaches each of the rules."""
+    """The level of the first seed that teaches each of the rules, and opens with its tile."""
     lines = ["goal: cover", *header, *rows]
     for seed in itertools.count():
         command = ["tiltwise", "generate", "--kit", kit, *QUALITIES]
         command += ["--length", str(length), "--seed", str(seed)]
         level = output(command, "\n".join(lines)).split("\n", 1)[1]
-        if all(teaches(level, rule) for rule in rules):
+        if opens_with(level, name) and all(teaches(level, rule) for rule in rules):
             break
     template = shlex.join(["printf", "%s\\n", *lines])
     return Made(name, f"{template} | {shlex.join(command)}", level)

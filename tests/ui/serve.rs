@@ -9,8 +9,8 @@ use crate::{HARD, WINDING};
 #[test]
 fn it_serves_each_file_of_the_page_and_no_other() {
     let server = Server::start(&[]);
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web/page")).unwrap() {
-        let file = file.unwrap();
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web/page")).unwrap();
+    for file in files.flatten().filter(|file| file.path().extension().unwrap() != "ts") {
         let answer = server.get(&format!("/{}", file.file_name().display()));
         assert_eq!(answer.body, std::fs::read_to_string(file.path()).unwrap());
     }

@@ -1,113 +1,119 @@
-// The level or the pack in the page's address. People keep these links, so every version must open for good.
-//
-// Version 1: #v=1&level=TEXT[&pack=NAME][&open=N][&moves=LDR][&mode=edit], where TEXT is UTF-8,
-// compressed with raw deflate (RFC 1951), in base64url without padding. N counts levels from 1.
+// Which level this tab has open. Its address is a link to that puzzle, and its entry in the browser's
+// history names the place in the store. Neither holds any work.
 
-import { Queue, fromBase64, sleep } from "./dom.js";
+/** @import { Loader } from "./loading.js" */
+/** @import { Change, Pack, Place } from "./packs.js" */
+/** @import { Workbench } from "./workbench.js" */
+import { Queue, sleep } from "./dom.js";
+import { decode, encode, fitsInLink } from "./links.js";
+import { create, goTo, goToPlace, load, placeOf } from "./packs.js";
+import { prefer, preference } from "./preferences.js";
+import { isWon } from "./progress.js";
+import { saved } from "./saved.js";
+import { Unreachable, onServerBack } from "./server.js";
+import { isKeeping } from "./store.js";
+import { complain } from "./toast.js";
 
-/**
- * @typedef {object} Place
- * @property {string} text One level, or a pack.
- * @property {string} [name] The pack's.
- * @property {number} [level] The index of the open one.
- * @property {string} moves
- * @property {"play" | "edit"} mode
- */
-
-const VERSION = "1";
-const MOST_BYTES = 1 << 20;
-const DAMAGED = "this link is damaged or cut short";
-
-/** @param {string} text */
-async function pack(text) {
-  const stream = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate-raw"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-}
-
-/** @param {string} packed */
-async function unpack(packed) {
-  const bytes = fromBase64(packed.replaceAll("-", "+").replaceAll("_", "/"));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
-  const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
-  let text = "";
-  for (let piece; (piece = (await reader.read()).value);) {
-    text += piece;
-    if (text.length > MOST_BYTES) throw new RangeError();
-  }
-  return text;
-}
-
-/** The part after `#`, if the text is a link to a level, wherever its page is. @param {string} text */
-export const fragmentOf = (text) => /^\s*(?:[a-z-]+:\/\/[^#\n]*)?#(v=\S+)\s*$/.exec(text)?.[1];
+/** @typedef {{ place?: Place, mode?: "play" | "edit", packs?: Pack[] }} Entry */
 
 /**
- * @param {string} fragment
- * @returns {Promise<Place>}
+ * Where a tab opens that has no link: at the level that the page was made or started for, or else
+ * where the user last was.
+ * @type {(first: number) => Change}
  */
-export async function decode(fragment) {
-  const fields = new URLSearchParams(fragment);
-  const [version, moves] = [fields.get("v") ?? "", fields.get("moves") ?? ""];
-  if (version !== VERSION) {
-    throw new Error(/^\d+$/.test(version) ? "this link needs a newer tiltwise" : DAMAGED);
-  }
-  const text = await unpack(fields.get("level") ?? "").catch(() => null);
-  if (text === null || /[^UDLR]/.test(moves)) throw new Error(DAMAGED);
-  const [name, open] = [fields.get("pack") || undefined, fields.get("open") ?? "1"];
-  if (!/^[1-9]\d*$/.test(open)) throw new Error(DAMAGED);
-  const mode = fields.get("mode") === "edit" ? "edit" : "play";
-  return { text, name, level: Number(open) - 1, moves, mode };
-}
+const start = (first) => (state) => {
+  const [{ id, source, levels }] = state.given;
+  /** @type {Place | null} */
+  const last = JSON.parse(preference("place") ?? "null");
+  const isKnown = state.packs.some((pack) => pack.id === last?.pack);
+  const isFree = !saved && first === 0 && (source === "built-in" || last?.pack === id);
+  const level = saved ? levels.findIndex((text) => !isWon(text)) : first;
+  return goToPlace(last && isKnown && isFree ? last : { pack: id, level })(state);
+};
 
-/** @param {Place} place */
-export const fitsInLink = ({ text }) => new TextEncoder().encode(text).length <= MOST_BYTES;
+/** Shows a level if some pack has it. @type {(text: string) => Change} */
+const show = (text) => (state) => {
+  const pack = state.packs.findIndex(({ levels }) => levels.includes(text));
+  return pack < 0 ? state : goTo(pack, state.packs[pack].levels.indexOf(text))(state);
+};
 
-/** @param {Place} place */
-export async function encode({ text, name, level, moves, mode }) {
-  const fields = new URLSearchParams({ v: VERSION, level: await pack(text) });
-  if (name) fields.set("pack", name);
-  if (level) fields.set("open", String(level + 1));
-  if (moves) fields.set("moves", moves);
-  if (mode === "edit") fields.set("mode", mode);
-  return `#${fields}`;
-}
+/** Moves to the store the packs that the release before it kept in a tab's history. @type {(packs: Pack[]) => Change} */
+const migrate = (packs) => (state) =>
+  packs.reduceRight(
+    (last, { name, levels }) =>
+      load({ name, heading: "", levels }, (it) => create({ levels: it }))(last),
+    state,
+  );
 
 export class Address {
+  #bench;
+  #loader;
   #queue = new Queue();
-  /** The newest write that has not begun. @type {{ place: Place, state: object } | null} */
-  #waiting = null;
+  #isDue = false;
   #recentWrites = 0;
-  #visit = 0;
+  /** The address is left alone until what it links to is open. @type {object | null} */
+  #unread = {};
 
   /**
-   * @param {Place} place
-   * @param {object} state The browser keeps it beside the address.
-   * @param {boolean} isStep Whether Back should lead to what is there now.
+   * @param {Workbench} bench
+   * @param {Loader} loader
    */
-  write(place, state, isStep) {
-    if (this.#waiting && !isStep) {
-      Object.assign(this.#waiting, { place, state });
-      return;
+  constructor(bench, loader) {
+    this.#bench = bench;
+    this.#loader = loader;
+    bench.on("state", () => this.#write());
+    bench.on("mode", () => this.#write());
+    addEventListener("popstate", () => this.#follow());
+    onServerBack(() => this.#unread && this.#follow());
+  }
+
+  /** @param {number} first The index of the level to show in the first pack that came with the page. */
+  open(first) {
+    // Nothing is drawn yet, so the level that a link replaces is never seen.
+    this.#bench.state = start(first)(this.#bench.state);
+    return this.#follow();
+  }
+
+  async #follow() {
+    const [bench, visit, fragment] = [this.#bench, (this.#unread = {}), location.hash];
+    /** @type {Entry} */
+    const { place, mode, packs } = history.state ?? {};
+    try {
+      if (packs) await bench.change(migrate(packs));
+      if (place && bench.state.packs.some(({ id }) => id === place.pack)) {
+        bench.setMode(mode ?? "play");
+        await bench.change(goToPlace(place));
+      } else if (place && fragment && isKeeping()) {
+        // Its pack was closed, or its file has changed.
+        await bench.change(show((await decode(fragment.slice(1))).text));
+      } else if (fragment) {
+        await this.#loader.openAddress(fragment);
+      }
+    } catch (error) {
+      if (error instanceof Unreachable) return;
+      complain(error);
+      // A link that cannot be read stays in the browser's history, so that it is not lost.
+      history.pushState(null, "");
     }
-    const [write, visit] = [{ place, state }, this.#visit];
-    this.#waiting = write;
+    await bench.change((state) => state);
+    if (this.#unread === visit) this.#unread = null;
+    this.#write();
+  }
+
+  #write() {
+    if (this.#isDue || this.#unread) return;
+    this.#isDue = true;
     this.#queue.run(async () => {
       // Browsers refuse more than about 100 changes in ten seconds.
       if (this.#recentWrites > 40) await sleep(250);
-      if (this.#waiting === write) this.#waiting = null;
-      const fragment = await encode(write.place);
-      if (visit !== this.#visit) return;
-      const method = isStep && fragment !== location.hash ? "pushState" : "replaceState";
-      history[method](write.state, "", fragment);
+      this.#isDue = false;
+      const [{ state, text, mode }, { href }] = [this.#bench, location];
+      const fragment = fitsInLink(text) ? await encode({ text }) : "#";
+      if (this.#unread || location.href !== href) return;
+      history.replaceState({ place: placeOf(state), mode }, "", fragment);
+      if (!saved) prefer("place", JSON.stringify(placeOf(state)));
       this.#recentWrites += 1;
       setTimeout(() => (this.#recentWrites -= 1), 10_000);
     });
-  }
-
-  /** Drops the writes that are under way, since the user has gone to another address. */
-  abandon() {
-    this.#visit += 1;
-    this.#waiting = null;
   }
 }

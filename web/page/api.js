@@ -2,6 +2,7 @@
 // runs in `tiltwise serve`, or in the workers of a page that has it inside.
 
 /** @import { Pack } from "./packs.js" */
+import { language, words } from "./messages.js";
 import { isHomework } from "./saved.js";
 import { server } from "./server.js";
 import { hasEngine, startWorkers } from "./workers.js";
@@ -22,6 +23,7 @@ import { hasEngine, startWorkers } from "./workers.js";
  * @typedef {{ par: Par | null, count?: number | null, analysis?: Analysis | null, depthsPerBar?: number, nodes?: GraphNode[] | null, unfinished?: string | null, plan?: string }} Study A plan need not be shortest.
  * @typedef {{ par: Par | null, difficulty?: number | null, limit?: number | null, isFaulty?: boolean }} Rating
  * @typedef {{ move: Move | null, isStuck: boolean, text: string }} Advice
+ * @typedef {{ text: string, cells: Pair[], isUnconnected: boolean }} Obstacle Why a swarm cannot be gathered.
  * @typedef {{ waiting?: boolean, depth?: number, positions?: number, par?: Par, count?: number | null }} Progress
  */
 
@@ -47,6 +49,7 @@ import { hasEngine, startWorkers } from "./workers.js";
  * @property {string} ground
  * @property {Frame} start
  * @property {string} goal
+ * @property {{ icon: string | null, text: string }[]} notes A sentence for each kind of tile.
  * @property {string} rules
  * @property {Record<string, string>} settings
  * @property {string[]} warnings
@@ -54,7 +57,6 @@ import { hasEngine, startWorkers } from "./workers.js";
  * @property {boolean} isSwarm
  * @property {boolean} mayLoseParticles The goal allows that, so the par may be below the shortest plan.
  * @property {Brush[]} brushes
- * @property {string[]} cellNames
  * @property {{ unpaired: Pair[] }} [sketch] It cannot be played until these portals are in pairs.
  */
 
@@ -83,12 +85,14 @@ export const MOVES = ["U", "D", "L", "R"];
  */
 
 const MOST_REQUEST_BYTES = 1 << 20;
+const BATCH_BYTES = 900_000;
 const transport = hasEngine ? startWorkers() : server;
 
 /** @param {object} request */
 function bytes(request) {
-  const blob = request instanceof Blob ? request : new Blob([JSON.stringify(request)]);
-  if (blob.size > MOST_REQUEST_BYTES) throw new Error("the workbench takes at most 1 MiB at once");
+  const blob =
+    request instanceof Blob ? request : new Blob([JSON.stringify({ ...request, language })]);
+  if (blob.size > MOST_REQUEST_BYTES) throw new Error(words("engine.too-large"));
   return blob;
 }
 
@@ -100,11 +104,36 @@ function bytes(request) {
 export const ask = async (call, request) => transport.ask(call, bytes(request));
 
 /**
- * The text of each level in a file of any format.
+ * The heading of a file of any format, and the text of each of its levels.
  * @param {Blob} file
- * @returns {Promise<string[]>}
+ * @returns {Promise<{ heading: string, levels: string[] }>}
  */
-export const levelsIn = async (file) => (await ask("open", file)).levels;
+export const contentsOf = (file) => ask("open", file);
+
+/** The levels in groups that each fit into a request, unless a single one does not. @param {string[]} levels */
+export function batchesOf(levels) {
+  /** @type {string[][]} */
+  const batches = [];
+  let room = 0;
+  for (const text of levels) {
+    const size = new TextEncoder().encode(JSON.stringify(text)).length + 1;
+    if (size > room) [batches[batches.length], room] = [[], BATCH_BYTES];
+    batches[batches.length - 1].push(text);
+    room -= size;
+  }
+  return batches;
+}
+
+/**
+ * Each level as the engine writes it in `.tilt`, with its comments, or null if it has a fault.
+ * @param {string[]} levels
+ * @returns {Promise<(string | null)[]>}
+ */
+export async function rewritten(levels) {
+  const replies = [];
+  for (const batch of batchesOf(levels)) replies.push(await ask("rewrite", { levels: batch }));
+  return replies.flatMap((reply) => reply.levels);
+}
 
 /**
  * @param {object} request
@@ -120,7 +149,7 @@ export const drawPicture = (request, signal) => transport.draw("picture", bytes(
  * @param {(line: Progress) => void} [onProgress]
  */
 export async function search(call, request, signal, onProgress = () => {}) {
-  if (isHomework) throw new Error("this page is homework, so it gives no hints or solutions");
+  if (isHomework) throw new Error(words("homework.no-hints"));
   return transport.search(call, bytes(request), signal, onProgress);
 }
 

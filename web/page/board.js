@@ -1,11 +1,15 @@
 // The board on the page: shows and animates what the engine has drawn.
 
-/** @import { Frame, Motion, Pair, Part, Pose, Scene } from "./api.js" */
+/** @import { Frame, Motion, Move, Pair, Part, Pose, Scene } from "./api.js" */
 import { find, part, svg } from "./dom.js";
 
 /** The curve of y = x²: pieces accelerate. */
 const ACCELERATING = "cubic-bezier(.33, 0, .67, .33)";
 const LARGEST_CELL_PIXELS = 104;
+const NUDGES = { U: "0 -7px", D: "0 7px", L: "-7px 0", R: "7px 0" };
+const NUDGE_MILLISECONDS = 200;
+
+const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 export class Board {
   element = find("board", SVGSVGElement);
@@ -26,10 +30,17 @@ export class Board {
     find("ground", SVGGElement).innerHTML = scene.definitions + scene.ground;
   }
 
-  /** @param {Frame} frame */
+  /** @param {Frame | null | undefined} frame With none, the board stays empty until one comes. */
   show(frame) {
     this.#showing += 1;
-    this.#position.innerHTML = frame.markup;
+    this.#position.innerHTML = frame?.markup ?? "";
+  }
+
+  /** Shows that a tilt was made, though no piece moves. @param {Move} move */
+  nudge(move) {
+    if (isCalm()) return;
+    const translate = ["0 0", NUDGES[move], "0 0"];
+    this.element.animate({ translate }, { duration: NUDGE_MILLISECONDS, easing: "ease-out" });
   }
 
   /**
@@ -39,7 +50,7 @@ export class Board {
    * @param {boolean} isBackwards
    */
   async glide(earlier, later, isBackwards) {
-    if (later.motion && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    if (later.motion && !isCalm()) {
       this.show(earlier);
       const showing = this.#showing;
       await this.#animate(later.motion, isBackwards);
@@ -99,12 +110,14 @@ export class Board {
 
   /**
    * Outlines cells and sides of cells.
-   * @param {"marks" | "cursor"} layer
+   * @param {"idle-parts" | "blame" | "cursor"} layer
    * @param {Part[]} parts
    */
   outline(layer, parts) {
     const { cell: size, margin } = this.#shape;
-    const inset = layer === "marks" ? 9 : 1;
+    // In a large maze, a ring of one cell could not be found.
+    const cells = layer === "blame" ? Math.max(this.#shape.width, this.#shape.height) / 30 : 0;
+    const inset = layer === "idle-parts" ? 9 : 1;
     const shapes = parts.map(({ kind, cell: [row, column], side }) => {
       const [x, y] = [margin + column * size, margin + row * size];
       if (side !== undefined) {
@@ -112,7 +125,12 @@ export class Board {
         return svg("path", { d: `${start}${side < 2 ? "h" : "v"}${size}` });
       }
       if (kind === "piece" || kind === "fault")
-        return svg("circle", { class: kind, cx: x + size / 2, cy: y + size / 2, r: size * 0.46 });
+        return svg("circle", {
+          class: kind,
+          cx: x + size / 2,
+          cy: y + size / 2,
+          r: size * Math.max(0.46, cells),
+        });
       const [width, height] = [size - 2 * inset, size - 2 * inset];
       return svg("rect", { x: x + inset, y: y + inset, width, height, rx: 6 });
     });

@@ -1,38 +1,33 @@
 // The editor's palette: which tool is selected, and its colour, name or direction.
 
 /** @import { Brush } from "./api.js" */
+/** @import { Key } from "./messages.js" */
 /** @import { Workbench } from "./workbench.js" */
-import { html, icon, part, say, svg } from "./dom.js";
+import { html, icon, part, say, sprite } from "./dom.js";
+import { words } from "./messages.js";
 
-/** Each tool's key, kind, name and help. */
-const TOOLS = [
-  ["1", "wall", "Wall", "Click or drag to paint. Paint it again, or right-click, to erase."],
-  ["2", "fence", "Thin wall", "Click between two cells, or drag along the line."],
-  ["3", "piece", "Piece", "Every tilt shifts them all."],
-  ["4", "hole", "Hole", "Takes pieces off the board."],
-  ["5", "pit", "Pit", "Takes one piece, then is floor."],
-  ["6", "target", "Target", "For the goal “cover”."],
-  ["7", "stop", "Stop", "A piece halts on it until the next move."],
-  ["8", "pickup", "Pickup", "Taken in passing, for the goal “collect”."],
-  ["9", "carry", "Move", "Drag a piece or a tile to another cell."],
-  ["0", "floor", "Erase", "Click or drag to leave bare floor."],
-  ["o", "outside", "Outside", "Cuts cells out of the board. The rule for the edge applies there."],
-  ["t", "portal", "Portal", "Click two cells for a pair, or drag from one to the other."],
-  ["w", "oneway", "One-way", "Is entered only the way it points."],
-  ["s", "spike", "Spike", "Takes a piece head-on, and blocks any other."],
-  ["g", "gate", "Gate", "Lets one piece through, then shuts."],
-  ["d", "door", "Door", "Opens to a button or key of its name."],
-  ["b", "button", "Button", "A piece on it holds its doors open."],
-  ["k", "key", "Key", "Opens the doors of its name for good."],
-].map(([key, kind, name, help]) => ({ key, kind, name, help }));
-const PARTNER_HELP = "Click a cell for the missing partner, or a ringed portal to erase it.";
-
-/** @param {Brush} brush */
-function picture(brush) {
-  const element = svg("svg", { viewBox: "-20 -20 40 40", "aria-hidden": true });
-  element.innerHTML = brush.icon;
-  return element;
-}
+/** Each tool's key, kind, name and help. @type {[string, string, Key, Key][]} */
+const ROWS = [
+  ["1", "wall", "tool.wall", "use.wall"],
+  ["2", "fence", "tool.fence", "use.fence"],
+  ["3", "piece", "tool.piece", "use.piece"],
+  ["4", "hole", "tool.hole", "use.hole"],
+  ["5", "pit", "tool.pit", "use.pit"],
+  ["6", "target", "tool.target", "use.target"],
+  ["7", "stop", "tool.stop", "use.stop"],
+  ["8", "pickup", "tool.pickup", "use.pickup"],
+  ["9", "carry", "tool.carry", "use.carry"],
+  ["0", "floor", "tool.floor", "use.floor"],
+  ["o", "outside", "tool.outside", "use.outside"],
+  ["t", "portal", "tool.portal", "use.portal"],
+  ["w", "oneway", "tool.oneway", "use.oneway"],
+  ["s", "spike", "tool.spike", "use.spike"],
+  ["g", "gate", "tool.gate", "use.gate"],
+  ["d", "door", "tool.door", "use.door"],
+  ["b", "button", "tool.button", "use.button"],
+  ["k", "key", "tool.key", "use.key"],
+];
+const TOOLS = ROWS.map(([key, kind, name, help]) => ({ key, kind, name, help }));
 
 export class Brushes {
   kind = TOOLS[0].kind;
@@ -43,8 +38,8 @@ export class Brushes {
   /** @param {Workbench} bench */
   constructor(bench) {
     this.#bench = bench;
-    const buttons = TOOLS.map(({ key, kind, name }) => {
-      const button = html("button", { title: `${name} (${key.toUpperCase()})` }, icon(kind), name);
+    const buttons = TOOLS.map(({ kind }) => {
+      const button = html("button", {}, icon(kind), html("span", {}));
       button.addEventListener("click", () => this.#choose(kind));
       return button;
     });
@@ -68,7 +63,8 @@ export class Brushes {
     } else {
       return false;
     }
-    say("spoken", `${this.variant ?? ""} ${TOOLS.find(({ kind }) => kind === this.kind)?.name}`);
+    const { name } = TOOLS.find(({ kind }) => kind === this.kind) ?? TOOLS[0];
+    say("spoken", `${this.#brush(this.kind)?.title ?? ""} ${words(name)}`);
     return true;
   }
 
@@ -96,12 +92,14 @@ export class Brushes {
   }
 
   #draw() {
-    TOOLS.forEach(({ kind, help }, index) => {
+    TOOLS.forEach(({ key, kind, name, help }, index) => {
       const [button, brush] = [part("tools").children[index], this.#brush(kind)];
       button.setAttribute("aria-pressed", String(kind === this.kind));
-      if (brush && kind !== "floor") button.firstChild?.replaceWith(picture(brush));
+      button.setAttribute("title", `${words(name)} (${key.toUpperCase()})`);
+      button.children[1].textContent = words(name);
+      if (brush && kind !== "floor") button.firstChild?.replaceWith(sprite(brush.icon));
       const lacksPartner = kind === "portal" && this.#bench.scene?.sketch;
-      if (kind === this.kind) say("tool-help", lacksPartner ? PARTNER_HELP : help, "muted");
+      if (kind === this.kind) say("tool-help", words(lacksPartner ? "use.partner" : help), "muted");
     });
     const [variants, row] = [this.#variants(this.kind), part("variants")];
     const hadFocus = row.contains(document.activeElement);
@@ -111,7 +109,7 @@ export class Brushes {
         "aria-label": brush.title,
         "aria-pressed": brush.variant === this.variant,
       };
-      const button = html("button", attributes, picture(brush));
+      const button = html("button", attributes, sprite(brush.icon));
       button.addEventListener("click", () => this.#choose(brush.kind, brush));
       return button;
     });

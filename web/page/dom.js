@@ -1,10 +1,6 @@
 // Small helpers for the document. Users' text goes in as text, never as markup.
 
-/** @import { Progress } from "./api.js" */
-
 const SVG = "http://www.w3.org/2000/svg";
-const TOAST_MILLISECONDS = 6000;
-let toastTimer = 0;
 
 /**
  * @template {Element} T
@@ -52,6 +48,24 @@ export const svg = (tag, attributes, ...children) =>
 /** @param {string} name */
 export const icon = (name) => svg("svg", { class: "icon" }, svg("use", { href: `#icon-${name}` }));
 
+/** A tile or a piece, as the engine has drawn it. @param {string} markup */
+export function sprite(markup) {
+  const element = svg("svg", { viewBox: "-20 -20 40 40", "aria-hidden": true });
+  element.innerHTML = markup;
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {Record<string, string>} attributes
+ * @param {() => unknown} action
+ */
+export function button(label, attributes, action) {
+  const element = html("button", attributes, label);
+  element.addEventListener("click", action);
+  return element;
+}
+
 /**
  * @param {string} id
  * @param {() => unknown} action
@@ -81,18 +95,20 @@ export function say(id, text, tone = "") {
     element.classList.toggle(name, name === tone);
 }
 
-/** @param {string} text */
-export function toast(text) {
-  say("toast", text);
-  clearTimeout(toastTimer);
-  toastTimer = window.setTimeout(() => say("toast", ""), TOAST_MILLISECONDS);
+/**
+ * @param {string} id The element that tells how it went.
+ * @param {() => Promise<string>} work It gives the words for its result.
+ */
+export async function attempt(id, work) {
+  try {
+    say(id, await work(), "muted");
+  } catch (error) {
+    if (!isAbort(error)) say(id, sentence(error), "bad");
+  }
 }
 
 /** @param {unknown} error */
 export const isAbort = (error) => error instanceof Error && error.name === "AbortError";
-
-/** @param {unknown} error */
-export const complain = (error) => isAbort(error) || toast(sentence(error));
 
 /** Returns whether the browser allowed it. @param {string} text */
 export async function copy(text) {
@@ -111,32 +127,8 @@ export function sentence(what) {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
 }
 
-export const grouped = new Intl.NumberFormat("en").format;
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/** @param {Progress} line */
-export function progress({ waiting, depth, positions }) {
-  if (waiting || !positions) return "Searching…";
-  return `Depth ${depth}, ${counted(positions, "position")}…`;
-}
-
 /** @param {number} milliseconds */
 export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
-
-/** @param {(storage: Storage) => string | null | void} use */
-export function stored(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    // The browser may forbid storage. What was to be kept then lasts until a reload.
-    return null;
-  }
-}
 
 /** @param {string} text */
 export function fromBase64(text) {

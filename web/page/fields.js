@@ -20,7 +20,7 @@ export class Field {
     this.#element = element;
     const commit = async () => {
       if (!this.#isTyped) return;
-      this.#isTyped = false;
+      this.#setTyped(false);
       this.#pending += 1;
       try {
         await send(element.value).finally(() => (this.#pending -= 1));
@@ -30,17 +30,26 @@ export class Field {
         onRefusal(error);
       }
     };
-    element.addEventListener("input", () => (this.#isTyped = true));
+    element.addEventListener("input", () => this.#setTyped(true));
     element.addEventListener("change", commit);
     element.addEventListener("blur", commit);
-    // A text area only lets a long line wrap.
-    if (element instanceof HTMLTextAreaElement) {
+    // What is typed is not in the store until it is sent.
+    addEventListener("beforeunload", (event) => this.#isTyped && event.preventDefault());
+    element.dataset.typed = "false";
+    // Most text areas only let a long line wrap.
+    if (element instanceof HTMLTextAreaElement && !element.hasAttribute("data-lines")) {
       element.addEventListener("keydown", (event) => {
         if (event.key !== "Enter" || event.isComposing) return;
         event.preventDefault();
         commit();
       });
     }
+  }
+
+  /** With nothing typed, Ctrl-Z undoes the last edit, and not the field. @param {boolean} isTyped */
+  #setTyped(isTyped) {
+    this.#isTyped = isTyped;
+    this.#element.dataset.typed = String(isTyped);
   }
 
   /** @param {string} value */

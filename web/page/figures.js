@@ -2,7 +2,9 @@
 
 /** @import { Analysis, Part, Study } from "./api.js" */
 import { MOVES } from "./api.js";
-import { counted, grouped, part, say } from "./dom.js";
+import { part, say } from "./dom.js";
+import { grouped, words } from "./messages.js";
+import { isUnsolvable, parText } from "./ratings.js";
 
 export const IDLE_KINDS = ["wall", "piece", "tile"];
 const MOST_LETTERS = 60;
@@ -20,8 +22,8 @@ export const idleParts = ({ analysis }) =>
  * @param {boolean} [isSampled] A sample shows neither that a thing is impossible nor that it is certain.
  */
 function percent(share, isSampled) {
-  if ((share > 0 || isSampled) && share < 0.001) return "under 0.1%";
-  if ((share < 1 || isSampled) && share > 0.99) return "over 99%";
+  if ((share > 0 || isSampled) && share < 0.001) return words("figure.tiny");
+  if ((share < 1 || isSampled) && share > 0.99) return words("figure.nearly-all");
   return `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
 }
 
@@ -30,25 +32,28 @@ function percent(share, isSampled) {
  * @param {number} limit
  */
 function drawHeadline({ par, analysis, unfinished, plan }, limit) {
-  if (par?.status === "solved") {
-    say("par", grouped(par.moves.length));
+  const text = parText({ par, limit });
+  say("par", text === "?" && !unfinished ? "…" : text);
+  if (par?.status === "unsolvable") {
+    say("verdict", words("verdict.unsolvable"), "bad");
+  } else if (isUnsolvable({ par, limit })) {
+    say("verdict", words("verdict.unsolvable-in", { moves: limit }), "bad");
+  } else if (par?.status === "solved") {
     const count = Math.min(analysis?.shortest_solutions ?? 0, Number.MAX_VALUE);
-    const many = count > 1e9 ? `Over 10^${Math.ceil(Math.log10(count)) - 1}` : grouped(count);
-    if (par.moves.length > limit) say("verdict", `Unsolvable in ${counted(limit, "move")}`, "bad");
-    else if (count === 1) say("verdict", "Unique solution", "good");
-    else say("verdict", count ? `${many} shortest solutions` : "", "warn");
-  } else if (par?.status === "unsolvable") {
-    say("par", "none");
-    say("verdict", "Unsolvable", "bad");
+    const power = Math.ceil(Math.log10(count)) - 1;
+    const many = words(count > 1e9 ? "verdict.countless" : "verdict.several", { count, power });
+    if (count === 1) say("verdict", words("verdict.unique"), "good");
+    else say("verdict", count ? many : "", "warn");
+  } else if (plan !== undefined) {
+    say("verdict", words("verdict.plan", { moves: plan.length }), "good");
   } else {
-    const isOver = Boolean(unfinished);
-    say("par", par?.lower_bound ? `≥ ${grouped(par.lower_bound)}` : isOver ? "?" : "…");
-    if (plan !== undefined) say("verdict", `A plan of ${counted(plan.length, "move")}`, "good");
-    else say("verdict", isOver ? "Unknown" : "", "muted");
+    say("verdict", unfinished ? words("verdict.unknown") : "", "muted");
   }
   part("glance").className = part("verdict").className;
   const [length, verdict] = [part("par").textContent, part("verdict").textContent];
-  part("glance").textContent = [`Par ${length}`, verdict].filter(Boolean).join(" · ");
+  part("glance").textContent = [`${words("par.name")} ${length}`, verdict]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /**
@@ -70,7 +75,8 @@ export function drawFigures(study, limit) {
     const idle = idleParts(study).filter((one) => one.kind === kind).length;
     figure(
       `idle-${kind}s`,
-      (it) => isSolved && grouped(idle) + (it.idle_untested ? " or more" : ""),
+      (it) =>
+        isSolved && (it.idle_untested ? words("figure.or-more", { count: idle }) : grouped(idle)),
     );
     part(`show-idle-${kind}s`).hidden = idle === 0;
   }

@@ -1,17 +1,14 @@
-// A list of moves, and how many of them are played. Undo, redo and replay only change that number.
+// The game on the open level. It has two lines of moves: the player's own, which only the player's
+// tilts change, and one that the page may show in its place, such as a solution.
 
 /** @import { Frame, Move } from "./api.js" */
 /** @import { Board } from "./board.js" */
+/** @import { Lines, Origin } from "./progress.js" */
 /** @import { Workbench } from "./workbench.js" */
 import { ask } from "./api.js";
-import { Queue, sleep } from "./dom.js";
-
-/**
- * @typedef {object} Help What the page has done in the player's place.
- * @property {boolean} [isHelped] Some of the moves are the page's, so a win is not the player's.
- * @property {boolean} [isShown] All of them are.
- * @property {{ moves: string, at: number, isHelped?: boolean }} [own] The game that they replaced.
- */
+import { sleep } from "./dom.js";
+import { games, noteWin } from "./progress.js";
+import { gameOf } from "./texts.js";
 
 const REST_MILLISECONDS = 220;
 /** A replay that has no glides takes about so long. */
@@ -22,31 +19,34 @@ const TIME_LAPSE_FRAMES = 120;
 const MOST_GLIDING_MOVES = 500;
 const MOST_KEPT_FRAMES = 3000;
 
+/** @type {Lines} */
+const UNPLAYED = { own: { moves: "", at: 0 }, shown: null };
+
+/** @type {(one: Lines, other: Lines) => boolean} */
+const areSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
 export class Game {
-  moves = "";
-  /** How many of the moves are played. */
-  at = 0;
-  /** @type {Frame | null} */
+  lines = UNPLAYED;
+  /** The board after the moves that are played, once the engine has drawn it. @type {Frame | null} */
   frame = null;
   isRunning = false;
   /** Whether the pieces are under way. */
   isMoving = false;
-  /** @type {Help} */
-  help = {};
 
   #bench;
   #board;
-  /** By the number of moves played, from 1. @type {Map<number, Frame>} */
+  /** The id of the level's game in the store. */
+  #id = "";
+  /** What the frames depend on, besides the moves. */
+  #look = "";
+  /** Those of the line on the board, by the number of moves played. @type {Map<number, Frame>} */
   #frames = new Map();
-  #queue = new Queue();
-  /** Grows at each restart, so that replies to earlier requests can be ignored. */
-  #epoch = 0;
   #arrivals = 0;
   #runs = 0;
   /** @type {(() => void)[]} */
   #listeners = [];
-  /** @type {(() => void)[]} */
-  #winListeners = [];
+  /** @type {((move: Move) => void)[]} */
+  #idleListeners = [];
 
   /**
    * @param {Workbench} bench
@@ -55,19 +55,32 @@ export class Game {
   constructor(bench, board) {
     this.#bench = bench;
     this.#board = board;
-    let drawn = "";
-    bench.on("scene", (isNew) => {
-      const { scene, isStale } = bench;
-      if (isStale) this.pause();
-      // A new title or par must not interrupt the game, but new colours need new frames.
-      const look = scene ? scene.definitions + scene.ground : "";
-      if (!scene || (!isNew && look === drawn)) return;
-      drawn = look;
-      board.setScene(scene);
-      if (isNew) this.load("", 0);
-      else this.load(this.moves, this.at, this.help);
+    bench.on("scene", (isNew) => this.#followScene(isNew));
+    bench.on("mode", () => {
+      this.pause();
+      this.#redraw();
     });
-    bench.on("mode", () => bench.mode === "edit" && this.load(this.moves, 0, this.help));
+    games.onChange((id = this.#id, isOwn) => {
+      if (isOwn || id !== this.#id) return;
+      bench.inTurn(() => {
+        const lines = games.get(this.#id) ?? UNPLAYED;
+        if (!this.isRunning && !areSame(lines, this.lines)) this.#load(lines);
+      });
+    });
+  }
+
+  /** @param {boolean} isNew */
+  #followScene(isNew) {
+    const { scene, reading, isStale } = this.#bench;
+    if (isStale || isNew) this.pause();
+    if (!scene || !reading) return;
+    if (!isStale) this.#id = gameOf(reading.text);
+    // A new title or par must not interrupt the game. New colours, words or limits need new frames.
+    const look = scene.definitions + scene.ground + scene.goal;
+    if (!isNew && look === this.#look && this.frame) return this.#store();
+    this.#look = look;
+    this.#board.setScene(scene);
+    this.#load(isNew ? (games.get(this.#id) ?? UNPLAYED) : this.lines);
   }
 
   /** @param {() => void} listener */
@@ -75,111 +88,180 @@ export class Game {
     this.#listeners.push(listener);
   }
 
-  /** @param {() => void} listener Is called when the player's own tilt wins, and not in a replay. */
-  onWin(listener) {
-    this.#winListeners.push(listener);
+  /** @param {(move: Move) => void} listener Is called for a tilt that changes nothing. */
+  onIdleTilt(listener) {
+    this.#idleListeners.push(listener);
   }
 
   #tell() {
     for (const listener of this.#listeners) listener();
   }
 
+  /** Those of the line that is on the board. */
+  get moves() {
+    return (this.lines.shown ?? this.lines.own).moves;
+  }
+
+  /** How many of the moves are played. */
+  get at() {
+    return (this.lines.shown ?? this.lines.own).at;
+  }
+
   get played() {
     return this.moves.slice(0, this.at);
   }
 
-  /**
-   * @param {string} moves
-   * @param {number} at
-   * @param {Help} [help]
-   */
-  async load(moves, at, help = {}) {
-    const start = this.#bench.scene?.start;
-    if (!start) return;
-    this.#epoch += 1;
-    this.#frames.clear();
-    [this.moves, this.help] = [moves, help];
-    this.isRunning = false;
-    this.#arrive(0, start, false);
-    if (at > 0) await this.seek(() => at);
+  /** The moves that lead to what the board shows. The editor shows the start. */
+  get onBoard() {
+    return this.#bench.mode === "edit" ? "" : this.played;
+  }
+
+  /** Where the moves are from, unless they are the player's own. */
+  get origin() {
+    return this.lines.shown?.origin;
   }
 
   /**
-   * Loads moves that the page has found, and keeps the player's own aside.
+   * Shows moves in the place of the player's own.
    * @param {string} moves
    * @param {number} at
+   * @param {Origin} origin
    */
-  show(moves, at) {
-    const { isShown, isHelped } = this.help;
-    const isOwn = !isShown && this.moves !== "";
-    const own = isOwn ? { moves: this.moves, at: this.at, isHelped } : this.help.own;
-    return this.load(moves, at, { isHelped: true, isShown: true, own });
+  show(moves, at, origin) {
+    return this.#switch(({ own }) => ({ own, shown: { moves, at, origin } }));
   }
 
   backToOwn() {
-    const { own } = this.help;
-    return own && this.load(own.moves, own.at, { isHelped: own.isHelped });
+    return this.#switch(({ own }) => ({ own, shown: null }));
+  }
+
+  /** Goes to the start of the player's own game, whose moves can then be redone. */
+  restart() {
+    return this.#switch(({ own }) => ({ own: { ...own, at: 0 }, shown: null }));
+  }
+
+  /** Drops both lines. */
+  forget() {
+    return this.#switch(() => UNPLAYED);
+  }
+
+  /** @param {(lines: Lines) => Lines} change */
+  #switch(change) {
+    this.pause();
+    return this.#bench.inTurn(async () => {
+      if (this.#bench.reading?.scene) this.#load(change(this.lines));
+      await this.#catchUp();
+    });
+  }
+
+  /** @param {Lines} lines */
+  #load(lines) {
+    [this.lines, this.isRunning] = [lines, false];
+    this.#frames.clear();
+    this.frame = this.at === 0 ? (this.#bench.scene?.start ?? null) : null;
+    this.#store();
+    this.#redraw();
+  }
+
+  #redraw() {
+    const { mode, scene } = this.#bench;
+    [this.isMoving, this.#arrivals] = [false, this.#arrivals + 1];
+    const frame = mode === "edit" ? scene?.start : this.frame;
+    this.#board.show(frame);
+    if (!frame) this.#bench.inTurn(() => this.#catchUp());
+    this.#tell();
+  }
+
+  /** Has the engine draw the moves that are played, if it has not yet. */
+  async #catchUp() {
+    if (!this.frame) await this.#goTo(this.at, 1, false);
+  }
+
+  #store() {
+    const [id, { lines }] = [this.#id, this];
+    if (!lines.shown && this.frame?.ending?.isWon) noteWin(id, this.played);
+    if (this.isRunning || areSame(lines, games.get(id) ?? UNPLAYED)) return;
+    games.set(id, areSame(lines, UNPLAYED) ? undefined : lines);
   }
 
   /** @param {Move} move */
   tilt(move) {
     this.pause();
-    return this.#enqueue(async (isCurrent) => {
-      if (!this.frame || this.frame.ending || this.#bench.reading?.fault) return;
+    return this.#bench.inTurn(async () => {
+      await this.#catchUp();
+      const { reading, isStale } = this.#bench;
+      if (!this.frame || this.frame.ending || reading?.fault || isStale) return;
       const [at, isRedo] = [this.at + 1, this.moves[this.at] === move];
-      const moves = this.played + move;
-      const [frame] = (await this.#fetch(moves, at)).frames;
-      if (!isCurrent() || frame.isIdle) return;
-      if (!isRedo) {
-        this.moves = moves;
-        for (const later of this.#frames.keys()) if (later > at) this.#frames.delete(later);
+      const [frame] = (await this.#fetch(this.played + move, at)).frames;
+      if (frame.isIdle) {
+        this.#board.nudge(move);
+        return this.#idleListeners.forEach((listener) => listener(move));
       }
-      const isHelped = this.help.isHelped && at > 1;
-      this.help = { isHelped, own: this.help.own };
+      const { own, shown } = this.lines;
+      // A player who has no game yet starts one, even at the start of what was shown.
+      const isOwn = !shown || (at === 1 && own.moves === "");
+      const line = { moves: isRedo && isOwn === !shown ? this.moves : this.played + move, at };
+      for (const later of this.#frames.keys()) if (later > at) this.#frames.delete(later);
       this.#frames.set(at, frame);
-      this.#arrive(at, frame, true);
-      if (frame.ending?.isWon && !isHelped) for (const listener of this.#winListeners) listener();
+      const lines = isOwn
+        ? { own: line, shown: null }
+        : { own, shown: { ...line, origin: "trial" } };
+      this.#arrive(/** @type {Lines} */ (lines), frame, true);
     });
   }
 
   /**
-   * Goes to another point in the list of moves.
+   * Goes to another point in the line that is on the board.
    * @param {(at: number) => number} choose Is called once all earlier tasks are done.
    * @param {number} [every] The frames that will be wanted next are so many moves apart.
-   * @returns {Promise<{ rest: Promise<void> } | undefined>}
    */
   seek(choose, every = 1) {
-    return this.#enqueue(async (isCurrent) => {
-      let at = Math.max(0, Math.min(choose(this.at), this.moves.length));
-      while (at > 0 && !this.#frames.has(at)) {
-        const { frames, played } = await this.#fetch(this.moves, at, every);
-        if (!isCurrent()) return;
-        if (this.#frames.size > MOST_KEPT_FRAMES) this.#frames.clear();
-        for (const frame of frames) this.#frames.set(frame.at ?? 0, frame);
-        // A link may have moves beyond the end of its game.
-        if (played < at) [at, this.moves] = [played, this.moves.slice(0, played)];
-      }
-      const frame = this.#frames.get(at) ?? this.#bench.scene?.start;
-      return { rest: frame && at !== this.at ? this.#arrive(at, frame, true) : Promise.resolve() };
+    return this.#bench.inTurn(async () => {
+      await this.#catchUp();
+      return this.#goTo(choose(this.at), every, true);
     });
+  }
+
+  /**
+   * @param {number} wanted
+   * @param {number} every
+   * @param {boolean} mayGlide
+   * @returns {Promise<{ rest: Promise<void> } | undefined>}
+   */
+  async #goTo(wanted, every, mayGlide) {
+    if (!this.#bench.reading?.scene) return;
+    let at = Math.max(0, Math.min(wanted, this.moves.length));
+    while (at > 0 && !this.#frames.has(at)) {
+      const { frames, played } = await this.#fetch(this.moves, at, every);
+      if (this.#frames.size > MOST_KEPT_FRAMES) this.#frames.clear();
+      for (const frame of frames) this.#frames.set(frame.at ?? 0, frame);
+      // The game may end sooner than its moves, as when its limit has been lowered.
+      at = Math.min(at, played);
+    }
+    const [frame, { own, shown }] = [this.#frames.get(at) ?? this.#bench.scene?.start, this.lines];
+    if (!frame || (this.frame && at === this.at)) return;
+    const lines = shown ? { own, shown: { ...shown, at } } : { own: { ...own, at }, shown };
+    return { rest: this.#arrive(lines, frame, mayGlide) };
   }
 
   /** Replays the remaining moves, or all of them if none remain. */
   async run() {
     const run = (this.#runs += 1);
     const isOn = () => this.isRunning && run === this.#runs;
+    const isOver = () => this.at === this.moves.length || Boolean(this.frame?.ending);
     this.isRunning = true;
     this.#tell();
     try {
-      if (this.at === this.moves.length) await this.seek(() => 0);
+      await this.seek((at) => (isOn() && isOver() ? 0 : at));
       const { length } = this.moves;
       const isLapse = this.#bench.scene?.isSwarm || length > MOST_GLIDING_MOVES;
       const every = isLapse ? Math.ceil(length / TIME_LAPSE_FRAMES) : 1;
       const pace = Math.min((TIME_LAPSE_MILLISECONDS * every) / length, 300);
-      while (isOn() && this.at < this.moves.length) {
+      const next = (/** @type {number} */ at) => (isOn() ? at - (at % every) + every : at);
+      while (isOn() && !isOver()) {
         const isGliding = every === 1 && this.frame?.motion;
         await sleep(isGliding || this.at === 0 ? REST_MILLISECONDS : pace);
-        if (isOn()) await (await this.seek((at) => at - (at % every) + every, every))?.rest;
+        if (isOn()) await (await this.seek(next, every))?.rest;
       }
     } finally {
       if (isOn()) this.pause();
@@ -189,17 +271,8 @@ export class Game {
   pause() {
     if (!this.isRunning) return;
     this.isRunning = false;
+    this.#store();
     this.#tell();
-  }
-
-  /**
-   * @template T
-   * @param {(isCurrent: () => boolean) => Promise<T | undefined>} task
-   */
-  #enqueue(task) {
-    const epoch = this.#epoch;
-    const isCurrent = () => epoch === this.#epoch;
-    return this.#queue.run(async () => (isCurrent() ? task(isCurrent) : undefined));
   }
 
   /**
@@ -214,24 +287,26 @@ export class Game {
   }
 
   /**
-   * @param {number} at
+   * @param {Lines} lines
    * @param {Frame} frame
    * @param {boolean} mayGlide
    */
-  async #arrive(at, frame, mayGlide) {
-    const [before, step, arrival] = [this.frame, at - this.at, (this.#arrivals += 1)];
-    [this.at, this.frame] = [at, frame];
-    this.isMoving = mayGlide && Math.abs(step) === 1;
-    if (before && this.isMoving) {
-      this.#tell();
-      await (step > 0
-        ? this.#board.glide(before, frame, false)
-        : this.#board.glide(frame, before, true));
-      if (arrival !== this.#arrivals) return;
-      this.isMoving = false;
-    } else {
-      this.#board.show(frame);
+  async #arrive(lines, frame, mayGlide) {
+    const [before, from] = [this.frame, this.at];
+    [this.lines, this.frame] = [lines, frame];
+    this.#store();
+    const step = this.at - from;
+    if (!before || !mayGlide || Math.abs(step) !== 1 || this.#bench.mode === "edit") {
+      return this.#redraw();
     }
+    const arrival = (this.#arrivals += 1);
+    this.isMoving = true;
+    this.#tell();
+    await (step > 0
+      ? this.#board.glide(before, frame, false)
+      : this.#board.glide(frame, before, true));
+    if (arrival !== this.#arrivals) return;
+    this.isMoving = false;
     this.#tell();
   }
 }

@@ -1,9 +1,11 @@
 // The dialog that asks for new levels of a chosen length.
 
 /** @import { Workbench } from "./workbench.js" */
-import { Latest, search } from "./api.js";
-import { counted, find, isAbort, onClick, part, say, sentence, toast } from "./dom.js";
-import { add } from "./packs.js";
+import { Latest, batchesOf, search } from "./api.js";
+import { find, isAbort, onClick, part, say, sentence } from "./dom.js";
+import { words } from "./messages.js";
+import { add, targetOf } from "./packs.js";
+import { toast } from "./toast.js";
 
 /**
  * @param {Workbench} bench
@@ -32,8 +34,11 @@ export function connectGenerator(bench, templates) {
   });
   part("wish").addEventListener("submit", async (event) => {
     event.preventDefault();
-    say("generating", "Searching…", "muted");
+    say("generating", words("search.waiting"), "muted");
+    const pack = bench.state.packs[targetOf(bench.state)];
     const wish = {
+      // Of a pack that is too large to send, the newest levels.
+      known: batchesOf(pack?.levels.toReversed() ?? [])[0],
       ...(menu.value ? { template: menu.value } : { text: bench.level }),
       kit: field("kit").value,
       shortest: field("shortest").valueAsNumber,
@@ -50,8 +55,8 @@ export function connectGenerator(bench, templates) {
       await bench.change(add(levels));
       const remarks = [];
       if (levels.length < wish.count) {
-        const cause = stop ?? "there are no more";
-        remarks.push(`Found ${counted(levels.length, "level")} of ${wish.count}: ${cause}.`);
+        const cause = stop ?? words("generate.no-more");
+        remarks.push(words("generate.too-few", { found: levels.length, count: wish.count, cause }));
       }
       remarks.push(...warnings.map(sentence));
       toast(remarks.join(" "));

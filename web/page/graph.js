@@ -3,8 +3,9 @@
 /** @import { GraphNode, Move, Pair, Study } from "./api.js" */
 /** @import { Game } from "./game.js" */
 import { MOVES } from "./api.js";
-import { counted, find, part, say, svg } from "./dom.js";
+import { find, part, say, svg } from "./dom.js";
 import { onKeys } from "./keys.js";
+import { words } from "./messages.js";
 
 const SIGNS = ["↑", "↓", "←", "→"];
 const [SIDE, TOP, RADIUS] = [26, 34, 5];
@@ -114,12 +115,11 @@ export class Graph {
     const { toWin } = this.#nodes[index];
     const fate =
       toWin === null
-        ? "no win follows"
-        : toWin
-          ? `${counted(toWin, "move")} from a win`
-          : "the goal";
+        ? words("graph.no-win")
+        : words(toWin ? "graph.to-win" : "graph.goal", { moves: toWin });
     const isLate = this.#kindOf(this.#nodes[index]) === "late";
-    return `${this.#ways[index] || "The start"}: ${fate}${isLate ? ", but past the limit" : ""}`;
+    const way = this.#ways[index] || words("graph.the-start");
+    return `${way}: ${isLate ? words("graph.past-limit", { fate }) : fate}`;
   }
 
   /** Leaves the old drawing visible, but ignores clicks on it. */
@@ -141,10 +141,7 @@ export class Graph {
     for (const entry of part("legend").querySelectorAll("li")) {
       entry.hidden = !(/** @type {Set<string>} */ (kinds).has(entry.className));
     }
-    const caption = isShown
-      ? "Each dot is a position, under the fewest moves that reach it, and each line is a move. The ring follows your play. Click a dot to go there, or reach the graph with Tab and use the arrow keys and Enter."
-      : "A level of up to 400 positions is drawn here as a graph.";
-    say("graph-caption", caption, "muted");
+    say("graph-caption", words(isShown ? "graph.caption" : "graph.too-large"), "muted");
     if (isShown) this.#draw();
   }
 
@@ -166,7 +163,11 @@ export class Graph {
     this.#element.setAttribute("width", String(Math.floor(2 * SIDE + gaps * across)));
     this.#element.setAttribute("height", String(TOP + tallest * down + 12));
     return sizes.map((_, depth) =>
-      svg("text", { x: SIDE + depth * across, y: 14 }, depth ? String(depth) : "start"),
+      svg(
+        "text",
+        { x: SIDE + depth * across, y: 14 },
+        depth ? String(depth) : words("graph.start"),
+      ),
     );
   }
 
@@ -219,7 +220,7 @@ export class Graph {
   #markPlayer() {
     this.#here.replaceChildren();
     let at = 0;
-    for (const move of this.#game.played) {
+    for (const move of this.#game.onBoard) {
       const next = this.#nodes[at]?.next[MOVES.indexOf(/** @type {Move} */ (move))] ?? "loses";
       if (next === "loses") return;
       if (next !== "stays") at = next;

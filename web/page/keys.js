@@ -6,8 +6,7 @@
 import { part } from "./dom.js";
 
 const PRESSING = [" ", "Enter"];
-const SLIDING = ["ArrowLeft", "ArrowRight", "Home", "End", "PageUp", "PageDown"];
-const PICKING = [...PRESSING, ...SLIDING, "ArrowUp", "ArrowDown"];
+const SLIDING = /^(Arrow|Page|Home$|End$)/;
 
 /** The controls, and the groups of them, that were clicked since Tab was last pressed. */
 let clicked = new WeakSet();
@@ -27,25 +26,38 @@ export const focusBoard = () => part("board-area").focus({ preventScroll: true }
  */
 function keeps(control, key) {
   if (isTextField(control)) return key !== "Escape";
-  if (control.matches("[type=range]")) return SLIDING.includes(key);
   if (CSS.supports("selector(:open)") && control.matches("select:open")) return true;
   if (isClicked(control)) return false;
-  if (control.matches("select")) return PICKING.includes(key);
-  return control.matches("button, summary") && PRESSING.includes(key);
+  if (control.matches("select, [type=range]") && SLIDING.test(key)) return true;
+  return control.matches("select, button, summary") && PRESSING.includes(key);
 }
 
 /**
  * Gives keys to a control of the page's own making.
  * @param {HTMLElement} control
- * @param {Record<string, () => unknown>} actions By the key's name, perhaps after "Alt+".
+ * @param {Record<string, () => unknown>} actions By the key's name, perhaps after "Alt+". A click
+ * gives the keys that tilt back to the game, but no others.
  */
 export function onKeys(control, actions) {
   control.addEventListener("keydown", (event) => {
     const action = actions[(event.altKey ? "Alt+" : "") + event.key];
-    if (!action || event.ctrlKey || event.metaKey || (isClicked(control) && !event.altKey)) return;
+    const isForGame = !event.altKey && /^(Arrow|Enter$| $)/.test(event.key) && isClicked(control);
+    if (!action || event.ctrlKey || event.metaKey || isForGame) return;
     event.preventDefault();
     action();
   });
+}
+
+/**
+ * The key's name, with a letter in lower case. Where a layout or an input method gives no Latin
+ * letter, as the Korean one does not, it is the letter at that place on an American keyboard.
+ * @param {KeyboardEvent} event
+ */
+function keyOf({ key = "", code = "" }) {
+  const isForeign =
+    /^(Process|Unidentified|\p{Letter}|\p{Mark})$/u.test(key) && !/^[a-z]$/i.test(key);
+  const name = isForeign ? code.replace(/^(Key|Digit)/, "") : key;
+  return name.length === 1 ? name.toLowerCase() : name;
 }
 
 /**
@@ -53,9 +65,10 @@ export function onKeys(control, actions) {
  * @param {KeyboardEvent} event
  * @returns {"undo" | "redo" | null}
  */
-export function undoOrRedo({ key, ctrlKey, metaKey, shiftKey, altKey }) {
-  if (altKey || !(ctrlKey || metaKey) || !/^[yz]$/i.test(key)) return null;
-  return shiftKey || /y/i.test(key) ? "redo" : "undo";
+export function undoOrRedo(event) {
+  const [{ ctrlKey, metaKey, shiftKey, altKey }, key] = [event, keyOf(event)];
+  if (altKey || !(ctrlKey || metaKey) || !/^[yz]$/.test(key)) return null;
+  return shiftKey || key === "y" ? "redo" : "undo";
 }
 
 /**
@@ -72,12 +85,12 @@ export function connectKeys(press, travel) {
     if (control) clicked.add(control);
   });
   addEventListener("keydown", (event) => {
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const key = keyOf(event);
     const [control, way] = [document.activeElement ?? document.body, undoOrRedo(event)];
     if (key === "Tab") clicked = new WeakSet();
     if (event.defaultPrevented || event.altKey || document.querySelector("dialog[open]")) return;
     if (event.ctrlKey || event.metaKey) {
-      if (isTextField(control)) return;
+      if (isTextField(control) && !(way && control.matches("[data-typed=false]"))) return;
       // Browsers send no paste while some controls have the focus.
       if (key === "v") focusBoard();
       if (!way) return;

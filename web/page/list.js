@@ -1,31 +1,22 @@
 // The open pack as a list, with each level's par and difficulty, and the buttons that rearrange it.
 
-/** @import { Rating } from "./api.js" */
 /** @import { Change } from "./packs.js" */
 /** @import { Report } from "./report.js" */
 /** @import { Workbench } from "./workbench.js" */
-import { counted, enable, grouped, html, onClick, part, say, toast } from "./dom.js";
+import { closePack } from "./details.js";
+import { enable, html, onClick, part, say } from "./dom.js";
 import { onKeys } from "./keys.js";
+import { words } from "./messages.js";
 import * as packs from "./packs.js";
-import { Ratings } from "./ratings.js";
+import { isWon, wins } from "./progress.js";
+import { Ratings, isUnsolvable, parText } from "./ratings.js";
+import { titleOf } from "./texts.js";
+import { toast } from "./toast.js";
 
-const BLANK =
-  "title: Untitled\nrules: marble-escape\n\n#######\n#R...B#\n#.....#\n#..O..#\n#.....#\n#.....#\n#######\n";
 /** A larger pack is listed in parts of this size. */
 const MOST_ROWS = 500;
 /** The bars are full at this difficulty, unless a level has a greater one. */
 const FULL_BAR = 10;
-
-/** @param {Rating | undefined} rating */
-function parOf(rating) {
-  if (!rating) return "…";
-  const { par, limit, isFaulty } = rating;
-  if (isFaulty) return "fault";
-  if (par?.status === "unknown" && par.lower_bound) return `≥ ${grouped(par.lower_bound)}`;
-  if (!par || par.status === "unknown") return "?";
-  const isWon = par.status === "solved" && par.moves.length <= (limit ?? Infinity);
-  return isWon ? grouped(par.moves.length) : "none";
-}
 
 /** @param {number} index */
 function newRow(index) {
@@ -59,7 +50,10 @@ export class List {
       this.#ratings.want(this.#listed.filter((text) => text !== bench.text));
       this.#drawSoon();
     };
-    bench.on("state", () => this.#drawSoon());
+    bench.on("state", () =>
+      bench.isLeft || bench.reading?.text !== bench.text ? this.#drawSoon() : follow(),
+    );
+    wins.onChange(() => this.#drawSoon());
     bench.on("scene", follow);
     report.onChange(follow);
   }
@@ -68,21 +62,28 @@ export class List {
     const bench = this.#bench;
     /** @param {Change} change */
     const run = (change) => () => bench.change(change);
-    /** @param {Change} change */
-    const edit = (change) => () => bench.change(change).then(() => bench.setMode("edit"));
+    /** @param {(levels: string[]) => Change} add */
+    const begin = (add) => () =>
+      bench.change(add([packs.starter()])).then(() => bench.setMode("edit"));
     /** @param {(level: number) => number} choose */
     const go = (choose) => run((state) => packs.goTo(state.pack, choose(state.level))(state));
-    const [earlier, later, remove] = [packs.move(-1), packs.move(1), packs.replace([])].map(run);
-    onClick("new", edit(packs.create([BLANK])));
-    onClick("add-level", edit(packs.insert([BLANK])));
+    const [earlier, later] = [packs.move(-1), packs.move(1)].map(run);
+    const remove = async () => {
+      const isLast = await bench.inTurn(() => bench.pack.levels.length === 1);
+      await (isLast ? closePack(bench) : bench.change(packs.replace([])));
+    };
+    onClick(
+      "new",
+      begin((levels) => packs.create({ levels })),
+    );
+    onClick("add-level", begin(packs.insert));
     onClick("copy-level", run(packs.duplicate));
     onClick("move-earlier", earlier);
     onClick("move-later", later);
     onClick("delete-level", remove);
     onClick("sort-levels", () => this.#sort());
-    onClick("close-pack", run(packs.close));
-    onClick("undo-pack", () => bench.undo());
-    onClick("redo-pack", () => bench.redo());
+    onClick("undo-pack", () => bench.travel("undo"));
+    onClick("redo-pack", () => bench.travel("redo"));
     this.#element.addEventListener("click", ({ target }) => {
       const row = target instanceof Element ? target.closest("li") : null;
       if (row) go(() => this.#first + [...this.#element.children].indexOf(row))();
@@ -109,9 +110,9 @@ export class List {
 
   #sort() {
     const { levels } = this.#bench.pack;
-    if (levels.length > MOST_ROWS) return toast(`Only ${MOST_ROWS} levels can be sorted here.`);
+    if (levels.length > MOST_ROWS) return toast(words("list.too-many", { levels: MOST_ROWS }));
     if (!levels.every((text) => this.#ratings.of(text))) {
-      return toast("Some levels are still being rated. Try again in a moment.");
+      return toast(words("list.unrated"));
     }
     const rank = (/** @type {string} */ text) => this.#ratings.of(text)?.difficulty ?? Infinity;
     this.#bench.change(packs.sort(rank));
@@ -128,15 +129,12 @@ export class List {
   }
 
   #drawHead() {
-    const { pack, state, canUndo, canRedo } = this.#bench;
-    say("pack-heading", packs.labelOf(pack));
-    say("pack-size", counted(pack.levels.length, "level"), "muted");
-    say("close-pack", pack.original ? "Revert" : "Close");
-    part("close-pack").hidden = pack.source !== undefined;
+    const { pack, state } = this.#bench;
+    say("pack-size", words("list.size", { levels: pack.levels.length }), "muted");
     enable("move-earlier", state.level > 0);
     enable("move-later", state.level + 1 < pack.levels.length);
-    enable("undo-pack", canUndo);
-    enable("redo-pack", canRedo);
+    enable("undo-pack", this.#bench.can("undo"));
+    enable("redo-pack", this.#bench.can("redo"));
   }
 
   #drawRows() {
@@ -149,19 +147,25 @@ export class List {
     while (list.children.length < listed.length) list.append(newRow(list.children.length));
     while (list.children.length > listed.length) list.lastChild?.remove();
     this.#shown.length = listed.length;
+    const columns = ["", "", words("par.name"), words("figure.difficulty")];
     listed.forEach((text, index) => {
-      const [par, difficulty] = [parOf(ratings[index]), ratings[index]?.difficulty];
-      const cells = [String(first + index + 1), packs.titleOf(text), par, difficulty?.toFixed(1)];
-      const shown = JSON.stringify([cells, full, index === open]);
+      const rating = ratings[index];
+      const [par, difficulty] = [rating ? parText(rating) : "…", rating?.difficulty];
+      const title = titleOf(text) + (isWon(text) ? " ✓" : "");
+      const cells = [String(first + index + 1), title, par, difficulty?.toFixed(1)];
+      const shown = JSON.stringify([cells, full, index === open, columns]);
       if (this.#shown[index] === shown) return;
       this.#shown[index] = shown;
       const row = /** @type {HTMLElement} */ (list.children[index]);
-      cells.forEach((cell, place) => (row.children[place].textContent = cell ?? ""));
+      cells.forEach((cell, place) => {
+        row.children[place].textContent = cell ?? "";
+        row.children[place].setAttribute("data-column", columns[place]);
+      });
       row.setAttribute("aria-selected", String(index === open));
-      row.classList.toggle("bad", par === "fault" || par === "none");
+      row.classList.toggle("bad", Boolean(rating && (rating.isFaulty || isUnsolvable(rating))));
       row.style.setProperty("--share", String((difficulty ?? 0) / full));
     });
-    const place = `${this.#bench.pack.name} ${first} ${open}`;
+    const place = `${this.#bench.pack.id} ${first} ${open}`;
     if (this.#followed === place) return;
     this.#followed = place;
     // Not `scrollIntoView`, which would scroll the page away from the board too.

@@ -1,25 +1,34 @@
 // Joins the parts of the workbench.
 
 /** @import { Opening } from "./api.js" */
+// First, since it copies the page before any other module changes it.
+import { isHomework, saved } from "./saved.js";
+import { Address } from "./address.js";
 import { ask } from "./api.js";
 import { Board } from "./board.js";
-import { complain, find, onClick, part, say, sentence } from "./dom.js";
+import { connectDetails } from "./details.js";
+import { find, onClick, part, say, sentence } from "./dom.js";
 import { Game } from "./game.js";
 import { connectGenerator } from "./generator.js";
+import { connectHomework } from "./homework.js";
 import { connectKeys } from "./keys.js";
+import { Legend } from "./legend.js";
 import { List } from "./list.js";
-import { connectLoading } from "./loading.js";
-import { Menu, solved } from "./menu.js";
-import { step, titleOf } from "./packs.js";
+import { Loader } from "./loading.js";
+import { Marks } from "./marks.js";
+import { Menu } from "./menu.js";
+import { watchLanguage, words } from "./messages.js";
+import { step } from "./packs.js";
 import { Painter } from "./painter.js";
 import { Player } from "./player.js";
 import { Report } from "./report.js";
-import { isHomework, saved } from "./saved.js";
-import { Session } from "./session.js";
 import { connectSettings } from "./settings.js";
-import { connectSaving, connectSharing } from "./sharing.js";
+import { connectPageSaving, connectSharing } from "./sharing.js";
 import { connectSource } from "./source.js";
+import { openStore, showState } from "./store.js";
+import { titleOf } from "./texts.js";
 import { watchTheme } from "./theme.js";
+import { complain } from "./toast.js";
 import { Workbench } from "./workbench.js";
 import { hasEngine } from "./workers.js";
 
@@ -32,38 +41,46 @@ addEventListener("unhandledrejection", (event) => {
 document.body.classList.toggle("has-engine", hasEngine);
 document.body.classList.toggle("is-homework", isHomework);
 const bench = new Workbench();
+watchLanguage(() => bench.translate());
 watchTheme((theme) => bench.setTheme(theme));
-/** @type {Opening} */
-const opening = await ask("opening", {}).catch((error) => {
+/** @type {[Opening, void]} */
+const [opening] = await Promise.all([ask("opening", {}), openStore()]).catch((error) => {
   say("goal", sentence(error), "bad");
   throw error;
 });
-bench.state = { packs: isHomework ? [] : opening.packs, pack: 0, level: opening.first };
+const given = isHomework ? [] : opening.packs;
 if (saved) {
-  const unsolved = saved.levels.findIndex((text) => !solved.has(text));
-  bench.state.packs.unshift({ name: saved.name, levels: saved.levels, source: "built-in" });
-  bench.state.level = Math.max(0, unsolved);
+  const { id, name, heading, levels } = saved;
+  given.unshift({ id, name, heading, levels, source: "built-in" });
 }
-const [board, menu] = [new Board(), new Menu(bench)];
+bench.open(given);
+
+const board = new Board();
 const game = new Game(bench, board);
 const report = new Report(bench, board, game);
-const player = new Player(bench, game, report);
+const player = new Player(bench, board, game, report);
 const painter = new Painter(bench, board);
-const session = new Session(bench, game);
-if (!isHomework) new List(bench, report);
-game.onWin(() => menu.noteSolved());
+const address = new Address(bench, new Loader(bench, game, new Marks(bench)));
+new Menu(bench);
+new Legend(bench, board, game);
+if (saved?.isHomework) connectHomework(saved, game);
+else new List(bench, report);
+connectDetails(bench);
 connectSource(bench);
 connectSettings(bench, opening.presets);
 connectGenerator(bench, opening.templates);
-connectLoading(bench, session);
-connectSharing(bench, game, report, session);
-connectSaving(bench);
+connectSharing(bench, game, report);
+connectPageSaving(bench);
 
+// The header wraps as its words require, and on a phone the board takes what it leaves.
+new ResizeObserver(([{ borderBoxSize }]) =>
+  document.body.style.setProperty("--header", `${borderBoxSize[0].blockSize}px`),
+).observe(part("header"));
+bench.on("language", showState);
 bench.on("scene", () => {
   const { scene, isStale, isLeft, text } = bench;
   const title = isStale ? titleOf(text) : scene?.settings.title;
-  say("title", title || "Untitled");
-  say("goal", isLeft ? "" : (scene?.goal ?? ""), "muted");
+  say("title", title || words("level.untitled"));
   document.title = title ? `${title} · tiltwise` : "tiltwise";
   document.body.classList.toggle("is-stale", isStale);
   document.body.classList.toggle("is-blank", isLeft);
@@ -90,10 +107,10 @@ connectKeys(
     return true;
   },
   (way) => {
-    const isEditing = bench.mode === "edit" || part("pack").contains(document.activeElement);
-    if (isEditing) bench[way]();
-    else player.press(way === "undo" ? "u" : "y");
+    const isEditing = bench.mode === "edit" || document.activeElement?.closest("#pack, #source");
+    if (!isEditing && player.isMoveLast) player.press(way === "undo" ? "u" : "y");
+    else bench.travel(way);
   },
 );
 
-await session.followAddress();
+await address.open(opening.first);

@@ -1,24 +1,21 @@
-// The menu of every level in every pack, and what the player of a saved page has won.
+// The menu of every level in every pack, with a tick for each that the player has won.
 
 /** @import { Workbench } from "./workbench.js" */
-import { enable, find, html, onClick, say, stored } from "./dom.js";
+import { enable, find, html, onClick, say } from "./dom.js";
 import { focusBoard } from "./keys.js";
-import { goTo, labelOf, step, titleOf } from "./packs.js";
+import { words } from "./messages.js";
+import { goToPlace, isUnsaved, labelsOf, step } from "./packs.js";
+import { isWon, wins } from "./progress.js";
 import { saved } from "./saved.js";
-
-/** By the level itself, so that a win outlasts a new copy of the page. @param {string} text */
-const solvedKey = (text) => `tiltwise-solved:${text}`;
-
-/** The levels of the saved pack that have been won. */
-export const solved = new Set(
-  saved?.levels.filter((text) => stored((storage) => storage.getItem(solvedKey(text)))),
-);
+import { titleOf } from "./texts.js";
 
 export class Menu {
   #bench;
   #element = find("levels", HTMLSelectElement);
   /** The labels that the menu has, which most edits leave as they are. */
   #shown = "";
+  /** The picks that have not been opened yet. Until they are, the menu stays where the user put it. */
+  #picks = 0;
 
   /** @param {Workbench} bench */
   constructor(bench) {
@@ -30,35 +27,33 @@ export class Menu {
       isBrowsing = !altKey && /^(Arrow|Page|Home|End)/.test(key);
       setTimeout(() => (isBrowsing = false));
     });
-    menu.addEventListener("change", () => {
+    menu.addEventListener("change", async () => {
       const [pack, level] = menu.value.split(".").map(Number);
-      bench.change(goTo(pack, level));
+      const place = { pack: menu.children[pack].getAttribute("data-id") ?? "", level };
+      this.#picks += 1;
       if (!isBrowsing) focusBoard();
+      await bench.change(goToPlace(place)).finally(() => (this.#picks -= 1));
+      this.#draw();
     });
     onClick("previous-level", () => bench.change(step(-1)));
     onClick("next-level", () => bench.change(step(1)));
     bench.on("state", () => this.#draw());
-  }
-
-  noteSolved() {
-    const { text } = this.#bench;
-    if (!saved?.levels.includes(text)) return;
-    solved.add(text);
-    stored((storage) => storage.setItem(solvedKey(text), "yes"));
-    this.#draw();
+    wins.onChange(() => this.#draw());
   }
 
   #draw() {
-    const { state } = this.#bench;
-    const groups = state.packs.map((pack) => ({
-      label: labelOf(pack),
+    if (this.#picks > 0) return;
+    const [{ state }, labels] = [this.#bench, labelsOf(this.#bench.state)];
+    const groups = state.packs.map((pack, index) => ({
+      id: pack.id,
+      label: isUnsaved(pack) ? `${labels[index]} · ${words("pack.unsaved")}` : labels[index],
       names: pack.levels.map(
-        (text, index) => `${solved.has(text) ? "✓ " : ""}${index + 1}. ${titleOf(text)}`,
+        (text, level) => `${isWon(text) ? "✓ " : ""}${level + 1}. ${titleOf(text)}`,
       ),
     }));
     if (this.#shown !== (this.#shown = JSON.stringify(groups))) {
-      const elements = groups.map(({ label, names }, pack) => {
-        const group = html("optgroup", { label });
+      const elements = groups.map(({ id, label, names }, pack) => {
+        const group = html("optgroup", { label, "data-id": id });
         names.forEach((name, level) => group.append(new Option(name, `${pack}.${level}`)));
         return group;
       });
@@ -68,7 +63,7 @@ export class Menu {
     enable("previous-level", step(-1)(state) !== state);
     enable("next-level", step(1)(state) !== state);
     if (!saved) return;
-    const count = saved.levels.filter((text) => solved.has(text)).length;
-    say("solved", `${saved.name}: ${count} of ${saved.levels.length} solved`);
+    const [{ name, levels }, solved] = [saved, saved.levels.filter(isWon).length];
+    say("solved", words("page.solved", { name, solved, levels: levels.length }));
   }
 }

@@ -1,23 +1,39 @@
 // The line under the board: how the game stands, hints, and what the player may do about it.
 
-/** @import { Advice, Move } from "./api.js" */
+/** @import { Advice, Move, Obstacle } from "./api.js" */
+/** @import { Board } from "./board.js" */
 /** @import { Game } from "./game.js" */
+/** @import { Key } from "./messages.js" */
+/** @import { Origin } from "./progress.js" */
 /** @import { Report } from "./report.js" */
 /** @import { Workbench } from "./workbench.js" */
 import { Latest, search } from "./api.js";
-import { counted, isAbort, onClick, part, progress, say, sentence } from "./dom.js";
+import { isAbort, onClick, part, say, sentence } from "./dom.js";
 import { focusBoard } from "./keys.js";
+import { progress, words } from "./messages.js";
 import { step } from "./packs.js";
-import { UNPAIRED } from "./report.js";
-import { isHomework } from "./saved.js";
+import { isWon } from "./progress.js";
+import { isHomework, saved } from "./saved.js";
 
 /** How long the page looks for a dead end when nobody has asked for a hint. */
 const GLANCE_MILLISECONDS = 3000;
+
+/** @type {Record<Move, Key>} */
+const IDLE = { U: "idle.up", D: "idle.down", L: "idle.left", R: "idle.right" };
+/** What is said of moves that are not the player's own. @type {Record<Origin, Key>} */
+const ORIGINS = {
+  solution: "shown.solution",
+  graph: "shown.graph",
+  link: "shown.link",
+  pupil: "shown.pupil",
+  trial: "shown.trial",
+};
 
 export class Notice {
   /** Whatever the notice waits for ends when the game goes on. */
   searches = new Latest();
   #bench;
+  #board;
   #game;
   #report;
   /** The level and the moves that the notice refers to. */
@@ -25,15 +41,19 @@ export class Notice {
 
   /**
    * @param {Workbench} bench
+   * @param {Board} board
    * @param {Game} game
    * @param {Report} report
    */
-  constructor(bench, game, report) {
+  constructor(bench, board, game, report) {
     this.#bench = bench;
+    this.#board = board;
     this.#game = game;
     this.#report = report;
     game.onChange(() => this.#follow());
+    game.onIdleTilt((move) => say("notice", words(IDLE[move]), "warn"));
     bench.on("mode", () => this.#follow());
+    bench.on("state", () => this.#offer());
     bench.on("scene", (isNew) => (isNew ? this.#announce() : this.#follow()));
     report.onChange(() =>
       game.frame?.ending && !game.isMoving ? this.#announce() : this.#offer(),
@@ -42,6 +62,7 @@ export class Notice {
       onward: () => bench.change(step(1)),
       "lift-limit": () => report.liftLimit(),
       "own-moves": () => game.backToOwn(),
+      largest: () => bench.edit("largest"),
     })) {
       onClick(id, () => {
         // The button is about to go.
@@ -52,56 +73,85 @@ export class Notice {
   }
 
   #follow() {
-    const [{ isMoving, isRunning, played }, { mode, isStale }] = [this.#game, this.#bench];
-    const subject = [mode, isStale, isMoving, isRunning, played].join();
+    const { isMoving, isRunning, played, origin, frame } = this.#game;
+    const { mode, isStale, scene } = this.#bench;
+    const subject = [
+      mode,
+      isStale,
+      scene?.goal,
+      isMoving,
+      isRunning,
+      origin,
+      !frame,
+      played,
+    ].join();
     if (subject !== this.#subject) this.#announce();
     else this.#offer();
     this.#subject = subject;
   }
 
   #offer() {
-    const [{ frame, isMoving, help }, { state, isStale }] = [this.#game, this.#bench];
-    const isWon = !isStale && !isMoving && frame?.ending?.isWon;
-    part("onward").hidden = !isWon || step(1)(state) === state;
+    const [{ frame, isMoving, lines }, { state, isStale }] = [this.#game, this.#bench];
+    const isOver = !isStale && !isMoving && frame?.ending?.isWon;
+    const isLast = step(1)(state) === state;
+    part("onward").hidden = !isOver || isLast;
+    part("finish").hidden = !isOver || !isHomework || !(isLast || saved?.levels.every(isWon));
     part("lift-limit").hidden = isStale || isHomework || !this.#report.isLimitTooLow;
-    part("own-moves").hidden = isStale || !help.own;
+    part("own-moves").hidden = isStale || !lines.shown;
+    say("own-moves", words(lines.own.moves ? "shown.back" : "shown.play"));
   }
 
   #announce() {
-    const [{ frame, at, isMoving, isRunning }, { scene, mode, isStale }] = [
-      this.#game,
-      this.#bench,
-    ];
+    const { frame, at, isMoving, isRunning, origin } = this.#game;
+    const { scene, mode, isStale } = this.#bench;
     this.searches.renew();
     this.#pointAt(null);
     this.#offer();
+    this.#board.outline("blame", []);
+    part("largest").hidden = true;
     const ending = isMoving ? null : frame?.ending;
     if (!frame || !scene || mode !== "play" || isStale) return say("notice", "");
     if (!isMoving && !isRunning) say("spoken", frame.spoken);
+    const whose = origin ? `${words(ORIGINS[origin])} ` : "";
     if (scene.sketch) {
-      say("notice", UNPAIRED, "bad");
+      say("notice", words("level.unpaired"), "bad");
     } else if (ending?.isWon) {
-      say("notice", ending.text + this.#verdict(), this.#game.help.isHelped ? "" : "good");
+      const verdict = this.#verdict(ending.text);
+      say("notice", (origin === "solution" ? "" : whose) + verdict, origin ? "" : "good");
     } else if (ending) {
-      say("notice", `${ending.text}.${at > 0 ? " Undo or restart." : ""}`, "bad");
+      say(
+        "notice",
+        at > 0 ? words("notice.lost", { ending: ending.text }) : `${ending.text}.`,
+        "bad",
+      );
     } else if (scene.isSwarm) {
-      say("notice", `${counted(frame.pieces, "particle")} to gather.`, "muted");
+      say("notice", whose + words("notice.particles", { count: frame.pieces }), "muted");
     } else {
-      const how = at === 0 ? " Tilt with the arrow keys, or swipe." : "";
-      say("notice", scene.rules + how, "muted");
+      const how = at === 0 ? ` ${words("notice.how")}` : "";
+      say("notice", whose || scene.rules + how, "muted");
       if (!isMoving && !isRunning) this.advise(false);
     }
   }
 
-  /** How a win compares with the best. Only the player's own earns praise. */
-  #verdict() {
-    const [{ at, help }, { solution, atLeast }] = [this.#game, this.#report];
-    if (solution === undefined) {
-      return atLeast ? `. No solution has fewer than ${counted(atLeast, "move")}.` : ".";
+  /** How a win compares with the best. Only the player's own earns praise. @param {string} ending */
+  #verdict(ending) {
+    const [{ at, origin }, { solution, atLeast }] = [this.#game, this.#report];
+    if (solution === undefined || at === 0) {
+      return atLeast && at ? words("notice.bound", { ending, moves: atLeast }) : `${ending}.`;
     }
-    if (at > solution.length) return `, ${at - solution.length} over par.`;
-    if (at === 0) return ".";
-    return help.isHelped ? ", the fewest possible." : ": a perfect game!";
+    if (at > solution.length)
+      return words("notice.over-par", { ending, over: at - solution.length });
+    return words(origin ? "notice.fewest" : "notice.perfect", { ending });
+  }
+
+  /** Shows why a swarm cannot be gathered. @param {Obstacle} obstacle */
+  blame({ text, cells, isUnconnected }) {
+    say("notice", text, "bad");
+    this.#board.outline(
+      "blame",
+      cells.map((cell) => ({ kind: "fault", cell })),
+    );
+    part("largest").hidden = !isUnconnected;
   }
 
   /** @param {Move | null} move */

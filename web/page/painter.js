@@ -3,11 +3,13 @@
 /** @import { Pair } from "./api.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Workbench } from "./workbench.js" */
-import { MOVES } from "./api.js";
+import { MOVES, ask } from "./api.js";
 import { Brushes } from "./brushes.js";
-import { complain, enable, find, onClick, part, say } from "./dom.js";
+import { enable, find, onClick, part, say } from "./dom.js";
 import { Field } from "./fields.js";
+import { words } from "./messages.js";
 import { ARROWS } from "./player.js";
+import { complain } from "./toast.js";
 
 /** The change of row and column for each of MOVES. */
 const OFFSETS = [
@@ -30,6 +32,8 @@ export class Painter {
   #carried = null;
   /** Takes the pointer's next place, while a button is down. @type {((place: Pair) => void) | null} */
   #drag = null;
+  /** @type {{ send: (edit: object) => Promise<void>, size: object } | null} */
+  #resizing = null;
 
   /**
    * @param {Workbench} bench
@@ -41,27 +45,42 @@ export class Painter {
     this.#brushes = new Brushes(bench);
     this.#followPointer();
     for (const edit of ["turn", "mirror", "swarm", "invert"]) onClick(edit, () => bench.edit(edit));
-    onClick("undo-edit", () => bench.undo());
-    onClick("redo-edit", () => bench.redo());
+    onClick("undo-edit", () => bench.travel("undo"));
+    onClick("redo-edit", () => bench.travel("redo"));
     for (const side of /** @type {const} */ (["width", "height"])) {
       const input = find(side, HTMLInputElement);
       const resize = async () =>
-        input.value &&
-        input.reportValidity() &&
-        bench.edit({ resize: { [side]: input.valueAsNumber } });
+        input.value && input.reportValidity() && this.#resize({ [side]: input.valueAsNumber });
       const field = new Field(input, resize, complain);
       bench.on("scene", () => field.show(String(bench.scene?.[side] ?? "")));
     }
-    bench.on("mode", () => (part("goal").style.height = ""));
-    bench.on("scene", () => {
-      enable("undo-edit", bench.canUndo);
-      enable("redo-edit", bench.canRedo);
-      this.#cursor = this.#cellAt(this.#cursor);
+    bench.on("mode", () => (part("notes").style.height = ""));
+    bench.on("state", () => {
+      enable("undo-edit", bench.can("undo"));
+      enable("redo-edit", bench.can("redo"));
     });
+    bench.on("scene", () => (this.#cursor = this.#cellAt(this.#cursor)));
     part("board-area").addEventListener(
       "focus",
       () => part("board-area").matches(":focus-visible") && this.#showCursor(),
     );
+  }
+
+  /**
+   * Changes of size in a row are one stroke. Each starts from the board as it was before the first,
+   * so what a smaller size has cut off comes back with a larger one.
+   * @param {{ width?: number, height?: number }} size
+   */
+  #resize(size) {
+    const last = this.#resizing?.send === this.#bench.lastStroke ? this.#resizing : null;
+    const send = last?.send ?? this.#bench.stroke();
+    const asked = { ...last?.size, ...size };
+    this.#resizing = { send, size: asked };
+    return send({ resize: asked }).catch((error) => {
+      // A size that was refused must not be asked for again with the other side.
+      this.#resizing = { send, size: last?.size ?? {} };
+      throw error;
+    });
   }
 
   /** The rows and the columns. */
@@ -100,8 +119,8 @@ export class Painter {
       const place = board.locate(event);
       if (this.#bench.mode !== "edit" || !event.isPrimary || !this.#isOnBoard(place)) return;
       board.element.setPointerCapture(event.pointerId);
-      // A new tile adds to the goal's line, which must not push the board from under the pointer.
-      part("goal").style.height = getComputedStyle(part("goal")).height;
+      // A new tile gets a note, which must not push the board from under the pointer.
+      part("notes").style.height = getComputedStyle(part("notes")).height;
       this.#drag = this.#beginStroke(place, event.button === 2);
       this.#drag(place);
     });
@@ -116,7 +135,7 @@ export class Painter {
     board.element.addEventListener("lostpointercapture", () => (this.#drag = null));
     board.element.addEventListener("pointerleave", () => {
       board.outline("cursor", []);
-      part("goal").style.height = "";
+      part("notes").style.height = "";
     });
     board.element.addEventListener("contextmenu", (event) => {
       if (this.#bench.mode === "edit") event.preventDefault();
@@ -186,7 +205,12 @@ export class Painter {
    */
   press(key, isShifted) {
     const [bench, cell, side] = [this.#bench, this.#cursor, MOVES.indexOf(ARROWS[key])];
-    if (side >= 0 && isShifted) {
+    const paints = (side >= 0 && isShifted) || [" ", "Enter", "Delete", "Backspace"].includes(key);
+    if (paints && document.activeElement?.closest("header, .card:not(#stage)")) {
+      // The user is at another part of the page, and does not see which cell would change.
+      part("board-area").focus();
+      this.#showCursor();
+    } else if (side >= 0 && isShifted) {
       this.#apply({ fence: { sides: [[cell, side]], erase: false } });
     } else if (side >= 0) {
       part("board-area").focus({ preventScroll: true });
@@ -197,9 +221,9 @@ export class Painter {
     } else if (key === "Delete" || key === "Backspace") {
       this.#apply({ paint: { brush: "floor", cells: [cell] } });
     } else if (key === "u" || key === "z") {
-      bench.undo();
+      bench.travel("undo");
     } else if (key === "y") {
-      bench.redo();
+      bench.travel("redo");
     } else {
       return this.#brushes.press(key);
     }
@@ -209,10 +233,10 @@ export class Painter {
   #useTool() {
     const [{ kind, variant }, cell, from] = [this.#brushes, this.#cursor, this.#carried];
     this.#carried = kind === "carry" && !from ? cell : null;
-    if (kind === "fence") say("tool-help", "Hold Shift and press the arrow of the side.", "muted");
+    if (kind === "fence") say("tool-help", words("use.fence-by-keys"), "muted");
     else if (kind !== "carry") this.#apply({ paint: { brush: kind, variant, cells: [cell] } });
     else if (from) this.#apply({ carry: { from, to: cell } });
-    else say("tool-help", "Go to another cell, and press Space again.", "muted");
+    else say("tool-help", words("use.carry-by-keys"), "muted");
   }
 
   /** @param {object} edit */
@@ -221,15 +245,17 @@ export class Painter {
     this.#showCursor();
   }
 
-  #showCursor() {
-    if (this.#bench.mode !== "edit") return;
+  async #showCursor() {
+    if (this.#bench.mode !== "edit" || !this.#bench.scene) return;
     const [row, column] = this.#cursor;
     const cells = this.#carried ? [this.#carried, this.#cursor] : [this.#cursor];
     this.#board.outline(
       "cursor",
-      cells.map((cell) => ({ kind: "wall", cell })),
+      cells.map((one) => ({ kind: "wall", cell: one })),
     );
-    const name = this.#bench.scene?.cellNames[row * this.#size[1] + column] ?? "";
-    say("spoken", `Row ${row + 1}, column ${column + 1}: ${name}`);
+    const cell = this.#cursor;
+    const { name } = await ask("cell", { text: this.#bench.level, cell });
+    if (String(cell) !== String(this.#cursor)) return;
+    say("spoken", words("spoken.cursor", { row: row + 1, column: column + 1, name }));
   }
 }

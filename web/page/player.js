@@ -1,14 +1,18 @@
 // The controls of play: keys, buttons, swipes and the slider.
 
 /** @import { Move } from "./api.js" */
+/** @import { Board } from "./board.js" */
 /** @import { Game } from "./game.js" */
 /** @import { Report } from "./report.js" */
 /** @import { Workbench } from "./workbench.js" */
-import { copy, counted, enable, find, icon, isAbort, onClick, part, progress } from "./dom.js";
-import { grouped, say, sentence, toast } from "./dom.js";
+import { copy, enable, find, icon, isAbort, onClick, part, say, sentence } from "./dom.js";
 import { focusBoard } from "./keys.js";
+import { progress, words } from "./messages.js";
 import { Notice } from "./notice.js";
 import { step } from "./packs.js";
+import { Ungathered } from "./report.js";
+import { isHomework } from "./saved.js";
+import { toast } from "./toast.js";
 
 /** @type {Record<string, Move>} */
 export const ARROWS = { ArrowUp: "U", ArrowDown: "D", ArrowLeft: "L", ArrowRight: "R" };
@@ -22,19 +26,25 @@ export class Player {
   #game;
   #report;
   #notice;
+  /** Whether a pack has been changed since the last move. */
+  #isEditLast = false;
+  /** The moves of the slider that are not made yet. Until they are, it stays where the user put it. */
+  #scrubs = 0;
 
   /**
    * @param {Workbench} bench
+   * @param {Board} board
    * @param {Game} game
    * @param {Report} report
    */
-  constructor(bench, game, report) {
+  constructor(bench, board, game, report) {
     this.#bench = bench;
     this.#game = game;
     this.#report = report;
-    this.#notice = new Notice(bench, game, report);
+    this.#notice = new Notice(bench, board, game, report);
     game.onChange(() => this.#refresh());
     bench.on("mode", () => this.#refresh());
+    bench.on("state", (isChanged) => (this.#isEditLast ||= isChanged));
     for (const [id, key] of Object.entries({
       restart: "r",
       undo: "u",
@@ -49,9 +59,9 @@ export class Player {
       focusBoard();
       this.#solve();
     });
-    onClick("copy-moves", () => game.moves && this.#copyMoves());
+    onClick("copy-moves", () => this.#copyable && this.#copyMoves());
     for (const button of part("pad").querySelectorAll("button")) {
-      button.addEventListener("click", () => game.tilt(/** @type {Move} */ (button.dataset.move)));
+      button.addEventListener("click", () => this.#tilt(/** @type {Move} */ (button.dataset.move)));
     }
     this.#followScrubbing();
     this.#followSwipes();
@@ -61,10 +71,10 @@ export class Player {
   press(key) {
     const game = this.#game;
     if (this.#bench.isStale) return false;
-    if (key in TILT_KEYS) game.tilt(TILT_KEYS[key]);
+    if (key in TILT_KEYS) this.#tilt(TILT_KEYS[key]);
     else if (["u", "z", "Backspace"].includes(key)) this.#go((at) => at - 1);
     else if (key === "y") this.#go((at) => at + 1);
-    else if (key === "r") this.#go(() => 0);
+    else if (key === "r") this.#restart();
     else if (key === "h") this.#settle().then(() => this.#notice.advise(true));
     else if (key === "v") this.#solve();
     else if (key === " " && game.isRunning) game.pause();
@@ -74,8 +84,25 @@ export class Player {
     return true;
   }
 
+  /** Whether Ctrl-Z is for a move, and not for a change to a pack. */
+  get isMoveLast() {
+    return isHomework || (this.#game.moves !== "" && !this.#isEditLast);
+  }
+
+  /** @param {Move} move */
+  #tilt(move) {
+    this.#isEditLast = false;
+    return this.#game.tilt(move);
+  }
+
+  #restart() {
+    this.#isEditLast = false;
+    return this.#game.restart();
+  }
+
   /** @param {(at: number) => number} choose */
   #go(choose) {
+    this.#isEditLast = false;
     this.#game.pause();
     return this.#game.seek(choose);
   }
@@ -83,9 +110,10 @@ export class Player {
   #followScrubbing() {
     const slider = find("scrub", HTMLInputElement);
     let wanted = 0;
-    slider.addEventListener("input", () => {
-      wanted = slider.valueAsNumber;
-      this.#go(() => wanted);
+    slider.addEventListener("input", async () => {
+      [wanted, this.#scrubs] = [slider.valueAsNumber, this.#scrubs + 1];
+      await this.#go(() => wanted).finally(() => (this.#scrubs -= 1));
+      this.#refresh();
     });
   }
 
@@ -104,30 +132,28 @@ export class Player {
       const [right, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
       if (Math.hypot(right, down) < SWIPE_PIXELS) return;
       start = null;
-      if (Math.abs(right) > Math.abs(down)) this.#game.tilt(right > 0 ? "R" : "L");
-      else this.#game.tilt(down > 0 ? "D" : "U");
+      if (Math.abs(right) > Math.abs(down)) this.#tilt(right > 0 ? "R" : "L");
+      else this.#tilt(down > 0 ? "D" : "U");
     });
   }
 
   #refresh() {
-    const { moves, at, isRunning } = this.#game;
+    const { moves, at, isRunning, frame, origin } = this.#game;
     const slider = find("scrub", HTMLInputElement);
-    [slider.max, slider.value] = [String(moves.length), String(at)];
-    say(
-      "tally",
-      at < moves.length
-        ? `${grouped(at)} of ${counted(moves.length, "move")}`
-        : counted(at, "move"),
-      "muted",
-    );
-    for (const id of ["restart", "undo"]) enable(id, at > 0);
-    enable("redo", at < moves.length);
-    for (const id of ["run", "copy-moves"]) enable(id, moves.length > 0);
-    part("run").setAttribute("aria-label", isRunning ? "Pause" : "Replay");
+    slider.max = String(moves.length);
+    if (this.#scrubs === 0) slider.value = String(at);
+    const tally = at < moves.length ? "play.tally-of" : "play.tally";
+    say("tally", words(tally, { at, moves: moves.length }), "muted");
+    enable("restart", at > 0 || origin !== undefined);
+    enable("undo", at > 0);
+    enable("redo", at < moves.length && !frame?.ending);
+    enable("run", moves.length > 0);
+    enable("copy-moves", this.#copyable !== "");
+    part("run").setAttribute("aria-label", words(isRunning ? "play.pause" : "play.replay"));
     part("run")
       .querySelector("use")
       ?.setAttribute("href", isRunning ? "#icon-pause" : "#icon-run");
-    say("solve", this.#bench.scene?.isSwarm ? "Gather" : "Solve");
+    say("solve", words(this.#bench.scene?.isSwarm ? "play.gather" : "play.solve"));
     this.#drawTrail();
   }
 
@@ -146,10 +172,14 @@ export class Player {
     part("trail").replaceChildren(...chips);
   }
 
+  /** All of a solution, but of a game only the moves that were not taken back. */
+  get #copyable() {
+    return this.#game.origin === "solution" ? this.#game.moves : this.#game.played;
+  }
+
   async #copyMoves() {
-    const { moves } = this.#game;
-    const refusal = "The browser refused. Share saves the moves as text.";
-    toast((await copy(moves)) ? `Copied ${counted(moves.length, "move")}.` : refusal);
+    const moves = this.#copyable;
+    toast(words((await copy(moves)) ? "play.copied" : "play.not-copied", { moves: moves.length }));
   }
 
   /** Waits until the moves asked for are made, and the pieces rest. */
@@ -166,10 +196,11 @@ export class Player {
       const moves = await this.#report.solve(signal, (line) =>
         say("notice", progress(line), "muted"),
       );
-      await this.#game.show(moves, 0);
+      await this.#game.show(moves, 0, "solution");
       await this.#game.run();
     } catch (error) {
-      if (!isAbort(error)) say("notice", sentence(error), "warn");
+      if (error instanceof Ungathered) this.#notice.blame(error.obstacle);
+      else if (!isAbort(error)) say("notice", sentence(error), "warn");
     }
   }
 }

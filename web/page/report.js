@@ -1,26 +1,31 @@
 // The analysis beside the board. It follows every edit, and a newer edit cancels the older search.
 
-/** @import { Par, Progress, Rating, Study } from "./api.js" */
+/** @import { Obstacle, Par, Progress, Rating, Study } from "./api.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Game } from "./game.js" */
+/** @import { Key } from "./messages.js" */
 /** @import { Workbench } from "./workbench.js" */
 import { Latest, search } from "./api.js";
-import { counted, html, isAbort, onClick, part, progress, say, sentence } from "./dom.js";
+import { button, html, isAbort, onClick, part, say, sentence } from "./dom.js";
 import { IDLE_KINDS, drawFigures, idleParts } from "./figures.js";
 import { Graph } from "./graph.js";
+import { progress, words } from "./messages.js";
+import { isBuiltIn } from "./packs.js";
+import { isUnsolvable, parOf, prove } from "./ratings.js";
 import { Unreachable } from "./server.js";
 import { drawSpread } from "./spread.js";
+import { puzzleOf } from "./texts.js";
 
-export const UNPAIRED = "Each portal needs exactly one partner before the level can be played.";
+/** @type {(key: Key, action: () => unknown) => HTMLElement} */
+const link = (key, action) => button(words(key), { class: "link" }, action);
 
-/**
- * @param {string} label
- * @param {() => unknown} action
- */
-function link(label, action) {
-  const button = html("button", { class: "link" }, label);
-  button.addEventListener("click", action);
-  return button;
+/** It is proved that no plan gathers a swarm. */
+export class Ungathered extends Error {
+  /** @param {Obstacle} obstacle */
+  constructor(obstacle) {
+    super(obstacle.text);
+    this.obstacle = obstacle;
+  }
 }
 
 export class Report {
@@ -32,6 +37,8 @@ export class Report {
   #study = { par: null };
   /** The analysed level, without the lines that change no answer. Empty, if it must be done again. */
   #subject = "";
+  /** That level, as the user has it. */
+  #text = "";
   #isBusy = false;
   /** @type {(() => void)[]} */
   #listeners = [];
@@ -45,17 +52,18 @@ export class Report {
     /** @param {string} moves */
     const visit = (moves) => {
       bench.setMode("play");
-      game.show(moves, moves.length);
+      game.show(moves, moves.length, "graph");
     };
     this.#bench = bench;
     this.#board = board;
     this.#graph = new Graph(game, visit);
+    bench.on("language", () => (this.#subject = ""));
     bench.on("scene", () => bench.isStale || this.#follow());
     onClick("show-dead-end", () => visit(this.#study.analysis?.first_dead_end ?? ""));
     for (const kind of IDLE_KINDS) onClick(`show-idle-${kind}s`, () => bench.setMode("edit"));
     onClick("stop", () => {
       this.#searches.renew();
-      this.#finish({ ...this.#study, unfinished: "the search was stopped" });
+      this.#finish({ ...this.#study, unfinished: words("report.stopped") });
     });
   }
 
@@ -78,7 +86,8 @@ export class Report {
 
   /** Whether it is proved that the limit leaves too few moves. */
   get isLimitTooLow() {
-    return (this.solution?.length ?? this.atLeast) > this.#limit;
+    const { par } = this.#study;
+    return par?.status !== "unsolvable" && isUnsolvable({ par, limit: this.#limit });
   }
 
   liftLimit() {
@@ -104,14 +113,20 @@ export class Report {
     const known = (mayLose ? undefined : this.solution) ?? this.#study.plan;
     if (known !== undefined && known.length <= this.#limit) return known;
     const request = { text: this.#bench.level };
-    const { moves, lower_bound } = await search("solve", request, signal, onProgress);
+    const { moves, lower_bound, obstacle } = await search("solve", request, signal, onProgress);
+    if (obstacle) {
+      // Two cells prove it whatever the limit.
+      const isProof = subject === this.#subject && obstacle.cells.length > 0 && !mayLose;
+      if (isProof) this.#draw({ ...this.#study, par: prove(this.#text, { status: "unsolvable" }) });
+      throw new Ungathered(obstacle);
+    }
     if (subject === this.#subject) {
       /** @type {Par} */
       const par =
         lower_bound < moves.length
           ? { status: "unknown", lower_bound }
           : { status: "solved", moves };
-      this.#draw({ ...this.#study, par: this.#better(mayLose ? null : par), plan: moves });
+      this.#draw({ ...this.#study, par: prove(this.#text, mayLose ? null : par), plan: moves });
     }
     return moves;
   }
@@ -121,18 +136,23 @@ export class Report {
   }
 
   async #follow() {
-    const subject = this.#bench.level.replace(/^(title|author|par|limit): .*\n/gm, "");
-    if (subject === this.#subject) return this.#isBusy || this.#draw(this.#study);
-    [this.#subject, this.#study, this.#isBusy] = [subject, { par: null }, true];
+    const [subject, text] = [puzzleOf(this.#bench.level), this.#bench.reading?.text ?? ""];
+    this.#text = text;
+    if (subject === this.#subject) {
+      const par = prove(text, this.#study.par);
+      return (this.#isBusy && !par) || this.#draw({ ...this.#study, par });
+    }
+    [this.#subject, this.#study, this.#isBusy] = [subject, { par: prove(text) }, true];
     part("report").setAttribute("aria-busy", "true");
-    this.#board.outline("marks", []);
+    this.#board.outline("idle-parts", []);
     this.#graph.forget();
     const [request, signal] = [{ text: this.#bench.level }, this.#searches.renew()];
-    if (this.#bench.scene?.sketch) return this.#finish({ par: null, unfinished: UNPAIRED });
+    if (this.#bench.scene?.sketch)
+      return this.#finish({ par: null, unfinished: words("level.unpaired") });
     try {
       /** @type {Study} */
       const study = await search("study", request, signal, (line) => this.#onProgress(line));
-      this.#finish({ ...this.#study, ...study, par: this.#better(study.par) });
+      this.#finish({ ...this.#study, ...study, par: prove(this.#text, study.par) });
     } catch (error) {
       if (isAbort(error)) return;
       // The level is read again when the server is back, and is then analysed again.
@@ -141,22 +161,13 @@ export class Report {
     }
   }
 
-  /**
-   * What is proved stays proved, whatever a search that was cut short says last.
-   * @param {Par | null | undefined} par
-   */
-  #better(par) {
-    const known = this.#study.par;
-    if (!par || (known && known.status !== "unknown")) return known;
-    return par.status === "unknown" && par.lower_bound < this.atLeast ? known : par;
-  }
-
   /** @param {Progress} line */
   #onProgress(line) {
     part("searching").hidden = false;
     say("progress", progress(line), "muted");
     // A search that is at some depth has ruled out every shorter solution.
-    const par = this.#better(
+    const par = prove(
+      this.#text,
       line.depth ? { status: "unknown", lower_bound: line.depth } : line.par,
     );
     const count = line.count ?? this.#study.count;
@@ -181,7 +192,7 @@ export class Report {
     this.#remark();
     const unpaired = this.#bench.scene?.sketch?.unpaired;
     this.#board.outline(
-      "marks",
+      "idle-parts",
       unpaired?.map((cell) => ({ kind: "fault", cell })) ?? idleParts(study),
     );
     drawSpread(study, this.solution?.length);
@@ -192,30 +203,31 @@ export class Report {
   }
 
   #remark() {
-    const [bench, { unfinished }] = [this.#bench, this.#study];
+    const [bench, { unfinished, par }] = [this.#bench, this.#study];
     /** @type {(Node | string)[][]} */
     const remarks = (bench.scene?.warnings ?? []).map((warning) => [sentence(warning)]);
     if (bench.scene?.sketch) {
-      remarks.unshift([UNPAIRED]);
+      remarks.unshift([words("level.unpaired")]);
     } else if (unfinished && bench.scene?.isSwarm) {
-      remarks.push(["A swarm has too many positions to visit. Gather finds a short plan."]);
+      if (par?.status !== "unsolvable") remarks.push([words("report.swarm")]);
     } else if (unfinished) {
       const again = () => {
         this.#subject = "";
         this.#follow();
       };
-      remarks.push([sentence(unfinished), link("Try again", again)]);
+      remarks.push([sentence(unfinished), link("report.again", again)]);
     }
     if (bench.scene?.mayLoseParticles) {
-      remarks.push(["The goal lets particles leave the board, but Gather's plan loses none."]);
+      remarks.push([words("report.may-lose")]);
     }
-    if (bench.scene?.settings.rules === "gather" && bench.pack.source !== "built-in") {
-      const invert = link("Invert", () => bench.edit("invert"));
-      remarks.push([html("span", { class: "muted" }, "Are walls and floor swapped?"), invert]);
+    if (bench.scene?.settings.rules === "gather" && !isBuiltIn(bench.state)) {
+      const invert = link("edit.invert", () => bench.edit("invert"));
+      remarks.push([html("span", { class: "muted" }, words("report.swapped")), invert]);
     }
     if (this.isLimitTooLow) {
-      const lift = link("Lift the limit", () => this.liftLimit());
-      remarks.push([`The limit of ${counted(this.#limit, "move")} makes it unsolvable.`, lift]);
+      const lift = link("play.lift", () => this.liftLimit());
+      const values = { limit: this.#limit, moves: this.solution?.length ?? this.atLeast };
+      remarks.push([words(this.solution ? "report.limit" : "report.limit-bound", values), lift]);
     }
     remarks.push(...this.#checkPar());
     part("remarks").replaceChildren(...remarks.map((remark) => html("li", {}, ...remark)));
@@ -224,15 +236,18 @@ export class Report {
   /** After a tool's edit, it writes the true par. Text that was typed or loaded gets a remark. */
   #checkPar() {
     const [bench, { par }] = [this.#bench, this.#study];
-    const [claim, length] = [bench.scene?.settings.par ?? "", String(this.solution?.length ?? "")];
+    const rating = { par, limit: this.#limit };
+    const [claim, length] = [bench.scene?.settings.par ?? "", String(parOf(rating) ?? "")];
     const isWrong =
-      par?.status === "unknown"
+      par?.status === "unknown" && !isUnsolvable(rating)
         ? claim !== "" && Number(claim) < par.lower_bound
         : claim !== length;
     if (!par || !isWrong || bench.isStale) return [];
     const edit = { set: { key: "par", value: length } };
     if (bench.reading?.isFromTool) bench.amend(edit);
     if (bench.reading?.isFromTool || !claim) return [];
-    return [[`The text says par ${claim}.`, link("Correct it", () => bench.edit(edit))]];
+    return [
+      [words("report.claim", { par: claim }), link("report.correct", () => bench.edit(edit))],
+    ];
   }
 }

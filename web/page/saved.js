@@ -2,7 +2,7 @@
 
 import { html } from "./dom.js";
 
-/** @typedef {{ name: string, levels: string[], isHomework: boolean }} Saved */
+/** @typedef {{ id: string, name: string, heading: string, levels: string[], isHomework: boolean }} Saved */
 
 /** The page as it was loaded. Every module that changes it runs after this one. */
 const pristine = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
@@ -18,8 +18,9 @@ export function pageWith(pack) {
   const levels = pack.levels.map((text) =>
     pack.isHomework ? text.replace(/^(par: \d+|;.*)\n/gm, "") : text,
   );
+  const heading = pack.isHomework ? "" : pack.heading;
   // Without a `<`, nothing in the pack can end the element or start a comment.
-  const json = JSON.stringify({ ...pack, levels }).replaceAll("<", "\\u003c");
+  const json = JSON.stringify({ ...pack, heading, levels }).replaceAll("<", "\\u003c");
   const page = /** @type {HTMLElement} */ (pristine.cloneNode(true));
   page.querySelector("#saved")?.remove();
   page

@@ -2,6 +2,7 @@
 
 /** @import { Transport } from "./api.js" */
 import { part, sleep } from "./dom.js";
+import { words } from "./messages.js";
 
 const RETRY_MILLISECONDS = 1000;
 /** @type {(() => unknown)[]} */
@@ -9,7 +10,7 @@ const listeners = [];
 
 /** A call has failed for no fault of its own. */
 export class Unreachable extends Error {
-  message = "the server does not answer: is `tiltwise serve` still running?";
+  message = words("engine.unreachable");
 }
 
 /** @param {() => unknown} listener Is called when a server that had gone answers again. */

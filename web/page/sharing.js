@@ -1,159 +1,145 @@
-// What goes out: links, files, pictures and pages.
+// The dialog for what goes out: links, files, pictures and pages. Each says what it holds.
 
-/** @import { Reading } from "./api.js" */
 /** @import { Game } from "./game.js" */
+/** @import { Link } from "./links.js" */
+/** @import { Key } from "./messages.js" */
 /** @import { Report } from "./report.js" */
-/** @import { Session } from "./session.js" */
 /** @import { Workbench } from "./workbench.js" */
-import { encode, fitsInLink } from "./address.js";
-import { Latest, ask, drawPicture } from "./api.js";
-import { copy, counted, find, html, isAbort, onClick, part, progress } from "./dom.js";
-import { say, sentence, toast } from "./dom.js";
-import { joined, titleOf } from "./packs.js";
+import { Latest, drawPicture, rewritten } from "./api.js";
+import { choose } from "./choice.js";
+import { attempt, copy, find, onClick, part, say, sentence } from "./dom.js";
+import { download, faultsIn, saveLevels, savePack, slugOf, stemOf } from "./files.js";
+import { encode, fitsInLink } from "./links.js";
+import { progress, words } from "./messages.js";
+import { nameOf } from "./packs.js";
 import { isHomework, pageWith } from "./saved.js";
+import { newId } from "./store.js";
+import { fileOf, titleOf } from "./texts.js";
 
 /**
- * @param {Blob} contents
- * @param {string} title
- * @param {string} ending
- * @returns {string} The file's name.
+ * Copies a link to this page. If the browser refuses, it shows the link to be copied by hand.
+ * @param {string} fragment
+ * @param {string} done The words for success.
  */
-function save(contents, title, ending) {
-  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["level"];
-  const [href, name] = [URL.createObjectURL(contents), words.join("-").slice(0, 60) + ending];
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  return name;
-}
-
-/** A pack's name, without the ending of the file that it came from. @param {Workbench} bench */
-const stemOf = ({ pack }) => pack.name.replace(/\.[a-z]{2,4}\b/i, "");
-
-/** A level of any format as `.tilt`, or null if it has a fault. @param {string} text */
-async function rewritten(text) {
-  /** @type {Reading} */
-  const plain = await ask("read", { text });
-  return plain.fault ? null : (await ask("read", { text, edit: "rewrite" })).text;
-}
-
-/**
- * Saves levels as the user wrote them. That needs no engine, so it works whatever has gone wrong.
- * Only a level of another format is rewritten, if the engine can do that.
- * @param {string[]} levels
- * @param {string} title
- */
-async function saveLevels(levels, title) {
-  const texts = [];
-  for (const text of levels) {
-    const isTilt = /^\s*(rules|goal|title)\s*:|^\s*---\s*$/im.test(text);
-    texts.push(isTilt ? text : ((await rewritten(text).catch(() => null)) ?? text));
-  }
-  const name = save(new Blob([joined(texts)]), title, ".tilt");
-  return `Downloaded ${name}, with ${counted(levels.length, "level")}.`;
-}
-
-/** @param {() => Promise<string>} work It gives the words for its result. */
-async function attempt(work) {
-  try {
-    say("downloading", await work(), "muted");
-  } catch (error) {
-    if (!isAbort(error)) say("downloading", sentence(error), "bad");
-  }
+export async function copyLink(fragment, done) {
+  const link = new URL(fragment, location.href).href;
+  if (await copy(link)) return done;
+  await choose(words("share.copy-by-hand"), [], link);
+  return "";
 }
 
 /** @param {Workbench} bench */
-export function connectSaving(bench) {
+export function connectPageSaving(bench) {
   const [dialog, scope] = [find("saver", HTMLDialogElement), find("scope", HTMLSelectElement)];
-  const heading = find("pack-name", HTMLInputElement);
+  const field = find("page-name", HTMLInputElement);
+  let namedPack = "";
   onClick("open-saver", () => {
-    const { length } = bench.pack.levels;
-    const whole = new Option(`this pack of ${counted(length, "level")}`, "pack");
-    scope.replaceChildren(...(length > 1 ? [whole] : []), new Option("this level alone", "level"));
-    heading.value ||= stemOf(bench);
+    const { id, levels } = bench.pack;
+    const whole = new Option(words("page.whole", { levels: levels.length }), "pack");
+    const lone = new Option(words("page.lone"), "level");
+    scope.replaceChildren(...(levels.length > 1 ? [whole] : []), lone);
+    if (namedPack !== (namedPack = id)) field.value = stemOf(bench.pack);
     dialog.showModal();
   });
   part("saving").addEventListener("submit", (event) => {
     event.preventDefault();
     dialog.close();
-    attempt(async () => {
-      const { checked } = find("homework", HTMLInputElement);
-      const levels = [];
-      for (const text of scope.value === "pack" ? bench.pack.levels : [bench.text]) {
-        const number = bench.pack.levels.indexOf(text) + 1;
-        levels.push(await rewritten(text));
-        if (!levels.at(-1)) throw new Error(`level ${number} has a fault: mend or delete it first`);
+    attempt("downloading", async () => {
+      const [{ heading, levels: all }, name] = [bench.pack, field.value.trim()];
+      const checked = await rewritten(scope.value === "pack" ? all : [bench.text]);
+      const levels = checked.filter((text) => text !== null);
+      if (levels.length < checked.length) {
+        const isLone = checked.length === 1;
+        throw new Error(isLone ? words("share.faulty") : words("page.faults", faultsIn(checked)));
       }
-      const page = pageWith({ name: heading.value, levels, isHomework: checked });
-      const name = save(page, heading.value, ".html");
-      return `Downloaded ${name}, with ${counted(levels.length, "level")}.`;
+      const { checked: isForPupils } = find("homework", HTMLInputElement);
+      const page = pageWith({
+        id: `page-${newId()}`,
+        name,
+        heading,
+        levels,
+        isHomework: isForPupils,
+      });
+      return words("share.saved", { file: download(page, `${name}.html`), levels: levels.length });
     });
   });
-}
-
-/** Who can open a link to this page. */
-function reach() {
-  const isLocal = /^(|localhost|127\.0\.0\.1|\[::1\])$/.test(location.hostname);
-  return isLocal
-    ? "It opens on this computer. Others can paste it into their own workbench."
-    : "It opens for anyone who can reach this page.";
 }
 
 /**
  * @param {Workbench} bench
  * @param {Game} game
  * @param {Report} report
- * @param {Session} session
  */
-export function connectSharing(bench, game, report, session) {
+export function connectSharing(bench, game, report) {
   const [dialog, searches] = [find("downloads", HTMLDialogElement), new Latest()];
+  const subject = find("film-moves", HTMLSelectElement);
   /** @param {string} text */
   const note = (text) => say("downloading", text, "muted");
-  const savePack = () => bench.settled().then(() => saveLevels(bench.pack.levels, stemOf(bench)));
 
-  /** @param {boolean} withPack */
-  async function copyLink(withPack) {
-    const place = session.place(withPack);
-    if (!fitsInLink(place)) throw new Error("that is too large for a link: download it");
-    const link = new URL(await encode({ ...place, mode: "play" }), location.href).href;
-    if (await copy(link)) return `Copied. ${reach()}`;
-    return "The browser refused. The page's address is a link too.";
+  /**
+   * @param {Link} link
+   * @param {Key} done
+   */
+  async function share(link, done) {
+    if (!fitsInLink(link.text)) throw new Error(words("share.too-large"));
+    const isLocal = /^(|localhost|127\.0\.0\.1|\[::1\])$/.test(location.hostname);
+    const reach = isHomework ? "homework.not-a-hand-in" : isLocal ? "share.local" : "share.public";
+    const moves = link.moves?.length ?? 0;
+    return copyLink(await encode(link), `${words(done, { moves })} ${words(reach)}`);
   }
 
   /** @param {DOMStringMap} choice */
   async function savePicture({ type, shows }) {
     const signal = searches.renew();
-    await bench.settled();
-    if (bench.reading?.fault) throw new Error("this level has a fault: mend its text first");
-    if (bench.isStale) throw new Error("the server does not answer, and it draws the pictures");
+    if (bench.reading?.fault) throw new Error(words("share.faulty"));
+    if (bench.isStale) throw new Error(words("share.no-server"));
     const { level: text, theme } = bench;
-    const title = titleOf(text) + (shows === "steps" ? " steps" : "");
-    const own = type === "txt" ? game.moves : game.played;
-    const moves = shows ? own || (await report.solve(signal, (line) => note(progress(line)))) : "";
-    note("Drawing…");
+    let moves = shows && subject.value === "played" ? game.played : "";
+    if (shows && !moves) moves = await report.solve(signal, (line) => note(progress(line)));
+    note(words("share.drawing"));
     const request = { text, theme, moves, type, steps: shows === "steps" };
     const contents = type === "txt" ? new Blob([`${moves}\n`]) : await drawPicture(request, signal);
+    const name = `${slugOf(titleOf(text))}${shows === "steps" ? "-steps" : ""}.${type}`;
     const lacking = type === "png" || type === "gif" ? (bench.scene?.pixelWarnings ?? []) : [];
-    return [`Downloaded ${save(contents, title, `.${type}`)}.`, ...lacking.map(sentence)].join(" ");
+    const done = words("share.downloaded", { file: download(contents, name) });
+    return [done, ...lacking.map(sentence)].join(" ");
   }
 
-  onClick("open-downloads", () => {
-    const { length } = bench.pack.levels;
-    const whose = game.help.isHelped ? "The" : "Your";
-    say("pack-label", `The pack of ${length}`);
+  onClick("open-downloads", async () => {
+    game.pause();
+    await game.seek((at) => at);
+    const [{ length }, moves] = [bench.pack.levels, bench.isStale ? 0 : game.at];
+    say("pack-label", words("share.pack", { levels: length }));
     for (const id of ["pack-label", "pack-files"]) part(id).hidden = isHomework || length === 1;
-    say("film-label", game.played ? `${whose} ${counted(game.at, "move")}` : "A solution");
-    for (const id of ["film-label", "films"]) part(id).hidden = isHomework && !game.played;
+    const played = words(game.origin ? "share.shown-moves" : "share.own-moves", { moves });
+    subject.replaceChildren(
+      ...(moves > 0 ? [new Option(played, "played")] : []),
+      ...(isHomework ? [] : [new Option(words("share.solution"), "solution")]),
+    );
+    for (const id of ["film-moves", "films"]) part(id).hidden = subject.length === 0;
+    part("copy-moves-link").hidden = moves === 0;
     note("");
     dialog.showModal();
   });
   dialog.addEventListener("close", () => searches.renew());
-  onClick("save-pack", async () => toast(await savePack()));
-  onClick("download-pack", () => attempt(savePack));
-  onClick("download-level", () => attempt(() => saveLevels([bench.text], titleOf(bench.text))));
-  onClick("copy-pack-link", () => attempt(() => copyLink(true)));
-  onClick("copy-link", () => attempt(() => copyLink(false)));
+  for (const [id, work] of Object.entries({
+    "download-pack": () => savePack(bench),
+    "download-level": () =>
+      bench.pack.levels.length === 1
+        ? savePack(bench)
+        : saveLevels({ heading: "", levels: [bench.text] }, `${slugOf(titleOf(bench.text))}.tilt`),
+    "copy-pack-link": () => {
+      const { pack, state } = bench;
+      const link = { text: fileOf(pack), name: nameOf(pack), level: state.level };
+      return share(link, "share.copied-pack");
+    },
+    "copy-link": () => share({ text: bench.text }, "share.copied-puzzle"),
+    "copy-moves-link": () => share({ text: bench.text, moves: game.played }, "share.copied-moves"),
+  })) {
+    onClick(id, () => attempt("downloading", work));
+  }
   for (const button of dialog.querySelectorAll("button")) {
-    if (!button.dataset.type) continue;
-    button.addEventListener("click", () => attempt(() => savePicture(button.dataset)));
+    const choice = button.dataset;
+    if (choice.type) button.onclick = () => attempt("downloading", () => savePicture(choice));
   }
 }

@@ -4,8 +4,9 @@
 /** @import { Workbench } from "./workbench.js" */
 import { find, html, onClick, part, say, sentence } from "./dom.js";
 import { undoOrRedo } from "./keys.js";
+import { words } from "./messages.js";
 
-/** Typing after a longer pause is a new step for Undo and Back. */
+/** Typing after a longer pause is a new step to undo. */
 const PAUSE_MILLISECONDS = 1500;
 
 /**
@@ -81,12 +82,12 @@ export function connectSource(bench) {
     const way = undoOrRedo(event);
     if (!way) return;
     event.preventDefault();
-    bench[way]();
+    bench.travel(way);
   });
   field.addEventListener("beforeinput", (event) => {
     if (!event.inputType.startsWith("history")) return;
     event.preventDefault();
-    bench[event.inputType === "historyUndo" ? "undo" : "redo"]();
+    bench.travel(event.inputType === "historyUndo" ? "undo" : "redo");
   });
   bench.on("state", () => {
     if (field.value === bench.text) return;
@@ -95,10 +96,11 @@ export function connectSource(bench) {
   });
   bench.on("scene", () => {
     const [fault, isStale] = [bench.reading?.fault ?? null, bench.isStale];
-    const place = fault?.line ? `Line ${fault.line}, column ${fault.column}: ` : "";
+    const { line, column = 1, cause = "" } = fault ?? {};
+    const placed = line && words("level.fault", { line: `${line}`, column: `${column}`, cause });
     field.setAttribute("aria-invalid", String(fault !== null));
     message.hidden = !fault;
-    message.textContent = fault && (place ? place + fault.cause : sentence(fault.cause));
+    message.textContent = fault && (placed || sentence(cause));
     // On a small screen the text is far from the board, so the board tells of the fault too.
     part("board-fault").hidden = !fault || !isStale;
     say("board-cause", fault?.isMaze ? sentence(fault.cause) : (message.textContent ?? ""));

@@ -1,7 +1,8 @@
 // A bar chart of the positions at each depth: breadth-first search, layer by layer.
 
 /** @import { Analysis, Study } from "./api.js" */
-import { counted, find, grouped, html, part, say, svg } from "./dom.js";
+import { find, html, part, say, svg } from "./dom.js";
+import { grouped, words } from "./messages.js";
 
 const [WIDTH, HEIGHT, TOP, BASE] = [260, 150, 18, 130];
 
@@ -22,7 +23,7 @@ export function drawSpread({ analysis, depthsPerBar = 1 }, par) {
   /** @param {number} index */
   const depths = (index) => {
     const [first, last] = [index * depthsPerBar, Math.min(depth, (index + 1) * depthsPerBar - 1)];
-    return first === last ? counted(first, "move") : `${first} to ${last} moves`;
+    return words(first === last ? "spread.depth" : "spread.depths", { first, last });
   };
   const columns = bars.map((count, index) => {
     const [x, height] = [index * pitch, Math.max(1.5, ((BASE - TOP) * count) / most)];
@@ -33,7 +34,7 @@ export function drawSpread({ analysis, depthsPerBar = 1 }, par) {
     return svg(
       "g",
       {},
-      svg("title", {}, `${counted(count, "position")} first met after ${depths(index)}`),
+      svg("title", {}, words("spread.bar", { count, depths: depths(index) })),
       svg("rect", { class: "reach", x, y: 0, width: pitch, height: BASE }),
       svg("rect", { class: tone, x, y: BASE - height, width, height, rx: Math.min(2, width / 4) }),
     );
@@ -50,27 +51,24 @@ export function drawSpread({ analysis, depthsPerBar = 1 }, par) {
   );
   const chart = find("spread", SVGSVGElement);
   chart.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
-  chart.setAttribute("aria-label", `Positions at each depth: ${bars.slice(0, 40).join(", ")}`);
+  chart.setAttribute("aria-label", words("spread.label", { counts: bars.slice(0, 40).join(", ") }));
   chart.replaceChildren(
     svg("line", { x1: 0, x2: WIDTH, y1: TOP, y2: TOP }),
-    svg("text", { x: 0, y: TOP - 5 }, counted(most, "position")),
+    svg("text", { x: 0, y: TOP - 5 }, words("spread.positions", { count: most })),
     ...columns,
     ...ends.map((index) => label(index, grouped(index && depth))),
-    ...(parBar < 0 ? [] : [label(parBar, `par ${par}`, "is-par")]),
+    ...(parBar < 0 ? [] : [label(parBar, words("par.value", { par: par ?? 0 }), "is-par")]),
   );
   // The same figures in words, for those who cannot point at a bar.
   part("counts").replaceChildren(
     ...bars.map((count, index) =>
-      html("div", {}, html("dt", {}, `After ${depths(index)}`), html("dd", {}, grouped(count))),
+      html(
+        "div",
+        {},
+        html("dt", {}, words("spread.after", { depths: depths(index) })),
+        html("dd", {}, grouped(count)),
+      ),
     ),
   );
-  const outcome =
-    par === undefined
-      ? "It runs out of new ones without a win, which proves that there is none."
-      : "The first win that it meets is therefore a shortest one.";
-  say(
-    "spread-caption",
-    `Breadth-first search visits all positions one move away, then two, and so on. ${outcome}`,
-    "muted",
-  );
+  say("spread-caption", words(par === undefined ? "spread.no-win" : "spread.win"), "muted");
 }

@@ -1,8 +1,7 @@
 // Light or dark: as the system has it, unless the user has chosen otherwise.
 
-import { onClick, part, stored } from "./dom.js";
-
-const KEY = "tiltwise-theme";
+import { onClick, part } from "./dom.js";
+import { prefer, preference } from "./preferences.js";
 
 /** Calls `follow` now and at each change. @param {(theme: string) => void} follow */
 export function watchTheme(follow) {
@@ -15,14 +14,12 @@ export function watchTheme(follow) {
     follow(theme);
   };
   const restore = () => {
-    const chosen = stored((storage) => storage.getItem(KEY));
+    const chosen = preference("theme");
     apply(chosen === "dark" || chosen === "light" ? chosen : usual());
   };
   onClick("theme", () => {
     const theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
-    stored((storage) =>
-      theme === usual() ? storage.removeItem(KEY) : storage.setItem(KEY, theme),
-    );
+    prefer("theme", theme === usual() ? "" : theme);
     apply(theme);
   });
   system.addEventListener("change", restore);

@@ -1,28 +1,30 @@
-// What is being worked on: the packs, what the engine makes of the open level, and the steps to undo.
+// What is being worked on: the packs, the open level, and what the engine makes of it.
 
 /** @import { Reading, Scene } from "./api.js" */
-/** @import { Change, State } from "./packs.js" */
-import { ask, levelsIn } from "./api.js";
+/** @import { Change, Pack, Place, State } from "./packs.js" */
+import { ask, contentsOf } from "./api.js";
 import { Queue } from "./dom.js";
-import { replace } from "./packs.js";
+import { Library } from "./library.js";
+import { words } from "./messages.js";
+import { goToPlace, placeOf, replace } from "./packs.js";
+import { inverse, patchBetween, patchesBetween } from "./patches.js";
 import { isHomework } from "./saved.js";
 import { Unreachable, onServerBack } from "./server.js";
-
-const MOST_UNDOS = 500;
+import { Steps } from "./steps.js";
+import { fileOf, puzzleOf } from "./texts.js";
+import { toast } from "./toast.js";
 
 /**
  * @typedef {object} Events
- * @property {boolean} state The packs or the open level have changed; true if that began a new step.
- * @property {boolean} scene The open level has been read; true if it is another game.
+ * @property {boolean} state The packs or the open level have changed; true if this tab changed a pack.
+ * @property {boolean} scene The open level has been read; true if it is another puzzle.
  * @property {null} mode
+ * @property {null} language
  */
-
-/** A level without the lines that change nothing in its game. @param {string} level */
-const gameOf = (level) => level.replace(/^(title|author|par): .*\n/gm, "");
 
 export class Workbench {
   /** @type {State} */
-  state = { packs: [], pack: 0, level: 0 };
+  state = { packs: [], given: [], pack: 0, level: 0 };
   theme = "light";
   /** @type {"play" | "edit"} */
   mode = "play";
@@ -35,19 +37,25 @@ export class Workbench {
   reading = null;
   /** Whether the scene is that of a level that is no longer open. */
   isLeft = true;
+  /** The stroke that was begun last, unless a change of another kind has been asked for since. @type {unknown} */
+  lastStroke = null;
 
-  /** @type {{ before: State, after: State }[]} */
-  #steps = [];
-  /** How many of the steps are not undone. */
-  #done = 0;
-  /** Every change but typing waits its turn here, so that none overtakes an edit. */
+  #library = new Library();
+  #steps = new Steps();
+  /** Every change but typing, and every move, waits its turn here, so that none overtakes another. */
   #queue = new Queue();
-  /** Grows at each change but a tool's, so that replies to earlier requests can be ignored. */
+  /** Grows when a level is opened or typed in, so that replies to earlier requests can be ignored. */
   #version = 0;
   #events = new EventTarget();
 
-  constructor() {
-    onServerBack(() => this.pack && this.#queue.run(() => this.#read()));
+  /** @param {Pack[]} given The packs that came with the page. */
+  open(given) {
+    this.#library.open(given);
+    this.#steps.open();
+    this.state = { ...this.state, given: this.#library.given };
+    this.state = this.#stateAt({ pack: given[0].id, level: 0 });
+    this.#library.onChange(() => this.inTurn(() => this.#followOtherTab()));
+    onServerBack(() => this.inTurn(() => this.#read()));
   }
 
   /** Whether the text no longer gives the scene. */
@@ -97,76 +105,103 @@ export class Workbench {
   }
 
   /** @param {string} theme */
-  async setTheme(theme) {
+  setTheme(theme) {
     this.theme = theme;
-    await this.#queue.run(async () => {
+    return this.inTurn(async () => {
       if (!this.scene) return;
       this.scene = (await ask("read", { text: this.level, theme: this.theme })).scene;
       this.#tell("scene", false);
     });
   }
 
-  /** Waits until every change that was asked for is made and read. */
-  settled() {
-    return this.#queue.run(() => {});
+  /** Has everything said again, in the language that is now chosen. */
+  translate() {
+    return this.inTurn(async () => {
+      if (!this.reading) return;
+      this.#tell("language", null);
+      this.#tell("state", false);
+      await this.#read();
+    });
+  }
+
+  /**
+   * Runs a task once every change that was asked for is made and read.
+   * @template T
+   * @param {() => T | Promise<T>} task
+   */
+  inTurn(task) {
+    return this.#queue.run(task);
   }
 
   /**
    * Changes the packs, or opens another level.
    * @param {Change | Promise<Change>} change
-   * @param {boolean} [isStep] Whether it can be undone apart from the change before.
    */
-  change(change, isStep = true) {
-    return this.#queue.run(async () => {
+  change(change) {
+    this.lastStroke = null;
+    return this.inTurn(async () => {
       const next = (await change)(this.state);
-      if (next === this.state && this.reading) return;
-      this.#record(next, isStep);
-      await this.#open(next, isStep);
+      const isChanged = this.#keep(next, true);
+      await this.#open(this.#stateAt(placeOf(next)), isChanged);
+    });
+  }
+
+  /** Notes that a pack, as it then was, is in a file. That is no step to undo. @param {Pack} pack */
+  noteSaved(pack) {
+    return this.inTurn(async () => {
+      const now = this.state.packs.find(({ id }) => id === pack.id);
+      if (!now) return;
+      this.#library.apply([patchBetween(pack.id, now, { ...now, saved: fileOf(pack) })]);
+      await this.#open(this.#stateAt(placeOf(this.state)), false);
     });
   }
 
   /**
    * Takes the open level's new text at once, so that it is kept even if the engine never answers.
    * @param {string} text
-   * @param {boolean} isStep
+   * @param {boolean} isStep Whether it can be undone apart from the change before.
    */
   type(text, isStep) {
     const version = (this.#version += 1);
+    this.lastStroke = null;
     this.#write([text], isStep);
-    return this.#queue.run(async () => version === this.#version && this.#read());
+    return this.inTurn(async () => version === this.#version && this.#read());
   }
 
   /** If the open text holds several levels, gives each its own place in the pack. */
   divide() {
-    return this.#queue.run(() => this.#divide());
+    return this.inTurn(() => this.#divide());
   }
 
   async #divide() {
     if (!this.reading?.isSeveral) return;
     const version = this.#version;
-    const levels = await levelsIn(new Blob([this.text]));
+    const { heading, levels } = await contentsOf(new Blob([this.text]));
     if (version !== this.#version) return;
-    this.#write(levels, false);
+    this.#write(levels.with(0, heading + levels[0]), false);
     await this.#read();
   }
 
-  get canUndo() {
-    return this.#done > 0;
+  /** @param {"undo" | "redo"} way */
+  can(way) {
+    return this.#steps.next(way) !== undefined;
   }
 
-  get canRedo() {
-    return this.#done < this.#steps.length;
-  }
-
-  undo() {
-    return this.#queue.run(async () => {
-      if (this.canUndo) await this.#open(this.#steps[(this.#done -= 1)].before, true);
-    });
-  }
-
-  redo() {
-    return this.#queue.run(async () => {
-      if (this.canRedo) await this.#open(this.#steps[(this.#done += 1) - 1].after, true);
+  /** Undoes the last step, or does the last undone one again. @param {"undo" | "redo"} way */
+  travel(way) {
+    this.lastStroke = null;
+    return this.inTurn(async () => {
+      const step = this.#steps.next(way);
+      if (!step) return;
+      const patches = way === "redo" ? step.patches : step.patches.map(inverse).reverse();
+      if (!this.#library.accepts(patches)) {
+        this.#steps.skip(step);
+        this.#tell("state", false);
+        return toast(words("pack.step-skipped"));
+      }
+      this.#library.apply(patches);
+      this.#steps.toggle(step);
+      await this.#open(this.#stateAt(way === "redo" ? step.after : step.before), true);
     });
   }
 
@@ -179,15 +214,16 @@ export class Workbench {
     /** @type {{ text: string, version: number } | undefined} */
     let base;
     let [newest, isStep] = [0, true];
-    return (edit) => {
+    const send = (/** @type {object | string} */ edit) => {
       const number = (newest += 1);
-      return this.#queue.run(async () => {
+      return this.inTurn(async () => {
         if (number !== newest) return;
         await this.#divide();
         base ??= { text: this.text, version: this.#version };
         if (await this.#apply(edit, base, isStep)) isStep = false;
       });
     };
+    return (this.lastStroke = send);
   }
 
   /** @param {object | string} edit */
@@ -198,7 +234,7 @@ export class Workbench {
   /** Adds an edit to the last step, unless the text is no longer the one last read. @param {object} edit */
   amend(edit) {
     const base = { text: this.reading?.text ?? "", version: this.#version };
-    return this.#queue.run(() => base.text === this.text && this.#apply(edit, base, false));
+    return this.inTurn(() => base.text === this.text && this.#apply(edit, base, false));
   }
 
   /**
@@ -225,34 +261,48 @@ export class Workbench {
    */
   #write(texts, isStep) {
     const next = replace(texts)(this.state);
-    this.#record(next, isStep);
+    const isChanged = this.#keep(next, isStep);
+    // Not the library's packs: what another tab has changed is taken up in its turn.
     this.state = next;
-    this.#tell("state", isStep);
+    this.#tell("state", isChanged && isStep);
   }
 
   /**
-   * Going to another level is no step to undo.
-   * @param {State} after
+   * Stores how the packs differ in the next state, and returns whether they do.
+   * @param {State} next
    * @param {boolean} isStep
    */
-  #record(after, isStep) {
-    if (after.packs === this.state.packs) return;
-    this.#steps.length = this.#done;
-    const before = isStep ? this.state : this.#steps.pop()?.before;
-    if (before) this.#steps.push({ before, after });
-    if (this.#steps.length > MOST_UNDOS) this.#steps.shift();
-    this.#done = this.#steps.length;
+  #keep(next, isStep) {
+    const patches = patchesBetween(this.state.packs, next.packs);
+    if (patches.length === 0) return false;
+    this.#library.apply(patches);
+    this.#steps.record(patches, placeOf(this.state), placeOf(next), isStep);
+    return true;
+  }
+
+  /** @param {Place} place */
+  #stateAt(place) {
+    return goToPlace(place)({ ...this.state, packs: this.#library.packs });
+  }
+
+  /** Stays with the open level, wherever it stands now, or else with its place. */
+  #followOtherTab() {
+    const [{ text }, state] = [this, this.#stateAt(placeOf(this.state))];
+    const { id, levels } = state.packs[state.pack];
+    const moved = id === this.pack.id && levels[state.level] !== text ? levels.indexOf(text) : -1;
+    return this.#open(moved < 0 ? state : { ...state, level: moved }, false);
   }
 
   /**
    * @param {State} state
-   * @param {boolean} isStep
+   * @param {boolean} isChanged Whether this tab has changed a pack.
    */
-  #open(state, isStep) {
-    this.#version += 1;
-    [this.state, this.isLeft] = [state, true];
-    this.#tell("state", isStep);
-    return this.#read();
+  async #open(state, isChanged) {
+    const isSame = this.reading && state.packs[state.pack].levels[state.level] === this.text;
+    this.state = state;
+    if (!isSame) [this.#version, this.isLeft, this.lastStroke] = [this.#version + 1, true, null];
+    this.#tell("state", isChanged);
+    if (!isSame) await this.#read();
   }
 
   async #read() {
@@ -272,7 +322,7 @@ export class Workbench {
    */
   #take(reading, isFromTool) {
     const { scene } = reading;
-    const isNew = scene !== null && (this.isLeft || gameOf(scene.level) !== gameOf(this.level));
+    const isNew = scene !== null && (this.isLeft || puzzleOf(scene.level) !== puzzleOf(this.level));
     if (scene) [this.scene, this.isLeft] = [scene, false];
     this.reading = { ...reading, isFromTool };
     this.#tell("scene", isNew);

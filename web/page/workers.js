@@ -5,6 +5,7 @@
 
 /** @import { Progress, Transport } from "./api.js" */
 import { Queue, fromBase64, sleep } from "./dom.js";
+import { words } from "./messages.js";
 
 /**
  * @typedef {"quick" | "first try" | "long"} QueueName
@@ -16,7 +17,6 @@ import { Queue, fromBase64, sleep } from "./dom.js";
 const MOST_LONG_WORKERS = 4;
 /** Chromium lets a busy worker run on for this long after it is told to end. */
 const ENDING_MILLISECONDS = 2000;
-const FAILED = "the engine stopped, most likely for lack of memory";
 
 export const hasEngine = document.getElementById("engine") !== null;
 
@@ -40,8 +40,7 @@ async function loadEngine() {
     const source = new Blob([await unpack("worker").text()], { type: "text/javascript" });
     return { module, script: URL.createObjectURL(source) };
   } catch (cause) {
-    const advice = "it needs a browser of 2024 or later, with WebAssembly switched on";
-    throw new Error(`the engine cannot start: ${advice}`, { cause });
+    throw new Error(words("engine.cannot-start"), { cause });
   }
 }
 
@@ -87,7 +86,7 @@ class Runner {
         worker.onerror = (event) => {
           event.preventDefault();
           this.end();
-          reject(new Error(FAILED));
+          reject(new Error(words("engine.stopped")));
         };
       });
     });

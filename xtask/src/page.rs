@@ -29,13 +29,15 @@ pub fn assemble(engine: &Engine) -> Result<String> {
         };
         // A module in a data URL has no folder, so it finds the others by name in an import map.
         let text = read(&folder.join(&name))?.replace("from \"./", "from \"");
-        let url =
-            format!("data:{media_type};charset=utf-8;base64,{}", BASE64_STANDARD.encode(text));
+        let url = data_url(media_type, &text);
         html = html.replace(&format!("=\"{name}\""), &format!("=\"{url}\""));
         if name.ends_with(".js") {
             modules.insert(name, url.into());
         }
     }
+    let [en, ko] = ["en.json", "ko.json"].map(|name| read(&root().join("web/messages").join(name)));
+    let catalogues = format!("export const CATALOGUES = {{ en: {}, ko: {} }};", en?, ko?);
+    modules.insert("catalogues.js".to_owned(), data_url("text/javascript", &catalogues).into());
     let import_map = json!({ "imports": modules }).to_string();
     // The browser itself then refuses every request, and any script that a level's text might hold.
     let policy = format!(
@@ -58,6 +60,10 @@ pub fn assemble(engine: &Engine) -> Result<String> {
     }
     ensure!(html.len() <= MOST_BYTES, "the page has {} bytes, past {MOST_BYTES}", html.len());
     Ok(html)
+}
+
+fn data_url(media_type: &str, text: &str) -> String {
+    format!("data:{media_type};charset=utf-8;base64,{}", BASE64_STANDARD.encode(text))
 }
 
 /// An element with bytes for `web/page/workers.js`: gzip, in base64.

@@ -35,7 +35,7 @@ pub use hints::for_compiler as hint_for_compiler;
 pub use judgement::{Counterexample, Finding, IgnoredInput, Judgement, Plan, judge};
 pub use language::{ENDINGS, Language};
 pub use limits::Limits;
-pub use messages::Locale;
+pub use messages::{Locale, MESSAGES};
 pub use report::{JudgeResult, Report, excerpt, verdict_key};
 pub use suite::Suite;
 pub use variant::Variant;

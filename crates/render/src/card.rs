@@ -7,6 +7,7 @@ use super::lettering::TextStyle;
 use super::replay::{AnimatedTurn, Ending};
 use super::{sprites, words};
 use tiltwise_core::level::{Level, Move, Position, counted};
+use tiltwise_core::text::Locale;
 
 /// The blank border of a picture, in pixels.
 pub(crate) const PADDING: f32 = 20.0;
@@ -49,7 +50,10 @@ pub(crate) fn alt_text(level: &Level) -> String {
 pub(crate) fn verdict(board: &Board, turn: &AnimatedTurn) -> Option<(String, TextStyle)> {
     let (ending, palette) = (turn.ending?, board.canvas.palette);
     let colour = if ending == Ending::Won { palette.good } else { palette.bad };
-    Some((words::describe_ending(board.level, ending, turn.number), TextStyle::bold(14.0, colour)))
+    Some((
+        words::describe_ending(board.level, ending, turn.number, Locale::En),
+        TextStyle::bold(14.0, colour),
+    ))
 }
 
 pub(crate) struct Card<'a> {
@@ -67,7 +71,7 @@ impl<'a> Card<'a> {
     pub(crate) fn new(board: Board<'a>, moves: &'a [Move]) -> Self {
         let scale = board_scale(board.level, 760.0, 50.0);
         let (width, height) = (board.size().0 * scale, board.size().1 * scale);
-        let has_notes = !words::notes(board.level).is_empty();
+        let has_notes = words::unobvious_notes(board.level).next().is_some();
         let inner = width.max(if has_notes { NARROWEST_WITH_NOTES } else { NARROWEST }).ceil();
         let inset = (MARGIN * scale).round();
         let column = (PADDING + inset, inner - 2.0 * inset);
@@ -104,7 +108,7 @@ impl<'a> Card<'a> {
         let text = turn.map_or_else(
             || counted(total, "move"),
             |turn| {
-                let direction = words::direction_name(turn.direction);
+                let direction = words::direction_name(turn.direction, Locale::En);
                 format!("Move {} of {total}: {direction}", turn.number)
             },
         );

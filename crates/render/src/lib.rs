@@ -44,4 +44,7 @@ pub use sheet::{Exercise, SheetLayout, render_sheet};
 pub use sprites::{Looks, icon};
 pub use style::{FACTORS, FileType, Style};
 pub use theme::{ColourLook, Emblem, GEM, Palette, Rgb, Theme};
-pub use words::{describe_ending, describe_goal, describe_rules, direction_name};
+pub use words::{
+    MESSAGES, Note, colour_name, describe_ending, describe_goal, describe_rules, describe_tile,
+    direction_name, goal_sentence, notes,
+};

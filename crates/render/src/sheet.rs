@@ -8,6 +8,7 @@ use super::style::Style;
 use super::{picture, words};
 use tiltwise_core::level::{Level, counted, letters};
 use tiltwise_core::runtime::Options;
+use tiltwise_core::text::Locale;
 use tiltwise_search::Outcome;
 
 /// A4 at 96 pixels an inch, rounded down so that no page spills onto the next.
@@ -151,10 +152,12 @@ fn puzzle(
     let mut markup = canvas.text(&number, (0.0, 12.0), bold)
         + &canvas.text(&name, (bold.width(&number), 12.0), bold);
     let mut top = 14.0;
-    for line in
-        [(words::describe_rules(level), 3), (words::describe_goal(level), words::goal_lines(level))]
-            .iter()
-            .flat_map(|(text, most)| small.wrapped(text, width, *most))
+    for line in [
+        (words::describe_rules(level, Locale::En), 3),
+        (words::describe_goal(level), words::goal_lines(level)),
+    ]
+    .iter()
+    .flat_map(|(text, most)| small.wrapped(text, width, *most))
     {
         top += 13.0;
         markup += &canvas.text(&line, (0.0, top), small);

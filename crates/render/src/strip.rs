@@ -9,6 +9,7 @@ use super::lettering::TextStyle;
 use super::replay::{AnimatedTurn, turns};
 use super::{sprites, words};
 use tiltwise_core::level::Move;
+use tiltwise_core::text::Locale;
 
 const MOST_MOVES: usize = 500;
 const MOST_SHOWN_CELLS: usize = 2_000_000;
@@ -54,7 +55,8 @@ fn label(board: &Board, turn: Option<&AnimatedTurn>) -> String {
     let (regular, bold) =
         (TextStyle::regular(14.0, palette.muted), TextStyle::bold(14.0, palette.text));
     let Some(turn) = turn else { return canvas.text("Start", (0.0, 0.0), bold) };
-    let (number, word) = (format!("{}. ", turn.number), words::direction_name(turn.direction));
+    let (number, word) =
+        (format!("{}. ", turn.number), &words::direction_name(turn.direction, Locale::En));
     let arrow_at = regular.width(&number) + bold.width(word) + 12.0;
     canvas.text(&number, (0.0, 0.0), regular)
         + &canvas.text(word, (regular.width(&number), 0.0), bold)

@@ -1,133 +1,208 @@
-//! Rules, goals and endings in the words of a player.
+//! Rules, goals, tiles and endings in the words of a player. They come from the page's catalogues,
+//! so pictures, the terminal and the page say the same.
 
 use std::collections::BTreeSet;
 
 use super::replay::Ending;
-use tiltwise_core::level::{Collision, Condition, Edge, Level, Motion, Move, Tile, counted};
+use tiltwise_core::level::{Collision, Colour, Condition, Edge, Level, Loss, Motion, Move, Tile};
+use tiltwise_core::text::{Locale, Messages};
 
-pub fn direction_name(direction: Move) -> &'static str {
-    ["Up", "Down", "Left", "Right"][direction.index()]
+pub static MESSAGES: Messages = Messages::new(
+    include_str!("../../../web/messages/en.json"),
+    include_str!("../../../web/messages/ko.json"),
+);
+
+/// The text of a key in a locale, with the values that it names: `say!(locale, key, name = value)`.
+#[macro_export]
+macro_rules! say {
+    ($locale:expr, $key:expr $(, $name:ident = $value:expr)* $(,)?) => {
+        $crate::MESSAGES.text($locale, $key, &[$((stringify!($name), &$value)),*])
+    };
 }
 
-/// The goal, such as "Get red off the board, keep blue on it.", and then the [`notes`].
+pub fn direction_name(direction: Move, locale: Locale) -> String {
+    say!(locale, ["move.up", "move.down", "move.left", "move.right"][direction.index()])
+}
+
+/// A standard colour in the player's language. Any other keeps its author's word.
+pub fn colour_name(level: &Level, colour: Colour, locale: Locale) -> &str {
+    let name = level.colour_name(colour);
+    MESSAGES.catalogue(locale).get(&format!("colour.{name}")).map_or(name, String::as_str)
+}
+
+/// A sentence about one rule of a level.
+pub struct Note {
+    /// The tile that it explains, unless it is about the board.
+    pub tile: Option<Tile>,
+    /// A player could guess it from the goal, so a picture leaves it out.
+    pub is_obvious: bool,
+    pub text: String,
+}
+
+/// A note for each kind of tile on the board but floor, and for what the board's shape does. The
+/// obvious ones come last.
+pub fn notes(level: &Level, locale: Locale) -> Vec<Note> {
+    let tiles = kinds_of_tile(level);
+    let wraps = level.rules().edge == Edge::Wrap;
+    let may_loop = (wraps || tiles.iter().any(|tile| matches!(tile, Tile::Portal(_))))
+        && level.rules().motion == Motion::Slide;
+    let on_tiles = tiles.iter().map(|&tile| (Some(tile), tile_message(tile, &tiles)));
+    let mut said = BTreeSet::new();
+    let mut notes: Vec<_> = (wraps.then_some((None, ("note.wrap", false))).into_iter())
+        .chain(on_tiles)
+        .chain(may_loop.then_some((None, ("note.endless", false))))
+        .chain(level.draft().has_thin_walls().then_some((None, ("note.thin-wall", true))))
+        .filter(|(_, (key, _))| said.insert(*key))
+        .map(|(tile, (key, is_obvious))| Note { tile, is_obvious, text: say!(locale, key) })
+        .collect();
+    notes.sort_by_key(|note| (note.is_obvious, note.tile == Some(Tile::Wall)));
+    notes
+}
+
+/// What a tile does in this level, as a sentence.
+pub fn describe_tile(level: &Level, tile: Tile, locale: Locale) -> String {
+    say!(locale, tile_message(tile, &kinds_of_tile(level)).0)
+}
+
+fn kinds_of_tile(level: &Level) -> BTreeSet<Tile> {
+    let (mut tiles, mut last) = (BTreeSet::new(), None);
+    let filled = level.tiles().map(|entry| entry.1).filter(|&tile| tile != Tile::Floor);
+    tiles.extend(filled.filter(|&tile| last.replace(tile) != Some(tile)));
+    tiles
+}
+
+/// The key of a tile's sentence on a board that has these `tiles`, and whether it is obvious.
+#[deny(clippy::wildcard_enum_match_arm)]
+fn tile_message(tile: Tile, tiles: &BTreeSet<Tile>) -> (&'static str, bool) {
+    let has_doors = || tiles.iter().any(|it| matches!(it, Tile::Door(_)));
+    let has_openers = || tiles.iter().any(|it| matches!(it, Tile::Button(_) | Tile::Key(_)));
+    match tile {
+        Tile::Floor => ("note.floor", true),
+        Tile::Wall => ("note.wall", true),
+        Tile::Hole(None) => ("note.hole", true),
+        Tile::Hole(Some(_)) => ("note.coloured-hole", false),
+        Tile::Pit(None) => ("note.pit", false),
+        Tile::Pit(Some(_)) => ("note.coloured-pit", false),
+        Tile::Stop => ("note.stop", false),
+        Tile::Pickup => ("note.pickup", true),
+        Tile::Target(None) => ("note.target", true),
+        Tile::Target(Some(_)) => ("note.coloured-target", true),
+        Tile::Outside => ("note.outside", false),
+        Tile::Portal(_) => ("note.portal", false),
+        Tile::OneWay(_) => ("note.oneway", false),
+        Tile::Spike(_) => ("note.spike", false),
+        Tile::Gate | Tile::ShutGate => ("note.gate", false),
+        Tile::Door(_) if has_openers() => ("note.door", true),
+        Tile::Door(_) => ("note.lone-door", false),
+        Tile::Button(_) | Tile::Key(_) if !has_doors() => ("note.lone-opener", false),
+        Tile::Button(_) => ("note.button", false),
+        Tile::Key(_) => ("note.key", false),
+        _ => unreachable!(),
+    }
+}
+
+pub(crate) fn unobvious_notes(level: &Level) -> impl Iterator<Item = Note> {
+    notes(level, Locale::En).into_iter().filter(|note| !note.is_obvious)
+}
+
+/// For a picture or a terminal: the [`goal_sentence`], and then the notes that are not obvious.
 pub fn describe_goal(level: &Level) -> String {
-    notes(level).iter().fold(goal_sentence(level), |line, note| line + " " + note)
+    unobvious_notes(level).fold(goal_sentence(level, Locale::En), |line, it| line + " " + &it.text)
 }
 
 /// The most lines that a picture gives to [`describe_goal`]. Only a very long goal is cut short.
 pub(crate) fn goal_lines(level: &Level) -> usize {
-    3 + 3 * notes(level).len() / 2
+    3 + 3 * unobvious_notes(level).count() / 2
 }
 
-/// A sentence for each rule of the level that a player could not guess from its goal.
-pub(crate) fn notes(level: &Level) -> Vec<&'static str> {
-    let mut tiles = BTreeSet::new();
-    tiles.extend(
-        level.tiles().map(|entry| entry.1).filter(|it| !matches!(it, Tile::Floor | Tile::Wall)),
-    );
-    let has = |wanted: fn(Tile) -> bool| tiles.iter().copied().any(wanted);
-    let (wraps, has_portals) =
-        (level.rules().edge == Edge::Wrap, has(|tile| matches!(tile, Tile::Portal(_))));
-    let may_loop = (wraps || has_portals) && level.rules().motion == Motion::Slide;
-    let has_doors = has(|tile| matches!(tile, Tile::Door(_)));
-    let (has_buttons, has_keys) =
-        (has(|tile| matches!(tile, Tile::Button(_))), has(|tile| matches!(tile, Tile::Key(_))));
-    let notes = [
-        (wraps, "Pieces wrap around the edges."),
-        (has(|tile| tile == Tile::Outside), "Gaps in the board count as its edge."),
-        (has_portals, "A portal leads to its twin."),
-        (may_loop, "A piece that slides for ever is gone."),
-        (
-            has(|tile| matches!(tile, Tile::OneWay(_))),
-            "Arrows let pieces in only the way they point.",
-        ),
-        (
-            has(|tile| matches!(tile, Tile::Spike(_))),
-            "Spikes take a piece head-on, and block any other.",
-        ),
-        (
-            has(|tile| matches!(tile, Tile::Gate | Tile::ShutGate)),
-            "A gate lets one piece through, then shuts.",
-        ),
-        (has_doors && has_buttons, "A piece resting on a button holds its doors open."),
-        (has_doors && has_keys, "A key opens its doors from the next move on."),
-        (has_doors && !has_buttons && !has_keys, "A door is a wall once no piece is on it."),
-        (!has_doors && (has_buttons || has_keys), "Buttons and keys do nothing here."),
-    ];
-    notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
-}
-
+/// Such as "Get red off the board, keep blue on it."
 #[deny(clippy::wildcard_enum_match_arm)]
-fn goal_sentence(level: &Level) -> String {
+pub fn goal_sentence(level: &Level, locale: Locale) -> String {
     let rules = level.rules();
-    let (mut cleared, mut kept, mut phrases) = (Vec::new(), Vec::new(), Vec::<String>::new());
+    let (mut cleared, mut kept, mut phrases) = (Vec::new(), Vec::new(), Vec::new());
     for &condition in &rules.goal {
         match condition {
-            Condition::Clear(colour) => cleared.push(level.colour_name(colour)),
-            Condition::Keep(colour) => kept.push(level.colour_name(colour)),
-            Condition::Left(0) => phrases.push("get every piece off the board".into()),
+            Condition::Clear(colour) => cleared.push(colour_name(level, colour, locale)),
+            Condition::Keep(colour) => kept.push(colour_name(level, colour, locale)),
+            Condition::Left(0) => phrases.push(say!(locale, "goal.none-left")),
             Condition::Left(1) if rules.collision == Collision::Merge => {
-                phrases.push("end with a single piece".into());
+                phrases.push(say!(locale, "goal.merged"));
             }
-            Condition::Left(1) => phrases.push("leave exactly one piece on the board".into()),
-            Condition::Left(n) => phrases.push(format!("leave exactly {n} pieces on the board")),
-            Condition::Cover => phrases.push("cover every target".into()),
-            Condition::Collect => phrases.push("take every pickup".into()),
-            Condition::Never => phrases.push("explore: there is no goal".into()),
+            Condition::Left(1) => phrases.push(say!(locale, "goal.one-left")),
+            Condition::Left(count) => phrases.push(say!(locale, "goal.left", count = count)),
+            Condition::Cover => phrases.push(say!(locale, "goal.cover")),
+            Condition::Collect => phrases.push(say!(locale, "goal.collect")),
+            Condition::Never => phrases.push(say!(locale, "goal.never")),
             _ => unreachable!(),
         }
     }
     if !cleared.is_empty() {
-        phrases.insert(0, format!("get {} off the board", listed(&cleared)));
+        phrases.insert(0, say!(locale, "goal.clear", colours = listed(&cleared, locale)));
     }
     if !kept.is_empty() {
-        let board = if cleared.is_empty() { "the board" } else { "it" };
-        phrases.push(format!("keep {} on {board}", listed(&kept)));
+        let key = if cleared.is_empty() { "goal.keep" } else { "goal.keep-too" };
+        phrases.push(say!(locale, key, colours = listed(&kept, locale)));
     }
-    phrases.extend(rules.limit.map(|limit| format!("in at most {}", counted(limit, "move"))));
-    let mut sentence = phrases.join(", ") + ".";
-    sentence[..1].make_ascii_uppercase();
+    phrases.extend(rules.limit.map(|limit| say!(locale, "goal.limit", moves = limit)));
+    let mut sentence = say!(locale, "goal.sentence", phrases = phrases.join(", "));
+    if let Some(first) = sentence.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
     sentence
 }
 
 /// How the pieces move, as a sentence.
 #[deny(clippy::wildcard_enum_match_arm)]
-pub fn describe_rules(level: &Level) -> String {
+pub fn describe_rules(level: &Level, locale: Locale) -> String {
     let rules = level.rules();
     let motion = match rules.motion {
-        Motion::Slide => "slide as far as they can",
-        Motion::Step => "step one cell",
+        Motion::Slide => say!(locale, "rule.slide"),
+        Motion::Step => say!(locale, "rule.step"),
         _ => unreachable!(),
     };
     let edge = match rules.edge {
-        // The goal's line tells of a wrapping edge.
+        // A note tells of a wrapping edge.
         Edge::Wall | Edge::Wrap => None,
-        Edge::Fall => Some("fall off the edge"),
+        Edge::Fall => Some(say!(locale, "rule.fall")),
         _ => unreachable!(),
     };
     let collision = match rules.collision {
         Collision::Block => None,
-        Collision::Merge => Some("merge with their like"),
-        Collision::Crash => Some("must not collide"),
+        Collision::Merge => Some(say!(locale, "rule.merge")),
+        Collision::Crash => Some(say!(locale, "rule.crash")),
         _ => unreachable!(),
     };
-    let parts: Vec<_> = [Some(motion), edge, collision].into_iter().flatten().collect();
-    format!("All pieces {}.", listed(&parts))
-}
-
-/// How a game ended after `played` moves.
-pub fn describe_ending(level: &Level, ending: Ending, played: usize) -> String {
-    match ending {
-        Ending::Won if played == 0 => "Won at the start".to_owned(),
-        Ending::Won => format!("Solved in {}", counted(played, "move")),
-        Ending::Lost(loss) => format!("Lost: {}", level.describe_loss(loss)),
-        Ending::OutOfMoves => format!("Out of moves: the limit is {played}"),
+    match (edge, collision) {
+        (None, None) => say!(locale, "rule.one", a = motion),
+        (Some(b), None) | (None, Some(b)) => say!(locale, "rule.two", a = motion, b = b),
+        (Some(b), Some(c)) => say!(locale, "rule.three", a = motion, b = b, c = c),
     }
 }
 
-fn listed(parts: &[&str]) -> String {
+/// How a game ended after `played` moves.
+#[deny(clippy::wildcard_enum_match_arm)]
+pub fn describe_ending(level: &Level, ending: Ending, played: usize, locale: Locale) -> String {
+    let of_colour = |key, colour| say!(locale, key, colour = colour_name(level, colour, locale));
+    match ending {
+        Ending::Won if played == 0 => say!(locale, "ending.won-at-start"),
+        Ending::Won => say!(locale, "ending.won", moves = played),
+        Ending::OutOfMoves => say!(locale, "ending.out-of-moves", limit = played),
+        Ending::Lost(loss) => match loss {
+            Loss::Crash => say!(locale, "ending.crash"),
+            Loss::WrongHole(colour) => of_colour("ending.wrong-hole", colour),
+            Loss::KeptPieceLeft(colour) => of_colour("ending.kept-piece", colour),
+            Loss::FewerThan(1) => say!(locale, "ending.none-left"),
+            Loss::FewerThan(count) => say!(locale, "ending.too-few", count = count),
+            _ => unreachable!(),
+        },
+    }
+}
+
+fn listed(parts: &[&str], locale: Locale) -> String {
     match parts {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        [first @ .., last] if !first.is_empty() => {
+            say!(locale, "goal.and", first = first.join(", "), last = last)
+        }
         _ => parts.concat(),
     }
 }

@@ -3,11 +3,13 @@
 use std::cmp;
 use std::time::Duration;
 
+use super::job::describe_stop;
 use tiltwise_core::format;
-use tiltwise_core::level::{Level, Move, counted};
+use tiltwise_core::level::{Level, Move};
 use tiltwise_core::runtime::{Context, Instant, Options, Stop};
+use tiltwise_core::text::Locale;
 use tiltwise_gather::{self as gather, Obstacle, Request};
-use tiltwise_render as render;
+use tiltwise_render::{self as render, say};
 use tiltwise_search::{self as search, Outcome, Solution};
 
 /// With more particles than this, an exact search is hopeless.
@@ -67,6 +69,11 @@ pub(crate) fn plan(swarm: &Level, options: &Options) -> Option<(Outcome, Option<
     Some((outcome, polished.obstacle().cloned()))
 }
 
+/// Why a level with a swarm's rules, of however few particles, cannot be gathered, if that is soon found.
+pub(crate) fn obstacle(level: &Level, options: &Options) -> Option<Obstacle> {
+    gather::gather(level, &Request::new().effort(0), options).ok()?.obstacle().cloned()
+}
+
 /// What a player should know about a game that is not over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Advice {
@@ -94,22 +101,23 @@ impl Advice {
         }
     }
 
-    pub fn sentence(self, level: &Level, played: usize) -> String {
+    pub fn sentence(self, level: &Level, played: usize, locale: Locale) -> String {
         match self {
-            Advice::Go { direction, to_win, is_shortest } => format!(
-                "Hint: {}. You can win in {}{}.",
-                render::direction_name(direction),
-                counted(to_win, "move"),
-                if is_shortest { "" } else { " or fewer" }
+            Advice::Go { direction, to_win, is_shortest } => say!(
+                locale,
+                if is_shortest { "advice.go" } else { "advice.go-or-fewer" },
+                direction = render::direction_name(direction, locale),
+                moves = to_win,
             ),
-            Advice::Stuck => {
-                let limit = if level.limit().is_some() { " within its limit" } else { "" };
-                match played {
-                    0 => format!("This level cannot be won{limit}."),
-                    _ => format!("This level can no longer be won{limit}. Undo or restart."),
-                }
+            Advice::Stuck => match (played, level.limit()) {
+                (0, None) => say!(locale, "advice.unsolvable"),
+                (0, Some(_)) => say!(locale, "advice.unsolvable-in-limit"),
+                (_, None) => say!(locale, "advice.stuck"),
+                (_, Some(_)) => say!(locale, "advice.stuck-in-limit"),
+            },
+            Advice::Unknown(stop) => {
+                say!(locale, "advice.none", cause = describe_stop(stop, locale))
             }
-            Advice::Unknown(cause) => format!("No hint: {cause}."),
         }
     }
 }

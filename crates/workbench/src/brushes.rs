@@ -1,11 +1,14 @@
 //! What the editor can paint.
 
+use std::iter::once;
+
 use serde_json::{Value, json};
 
 use super::job::{CallError, refuse};
 use tiltwise_core::format::Named;
 use tiltwise_core::level::{Cell, Colour, Detail, Draft, Level, Move, Name, Symbol, Tile};
-use tiltwise_render::{self as render, Canvas, Looks, NameLook};
+use tiltwise_core::text::Locale;
+use tiltwise_render::{self as render, Canvas, Looks, NameLook, say};
 
 /// The most colours, and the most names, that the page offers.
 const MOST_VARIANTS: usize = 24;
@@ -104,25 +107,24 @@ fn door_names(level: &Level) -> Vec<String> {
 }
 
 /// Every brush for the page, with its icon. Those of one `family` share their chosen variant.
-pub(crate) fn describe(level: &Level, canvas: &Canvas) -> Vec<Value> {
+pub(crate) fn describe(level: &Level, canvas: &Canvas, locale: Locale) -> Vec<Value> {
     let (mut draft, names) = (level.draft().clone(), door_names(level));
     let colours = level.draft().colours.iter().take(MOST_VARIANTS).map(|name| Some(&**name));
-    let mut brushes = Vec::from_iter(colours.clone().map(|colour| (PIECE, PIECE, colour, "")));
+    let mut brushes = Vec::from_iter(colours.clone().map(|colour| (PIECE, PIECE, colour)));
     for mut tile in tiles() {
         let (kind, is_portal) = (tile.word(), matches!(tile, Tile::Portal(_)));
-        let (family, plain, variants): (_, _, Vec<_>) = match tile.detail() {
+        let (family, variants): (_, Vec<_>) = match tile.detail() {
             Detail::Name(_) if !is_portal => {
-                ("name", Some("no name"), names.iter().map(|name| Some(&**name)).collect())
+                ("name", once(None).chain(names.iter().map(|name| Some(&**name))).collect())
             }
-            Detail::None | Detail::Name(_) => (kind, Some(""), Vec::new()),
-            Detail::Colour(_) => (kind, Some("any colour"), colours.clone().collect()),
-            Detail::Direction(_) => (kind, None, Move::ALL.map(|side| Some(side.word())).into()),
+            Detail::None | Detail::Name(_) => (kind, vec![None]),
+            Detail::Colour(_) => (kind, once(None).chain(colours.clone()).collect()),
+            Detail::Direction(_) => (kind, Move::ALL.map(|side| Some(side.word())).into()),
         };
-        brushes.extend(plain.map(|title| (kind, family, None, title)));
-        brushes.extend(variants.into_iter().map(|variant| (kind, family, variant, "")));
+        brushes.extend(variants.into_iter().map(|variant| (kind, family, variant)));
     }
     // A brush whose name the level has no room for is left out.
-    let with_symbol = |brush @ (kind, _, variant, _)| {
+    let with_symbol = |brush @ (kind, _, variant)| {
         let mut symbol = symbol(&mut draft, kind, variant).ok()?;
         if let Tile::Portal(_) = symbol.tile {
             symbol.tile = next_portal(&mut draft).ok()?.0;
@@ -131,8 +133,16 @@ pub(crate) fn describe(level: &Level, canvas: &Canvas) -> Vec<Value> {
     };
     let brushes: Vec<_> = brushes.into_iter().filter_map(with_symbol).collect();
     let looks = Looks::with_names(level, &draft.names);
-    let entry = |((kind, family, variant, title), symbol): ((_, _, Option<&str>, _), _)| {
-        let (title, icon) = (variant.unwrap_or(title), render::icon(canvas, &looks, symbol));
+    let entry = |((kind, family, variant), mut symbol): ((_, _, Option<&str>), Symbol)| {
+        let colour = symbol.piece.or(symbol.tile.colour());
+        let title = match (colour, symbol.tile.detail()) {
+            (Some(colour), _) => render::colour_name(level, colour, locale).to_owned(),
+            (_, Detail::Direction(side)) => render::direction_name(*side, locale).to_lowercase(),
+            (_, Detail::Colour(_)) => say!(locale, "tool.any-colour"),
+            _ if family == "name" => variant.map_or(say!(locale, "tool.no-name"), str::to_owned),
+            _ => String::new(),
+        };
+        let icon = render::icon(canvas, &looks, symbol);
         json!({ "kind": kind, "family": family, "variant": variant, "title": title, "icon": icon })
     };
     brushes.into_iter().map(entry).collect()

@@ -1,27 +1,23 @@
-//! What the page's buttons ask for: a hint, a solution, a new level, a picture.
-
-use std::time::Duration;
+//! What the page's buttons ask for: a hint, a solution, a picture.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::advice::{self, Advice};
-use super::job::{CallError, Job, parse_moves, parse_theme, refuse};
+use super::job::{CallError, Job, describe_stop, parse_moves, parse_theme, refuse};
+use super::spoken;
 use tiltwise_core::level::{Level, Status};
-use tiltwise_design::{self as design, Template};
-use tiltwise_render::{Picture, Style};
+use tiltwise_core::text::Locale;
+use tiltwise_gather::Obstacle;
+use tiltwise_render::{Picture, Style, say};
 use tiltwise_results::SolveResult;
 use tiltwise_search::{self as search, Outcome};
 
-/// A search for a level that may not exist gives up sooner than other searches.
-const GENERATING_TIME: Duration = Duration::from_secs(10);
-const MOST_GENERATED: usize = 100;
-
 #[derive(Deserialize)]
 pub(crate) struct GameRequest {
-    text: String,
+    pub(crate) text: String,
     #[serde(default)]
-    moves: String,
+    pub(crate) moves: String,
 }
 
 pub(crate) fn advice(request: GameRequest, job: &Job) -> Result<Value, CallError> {
@@ -30,19 +26,21 @@ pub(crate) fn advice(request: GameRequest, job: &Job) -> Result<Value, CallError
         .after_while(&moves, || job.context.check().map_err(|stop| job.out_of_budget(stop)))?;
     let is_playing =
         |rest: &Level| moves.is_empty() || rest.status(&rest.start()) == Status::Playing;
-    let rest = rest.ok().filter(is_playing).ok_or_else(|| refuse("the game is over"))?;
+    let rest = rest.ok().filter(is_playing).ok_or_else(|| job.refusal("advice.over"))?;
     let advice = Advice::seek(&rest, &job.context);
     let direction = match advice {
         Advice::Unknown(_) if job.context.is_first_try() => return Err(CallError::NeedsFullBudget),
         Advice::Go { direction, .. } => Some(direction.letter()),
         _ => None,
     };
-    let text = advice.sentence(&level, moves.len());
+    let text = advice.sentence(&level, moves.len(), job.locale);
     Ok(json!({ "move": direction, "isStuck": advice == Advice::Stuck, "text": text }))
 }
 
-pub(crate) fn solve(request: GameRequest, job: &Job) -> Result<SolveResult, CallError> {
-    let level = job.level(&request.text)?;
+/// A solution as in `solve --json`. For a swarm that cannot be gathered, it is the `obstacle` instead:
+/// a sentence, and the two cells that are to blame.
+pub(crate) fn solve(request: GameRequest, job: &Job) -> Result<Value, CallError> {
+    let (level, locale) = (job.level(&request.text)?, job.locale);
     if job.context.is_first_try() && advice::is_swarm(&level) {
         // A first try would find a plan, but a needlessly long one.
         return Err(CallError::NeedsFullBudget);
@@ -51,89 +49,32 @@ pub(crate) fn solve(request: GameRequest, job: &Job) -> Result<SolveResult, Call
     let (outcome, obstacle) =
         planned.unwrap_or_else(|| (search::solve_in(&level, &job.context), None));
     match outcome {
-        Outcome::Solved(_) => Ok(SolveResult::new(&level, &outcome)),
-        Outcome::Unsolvable => Err(refuse(obstacle.map_or_else(
-            || Advice::Stuck.sentence(&level, 0),
-            |obstacle| format!("no plan gathers every particle: {obstacle}"),
+        Outcome::Solved(_) => Ok(json!(SolveResult::new(&level, &outcome))),
+        Outcome::Unsolvable => {
+            match obstacle.or_else(|| advice::obstacle(&level, job.context.options())) {
+                Some(obstacle) => Ok(json!({ "obstacle": describe(&obstacle, locale) })),
+                None => Err(refuse(Advice::Stuck.sentence(&level, 0, locale))),
+            }
+        }
+        Outcome::Unknown(stopped) => Err(job.out_of_budget(say!(
+            locale,
+            "advice.no-solution",
+            cause = describe_stop(stopped.cause(), locale),
+            moves = stopped.lower_bound(),
         ))),
-        Outcome::Unknown(stopped) => {
-            Err(job.out_of_budget(format_args!("no solution was found: {stopped}")))
+    }
+}
+
+fn describe(obstacle: &Obstacle, locale: Locale) -> Value {
+    let text = match obstacle.cells().map(|cells| cells.map(|cell| spoken::place(cell, locale))) {
+        Some([a, b]) if obstacle.is_unconnected() => {
+            say!(locale, "swarm.unconnected", a = a, b = b)
         }
-    }
-}
-
-#[derive(Deserialize)]
-pub(crate) struct GenerateRequest {
-    /// A built-in template's name. Without one, `text` is the template.
-    template: Option<String>,
-    #[serde(default)]
-    text: String,
-    #[serde(default)]
-    kit: String,
-    shortest: usize,
-    longest: usize,
-    unique: bool,
-    tight: bool,
-    curve: bool,
-    count: usize,
-    seed: u64,
-}
-
-pub(crate) fn generate(wanted: GenerateRequest, job: &Job) -> Result<Value, CallError> {
-    if wanted.shortest > wanted.longest {
-        return Err(refuse("the least par is above the greatest"));
-    }
-    let request = design::Request::new()
-        .length(wanted.shortest..=wanted.longest)
-        .unique(wanted.unique)
-        .tight(wanted.tight)
-        .curve(wanted.curve && wanted.count > 1)
-        .count(wanted.count.clamp(1, MOST_GENERATED))
-        .seed(wanted.seed);
-    let options = job.context.options().clone().timeout_at_most(GENERATING_TIME);
-    let generated = design::generate(&wanted.template(job)?, &request, &options);
-    // A pack that the clock has cut short may be complete, but less varied or less evenly spread.
-    if job.context.is_first_try() && (generated.stop().is_some() || job.context.check().is_err()) {
-        return Err(CallError::NeedsFullBudget);
-    }
-    // The page numbers these on from the levels that its pack already has.
-    let numbered = |(level, number): (&Level, usize)| {
-        level.clone().with_title(format!("Level {number}")).to_string()
+        Some([a, b]) => say!(locale, "swarm.never-meet", a = a, b = b),
+        None => say!(locale, "swarm.no-plan", cause = obstacle),
     };
-    let levels = Vec::from_iter(generated.levels().iter().zip(1..).map(numbered));
-    match generated.stop() {
-        Some(stop) if levels.is_empty() => {
-            Err(refuse(format_args!("no such level was found: {stop}")))
-        }
-        None if levels.is_empty() => Err(refuse("this board and kit make no such level")),
-        stop => Ok(json!({
-            "levels": levels,
-            "stop": stop.map(|stop| stop.to_string()),
-            "warnings": generated.warnings(),
-        })),
-    }
-}
-
-impl GenerateRequest {
-    fn template(&self, job: &Job) -> Result<Template, CallError> {
-        let usual = match &self.template {
-            Some(name) => {
-                Template::built_in(name).ok_or_else(|| refuse("there is no such template"))?
-            }
-            None => {
-                let level = job.level(&self.text)?;
-                match Template::from_pieces(&level) {
-                    Some(template) => template.map_err(refuse)?,
-                    None => return Template::new(level, &self.kit).map_err(refuse),
-                }
-            }
-        };
-        if self.kit.trim().is_empty() {
-            Ok(usual)
-        } else {
-            usual.with_kit(&self.kit).map_err(refuse)
-        }
-    }
+    let cells = Vec::from_iter(obstacle.cells().into_iter().flatten());
+    json!({ "text": text, "cells": cells, "isUnconnected": obstacle.is_unconnected() })
 }
 
 #[derive(Deserialize)]

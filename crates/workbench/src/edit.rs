@@ -4,9 +4,10 @@ use serde::Deserialize;
 
 use super::brushes;
 use super::job::{CallError, Job, refuse};
-use super::texts::{rewritten, with_doubts_of, without_warnings};
+use super::texts::{edited_text, with_doubts_of, without_warnings};
 use tiltwise_core::format;
 use tiltwise_core::level::{Cell, Draft, Level, Move, Piece, Preset, Symbol, Symmetry, Tile};
+use tiltwise_render::say;
 
 /// A row and a column.
 type Place = (usize, usize);
@@ -50,8 +51,8 @@ pub(crate) enum Edit {
     Swarm,
     /// Swaps walls and floor. A swarm fills its new maze.
     Invert,
-    /// Changes nothing but the text, which becomes `.tilt`.
-    Rewrite,
+    /// Keeps only the largest connected part of a swarm's maze.
+    Largest,
 }
 
 impl Edit {
@@ -60,20 +61,20 @@ impl Edit {
             Edit::Set { key, value } if key == "rules" => Preset::named(value),
             _ => None,
         };
-        let level = job.sketch(text, rules).map_err(|_| refuse("correct the text first"))?;
+        let level = job.sketch(text, rules).map_err(|_| job.refusal("refusal.faulty-text"))?;
         let keeps_par = match &self {
             Edit::Set { key, .. } => ["title", "author", "par", "limit"].contains(&key.as_str()),
-            edit => matches!(edit, Edit::Turn | Edit::Mirror | Edit::Rewrite),
+            edit => matches!(edit, Edit::Turn | Edit::Mirror),
         };
         let edited = self.edited(&level, job)?;
         if keeps_par || edited.to_string() == level.to_string() {
-            return Ok(with_doubts_of(&level, rewritten(text, &edited)));
+            return Ok(with_doubts_of(&level, edited_text(text, &level, &edited, job)));
         }
         // The old par may now be false. The page writes the new one once that is proved. And the
         // warnings about a file's reading were for the level before the edit.
         let mut draft = edited.draft().clone();
         draft.par = None;
-        Ok(rewritten(&without_warnings(text), &draft.finish().map_err(refuse)?))
+        Ok(edited_text(&without_warnings(text), &level, &draft.finish().map_err(refuse)?, job))
     }
 
     fn edited(self, level: &Level, job: &Job) -> Result<Level, CallError> {
@@ -104,7 +105,7 @@ impl Edit {
                     (width.unwrap_or(level.width()), height.unwrap_or(level.height()));
                 let most = job.most_cells;
                 if width.saturating_mul(height) > most {
-                    return Err(refuse(format_args!("the workbench holds at most {most} cells")));
+                    return Err(refuse(say!(job.locale, "refusal.too-many-cells", cells = most)));
                 }
                 grid = grid.resized(width, height)?;
             }
@@ -123,7 +124,7 @@ impl Edit {
                     return grid.filled();
                 }
             }
-            Edit::Rewrite => {}
+            Edit::Largest => return Ok(format::largest_swarm(level)),
         }
         grid.finish()
     }

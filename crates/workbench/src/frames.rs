@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::job::{CallError, Job, parse_moves, parse_theme};
 use super::spoken;
 use tiltwise_core::level::{Level, Position};
+use tiltwise_core::text::Locale;
 use tiltwise_render::{self as render, AnimatedTurn, Board, Canvas, Ending, Motion, Pace};
 
 /// A reply ends at about this size, and the page asks again for the rest.
@@ -47,7 +48,7 @@ pub(crate) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
         if played.checked_sub(request.from).is_some_and(|after| after % every == 0 || is_last) {
             let markup = board.after(&turn);
             bytes += markup.len() + BYTES_PER_FRAME;
-            let mut frame = still(&level, &board, markup, &turn.after, turn.ending, played);
+            let mut frame = still(&level, markup, &turn.after, played, &board, job.locale);
             frame["isIdle"] = turn.is_idle().into();
             frame["at"] = played.into();
             if !board.is_swarm
@@ -64,23 +65,25 @@ pub(crate) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
     Ok(Value::from_iter([("frames", Value::from(frames)), ("played", played.into())]))
 }
 
-pub(crate) fn start(level: &Level, board: &Board) -> Value {
+pub(crate) fn start(level: &Level, board: &Board, locale: Locale) -> Value {
     let start = level.start();
-    still(level, board, board.position(&start), &start, Ending::at(level, &start, 0), 0)
+    still(level, board.position(&start), &start, 0, board, locale)
 }
 
 fn still(
     level: &Level,
-    board: &Board,
     markup: String,
     position: &Position,
-    ending: Option<Ending>,
     played: usize,
+    board: &Board,
+    locale: Locale,
 ) -> Value {
-    let ending = ending.map(|ending| {
-        json!({ "isWon": ending == Ending::Won, "text": render::describe_ending(level, ending, played) })
+    let ending = Ending::at(level, position, played).map(|ending| {
+        let text = render::describe_ending(level, ending, played, locale);
+        json!({ "isWon": ending == Ending::Won, "text": text })
     });
-    json!({ "markup": markup, "pieces": position.pieces.len(), "ending": ending, "spoken": spoken::position(level, board, position) })
+    let spoken = spoken::position(level, board, position, locale);
+    json!({ "markup": markup, "pieces": position.pieces.len(), "ending": ending, "spoken": spoken })
 }
 
 /// How to animate the frame before into this one: the poses of each piece, and the time at which

@@ -66,7 +66,8 @@ impl Host {
             Queue::FirstTry => Context::first_try(&options, options.memory_budget(), self.timeout),
             Queue::Long => Context::new(&with_progress(options, notify.clone())),
         };
-        calls::call(name, request, &Job { context, most_cells: self.most_cells(), notify: &notify })
+        let (most_cells, locale) = (self.most_cells(), calls::locale_of(request));
+        calls::call(name, request, &Job { context, most_cells, locale, notify: &notify })
     }
 }
 

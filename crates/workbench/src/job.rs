@@ -7,7 +7,8 @@ use serde::Serialize;
 use tiltwise_core::format::{self, ReadError, ReadOptions};
 use tiltwise_core::level::{Level, Move, Preset};
 use tiltwise_core::runtime::{Context, Stop};
-use tiltwise_render::{RenderError, Theme};
+use tiltwise_core::text::Locale;
+use tiltwise_render::{RenderError, Theme, say};
 
 /// The longest request that a host should pass on. Replies are sized to match.
 pub const MOST_REQUEST_BYTES: usize = 1 << 20;
@@ -18,6 +19,8 @@ pub(crate) struct Job<'a> {
     pub(crate) context: Context,
     /// The largest board that the call may read or make.
     pub(crate) most_cells: usize,
+    /// The language of the reply. What the readers say of a text is always English.
+    pub(crate) locale: Locale,
     /// Sends a line of JSON to the page ahead of the reply.
     pub(crate) notify: &'a dyn Fn(Vec<u8>),
 }
@@ -65,6 +68,11 @@ impl Job<'_> {
         first(text.as_bytes(), self.reading()).map_err(refuse)
     }
 
+    /// A refusal in the words of the catalogue.
+    pub(crate) fn refusal(&self, key: &str) -> CallError {
+        refuse(say!(self.locale, key))
+    }
+
     /// The error for work that a budget has ended.
     pub(crate) fn out_of_budget(&self, reason: impl Display) -> CallError {
         if self.context.is_first_try() { CallError::NeedsFullBudget } else { refuse(reason) }
@@ -73,6 +81,15 @@ impl Job<'_> {
 
 fn first(bytes: &[u8], options: ReadOptions) -> Result<Level, ReadError> {
     format::read_levels_with(bytes, options).next().expect("every input gives a level or an error")
+}
+
+/// Which budget ran out, as a clause.
+pub(crate) fn describe_stop(stop: Stop, locale: Locale) -> String {
+    match stop {
+        Stop::Timeout => say!(locale, "stop.time"),
+        Stop::Memory => say!(locale, "stop.memory"),
+        _ => stop.to_string(),
+    }
 }
 
 pub(crate) fn parse_moves(letters: &str) -> Result<Vec<Move>, CallError> {

@@ -1,5 +1,7 @@
 //! The levels that a game or the page starts with.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use serde_json::json;
 
 use tiltwise_core::format::read_levels;
@@ -16,9 +18,12 @@ const MAZES: [&str; 3] = [
 ];
 
 /// The file that the server was started with.
+#[derive(Hash)]
 pub struct OpenFile {
     /// What the page's menu calls it.
     pub name: String,
+    /// The comments above its first level.
+    pub heading: String,
     /// The text of each level.
     pub levels: Vec<String>,
 }
@@ -31,16 +36,23 @@ pub fn opening() -> Vec<u8> {
 /// The JSON that the page starts with: its packs, the presets and the templates. `first` is the
 /// index of the level to show, in the file or else in [`BUILT_IN_PACK`].
 pub fn opening_with(file: Option<OpenFile>, first: usize) -> Vec<u8> {
-    let built_in = |name: &str, text: &str| {
+    // The page names a built-in pack from its catalogue, by this id.
+    let built_in = |id: &str, text: &str| {
         let levels = read_levels(text.as_bytes()).flatten().map(|level| level.to_string());
-        json!({ "name": name, "levels": Vec::from_iter(levels), "source": "built-in" })
+        json!({ "id": id, "name": "", "heading": "", "levels": Vec::from_iter(levels), "source": "built-in" })
     };
-    let own =
-        |OpenFile { name, levels }| json!({ "name": name, "levels": levels, "source": "file" });
+    // The page keeps edits under the id, so those of an older file never hide a newer one.
+    let own = |file: OpenFile| {
+        let mut hasher = DefaultHasher::new();
+        file.hash(&mut hasher);
+        let (id, OpenFile { name, heading, levels }) =
+            (format!("file-{:x}", hasher.finish()), file);
+        json!({ "id": id, "name": name, "heading": heading, "levels": levels, "source": "file" })
+    };
     let packs = file.map(own).into_iter().chain([
-        built_in("Graded pack", BUILT_IN_PACK),
-        built_in("Other rules", SAMPLES),
-        built_in("Swarms", &MAZES.join("---\n")),
+        built_in("pack.graded", BUILT_IN_PACK),
+        built_in("pack.samples", SAMPLES),
+        built_in("pack.swarms", &MAZES.join("---\n")),
     ]);
     let opening = json!({
         "packs": Vec::from_iter(packs),

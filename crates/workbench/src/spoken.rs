@@ -1,52 +1,102 @@
-//! Boards in words, for screen readers.
+//! Boards in words, for screen readers and for the cell under the pointer.
 
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::job::{CallError, Job, parse_moves, refuse};
 use tiltwise_core::format::Named;
-use tiltwise_core::level::{Cell, Colour, Level, Move, Position, Tile, counted};
-use tiltwise_render::{self as render, Brink};
+use tiltwise_core::level::{Cell, Level, Move, Position, Tile};
+use tiltwise_core::text::Locale;
+use tiltwise_render::{self as render, Brink, say};
 
-/// What is on a cell, such as "red piece on blue target, thin wall up".
-pub(crate) fn cell(level: &Level, position: &Position, cell: Cell) -> String {
-    let tile = level.tile_in(position, cell);
-    let coloured = |colour: Option<Colour>, rest| {
-        colour.map(|colour| format!("{:.20} {rest}", level.colour_name(colour))).unwrap_or_default()
-    };
-    let detail = tile.name().map(|name| level.name_text(name)).or(tile.direction().map(Move::word));
-    let detail = detail.filter(|word| !word.is_empty()).map(|word| format!(" {word:.20}"));
-    let state = match tile {
-        Tile::Door(_) if level.open_doors(position)(cell) => ", open".to_owned(),
-        Tile::Door(_) => ", shut".to_owned(),
-        Tile::Portal(_) => match level.tiles().find(|&(other, like)| like == tile && other != cell)
-        {
-            Some((partner, _)) => format!(", to {}", place(level.row_column(partner))),
-            None => ", without a partner".to_owned(),
-        },
-        _ => String::new(),
-    };
-    let sides = Move::ALL.into_iter().filter_map(|side| match render::brink(level, cell, side) {
-        _ if level.draft().has_thin_wall(cell, side) => {
-            Some(format!(", thin wall {}", side.word()))
-        }
-        Some(Brink::Wrap) => Some(format!(", wraps {}", side.word())),
-        _ => None,
-    });
-    coloured(position.colour_at(cell), "piece on ")
-        + &coloured(tile.colour(), "")
-        + tile.word()
-        + &detail.unwrap_or_default()
-        + &state
-        + &String::from_iter(sides)
+/// A longer name of a colour or a door is cut short.
+const MOST_LETTERS: usize = 20;
+
+#[derive(Deserialize)]
+pub(crate) struct Request {
+    text: String,
+    #[serde(default)]
+    moves: String,
+    cell: (usize, usize),
 }
 
-fn place((row, column): (usize, usize)) -> String {
-    format!("row {}, column {}", row + 1, column + 1)
+/// A cell after some moves: its `name`, and the `meaning` of its tile.
+pub(crate) fn cell(request: Request, job: &Job) -> Result<Value, CallError> {
+    let moves = parse_moves(&request.moves)?;
+    // The editor asks about a level that cannot be played yet.
+    let level = match moves.is_empty() {
+        true => job.sketch(&request.text, None).map_err(refuse)?,
+        false => job.level(&request.text)?,
+    };
+    let cell = level.draft().cell_at(request.cell.0, request.cell.1);
+    let cell = cell.ok_or_else(|| refuse("that cell is off the board"))?;
+    let mut position = level.start();
+    for turn in render::turns(&level, &moves) {
+        job.context.check()?;
+        position = turn.after;
+    }
+    let tile = level.tile_in(&position, cell);
+    let meaning = (tile != Tile::Floor).then(|| render::describe_tile(&level, tile, job.locale));
+    Ok(json!({ "name": name(&level, &position, cell, job.locale), "meaning": meaning }))
+}
+
+/// What is on a cell, such as "red piece on blue target, thin wall up".
+fn name(level: &Level, position: &Position, cell: Cell, locale: Locale) -> String {
+    let tile = level.tile_in(position, cell);
+    let colour = |colour| format!("{:.MOST_LETTERS$}", render::colour_name(level, colour, locale));
+    let side = |side| render::direction_name(side, locale).to_lowercase();
+    let words = [
+        tile.colour().map(colour),
+        Some(say!(locale, &format!("tile.{}", tile.word()))),
+        tile.name().map(|name| format!("{:.MOST_LETTERS$}", level.name_text(name))),
+        tile.direction().map(side),
+    ];
+    let ground = Vec::from_iter(words.into_iter().flatten().filter(|it| !it.is_empty())).join(" ");
+    let contents = match position.colour_at(cell) {
+        Some(piece) => say!(locale, "cell.piece", colour = colour(piece), tile = ground),
+        None => ground,
+    };
+    let state = match tile {
+        Tile::Door(_) if level.open_doors(position)(cell) => Some(say!(locale, "cell.open")),
+        Tile::Door(_) => Some(say!(locale, "cell.shut")),
+        Tile::Portal(_) => match level.tiles().find(|&(other, like)| like == tile && other != cell)
+        {
+            Some((partner, _)) => {
+                Some(say!(locale, "cell.to", place = place(level.row_column(partner), locale)))
+            }
+            None => Some(say!(locale, "cell.unpaired")),
+        },
+        _ => None,
+    };
+    let sides = Move::ALL.into_iter().filter_map(|way| match render::brink(level, cell, way) {
+        _ if level.draft().has_thin_wall(cell, way) => {
+            Some(say!(locale, "cell.thin-wall", side = side(way)))
+        }
+        Some(Brink::Wrap) => Some(say!(locale, "cell.wraps", side = side(way))),
+        _ => None,
+    });
+    Vec::from_iter([contents].into_iter().chain(state).chain(sides)).join(", ")
+}
+
+/// A row and a column, counted from 1.
+pub(crate) fn place((row, column): (usize, usize), locale: Locale) -> String {
+    say!(locale, "cell.place", row = row + 1, column = column + 1)
 }
 
 /// Where the pieces stand, or for many, their number. Then how the doors and the gates stand.
-pub(crate) fn position(level: &Level, board: &render::Board, position: &Position) -> String {
-    let piece = |(row, column, name)| format!("{name:.20} at {}", place((row, column)));
+pub(crate) fn position(
+    level: &Level,
+    board: &render::Board,
+    position: &Position,
+    locale: Locale,
+) -> String {
     let mut parts = match position.pieces.len() {
-        1..=8 => level.pieces_in(position).map(piece).collect(),
-        count => vec![counted(count, "piece")],
+        1..=8 => Vec::from_iter(position.pieces.iter().map(|piece| {
+            let colour = render::colour_name(level, piece.colour, locale);
+            let place = place(level.row_column(piece.cell), locale);
+            say!(locale, "spoken.piece", colour = format!("{colour:.MOST_LETTERS$}"), place = place)
+        })),
+        count => vec![say!(locale, "spoken.pieces", count = count)],
     };
     let (is_open, mut doors, mut gates) = (level.open_doors(position), Vec::new(), Vec::new());
     for &cell in &board.item_cells {
@@ -56,11 +106,9 @@ pub(crate) fn position(level: &Level, board: &render::Board, position: &Position
             _ => {}
         }
     }
-    for (noun, all) in [("door", doors), ("gate", gates)] {
+    for (key, all) in [("spoken.doors", doors), ("spoken.gates", gates)] {
         let open = all.iter().filter(|&&is_open| is_open).count();
-        parts.extend(
-            (!all.is_empty()).then(|| format!("{open} of {} open", counted(all.len(), noun))),
-        );
+        parts.extend((!all.is_empty()).then(|| say!(locale, key, open = open, all = all.len())));
     }
     parts.join("; ")
 }

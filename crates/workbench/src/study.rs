@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::advice;
-use super::job::{CallError, Job, json_line};
+use super::job::{CallError, Job, describe_stop, json_line};
 use tiltwise_core::level::{Level, Move};
 use tiltwise_core::runtime::Context;
 use tiltwise_design::{self as design, Analysis, IdleEffort, Table};
@@ -41,8 +41,10 @@ pub(crate) struct Study {
 pub(crate) fn study(request: Request, job: &Job) -> Result<Study, CallError> {
     // The analysis ignores the limit. The page compares the par with it.
     let level = job.level(&request.text)?.with_limit(None);
-    let unfinished =
-        |end: Unfinished, known| Study { unfinished: Some(end.cause().to_string()), ..known };
+    let unfinished = |end: Unfinished, known| Study {
+        unfinished: Some(describe_stop(end.cause(), job.locale)),
+        ..known
+    };
     let mut known = Study::default();
     if !job.context.is_first_try() {
         // The par and the count take far less time and memory, so they are found and sent first.

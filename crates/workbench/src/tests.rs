@@ -11,11 +11,13 @@ use super::calls::{CALLS, JSON_LINES, Reply, call};
 use super::job::{CallError, Job};
 use tiltwise_core::format::read_levels;
 use tiltwise_core::runtime::{Context, Options};
+use tiltwise_core::testing::catalogues;
+use tiltwise_core::text::Locale;
 
 /// The result of a call, and the lines that it sent first.
 fn ask(name: &str, request: &Value, context: Context) -> (Result<Reply, CallError>, Vec<u8>) {
     let lines = RefCell::new(Vec::new());
-    let job = Job { context, most_cells: 400, notify: &|line| lines.borrow_mut().extend(line) };
+    let job = Job { context, most_cells: 400, locale: Locale::En, notify: &|line| lines.borrow_mut().extend(line) };
     (call(name, request.to_string().as_bytes(), &job), lines.take())
 }
 
@@ -74,7 +76,7 @@ fn a_swarm_with_a_hole_is_gathered_whole_and_its_par_is_not_claimed() {
 }
 
 fn opened(bytes: &[u8]) -> Result<Vec<String>, CallError> {
-    let job = Job { context: whole_budget(), most_cells: 400, notify: &drop };
+    let job = Job { context: whole_budget(), most_cells: 400, locale: Locale::En, notify: &drop };
     let reply: Value = serde_json::from_slice(&call("open", bytes, &job)?.bytes).unwrap();
     Ok(serde_json::from_value(reply["levels"].clone()).unwrap())
 }

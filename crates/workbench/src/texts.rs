@@ -1,5 +1,6 @@
 //! A file as the page keeps it: one text for each level, with its comments, and with its fault.
 
+use super::job::Job;
 use super::wording::without_flags;
 use tiltwise_core::format::{self, Chunk, Comments, ReadError, ReadOptions};
 use tiltwise_core::level::Level;
@@ -15,23 +16,25 @@ pub struct LevelText {
     pub fault: Option<ReadError>,
 }
 
-/// Cuts a file into its levels. Each stays as its author wrote it, if it reads the same alone and
+/// Cuts a file into its [heading](heading_lines) and its levels. Each level stays as its author wrote it, if it reads the same alone and
 /// without `options`. Any other, such as a picture or one of a JSON array, is written as `.tilt`.
 /// A fault in a file that is not text is an error, since there is nothing to mend.
-pub fn level_texts(
+pub fn heading_and_levels(
     bytes: &[u8],
     options: ReadOptions,
-) -> impl Iterator<Item = Result<LevelText, ReadError>> {
+) -> (String, impl Iterator<Item = Result<LevelText, ReadError>>) {
     let decoded = format::decode_text(bytes, options);
     let is_binary = decoded.is_none();
     let lines = Vec::from_iter(decoded.iter().flat_map(|text| text.lines().map(str::to_owned)));
-    let (mut chunks, mut start) = (format::split(bytes, options, 0).peekable(), 0);
+    let mut chunks = format::split(bytes, options, 0).peekable();
+    let mut start = heading_lines(&lines);
+    let heading = String::from_iter(lines[..start].iter().flat_map(|line| [line, "\n"]));
     let plain = ReadOptions {
         memory: options.memory,
         most_cells: options.most_cells,
         ..ReadOptions::new()
     };
-    std::iter::from_fn(move || {
+    let levels = std::iter::from_fn(move || {
         let chunk = chunks.next()?;
         let next = chunks.peek().map(|next| next.first_line().saturating_sub(1));
         let end = next.filter(|&end| end > start).unwrap_or(usize::MAX).min(lines.len());
@@ -53,7 +56,37 @@ pub fn level_texts(
                 Ok(LevelText { text: note + &written, fault: Some(fault) })
             }
         })
-    })
+    });
+    (heading, levels)
+}
+
+/// How many lines at the top of a file are about the whole of it, such as a licence. These are the
+/// comments above a `---`, or else above an empty line. Comments that touch the first level's header
+/// count too, if further levels follow and none of those starts with a comment.
+fn heading_lines(lines: &[String]) -> usize {
+    let is_comment = |line: &str| line.trim_start().starts_with(';') && !line.starts_with(WARNING);
+    let is_top = |line: &&String| is_comment(line) || matches!(line.trim(), "" | "---");
+    let (top, rest) = lines.split_at(lines.iter().take_while(is_top).count());
+    let Some(first) = top.iter().position(|line| is_comment(line)) else { return 0 };
+    let after = |mark| top.iter().rposition(|line| line.trim() == mark).filter(|&at| at > first);
+    if let Some(at) = after("---").or(after("")) {
+        return at + 1;
+    }
+    let filled = Vec::from_iter(rest.iter().map(|line| line.trim()).filter(|it| !it.is_empty()));
+    let mut openings = filled.windows(2).filter(|pair| pair[0] == "---").peekable();
+    // Above a grid with no header, a line that starts with `;` may be a damaged row.
+    let has_header = filled.first().is_some_and(|line| line.contains([':', '=']));
+    let is_heading =
+        has_header && openings.peek().is_some() && !openings.any(|pair| is_comment(pair[1]));
+    if is_heading { top.len() } else { 0 }
+}
+
+/// The text `written` of the level `before`, changed as little as it takes to give `after`.
+pub(crate) fn edited_text(written: &str, before: &Level, after: &Level, job: &Job) -> String {
+    let wanted = after.to_string();
+    let text = format::amended(written, &before.to_string(), &wanted);
+    let is_right = job.sketch(&text, None).is_ok_and(|level| level.to_string() == wanted);
+    if is_right { text } else { rewritten(written, after) }
 }
 
 /// The level as `.tilt`, with the comments of the text that it was `written` in.

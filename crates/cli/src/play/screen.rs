@@ -10,6 +10,7 @@ use super::board::BoardWidget;
 use super::colours::ColourDepth;
 use super::game::Session;
 use crate::output::printable;
+use tiltwise_core::text::Locale;
 use tiltwise_render::{self as render, Ending};
 use tiltwise_workbench::Advice;
 
@@ -18,8 +19,11 @@ const LISTED_MOVES: usize = 16;
 
 pub(super) fn draw(frame: &mut Frame, session: &Session, depth: ColourDepth) {
     let (level, game, area) = (session.level(), &session.game, frame.area());
-    let goal =
-        printable(&format!("{} {}", render::describe_rules(level), render::describe_goal(level)));
+    let goal = printable(&format!(
+        "{} {}",
+        render::describe_rules(level, Locale::En),
+        render::describe_goal(level)
+    ));
     let lines = [heading(session), Line::from(goal).dim(), notice(session, depth), keys(session)];
     // The goal's line is long if it has many tiles to explain.
     let most = (area.height / 4).max(3);
@@ -63,11 +67,18 @@ fn notice(session: &Session, depth: ColourDepth) -> Line<'static> {
         _ if game.motion.is_some() => return last_moves(session),
         (Some(Ending::Won), _) => (win_message(session), Color::Green),
         (Some(ending), _) => (
-            format!("{}. Undo or restart.", render::describe_ending(level, ending, played)),
+            format!(
+                "{}. Undo or restart.",
+                render::describe_ending(level, ending, played, Locale::En)
+            ),
             Color::Red,
         ),
-        (None, Some(Advice::Stuck)) => (Advice::Stuck.sentence(level, played), Color::Yellow),
-        (None, Some(advice)) if game.wants_hint => (advice.sentence(level, played), Color::Cyan),
+        (None, Some(Advice::Stuck)) => {
+            (Advice::Stuck.sentence(level, played, Locale::En), Color::Yellow)
+        }
+        (None, Some(advice)) if game.wants_hint => {
+            (advice.sentence(level, played, Locale::En), Color::Cyan)
+        }
         (None, None) if game.wants_hint => ("Looking for a hint…".to_owned(), Color::Cyan),
         (None, _) => return last_moves(session),
     };
@@ -82,7 +93,9 @@ fn win_message(session: &Session) -> String {
         None => ".".to_owned(),
     };
     let onward = if session.has_next() { " Enter opens the next level." } else { "" };
-    render::describe_ending(session.level(), Ending::Won, played) + &against_par + onward
+    render::describe_ending(session.level(), Ending::Won, played, Locale::En)
+        + &against_par
+        + onward
 }
 
 fn last_moves(session: &Session) -> Line<'static> {

@@ -11,22 +11,32 @@ macro_rules! files {
     };
 }
 
+const SCRIPT: &str = "text/javascript; charset=utf-8";
 const FILES: &[(&str, &str)] = files![
-    "index.html" "icon.svg" "base.css" "layout.css" "pack.css" "parts.css" "report.css"
-    "address.js" "api.js" "board.js" "brushes.js" "dom.js" "fields.js" "figures.js" "game.js"
-    "generator.js" "graph.js" "keys.js" "list.js" "loading.js" "main.js" "menu.js" "notice.js"
-    "packs.js" "painter.js" "player.js" "ratings.js" "report.js" "saved.js" "server.js"
-    "session.js" "settings.js" "sharing.js" "source.js" "spread.js" "theme.js" "workbench.js"
-    "workers.js"
+    "index.html" "icon.svg" "base.css" "homework.css" "layout.css" "pack.css" "parts.css"
+    "report.css" "address.js" "api.js" "board.js" "brushes.js" "choice.js" "details.js" "dom.js"
+    "fields.js" "figures.js" "files.js" "game.js" "generator.js" "graph.js" "handin.js"
+    "homework.js" "keys.js" "legend.js" "library.js" "links.js" "list.js" "loading.js" "lookup.js"
+    "main.js" "marking.js" "marks.js" "menu.js" "messages.js" "notice.js" "packs.js" "painter.js"
+    "patches.js" "player.js" "preferences.js" "progress.js" "ratings.js" "report.js" "saved.js"
+    "server.js" "settings.js" "sharing.js" "source.js" "spread.js" "steps.js" "store.js" "texts.js"
+    "theme.js" "toast.js" "workbench.js" "workers.js"
 ];
 
 pub(super) fn file(path: &str) -> Result<Response, HttpError> {
     let wanted = path.strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
+    if wanted == "catalogues.js" {
+        let [en, ko] = tiltwise_render::MESSAGES.json;
+        return Ok(reply::whole(
+            SCRIPT,
+            format!("export const CATALOGUES = {{ en: {en}, ko: {ko} }};"),
+        ));
+    }
     let Some(&(name, text)) = FILES.iter().find(|file| file.0 == wanted) else {
         return Err(HttpError::new(StatusCode::NOT_FOUND, "there is no such page"));
     };
     let kind = match name.rsplit('.').next() {
-        Some("js") => "text/javascript; charset=utf-8",
+        Some("js") => SCRIPT,
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
         _ => "text/html; charset=utf-8",

@@ -25,7 +25,8 @@ pub(super) fn opening(
     };
     let placed = |fault| InputError::new(source, fault);
     let (mut levels, mut faults, mut size) = (Vec::new(), Vec::new(), 0);
-    for level in choice.keep(workbench::level_texts(bytes, input.options)) {
+    let (heading, texts) = workbench::heading_and_levels(bytes, input.options);
+    for level in choice.keep(texts) {
         let level = level.map_err(placed)?;
         size += level.text.len();
         if size > room || level.fault.as_ref().is_some_and(ReadError::is_over_budget) {
@@ -38,5 +39,5 @@ pub(super) fn opening(
         return Err(faults.swap_remove(0).into());
     }
     faults.iter().for_each(|fault| output::warning(&fault.message));
-    Ok(workbench::opening_with(Some(OpenFile { name, levels }), choice.first))
+    Ok(workbench::opening_with(Some(OpenFile { name, heading, levels }), choice.first))
 }

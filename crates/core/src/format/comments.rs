@@ -9,7 +9,7 @@ use super::readers::tilt::thin;
 
 /// The line that a comment stands above.
 #[derive(Debug, PartialEq, Eq, Hash)]
-enum Anchor {
+pub(super) enum Anchor {
     /// The level's first line, whichever that is.
     Top,
     Key(String),
@@ -45,6 +45,16 @@ impl Anchors {
         };
         Anchor::Row(*self.row.insert(row))
     }
+}
+
+/// The lines of a `.tilt` level, each with its anchor unless it is empty or a comment.
+pub(super) fn anchored(tilt: &str) -> impl Iterator<Item = (Option<Anchor>, &str)> {
+    let mut anchors = Anchors::default();
+    tilt.lines().map(move |typed| {
+        let line = Line::new(0, typed);
+        let is_filled = !matches!(line.kind(), Kind::Blank | Kind::Divider | Kind::Fence);
+        (is_filled.then(|| anchors.next(&line)), typed)
+    })
 }
 
 impl Comments {
@@ -86,11 +96,9 @@ impl Comments {
         if self.0.is_empty() {
             return tilt;
         }
-        let (lines, mut anchors) = (Vec::from_iter(tilt.split_inclusive('\n')), Anchors::default());
+        let lines = Vec::from_iter(tilt.split_inclusive('\n'));
         let mut places = HashMap::from([(Anchor::Top, 0), (Anchor::End, lines.len())]);
-        for (place, line) in lines.iter().enumerate().filter(|(_, line)| **line != "\n") {
-            places.insert(anchors.next(&Line::new(0, line.trim_end())), place);
-        }
+        places.extend(anchored(&tilt).zip(0..).filter_map(|(line, place)| Some((line.0?, place))));
         let (mut above, mut waiting) = (vec![String::new(); lines.len() + 1], String::new());
         for (anchor, comments) in &self.0 {
             waiting += comments;

@@ -2,6 +2,7 @@
 
 // The way from bytes to a level: `bytes` decodes a stream into lines, `lines` tells their kinds,
 // `split` cuts them into a `chunk` for each level, and one of the `readers` makes that a `Draft`.
+mod amend;
 mod bytes;
 #[cfg(any(test, fuzzing))]
 pub mod checks;
@@ -22,6 +23,7 @@ mod writers;
 use std::io::Read;
 use std::str::FromStr;
 
+pub use amend::amended;
 pub use bytes::{MAX_LEVEL_BYTES, ReadStop, read_whole};
 pub use chunk::Chunk;
 pub use comments::Comments;

@@ -4,6 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::row::Row;
 use crate::output::{Paint, padded};
+use tiltwise_core::text::csv_cell;
 use tiltwise_judge::{Locale, say};
 
 /// Excel reads a file as UTF-8 only if it has a byte order mark.
@@ -19,22 +20,14 @@ fn seconds(row: &Row) -> String {
     row.slowest.map_or_else(String::new, |time| format!("{:.3}", time.as_secs_f64()))
 }
 
-/// A cell of text. A spreadsheet would take one that starts with a sign for a formula, unless an
-/// apostrophe comes first.
-fn cell(text: &str) -> String {
-    let (text, signs) = (text.trim_end(), ['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    let guard = if text.trim_start().starts_with(signs) { "'" } else { "" };
-    format!("\"{guard}{}\"", text.replace('"', "\"\""))
-}
-
 pub(super) fn csv(rows: &[Row], tests: usize) -> String {
     let line = |row: &Row| {
         let mark = row.mark.map_or(format!(",,{tests},"), |(passed, ran)| {
             format!("{passed},{ran},{tests},{}", percent(passed, tests))
         });
-        let texts = [&row.mistake].into_iter().chain(&row.board).map(|text| cell(text));
+        let texts = [&row.mistake].into_iter().chain(&row.board).map(|text| csv_cell(text));
         let texts = Vec::from_iter(texts).join(",");
-        format!("{},{},{mark},{},{texts}\r\n", cell(&row.name), row.verdict, seconds(row))
+        format!("{},{},{mark},{},{texts}\r\n", csv_cell(&row.name), row.verdict, seconds(row))
     };
     rows.iter().map(line).fold(CSV_START.to_owned(), |table, line| table + &line)
 }
