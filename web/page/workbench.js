@@ -11,7 +11,7 @@ import { inverse, patchBetween, patchesBetween } from "./patches.js";
 import { isHomework } from "./saved.js";
 import { Unreachable, onServerBack } from "./server.js";
 import { Steps } from "./steps.js";
-import { fileOf, puzzleOf } from "./texts.js";
+import { fileOf, hasPar, puzzleOf } from "./texts.js";
 import { toast } from "./toast.js";
 
 /**
@@ -46,6 +46,8 @@ export class Workbench {
   #queue = new Queue();
   /** Grows when a level is opened or typed in, so that replies to earlier requests can be ignored. */
   #version = 0;
+  /** The open level's text before a tool took its par out. The new par goes where that one stood. */
+  #withPar = "";
   #events = new EventTarget();
 
   /** @param {Pack[]} given The packs that came with the page. */
@@ -54,7 +56,7 @@ export class Workbench {
     this.#steps.open();
     this.state = { ...this.state, given: this.#library.given };
     this.state = this.#stateAt({ pack: given[0].id, level: 0 });
-    this.#library.onChange(() => this.inTurn(() => this.#followOtherTab()));
+    this.#library.onChange(() => this.inTurn(() => this.#open(this.#stateAt(placeOf(this.state), this.text), false)));
     onServerBack(() => this.inTurn(() => this.#read()));
   }
 
@@ -163,7 +165,7 @@ export class Workbench {
    */
   type(text, isStep) {
     const version = (this.#version += 1);
-    this.lastStroke = null;
+    [this.lastStroke, this.#withPar] = [null, ""];
     this.#write([text], isStep);
     return this.inTurn(async () => version === this.#version && this.#read());
   }
@@ -201,7 +203,9 @@ export class Workbench {
       }
       this.#library.apply(patches);
       this.#steps.toggle(step);
-      await this.#open(this.#stateAt(way === "redo" ? step.after : step.before), true);
+      const place = way === "redo" ? step.after : step.before;
+      const { at, added } = patches[patches.length - 1];
+      await this.#open(this.#stateAt(place, added[place.level - at]), true);
     });
   }
 
@@ -246,8 +250,10 @@ export class Workbench {
   async #apply(edit, { text, version }, isStep) {
     if (version !== this.#version) return false;
     /** @type {Reading} */
-    const reading = await ask("read", { text, theme: this.theme, edit });
+    const reading = await ask("read", { text, theme: this.theme, edit, layout: this.#withPar });
     if (version !== this.#version) return false;
+    if (reading.scene?.settings.par) this.#withPar = "";
+    else if (hasPar(text)) this.#withPar = text;
     const isChanged = reading.text !== this.text;
     if (isChanged) this.#write([reading.text], isStep);
     // After a tool that changed nothing, the par that was typed is still left alone.
@@ -280,17 +286,17 @@ export class Workbench {
     return true;
   }
 
-  /** @param {Place} place */
-  #stateAt(place) {
-    return goToPlace(place)({ ...this.state, packs: this.#library.packs });
-  }
-
-  /** Stays with the open level, wherever it stands now, or else with its place. */
-  #followOtherTab() {
-    const [{ text }, state] = [this, this.#stateAt(placeOf(this.state))];
+  /**
+   * The library's packs, with one level open.
+   * @param {Place} place
+   * @param {string} [text] The level that stood there. If another tab has moved it, it is followed.
+   */
+  #stateAt(place, text) {
+    const state = goToPlace(place)({ ...this.state, packs: this.#library.packs });
     const { id, levels } = state.packs[state.pack];
-    const moved = id === this.pack.id && levels[state.level] !== text ? levels.indexOf(text) : -1;
-    return this.#open(moved < 0 ? state : { ...state, level: moved }, false);
+    const isAway = text !== undefined && id === place.pack && levels[state.level] !== text;
+    const moved = isAway ? levels.indexOf(text) : -1;
+    return moved < 0 ? state : { ...state, level: moved };
   }
 
   /**
@@ -300,7 +306,10 @@ export class Workbench {
   async #open(state, isChanged) {
     const isSame = this.reading && state.packs[state.pack].levels[state.level] === this.text;
     this.state = state;
-    if (!isSame) [this.#version, this.isLeft, this.lastStroke] = [this.#version + 1, true, null];
+    if (!isSame) {
+      this.#version += 1;
+      [this.isLeft, this.lastStroke, this.#withPar] = [true, null, ""];
+    }
     this.#tell("state", isChanged);
     if (!isSame) await this.#read();
   }

@@ -7,23 +7,34 @@ import assert from "node:assert/strict";
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { readFile, readdir, rm, stat } from "node:fs/promises";
+import { readFile, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
-import { inflateRawSync } from "node:zlib";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { chromium, firefox } from "playwright-core";
 
 /** No search of it ends within a test. */
 export const HARD = `motion: step\ngoal: cover\n
 RGBY.#..ybgr\nGBYR..#.rybg\n.#..#....#..\nBYRG...#gryb\nYRGB.#..bgry\n..#...#...#.\n#...#...#...\n..#....#...#\n`;
+/** It is won in two moves, by DR or RD. */
+export const OPEN = "title: Open\ngoal: cover\n\nR...\n....\n...r\n";
+export const LEVELS = [
+  "; About one\ntitle: One\ngoal: cover\n\nR..\n..r\n",
+  "; About two\ntitle: Two\ngoal: cover\n\nR.r\n",
+  "title: Three\ngoal: cover\n\nR.#\n...\nr#.\n; About three\n",
+];
+export const PACK = LEVELS.join("---\n");
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 export const isFirefox = Boolean(process.env.FIREFOX);
-export const isServed = !process.env.TILTWISE_PAGE;
+/** For a test that needs the server. */
+export const SERVED = { skip: Boolean(process.env.TILTWISE_PAGE) && "it needs the server" };
 const PATIENCE_MILLISECONDS = 20_000;
-const downloadsPath = mkdtempSync(join(tmpdir(), "tiltwise-"));
-process.on("exit", () => rmSync(downloadsPath, { recursive: true, force: true }));
+/** A folder for a test's files. */
+export const scratch = mkdtempSync(join(tmpdir(), "tiltwise-"));
+const downloadsPath = mkdtempSync(join(scratch, "downloads"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 /** @param {string[]} words */
 async function serve(...words) {
@@ -67,32 +78,43 @@ export async function start(...words) {
     /**
      * Runs `use` on a fresh page, which may neither fail nor reach for the network.
      * @param {(user: User) => Promise<void>} use
-     * @param {BrowserContextOptions} [options]
+     * @param {BrowserContextOptions & { script?: () => void, first?: string }} [settings] With a
+     * script to run before each page, and another address to open.
      */
-    async visit(use, options) {
+    async visit(use, { script, first, ...options } = {}) {
       const context = await browser.newContext({
         viewport: { width: 1360, height: 860 },
         permissions: isFirefox ? [] : ["clipboard-read", "clipboard-write"],
         ...options,
       });
-      const page = await context.newPage();
       /** @type {string[]} */
       const faults = [];
-      page.setDefaultTimeout(PATIENCE_MILLISECONDS);
-      page.on("pageerror", (error) => faults.push(error.message));
-      page.on("dialog", (dialog) => faults.push(dialog.message()));
-      page.on(
-        "console",
-        (message) => /Content Security/.test(message.text()) && faults.push(message.text()),
-      );
-      page.on("request", (request) => {
-        const url = request.url();
-        const isOwn = server ? url.includes(address) : request.isNavigationRequest();
-        if (!isOwn && !url.startsWith("blob:")) faults.push(url);
-      });
-      await page.goto(address);
-      const user = new User(page);
-      await user.sees("#par", /\d/);
+      const newTab = async (url = address) => {
+        const page = await context.newPage();
+        const user = new User(page, newTab);
+        page.setDefaultTimeout(PATIENCE_MILLISECONDS);
+        page.on("pageerror", (error) => faults.push(error.message));
+        page.on("dialog", (dialog) => {
+          if (dialog.type() === "beforeunload") user.prompts += 1;
+          else faults.push(dialog.message());
+          return dialog.accept();
+        });
+        page.on(
+          "console",
+          (message) => /Content Security/.test(message.text()) && faults.push(message.text()),
+        );
+        page.on("request", (request) => {
+          const asked = request.url();
+          const isOwn = server ? asked.includes(address) : request.isNavigationRequest();
+          if (!isOwn && !asked.startsWith("blob:")) faults.push(asked);
+        });
+        await page.goto(url);
+        await user.isReady();
+        return user;
+      };
+      if (script) await context.addInitScript(script);
+      const user = await newTab(first);
+      await user.sees(first ? "#title" : "#par", first ? /./ : /\d/);
       await use(user).finally(() => context.close());
       assert.deepEqual(faults, []);
     },
@@ -103,6 +125,10 @@ export async function start(...words) {
   };
 }
 
+/** A link to a level, as the manual says to make one. @type {(text: string, rest?: string) => string} */
+export const linkTo = (text, rest = "") =>
+  `#v=1&level=${deflateRawSync(text).toString("base64url")}${rest}`;
+
 /** The address, with its level unpacked as the manual says. @param {string} address */
 export function unpacked(address) {
   const packed = new URLSearchParams(new URL(address).hash.slice(1)).get("level") ?? "";
@@ -110,9 +136,23 @@ export function unpacked(address) {
 }
 
 export class User {
-  /** @param {Page} page */
-  constructor(page) {
+  /** How often the page has asked before it was left. */
+  prompts = 0;
+  /** The name of the last file that was downloaded. */
+  fileName = "";
+
+  /**
+   * @param {Page} page
+   * @param {(url?: string) => Promise<User>} opensTab In the same browser.
+   */
+  constructor(page, opensTab) {
     this.page = page;
+    this.opensTab = opensTab;
+  }
+
+  /** Waits until the page has opened a level. */
+  async isReady() {
+    await this.page.waitForFunction(() => history.state?.place);
   }
 
   /**
@@ -148,13 +188,33 @@ export class User {
     return this.waitsFor(async () => (await read()).join("\n"), wanted);
   }
 
-  /** Reloads the page, once its address has caught up with what it shows. @param {RegExp} address */
-  async reloads(address) {
-    await this.waitsFor(
-      async () => unpacked(await this.page.evaluate(() => location.href)),
-      address,
-    );
+  /** Waits until the store has every change, and the address the open level. */
+  async isKept() {
+    const read = async () => {
+      const { href, text, isKept } = await this.page.evaluate(() => ({
+        href: location.href,
+        text: /** @type {HTMLTextAreaElement} */ (document.getElementById("text")).value,
+        isKept:
+          document.body.dataset.store === "kept" &&
+          history.state.mode === document.body.dataset.mode,
+      }));
+      return String(isKept && unpacked(href).endsWith(text));
+    };
+    await this.waitsFor(read, /true/);
+  }
+
+  async reloads() {
+    await this.isKept();
     await this.page.reload();
+    await this.sees("#title", /./);
+  }
+
+  /** Closes the tab, and gives a new one. */
+  async reopens() {
+    await this.isKept();
+    const other = await this.opensTab();
+    await this.page.close();
+    return other;
   }
 
   /** @param {string[]} keys */
@@ -211,6 +271,7 @@ export class User {
   async downloads(name) {
     if (isFirefox) return this.#findsDownload(name);
     const [file] = await Promise.all([this.page.waitForEvent("download"), this.clicks(name)]);
+    this.fileName = file.suggestedFilename();
     return readFile(await file.path());
   }
 
@@ -221,10 +282,83 @@ export class User {
     const size = async () => {
       const names = await readdir(downloadsPath);
       if (names.length !== 1 || names[0].endsWith(".part")) return "0";
-      return String((await stat((path = join(downloadsPath, names[0]))).catch(() => null))?.size);
+      return String(
+        (await stat((path = join(downloadsPath, (this.fileName = names[0])))).catch(() => null))
+          ?.size,
+      );
     };
     await this.waitsFor(size, /^[1-9]/);
     return readFile(path).finally(() => rm(path));
+  }
+
+  /**
+   * Drops files on the page.
+   * @param {Record<string, string>} files The text of each, by its name.
+   */
+  drops(files) {
+    return this.page.evaluate((entries) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, text] of entries) dataTransfer.items.add(new File([text], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }, Object.entries(files));
+  }
+
+  /** Clicks a button that copies a link, and gives that. @param {string} name */
+  async copiesLink(name) {
+    await this.copies("");
+    await this.clicks(name);
+    const read = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await this.waitsFor(read, /#/);
+    return read();
+  }
+
+  /**
+   * Saves the open pack as a page, and opens that from disk.
+   * @param {string} name
+   * @param {boolean} isHomework
+   */
+  async opensSavedPage(name, isHomework) {
+    await this.clicks("Share");
+    await this.clicks("Save as a page");
+    await this.page.fill("#page-name", name);
+    await this.page.setChecked("#homework", isHomework);
+    const contents = await this.downloads("Save");
+    const file = join(mkdtempSync(join(scratch, "copy")), "my pack.html");
+    await writeFile(file, contents);
+    const address = pathToFileURL(file).href;
+    await this.page.goto(address);
+    await this.isReady();
+    return { address, text: String(contents) };
+  }
+
+  /** The open pack, as Save gives it. */
+  async saves() {
+    return String(await this.downloads("Save"));
+  }
+
+  /** @param {string} titles Those of the pack's list, with commas between them. */
+  seesTitles(titles) {
+    const read = async () => String(await this.page.locator("#list .title").allInnerTexts());
+    return this.waitsFor(read, new RegExp(`^${titles}$`));
+  }
+
+  /** Waits for the names of the packs in the menu, one on each line. @param {RegExp} wanted */
+  seesPacks(wanted) {
+    const groups = this.page.locator("#levels optgroup");
+    const read = () => groups.evaluateAll((all) => all.map((it) => it.getAttribute("label")));
+    return this.waitsFor(async () => (await read()).join("\n"), wanted);
+  }
+
+  /** Holds back each of the engine's replies, whether it is served or in a worker. @param {number} milliseconds */
+  slowsEngine(milliseconds) {
+    return this.page.evaluate((delay) => {
+      const wait = () => new Promise((wake) => setTimeout(wake, delay));
+      const [{ fetch: send }, { postMessage }] = [window, Worker.prototype];
+      window.fetch = (...request) => wait().then(() => send(...request));
+      Worker.prototype.postMessage = function (/** @type {unknown} */ message) {
+        wait().then(() => postMessage.call(this, message));
+      };
+    }, milliseconds);
   }
 
   /** @param {string} name */

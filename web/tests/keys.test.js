@@ -3,9 +3,8 @@
 /** @import { User } from "./harness.js" */
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { start } from "./harness.js";
+import { OPEN, start } from "./harness.js";
 
-const OPEN = "title: Open\ngoal: cover\n\nR...\n....\n...r\n";
 /** Its only solution has 40 moves. */
 const LONG = `title: Long\nmotion: step\ngoal: cover\n\nR${".".repeat(39)}r\n`;
 
@@ -47,8 +46,7 @@ test("after a click on any control, keys and pasting go to the game", () =>
       await user.sees("#title", /^Long$/);
       await user.page.click("#text");
       await user.page.click(control, { force: true });
-      await user.sees("#tally", /^0 moves$/);
-      await user.presses("d", "ArrowRight", "d", "r");
+      await user.presses("r", "d", "ArrowRight", "d", "r");
       await user.sees("#tally", /^0 of 3 moves$/);
       await user.page.click(control, { force: true });
       await user.presses("r", "Space");
@@ -178,7 +176,7 @@ test("the graph is scrolled and chosen from by keyboard, and follows the game", 
       await user.sees("#tally", /^0 moves$/);
       await user.presses("Enter");
       await user.sees("#tally", /^38 moves$/);
-      await user.presses("Escape", "r");
+      await user.page.locator("#scrub").press("Home");
       await user.waitsFor(scrolled, /^0$/);
       await user.page.locator("#scrub").press("End");
       await user.waitsFor(scrolled, /^[1-9]\d\d/);
@@ -196,4 +194,57 @@ test("the terms' meanings and the chart's counts need no mouse", () =>
     await tabsTo(user, "#spread-box summary");
     await user.presses("Space");
     await user.sees("#counts", /After 0 moves\s+1\s+After 1 move\s+2\s+After 2 moves\s+1/);
+  }));
+
+test("all four arrows work the slider after Tab, and all four tilt after a click", () =>
+  visit(async (user) => {
+    await user.pastes(LONG);
+    await user.sees("#title", /^Long$/);
+    await user.presses(..."dddddd");
+    await user.sees("#tally", /^6 moves$/);
+    await tabsTo(user, "#scrub");
+    await user.slowsEngine(150);
+    await user.presses("ArrowLeft", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp");
+    await user.sees("#tally", /^3 of 6 moves$/);
+    await user.page.click("#scrub");
+    await user.presses("ArrowLeft");
+    await user.sees("#tally", /^4 moves$/);
+  }));
+
+test("with slow replies, no press is dropped, and none goes to the wrong level", () =>
+  visit(async (user) => {
+    await user.slowsEngine(120);
+    await tabsTo(user, "#levels");
+    for (let presses = 0; presses < 6; presses += 1) {
+      await user.presses("ArrowDown");
+      await user.page.waitForTimeout(90);
+    }
+    await user.sees("#list [aria-selected=true] .number", /^7$/);
+    await user.pastes(`${LONG}---\n${OPEN}`);
+    await user.sees("#title", /^Long$/);
+    await user.presses(..."dddnsdp");
+    await user.seesTitles("Long,Open ✓");
+    await user.sees("#tally", /^3 moves$/);
+  }));
+
+test("letter keys work under a Korean layout, with or without an input method", () =>
+  visit(async (user) => {
+    /** @type {(key: string, code: string, ctrlKey?: boolean) => Promise<unknown>} */
+    const presses = (key, code, ctrlKey = false) =>
+      user.page.evaluate((it) => dispatchEvent(new KeyboardEvent("keydown", it)), {
+        key,
+        code,
+        ctrlKey,
+      });
+    await user.pastes(`${LONG}---\n${OPEN}`);
+    await user.sees("#title", /^Long$/);
+    await presses("ㅇ", "KeyD");
+    await presses("Process", "KeyD");
+    // On a French keyboard the letter counts, and not its place.
+    await presses("d", "KeyQ");
+    await user.sees("#tally", /^3 moves$/);
+    await presses("ㅋ", "KeyZ", true);
+    await user.sees("#tally", /^2 of 3 moves$/);
+    await presses("ㅜ", "KeyN");
+    await user.sees("#title", /^Open$/);
   }));

@@ -3,7 +3,7 @@
 /** @import { Page } from "playwright-core" */
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { start } from "./harness.js";
+import { PACK, start } from "./harness.js";
 
 const GOAL = "clear red, clear green, keep blue, keep yellow, collect";
 const WORDY = `title: ${"Long".repeat(30)}\ngoal: ${GOAL}\nlimit: 1\n\nRG$.\nBY#O\n`;
@@ -91,3 +91,68 @@ test("on a phone, the fault of a bad paste is in view, wherever the page was", (
     },
     { viewport: { width: 360, height: 740 }, hasTouch: true },
   ));
+
+for (const [width, height] of [
+  [390, 664],
+  [667, 320],
+]) {
+  test(`at ${width}x${height} the board, the notice and what it asks for are in view together`, () =>
+    visit(
+      async (user) => {
+        const { page } = user;
+        const areInView = async (/** @type {string[]} */ ...more) => {
+          for (const selector of ["#board-area", "#notice", "#pad", "#undo", "#hint", ...more]) {
+            assert.equal(await isInView(page, selector), "true", selector);
+          }
+          assert(Number((await page.locator("#board-area").boundingBox())?.height) > 170);
+        };
+        await areInView();
+        await page.selectOption("#levels", { label: "6. Doors and a gate" });
+        await user.sees("#par", /^12$/);
+        await areInView();
+        await user.pastes("rules: marble-escape\n\n#####\n#OB.#\n#..R#\n#####\n");
+        await user.sees("#par", /^2$/);
+        await user.presses("ArrowLeft");
+        await user.sees("#notice", /Undo or restart/);
+        await areInView();
+        await user.clicks("Solve");
+        await user.sees("#notice", /^Solved/);
+        await areInView("#own-moves", "#onward");
+        assert(Number((await page.locator("#graph-box").boundingBox())?.y) < height + 150);
+      },
+      { viewport: { width, height }, hasTouch: true },
+    ));
+}
+
+for (const [width, height] of [SIZES[0], [390, 664], [667, 320], SIZES[5]]) {
+  test(`at ${width}x${height} a toast covers no button, and the list shows whole titles`, () =>
+    visit(
+      async (user) => {
+        const { page } = user;
+        await user.pastes(PACK.replace("One", "A title of many more than eleven characters"));
+        await user.seesTitles("A title.*");
+        const titles = page.locator("#list .title");
+        assert(
+          await titles.evaluateAll((all) => all.every((it) => it.scrollWidth <= it.clientWidth)),
+        );
+        await user.saves();
+        const covered = () =>
+          page.locator("button").evaluateAll((buttons) => {
+            const toast = document.getElementById("toast")?.getBoundingClientRect();
+            if (!toast?.height || toast.top < 0 || toast.bottom > innerHeight) return "no toast";
+            const isCovered = (/** @type {DOMRect} */ box) =>
+              box.right > toast.left &&
+              box.left < toast.right &&
+              box.bottom > toast.top &&
+              box.top < toast.bottom;
+            return String(
+              buttons.filter((it) => isCovered(it.getBoundingClientRect())).map((it) => it.id),
+            );
+          });
+        await user.waitsFor(covered, /^$/);
+        await page.evaluate(() => scrollTo(0, 0));
+        await user.waitsFor(covered, /^$/);
+      },
+      { viewport: { width, height }, hasTouch: width < 900 },
+    ));
+}

@@ -1,38 +1,22 @@
 // A pack as the workbench's document.
 
-/** @import { User } from "./harness.js" */
 import assert from "node:assert/strict";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { isServed, start } from "./harness.js";
+import { LEVELS, PACK, SERVED, scratch, start } from "./harness.js";
 
-const LEVELS = [
-  "; About one\ntitle: One\ngoal: cover\n\nR..\n..r\n",
-  "title: Two\n; About two\ngoal: cover\n\nR.r\n",
-  "title: Three\ngoal: cover\n\nR.#\n...\nr#.\n; About three\n",
-];
-const PACK = LEVELS.join("---\n");
 const FAULTY = "; Not yet right\ntitle: Two\ngoal: cover\n\nR?r\n";
 const WITH_FAULT = LEVELS.with(1, FAULTY).join("---\n");
-const served = { skip: !isServed && "it needs the server" };
 
 const { visit, stop, stopServer } = await start();
 after(stop);
-
-/** @param {User} user */
-const savedPack = async (user) => String(await user.downloads("Save"));
-
-/** @type {(user: User, titles: string) => Promise<void>} */
-const seesTitles = (user, titles) =>
-  user.seesList(new RegExp(`^${titles.replace(/([^,]+)/g, "\\d $1 .*").replaceAll(",", "\n")}$`));
 
 test("every level keeps its edits and comments through switching, reload and saving", () =>
   visit(async (user) => {
     await user.pastes(PACK);
     await user.seesList(/^1 One 2 \d\.\d\n2 Two 1 \d\.\d\n3 Three 1 \d\.\d$/);
-    assert.equal(await savedPack(user), PACK);
+    assert.equal(await user.saves(), PACK);
     await user.clicks("Edit");
     await user.drags([0, 1]);
     await user.sees("#text", /^; About one\n[^]*par: 2\n\nR#\./);
@@ -42,22 +26,23 @@ test("every level keeps its edits and comments through switching, reload and sav
     await user.presses("Escape", "p");
     await user.sees("#text", /R#\./);
     await user.presses("n", "n");
-    await user.reloads(/open=3[^]*R#\.[^]*; Typed/);
+    await user.reloads();
     await user.sees("#title", /^Three$/);
-    const first = "; About one\ntitle: One\ngoal: cover\npar: 2\n\nR#.\n..r\n";
-    const edited = [first, `${LEVELS[1]}; Typed\n`, LEVELS[2]].join("---\n");
+    const one = "; About one\ntitle: One\ngoal: cover\npar: 2\n\nR#.\n..r\n";
+    const edited = [one, `${LEVELS[1]}; Typed\n`, LEVELS[2]].join("---\n");
     await user.clicks("Share");
     assert.equal(String(await user.downloads("Download pack")), edited);
-    await user.sees("#downloading", /your-pack\.tilt, with 3 levels/);
+    await user.sees("#downloading", /Your pack\.tilt, with 3 levels/);
     assert.equal(String(await user.downloads("Download level")), LEVELS[2]);
 
-    await user.clicks("Copy pack link");
-    await user.sees("#downloading", /Copied/);
-    const link = await user.page.evaluate(() => navigator.clipboard.readText());
-    await user.page.goto("about:blank");
-    await user.page.goto(link);
-    await user.sees("#title", /^Three$/);
-    assert.equal(await savedPack(user), edited);
+    const first = await user.copiesLink("Copy pack link");
+    await visit(
+      async (other) => {
+        await other.sees("#title", /^Three$/);
+        assert.equal(await other.saves(), edited);
+      },
+      { first },
+    );
   }));
 
 test("levels are added, copied, moved, sorted and deleted, and each step is undone", () =>
@@ -70,10 +55,10 @@ test("levels are added, copied, moved, sorted and deleted, and each step is undo
       ["Move earlier", "One,Two,Untitled,One 2,Three"],
       ["Delete", "One,Two,One 2,Three"],
     ];
-    await seesTitles(user, "One,Two,Three");
+    await user.seesTitles("One,Two,Three");
     for (const [button, titles] of steps) {
       await user.clicks(button);
-      await seesTitles(user, titles);
+      await user.seesTitles(titles);
     }
     for (const titles of [
       ...steps
@@ -83,11 +68,11 @@ test("levels are added, copied, moved, sorted and deleted, and each step is undo
       "One,Two,Three",
     ]) {
       await user.presses("ControlOrMeta+z");
-      await seesTitles(user, titles);
+      await user.seesTitles(titles);
     }
-    assert.equal(await savedPack(user), PACK);
+    assert.equal(await user.saves(), PACK);
     await user.clicks("Redo change");
-    await seesTitles(user, "One,One 2,Two,Three");
+    await user.seesTitles("One,One 2,Two,Three");
 
     const graded = (await readFile("../levels/graded.tilt", "utf8")).split("---\n");
     await user.pastes([40, 0, 20].map((index) => graded[index]).join("---\n"));
@@ -104,10 +89,10 @@ test("a level with a fault stays in its place, to be mended", () =>
     await user.pastes(WITH_FAULT);
     await user.seesList(/^1 One .*\n2 Two fault\n3 Three /);
     await user.presses("n");
-    await user.reloads(/open=2/);
+    await user.reloads();
     await user.sees("#board-cause", /^Line 5, column 2/);
     await user.sees("#title", /^Two$/);
-    assert.equal(await savedPack(user), WITH_FAULT);
+    assert.equal(await user.saves(), WITH_FAULT);
     await user.clicks("Show the text");
     await user.presses(".");
     await user.seesList(/\n2 Two 1 /);
@@ -125,27 +110,28 @@ test("nothing that is opened replaces a pack, and a built-in one can be edited a
     await page.setInputFiles("#file", file);
     await user.sees("#pack-heading", /^week\.tilt$/);
     await user.pastes("3 5\n#####\n#ORB#\n#####\n");
-    await seesTitles(user, "One,Two,Three,Untitled");
+    await user.seesTitles("One,Two,Three,Untitled");
     await page.selectOption("#levels", { label: "1. Mine" });
-    await user.reloads(/pack=Graded/);
+    await user.reloads();
     await user.sees("#title", /^Mine$/);
     await user.clicks("Revert");
+    await user.clicks("Revert without saving");
     await user.sees("#pack-heading", /^Graded pack$/);
     assert.equal(await page.inputValue("#text"), original);
     await page.selectOption("#levels", { label: "1. One" });
     await user.sees("#title", /^One$/);
-    assert.match(await savedPack(user), /---\nrules: marble-escape\n\n#####\n#ORB#\n#####\n$/);
+    assert.match(await user.saves(), /---\nrules: marble-escape\n\n#####\n#ORB#\n#####\n$/);
   }));
 
 test("levels that are typed into one text get places of their own", () =>
   visit(async (user) => {
     await user.pastes(LEVELS[0]);
-    await seesTitles(user, "One");
+    await user.seesTitles("One");
     await user.page.locator("#text").press("ControlOrMeta+End");
     await user.page.keyboard.type(`---\n${LEVELS[1]}`);
     await user.presses("Escape");
-    await seesTitles(user, "One,Two");
-    assert.equal(await savedPack(user), LEVELS.slice(0, 2).join("---\n"));
+    await user.seesTitles("One,Two");
+    assert.equal(await user.saves(), LEVELS.slice(0, 2).join("---\n"));
   }));
 
 test("Generate adds several levels to the pack, on a curve", () =>
@@ -194,13 +180,13 @@ test("while the text has a fault, Share gives the text, and no picture of anothe
     await user.clicks("Share");
     for (const name of ["SVG", "GIF"]) {
       assert.equal(String(await user.downloads("Download level")), FAULTY);
-      await user.sees("#downloading", /Downloaded two\.tilt/);
+      await user.sees("#downloading", /Downloaded Your pack\.tilt.* has a fault/);
       await user.clicks(name);
       await user.sees("#downloading", /has a fault/);
     }
   }));
 
-test("with the server stopped, the text is kept and saved, and the page then goes on", served, () =>
+test("with the server stopped, the text is kept and saved, and the page then goes on", SERVED, () =>
   visit(async (user) => {
     const { page } = user;
     await user.pastes(PACK);
@@ -212,7 +198,7 @@ test("with the server stopped, the text is kept and saved, and the page then goe
       await user.sees("#server-gone", /does not answer/);
       await page.locator("#server-gone").waitFor();
       assert(await page.locator("#fault").isHidden());
-      assert.equal(await savedPack(user), LEVELS.with(0, typed).join("---\n"));
+      assert.equal(await user.saves(), LEVELS.with(0, typed).join("---\n"));
       await user.presses("n");
       await user.sees("#title", /^Two$/);
       await user.presses("p");
@@ -226,15 +212,14 @@ test("with the server stopped, the text is kept and saved, and the page then goe
   }),
 );
 
-test("the server opens a pack with its comments and its fault", served, async (context) => {
-  const folder = await mkdtemp(join(tmpdir(), "tiltwise-"));
-  await writeFile(join(folder, "mine.tilt"), WITH_FAULT);
-  const own = await start(join(folder, "mine.tilt"), "--level", "3");
-  context.after(() => Promise.all([own.stop(), rm(folder, { recursive: true })]));
+test("the server opens a pack with its comments and its fault", SERVED, async (context) => {
+  await writeFile(join(scratch, "mine.tilt"), WITH_FAULT);
+  const own = await start(join(scratch, "mine.tilt"), "--level", "3");
+  context.after(own.stop);
   await own.visit(async (user) => {
     await user.sees("#title", /^Three$/);
     await user.seesList(/\n2 Two fault\n/);
-    assert.equal(await savedPack(user), WITH_FAULT);
+    assert.equal(await user.saves(), WITH_FAULT);
     await user.sees("#toast", /mine\.tilt, with 3 levels/);
   });
 });

@@ -1,16 +1,15 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import axe from "axe-core";
-import { HARD, PHONE, start, unpacked } from "./harness.js";
+import { HARD, OPEN, PHONE, start } from "./harness.js";
 
 /** As the contest gives it. LDRDL wins, and without the wall above the hole, LD. */
 const MARBLES = "7 7\n#######\n#...RB#\n#.#####\n#.....#\n#####.#\n#O....#\n#######\n";
-const OPEN = "title: Open\ngoal: cover\n\nR...\n....\n...r\n";
 
 const { visit, stop } = await start();
 after(stop);
 
-test("paste a board, win it by keys, edit a wall, see the par change, reload, go back", () =>
+test("paste a board, win it by keys, edit a wall, see the par change, reload, undo", () =>
   visit(async (user) => {
     const { page } = user;
     await user.pastes(MARBLES);
@@ -18,17 +17,15 @@ test("paste a board, win it by keys, edit a wall, see the par change, reload, go
     await user.sees("#verdict", /Unique/);
     await user.presses("ArrowUp", "ArrowLeft", "s", "ArrowRight", "ArrowDown", "a");
     await user.sees("#notice", /Solved in 5 moves: a perfect game/);
-    await user.waitsFor(() => page.url(), /moves=LDRDL/);
-    await page.reload();
+    await user.reloads();
     await user.sees("#notice", /Solved in 5 moves/);
     await user.clicks("Edit");
     await user.drags([4, 1]);
     await user.sees("#par", /^2$/);
-    await user.waitsFor(() => unpacked(page.url()), /mode=edit [^]*#\.###\.#/);
-    await page.reload();
+    await user.reloads();
     await user.sees("#par", /^2$/);
     await user.sees("#text", /#\.###\.#/);
-    await page.goBack();
+    await user.clicks("Undo edit");
     await user.sees("#par", /^5$/);
     assert.equal(await page.inputValue("#text"), MARBLES);
   }));

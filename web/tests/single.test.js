@@ -1,42 +1,18 @@
 // What only the one-file page does. TILTWISE_PAGE must name it.
 
-/** @import { User } from "./harness.js" */
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
 import { HARD, start } from "./harness.js";
 
 const TITLE = "</script><!--<script>alert(1)</script> $& 구슬";
 const PACK = `title: ${TITLE}\n; The answer is R.\npar: 1\ngoal: cover\nR.r\n---
 title: Second\npar: 2\ngoal: cover\nR..\n..r\n---\ntitle: Third\ngoal: cover\nr.R\n`;
 
-const folder = await mkdtemp(join(tmpdir(), "tiltwise-"));
 const { visit, stop } = await start();
-after(() => Promise.all([stop(), rm(folder, { recursive: true })]));
-
-/**
- * Saves the page, and opens the copy from disk.
- * @param {User} user
- * @param {string} name
- * @param {boolean} isHomework
- */
-async function savesAndOpens(user, name, isHomework) {
-  await user.clicks("Share");
-  await user.clicks("Save as a page");
-  await user.page.fill("#pack-name", name);
-  await user.page.setChecked("#homework", isHomework);
-  const contents = await user.downloads("Save");
-  const file = join(await mkdtemp(join(folder, "copy")), "my pack.html");
-  await writeFile(file, contents);
-  const address = pathToFileURL(file).href;
-  await user.page.goto(address);
-  return { address, text: String(contents) };
-}
+after(stop);
 
 test("a saved page has the pack with its edit, and remembers what the player won", () =>
   visit(async (user) => {
@@ -46,7 +22,7 @@ test("a saved page has the pack with its edit, and remembers what the player won
     await user.sees("#text", /R#\./);
     await user.presses("n");
     await user.sees("#title", /^Third$/);
-    const { address } = await savesAndOpens(user, TITLE, false);
+    const { address } = await user.opensSavedPage(TITLE, false);
     await user.sees("#solved", /0 of 3 solved/);
     assert.equal(await user.page.innerText("#solved"), `${TITLE}: 0 of 3 solved`);
     await user.sees("#title", /구슬/);
@@ -61,40 +37,11 @@ test("a saved page has the pack with its edit, and remembers what the player won
     await user.page.goto(address);
     await user.sees("#title", /^Second$/);
     await user.sees("#solved", /1 of 3/);
-    await user.sees("#levels option[value='0.0']", /^✓ 1\./);
+    await user.sees("#levels optgroup[data-id^=page] option >> nth=0", /^✓ 1\./);
 
-    const again = await savesAndOpens(user, "Again", false);
+    const again = await user.opensSavedPage("Again", false);
     await user.sees("#solved", /^Again: 1 of 3/);
     assert.equal(again.text.match(/<script id="saved"/g)?.length, 1);
-  }));
-
-test("homework has no par, hint or solution, and its link hands the moves in", () =>
-  visit(async (user) => {
-    const { page } = user;
-    const workbench = page.url().split("#")[0];
-    await user.pastes(PACK);
-    await user.sees("#title", /구슬/);
-    const { text } = await savesAndOpens(user, "Week 1", true);
-    assert.doesNotMatch(text, /par: \d|The answer is/);
-    await user.sees("#solved", /Week 1: 0 of 3/);
-    await user.sees("#title", /구슬/);
-    assert.equal(await page.locator("#levels option:enabled").count(), 3);
-    await user.presses("n");
-    await user.sees("#title", /^Second$/);
-    for (const key of ["h", "v"]) {
-      await user.presses("e", key);
-      await user.sees("#notice", /homework, so it gives no hints/);
-    }
-    await user.presses("ArrowDown", "ArrowRight");
-    await user.sees("#notice", /^Solved in 2 moves\.$/);
-    await user.clicks("Share");
-    assert.doesNotMatch(await page.innerText("body"), /\b(par|hint|solve|edit|save)\b/i);
-    await user.clicks("Copy link");
-    await user.sees("#downloading", /opens on this computer/);
-    await page.goto(workbench);
-    await user.sees("#par", /\d/);
-    await user.presses("Escape", "ControlOrMeta+v");
-    await user.sees("#notice", /Solved in 2 moves: a perfect game/);
   }));
 
 test("on a static host it asks for nothing else, and its links open there", () =>
@@ -154,9 +101,9 @@ test("the engine gives the expected answer for every case of the rules", () =>
       const found = await page.evaluate(
         async (pack) => {
           const api = "api.js";
-          const { levelsIn, search } = await import(api);
+          const { contentsOf, search } = await import(api);
           const answers = [];
-          for (const text of await levelsIn(new Blob([pack]))) {
+          for (const text of (await contentsOf(new Blob([pack]))).levels) {
             const { par, analysis } = await search("study", { text }, new AbortController().signal);
             const length = par.moves?.length ?? par.status;
             const {

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { start, unpacked } from "./harness.js";
-
-const OPEN = "title: Open\ngoal: cover\n\nR...\n....\n...r\n";
+import { OPEN, start } from "./harness.js";
 
 const { visit, stop } = await start();
 after(stop);
@@ -17,7 +15,7 @@ test("portals are placed one at a time, and a lone one can be mended", () =>
     await user.drags([0, 1]);
     await user.sees("#fault", /Line 5, column 2: .*no partner/);
     await user.sees("#remarks", /exactly one partner/);
-    assert.equal(await page.locator("#marks .fault").count(), 1);
+    assert.equal(await page.locator("#idle-parts .fault").count(), 1);
     await page.selectOption("[name=motion]", "step");
     await user.sees("#text", /motion: step/);
     await user.drags([2, 2]);
@@ -27,8 +25,7 @@ test("portals are placed one at a time, and a lone one can be mended", () =>
     await page.locator("#width").fill("3");
     await user.presses("Enter");
     await user.sees("#fault", /no partner/);
-    await user.waitsFor(() => unpacked(page.url()), /R1\.\n/);
-    await page.reload();
+    await user.reloads();
     await user.sees("#text", /R1\.\n2\.\.\n\.\.1/);
     await user.sees("#fault", /no partner/);
     await user.clicks("Portal");
@@ -50,7 +47,7 @@ test("a door, its key and a spike are painted by keyboard, and warned of", () =>
     await user.presses("s", "c", "ArrowRight", "Space");
     await user.sees("#spoken", /spike down/);
     await user.page.selectOption("[name=edge]", "wrap");
-    await user.sees("#goal", /wrap around the edges.*Spikes.*A key opens/);
+    await user.sees("#notes", /wrap around the edges.*Spikes.*A key opens/);
   }));
 
 test("a piece jumps at size 0, and doors and gates tell their state", () =>
@@ -83,4 +80,39 @@ test("a name stays text", () =>
     await user.clicks(name);
     await user.drags([0, 2]);
     await user.sees("#text", /k = key <img/);
+  }));
+
+test("each tile is explained in a sentence, on hover and on a tap, as it is now", () =>
+  visit(
+    async (user) => {
+      await user.pastes("goal: cover\n\nRU_.r\nB#O$.\n");
+      await user.sees("#notes", /A pit takes.*on a stop.*A hole.*A pickup.*A target.*Walls/);
+      assert.equal(await user.page.locator("#notes svg").count(), 6);
+      await user.page.mouse.move(...(await user.finds(0, 2)));
+      await user.sees("#tip:visible", /^Stop\. A piece halts/);
+      await user.page.touchscreen.tap(...(await user.finds(0, 1)));
+      await user.sees("#tip:visible", /^Pit\. A pit takes/);
+      await user.presses("ArrowRight");
+      await user.sees("#spoken", /^blue at/);
+      await user.page.touchscreen.tap(...(await user.finds(0, 1)));
+      await user.sees("#tip:visible", /^Floor\.$/);
+    },
+    { hasTouch: true },
+  ));
+
+test("a tilt that moves nothing says so, and a win is ticked", () =>
+  visit(async (user) => {
+    await user.page.selectOption("#levels", { label: "68. Portals 1" });
+    await user.sees("#notes", /A portal leads to its twin/);
+    await user.sees("#par", /^3$/);
+    const keys = { U: "ArrowUp", D: "ArrowDown", L: "ArrowLeft", R: "ArrowRight" };
+    const solution = String(await user.page.textContent("#solution"));
+    const [first, ...rest] = [...solution].map((move) => keys[/** @type {"U"} */ (move)]);
+    await user.presses(first, first);
+    await user.sees("#notice", /^Tilting \w+ changes nothing/);
+    await user.presses(...rest);
+    await user.sees("#notice", /perfect game/);
+    const later = await user.reopens();
+    await later.sees("#levels option:checked", /^✓ 68\./);
+    await later.seesList(/\n68 Portals 1 ✓ 3/);
   }));

@@ -61,6 +61,9 @@ pub(crate) struct Request {
     text: String,
     theme: Option<String>,
     edit: Option<Edit>,
+    /// An earlier text of the level, from before a tool removed its par. A new par takes that line.
+    #[serde(default)]
+    layout: String,
 }
 
 /// Applies the edit, if there is one. The reply has the new text, and its first level as a scene or
@@ -68,7 +71,7 @@ pub(crate) struct Request {
 pub(crate) fn read(request: Request, job: &Job) -> Result<Value, CallError> {
     let theme = parse_theme(request.theme.as_deref())?;
     let text = match request.edit {
-        Some(edit) => edit.apply(&request.text, job)?,
+        Some(edit) => edit.apply(&request.text, &request.layout, job)?,
         None => request.text,
     };
     let mut chunks = format::split(text.as_bytes(), job.reading(), 0);

@@ -56,7 +56,7 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
-    pub(crate) fn apply(self, text: &str, job: &Job) -> Result<String, CallError> {
+    pub(crate) fn apply(self, text: &str, layout: &str, job: &Job) -> Result<String, CallError> {
         let rules = match &self {
             Edit::Set { key, value } if key == "rules" => Preset::named(value),
             _ => None,
@@ -67,6 +67,9 @@ impl Edit {
             edit => matches!(edit, Edit::Turn | Edit::Mirror),
         };
         let edited = self.edited(&level, job)?;
+        if let Some(earlier) = edited.par().and_then(|_| job.sketch(layout, None).ok()) {
+            return Ok(edited_text(&without_warnings(layout), &earlier, &edited, job));
+        }
         if keeps_par || edited.to_string() == level.to_string() {
             return Ok(with_doubts_of(&level, edited_text(text, &level, &edited, job)));
         }
