@@ -47,7 +47,7 @@ LESSONS: list[tuple[str, list[str], list[str], str, list[int], list[str]]] = [
         ["edge: wrap", "* = outside"],
         CROSS,
         "#=1..5,R=1,r=1",
-        [4],
+        [5],
         ["outside"],
     ),
     ("Portals", ["1 = portal a"], BOARD, "1=2,#=1..4,R=1,r=1", [3], ["portal a"]),
@@ -90,7 +90,7 @@ LESSONS: list[tuple[str, list[str], list[str], str, list[int], list[str]]] = [
 # A lesson's tile is at work in a move if that ends otherwise with each of these in the tile's place.
 AT_WORK: dict[str, tuple[str, list[str]]] = {
     "Wrap": ("edge: wrap", [""]),
-    "Outline": ("outside", ["floor", "wall"]),
+    "Outline": ("outside", ["wall"]),
     "Portals": ("portal .", ["floor", "wall"]),
     "One way": ("oneway right", ["wall"]),
     "Spikes": ("spike up", ["floor"]),

@@ -95,7 +95,7 @@ fn a_doubt_about_the_reading_stays_once_until_the_game_changes() {
     let retitle = json!({ "set": { "key": "title", "value": "A" } });
     for first in ["1 1 1\n1 0 1\n1 1 1", "; \u{fffd}\ngoal: cover\nR.r"] {
         let mut text = first.to_owned();
-        for edit in [retitle.clone(), json!("mirror"), json!("rewrite")] {
+        for edit in [retitle.clone(), json!("mirror"), json!("turn")] {
             text = edited(&server, &text, edit);
             assert_eq!(warnings(&text), 1, "{text}");
         }

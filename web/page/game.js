@@ -156,7 +156,7 @@ export class Game {
 
   /** @param {Lines} lines */
   #load(lines) {
-    [this.lines, this.isRunning] = [lines, false];
+    this.lines = lines;
     this.#frames.clear();
     this.frame = this.at === 0 ? (this.#bench.scene?.start ?? null) : null;
     this.#store();

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { start } from "./harness.js";
 
-const LEVEL = "title: 하나\nrules: marble-escape\n\n#####\n#OB.#\n#..R#\n#####\n";
+const LEVEL = "title: 하나\nrules: marble-escape\n\n#####\n#OB.#\n#R..#\n#####\n";
 
 const { visit, stop } = await start();
 after(stop);
@@ -46,7 +46,7 @@ test("the language changes in place, keeps the game, and is remembered", () =>
   visit(async (user) => {
     await user.pastes(LEVEL);
     await user.sees("#title", /^하나$/);
-    await user.presses("ArrowUp");
+    await user.presses("ArrowRight");
     await user.sees("#tally", /^1 move$/);
     await user.clicks("한국어");
     await user.sees("#tally", /^1번$/);

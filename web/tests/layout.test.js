@@ -110,8 +110,8 @@ for (const [width, height] of [
         await page.selectOption("#levels", { label: "6. Doors and a gate" });
         await user.sees("#par", /^12$/);
         await areInView();
-        await user.pastes("rules: marble-escape\n\n#####\n#OB.#\n#..R#\n#####\n");
-        await user.sees("#par", /^2$/);
+        await user.pastes("rules: marble-escape\n\n#####\n#OB.#\n#R..#\n#####\n");
+        await user.sees("#par", /^1$/);
         await user.presses("ArrowLeft");
         await user.sees("#notice", /Undo or restart/);
         await areInView();

@@ -71,7 +71,7 @@ test("the board, the form and the text follow each other", () =>
     await user.sees("#text", /R\.\.\.\n###\.\n/);
     await user.sees("#idle-walls", /^2$/);
     await page.selectOption("[name=motion]", "step");
-    await user.sees("#text", /motion: step[^]*par: 5/);
+    await user.sees("#text", /par: 5[^]*motion: step/);
     await user.clicks("Thin wall");
     await user.drags([0, 0.5]);
     await user.sees("#verdict", /Unsolvable/);

@@ -10,6 +10,7 @@ use super::calls::Queue;
 use super::calls::{CALLS, JSON_LINES, Reply, call};
 use super::job::{CallError, Job};
 use tiltwise_core::format::read_levels;
+use tiltwise_core::level::{Move, PiecePath, Tile};
 use tiltwise_core::runtime::{Context, Options};
 use tiltwise_core::testing::catalogues;
 use tiltwise_core::text::Locale;
@@ -17,7 +18,12 @@ use tiltwise_core::text::Locale;
 /// The result of a call, and the lines that it sent first.
 fn ask(name: &str, request: &Value, context: Context) -> (Result<Reply, CallError>, Vec<u8>) {
     let lines = RefCell::new(Vec::new());
-    let job = Job { context, most_cells: 400, locale: Locale::En, notify: &|line| lines.borrow_mut().extend(line) };
+    let job = Job {
+        context,
+        most_cells: 400,
+        locale: Locale::En,
+        notify: &|line| lines.borrow_mut().extend(line),
+    };
     (call(name, request.to_string().as_bytes(), &job), lines.take())
 }
 
@@ -25,12 +31,23 @@ fn whole_budget() -> Context {
     Context::new(&Options::new().threads(1))
 }
 
+/// The reply to a call that succeeds.
+fn answer(name: &str, request: &Value) -> Value {
+    serde_json::from_slice(&ask(name, request, whole_budget()).0.unwrap().bytes).unwrap()
+}
+
+#[test]
+fn the_catalogues_have_just_the_words_that_the_page_and_the_engine_use() {
+    let folders = ["src", "../render/src", "../../web/page"];
+    catalogues::check(&tiltwise_render::MESSAGES, &folders, &["tile", "colour"]);
+}
+
 #[test]
 fn every_listed_call_is_answered_and_no_other() {
     let request = json!({
         "text": "goal: cover\nR.r", "moves": "", "from": 1, "type": "svg",
         "template": "thinkfun", "shortest": 1, "longest": 9, "unique": false, "seed": 0,
-        "tight": false, "curve": false, "count": 1,
+        "tight": false, "curve": false, "count": 1, "levels": [], "cell": [0, 0], "rows": [],
     });
     for (name, effort) in CALLS {
         let reply = ask(name, &request, whole_budget()).0.unwrap();
@@ -59,39 +76,88 @@ fn only_a_first_try_asks_for_a_larger_budget() {
 fn a_swarm_with_a_hole_is_gathered_whole_and_its_par_is_not_claimed() {
     // Thirteen moves to the right drop all but one, which the goal accepts.
     let request = json!({ "text": format!("rules: gather\n......{}O", "o".repeat(14)) });
-    let answer = |name| {
-        let reply = ask(name, &request, whole_budget()).0.unwrap();
-        serde_json::from_slice::<Value>(&reply.bytes).unwrap()
-    };
-    let scene = &answer("read")["scene"];
+    let scene = &answer("read", &request)["scene"];
     assert!(scene["isSwarm"] == true && scene["mayLoseParticles"] == true);
-    assert_eq!(answer("solve")["answer"]["moves"], "L".repeat(19));
-    assert_eq!(answer("advice")["answer"]["text"], "Hint: Left. You can win in 19 moves or fewer.");
+    assert_eq!(answer("solve", &request)["answer"]["moves"], "L".repeat(19));
+    let hint = &answer("advice", &request)["answer"]["text"];
+    assert_eq!(hint, "Hint: Left. You can win in 19 moves or fewer.");
 
     let request = json!({ "text": format!("rules: gather\nedge: fall\n{}", "o".repeat(14)) });
-    let refusal = ask("solve", &request, whole_budget()).0.err().unwrap().to_string();
-    assert!(refusal.ends_with("every move takes a particle off the board"), "{refusal}");
+    let cause = answer("solve", &request)["answer"]["obstacle"]["text"].to_string();
+    assert!(cause.contains("every move takes a particle off the board"), "{cause}");
     let advice = ask("advice", &request, whole_budget()).0.unwrap().bytes;
     assert!(String::from_utf8(advice).unwrap().contains("You can win in 13 moves."));
 }
 
-fn opened(bytes: &[u8]) -> Result<Vec<String>, CallError> {
+/// A file's heading and its levels.
+fn opened(bytes: &[u8]) -> Result<(String, Vec<String>), CallError> {
     let job = Job { context: whole_budget(), most_cells: 400, locale: Locale::En, notify: &drop };
     let reply: Value = serde_json::from_slice(&call("open", bytes, &job)?.bytes).unwrap();
-    Ok(serde_json::from_value(reply["levels"].clone()).unwrap())
+    Ok(serde_json::from_value(json!([reply["heading"], reply["levels"]])).unwrap())
 }
 
 #[test]
 fn a_pack_opens_as_the_texts_that_its_author_wrote() {
     let levels = [
-        "; The pack\n---\n; One\ngoal: cover\nR.r\n; Below\n",
+        "; One\ngoal: cover\nR.r\n; Below\n",
         "title: Faulty\ngoal: cover\nR?r\n",
         "3 5\n#####\n#ORB#\n#####\n",
     ];
-    let file = format!("\u{feff}---\n{}\n---\n\n", levels.join("\n---\n")).replace('\n', "\r\n");
-    assert_eq!(opened(file.as_bytes()).unwrap(), levels);
-    let short = opened(format!("3\n{0}{0}", levels[2]).as_bytes()).unwrap();
+    let file = format!("\u{feff}; The pack\n---\n{}\n---\n\n", levels.join("\n---\n"));
+    let (heading, texts) = opened(file.replace('\n', "\r\n").as_bytes()).unwrap();
+    assert_eq!(heading, "; The pack\n---\n");
+    assert_eq!(texts, levels);
+    let (_, short) = opened(format!("3\n{0}{0}", levels[2]).as_bytes()).unwrap();
     assert!(short.len() == 3 && short[2].starts_with("; this line promises 3 boards"), "{short:?}");
+}
+
+#[test]
+fn comments_at_the_top_are_the_heading_unless_they_belong_to_the_first_level() {
+    let (bare, noted) = ("goal: cover\nR.r\n", "; Note\ngoal: cover\nR.r\n");
+    for (heading, levels) in [
+        ("; Licence\n\n", [noted, noted].as_slice()),
+        ("; Licence\n\n; Thanks\n---\n", &[noted]),
+        ("; Licence\n", &[bare, bare]),
+        ("", &[noted, noted]),
+        ("", &[noted]),
+    ] {
+        let file = format!("{heading}{}", levels.join("---\n"));
+        let (found, texts) = opened(file.as_bytes()).unwrap();
+        assert!(found == heading && texts == levels, "{file}");
+    }
+}
+
+#[test]
+fn marks_come_from_a_replay_and_a_pupils_name_is_no_formula() {
+    let wins =
+        |moves| answer("verify", &json!({ "text": "goal: cover\nR..\n..r", "moves": moves }));
+    assert_eq!(["RD", "R", ""].map(wins), [true, false, false]);
+    let table = answer("csv", &json!({ "rows": [["=1+1", "Kim, \"J\"", 3, null]] }));
+    assert_eq!(table, "\u{feff}'=1+1,\"Kim, \"\"J\"\"\",3,\r\n");
+}
+
+#[test]
+fn a_lesson_opens_with_its_tile_at_work() {
+    let levels = read_levels(super::pack::BUILT_IN_PACK.as_bytes()).map(Result::unwrap);
+    let lessons = Vec::from_iter(levels.skip(64));
+    assert_eq!(lessons.len(), 15);
+    for lesson in lessons {
+        let (title, text) = (lesson.title().unwrap(), lesson.to_string());
+        let solution = &answer("solve", &json!({ "text": text }))["answer"]["moves"];
+        let first =
+            Move::ALL.into_iter().find(|it| solution.as_str().unwrap().starts_with(it.letter()));
+        let turn = lesson.turn(&lesson.start(), first.unwrap());
+        let tile = |&(row, column): &(usize, usize)| lesson.tile_at(row, column).unwrap();
+        let is_taught = |cell| !matches!(tile(cell), Tile::Floor | Tile::Target(_));
+        let jumps = |pair: &[(usize, usize)]| {
+            pair[0].0.abs_diff(pair[1].0) + pair[0].1.abs_diff(pair[1].1) > 1
+        };
+        let shows_it = |path: &PiecePath| {
+            path.cells().iter().any(is_taught) || path.cells().windows(2).any(jumps)
+        };
+        // A spike is at work when it stops a piece, which then does not enter its cell.
+        assert!(title.starts_with("Spikes") || turn.paths().iter().any(shows_it), "{title}");
+    }
 }
 
 /// Every sample of every format, and every input that a release got wrong.
@@ -110,7 +176,7 @@ fn an_opened_file_has_the_same_levels_and_keeps_them_when_saved() {
     };
     let mut compared = 0;
     for (path, bytes) in sample_files() {
-        let Ok(texts) = opened(&bytes) else { continue };
+        let Ok((_, texts)) = opened(&bytes) else { continue };
         let each = Vec::from_iter(texts.iter().flat_map(|text| canonical(text.as_bytes())));
         assert_eq!(each, canonical(&bytes), "{path:?}");
         let saved = [texts.join("---\n"), texts.join("---\n")].join("---\n");
@@ -128,12 +194,11 @@ fn no_message_names_a_flag_of_the_command() {
     let inputs = typed.into_iter().map(Vec::from).chain([squares, large]);
     for bytes in inputs.chain(sample_files().map(|file| file.1)) {
         let message = |text: &String| {
-            let reply = ask("read", &json!({ "text": text }), whole_budget()).0.unwrap();
-            let reply: Value = serde_json::from_slice(&reply.bytes).unwrap();
+            let reply = answer("read", &json!({ "text": text }));
             format!("{text}{}{}", reply["fault"], reply["scene"]["warnings"])
         };
         let said = match opened(&bytes) {
-            Ok(texts) => texts.iter().map(message).collect(),
+            Ok((_, texts)) => texts.iter().map(message).collect(),
             Err(refusal) => refusal.to_string(),
         };
         assert!(!said.contains("`--"), "{said}");

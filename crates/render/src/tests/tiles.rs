@@ -98,7 +98,8 @@ fn a_door_opens_and_shuts_again_in_an_animation() {
 #[test]
 fn the_goal_explains_the_tiles_that_the_level_has() {
     let goal = |text: &str| words::describe_goal(&text.parse().unwrap());
-    assert_eq!(goal("goal: cover\n% = gate\nR_r"), "Cover every target.");
+    assert_eq!(goal("goal: cover\n% = gate\nR#r"), "Cover every target.");
+    assert!(goal("goal: cover\nR_r").ends_with("A piece halts on a stop until the next move."));
     assert_eq!(
         goal("goal: cover\nmotion: step\nedge: wrap\n% = gate\nR%r"),
         "Cover every target. Pieces wrap around the edges. A gate lets one piece through, then shuts."
