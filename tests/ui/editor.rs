@@ -18,36 +18,36 @@ fn tools_change_the_grid_and_keep_the_comments() {
     };
     let resize = |width, height| json!({ "resize": { "width": width, "height": height } });
     for (before, edit, after) in [
-        ("R.r", paint("wall", None, &[1, 2]), "\nR##"),
-        ("#R#", paint("wall", None, &[0, 1, 2]), "\n.R."),
-        ("R.r", paint("piece", Some("blue"), &[2]), "A = piece blue + target red\n\nR.A"),
-        ("R.r", paint("pit", None, &[0]), "\nU.r"),
-        ("R.r", paint("spike", Some("left"), &[1]), "w = spike left\n\nRwr"),
-        ("R.r", paint("button", Some("b"), &[0]), "A = piece red + button b\n\nA.r"),
-        ("R..r", paint("portal", None, &[1, 2]), "1 = portal 1\n\nR11r"),
-        ("P = portal\nP..r", paint("portal", None, &[1, 2]), "P = portal\n\nP.Pr"),
-        ("P = portal\nPPPr", paint("portal", None, &[1]), "P = portal\n\nP.Pr"),
-        ("P = portal\nPRr", json!("mirror"), "P = portal\n\nrRP"),
-        ("P = portal\nPrP", resize(2, 1), "P = portal\n\nPr"),
-        ("R.r", paint("floor", None, &[1, 0]), "\n..r"),
-        ("R.r", json!({ "carry": { "from": [0, 2], "to": [0, 1] } }), "\nRr."),
-        ("R#r", json!({ "carry": { "from": [0, 0], "to": [0, 1] } }), "\nR#r"),
+        ("R.r", paint("wall", None, &[1, 2]), "R##"),
+        ("#R#", paint("wall", None, &[0, 1, 2]), ".R."),
+        ("R.r", paint("piece", Some("blue"), &[2]), "A = piece blue + target red\nR.A"),
+        ("R.r", paint("pit", None, &[0]), "U.r"),
+        ("R.r", paint("spike", Some("left"), &[1]), "w = spike left\nRwr"),
+        ("R.r", paint("button", Some("b"), &[0]), "A = piece red + button b\nA.r"),
+        ("R..r", paint("portal", None, &[1, 2]), "1 = portal 1\nR11r"),
+        ("P = portal\nP..r", paint("portal", None, &[1, 2]), "P = portal\nP.Pr"),
+        ("P = portal\nPPPr", paint("portal", None, &[1]), "P = portal\nP.Pr"),
+        ("P = portal\nPRr", json!("mirror"), "P = portal\nrRP"),
+        ("P = portal\nPrP", resize(2, 1), "P = portal\nPr"),
+        ("R.r", paint("floor", None, &[1, 0]), "..r"),
+        ("R.r", json!({ "carry": { "from": [0, 2], "to": [0, 1] } }), "Rr."),
+        ("R#r", json!({ "carry": { "from": [0, 0], "to": [0, 1] } }), "R#r"),
         (
             "Rr",
             json!({ "fence": { "sides": [[[0, 0], 3]], "erase": false } }),
-            "\n+ + +\n R|r\n+ + +",
+            "+ + +\n R|r\n+ + +",
         ),
-        ("R.r\n#..", json!("turn"), "\n#R\n..\n.r"),
-        ("R.r", json!("mirror"), "\nr.R"),
-        ("R.#r", json!("invert"), "\n##.r"),
-        ("par: 1\nR.r", paint("wall", None, &[1]), "\nR#r"),
-        ("par: 1\nR.r", paint("floor", None, &[1]), "par: 1\n\nR.r"),
-        ("par: 1\nR.r", json!("mirror"), "par: 1\n\nr.R"),
-        ("R.r", json!({ "resize": { "height": 2 } }), "\nR.r\n..."),
-        ("R.r", resize(2, 2), "\nR.\n.."),
-        ("####\n#Rr#\n####", resize(5, 4), "\n#####\n#Rr.#\n#...#\n#####"),
-        ("#####\n#R.r#\n#####", resize(4, 3), "\n####\n#R.#\n####"),
-        ("+-+-+\n|R|r|\n+-+-+", resize(3, 1), "\n+-+-+-+\n|R|r .|\n+-+-+-+"),
+        ("R.r\n#..", json!("turn"), "#R\n..\n.r"),
+        ("R.r", json!("mirror"), "r.R"),
+        ("R.#r", json!("invert"), "##.r"),
+        ("par: 1\nR.r", paint("wall", None, &[1]), "R#r"),
+        ("par: 1\nR.r", paint("floor", None, &[1]), "par: 1\nR.r"),
+        ("par: 1\nR.r", json!("mirror"), "par: 1\nr.R"),
+        ("R.r", json!({ "resize": { "height": 2 } }), "R.r\n..."),
+        ("R.r", resize(2, 2), "R.\n.."),
+        ("####\n#Rr#\n####", resize(5, 4), "#####\n#Rr.#\n#...#\n#####"),
+        ("#####\n#R.r#\n#####", resize(4, 3), "####\n#R.#\n####"),
+        ("+-+-+\n|R|r|\n+-+-+", resize(3, 1), "+-+-+-+\n|R|r .|\n+-+-+-+"),
     ] {
         let text = edited(&server, &format!("; Mine\ngoal: cover\n{before}\n; Below\n"), edit);
         assert_eq!(text, format!("; Mine\ngoal: cover\n{after}\n; Below\n"));
@@ -76,9 +76,9 @@ fn a_setting_is_one_line_of_the_header() {
     assert_eq!(set(level, "title", "a\n---\nb"), format!("title: a --- b\n{level}"));
     assert!(set(level, "goal", "covr").contains("did you mean `cover`"));
     assert_eq!(set("G.O\n", "rules", "thinkfun"), "rules: thinkfun\n\nG.O\n");
-    assert_eq!(edited(&server, "goal: cover\nR#r", json!("swarm")), "rules: gather\n\no#o\n");
+    assert_eq!(edited(&server, "goal: cover\nR#r", json!("swarm")), "rules: gather\no#o\n");
     let hazards = edited(&server, "edge: fall\ngoal: cover\nR.OU", json!("swarm"));
-    assert!(hazards.contains("edge: fall\n") && hazards.ends_with("keep plain\n\nooOU\n"));
+    assert!(hazards.contains("edge: fall\n") && hazards.ends_with("keep plain\nooOU\n"));
     assert_eq!(
         edited(&server, "1 0 0 1\n1 1 0 1", json!("invert")),
         "rules: gather\n\n#oo#\n##o#\n"

@@ -8,10 +8,10 @@ const MOST_REMEMBERED = 50_000;
 const games = new Map();
 
 /** Whether it is `.tilt`, and no other format. @param {string} text */
-export const isTilt = (text) => /^\s*(rules|goal|title)\s*:|^\s*---\s*$/im.test(text);
+export const isTilt = (text) => /^[ \t]*((rules|goal|title)[ \t]*:|---[ \t]*$)/im.test(text);
 
 /** @param {string} text */
-export const hasPar = (text) => /^\s*par\s*:/im.test(text);
+export const hasPar = (text) => /^[ \t]*par[ \t]*:/im.test(text);
 
 /** Even a text that has a fault has its title. @param {string} text */
 export const titleOf = (text) => TITLE.exec(text)?.[2] ?? words("level.untitled");

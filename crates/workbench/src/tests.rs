@@ -133,7 +133,7 @@ fn marks_come_from_a_replay_and_a_pupils_name_is_no_formula() {
         |moves| answer("verify", &json!({ "text": "goal: cover\nR..\n..r", "moves": moves }));
     assert_eq!(["RD", "R", ""].map(wins), [true, false, false]);
     let table = answer("csv", &json!({ "rows": [["=1+1", "Kim, \"J\"", 3, null]] }));
-    assert_eq!(table, "\u{feff}'=1+1,\"Kim, \"\"J\"\"\",3,\r\n");
+    assert_eq!(table, "\u{feff}\"'=1+1\",\"Kim, \"\"J\"\"\",3,\r\n");
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn a_lesson_opens_with_its_tile_at_work() {
             Move::ALL.into_iter().find(|it| solution.as_str().unwrap().starts_with(it.letter()));
         let turn = lesson.turn(&lesson.start(), first.unwrap());
         let tile = |&(row, column): &(usize, usize)| lesson.tile_at(row, column).unwrap();
-        let is_taught = |cell| !matches!(tile(cell), Tile::Floor | Tile::Target(_));
+        let is_taught = |cell: &_| !matches!(tile(cell), Tile::Floor | Tile::Target(_));
         let jumps = |pair: &[(usize, usize)]| {
             pair[0].0.abs_diff(pair[1].0) + pair[0].1.abs_diff(pair[1].1) > 1
         };
