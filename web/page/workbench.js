@@ -56,7 +56,9 @@ export class Workbench {
     this.#steps.open();
     this.state = { ...this.state, given: this.#library.given };
     this.state = this.#stateAt({ pack: given[0].id, level: 0 });
-    this.#library.onChange(() => this.inTurn(() => this.#open(this.#stateAt(placeOf(this.state), this.text), false)));
+    this.#library.onChange(() =>
+      this.inTurn(() => this.#open(this.#stateAt(placeOf(this.state), this.text), false)),
+    );
     onServerBack(() => this.inTurn(() => this.#read()));
   }
 

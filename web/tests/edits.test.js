@@ -95,23 +95,22 @@ test("Generate replaces a new pack's starter, spares a built-in pack, and is und
 
 test("Generate adds no level that the pack has, even mirrored", () =>
   visit(async (user) => {
-    // Of this row's six levels of par 1, three mirror the others.
-    await user.pastes("title: Row\ngoal: cover\n\nR..r\n");
+    // The piece has four places, of which two mirror the others.
+    await user.pastes("title: Row\ngoal: clear red\n\nR.O..\n");
     await user.sees("#title", /^Row$/);
     const generates = async () => {
       await user.clicks("Generate");
       await user.page.selectOption("#template", "");
-      for (const [field, value] of Object.entries({ kit: "R=1,r=1", shortest: "1", count: "9" })) {
-        await user.types(`#${field}`, value);
-      }
+      await user.types("#shortest", "1");
+      await user.types("#count", "1");
       await user.page.setChecked("#tight", false);
       await user.clicks("Generate");
     };
     await generates();
-    await user.sees("#toast", /^Found 2 new levels of 9/);
+    await user.sees("#text", /\n(\.RO\.\.|\.\.OR\.)\n/);
     await generates();
     await user.sees("#generating", /already has every such level/);
-    await user.sees("#pack-size", /^3 levels$/);
+    await user.sees("#pack-size", /^2 levels$/);
   }));
 
 test("Save keeps the file's name, and tells of faulty levels", () =>

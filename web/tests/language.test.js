@@ -30,6 +30,7 @@ test("a Korean browser gets Korean, in the engine's sentences too", () =>
   visit(
     async (user) => {
       await user.pastes(LEVEL);
+      await user.sees("#title", /^하나$/);
       await user.sees("#goal", /^목표: 빨간색 말을 판에서 빼내기, 파란색 말은 남기기\.$/);
       await user.sees("#graph-chosen", /^시작/);
       await user.presses("ArrowLeft");

@@ -64,8 +64,8 @@ pub(crate) fn generate(wanted: Request, job: &Job) -> Result<Value, CallError> {
         _ if !levels.is_empty() => {
             Ok(json!({ "levels": levels, "stop": stop, "warnings": warnings }))
         }
+        _ if has_copies => Err(job.refusal("generate.only-copies")),
         Some(stop) => Err(refuse(say!(job.locale, "generate.not-found", cause = stop))),
-        None if has_copies => Err(job.refusal("generate.only-copies")),
         None => Err(job.refusal("generate.impossible")),
     }
 }
