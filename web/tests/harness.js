@@ -153,6 +153,7 @@ export class User {
   /** Waits until the page has opened a level. */
   async isReady() {
     await this.page.waitForFunction(() => history.state?.place);
+    await this.sees("#title", /^(?!tiltwise$)./);
   }
 
   /**
@@ -206,7 +207,7 @@ export class User {
   async reloads() {
     await this.isKept();
     await this.page.reload();
-    await this.sees("#title", /./);
+    await this.isReady();
   }
 
   /** Closes the tab, and gives a new one. */

@@ -115,7 +115,7 @@ for (const [width, height] of [
         await user.presses("ArrowLeft");
         await user.sees("#notice", /Undo or restart/);
         await areInView();
-        await user.clicks("Solve");
+        await user.presses("v");
         await user.sees("#notice", /^Solved/);
         await areInView("#own-moves", "#onward");
         assert(Number((await page.locator("#graph-box").boundingBox())?.y) < height + 150);
