@@ -193,13 +193,13 @@ def teaches(level: str, rule: str) -> bool:
     return all(ask("solve", other).get("moves") != moves for other in without)
 
 
-def after(level: str, move: str) -> Any:
+def after(level: str, move: str) -> list[tuple[int, int, str]]:
     """The pieces after one move. `verify` exits with 1 since that does not win."""
     command = ["tiltwise", "verify", "--steps", "--json", move]
     done = subprocess.run(
         command, input=level, capture_output=True, text=True, check=False
     )
-    return json.loads(done.stdout)["frames"][-1]
+    return [tuple(piece) for piece in json.loads(done.stdout)["frames"][-1]]
 
 
 def opens_with(level: str, name: str) -> bool:
