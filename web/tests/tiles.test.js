@@ -104,7 +104,8 @@ test("a tilt that moves nothing says so, and a win is ticked", () =>
   visit(async (user) => {
     await user.page.selectOption("#levels", { label: "68. Portals 1" });
     await user.sees("#notes", /A portal leads to its twin/);
-    await user.sees("#par", /^\d$/);
+    // Until then the analysis shows the last level's figures, dimmed.
+    await user.page.waitForSelector("#report[aria-busy=false]");
     const keys = { U: "ArrowUp", D: "ArrowDown", L: "ArrowLeft", R: "ArrowRight" };
     const solution = String(await user.page.textContent("#solution"));
     const [first, ...rest] = [...solution].map((move) => keys[/** @type {"U"} */ (move)]);
