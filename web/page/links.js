@@ -53,7 +53,8 @@ export async function decompress(packed, format, most) {
  * @param {string} text
  */
 export function fragmentsIn(text) {
-  const prose = text.replace(/^\s*(;|(title|author)\s*:).*/gim, "");
+  // An indent stops at the line's end, or a run of empty lines would be scanned from each of them.
+  const prose = text.replace(/^[^\S\r\n]*(;|(title|author)\s*:).*/gim, "");
   const found = prose.matchAll(/#(v=\d+&level=[\w%&=+*.-]*)/g);
   return Array.from(found, ([, fragment]) => fragment.replace(/\.+$/, ""));
 }

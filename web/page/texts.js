@@ -38,7 +38,7 @@ export const puzzleOf = (text) => gameOf(text).replace(/^[ \t]*limit[ \t]*:.*\n/
 /** The levels as one file. @param {{ heading: string, levels: string[] }} pack */
 export function fileOf({ heading, levels }) {
   // Without an empty line, the heading and the first level's comments would be read as one.
-  const gap = /(^|\n)\s*;.*\n$/.test(heading) && /^\s*;/.test(levels[0]) ? "\n" : "";
+  const gap = /(^|\n)[^\S\n]*;.*\n$/.test(heading) && /^\s*;/.test(levels[0]) ? "\n" : "";
   const ended = levels.map((text) => (text.endsWith("\n") ? text : `${text}\n`));
   return heading + gap + ended.join("---\n");
 }
