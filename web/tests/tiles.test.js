@@ -106,6 +106,7 @@ test("a tilt that moves nothing says so, and a win is ticked", () =>
     await user.sees("#notes", /A portal leads to its twin/);
     // Until then the analysis shows the last level's figures, dimmed.
     await user.page.waitForSelector("#report[aria-busy=false]");
+    await user.sees("#par", /^3$/);
     const keys = { U: "ArrowUp", D: "ArrowDown", L: "ArrowLeft", R: "ArrowRight" };
     const solution = String(await user.page.textContent("#solution"));
     const [first, ...rest] = [...solution].map((move) => keys[/** @type {"U"} */ (move)]);
