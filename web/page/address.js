@@ -45,6 +45,19 @@ const migrate = (packs) => (state) =>
     state,
   );
 
+/**
+ * Chromium drops the state of a history entry whose address changes just as a reload begins, so the
+ * tab keeps a copy of it.
+ * @returns {Entry | null}
+ */
+function reloadedEntry() {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  const copy = arrival?.type === "reload" && preference("entry", "sessionStorage");
+  return copy ? JSON.parse(copy) : null;
+}
+
 export class Address {
   #bench;
   #loader;
@@ -71,13 +84,16 @@ export class Address {
   open(first) {
     // Nothing is drawn yet, so the level that a link replaces is never seen.
     this.#bench.state = start(first)(this.#bench.state);
-    return this.#follow();
+    return this.#follow(reloadedEntry());
   }
 
-  async #follow() {
+  /** @param {Entry | null} [copy] */
+  async #follow(copy) {
     const [bench, visit, fragment] = [this.#bench, (this.#unread = {}), location.hash];
     /** @type {Entry} */
-    const { place, mode, packs } = history.state ?? {};
+    const { place, mode, packs } = history.state ?? copy ?? {};
+    // Until this address is read, a reload must read it again.
+    prefer("entry", "", "sessionStorage");
     try {
       if (packs) await bench.change(migrate(packs));
       if (place && bench.state.packs.some(({ id }) => id === place.pack)) {
@@ -110,8 +126,10 @@ export class Address {
       const [{ state, text, mode }, { href }] = [this.#bench, location];
       const fragment = fitsInLink(text) ? await encode({ text }) : "#";
       if (this.#unread || location.href !== href) return;
-      history.replaceState({ place: placeOf(state), mode }, "", fragment);
-      if (!saved) prefer("place", JSON.stringify(placeOf(state)));
+      const entry = { place: placeOf(state), mode };
+      history.replaceState(entry, "", fragment);
+      prefer("entry", JSON.stringify(entry), "sessionStorage");
+      if (!saved) prefer("place", JSON.stringify(entry.place));
       this.#recentWrites += 1;
       setTimeout(() => (this.#recentWrites -= 1), 10_000);
     });

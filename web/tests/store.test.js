@@ -170,6 +170,21 @@ test("many steps on a large pack put nothing into the browser's history", () =>
     await user.sees("#list [aria-selected=true] .number", /^100$/);
   }));
 
+test("a reload that has lost its entry in the history keeps the level and the mode", () =>
+  visit(async (user) => {
+    const { page } = user;
+    await user.pastes(OPEN);
+    await user.sees("#title", /^Open$/);
+    await user.clicks("Edit");
+    await user.isKept();
+    // What Chromium leaves if an edit reaches the address just as the reload begins.
+    await page.evaluate((stale) => history.replaceState(null, "", stale), linkTo(LEVELS[0]));
+    await page.reload();
+    await user.isReady();
+    await user.seesTitles("Open");
+    assert.equal(await page.getAttribute("body", "data-mode"), "edit");
+  }));
+
 test("the links of every release open, and so do the packs that it left in a tab", () =>
   visit(async (user) => {
     const [level, pack] = (await readFile("../tests/released/link.txt", "utf8")).split("\n");
@@ -235,7 +250,7 @@ test("where storage is refused, the page says so, works, and asks before it is l
         const get = () => {
           throw new DOMException("denied", "SecurityError");
         };
-        for (const name of ["indexedDB", "localStorage"])
+        for (const name of ["indexedDB", "localStorage", "sessionStorage"])
           Object.defineProperty(window, name, { get });
       },
     },
