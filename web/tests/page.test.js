@@ -21,6 +21,7 @@ test("paste a board, win it by keys, edit a wall, see the par change, reload, un
     await user.sees("#notice", /Solved in 5 moves/);
     await user.clicks("Edit");
     await user.drags([4, 1]);
+    await user.sees("#par", /^2$/);
     await user.sees("#text", /^par: 2$/m);
     await user.reloads();
     await user.sees("#par", /^2$/);
