@@ -140,6 +140,14 @@ export function fromBase64(text) {
 
 /** Runs tasks one after another, in the order in which they were asked for. */
 export class Queue {
+  /** How many tasks have not ended, in all queues together. */
+  static #pending = 0;
+
+  /** Shows on the body whether any has not, for a script that drives the page. @param {1 | -1} change */
+  static #count(change) {
+    document.body.toggleAttribute("data-busy", (Queue.#pending += change) > 0);
+  }
+
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();
 
@@ -148,7 +156,8 @@ export class Queue {
    * @param {() => T | Promise<T>} task
    */
   run(task) {
-    const result = this.#last.then(task);
+    Queue.#count(1);
+    const result = this.#last.then(task).finally(() => Queue.#count(-1));
     // A failure goes to the caller, and does not stop the queue.
     this.#last = result.catch(() => {});
     return result.then();

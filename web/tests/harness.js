@@ -31,10 +31,22 @@ export const isFirefox = Boolean(process.env.FIREFOX);
 /** For a test that needs the server. */
 export const SERVED = { skip: Boolean(process.env.TILTWISE_PAGE) && "it needs the server" };
 const PATIENCE_MILLISECONDS = 20_000;
+/** A test that does not wait for the engine then fails every time, not once in a while. */
+const DELAY_MILLISECONDS = Number(process.env.TILTWISE_DELAY ?? 0);
 /** A folder for a test's files. */
 export const scratch = mkdtempSync(join(tmpdir(), "tiltwise-"));
 const downloadsPath = mkdtempSync(join(scratch, "downloads"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+/** Holds back each of the engine's replies, whether it is served or in a worker. @param {number} delay */
+function slowEngine(delay) {
+  const wait = () => new Promise((wake) => setTimeout(wake, delay));
+  const [{ fetch: send }, { postMessage }] = [window, Worker.prototype];
+  window.fetch = (...request) => wait().then(() => send(...request));
+  Worker.prototype.postMessage = function (/** @type {unknown} */ message) {
+    wait().then(() => postMessage.call(this, message));
+  };
+}
 
 /** @param {string[]} words */
 async function serve(...words) {
@@ -112,6 +124,7 @@ export async function start(...words) {
         await user.isReady();
         return user;
       };
+      if (DELAY_MILLISECONDS) await context.addInitScript(slowEngine, DELAY_MILLISECONDS);
       if (script) await context.addInitScript(script);
       const user = await newTab(first);
       await user.sees(first ? "#title" : "#par", first ? /./ : /\d/);
@@ -189,15 +202,13 @@ export class User {
     return this.waitsFor(async () => (await read()).join("\n"), wanted);
   }
 
-  /** Waits until the store has every change, and the address the open level. */
+  /** Waits until every change is made and stored, and the address has the open level. */
   async isKept() {
     const read = async () => {
       const { href, text, isKept } = await this.page.evaluate(() => ({
         href: location.href,
         text: /** @type {HTMLTextAreaElement} */ (document.getElementById("text")).value,
-        isKept:
-          document.body.dataset.store === "kept" &&
-          history.state.mode === document.body.dataset.mode,
+        isKept: document.body.matches("[data-store=kept]:not([data-busy])"),
       }));
       return String(isKept && unpacked(href).endsWith(text));
     };
@@ -350,16 +361,9 @@ export class User {
     return this.waitsFor(async () => (await read()).join("\n"), wanted);
   }
 
-  /** Holds back each of the engine's replies, whether it is served or in a worker. @param {number} milliseconds */
+  /** @param {number} milliseconds */
   slowsEngine(milliseconds) {
-    return this.page.evaluate((delay) => {
-      const wait = () => new Promise((wake) => setTimeout(wake, delay));
-      const [{ fetch: send }, { postMessage }] = [window, Worker.prototype];
-      window.fetch = (...request) => wait().then(() => send(...request));
-      Worker.prototype.postMessage = function (/** @type {unknown} */ message) {
-        wait().then(() => postMessage.call(this, message));
-      };
-    }, milliseconds);
+    return this.page.evaluate(slowEngine, milliseconds);
   }
 
   /** @param {string} name */
