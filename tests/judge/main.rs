@@ -14,6 +14,7 @@ mod guide;
 mod languages;
 mod processes;
 mod reports;
+mod slips;
 mod variants;
 
 use std::fs;

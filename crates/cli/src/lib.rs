@@ -25,6 +25,7 @@ mod man;
 mod output;
 mod pack;
 mod play;
+mod problem;
 mod progress;
 mod render;
 mod serve;
@@ -65,6 +66,7 @@ enum Command {
     Analyze(analyze::Args),
     Generate(generate::Args),
     Census(census::Args),
+    Problem(problem::Args),
     Judge(judge::Args),
     Tests(tests::Args),
     Gather(gather::Args),
@@ -92,6 +94,7 @@ impl Command {
             Command::Analyze(args) => analyze::run(args),
             Command::Generate(args) => generate::run(args),
             Command::Census(args) => census::run(args),
+            Command::Problem(args) => problem::run(args),
             Command::Judge(args) => judge::run(args),
             Command::Tests(args) => tests::run(args),
             Command::Gather(args) => gather::run(args),

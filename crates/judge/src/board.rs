@@ -200,6 +200,12 @@ impl Board {
         }))
     }
 
+    /// The position after some moves, unless they end the game.
+    pub(crate) fn after(&self, variant: Variant, moves: &[Move]) -> Option<Board> {
+        let level = self.level(Variant { limit: None, ..variant }).after(moves).ok()?;
+        Board::of_level(&level, variant.problem).ok()
+    }
+
     pub(crate) fn level(&self, Variant { problem, limit }: Variant) -> Level {
         let (height, width) = self.size();
         let mut draft = Draft::new(width, height, problem.preset().rules()).expect("a small board");

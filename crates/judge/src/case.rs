@@ -1,14 +1,16 @@
 //! One board with its right answer, and the verdict on what an entry did with it.
 
+use std::cmp::Ordering;
 use std::time::Duration;
 
 use super::board::Board;
+use super::reading::Reading;
 use super::variant::Variant;
 use tiltwise_contest::Problem;
 use tiltwise_core::format::contest_text;
 use tiltwise_core::level::{AfterError, Level, Move};
 use tiltwise_core::runtime::Options;
-use tiltwise_search::{Outcome, solve};
+use tiltwise_search::{Outcome, count, solve};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -33,6 +35,10 @@ pub(crate) fn tokens(output: &[u8]) -> Vec<&[u8]> {
     output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect()
 }
 
+pub(crate) fn number(word: &[u8]) -> Option<i64> {
+    str::from_utf8(word).ok()?.parse().ok()
+}
+
 pub(crate) fn read_moves(word: &[u8]) -> Option<Vec<Move>> {
     let read = |&byte| Move::ALL.into_iter().find(|found| found.letter() == char::from(byte));
     word.iter().map(read).collect()
@@ -55,6 +61,12 @@ impl Case {
     /// A shortest solution, however long.
     pub fn solution_without_limit(&self) -> Option<Vec<Move>> {
         self.solution.clone().or_else(|| shortest(&self.level().with_limit(None)))
+    }
+
+    /// The most moves that it takes to reach a position.
+    pub(crate) fn depth(&self) -> usize {
+        let count = count(&self.level().with_limit(None), &Options::new().threads(1));
+        count.expect("two pieces need no budget").depth()
     }
 
     pub(crate) fn accepts(&self, got: &[&[u8]]) -> bool {
@@ -131,20 +143,23 @@ pub enum Verdict {
 pub struct JudgedRun {
     pub case: Case,
     pub run: Run,
+    /// The output, or the answer that was picked out of it. The verdict is on this.
+    pub(crate) answer: String,
     pub(crate) verdict: Verdict,
 }
 
 impl JudgedRun {
-    pub(crate) fn new(case: Case, run: Run) -> JudgedRun {
+    pub(crate) fn new(case: Case, run: Run, reading: &Reading) -> JudgedRun {
+        let answer = reading.answer(&case, &run.stdout);
         let verdict = match run.termination {
-            Termination::Finished if case.accepts(&tokens(&run.stdout)) => Verdict::Accepted,
+            Termination::Finished if case.accepts(&tokens(answer.as_bytes())) => Verdict::Accepted,
             Termination::Finished => Verdict::WrongAnswer,
             Termination::Crashed(_) => Verdict::RuntimeError,
             Termination::OutOfTime => Verdict::TimeLimit,
             Termination::OutOfMemory => Verdict::MemoryLimit,
             Termination::TooMuchOutput => Verdict::OutputLimit,
         };
-        JudgedRun { case, run, verdict }
+        JudgedRun { case, run, answer, verdict }
     }
 
     pub(crate) fn is_failure(&self) -> bool {
@@ -162,7 +177,31 @@ impl JudgedRun {
     }
 
     pub(crate) fn wrong_moves(&self) -> Option<WrongMoves> {
-        self.case.replay(&tokens(&self.run.stdout))?.err()
+        self.case.replay(&tokens(self.answer.as_bytes()))?.err()
+    }
+
+    /// The number that it answered, if it finished and its answer has the right form.
+    pub(crate) fn number(&self) -> Option<i64> {
+        let words = tokens(self.answer.as_bytes());
+        let most = if self.case.variant.problem == Problem::MarbleEscape3 { 2 } else { 1 };
+        let is_answer = self.run.termination == Termination::Finished && words.len() <= most;
+        words.first().filter(|_| is_answer).and_then(|word| number(word))
+    }
+
+    /// The length of solution that it claims, or the greatest number if it claims there is none.
+    pub(crate) fn claim(&self) -> Option<usize> {
+        self.length_of(self.number()?)
+    }
+
+    fn length_of(&self, number: i64) -> Option<usize> {
+        let is_none = number == self.case.variant.answer(None);
+        if is_none { Some(usize::MAX) } else { number.try_into().ok() }
+    }
+
+    /// `Less` if it claims a quicker win than there is, and `Greater` if it overlooks one.
+    pub(crate) fn error(&self) -> Option<Ordering> {
+        let right = self.case.variant.answer(self.case.solution.as_ref().map(Vec::len));
+        Some(self.claim()?.cmp(&self.length_of(right)?))
     }
 }
 

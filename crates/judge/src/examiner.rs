@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::board::Board;
-use super::case::{Case, JudgedRun, Run, Termination};
+use super::case::{Case, JudgedRun, Run, Verdict};
 use super::pace::Pace;
+use super::reading::Reading;
 use super::variant::Variant;
-use tiltwise_core::runtime::{Context, Options, Stop};
+use tiltwise_core::runtime::{Context, Instant, Options, Stop};
 
 /// Someone's program.
 pub trait Entry: Sync {
@@ -23,6 +24,11 @@ pub trait Entry: Sync {
 
     /// Whether it reads its standard input. It may be run on `input` to find out.
     fn reads(&self, input: &str, abandon: &dyn Fn() -> bool) -> io::Result<bool>;
+
+    /// The text of its main file, if that is known.
+    fn source(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// What the run that is about to start is for.
@@ -30,12 +36,16 @@ pub trait Entry: Sync {
 pub enum Stage {
     Testing { test: usize, tests: usize },
     Shrinking { rows: usize, columns: usize },
+    Experimenting,
 }
 
 pub(crate) struct Examiner<'a> {
     variant: Variant,
     entry: &'a dyn Entry,
     most_time: Duration,
+    reading: Reading,
+    /// How long shrinking or the experiments may take, and when that time ends.
+    allowance: Option<(Duration, Instant)>,
     pub(crate) pace: &'a Pace,
     context: Context,
     progress: &'a (dyn Fn(Stage) + Sync),
@@ -60,19 +70,46 @@ impl<'a> Examiner<'a> {
         progress: &'a (dyn Fn(Stage) + Sync),
     ) -> Self {
         let context = Context::new(options);
-        let (most_time, history) = (Duration::MAX, Vec::new());
-        Examiner { variant, entry, most_time, pace, context, progress, history }
+        let (most_time, (reading, allowance, history)) = (Duration::MAX, Default::default());
+        Examiner { variant, entry, most_time, reading, allowance, pace, context, progress, history }
     }
 
     /// An examiner under the same clock, whose runs are out of time after `most_time`.
     pub(crate) fn with_time_limit(&self, most_time: Duration) -> Self {
-        Examiner { most_time, context: self.context.clone(), history: Vec::new(), ..*self }
+        let (context, reading) = (self.context.clone(), self.reading.clone());
+        Examiner { most_time, reading, context, history: Vec::new(), ..*self }
     }
 
-    /// Takes over those runs of `other` that its shorter time limit did not end.
-    pub(crate) fn adopt_finished(&mut self, other: Examiner) {
-        let is_finished = |judged: &JudgedRun| judged.run.termination != Termination::OutOfTime;
-        self.history.extend(other.history.into_iter().filter(is_finished));
+    /// Starts the time for shrinking, if it is to have an end.
+    pub(crate) fn allow(&mut self, time: Option<Duration>) {
+        self.allowance = time.map(|time| (time, Instant::now() + time));
+    }
+
+    pub(crate) fn renew_deadline(&mut self) {
+        self.allow(self.allowance.map(|allowance| allowance.0));
+    }
+
+    /// What says whether a run for shrinking or for an experiment may still start.
+    pub(crate) fn is_in_time(&self) -> impl Fn() -> bool + Sync + use<> {
+        let allowance = self.allowance;
+        move || allowance.is_none_or(|(_, deadline)| Instant::now() < deadline)
+    }
+
+    /// Judges all runs by this reading from now on, if that leaves a wrong answer. Gives the first.
+    pub(crate) fn read_as(&mut self, reading: &Reading) -> Option<JudgedRun> {
+        let again = |old: &JudgedRun| JudgedRun::new(old.case.clone(), old.run.clone(), reading);
+        let history = Vec::from_iter(self.history.iter().map(again));
+        let wrong = history.iter().find(|judged| judged.verdict == Verdict::WrongAnswer)?.clone();
+        (self.history, self.reading) = (history, reading.clone());
+        Some(wrong)
+    }
+
+    pub(crate) fn failures(&self) -> impl Iterator<Item = &JudgedRun> {
+        self.history.iter().filter(|judged| judged.is_failure())
+    }
+
+    pub(crate) fn has_run(&self, board: &Board) -> bool {
+        self.recall(board).is_some()
     }
 
     fn recall(&self, board: &Board) -> Option<&JudgedRun> {
@@ -126,6 +163,40 @@ impl<'a> Examiner<'a> {
         }
         let case = Case::new(self.variant, board);
         let run = self.entry.run(&case.input, self.most_time, abandon)?;
-        Ok(run.map(|run| JudgedRun::new(case, run)).inspect(|judged| self.pace.note(judged)))
+        let judged = run.map(|run| JudgedRun::new(case, run, &self.reading));
+        Ok(judged.inspect(|judged| self.pace.note(judged)))
+    }
+
+    /// The run on each board, unless time ran out before the last.
+    pub(crate) fn try_boards(&mut self, boards: &[Board]) -> io::Result<Option<Vec<JudgedRun>>> {
+        let is_in_time = self.is_in_time();
+        self.run(boards, |_| Stage::Experimenting, |_| is_in_time(), |_| false)?;
+        Ok(boards.iter().map(|board| self.recall(board).cloned()).collect())
+    }
+
+    /// A run on any text, which is kept nowhere. There is none if time has run out.
+    fn try_input(&self, case: &Case, input: &str, time: Duration) -> io::Result<Option<JudgedRun>> {
+        if !self.is_in_time()() {
+            return Ok(None);
+        }
+        (self.progress)(Stage::Experimenting);
+        let run = self.entry.run(input, time, &|| self.stopped().is_some())?;
+        Ok(run.map(|run| JudgedRun::new(case.clone(), run, &self.reading)))
+    }
+
+    /// Whether the entry gives the case's answer when it is given another input. That input may be
+    /// one on which it never ends, so the run is cut short.
+    pub(crate) fn is_right_on(&self, case: &Case, input: &str) -> io::Result<bool> {
+        let slowest = self.history.iter().filter(|it| !it.exceeds_a_limit()).map(|it| it.run.time);
+        let time = self.pace.times().short_limit() + slowest.max().unwrap_or_default();
+        Ok(self.try_input(case, input, time)?.is_some_and(|judged| !judged.is_failure()))
+    }
+
+    /// Whether another run on the same board gives another answer.
+    pub(crate) fn varies_on(&self, judged: &JudgedRun) -> io::Result<bool> {
+        let again = self.try_input(&judged.case, &judged.case.input, self.most_time)?;
+        Ok(again.filter(|again| !again.exceeds_a_limit()).is_some_and(|again| {
+            (again.verdict, again.number()) != (judged.verdict, judged.number())
+        }))
     }
 }

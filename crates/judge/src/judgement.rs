@@ -1,31 +1,29 @@
-//! Tries an entry on the tests, shrinks its first failure and guesses at the cause.
+//! Tries an entry on the tests, and has its first failure diagnosed.
 
 use std::io;
-use std::ops::Range;
 use std::time::Duration;
 
-use super::case::{JudgedRun, Run, tokens};
+use super::case::{JudgedRun, Run};
+use super::diagnosis::{self, Diagnosis};
 use super::examiner::{Batch, Entry, Examiner, Stage};
-use super::guess::{self, Guess};
-use super::pace::{ESSENTIAL, Pace};
-use super::shrink;
+use super::pace::Pace;
+use super::score::Score;
 use super::suite::Suite;
-use tiltwise_core::runtime::{Instant, Options, Stop};
+use tiltwise_core::runtime::{Options, Stop};
 
-/// After this long, shrinking starts no more runs: for one entry, and for each of a class.
+/// After this long, shrinking starts no more runs: for one entry, and for each of a class. The
+/// experiments that follow get as long again.
 const SHRINKING_TIME: Duration = Duration::from_secs(45);
 const SHRINKING_TIME_IN_A_CLASS: Duration = Duration::from_secs(15);
-/// The entry's own time on the tests that follow a failure, as evidence for a guess.
+/// The entry's own time on the tests that follow a failure, as evidence for the diagnosis.
 const EVIDENCE_TIME: Duration = Duration::from_secs(10);
-/// In marking, no more tests start once the runs that exceeded a limit have taken this long.
-const WASTED_TIME: Duration = Duration::from_secs(18);
 
 /// How far judging goes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Plan {
-    /// Runs every test, also after a failure, to find the share that the entry passes.
+    /// Goes on after a failure, to find the entry's score.
     pub marks: bool,
-    /// Lifts the times allowed for testing and for shrinking.
+    /// Lifts the times allowed for testing, shrinking and experiments.
     pub thorough: bool,
 }
 
@@ -38,35 +36,21 @@ pub struct Judgement {
     /// The greatest time of a run on a test, and the greatest processor time.
     pub slowest: Duration,
     pub(crate) most_processor_time: Duration,
+    /// Whether a limit ended the slowest run, which would have taken longer.
+    pub slowest_was_stopped: bool,
+    /// If the plan has marks.
+    pub score: Option<Score>,
     pub finding: Finding,
 }
 
 pub enum Finding {
+    /// It passed all tests that ran, and those include the core.
     Accepted,
-    Failed(Box<Counterexample>),
-    /// The timeout or the caller ended the tests before any failed.
-    Unknown(Stop),
-}
-
-pub struct Counterexample {
-    /// The index in the suite of the test that failed first.
-    pub(crate) test: usize,
-    /// The run on the shrunk board.
-    pub judged: JudgedRun,
-    /// Whether removing any one row, column or wall was seen to change the verdict.
-    pub(crate) minimal: bool,
-    /// If this is set, the board is no clue, and so is not shrunk.
-    pub ignored_input: Option<IgnoredInput>,
-    pub(crate) guess: Option<Guess>,
-}
-
-/// A sign that what an entry does has nothing to do with the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum IgnoredInput {
-    Unread,
-    /// It printed the same, and ended in the same way, on every test that it was given.
-    SameOutput,
+    /// With the index in the suite of the test that failed first.
+    Failed(usize, Box<Diagnosis>),
+    /// No test failed, but not all ran: because of the timeout or the caller, or else because the
+    /// entry is too slow for the core.
+    Unknown(Option<Stop>),
 }
 
 /// Judges an entry. Unless a clock ends it, the judgement of a deterministic entry is the same on
@@ -84,102 +68,75 @@ pub fn judge(
 ) -> io::Result<Judgement> {
     let (pace, tests) = (Pace::default(), suite.tests());
     let examiner = &mut Examiner::new(suite.variant(), entry, &pace, options, progress);
-    let may_start = |index: usize| {
-        let is_required = plan.thorough || plan.marks || index < suite.own() + ESSENTIAL;
-        is_required || pace.times().allow(index < suite.core, tests[index].is_deep)
-    };
+    let tally = |runs: &[JudgedRun], finding| tally(runs, suite, plan, finding);
+    let is_required = |index| plan.thorough || index < suite.essential;
+    let may_start =
+        |index| is_required(index) || plan.marks || pace.times().allow(index < suite.core);
     let batch = run_tests(examiner, suite, 0..tests.len(), may_start, JudgedRun::is_failure)?;
     let Some((test, first)) = batch.found else {
+        let has_run_core = tests[..suite.core].iter().all(|test| examiner.has_run(&test.board));
         let stop = examiner.stopped().filter(|_| batch.cleared < tests.len());
-        return Ok(tally(&examiner.history, stop.map_or(Finding::Accepted, Finding::Unknown)));
+        let is_accepted = has_run_core && stop.is_none();
+        let finding = if is_accepted { Finding::Accepted } else { Finding::Unknown(stop) };
+        return Ok(tally(&examiner.history, finding));
     };
 
     let is_unread = !entry.reads(&first.case.input, &|| examiner.stopped().is_some())?;
     if plan.marks {
-        mark(examiner, suite, test, &first, plan.thorough)?;
+        mark(examiner, suite, plan.thorough)?;
     } else if !is_unread && !first.exceeds_a_limit() {
         let end = pace.times().total + EVIDENCE_TIME;
-        let may_start = |index| plan.thorough || index < ESSENTIAL || pace.times().total < end;
+        let may_start = |index| is_required(index) || pace.times().total < end;
         run_tests(examiner, suite, test + 1..suite.core, may_start, JudgedRun::exceeds_a_limit)?;
     }
-    let runs = examiner.history.to_vec();
-    let ignored_input = (is_unread.then_some(IgnoredInput::Unread))
-        .or_else(|| is_constant(&runs).then_some(IgnoredInput::SameOutput));
-    let mut found =
-        Counterexample { test, judged: first.clone(), minimal: false, ignored_input, guess: None };
-    if ignored_input.is_none() {
-        let time = if plan.marks { SHRINKING_TIME_IN_A_CLASS } else { SHRINKING_TIME };
-        let deadline = (!plan.thorough).then(|| Instant::now() + time);
-        (found.judged, found.minimal) = shrink::shrink(examiner, &first, &runs, deadline)?;
-        found.guess = guess::guess(&runs, &first, &found.judged);
-    }
-    let counted = if plan.marks { runs.len() } else { batch.cleared + 1 };
-    Ok(tally(&runs[..counted], Finding::Failed(Box::new(found))))
+    let counted = if plan.marks { examiner.history.len() } else { batch.cleared + 1 };
+    let runs = examiner.history[..counted].to_vec();
+    let time = if plan.marks { SHRINKING_TIME_IN_A_CLASS } else { SHRINKING_TIME };
+    examiner.allow((!plan.thorough).then_some(time));
+    let diagnosis = match is_unread {
+        true => diagnosis::unread(&first, entry.source()),
+        false => diagnosis::diagnose(examiner, suite, &first)?,
+    };
+    Ok(tally(&runs, Finding::Failed(test, Box::new(diagnosis))))
 }
 
-/// Runs a range of the tests, until a run is `sought`. All indices are those of the suite.
+/// Runs some of the tests, until a run is `sought`. All indices are those of the suite.
 fn run_tests(
     examiner: &mut Examiner,
     suite: &Suite,
-    range: Range<usize>,
+    indices: impl IntoIterator<Item = usize>,
     may_start: impl Fn(usize) -> bool + Sync,
     sought: impl Fn(&JudgedRun) -> bool + Sync,
 ) -> io::Result<Batch> {
-    let (start, tests) = (range.start, suite.tests());
-    let boards = Vec::from_iter(range.map(|index| tests[index].board));
-    let stage = |index| Stage::Testing { test: start + index + 1, tests: tests.len() };
-    let batch = examiner.run(&boards, stage, |index| may_start(start + index), sought)?;
-    Ok(Batch { found: batch.found.map(|(index, judged)| (start + index, judged)), ..batch })
+    let (indices, tests) = (Vec::from_iter(indices), suite.tests());
+    let boards = Vec::from_iter(indices.iter().map(|&index| tests[index].board));
+    let stage = |place: usize| Stage::Testing { test: indices[place] + 1, tests: tests.len() };
+    let batch = examiner.run(&boards, stage, |place| may_start(indices[place]), sought)?;
+    Ok(Batch { found: batch.found.map(|(place, judged)| (indices[place], judged)), ..batch })
 }
 
-/// Runs the tests after the `first` failure. Once a run has exceeded a limit, the later ones get a
-/// short time limit, and those that it ends have no verdict.
-fn mark(
-    examiner: &mut Examiner,
-    suite: &Suite,
-    mut test: usize,
-    first: &JudgedRun,
-    thorough: bool,
-) -> io::Result<()> {
-    let is_costly = |judged: &JudgedRun| !thorough && judged.exceeds_a_limit();
-    let (pace, end) = (examiner.pace, suite.tests().len());
-    if !is_costly(first) {
-        let batch = run_tests(examiner, suite, test + 1..end, |_| true, is_costly)?;
-        test = batch.found.map_or(end, |found| found.0);
+/// Runs the other tests. A run that exceeds a limit is costly and has lost its group, so it ends
+/// that group's tests.
+fn mark(examiner: &mut Examiner, suite: &Suite, thorough: bool) -> io::Result<()> {
+    for group in suite.groups() {
+        let is_costly = |judged: &JudgedRun| !thorough && judged.exceeds_a_limit();
+        run_tests(examiner, suite, group.tests.iter().copied(), |_| true, is_costly)?;
     }
-    let mut hurried = examiner.with_time_limit(pace.times().short_limit());
-    run_tests(
-        &mut hurried,
-        suite,
-        test + 1..end,
-        |_| pace.times().wasted < WASTED_TIME,
-        |_| false,
-    )?;
-    examiner.adopt_finished(hurried);
     Ok(())
 }
 
-/// Whether enough runs, with different right answers, all did the same.
-fn is_constant(runs: &[JudgedRun]) -> bool {
-    let (first, printed) = (&runs[0], tokens(&runs[0].run.stdout));
-    let is_alike = |other: &JudgedRun| {
-        other.run.termination == first.run.termination && tokens(&other.run.stdout) == printed
-    };
-    runs.len() >= ESSENTIAL
-        && !first.exceeds_a_limit()
-        && runs.iter().all(is_alike)
-        && runs.iter().any(|other| other.case.expected != first.case.expected)
-}
-
-fn tally(runs: &[JudgedRun], finding: Finding) -> Judgement {
+fn tally(runs: &[JudgedRun], suite: &Suite, plan: Plan, finding: Finding) -> Judgement {
     let most = |time: fn(&Run) -> Duration| {
         runs.iter().map(|judged| time(&judged.run)).max().unwrap_or_default()
     };
+    let slowest = most(|run| run.time);
     Judgement {
         passed: runs.iter().filter(|judged| !judged.is_failure()).count(),
         ran: runs.len(),
-        slowest: most(|run| run.time),
+        slowest,
         most_processor_time: most(|run| run.processor_time),
+        slowest_was_stopped: runs.iter().any(|it| it.run.time == slowest && it.exceeds_a_limit()),
+        score: plan.marks.then(|| Score::new(suite, runs)),
         finding,
     }
 }

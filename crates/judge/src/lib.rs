@@ -9,20 +9,24 @@
 
 mod board;
 mod case;
+mod clue;
+mod diagnosis;
 mod examiner;
-mod guess;
 mod hints;
 mod judgement;
 mod language;
 mod limits;
 mod messages;
-mod misprint;
 mod pace;
 #[cfg(not(target_family = "wasm"))]
 pub mod process;
+mod reading;
 mod report;
+mod score;
 mod shrink;
 mod simulator;
+mod source;
+mod statement;
 mod suite;
 #[cfg(test)]
 mod tests;
@@ -30,12 +34,16 @@ mod variant;
 
 pub use board::Board;
 pub use case::{Case, JudgedRun, Run, Termination, Verdict};
+pub use clue::Clue;
+pub use diagnosis::{Diagnosis, IgnoredInput};
 pub use examiner::{Entry, Stage};
 pub use hints::for_compiler as hint_for_compiler;
-pub use judgement::{Counterexample, Finding, IgnoredInput, Judgement, Plan, judge};
+pub use judgement::{Finding, Judgement, Plan, judge};
 pub use language::{ENDINGS, Language};
 pub use limits::Limits;
 pub use messages::{Locale, MESSAGES};
 pub use report::{JudgeResult, Report, excerpt, verdict_key};
-pub use suite::Suite;
+pub use score::Score;
+pub use statement::Statement;
+pub use suite::{SAMPLE, Suite};
 pub use variant::Variant;

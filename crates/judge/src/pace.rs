@@ -7,12 +7,10 @@ use std::time::Duration;
 
 use super::case::JudgedRun;
 
-/// So many tests are run whatever they cost.
-pub(crate) const ESSENTIAL: usize = 12;
 /// Once the runs have taken this long together, only the core tests still start.
 const TESTING_TIME: Duration = Duration::from_secs(30);
-/// The same, for a brute-force entry on a test that needs a deep search.
-const DEEP_TESTING_TIME: Duration = Duration::from_secs(18);
+/// After this long, a brute-force entry is spared the rest of the core too, and gets no verdict.
+const BRUTE_FORCE_TIME: Duration = Duration::from_secs(90);
 /// An entry counts as brute force once a run takes this long, and `SPREAD` times its quickest.
 const SLOW_RUN: Duration = Duration::from_millis(500);
 const SPREAD: u32 = 5;
@@ -26,8 +24,6 @@ pub(crate) struct Times {
     slowest: Duration,
     /// Of all runs together.
     pub(crate) total: Duration,
-    /// Of the runs that exceeded a limit, together.
-    pub(crate) wasted: Duration,
 }
 
 #[derive(Default)]
@@ -41,9 +37,7 @@ impl Pace {
     pub(crate) fn note(&self, judged: &JudgedRun) {
         let (mut times, time) = (self.lock(), judged.run.time);
         times.total += time;
-        if judged.exceeds_a_limit() {
-            times.wasted += time;
-        } else if !judged.is_failure() {
+        if !judged.is_failure() {
             times.quickest = Some(times.quickest.map_or(time, |quickest| quickest.min(time)));
             times.slowest = times.slowest.max(time);
         }
@@ -60,13 +54,11 @@ impl Times {
         SHORT_LIMIT_BASE + 3 * self.slowest
     }
 
-    /// An entry that is only slow to start gets all the core tests. Brute force would take too
-    /// long, and needs fewer: its bugs show whatever its order of moves.
-    pub(crate) fn allow(self, is_core: bool, is_deep: bool) -> bool {
+    /// An entry that is only slow to start gets all the core tests.
+    pub(crate) fn allow(self, is_core: bool) -> bool {
         let is_brute_force =
             self.slowest >= SLOW_RUN.max(self.quickest.unwrap_or_default() * SPREAD);
-        let allowed = if is_brute_force && is_deep { DEEP_TESTING_TIME } else { TESTING_TIME };
-        is_core && !is_brute_force || self.total < allowed
+        self.total < TESTING_TIME || is_core && (!is_brute_force || self.total < BRUTE_FORCE_TIME)
     }
 }
 
@@ -76,20 +68,14 @@ mod tests {
 
     fn after(total: Duration, milliseconds: [u64; 2]) -> Times {
         let [quickest, slowest] = milliseconds.map(Duration::from_millis);
-        Times { quickest: Some(quickest), slowest, total, ..Times::default() }
+        Times { quickest: Some(quickest), slowest, total }
     }
 
     #[test]
-    fn a_slow_starter_gets_the_whole_core() {
-        assert!(after(Duration::MAX, [900, 1200]).allow(true, true));
-        assert!(after(DEEP_TESTING_TIME, [900, 1200]).allow(false, true));
-        assert!(!after(TESTING_TIME, [900, 1200]).allow(false, false));
-    }
-
-    #[test]
-    fn brute_force_is_spared_the_deep_tests_first() {
-        assert!(!after(DEEP_TESTING_TIME, [20, 3000]).allow(true, true));
-        assert!(after(DEEP_TESTING_TIME, [20, 3000]).allow(false, false));
-        assert!(!after(TESTING_TIME, [20, 3000]).allow(true, false));
+    fn a_slow_starter_gets_the_whole_core_and_brute_force_a_time_for_it() {
+        assert!(after(Duration::MAX, [900, 1200]).allow(true));
+        assert!(!after(TESTING_TIME, [900, 1200]).allow(false));
+        assert!(after(TESTING_TIME, [20, 3000]).allow(true));
+        assert!(!after(BRUTE_FORCE_TIME, [20, 3000]).allow(true));
     }
 }

@@ -3,12 +3,10 @@
 use std::io;
 use std::time::Duration;
 
-use tiltwise_core::runtime::Instant;
-
 use super::board::Board;
 use super::case::{JudgedRun, Verdict};
+use super::diagnosis::mistakes::suspects;
 use super::examiner::{Examiner, Stage};
-use super::guess;
 use super::simulator::Simulator;
 
 /// How many suspected mistakes each propose a smallest board.
@@ -16,25 +14,25 @@ const PROPOSALS: usize = 3;
 /// A short limit above this would save too little, and is not used.
 const LONGEST_SHORT_LIMIT: Duration = Duration::from_secs(2);
 
-/// The smallest failing run found, and whether every reduction of it was tried. `runs` are those on
-/// the tests.
-pub(crate) fn shrink(
-    examiner: &mut Examiner,
-    failure: &JudgedRun,
-    runs: &[JudgedRun],
-    deadline: Option<Instant>,
-) -> io::Result<(JudgedRun, bool)> {
-    let mut shortcuts = shortcuts(failure, runs);
+pub(crate) struct Shrunk {
+    /// The smallest failing run that was found.
+    pub(crate) judged: JudgedRun,
+    /// Whether every reduction of it was tried.
+    pub(crate) minimal: bool,
+}
+
+pub(crate) fn shrink(examiner: &mut Examiner, failure: &JudgedRun) -> io::Result<Shrunk> {
+    let mut shortcuts = shortcuts(failure, &examiner.history);
     let (verdict, limit) = (failure.verdict, examiner.pace.times().short_limit());
     // Each failing run would last until the real limit. So the board is shrunk under a short limit
     // first, and only the result is checked under the real one.
     if matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) && limit <= LONGEST_SHORT_LIMIT
     {
         let (hurried, kept) = (&mut examiner.with_time_limit(limit), [verdict, Verdict::TimeLimit]);
-        let (end, _) = descend(hurried, failure.clone(), &kept, shortcuts, deadline)?;
+        let end = descend(hurried, failure.clone(), &kept, shortcuts)?.judged;
         shortcuts = Vec::from_iter(Some(end.case.board).filter(|&end| end != failure.case.board));
     }
-    descend(examiner, failure.clone(), &[verdict], shortcuts, deadline)
+    descend(examiner, failure.clone(), &[verdict], shortcuts)
 }
 
 /// Tries the `candidates` first, and then one reduction after another, while the verdict is `kept`.
@@ -43,9 +41,8 @@ fn descend(
     mut failure: JudgedRun,
     kept: &[Verdict],
     mut candidates: Vec<Board>,
-    deadline: Option<Instant>,
-) -> io::Result<(JudgedRun, bool)> {
-    let mut resume = 0;
+) -> io::Result<Shrunk> {
+    let (mut resume, is_in_time) = (0, examiner.is_in_time());
     loop {
         let shortcuts = candidates.len();
         // Resume after the last reduction that worked: those before it have just been tried in
@@ -59,11 +56,11 @@ fn descend(
         let batch = examiner.run(
             &candidates,
             |_| Stage::Shrinking { rows, columns },
-            |_| deadline.is_none_or(|deadline| Instant::now() < deadline),
+            |_| is_in_time(),
             |judged| kept.contains(&judged.verdict),
         )?;
         let Some((index, smaller)) = batch.found else {
-            return Ok((failure, batch.cleared == candidates.len()));
+            return Ok(Shrunk { judged: failure, minimal: batch.cleared == candidates.len() });
         };
         resume = index.checked_sub(shortcuts).map_or(0, |index| (start + index) % count);
         failure = smaller;
@@ -75,7 +72,7 @@ fn descend(
 /// thousands of times as much as one of the simulator, so the simulator shrinks first.
 fn shortcuts(failure: &JudgedRun, runs: &[JudgedRun]) -> Vec<Board> {
     let (start, simulator) = (failure.case.board, &mut Simulator::new(failure.case.variant));
-    let mut suspects = guess::likeliest_faults(simulator, runs, failure);
+    let mut suspects = suspects(simulator, runs, failure);
     suspects.dedup_by_key(|fault| fault.mistake);
     let mut boards: Vec<Board> = (suspects.iter().take(PROPOSALS))
         .map(|fault| minimise(start, |board| simulator.exposes(board, fault)))

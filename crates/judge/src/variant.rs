@@ -26,6 +26,20 @@ impl Variant {
         self.limit.is_none_or(|limit| length <= limit)
     }
 
+    /// The number to print, where the shortest solution has this length.
+    pub(crate) fn answer(self, length: Option<usize>) -> i64 {
+        match (self.problem, length.filter(|&length| self.allows(length))) {
+            (Problem::MarbleEscape1, length) => length.is_some().into(),
+            (_, length) => length.map_or(-1, |length| length as i64),
+        }
+    }
+
+    /// Whether some length of solution, or the lack of one, has this number for its answer.
+    pub(crate) fn has_answer(self, number: i64) -> bool {
+        let length = usize::try_from(number).ok().filter(|&length| length > 0);
+        self.answer(length) == number
+    }
+
     /// The length around which mistakes in the limit show. Without a limit that is 10, since
     /// programs are often adapted from a problem that has one.
     pub(crate) fn critical_length(self) -> usize {

@@ -7,11 +7,9 @@ mod session;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
 use super::budget::BudgetArgs;
 use super::progress::ProgressLine;
-use super::suite::SuiteArgs;
+use super::suite::{LanguageArgs, SuiteArgs};
 use super::{Exit, Failure, interrupt, output};
 use limits::LimitArgs;
 use session::Session;
@@ -36,9 +34,8 @@ pub(crate) struct Args {
     /// The program and its arguments, which no shell sees
     #[arg(last = true, conflicts_with_all = ["csv", "reports"])]
     command: Vec<OsString>,
-    /// The language of the report [default: the locale's]
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(["en", "ko"]).map(locale))]
-    lang: Option<Locale>,
+    #[command(flatten)]
+    language: LanguageArgs,
     /// Run every test and shrink to the end, however slow the program is
     #[arg(long)]
     thorough: bool,
@@ -56,7 +53,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     let is_class =
         args.class.wants_files() || args.files.len() > 1 || args.files.iter().any(|it| it.is_dir());
-    let locale = args.lang.unwrap_or_else(|| locale(sys_locale::get_locale().unwrap_or_default()));
+    let locale = args.language.locale();
     let options = args.budget.options();
     let suite = args.suite.suite(&options)?;
     let catcher = interrupt::catch();
@@ -93,11 +90,6 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     Ok(session::exit(report.verdict()))
 }
 
-/// `tag` is such as `ko-KR`.
-fn locale(tag: String) -> Locale {
-    if tag.to_lowercase().split('-').next() == Some("ko") { Locale::Ko } else { Locale::En }
-}
-
 /// `go run FILE` would compile the file for every test, in the entry's time.
 fn go_source(command: &[OsString]) -> Option<&Path> {
     let [go, run, file] = command else { return None };
@@ -110,6 +102,7 @@ fn describe(stage: Stage, locale: Locale) -> String {
         Stage::Testing { test, tests } => {
             say!(locale, "report.testing", test = test, tests = tests)
         }
+        Stage::Experimenting => say!(locale, "report.experimenting"),
         Stage::Shrinking { rows, columns } => {
             say!(locale, "report.shrinking", size = format!("{rows}x{columns}"))
         }

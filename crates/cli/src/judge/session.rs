@@ -49,7 +49,7 @@ impl<'a> Session<'a> {
         let options = self.options_for(program.is_native);
         let judgement = judge(suite, &contestant, plan, &options, progress)
             .map_err(|error| Failure::usage(program.cannot_start(&error, locale)))?;
-        if let Finding::Failed(found) = &judgement.finding {
+        if let Finding::Failed(_, found) = &judgement.finding {
             program.check_for_missing_source(&found.judged, locale).map_err(Failure::usage)?;
             if let Termination::Crashed(_) = found.judged.run.termination
                 && let Some(bytes) = process::stack_if_too_small(program.is_native)

@@ -1,18 +1,17 @@
 //! The `tests` command.
 
 mod package;
-mod statement;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::destination::{self, FileSet};
 use super::shell::Shell;
-use super::suite::SuiteArgs;
+use super::suite::{LanguageArgs, SuiteArgs};
 use super::{Exit, Failure, output};
 use tiltwise_contest::Problem;
 use tiltwise_core::runtime::Options;
-use tiltwise_judge::{Case, Variant};
+use tiltwise_judge::{Case, Locale, Statement, Variant};
 use tiltwise_results::Answer;
 
 /// Checks an output of 15644, for `oj`.
@@ -42,6 +41,8 @@ pub(crate) struct Args {
     json: bool,
     #[command(flatten)]
     suite: SuiteArgs,
+    #[command(flatten)]
+    language: LanguageArgs,
 }
 
 /// A path within the folder, and the file's text.
@@ -51,14 +52,17 @@ type Files = Vec<(PathBuf, String)>;
 type Named = (String, Case);
 
 pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
-    let variant = args.suite.variant();
-    let files = |tests: &[Named], own| match args.package {
-        true => package::files(variant, tests, own),
-        false => oj_files(variant, tests),
+    let (variant, locale) = (args.suite.variant(), args.language.locale());
+    let files = |tests: &[Named]| match args.package {
+        true => package::files(variant, tests, locale),
+        false => oj_files(variant, tests, locale),
     };
     let folders: &[&str] = if args.package { &[package::SAMPLES, package::SECRET] } else { &[""] };
     let present = folders.iter().flat_map(|folder| destination::files_in(&args.out.join(folder)));
-    let others = files(&[], 0).into_iter().map(|file| args.out.join(file.0));
+    let others = files(&[]).into_iter().map(|file| file.0);
+    // A statement in another language would go on stating an earlier problem.
+    let others = others.chain(args.package.then(|| package::KOREAN_STATEMENT.into()));
+    let others = others.map(|path| args.out.join(path));
     let members = present.filter(|path| is_numbered_test(path)).chain(others);
     let mut written = FileSet::new(members, args.force)?;
 
@@ -69,7 +73,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
         .zip(suite.tests())
         .map(|(number, test)| (format!("{number:0digits$}-{}", test.family), suite.case(test)))
         .collect();
-    for (path, text) in files(&tests, suite.own()) {
+    for (path, text) in files(&tests) {
         written.add(&args.out.join(path))?.write(text)?;
     }
     written.finish()?;
@@ -113,10 +117,10 @@ fn pair(folder: &str, (name, case): &Named, extension: &str) -> [(PathBuf, Strin
     })
 }
 
-fn oj_files(variant: Variant, tests: &[Named]) -> Files {
+fn oj_files(variant: Variant, tests: &[Named], locale: Locale) -> Files {
     let checker =
         (variant.problem == Problem::MarbleEscape3).then(|| (CHECKER_NAME.into(), CHECKER.into()));
-    let statement = [(STATEMENT_NAME.into(), statement::plain(variant))];
+    let statement = [(STATEMENT_NAME.into(), Statement::new(variant, locale).text())];
     tests.iter().flat_map(|test| pair("", test, "out")).chain(checker).chain(statement).collect()
 }
 

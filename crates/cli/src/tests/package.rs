@@ -7,14 +7,15 @@ use std::path::Path;
 
 use rustc_hash::FxHasher;
 
-use super::{Files, Named, pair, statement};
+use super::{Files, Named, pair};
 use crate::output;
 use tiltwise_contest::Problem;
-use tiltwise_judge::Variant;
+use tiltwise_judge::{Locale, SAMPLE, Statement, Variant};
 
 /// The folders of the tests.
 pub(super) const SAMPLES: &str = "data/sample";
 pub(super) const SECRET: &str = "data/secret";
+pub(super) const KOREAN_STATEMENT: &str = "problem_statement/problem.ko.tex";
 const MARBLE_SOLUTION: &str = include_str!("kit/marbles.cpp");
 const COIN_SOLUTION: &str = include_str!("kit/coins.cpp");
 /// The format cannot state a time limit, but derives it from the accepted solutions.
@@ -29,8 +30,8 @@ const SECONDS: u32 = 2;
 /// 1,024 MiB for the common `sys.setrecursionlimit(10**6)`. So the problem's 512 would be too few.
 const MEMORY: u32 = 2048;
 
-/// The first `own` tests are the teacher's, and stay secret.
-pub(super) fn files(variant: Variant, tests: &[Named], own: usize) -> Files {
+/// The English statement is always there, since contest systems look for it first.
+pub(super) fn files(variant: Variant, tests: &[Named], locale: Locale) -> Files {
     let Variant { problem, limit } = variant;
     let solution = if problem == Problem::TwoCoins { COIN_SOLUTION } else { MARBLE_SOLUTION };
     let program = |text: &str| {
@@ -41,7 +42,7 @@ pub(super) fn files(variant: Variant, tests: &[Named], own: usize) -> Files {
         ("problem.yaml".into(), metadata(variant, tests)),
         // DOMjudge reads the time limit here.
         (".timelimit".into(), format!("{SECONDS}\n")),
-        ("problem_statement/problem.en.tex".into(), statement::latex(variant)),
+        ("problem_statement/problem.en.tex".into(), latex(&Statement::new(variant, Locale::En))),
         ("input_validators/validate.cpp".into(), program(INPUT_VALIDATOR)),
         ("submissions/accepted/solution.cpp".into(), program(solution)),
         ("submissions/accepted/timing.cpp".into(), format!("{TIMING}{}", program(solution))),
@@ -49,25 +50,30 @@ pub(super) fn files(variant: Variant, tests: &[Named], own: usize) -> Files {
     if problem == Problem::MarbleEscape3 {
         files.push(("output_validators/check/check.cpp".into(), OUTPUT_VALIDATOR.into()));
     }
-    let samples = samples(&tests[own..]).map(|index| Some(own + index?));
-    for (index, test) in tests.iter().enumerate() {
-        let folder = if samples.contains(&Some(index)) { SAMPLES } else { SECRET };
-        files.extend(pair(folder, test, "ans"));
+    if let Locale::Ko = locale {
+        files.push((KOREAN_STATEMENT.into(), latex(&Statement::new(variant, locale))));
+    }
+    for test in tests {
+        files.extend(pair(if test.0.ends_with(SAMPLE) { SAMPLES } else { SECRET }, test, "ans"));
     }
     files
 }
 
-/// The indices of a test that takes one move, one that takes several, and one that has no solution.
-fn samples(tests: &[Named]) -> [Option<usize>; 3] {
-    [1..=1, 3..=7, 0..=0].map(|lengths| {
-        tests
-            .iter()
-            .position(|test| lengths.contains(&test.1.solution.as_ref().map_or(0, Vec::len)))
+/// The samples are left out, since a contest system adds them from their files.
+fn latex(statement: &Statement) -> String {
+    let marked_up = |text: &str| -> String {
+        let text = text.replace('#', r"\#").replace('≤', r"$\le$");
+        let parts = text.split('`').zip([("", ""), (r"\texttt{", "}")].into_iter().cycle());
+        parts.flat_map(|(part, (open, close))| [open, part, close]).collect()
+    };
+    let start = format!("\\problemname{{{}}}\n\n{}\n", statement.title, marked_up(&statement.rules));
+    statement.sections().into_iter().fold(start, |text, (title, body)| {
+        format!("{text}\n\\section*{{{title}}}\n\n{}\n", marked_up(body))
     })
 }
 
 fn metadata(variant: Variant, tests: &[Named]) -> String {
-    let (name, problem) = (statement::name(variant), variant.problem);
+    let (name, problem) = (Statement::new(variant, Locale::En).title, variant.problem);
     let validation = if problem == Problem::MarbleEscape3 { "custom" } else { "default" };
     // Version 8 leaves a UUID's bits to its maker, so the same package always gets the same one.
     let mut hasher = FxHasher::default();

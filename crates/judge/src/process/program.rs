@@ -21,13 +21,14 @@ pub(super) struct Workspace {
     /// The name of the copy.
     pub(super) source: String,
     pub(super) original: PathBuf,
+    text: String,
 }
 
 impl Workspace {
     pub(super) fn new(original: &Path, source: String, text: &[u8]) -> io::Result<Workspace> {
         let folder = tempfile::Builder::new().prefix("tiltwise-").tempdir()?;
         fs::write(folder.path().join(&source), text)?;
-        Ok(Workspace { folder, source, original: original.to_owned() })
+        Ok(Workspace { folder, source, original: original.to_owned(), text: String::from_utf8_lossy(text).into_owned() })
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -136,6 +137,10 @@ impl Entry for Contestant<'_> {
             run.stderr = workspace.with_original_name(&run.stderr);
         }
         Ok(run)
+    }
+
+    fn source(&self) -> Option<&str> {
+        self.program.workspace.as_ref().map(|workspace| workspace.text.as_str())
     }
 
     /// A file may show no sign of having been read as `/dev/stdin`. A pipe does.

@@ -5,13 +5,10 @@ mod text;
 
 use serde::Serialize;
 
-use super::guess::Guess;
-use super::hints;
 use crate::{
-    Counterexample, Finding, IgnoredInput, Judgement, Limits, Locale, Suite, Termination, Verdict,
+    Clue, Diagnosis, Finding, IgnoredInput, Judgement, Limits, Locale, Suite, Termination, Verdict,
     say,
 };
-use tiltwise_contest::Problem;
 use tiltwise_core::format::printable;
 use tiltwise_core::level::letters;
 
@@ -49,6 +46,11 @@ pub fn excerpt(output: &[u8]) -> String {
     head.iter().chain(&["(...)"]).chain(tail).map(show).collect()
 }
 
+/// A short piece of a program's text, on one line, to stand in a sentence.
+pub(crate) fn quoted(text: &str) -> String {
+    excerpt(Vec::from_iter(text.split_whitespace()).join(" ").as_bytes()).trim_end().to_owned()
+}
+
 fn lossy(output: &[u8]) -> String {
     String::from_utf8_lossy(&output[..output.len().min(JSON_BYTES)]).into_owned()
 }
@@ -83,7 +85,15 @@ pub struct JudgeResult {
     pub minimal: Option<bool>,
     pub guess: Option<String>,
     pub mistake: Option<String>,
+    pub clues: Vec<ClueResult>,
     pub ignored_input: Option<IgnoredInput>,
+}
+
+#[derive(Serialize)]
+pub struct ClueResult {
+    kind: &'static str,
+    text: String,
+    moves: String,
 }
 
 impl JudgeResult {
@@ -101,56 +111,39 @@ fn size(bytes: u64) -> String {
 }
 
 impl Report<'_> {
-    pub fn counterexample(&self) -> Option<&Counterexample> {
-        if let Finding::Failed(found) = &self.judgement.finding { Some(found) } else { None }
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        if let Finding::Failed(_, found) = &self.judgement.finding { Some(found) } else { None }
     }
 
-    /// There is none if the tests were cut short before any failed.
+    /// There is none if no test failed, but too few ran.
     pub fn verdict(&self) -> Option<Verdict> {
         match &self.judgement.finding {
             Finding::Accepted => Some(Verdict::Accepted),
-            Finding::Failed(found) => Some(found.judged.verdict),
+            Finding::Failed(_, found) => Some(found.judged.verdict),
             Finding::Unknown(_) => None,
         }
     }
 
-    /// What the learner should look at first.
-    pub fn likely_mistake(&self) -> Option<String> {
-        let (found, locale) = (self.counterexample()?, self.locale);
-        let (run, certain) = (&found.judged.run, hints::certain(&found.judged));
-        let has_crashed = matches!(run.termination, Termination::Crashed(_));
-        let (fact, question) = match found.ignored_input {
-            None => {
-                let guess = found.guess.as_ref().map(|guess| self.describe_guess(guess));
-                let usual = || hints::usual(&found.judged).map(|key| say!(locale, key));
-                return certain.map(|key| say!(locale, key)).or(guess).or_else(usual);
-            }
-            Some(IgnoredInput::Unread) if has_crashed => ("report.unread", "hint.early-crash"),
-            Some(IgnoredInput::Unread) if run.termination == Termination::Finished => {
-                ("report.unread", "hint.reads-a-file")
-            }
-            Some(IgnoredInput::Unread) => ("report.unread", "hint.early-loop"),
-            Some(IgnoredInput::SameOutput) if has_crashed => ("report.same-crash", "hint.misreads"),
-            Some(IgnoredInput::SameOutput) if run.stdout.trim_ascii().is_empty() => {
-                ("report.no-output", "hint.prints-elsewhere")
-            }
-            Some(IgnoredInput::SameOutput) => ("report.same-output", "hint.fixed-board"),
-        };
-        let certain = certain.filter(|_| !run.stderr.is_empty());
-        Some(format!("{} {}", say!(locale, fact), say!(locale, certain.unwrap_or(question))))
+    /// The facts, and then the guess.
+    fn clues(&self) -> impl Iterator<Item = &Clue> {
+        self.diagnosis().into_iter().flat_map(|found| {
+            found.facts.iter().chain(found.guess.iter().flat_map(|guess| &guess.clues))
+        })
     }
 
-    fn describe_guess(&self, guess: &Guess) -> String {
-        let (locale, variant) = (self.locale, self.suite.variant());
-        let none = if variant.problem == Problem::MarbleEscape1 { 0 } else { -1 };
-        let limit = variant.limit.unwrap_or_default();
-        let text = say!(locale, guess.message, number = guess.number, limit = limit, none = none);
-        let only = guess.only.map(|only| say!(locale, "report.one-direction", direction = only));
-        only.iter().fold(text, |text, only| format!("{text} {only}"))
+    fn sentences<'c>(&self, clues: impl IntoIterator<Item = &'c Clue>) -> String {
+        Vec::from_iter(clues.into_iter().map(|clue| clue.text(self.locale))).join(" ")
+    }
+
+    /// The clues as one paragraph. A named mistake says all that the facts about a move do.
+    pub fn likely_mistake(&self) -> Option<String> {
+        let is_named = self.diagnosis()?.guess.is_some();
+        let clues = self.clues().filter(|clue| !(is_named && clue.key.starts_with("move")));
+        Some(self.sentences(clues)).filter(|text| !text.is_empty())
     }
 
     /// The verdict of a failed run, with the limit that it passed or what the system said.
-    fn describe_failure(&self, found: &Counterexample) -> String {
+    fn describe_failure(&self, found: &Diagnosis) -> String {
         let Limits { time, memory, stdout, stderr } = self.limits;
         let name = say!(self.locale, verdict_key(found.judged.verdict));
         let detail = match &found.judged.run.termination {
@@ -169,9 +162,14 @@ impl Report<'_> {
 
     pub fn json(&self) -> JudgeResult {
         let name = |verdict| verdict_key(verdict).trim_start_matches("verdict.");
-        let (found, verdict) = (self.counterexample(), self.verdict().map(name));
+        let (found, verdict) = (self.diagnosis(), self.verdict().map(name));
         let (judged, guess) = (found.map(|it| &it.judged), found.and_then(|it| it.guess.as_ref()));
         let status = if verdict.is_some() { "complete" } else { "unknown" };
+        let result = |clue: &Clue| ClueResult {
+            kind: clue.key,
+            text: clue.text(self.locale),
+            moves: letters(&clue.moves),
+        };
         JudgeResult {
             passed: Some(self.judgement.passed),
             ran: Some(self.judgement.ran),
@@ -182,8 +180,9 @@ impl Report<'_> {
             stderr: judged.map(|judged| lossy(&judged.run.stderr)),
             moves: judged.and_then(|judged| judged.case.solution.as_deref()).map(letters),
             minimal: found.map(|found| found.minimal),
-            guess: guess.map(|guess| self.describe_guess(guess)),
+            guess: guess.map(|guess| self.sentences(&guess.clues)),
             mistake: self.likely_mistake(),
+            clues: self.clues().map(result).collect(),
             ignored_input: found.and_then(|found| found.ignored_input),
             ..JudgeResult::new(self.suite, status, verdict)
         }

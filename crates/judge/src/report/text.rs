@@ -7,7 +7,7 @@ use anstyle::AnsiColor;
 use super::{Report, excerpt, solution};
 use crate::case::WrongMoves;
 use crate::limits::PROBLEM_TIME;
-use crate::{Counterexample, Finding, JudgedRun, Judgement, hints, say};
+use crate::{Clue, Diagnosis, Finding, IgnoredInput, JudgedRun, Judgement, say};
 use tiltwise_contest::Problem;
 use tiltwise_core::runtime::Stop;
 use tiltwise_core::text::Paint;
@@ -22,12 +22,15 @@ impl Report<'_> {
                 format!("{}: {}\n", label(AnsiColor::Green, "verdict.accepted"), self.acceptance())
             }
             Finding::Unknown(cause) => {
-                let key =
-                    if *cause == Stop::Timeout { "report.timeout" } else { "report.interrupted" };
-                let cause = say!(locale, key, passed = passed);
+                let key = match cause {
+                    None => "report.too-slow",
+                    Some(Stop::Timeout) => "report.timeout",
+                    Some(_) => "report.interrupted",
+                };
+                let cause = say!(locale, key, passed = passed, core = self.suite.core);
                 format!("{}: {cause}\n", label(AnsiColor::Yellow, "verdict.unknown"))
             }
-            Finding::Failed(found) => self.failure(found, paint),
+            Finding::Failed(test, found) => self.failure(*test, found, paint),
         }
     }
 
@@ -45,24 +48,30 @@ impl Report<'_> {
         lines.join("\n")
     }
 
-    fn failure(&self, found: &Counterexample, paint: Paint) -> String {
+    fn failure(&self, test: usize, found: &Diagnosis, paint: Paint) -> String {
         let (locale, JudgedRun { case, run, .. }) = (self.locale, &found.judged);
         let verdict = paint.with(AnsiColor::Red.on_default().bold(), self.describe_failure(found));
-        let (mistake, is_clue) = (self.likely_mistake(), found.ignored_input.is_none());
-        let mut text = match &mistake {
-            Some(mistake) if !is_clue => {
-                format!("{mistake}\n\n{}\n", say!(locale, "report.no-clue", verdict = verdict))
-            }
-            _ => self.headline(found, &verdict),
+        let is_clue = found.ignored_input != Some(IgnoredInput::Unread);
+        let line = |clue: &Clue| {
+            let moves = solution::moves(case, &clue.moves, locale, paint);
+            format!("{}\n{}", clue.text(locale), moves.map_or(String::new(), |it| format!("\n{it}\n")))
+        };
+        let facts = String::from_iter(found.facts.iter().map(line));
+        let facts = facts.trim_end().to_owned() + "\n";
+        let mut text = match is_clue {
+            true => self.headline(test, found, &verdict),
+            false => format!("{facts}\n{}\n", say!(locale, "report.no-clue", verdict = verdict)),
         };
         let mut section = |title: String, body: &str| {
             let _ = write!(text, "\n{}\n{body}", paint.bold(title));
         };
-        if let Some(mistake) = mistake.filter(|_| is_clue) {
-            section(
-                say!(locale, "report.mistake"),
-                &format!("{mistake}\n{}", self.evidence(found)),
-            );
+        if is_clue && !found.facts.is_empty() {
+            section(say!(locale, "report.facts"), &facts);
+        }
+        if let Some(guess) = &found.guess {
+            let tested = say!(locale, "report.tested", boards = guess.boards, failed = guess.failed);
+            let mistakes = String::from_iter(guess.clues.iter().map(line));
+            section(say!(locale, "report.mistake"), &format!("{mistakes}{tested}\n"));
         }
         if is_clue {
             section(say!(locale, "report.input"), &case.input);
@@ -88,33 +97,20 @@ impl Report<'_> {
             section(say!(locale, "report.stderr"), &excerpt(&run.stderr));
         }
         if is_clue {
-            for (title, body) in solution::sections(case, locale, paint) {
+            let shown = found.facts.iter().map(|clue| clue.moves.len()).max().unwrap_or(0);
+            for (title, body) in solution::sections(case, shown, locale, paint) {
                 section(title, &body);
             }
         }
         text
     }
 
-    /// How far to trust the likely mistake, if it is a guess.
-    fn evidence(&self, found: &Counterexample) -> String {
-        let guess = found.guess.as_ref().filter(|_| hints::certain(&found.judged).is_none());
-        guess.map_or_else(String::new, |guess| {
-            let (explained, failed) = (guess.explained, guess.failed);
-            let key = match guess.explains_board {
-                true if explained == failed => "report.explains-all",
-                true => "report.explains-some",
-                false => "report.explains-others",
-            };
-            say!(self.locale, key, explained = explained, failed = failed) + "\n"
-        })
-    }
-
-    fn headline(&self, found: &Counterexample, verdict: &str) -> String {
+    fn headline(&self, test: usize, found: &Diagnosis, verdict: &str) -> String {
         let (locale, tests) = (self.locale, self.suite.tests());
-        let [before, after] = [tests[found.test].board, found.judged.case.board]
+        let [before, after] = [tests[test].board, found.judged.case.board]
             .map(|board| format!("{}x{}", board.size().0, board.size().1));
         let key = if before == after { "report.failed" } else { "report.failed-and-shrunk" };
-        let (test, tests) = (found.test + 1, tests.len());
+        let (test, tests) = (test + 1, tests.len());
         let mut text = say!(
             locale,
             key,

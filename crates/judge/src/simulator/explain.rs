@@ -1,20 +1,31 @@
 //! Which message tells a learner about each known mistake.
 
 use super::mistake::Mistake::*;
-use super::mistake::{Fault, Key, Situation};
+use super::mistake::{Fault, Key, Mistake, Situation, Who};
+use crate::clue::{Clue, clue};
 use crate::variant::Variant;
 use tiltwise_contest::Problem;
 
 impl Fault {
-    /// The key of the message, and the number that the message names. There is none for a mistake
-    /// that only stands for others, and so would be a poor guess.
-    pub(crate) fn message(&self, variant: Variant) -> Option<(&'static str, i64)> {
+    /// There are none for a mistake that only stands for others, and so would be a poor guess.
+    pub(crate) fn clues(&self, variant: Variant) -> Option<Vec<Clue>> {
+        let only = self.only.filter(|_| self.mistake != Skips(Situation::Always));
+        let only = only.map(|only| clue!("report.one-direction").towards([only]));
+        let limit = self.limit.and_then(|own| Limit(own).clue(variant));
+        let first = self.mistake.clue(variant)?.towards(self.only);
+        Some([first].into_iter().chain(only).chain(limit).collect())
+    }
+}
+
+impl Mistake {
+    fn clue(self, variant: Variant) -> Option<Clue> {
         let is_coins = variant.problem == Problem::TwoCoins;
-        let number = match self.mistake {
-            Limit(own) => own,
-            _ => variant.limit.map(|limit| limit + 1),
+        let number = match self {
+            Limit(own) => own.filter(|_| variant.limit.is_some()),
+            LateLimit => variant.limit.map(|limit| limit + 1),
+            _ => None,
         };
-        let key = match self.mistake {
+        let key = match self {
             Limit(None) => "guess.no-limit",
             Limit(Some(10)) if variant.limit.is_none() => "guess.needless-limit",
             Limit(_) if variant.limit.is_none() => "guess.gives-up",
@@ -37,6 +48,10 @@ impl Fault {
             StartIsWall(_) => "guess.start-is-wall",
             MovesFirst(_) | TouchingSticks => "guess.wrong-marble-first",
             Skips(Situation::Still(_)) => "guess.skips-when-one-stays",
+            Skips(Situation::Always) => "guess.skips-a-direction",
+            Skips(Situation::Follows(Who::Either)) => "guess.skips-meeting",
+            Skips(Situation::Leaves(_)) if is_coins => "guess.one-coin-counts",
+            ShortRoll(1) => "guess.one-cell",
             BlueOutGoesOn => "guess.blue-out-goes-on",
             BlueOutWins => "guess.blue-out-wins",
             BlueAvoidsHole => "guess.blue-avoids-hole",
@@ -50,8 +65,9 @@ impl Fault {
             WrapsAround => "guess.negative-index",
             RowWraps { .. } => "guess.row-wraps",
             FallsEarly => "guess.falls-early",
-            Skips(_) | ShortRoll => return None,
+            Skips(_) | ShortRoll(_) => return None,
         };
-        Some((key, number.unwrap_or(0) as i64))
+        let [number, limit] = [number, variant.limit].map(Option::unwrap_or_default);
+        Some(clue!(key, number = number, limit = limit, none = variant.answer(None)))
     }
 }

@@ -21,6 +21,8 @@ impl Who {
 /// Something that happens in a move, and that a program may need a branch of its own for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Situation {
+    /// Every move.
+    Always,
     /// The piece stays where it is, and the game goes on.
     Still(Who),
     /// The piece moves up to the other, which is in front.
@@ -86,7 +88,8 @@ pub(crate) enum Mistake {
     Overtakes(Who),
     StopsWith(Who),
     TouchingSticks,
-    ShortRoll,
+    /// A marble rolls so many cells at most.
+    ShortRoll(i8),
     MeetingWins,
     PassesWalls(Who),
     FallsEarly,
@@ -150,7 +153,7 @@ const MARBLES: &[CatalogueRow] = &[
     (TouchingSticks, 2, "in-line"),
     (StopsWith(First), 2, "long-roll"),
     (StopsWith(Either), 1, "long-roll"),
-    (ShortRoll, 1, "long-roll"),
+    (ShortRoll(6), 1, "long-roll"),
     (Seen(Key::Colourless), 1, "revisit"),
     (Skips(Follows(First)), 2, "in-line"),
     (Skips(Follows(Second)), 2, "in-line"),
@@ -213,6 +216,10 @@ pub(crate) struct Fault {
     /// The one direction that is affected: programs often have a copy of the code for each.
     pub(crate) only: Option<Move>,
     pub(super) order: [Move; 4],
+    /// Whether the start is marked as seen. With a wrong key, that changes which positions are lost.
+    pub(super) marks_start: bool,
+    /// A second mistake: the program's own limit.
+    pub(super) limit: Option<Option<usize>>,
 }
 
 impl Mistake {
@@ -259,7 +266,7 @@ impl Mistake {
 impl Fault {
     /// The mistake in every direction, with the moves in the order of [`Move::ALL`].
     pub(super) fn basic(mistake: Mistake) -> Fault {
-        Fault { mistake, only: None, order: Move::ALL }
+        Fault { mistake, only: None, order: Move::ALL, marks_start: true, limit: None }
     }
 
     /// For a mistake in the limit, the shortest length of solution at which it shows.
@@ -272,12 +279,13 @@ impl Fault {
         own.into_iter().chain(variant.limit).min().map(|lower| lower + 1)
     }
 
-    /// Whether real programs with this mistake show it on only some of the boards that expose it.
-    /// A win that is one move late may slip through just one of a program's tests of the limit,
-    /// and another mistake may end its search before the queue is empty.
-    pub(crate) fn is_patchy(&self, variant: Variant) -> bool {
-        let is_one_late = |limit| [LateLimit, Limit(Some(limit + 1))].contains(&self.mistake);
-        self.mistake == EmptyQueue || variant.limit.is_some_and(is_one_late)
+    /// This fault beside each usual mistake in the limit.
+    pub(crate) fn with_wrong_limits(self, variant: Variant) -> impl Iterator<Item = Fault> {
+        mistakes_in_the_limit(variant).into_iter().filter_map(move |row| match (row.0, self.mistake) {
+            (_, Limit(_) | LateLimit) => None,
+            (Limit(own), _) => Some(Fault { limit: Some(own), ..self }),
+            _ => None,
+        })
     }
 
     /// Its likelihood against the others, as in the catalogue. A form for one direction has none.
@@ -292,12 +300,20 @@ impl Fault {
         let is_order = |order: &[Move; 4]| Move::ALL.iter().all(|each| order.contains(each));
         let orders: Vec<[Move; 4]> = (0..256).map(digits).filter(is_order).collect();
         // No boards are searched for to expose these, but other tests do.
-        let limits = variant.limit.map_or(9..LONGEST_SOLUTION, |limit| limit + 2..limit + 3);
-        let fixed_rows = RowWraps { stride: Some(LONGEST_SIDE as i8) };
+        let longest = variant.limit.map_or(LONGEST_SOLUTION, |it| LONGEST_SOLUTION.min(it + 2));
+        let limits = (1..=longest).filter(|&limit| Some(limit) != variant.limit);
+        let others = match Game::of(variant.problem) {
+            Game::Marbles => vec![Skips(Always), Skips(Follows(Either)), ShortRoll(1)],
+            Game::Coins => vec![Skips(Always), RowWraps { stride: Some(LONGEST_SIDE as i8) }],
+        };
         let mistakes = (catalogue(variant).map(|known| known.0))
             .chain(limits.map(|limit| Limit(Some(limit))))
-            .chain((Game::of(variant.problem) == Game::Coins).then_some(fixed_rows));
+            .chain(others);
         let mut faults: Vec<Fault> = mistakes.flat_map(|mistake| mistake.forms(&orders)).collect();
+        // Skipping every move stands for any reason to find no win at all.
+        faults.retain(|fault| *fault != Fault::basic(Skips(Always)));
+        let keys = faults.iter().filter(|fault| matches!(fault.mistake, Seen(_)));
+        faults.extend(Vec::from_iter(keys.map(|&fault| Fault { marks_start: false, ..fault })));
         faults.sort_by_key(|fault| fault.only.is_some());
         faults
     }

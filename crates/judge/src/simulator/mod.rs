@@ -11,13 +11,12 @@ use super::board::{Board, Game};
 use super::variant::Variant;
 use mistake::Mistake;
 use search::{Found, Searcher};
-use tiltwise_contest::Problem;
 
 /// What a program answers. For 15644 it is the first line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reply {
     Number(i64),
-    /// A crash, or no number.
+    /// A crash.
     Broken,
 }
 
@@ -67,8 +66,7 @@ impl Simulator {
 
     /// The reply of a correct program, where the shortest solution has this length.
     pub(crate) fn right_reply(&self, length: Option<usize>) -> Reply {
-        let allowed = length.filter(|&length| self.variant.allows(length));
-        self.print(allowed.map_or(Found::Nothing, Found::Win))
+        Reply::Number(self.variant.answer(length))
     }
 
     pub(crate) fn reply(&mut self, board: &Board, fault: &Fault) -> Reply {
@@ -82,7 +80,13 @@ impl Simulator {
         self.exposes_at(board, length, fault)
     }
 
-    /// The same, for a board whose baseline length is known.
+    /// Whether the fault makes a wrong reply that its wrong limit, if it has one, would not.
+    pub(crate) fn shows(&mut self, board: &Board, fault: &Fault) -> bool {
+        let limit_alone = Fault::basic(Mistake::Limit(fault.limit.unwrap_or(self.variant.limit)));
+        self.exposes(board, fault) && self.reply(board, fault) != self.reply(board, &limit_alone)
+    }
+
+    /// The same as [`Simulator::exposes`], for a board whose baseline length is known.
     pub(crate) fn exposes_at(
         &mut self,
         board: &Board,
@@ -95,11 +99,11 @@ impl Simulator {
     }
 
     fn print(&self, found: Found) -> Reply {
-        match (self.variant.problem, found) {
-            (_, Found::Crash) => Reply::Broken,
-            (Problem::MarbleEscape1, found) => Reply::Number((found != Found::Nothing).into()),
-            (_, Found::Win(length)) => Reply::Number(length as i64),
-            (_, Found::Nothing) => Reply::Number(-1),
+        // A program's limit may be higher than the problem's.
+        let variant = Variant { limit: None, ..self.variant };
+        match found {
+            Found::Crash => Reply::Broken,
+            found => Reply::Number(variant.answer(found.length())),
         }
     }
 }

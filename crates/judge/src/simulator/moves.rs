@@ -2,12 +2,10 @@
 //! copy.
 
 use super::mistake::Mistake::{self, *};
-use super::mistake::{Situation, Who};
+use super::mistake::{Fault, Situation, Who};
 use crate::board::{Board, Coords, next_to};
 use tiltwise_core::level::Move;
 
-/// How far a marble gets with [`ShortRoll`]: one cell short of the widest floor.
-const SHORT_ROLL: i8 = 6;
 const NOWHERE: Coords = (i8::MIN, i8::MIN);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +27,17 @@ pub(super) struct SimulatedMove<'a> {
 
 fn distance(one: Coords, other: Coords) -> i8 {
     (one.0 - other.0).abs() + (one.1 - other.1).abs()
+}
+
+impl Fault {
+    /// The moves from a board whose result this fault changes.
+    pub(crate) fn wrong_moves(&self, board: &Board) -> Vec<Move> {
+        let is_changed = |&direction: &Move| {
+            let result = |mistake| SimulatedMove { board, from: board.pieces, direction, mistake }.step();
+            self.only.is_none_or(|only| only == direction) && result(Some(self.mistake)) != result(None)
+        };
+        Move::ALL.into_iter().filter(is_changed).collect()
+    }
 }
 
 impl SimulatedMove<'_> {
@@ -105,7 +114,7 @@ impl SimulatedMove<'_> {
     }
 
     fn tilt(&self, hole: Coords) -> ([Coords; 2], MoveResult) {
-        let reach = if matches!(self.mistake, Some(ShortRoll)) { SHORT_ROLL } else { i8::MAX };
+        let reach = if let Some(ShortRoll(reach)) = self.mistake { reach } else { i8::MAX };
         let mut to = self.roll_both(hole, reach);
         if let Some(StopsWith(who)) = self.mistake {
             let rolled = (0..2).filter(|&n| who.includes(n)).map(|n| distance(self.from[n], to[n]));
@@ -169,6 +178,7 @@ impl SimulatedMove<'_> {
         let moved = |piece: usize| to[piece] != from[piece];
         let (leader, follower) = (self.leader(), 1 - self.leader());
         match situation {
+            Situation::Always => true,
             Situation::Still(who) => step != MoveResult::Wins && any(who, &|piece| !moved(piece)),
             Situation::Follows(who) => {
                 any(who, &|piece| moved(piece) && self.next(to[piece]) == to[1 - piece])

@@ -88,12 +88,16 @@ impl Searcher {
         fault: Option<&Fault>,
     ) -> Found {
         let mistake = fault.map(|fault| fault.mistake);
+        let limit = fault.and_then(|fault| fault.limit).unwrap_or(limit);
         let limit = if let Some(Limit(own)) = mistake { own } else { limit }.unwrap_or(usize::MAX);
         (self.stamp, self.expanded, self.queued) = (self.stamp + 1, 0, 0);
         self.queue.clear();
         self.tilts.use_board(board);
         let start = Node { pieces: board.pieces, before: board.pieces, depth: 0, last: None };
-        self.enqueue(board, start, mistake);
+        match fault {
+            Some(Fault { marks_start: false, .. }) => self.queue.push_back(start),
+            _ => self.enqueue(board, start, mistake),
+        }
         let (mut best, mut met_limit) = (None, false);
         while let Some(mut node) = self.dequeue(board, mistake) {
             if let Some(CountsPositions) = mistake {

@@ -40,6 +40,8 @@ pub(super) struct CandidateSet {
     families: Vec<&'static str>,
     objectives: Vec<Objective>,
     candidates: Vec<Candidate>,
+    /// Boards that are tests in any case.
+    excluded: Vec<Board>,
     /// How many tests to choose.
     wanted: usize,
 }
@@ -62,12 +64,20 @@ impl CandidateSet {
             families: Vec::new(),
             objectives,
             candidates: Vec::new(),
+            excluded: Vec::new(),
             wanted,
         }
     }
 
+    pub(super) fn exclude(&mut self, boards: &[Board]) {
+        self.excluded.extend(boards);
+    }
+
     /// Adds a board, and says whether it was new. One that is there already keeps the earlier tier.
     pub(super) fn add(&mut self, tier: Tier, family: &'static str, board: Board) -> bool {
+        if self.excluded.contains(&board) {
+            return false;
+        }
         if let Some(known) = self.candidates.iter_mut().find(|known| known.test.board == board) {
             known.tier = known.tier.min(tier);
             return false;

@@ -37,8 +37,7 @@ fn snake() -> Board {
 pub(super) fn shortened(variant: Variant, board: Board, length: usize) -> Option<Board> {
     let case = Case::new(Variant { limit: None, ..variant }, board);
     let moves = case.solution.as_ref().filter(|_| length > 0)?;
-    let level = case.level().after(&moves[..moves.len().checked_sub(length)?]).ok()?;
-    Board::of_level(&level, variant.problem).ok()
+    board.after(variant, &moves[..moves.len().checked_sub(length)?])
 }
 
 /// Steps of one cell, right and down by turns, with the other piece walled in. Each move reaches

@@ -7,9 +7,13 @@ mod annealed;
 mod candidates;
 mod climb;
 mod drawn;
+mod groups;
 mod lengths;
 mod random;
+pub(crate) mod samples;
 mod sizes;
+
+use std::sync::OnceLock;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -19,9 +23,16 @@ use super::case::Case;
 use super::simulator::Simulator;
 use super::variant::Variant;
 use candidates::CandidateSet;
+pub(crate) use groups::Group;
 
 /// How many tests a seed gives.
 const ALL: usize = 200;
+/// So many tests of logic come before the boards of every size, and so many follow them whatever
+/// they cost.
+const BEFORE_SIZES: usize = 8;
+const AFTER_SIZES: usize = 4;
+/// The family of the statement's samples.
+pub const SAMPLE: &str = "sample";
 /// A search of more moves than this is slow by brute force.
 const SHALLOW: usize = 8;
 
@@ -57,17 +68,21 @@ enum Tier {
 pub struct Suite {
     variant: Variant,
     tests: Vec<Test>,
-    own: usize,
+    /// So many of the first tests are run however slow an entry is.
+    pub(crate) essential: usize,
     /// So many of the first tests expose every known mistake, of logic or of size.
     pub(crate) core: usize,
+    groups: OnceLock<Vec<Group>>,
 }
 
 impl Suite {
     /// The user's `own` boards come first.
     pub fn new(variant: Variant, seed: u64, own: &[Board]) -> Suite {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-        let sizes = sizes::boards(variant);
-        let mut set = CandidateSet::new(variant, ALL - sizes.len());
+        let (cheap, costly) = (sizes::one_of_each(variant), sizes::boards(variant));
+        let samples = samples::boards(variant);
+        let mut set = CandidateSet::new(variant, ALL - cheap.len() - costly.len() - samples.len());
+        set.exclude(&samples);
         drawn::fill(&mut set, variant, rng);
         climb::fill(&mut set, variant, rng);
         let (core, rest) = set.select();
@@ -75,11 +90,16 @@ impl Suite {
         let mut simulator = Simulator::new(variant);
         let mut test =
             |(family, board)| Test::new(family, board, simulator.baseline(&board).length);
-        let mut suite = Suite { variant, tests: Vec::new(), own: 0, core: 0 };
-        suite.own = suite.append(own.iter().map(|&board| test(("own", board))));
+        let mut suite = Suite { variant, tests: Vec::new(), essential: 0, core: 0, groups: OnceLock::new() };
+        suite.append(own.iter().map(|&board| test(("own", board))));
+        // Large boards are slow to shrink, so most mistakes of logic should have shown before them.
+        let mut core = core.into_iter();
+        suite.append(core.by_ref().take(BEFORE_SIZES));
+        suite.append(cheap.into_iter().map(|board| test(("every-size", board))));
+        suite.essential = suite.append(core.by_ref().take(AFTER_SIZES));
         suite.append(core);
-        // Large boards are slow to shrink, so a mistake of logic should have shown before them.
-        suite.core = suite.append(sizes.into_iter().map(test));
+        suite.core = suite.append(costly.into_iter().map(&mut test));
+        suite.append(samples.into_iter().map(|board| test((SAMPLE, board))));
         suite.append(rest);
         suite
     }
@@ -87,7 +107,7 @@ impl Suite {
     /// Adds the tests whose boards are new, and gives the number of all tests.
     fn append(&mut self, tests: impl IntoIterator<Item = Test>) -> usize {
         for test in tests {
-            if self.tests.iter().all(|known| known.board != test.board) {
+            if !self.has(&test.board) {
                 self.tests.push(test);
             }
         }
@@ -98,9 +118,8 @@ impl Suite {
         self.variant
     }
 
-    /// How many of the first tests are the user's.
-    pub fn own(&self) -> usize {
-        self.own
+    pub(crate) fn has(&self, board: &Board) -> bool {
+        self.tests.iter().any(|test| test.board == *board)
     }
 
     /// All different, and ordered so that the likeliest mistakes show first.

@@ -8,6 +8,23 @@ use tiltwise_core::level::Symmetry;
 /// Cells that are numbered `row * 10 + column` collide here, on the only way out.
 const WIDE: &str = "############# #....o....... #.########### #########o### #############";
 
+/// The largest board, and then one with each number of rows and each number of columns. One move
+/// wins, and the others lose or win too or move nothing, so even brute force is soon done.
+pub(super) fn one_of_each(variant: Variant) -> Vec<Board> {
+    let game = Game::of(variant.problem);
+    let (least, most) = game.sides().into_inner();
+    let sizes = game.sides().map(|height| (height, least + most - height));
+    let board = |(height, width): Coords| match game {
+        Game::Coins => Board::new((height, width), [(0, 0), (height - 1, width - 1)], None, |_| false),
+        Game::Marbles => {
+            let red = (height - 2, width - 2);
+            let hole = if height > width { (red.0 - 1, red.1) } else { (red.0, red.1 - 1) };
+            Board::new((height, width), [red, (1, 1)], Some(hole), |_| true)
+        }
+    };
+    [(most, most)].into_iter().chain(sizes).map(board).collect()
+}
+
 /// Each board with its family, those that are quickest to run and to shrink first.
 pub(super) fn boards(variant: Variant) -> Vec<(&'static str, Board)> {
     let (game, is_deep) = (Game::of(variant.problem), variant.allows(11));

@@ -90,7 +90,7 @@ impl Row {
 fn judged(report: Report) -> Row {
     let (verdict, judgement) = (report.verdict(), &report.judgement);
     let label = say!(report.locale, verdict.map_or("verdict.unknown", verdict_key));
-    let clue = report.counterexample().filter(|found| found.ignored_input.is_none());
+    let clue = report.diagnosis().filter(|found| found.ignored_input.is_none());
     let board = clue.map(|found| &found.judged).map(|judged| {
         [judged.case.input.clone(), judged.case.expected.clone(), excerpt(&judged.run.stdout)]
     });

@@ -1,0 +1,118 @@
+//! What a crash says of itself: the program's own error, its line, and what that error means.
+
+use crate::case::{JudgedRun, Termination};
+use crate::clue::{Clue, clue};
+use crate::hints::{Sign, find};
+use crate::language::Language;
+use crate::report::quoted;
+
+pub(super) const MISSING_FILE: &str = "error.missing-file";
+
+/// Each message says only what its words prove.
+const MEANINGS: &[Sign] = &[
+    ("error.python-recursion", &["RecursionError"]),
+    (
+        "error.recursion",
+        &["StackOverflow", "call stack size", "tack overflow", "verflowed its stack"],
+    ),
+    ("error.empty-queue", &["from an empty deque", "pop from empty list", "Queue empty"]),
+    (
+        "error.empty-queue",
+        &["util.LinkedList.removeFirst", "util.ArrayDeque.removeFirst", "ArrayDeque is empty"],
+    ),
+    ("error.missing-module", &["ModuleNotFoundError", "Cannot find module"]),
+    (MISSING_FILE, &["FileNotFound", "ENOENT"]),
+    ("error.forbidden", &["PermissionError", "AccessDenied", "EACCES", "EPERM"]),
+    ("error.reads-too-much", &["EOFError"]),
+    ("error.large-file", &["SIGXFSZ", "File too large", "EFBIG"]),
+    ("error.bad-access", &["SIGSEGV", "SIGBUS", "c0000005"]),
+    ("error.overwrites", &["stack smashing", "buffer overflow detected"]),
+    ("error.division", &["SIGFPE"]),
+    ("error.java-main", &["Main method not found", "Main method is not static"]),
+];
+
+/// Words of the line in which a runtime names an error.
+const ERROR_LINE: [&str; 7] =
+    ["Exception", "Error", "panic:", "what():", "Assertion", "fatal error:", "*** "];
+/// Words of a line of a stack trace that is in the language's own library.
+const LIBRARY: [&str; 7] =
+    ["java.base/", "node:", "/src/runtime/", "/rustc/", "/lib/py", "\\Lib\\", "at kotlin."];
+
+pub(super) fn clues(judged: &JudgedRun) -> Vec<Clue> {
+    let Termination::Crashed(status) = &judged.run.termination else { return Vec::new() };
+    let stderr = String::from_utf8_lossy(&judged.run.stderr);
+    let error = error(&stderr).map(|error| match (quoted(error), place(&stderr)) {
+        (error, None) => clue!("error.own", error = error),
+        (error, Some((file, line))) => {
+            clue!("error.own-at", error = error, file = quoted(file), line = line)
+        }
+    });
+    let meaning = find(MEANINGS, &stderr).or_else(|| find(MEANINGS, status));
+    let is_status_alone = error.is_none() && status.starts_with("exit");
+    let meaning = meaning.or(is_status_alone.then(|| match judged.has_right_output() {
+        true => "error.right-but-status",
+        false => "error.status",
+    }));
+    error.into_iter().chain(meaning.map(|key| clue!(key))).collect()
+}
+
+fn is_python(stderr: &str) -> bool {
+    stderr.contains("Traceback (most recent call last)")
+}
+
+fn error(stderr: &str) -> Option<&str> {
+    let mut lines = stderr.lines().map(str::trim).filter(|line| !line.is_empty());
+    if is_python(stderr) {
+        return lines.next_back();
+    }
+    // Rust gives the message on the next line.
+    let after_panic = lines.clone().skip_while(|line| !line.contains("panicked at")).nth(1);
+    // Node first quotes the line of source, which may be one that throws.
+    let is_error = |line: &&str| {
+        ERROR_LINE.iter().any(|words| line.contains(words)) && !line.contains("throw new")
+    };
+    after_panic.or_else(|| lines.find(is_error))
+}
+
+/// The file's name and the line of the innermost call in the entry's own code.
+fn place(stderr: &str) -> Option<(&str, u32)> {
+    let lines = stderr.lines().filter(|line| !LIBRARY.iter().any(|words| line.contains(words)));
+    let mut places = lines.filter_map(|line| {
+        // Python, .NET, and the rest.
+        let ends = ["\", line ", ":line ", ":"].into_iter();
+        ends.flat_map(|end| line.match_indices(end)).find_map(|(index, end)| {
+            let file = line[..index].rsplit(['/', '\\', '"', '(']).next()?;
+            let file = file.rsplit(" at ").next()?.trim();
+            let digits = line[index + end.len()..].split(|it: char| !it.is_ascii_digit()).next()?;
+            Language::of(file.as_ref()).and(Some(file)).zip(digits.parse().ok())
+        })
+    });
+    if is_python(stderr) { places.next_back() } else { places.next() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_error_and_its_place_are_read_from_each_runtime() {
+        let python = "Traceback (most recent call last):\n  File \"a b.py\", line 9, in <module>\n  \
+             File \"a b.py\", line 4, in f\n  File \"/usr/lib/python3.11/queue.py\", line 1\nE: x\n";
+        let java = "Exception in thread \"main\" java.util.NoSuchElementException\n\
+             \tat java.base/java.util.Scanner.throwFor(Scanner.java:937)\n\tat A.main(A.java:7)\n";
+        let node = "/x/a.js:3\n  throw new Error('no');\n  ^\n\nError: no\n    at f (/x/a.js:3:9)\n";
+        let rust = "\nthread 'main' panicked at a.rs:2:5:\nindex out of bounds\nnote: run with\n";
+        let go = "panic: runtime error: x\n\ngoroutine 1:\nmain.main()\n\t/x/a.go:12 +0x1d\n";
+        for (stderr, end, place_in_it) in [
+            (python, "E: x", ("a b.py", 4)),
+            (java, "NoSuchElementException", ("A.java", 7)),
+            (node, "Error: no", ("a.js", 3)),
+            (rust, "index out of bounds", ("a.rs", 2)),
+            (go, "runtime error: x", ("a.go", 12)),
+        ] {
+            assert!(error(stderr).unwrap().ends_with(end), "{stderr}");
+            assert_eq!(place(stderr), Some(place_in_it));
+        }
+        assert_eq!((error("depth: 3\n"), place("depth: 3\n")), (None, None));
+    }
+}

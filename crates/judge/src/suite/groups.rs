@@ -1,0 +1,71 @@
+//! The named groups of tests that a score is made of. A group is passed whole or not at all.
+
+use super::{Suite, Test};
+use crate::board::Game;
+
+/// Tests of one kind, with at least two different answers: no constant output passes them.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub(crate) name: &'static str,
+    /// Their places in the suite, in order.
+    pub(crate) tests: Vec<usize>,
+}
+
+const OWN: &str = "own";
+const BASICS: &str = "basics";
+const SHORT: &str = "short";
+const LONG: &str = "long";
+const LIMIT: &str = "limit";
+const SIZE: &str = "size";
+
+/// The most moves of a test among the basics, and of a short one.
+const BASIC_MOVES: usize = 2;
+const SHORT_MOVES: usize = 5;
+
+impl Suite {
+    /// Each test is in one group.
+    pub(crate) fn groups(&self) -> &[Group] {
+        self.groups.get_or_init(|| self.divide())
+    }
+
+    /// A group whose tests all have one answer joins the one before it.
+    fn divide(&self) -> Vec<Group> {
+        let names = Vec::from_iter(self.tests.iter().map(|test| self.group_of(test)));
+        let answer = |index: usize| {
+            let length = self.case(&self.tests[index]).solution.map(|moves| moves.len());
+            self.variant.answer(length)
+        };
+        let is_constant = |tests: &[usize]| tests.iter().all(|&it| answer(it) == answer(tests[0]));
+        let mut groups = Vec::<Group>::new();
+        for name in [BASICS, SHORT, LONG, LIMIT, SIZE, OWN] {
+            let tests = Vec::from_iter((0..names.len()).filter(|&index| names[index] == name));
+            match groups.last_mut() {
+                Some(earlier) if is_constant(&tests) => {
+                    earlier.tests.extend(tests);
+                    earlier.tests.sort_unstable();
+                }
+                _ => groups.push(Group { name, tests }),
+            }
+        }
+        groups
+    }
+
+    /// A mistake in the limit should cost one group alone, and so should a mistake of size.
+    fn group_of(&self, test: &Test) -> &'static str {
+        let (board, case) = (test.board, self.case(test));
+        let length = case.solution_without_limit().map(|moves| moves.len());
+        let longest_side = board.height.max(board.width);
+        let is_large = longest_side >= if board.game() == Game::Marbles { 10 } else { 11 };
+        match length {
+            _ if test.family == OWN => OWN,
+            Some(length) if length >= self.variant.critical_length().max(BASIC_MOVES + 1) => LIMIT,
+            _ if is_large => SIZE,
+            // Without a solution, what counts is how deep the search goes before it ends.
+            _ => match length.unwrap_or_else(|| case.depth()) {
+                ..=BASIC_MOVES => BASICS,
+                ..=SHORT_MOVES => SHORT,
+                _ => LONG,
+            },
+        }
+    }
+}
