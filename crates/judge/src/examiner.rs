@@ -26,8 +26,14 @@ pub trait Entry: Sync {
     fn reads(&self, input: &str, abandon: &dyn Fn() -> bool) -> io::Result<bool>;
 
     /// The text of its main file, if that is known.
-    fn source(&self) -> Option<&str> {
+    fn source(&self) -> Option<&[u8]> {
         None
+    }
+
+    /// Like [`Entry::run`], but in a way that has it name on standard error the line at which it
+    /// crashes, or is when its time runs out. Returns `None` where there is no such way.
+    fn inspect(&self, _: &str, _: Duration, _: &dyn Fn() -> bool) -> io::Result<Option<Run>> {
+        Ok(None)
     }
 }
 
@@ -190,6 +196,15 @@ impl<'a> Examiner<'a> {
         let slowest = self.history.iter().filter(|it| !it.exceeds_a_limit()).map(|it| it.run.time);
         let time = self.pace.times().short_limit() + slowest.max().unwrap_or_default();
         Ok(self.try_input(case, input, time)?.is_some_and(|judged| !judged.is_failure()))
+    }
+
+    /// See [`Entry::inspect`].
+    pub(crate) fn inspect(&self, case: &Case, time: Duration) -> io::Result<Option<Run>> {
+        (self.progress)(Stage::Experimenting);
+        match self.is_in_time()() {
+            true => self.entry.inspect(&case.input, time, &|| self.stopped().is_some()),
+            false => Ok(None),
+        }
     }
 
     /// Whether another run on the same board gives another answer.

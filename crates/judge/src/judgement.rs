@@ -94,7 +94,7 @@ pub fn judge(
     let time = if plan.marks { SHRINKING_TIME_IN_A_CLASS } else { SHRINKING_TIME };
     examiner.allow((!plan.thorough).then_some(time));
     let diagnosis = match is_unread {
-        true => diagnosis::unread(&first, entry.source()),
+        true => diagnosis::unread(&first, entry.source().map(String::from_utf8_lossy).as_deref()),
         false => diagnosis::diagnose(examiner, suite, &first)?,
     };
     Ok(tally(&runs, Finding::Failed(test, Box::new(diagnosis))))

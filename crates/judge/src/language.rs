@@ -19,6 +19,8 @@ pub enum Language {
 }
 
 impl Language {
+    pub const COUNT: usize = Language::JavaScript as usize + 1;
+
     pub fn of(file: &Path) -> Option<Language> {
         let extension = file.extension()?.to_str()?;
         Some(match extension.to_ascii_lowercase().as_str() {

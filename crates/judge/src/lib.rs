@@ -44,6 +44,7 @@ pub use limits::Limits;
 pub use messages::{Locale, MESSAGES};
 pub use report::{JudgeResult, Report, excerpt, verdict_key};
 pub use score::Score;
+pub use source::has_main;
 pub use statement::Statement;
 pub use suite::{SAMPLE, Suite};
 pub use variant::Variant;

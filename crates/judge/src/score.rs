@@ -14,6 +14,9 @@ pub struct Score {
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct GroupResult {
     pub name: &'static str,
+    /// The key of a message that says what its tests are.
+    #[serde(skip)]
+    pub about: &'static str,
     pub tests: usize,
     /// `None` if no test failed, but not all ran.
     pub passed: Option<bool>,
@@ -40,6 +43,7 @@ impl Score {
     fn of(suite: &Suite, passed: impl Fn(&Group) -> Option<bool>) -> Score {
         let result = |group: &Group| GroupResult {
             name: group.name,
+            about: group.about,
             tests: group.tests.len(),
             passed: passed(group),
         };

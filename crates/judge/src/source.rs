@@ -16,6 +16,17 @@ pub(crate) fn has_no_code(source: &str) -> bool {
     code(source).next().is_none()
 }
 
+/// Whether a source in a language that starts at `main` defines one.
+pub fn has_main(source: &str) -> bool {
+    let is_definition = |line: &str| {
+        let Some((before, _)) = line.split_once('(') else { return false };
+        matches!(before.rsplit([' ', '\t', '{', '}', ';']).find(|it| !it.is_empty()), Some("main" | "Main"))
+    };
+    code(source).flat_map(|line| line.split_inclusive(')')).any(|part| {
+        is_definition(part) && !part.contains("new Main") && !part.contains("public Main")
+    })
+}
+
 /// The name of a file of input, such as `input.txt`, that the source has in quotes.
 pub(crate) fn input_file(source: &str) -> Option<&str> {
     let mut literals = code(source).flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));

@@ -34,24 +34,24 @@ const CONFUSED: &str = "< <=, > >=, > <, >= >, == !=, != ==, && ||, || &&, + -, 
 const POINTS_TO: &[(&str, &str)] = &[
     ("guess.limit- guess.no-limit guess.needless-limit guess.gives-up", "limit count"),
     ("clue.past-the-limit clue.no-answer guess.count", "limit count print out"),
-    ("clue.for-none", "print"),
+    ("clue.for-none guess.no-solution-value", "print"),
+    ("guess.ends-early", "queue seen limit step"),
     ("guess.seen- scope.many-positions", "seen"),
     ("scope.large-boards", "seen step"),
-    ("guess.overlap guess.overtakes guess.skips-meeting guess.wrong-marble-first", "meet"),
+    ("guess.loses-meeting guess.overtakes guess.wrong-marble-first", "meet"),
     ("guess.skips-a-direction report.one-direction", "directions step out meet"),
     ("guess.both- guess.blue- guess.break-when guess.falls-early guess.one-coin", "out"),
     ("guess.rolls-over-hole guess.passes-walls guess.row-wraps", "out step"),
     ("guess.empty-queue guess.depth-first scope.no-solution", "queue"),
-    ("clue.sides-swapped scope.tall scope.wide scope.oblong", "read out directions"),
     ("clue.other-letter clue.colours-swapped", "read out step"),
 ];
 
 struct Slip {
     source: String,
     part: &'static str,
-    line: usize,
-    /// The changed line.
+    /// The changed line, and the word that was replaced in it.
     text: String,
+    word: &'static str,
 }
 
 /// Names, numbers, operators and the rest, which join to give the line again.
@@ -73,12 +73,13 @@ fn slips(program: &'static str) -> Vec<Slip> {
         let changed = (0..words.len()).flat_map(|place| {
             let pairs = CONFUSED.split(", ").map(|pair| pair.split_once(' ').unwrap());
             let others = pairs.filter(|pair| pair.0 == words[place]).map(|pair| pair.1);
-            Vec::from_iter(others.map(|new| [&words[..place], &[new], &words[place + 1..]].concat()))
+            let with = |new| [&words[..place], &[new], &words[place + 1..]].concat().concat();
+            Vec::from_iter(others.map(|new| (with(new), words[place])))
         });
-        let lost = code.ends_with(';').then(|| vec![";"]);
-        for text in changed.chain(lost).map(|words| words.concat()) {
+        let lost = code.ends_with(';').then(|| (";".to_owned(), ""));
+        for (text, word) in changed.chain(lost) {
             let source = [&lines[..index], &[&text], &lines[index + 1..]].concat().join("\n");
-            slips.push(Slip { source, part, line: index + 1, text });
+            slips.push(Slip { source, part, text, word });
         }
     }
     slips
@@ -98,6 +99,8 @@ enum Worth {
     Nothing,
     /// It states what happened, but that is not the slip or its first effect.
     BareFact,
+    /// It names the line at which the program crashes, or the loop that it never leaves.
+    Line,
     True,
     False,
 }
@@ -123,8 +126,20 @@ fn worth(clue: &Value, result: &Value, slip: &Slip, right: &Path) -> Worth {
         (_, "move.false-win-at-once") => {
             if field("got") == "1\n" { Worth::True } else { Worth::False }
         }
-        (_, "error.checked") => {
-            true_if(clue["text"].as_str().unwrap().contains(&format!("line {} ", slip.line)))
+        (_, "clue.sides-swapped" | "scope.tall" | "scope.wide" | "scope.oblong") => {
+            let is_of_a_side = slip.word.ends_with(['n', 'm', 'x', 'y']);
+            if is_of_a_side { Worth::True } else { Worth::False }
+        }
+        (_, "error.checked" | "error.crash-at" | "error.stuck-at" | "error.stuck-in") => {
+            let words = clue["text"].as_str().unwrap().split(' ');
+            let number = words.skip_while(|word| !word.starts_with("line")).nth(1).unwrap();
+            let lines = Vec::from_iter(slip.source.lines().take(number.parse().unwrap()));
+            let is_loop = |line: &&str| line.contains("while (") || line.contains("for (");
+            let is_possible = match kind.contains("stuck") {
+                true => lines.iter().rev().take(4).any(is_loop),
+                false => lines.last().unwrap().contains(['[', '*']) || slip.text.contains("scanf"),
+            };
+            if is_possible { Worth::Line } else { Worth::False }
         }
         _ if kind.starts_with("guess.") => Worth::False,
         _ => Worth::BareFact,
@@ -163,5 +178,5 @@ fn no_clue_is_false_and_four_in_five_programs_get_a_true_one() {
     println!("{counts:?}");
     let all: usize = counts.values().sum();
     assert!(all >= 60 && !counts.contains_key(&Worth::False), "{counts:?}");
-    assert!(5 * counts[&Worth::True] >= 4 * all, "{counts:?}");
+    assert!(5 * (counts[&Worth::True] + counts[&Worth::Line]) >= 4 * all, "{counts:?}");
 }

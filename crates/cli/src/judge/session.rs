@@ -1,9 +1,13 @@
 //! What all entries of one call share: the tests, the tools and the flags.
 
+use std::path::PathBuf;
+
 use super::limits::LimitArgs;
+use super::submission::files::Item;
+use super::submission::{Finder, may_hold_source};
 use crate::{Exit, Failure, output};
 use tiltwise_core::runtime::Options;
-use tiltwise_judge::process::{self, Contestant, Program, Toolchain};
+use tiltwise_judge::process::{self, BuildError, Contestant, Program, Toolchain};
 use tiltwise_judge::{
     Finding, Locale, Plan, Report, Stage, Suite, Termination, Verdict, judge, say,
 };
@@ -15,6 +19,7 @@ pub(super) struct Session<'a> {
     pub(super) limits: LimitArgs,
     pub(super) options: Options,
     pub(super) locale: Locale,
+    pub(super) finder: Finder,
     pub(super) toolchain: Toolchain,
 }
 
@@ -36,6 +41,26 @@ impl<'a> Session<'a> {
         let room = self.options.memory_budget() / self.limits.for_program(is_native).memory;
         let room = usize::try_from(room).unwrap_or(usize::MAX);
         self.options.clone().threads(self.options.thread_count().min(room))
+    }
+
+    /// The program in one person's files, with the file that starts it. A file that the user `named`
+    /// may be an executable.
+    pub(super) fn build(
+        &self,
+        items: &[Item],
+        named: Option<&PathBuf>,
+    ) -> (Option<PathBuf>, Result<Program, BuildError>) {
+        match (named, items) {
+            (Some(file), [item]) if !may_hold_source(&item.path) => {
+                (None, process::executable(file, !self.plan.marks, self.locale))
+            }
+            _ => match self.finder.entry(items) {
+                Ok(entry) => {
+                    (Some(entry.file), process::prepare(&entry.sources, &self.toolchain, self.locale))
+                }
+                Err(reason) => (None, Err(BuildError::Unusable(reason))),
+            },
+        }
     }
 
     pub(super) fn judge(

@@ -1,12 +1,23 @@
 //! What a crash says of itself: the program's own error, its line, and what that error means.
 
-use crate::case::{JudgedRun, Termination};
+use std::io;
+use std::time::Duration;
+
+use crate::case::{JudgedRun, Termination, Verdict};
 use crate::clue::{Clue, clue};
+use crate::examiner::Examiner;
 use crate::hints::{Sign, find};
 use crate::language::Language;
 use crate::report::quoted;
 
 pub(super) const MISSING_FILE: &str = "error.missing-file";
+
+/// An entry is stopped so many times, each a little later, to see where it is. It is said to be in
+/// one loop if all those places are within so many lines.
+const STOPS: u32 = 6;
+const FIRST_STOP: Duration = Duration::from_millis(150);
+const STOP_STEP: Duration = Duration::from_millis(10);
+const LOOP_LINES: u32 = 5;
 
 /// Each message says only what its words prove.
 const MEANINGS: &[Sign] = &[
@@ -56,6 +67,49 @@ pub(super) fn clues(judged: &JudgedRun) -> Vec<Clue> {
     error.into_iter().chain(meaning.map(|key| clue!(key))).collect()
 }
 
+/// Whether a signal ended it, with no word of where.
+pub(super) fn is_silent_crash(judged: &JudgedRun) -> bool {
+    let is_signal = |status: &str| !status.starts_with("exit") && !status.contains("SIGXFSZ");
+    matches!(&judged.run.termination, Termination::Crashed(status) if is_signal(status))
+        && place(&String::from_utf8_lossy(&judged.run.stderr)).is_none()
+}
+
+/// What a build with checks finds on the board.
+pub(super) fn checked(examiner: &Examiner, judged: &JudgedRun) -> io::Result<Option<Clue>> {
+    let run = examiner.inspect(&judged.case, Duration::MAX)?;
+    let run = run.filter(|run| matches!(run.termination, Termination::Crashed(_)));
+    let stderr = run.map_or_else(String::new, |run| String::from_utf8_lossy(&run.stderr).into());
+    let Some((file, line)) = place(&stderr) else { return Ok(None) };
+    let after = |mark| Some(stderr.split_once(mark)?.1.lines().next()?.trim_end_matches('.'));
+    let error = after(" runtime error: ").or_else(|| after(": Assertion "));
+    let (key, file) = (if error.is_some() { "error.checked" } else { "error.crash-at" }, quoted(file));
+    Ok(Some(clue!(key, file = file, line = line, error = quoted(error.unwrap_or_default()))))
+}
+
+/// The few lines that an entry never leaves, if it is out of time in one small loop.
+pub(super) fn endless_loop(examiner: &Examiner, judged: &JudgedRun) -> io::Result<Option<Clue>> {
+    let mut found: Option<(String, u32, u32)> = None;
+    for stop in (0..STOPS).take_while(|_| judged.verdict == Verdict::TimeLimit) {
+        let run = examiner.inspect(&judged.case, FIRST_STOP + stop * STOP_STEP)?;
+        let Some(run) = run else { return Ok(None) };
+        // With checks it may stop at a bad index, which would otherwise have led it round and round.
+        if run.termination != Termination::OutOfTime {
+            return checked(examiner, judged);
+        }
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let Some((file, line)) = place(&stderr) else { return Ok(None) };
+        let (known, first, last) = found.get_or_insert((file.to_owned(), line, line));
+        (*first, *last) = (line.min(*first), line.max(*last));
+        if known != file || *last - *first >= LOOP_LINES {
+            return Ok(None);
+        }
+    }
+    Ok(found.map(|(file, line, last)| {
+        let key = if line == last { "error.stuck-at" } else { "error.stuck-in" };
+        clue!(key, file = quoted(&file), line = line, last = last, stops = STOPS)
+    }))
+}
+
 fn is_python(stderr: &str) -> bool {
     stderr.contains("Traceback (most recent call last)")
 }
@@ -76,8 +130,13 @@ fn error(stderr: &str) -> Option<&str> {
 
 /// The file's name and the line of the innermost call in the entry's own code.
 fn place(stderr: &str) -> Option<(&str, u32)> {
-    let lines = stderr.lines().filter(|line| !LIBRARY.iter().any(|words| line.contains(words)));
-    let mut places = lines.filter_map(|line| {
+    // In the numbered calls of C, only the entry's own files have no folder.
+    let is_library = |line: &str| {
+        let is_numbered = line.trim_start().starts_with('#');
+        LIBRARY.iter().any(|words| line.contains(words)) || is_numbered && line.contains('/')
+    };
+    let mut places = stderr.lines().filter(|line| !is_library(line)).filter_map(|line| {
+        let line = if line.trim_start().starts_with('#') { line.rsplit(' ').next()? } else { line };
         // Python, .NET, and the rest.
         let ends = ["\", line ", ":line ", ":"].into_iter();
         ends.flat_map(|end| line.match_indices(end)).find_map(|(index, end)| {

@@ -9,6 +9,8 @@ use tiltwise_core::level::{Move, Symmetry, letters};
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Misprint {
     OtherProblem(Problem),
+    /// This number, where there is no solution.
+    ForNoSolution(i64),
     /// The length plus this.
     OffBy(i64),
     Backwards,
@@ -17,9 +19,10 @@ pub(super) enum Misprint {
 }
 
 impl Misprint {
-    /// The likeliest first.
-    pub(super) fn every() -> impl Iterator<Item = Misprint> {
+    /// Those that may have given an output, the likeliest first.
+    pub(super) fn every(failure: &JudgedRun) -> impl Iterator<Item = Misprint> {
         ([Problem::MarbleEscape1, Problem::MarbleEscape2].map(Misprint::OtherProblem).into_iter())
+            .chain(failure.number().map(Misprint::ForNoSolution))
             .chain([Misprint::OffBy(-1), Misprint::OffBy(1), Misprint::Backwards, Misprint::Spaced])
             .chain(Symmetry::all().skip(1).map(Misprint::Letters))
     }
@@ -41,7 +44,8 @@ impl Misprint {
                 let variant = Variant { problem: other, ..case.variant };
                 other.preset() == problem.preset() && Case::new(variant, case.board).accepts(&got)
             }
-            Misprint::OffBy(_) if problem == Problem::MarbleEscape1 => false,
+            Misprint::ForNoSolution(_) | Misprint::OffBy(_) if problem == Problem::MarbleEscape1 => false,
+            Misprint::ForNoSolution(value) if case.solution.is_none() => judged.number() == Some(value),
             Misprint::OffBy(error) => {
                 // The limit may be tested on the wrong count, or on the right one.
                 let length = case.solution_without_limit().map(|moves| moves.len());
@@ -59,13 +63,14 @@ impl Misprint {
                 moves.iter_mut().for_each(|direction| *direction = symmetry.direction(*direction));
             }),
             Misprint::Spaced if got.len() > 2 => case.accepts(&[got[0], &got[1..].concat()]),
-            Misprint::Spaced => case.accepts(&got),
+            Misprint::ForNoSolution(_) | Misprint::Spaced => case.accepts(&got),
         }
     }
 
     pub(super) fn clue(self) -> Clue {
         match self {
             Misprint::OtherProblem(other) => clue!("guess.other-problem", number = other),
+            Misprint::ForNoSolution(value) => clue!("guess.no-solution-value", number = value),
             Misprint::OffBy(..0) => clue!("guess.count-too-low"),
             Misprint::OffBy(_) => clue!("guess.count-too-high"),
             Misprint::Backwards => clue!("guess.backwards"),

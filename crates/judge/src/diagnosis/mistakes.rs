@@ -78,7 +78,7 @@ pub(super) fn name(
     }
     let simulator = &mut Simulator::new(suite.variant());
     let fits_all = |it: &Misprint| examiner.history.iter().all(|judged| it.fits(judged));
-    let (clues, wrong_moves) = match Misprint::every().find(fits_all) {
+    let (clues, wrong_moves) = match Misprint::every(failure).find(fits_all) {
         Some(misprint) => (Some(vec![misprint.clue()]), Vec::new()),
         None => match tested_fault(examiner, simulator, suite, failure)? {
             Some(fault) => (fault.clues(suite.variant()), fault.wrong_moves(&failure.case.board)),

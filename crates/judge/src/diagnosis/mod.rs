@@ -102,7 +102,11 @@ fn experiment(
     facts.extend(errors::clues(&shrunk.judged));
     if shrunk.judged.exceeds_a_limit() {
         facts.extend(scope::of_a_limit(shrunk));
+        facts.extend(errors::endless_loop(examiner, &shrunk.judged)?);
         return Ok(None);
+    }
+    if errors::is_silent_crash(&shrunk.judged) {
+        facts.extend(errors::checked(examiner, &shrunk.judged)?);
     }
     if examiner.varies_on(&shrunk.judged)? {
         facts.push(clue!("clue.varies"));
@@ -129,6 +133,10 @@ fn experiment(
         _ => wrong_move.clear(),
     }
     facts.extend(scope.into_iter().chain(wrong_move));
+    // An index that is out of range need not crash.
+    if guess.is_none() && shrunk.judged.verdict == Verdict::WrongAnswer {
+        facts.extend(errors::checked(examiner, &shrunk.judged)?);
+    }
     Ok(guess)
 }
 

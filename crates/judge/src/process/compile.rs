@@ -1,39 +1,23 @@
-//! From a source file to a command, as an online judge builds it.
+//! From an entry's files to a program, as an online judge builds it.
 //!
-//! Such a judge has the one file and nothing beside it. So the file is copied to an empty folder, and
-//! is built and run there: no header, module, `package.json` or `input.txt` of the user's is in reach.
+//! Such a judge has what was handed in and nothing beside it. So the files are copied to an empty
+//! folder and built there: no header, module or `package.json` of the user's is in reach.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::path::Path;
 
-use super::program::{Program, Workspace};
-use super::runner::raise_stack_limit;
-use super::toolchain::{self, Candidates, Tool, Toolchain};
-use super::{java, stack};
+use super::confine::{self, Confinement, Role};
+use super::program::Program;
+use super::runner::{Call, Input};
+use super::toolchain::{Confining, Tool, Toolchain};
+use super::workspace::{SourceFile, Sources, Workspace};
 use crate::language::{ENDINGS, Language};
 use crate::limits::Limits;
 use crate::report::excerpt;
 use crate::{Locale, Termination, hints, say};
 use BuildError::{Interrupted, Unusable};
-
-const PYTHON_CHECK: &str = include_str!("kit/syntax.py");
-const NODE_PRELUDE: &str = include_str!("kit/stdin.cjs");
-
-/// Entries test these to find out whether they run on an online judge.
-const DEFINES: [&str; 2] = ["-DONLINE_JUDGE=1", "-DBOJ=1"];
-/// GCC 14 and Clang 16 made errors of what judges' compilers only warn about.
-const OLD_C: [&str; 7] = [
-    "-Wno-implicit-function-declaration",
-    "-Wno-implicit-int",
-    "-Wno-int-conversion",
-    "-Wno-incompatible-pointer-types",
-    "-Wno-return-mismatch",
-    "-Wno-return-type",
-    "-Wno-declaration-missing-parameter-type",
-];
 
 /// Why a file did not become a program.
 pub enum BuildError {
@@ -60,182 +44,139 @@ impl CompileError {
 
 impl From<io::Error> for BuildError {
     fn from(error: io::Error) -> Self {
-        Unusable(format!("cannot use the temporary folder: {error}"))
+        Unusable(error.to_string())
     }
 }
 
-/// A command from words of several types.
-macro_rules! words {
-    ($($word:expr),* $(,)?) => { vec![$(OsStr::new(&$word).to_owned()),*] };
-}
-
-/// The command that runs an entry.
-type Built = Result<Vec<OsString>, BuildError>;
-
-pub fn prepare(file: &Path, toolchain: &Toolchain, locale: Locale) -> Result<Program, BuildError> {
+/// The program of a file that is in no known language. As a `command` it runs where it is, and
+/// otherwise a copy of it is confined.
+pub fn executable(file: &Path, is_command: bool, locale: Locale) -> Result<Program, BuildError> {
     let name = file.display();
     let unreadable = |error| Unusable(say!(locale, "build.unreadable", file = name, error = error));
-    let Some(language) = Language::of(file) else {
-        fs::metadata(file).map_err(unreadable)?;
-        // With a folder in front, the name is neither an option nor looked for on the PATH.
-        let path = Path::new(".").join(file);
-        let unknown = |_| Unusable(say!(locale, "build.unknown", file = name, endings = ENDINGS));
-        return which::which(&path).map(|_| Program::given(words![path])).map_err(unknown);
-    };
-    let mut text = fs::read(file).map_err(unreadable)?;
-    let mut stem = "Main".to_owned();
-    if language == Language::Java {
-        // Comments in another encoding, and a byte order mark, would be errors.
-        let source = encoding_rs::UTF_8.decode(&text).0.into_owned();
-        (stem, text) = (java::public_class(&source).unwrap_or(stem), source.into());
+    fs::metadata(file).map_err(unreadable)?;
+    // With a folder in front, the name is neither an option nor looked for on the PATH.
+    let path = Path::new(".").join(file);
+    let unknown = |_| Unusable(say!(locale, "build.unknown", file = name, endings = ENDINGS));
+    which::which(&path).map_err(unknown)?;
+    let given = Program::given(vec![path.into()]);
+    if is_command || !confine::is_available() {
+        return Ok(given);
     }
-    let ending = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let workspace = Workspace::new(file, format!("{stem}.{ending}"), &text)?;
-    let build = Build { language, text, workspace, toolchain, locale };
-    let words = build.command(&stem)?;
-    Ok(Program::built(words, language, build.workspace))
+    let text = fs::read(file).map_err(unreadable)?;
+    let name = file.file_name().unwrap_or_default().into();
+    let workspace = Workspace::new(&SourceFile { name, text }, &[], None)?;
+    let copy = workspace.main().name.clone();
+    fs::set_permissions(&copy, fs::metadata(file)?.permissions())?;
+    let confinement = Confinement::new(Role::Executable, &[], workspace.folder(), None);
+    Ok(Program::built(vec![copy.into()], given.is_native, workspace, Some(confinement)))
 }
 
-struct Build<'a> {
-    language: Language,
-    text: Vec<u8>,
-    workspace: Workspace,
+pub fn prepare(
+    sources: &Sources,
+    toolchain: &Toolchain,
+    locale: Locale,
+) -> Result<Program, BuildError> {
+    let file = sources.main.name.display();
+    let tools = toolchain.tools_for(sources.language).map_err(|names| {
+        let message = say!(locale, "build.no-tool", file = file, tools = names.join(", "));
+        if (toolchain.is_interrupted)() { Interrupted } else { Unusable(message) }
+    })?;
+    let build = |sources, is_confined| {
+        let build = Build::new(sources, &tools, is_confined, toolchain, locale)?;
+        let recipe = build.recipe()?;
+        Ok(build.finish(recipe))
+    };
+    // A tool may keep its parts where a confined process cannot reach them. The entry would then be
+    // blamed, so a program that is known to be right goes first.
+    let known = Sources::printing_one(sources.language);
+    let works = || build(&known, true).is_ok_and(|program| program.prints_one(toolchain));
+    let is_confined = toolchain.confining != Confining::Never
+        && confine::is_available()
+        && toolchain.works_confined(sources.language, works);
+    match toolchain.confining {
+        _ if (toolchain.is_interrupted)() => Err(Interrupted),
+        Confining::Always if !is_confined => {
+            Err(Unusable(say!(locale, "build.needs-trust", tool = tools[0].path.display())))
+        }
+        _ => build(sources, is_confined),
+    }
+}
+
+/// How to run a program that has been built.
+#[derive(Default)]
+pub(super) struct Recipe {
+    pub(super) command: Vec<OsString>,
+    pub(super) variables: Vec<(&'static str, OsString)>,
+    pub(super) inspection: Option<Inspection>,
+}
+
+/// How to run it so that it names the line at which it crashes or is aborted.
+#[derive(Default)]
+pub(super) struct Inspection {
+    /// Builds the program again, if that is needed.
+    pub(super) build: Option<Vec<OsString>>,
+    pub(super) command: Vec<OsString>,
+    pub(super) variables: Vec<(&'static str, OsString)>,
+}
+
+pub(super) struct Build<'a> {
+    pub(super) language: Language,
+    /// The compiler or interpreter, and then any other that it needs.
+    pub(super) tools: &'a [Tool],
+    pub(super) workspace: Workspace,
+    pub(super) confinement: Option<Confinement>,
     toolchain: &'a Toolchain,
     locale: Locale,
 }
 
-impl Build<'_> {
-    fn command(&self, stem: &str) -> Built {
-        let (tool, source) = (self.tool(self.language.into())?, &self.workspace.source);
-        match self.language {
-            Language::Python => {
-                self.compile(words![tool.path, "-c", PYTHON_CHECK, source])?;
-                Ok(words![tool.path, source])
-            }
-            Language::JavaScript => self.javascript(&tool),
-            Language::C => {
-                let flags = [&DEFINES[..], &OLD_C, &["-lm"]].concat();
-                self.native(words![tool.path, "-std=gnu11", "-O2"], &flags)
-            }
-            Language::Cpp => self.cpp(&tool),
-            Language::Rust => {
-                self.native(words![tool.path, "--edition=2021", "-O", "--crate-name=entry"], &[])
-            }
-            Language::Go => self.native(words![tool.path, "build"], &[]),
-            Language::Java => self.java(&tool, stem),
-            Language::Kotlin => {
-                self.compile(words![tool.path, source, "-include-runtime", "-d", "entry.jar"])?;
-                self.on_java(&tool, words!["-jar", "entry.jar"])
-            }
-            Language::CSharp if tool.path.file_stem() == Some("mcs".as_ref()) => {
-                let flags = words!["-optimize+", "-d:ONLINE_JUDGE;BOJ", "-out:entry.exe", source];
-                self.compile([words![tool.path], flags].concat())?;
-                Ok(words![self.tool(toolchain::MONO)?.path, "entry.exe"])
-            }
-            Language::CSharp => self.dotnet(&tool),
-        }
+impl<'a> Build<'a> {
+    fn new(
+        Sources { language, main, others }: &Sources,
+        tools: &'a [Tool],
+        is_confined: bool,
+        toolchain: &'a Toolchain,
+        locale: Locale,
+    ) -> io::Result<Self> {
+        let workspace = Workspace::new(main, others, Some(*language))?;
+        let cache = (is_confined && *language == Language::Go).then(|| toolchain.cache()).flatten();
+        let confinement =
+            is_confined.then(|| Confinement::new(Role::Compiler, tools, workspace.folder(), cache));
+        Ok(Build { language: *language, tools, workspace, confinement, toolchain, locale })
     }
 
-    fn tool(&self, candidates: Candidates) -> Result<Tool, BuildError> {
-        self.toolchain.find(candidates).ok_or_else(|| {
-            let (file, tools) = (self.workspace.original.display(), candidates.names.join(", "));
-            let message = say!(self.locale, "build.no-tool", file = file, tools = tools);
-            if (self.toolchain.is_interrupted)() { Interrupted } else { Unusable(message) }
-        })
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.workspace.folder().join(name)
-    }
-
-    fn compile(&self, words: Vec<OsString>) -> Result<(), BuildError> {
+    pub(super) fn compile(&self, words: &[OsString]) -> Result<(), BuildError> {
         let Toolchain { runner, is_interrupted, .. } = self.toolchain;
-        let folder = Some(self.workspace.folder());
-        let run = (runner.run(&words, folder, Stdio::null(), Limits::COMPILER, is_interrupted))
+        // Go builds its own library first, which the entries of a class can share.
+        let cache = self.confinement.as_ref().filter(|_| self.language == Language::Go);
+        let cache = cache.and_then(|_| self.toolchain.cache());
+        let variables = Vec::from_iter(cache.map(|cache| ("GOCACHE", cache.into())));
+        let (folder, confinement) = (Some(self.workspace.folder()), self.confinement.as_ref());
+        let call = Call { words, variables: &variables, folder, confinement, ..Call::default() };
+        let run = (runner.run(call, Input::Nothing, Limits::COMPILER, is_interrupted))
             .map_err(|error| {
                 let program = words[0].display();
                 Unusable(say!(self.locale, "build.cannot-start", program = program, error = error))
             })?
             .ok_or(Interrupted)?;
-        let output =
-            excerpt(&self.workspace.with_original_name(&[run.stdout, run.stderr].concat()));
+        let output = [run.stdout, run.stderr].concat();
+        let output = excerpt(&self.workspace.with_original_names(&output));
         let hint = match run.termination {
             Termination::Finished => return Ok(()),
-            Termination::Crashed(_) => hints::for_compiler(self.language, &self.text, &output),
+            Termination::Crashed(_) => {
+                hints::for_compiler(self.language, &self.workspace.main().text, &output)
+            }
             _ => Some("hint.compiler-limits"),
         };
         Err(BuildError::Source(CompileError { hint, output }))
     }
 
-    fn native(&self, compiler: Vec<OsString>, last: &[&str]) -> Built {
-        let binary = self.path("entry").with_extension(std::env::consts::EXE_EXTENSION);
-        let (files, last) = (words!["-o", binary, self.workspace.source], last.iter());
-        let stack = match self.language {
-            // Go grows its own stacks.
-            Language::Go => None,
-            Language::Rust => stack::link_option("-Clink-arg="),
-            _ => stack::link_option(""),
-        };
-        let last = last.map(OsString::from).chain(stack.map(OsString::from));
-        self.compile([compiler, files, last.collect()].concat())?;
-        stack::reserve_in(&binary)?;
-        Ok(words![binary])
-    }
-
-    /// Tries several standards, since each has names that break some programs written for another.
-    /// If all fail, the errors of the first are shown.
-    fn cpp(&self, tool: &Tool) -> Built {
-        let under = |standard: &str| self.native(words![tool.path, standard, "-O2"], &DEFINES);
-        under("-std=gnu++17").or_else(|error| match error {
-            BuildError::Source(CompileError { hint: None, .. }) => {
-                under("-std=gnu++20").or_else(|_| under("-std=gnu++11")).map_err(|_| error)
-            }
-            _ => Err(error),
-        })
-    }
-
-    fn javascript(&self, node: &Tool) -> Built {
-        // Node would otherwise look for one in the folders above.
-        fs::write(self.path("package.json"), "{}")?;
-        fs::write(self.path("stdin.cjs"), NODE_PRELUDE)?;
-        let source = &self.workspace.source;
-        self.compile(words![node.path, "--no-warnings", "--check", source])?;
-        // Node must count on less than it really has, or else it crashes where it should report.
-        let stack = format!("--stack-size={}", (raise_stack_limit(stack::BYTES) / 2) >> 10);
-        Ok(words![node.path, stack, "--no-warnings", "--require", "./stdin.cjs", source])
-    }
-
-    fn java(&self, javac: &Tool, class: &str) -> Built {
-        let (classes, source) = (self.path("classes"), &self.workspace.source);
-        fs::create_dir(&classes)?;
-        self.compile(words![javac.path, "-encoding", "UTF-8", "-d", "classes", source])?;
-        let no_main = CompileError { hint: Some("hint.no-main"), output: String::new() };
-        let main = java::main_class(&classes, class)?.ok_or(BuildError::Source(no_main))?;
-        self.on_java(javac, words!["-cp", "classes", main])
-    }
-
-    fn on_java(&self, compiler: &Tool, program: Vec<OsString>) -> Built {
-        let beside = which::which(compiler.path.with_file_name("java"));
-        let machine = beside.or_else(|_| self.tool(toolchain::JAVA).map(|tool| tool.path))?;
-        let stack = format!("-Xss{}m", stack::BYTES >> 20);
-        let flags = words![stack, DEFINES[0], DEFINES[1], "-XX:+UseSerialGC", "-XX:-UsePerfData"];
-        Ok([words![machine], flags, program].concat())
-    }
-
-    fn dotnet(&self, dotnet: &Tool) -> Built {
-        let version = dotnet.version.lines().last().unwrap_or_default();
-        let major = version.split('.').next().unwrap_or_default();
-        let project = format!(
-            r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
-<TargetFramework>net{major}.0</TargetFramework><OutputType>Exe</OutputType>
-<ImplicitUsings>enable</ImplicitUsings><AllowUnsafeBlocks>true</AllowUnsafeBlocks>
-<DefineConstants>ONLINE_JUDGE;BOJ</DefineConstants><UseAppHost>false</UseAppHost>
-<InvariantGlobalization>true</InvariantGlobalization><NuGetAudit>false</NuGetAudit>
-<UseSharedCompilation>false</UseSharedCompilation></PropertyGroup></Project>"#
-        );
-        fs::write(self.path("entry.csproj"), project)?;
-        let flags = words!["-c", "Release", "-o", "out", "-nodeReuse:false", "-clp:ErrorsOnly"];
-        self.compile([words![dotnet.path, "build"], flags].concat())?;
-        Ok(words![dotnet.path, "out/entry.dll"])
+    fn finish(self, recipe: Recipe) -> Program {
+        let Build { language, tools, workspace, confinement: for_compiler, .. } = self;
+        let for_entry = |_| Confinement::new(Role::Entry, tools, workspace.folder(), None);
+        let confinement = for_compiler.as_ref().map(for_entry);
+        let mut program = Program::built(recipe.command, language.is_native(), workspace, confinement);
+        program.variables = recipe.variables;
+        program.inspection = recipe.inspection.map(|inspection| (inspection, for_compiler));
+        program
     }
 }

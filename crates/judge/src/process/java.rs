@@ -10,27 +10,32 @@ use crate::limits::Limits;
 /// Every JVM reads this variable, however it is started. Its command line overrides it.
 const OPTIONS_VARIABLE: &str = "JAVA_TOOL_OPTIONS";
 
-/// How a class file spells the name `main`, and the type of that method.
-const MAIN_MARKS: [&[u8]; 2] = [b"\x01\x00\x04main", b"([Ljava/lang/String;)V"];
+/// How a class file spells the name `main`, and the type that it must have before Java 25.
+const MAIN_NAME: &[u8] = b"\x01\x00\x04main";
+const MAIN_TYPE: &[u8] = b"([Ljava/lang/String;)V";
 
-/// The user's own options come last, and so prevail.
-fn options(limits: Limits) -> String {
+/// Left to itself, the heap would grow past the limit before it is collected. Unless the process is
+/// confined, the user's own options come last, and so prevail.
+pub(super) fn set_options(command: &mut Command, limits: Limits, is_confined: bool) {
     let heap = (limits.memory >> 20).clamp(16, 1 << 20) * 3 / 4;
-    let own = std::env::var(OPTIONS_VARIABLE).unwrap_or_default();
-    format!("-Xmx{heap}m {own}").trim_end().to_owned()
-}
-
-/// Left to itself, the heap would grow past the limit before it is collected.
-pub(super) fn limit_heap(command: &mut Command, limits: Limits) {
-    command.env(OPTIONS_VARIABLE, options(limits));
+    let more = match is_confined {
+        true => "-Djava.io.tmpdir=. -XX:-UsePerfData".to_owned(),
+        false => std::env::var(OPTIONS_VARIABLE).unwrap_or_default(),
+    };
+    command.env(OPTIONS_VARIABLE, format!("-Xmx{heap}m {more}").trim_end());
 }
 
 /// Removes the line in which Java says that it has read the options.
-pub(super) fn drop_notice(stderr: &mut Vec<u8>, limits: Limits) {
-    let notice = format!("Picked up {OPTIONS_VARIABLE}: {}", options(limits));
-    if let Some(rest) = stderr.strip_prefix(notice.as_bytes()) {
-        *stderr = rest.trim_ascii_start().to_vec();
+pub(super) fn drop_notice(stderr: &mut Vec<u8>) {
+    if stderr.starts_with(format!("Picked up {OPTIONS_VARIABLE}: ").as_bytes()) {
+        let end = stderr.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        stderr.drain(..end);
     }
+}
+
+/// The number of the release, from the settings that Java has printed.
+pub(super) fn release(settings: &str) -> Option<&str> {
+    settings.split_once("java.specification.version = ")?.1.split_whitespace().next()
 }
 
 /// The source with a space for each comment, literal and outermost block.
@@ -68,11 +73,15 @@ fn after<'a>(text: &'a str, close: &str, has_escapes: bool) -> &'a str {
 pub(super) fn public_class(source: &str) -> Option<String> {
     let outline = outline(source);
     let is_break = |character: char| !character.is_alphanumeric() && !"_$".contains(character);
-    let words = outline.split(is_break).filter(|word| !word.is_empty());
-    let is_kind = |word: &&str| matches!(*word, "class" | "interface" | "enum" | "record");
-    let mut from_kind =
-        words.skip_while(|&word| word != "public").skip_while(|word| !is_kind(word));
-    from_kind.nth(1).map(str::to_owned)
+    let is_modifier = |word: &&str| {
+        matches!(*word, "" | "final" | "abstract" | "strictfp" | "sealed" | "non" | "static")
+    };
+    let words = Vec::from_iter(outline.split(is_break).filter(|word| !is_modifier(word)));
+    // From Java 25, a public method may stand outside any class too.
+    words.windows(3).find_map(|words| match *words {
+        ["public", "class" | "interface" | "enum" | "record", name] => Some(name.to_owned()),
+        _ => None,
+    })
 }
 
 /// The full name of the compiled class that has a `main` method; `preferred` if several have.
@@ -88,8 +97,9 @@ pub(super) fn main_class(classes: &Path, preferred: &str) -> io::Result<Option<S
                 continue;
             }
             let code = fs::read(&path)?;
-            if MAIN_MARKS.iter().all(|mark| code.windows(mark.len()).any(|part| part == *mark)) {
-                found.push((name != preferred, format!("{package}{name}")));
+            let has = |mark: &[u8]| code.windows(mark.len()).any(|part| part == mark);
+            if has(MAIN_NAME) {
+                found.push(((!has(MAIN_TYPE), name != preferred), format!("{package}{name}")));
             }
         }
     }
@@ -108,6 +118,7 @@ mod tests {
             public final class 구슬_2<T> { }"#;
         assert_eq!(public_class(source).as_deref(), Some("구슬_2"));
         assert_eq!(public_class("class Main { public static class Inner {} }"), None);
+        assert_eq!(public_class("public void main() {} record Pair(int a) {}"), None);
         assert_eq!(public_class("public class /* never closed"), None);
     }
 }

@@ -1,13 +1,19 @@
-//! Builds an entry with this machine's compilers, and runs it as a process.
+//! Builds an entry with this machine's compilers, and runs it as a confined process.
 
 mod compile;
+mod confine;
+mod dotnet;
 mod java;
 mod program;
+mod recipes;
 mod runner;
 mod stack;
 mod toolchain;
+mod workspace;
 
-pub use compile::{BuildError, CompileError, prepare};
+pub use compile::{BuildError, CompileError, executable, prepare};
+pub use confine::is_available as can_confine;
 pub use program::{Contestant, Program};
 pub use stack::if_too_small as stack_if_too_small;
-pub use toolchain::Toolchain;
+pub use toolchain::{Confining, Toolchain};
+pub use workspace::{SourceFile, Sources};

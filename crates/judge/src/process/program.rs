@@ -1,59 +1,34 @@
 //! A command that is ready to be judged.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use tempfile::TempDir;
-
-use super::runner::{InputFile, Runner};
+use super::compile::Inspection;
+use super::confine::Confinement;
+use super::runner::{Call, Input, InputFile, Runner};
 use super::toolchain::Toolchain;
+use super::workspace::{Workspace, temporary_folder};
 use crate::language::Language;
 use crate::limits::Limits;
-use crate::{Entry, JudgedRun, Locale, Run, Verdict, say};
+use crate::{Entry, JudgedRun, Locale, Run, Termination, Verdict, say};
 
-/// The temporary folder in which a copy of a source file is built and run.
-pub(super) struct Workspace {
-    folder: TempDir,
-    /// The name of the copy.
-    pub(super) source: String,
-    pub(super) original: PathBuf,
-    text: String,
-}
-
-impl Workspace {
-    pub(super) fn new(original: &Path, source: String, text: &[u8]) -> io::Result<Workspace> {
-        let folder = tempfile::Builder::new().prefix("tiltwise-").tempdir()?;
-        fs::write(folder.path().join(&source), text)?;
-        Ok(Workspace { folder, source, original: original.to_owned(), text: String::from_utf8_lossy(text).into_owned() })
-    }
-
-    pub(super) fn folder(&self) -> &Path {
-        self.folder.path()
-    }
-
-    /// A tool's messages, with the user's file in place of the copy.
-    pub(super) fn with_original_name(&self, messages: &[u8]) -> Vec<u8> {
-        let (copy, mut renamed) = (self.folder().join(&self.source), Vec::new());
-        let original = self.original.file_name().unwrap_or_default().to_string_lossy();
-        for chunk in messages.utf8_chunks() {
-            let text = chunk.valid().replace(&*copy.to_string_lossy(), &self.source);
-            renamed.extend(text.replace(&self.source, &original).bytes());
-            renamed.extend(chunk.invalid());
-        }
-        renamed
-    }
-}
-
+#[derive(Default)]
 pub struct Program {
     /// The program and its arguments. Never empty.
     words: Vec<OsString>,
+    pub(super) variables: Vec<(&'static str, OsString)>,
     /// Whether it runs as machine code, and so needs no allowance for a slow language.
     pub is_native: bool,
+    /// A command that the user gave has neither of these.
     workspace: Option<Workspace>,
+    confinement: Option<Confinement>,
+    /// With the confinement of its compiler.
+    pub(super) inspection: Option<(Inspection, Option<Confinement>)>,
 }
 
 fn is_script(program: &OsString) -> bool {
@@ -66,11 +41,26 @@ impl Program {
     /// A command with arguments is taken for an interpreter and its script.
     pub fn given(words: Vec<OsString>) -> Program {
         let is_native = matches!(&words[..], [alone] if !is_script(alone));
-        Program { words, is_native, workspace: None }
+        Program { words, is_native, ..Program::default() }
     }
 
-    pub(super) fn built(words: Vec<OsString>, language: Language, workspace: Workspace) -> Program {
-        Program { words, is_native: language.is_native(), workspace: Some(workspace) }
+    pub(super) fn built(
+        words: Vec<OsString>,
+        is_native: bool,
+        workspace: Workspace,
+        confinement: Option<Confinement>,
+    ) -> Program {
+        Program { words, is_native, workspace: Some(workspace), confinement, ..Program::default() }
+    }
+
+    pub fn is_confined(&self) -> bool {
+        self.confinement.is_some()
+    }
+
+    pub(super) fn prints_one(&self, toolchain: &Toolchain) -> bool {
+        let contestant = Contestant::new(self, toolchain, Limits::PROBE);
+        let run = contestant.run("", Duration::MAX, &toolchain.is_interrupted).ok().flatten();
+        run.is_some_and(|run| run.termination == Termination::Finished && run.stdout.trim_ascii() == b"1")
     }
 
     pub fn cannot_start(&self, error: &io::Error, locale: Locale) -> String {
@@ -112,11 +102,36 @@ pub struct Contestant<'a> {
     runner: &'a Runner,
     limits: Limits,
     has_read: AtomicBool,
+    can_be_inspected: OnceLock<bool>,
 }
 
 impl<'a> Contestant<'a> {
     pub fn new(program: &'a Program, tools: &'a Toolchain, limits: Limits) -> Self {
-        Contestant { program, runner: &tools.runner, limits, has_read: AtomicBool::new(false) }
+        let (has_read, can_be_inspected) = Default::default();
+        Contestant { program, runner: &tools.runner, limits, has_read, can_be_inspected }
+    }
+
+    fn usual_call(&self) -> Call<'a> {
+        Call { words: &self.program.words, variables: &self.program.variables, ..Call::default() }
+    }
+
+    /// Each run of a program that was built starts in a new, empty folder.
+    fn start(
+        &self,
+        call: Call,
+        input: Input,
+        most_time: Duration,
+        abandon: &dyn Fn() -> bool,
+    ) -> io::Result<Option<Run>> {
+        let Program { workspace, confinement, .. } = self.program;
+        let folder = workspace.as_ref().map(|_| temporary_folder()).transpose()?;
+        let (folder, confinement) = (folder.as_ref().map(|it| it.path()), confinement.as_ref());
+        let limits = Limits { time: self.limits.time.min(most_time), ..self.limits };
+        let mut run = self.runner.run(Call { folder, confinement, ..call }, input, limits, abandon)?;
+        if let (Some(run), Some(workspace)) = (&mut run, workspace) {
+            run.stderr = workspace.with_original_names(&run.stderr);
+        }
+        Ok(run)
     }
 }
 
@@ -127,20 +142,10 @@ impl Entry for Contestant<'_> {
         most_time: Duration,
         abandon: &dyn Fn() -> bool,
     ) -> io::Result<Option<Run>> {
-        let limits = Limits { time: self.limits.time.min(most_time), ..self.limits };
         let file = InputFile::new(input)?;
-        let folder = self.program.workspace.as_ref().map(Workspace::folder);
-        let mut run =
-            self.runner.run(&self.program.words, folder, file.stream()?, limits, abandon)?;
+        let run = self.start(self.usual_call(), Input::File(&file), most_time, abandon)?;
         self.has_read.fetch_or(file.was_read()?, Ordering::Relaxed);
-        if let (Some(run), Some(workspace)) = (&mut run, &self.program.workspace) {
-            run.stderr = workspace.with_original_name(&run.stderr);
-        }
         Ok(run)
-    }
-
-    fn source(&self) -> Option<&str> {
-        self.program.workspace.as_ref().map(|workspace| workspace.text.as_str())
     }
 
     /// A file may show no sign of having been read as `/dev/stdin`. A pipe does.
@@ -152,9 +157,34 @@ impl Entry for Contestant<'_> {
         // A board is far smaller than a pipe's buffer.
         io::Write::write_all(&mut writer, input.as_bytes())?;
         drop(writer);
-        let stream = reader.try_clone()?.into();
-        let folder = self.program.workspace.as_ref().map(Workspace::folder);
-        let run = self.runner.run(&self.program.words, folder, stream, self.limits, abandon)?;
+        let pipe = Input::Pipe(reader.try_clone()?);
+        let run = self.start(self.usual_call(), pipe, Duration::MAX, abandon)?;
         Ok(run.is_none() || reader.read_to_end(&mut Vec::new())? < input.len())
+    }
+
+    fn source(&self) -> Option<&[u8]> {
+        self.program.workspace.as_ref().map(|workspace| &*workspace.main().text)
+    }
+
+    fn inspect(
+        &self,
+        input: &str,
+        most_time: Duration,
+        abandon: &dyn Fn() -> bool,
+    ) -> io::Result<Option<Run>> {
+        let Some((inspection, confinement)) = &self.program.inspection else { return Ok(None) };
+        let builds = |words: &Vec<OsString>| {
+            let folder = self.program.workspace.as_ref().map(Workspace::folder);
+            let call = Call { words, folder, confinement: confinement.as_ref(), ..Call::default() };
+            let run = self.runner.run(call, Input::Nothing, Limits::COMPILER, abandon);
+            matches!(run, Ok(Some(Run { termination: Termination::Finished, .. })))
+        };
+        // Not every compiler has the library that its checks need.
+        if !self.can_be_inspected.get_or_init(|| inspection.build.as_ref().is_none_or(builds)) {
+            return Ok(None);
+        }
+        let Inspection { command: words, variables, .. } = inspection;
+        let call = Call { words, variables, aborts_when_late: true, ..Call::default() };
+        self.start(call, Input::File(&InputFile::new(input)?), most_time, abandon)
     }
 }

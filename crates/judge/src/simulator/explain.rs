@@ -1,7 +1,7 @@
 //! Which message tells a learner about each known mistake.
 
 use super::mistake::Mistake::*;
-use super::mistake::{Fault, Key, Mistake, Situation, Who};
+use super::mistake::{Fault, Key, Mistake, Situation};
 use crate::clue::{Clue, clue};
 use crate::variant::Variant;
 use tiltwise_contest::Problem;
@@ -20,13 +20,16 @@ impl Fault {
 impl Mistake {
     fn clue(self, variant: Variant) -> Option<Clue> {
         let is_coins = variant.problem == Problem::TwoCoins;
+        // A search may end so early for many reasons, and a limit is the least likely.
+        let is_early = |own: usize| own == 1 || own + 2 < variant.critical_length();
         let number = match self {
-            Limit(own) => own.filter(|_| variant.limit.is_some()),
+            Limit(own) => own.filter(|&own| variant.limit.is_some() || is_early(own)),
             LateLimit => variant.limit.map(|limit| limit + 1),
             _ => None,
         };
         let key = match self {
             Limit(None) => "guess.no-limit",
+            Limit(Some(own)) if is_early(own) => "guess.ends-early",
             Limit(Some(10)) if variant.limit.is_none() => "guess.needless-limit",
             Limit(_) if variant.limit.is_none() => "guess.gives-up",
             Limit(own) if own < variant.limit => "guess.limit-too-low",
@@ -49,14 +52,14 @@ impl Mistake {
             MovesFirst(_) | TouchingSticks => "guess.wrong-marble-first",
             Skips(Situation::Still(_)) => "guess.skips-when-one-stays",
             Skips(Situation::Always) => "guess.skips-a-direction",
-            Skips(Situation::Follows(Who::Either)) => "guess.skips-meeting",
             Skips(Situation::Leaves(_)) if is_coins => "guess.one-coin-counts",
             ShortRoll(1) => "guess.one-cell",
             BlueOutGoesOn => "guess.blue-out-goes-on",
             BlueOutWins => "guess.blue-out-wins",
             BlueAvoidsHole => "guess.blue-avoids-hole",
             RollsOverHole(_) => "guess.rolls-over-hole",
-            Overlap => "guess.overlap",
+            // Marbles on one cell never part, so no output tells this from dropping the tilt.
+            Overlap => "guess.loses-meeting",
             Overtakes(_) => "guess.overtakes",
             StopsWith(_) if is_coins => "guess.wall-holds-both",
             StopsWith(_) => "guess.tilt-ends-early",

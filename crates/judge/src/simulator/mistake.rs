@@ -303,7 +303,7 @@ impl Fault {
         let longest = variant.limit.map_or(LONGEST_SOLUTION, |it| LONGEST_SOLUTION.min(it + 2));
         let limits = (1..=longest).filter(|&limit| Some(limit) != variant.limit);
         let others = match Game::of(variant.problem) {
-            Game::Marbles => vec![Skips(Always), Skips(Follows(Either)), ShortRoll(1)],
+            Game::Marbles => vec![Skips(Always), ShortRoll(1)],
             Game::Coins => vec![Skips(Always), RowWraps { stride: Some(LONGEST_SIDE as i8) }],
         };
         let mistakes = (catalogue(variant).map(|known| known.0))

@@ -7,16 +7,18 @@ use crate::board::Game;
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub(crate) name: &'static str,
+    /// The key of a message that says what its tests are.
+    pub(crate) about: &'static str,
     /// Their places in the suite, in order.
     pub(crate) tests: Vec<usize>,
 }
 
-const OWN: &str = "own";
-const BASICS: &str = "basics";
-const SHORT: &str = "short";
-const LONG: &str = "long";
-const LIMIT: &str = "limit";
-const SIZE: &str = "size";
+const OWN: &str = "group.own";
+const BASICS: &str = "group.basics";
+const SHORT: &str = "group.short";
+const LONG: &str = "group.long";
+const LIMIT: &str = "group.limit";
+const SIZE: &str = "group.size";
 
 /// The most moves of a test among the basics, and of a short one.
 const BASIC_MOVES: usize = 2;
@@ -37,14 +39,15 @@ impl Suite {
         };
         let is_constant = |tests: &[usize]| tests.iter().all(|&it| answer(it) == answer(tests[0]));
         let mut groups = Vec::<Group>::new();
-        for name in [BASICS, SHORT, LONG, LIMIT, SIZE, OWN] {
-            let tests = Vec::from_iter((0..names.len()).filter(|&index| names[index] == name));
+        for about in [BASICS, SHORT, LONG, LIMIT, SIZE, OWN] {
+            let name = about.rsplit('.').next().unwrap_or_default();
+            let tests = Vec::from_iter((0..names.len()).filter(|&index| names[index] == about));
             match groups.last_mut() {
                 Some(earlier) if is_constant(&tests) => {
                     earlier.tests.extend(tests);
                     earlier.tests.sort_unstable();
                 }
-                _ => groups.push(Group { name, tests }),
+                _ => groups.push(Group { name, about, tests }),
             }
         }
         groups
@@ -57,7 +60,7 @@ impl Suite {
         let longest_side = board.height.max(board.width);
         let is_large = longest_side >= if board.game() == Game::Marbles { 10 } else { 11 };
         match length {
-            _ if test.family == OWN => OWN,
+            _ if test.family == "own" => OWN,
             Some(length) if length >= self.variant.critical_length().max(BASIC_MOVES + 1) => LIMIT,
             _ if is_large => SIZE,
             // Without a solution, what counts is how deep the search goes before it ends.

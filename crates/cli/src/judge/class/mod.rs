@@ -1,6 +1,7 @@
-//! Judges many entries on the same tests, with a table of marks and a report for each pupil.
+//! Marks a class on the same tests, with a table and a report for each pupil.
 
-mod entries;
+mod exports;
+mod pupils;
 mod row;
 mod table;
 
@@ -12,9 +13,10 @@ use crate::destination::{self, Destination};
 use crate::output::{self, printable};
 use crate::progress::ProgressLine;
 use crate::{Exit, Failure, interrupt};
-use entries::Submission;
+use pupils::Pupil;
 use row::Row;
 use tiltwise_core::runtime::Context;
+use tiltwise_judge::process::can_confine;
 use tiltwise_judge::{Language, say};
 
 #[derive(clap::Args)]
@@ -30,6 +32,9 @@ pub(super) struct Args {
     /// Replace a table and reports that are already there
     #[arg(long)]
     force: bool,
+    /// Run the entries with all your rights where they cannot be confined
+    #[arg(long)]
+    pub(super) trust: bool,
 }
 
 impl Args {
@@ -51,8 +56,8 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-fn report_path(folder: &Path, submission: &Submission) -> PathBuf {
-    with_suffix(&folder.join(&submission.relative), ".txt")
+fn report_path(folder: &Path, pupil: &Pupil) -> PathBuf {
+    with_suffix(&folder.join(&pupil.report), ".txt")
 }
 
 pub(super) fn run(
@@ -64,13 +69,16 @@ pub(super) fn run(
     let (locale, tests) = (session.locale, session.suite.tests().len());
     let (csv, folder) = (args.csv.as_deref(), args.report_folder());
     let outputs = Vec::from_iter(csv.into_iter().chain(folder.as_deref()));
-    let submissions = entries::find(files, &outputs, locale)?;
+    let pupils = pupils::find(files, &outputs, &session.finder)?;
+    if !args.trust && !can_confine() {
+        return Err(Failure::usage(say!(locale, "class.needs-trust")));
+    }
     let reports = Vec::from_iter(
-        folder.iter().flat_map(|folder| submissions.iter().map(|it| report_path(folder, it))),
+        folder.iter().flat_map(|folder| pupils.iter().map(|it| report_path(folder, it))),
     );
     let (table, reports) = destinations(csv, &reports, args.force)?;
 
-    let rows = judge_all(session, &submissions);
+    let rows = judge_all(session, &pupils);
     let exit = rows.iter().map(|row| row.exit).max().unwrap_or(Exit::Answered);
     output::print(if json {
         rows.iter().map(|row| row.json.as_str()).collect()
@@ -81,7 +89,7 @@ pub(super) fn run(
         // Marks from an unfinished run must not replace whole ones.
         return Err(Failure::new(Exit::BudgetSpent, say!(locale, "class.interrupted")).after(exit));
     }
-    table.map_or(Ok(()), |table| table.write(table::csv(&rows, tests)))?;
+    table.map_or(Ok(()), |table| table.write(table::csv(&rows)))?;
     reports.iter().zip(&rows).try_for_each(|(file, row)| file.write(&row.report))?;
     if !json {
         let table = csv.map(|csv| say!(locale, "class.wrote-table", file = csv.display()));
@@ -111,16 +119,17 @@ fn destinations(
 }
 
 /// Entries are built and judged side by side, each on one thread.
-fn judge_all(session: &Session, submissions: &[Submission]) -> Vec<Row> {
-    let is_native = |it: &Submission| Language::of(&it.path).is_some_and(Language::is_native);
-    let context = Context::new(&session.options_for(submissions.iter().all(is_native)));
+fn judge_all(session: &Session, pupils: &[Pupil]) -> Vec<Row> {
+    let mut files = pupils.iter().flat_map(|pupil| &pupil.items).filter(|item| !item.is_folder());
+    let is_native = files.all(|file| Language::of(&file.path).is_some_and(Language::is_native));
+    let context = Context::new(&session.options_for(is_native));
     let (line, started) = (ProgressLine::new(), AtomicUsize::new(0));
-    context.map(submissions, &mut Vec::new(), |(): &mut (), submission| {
-        let (number, entries) = (started.fetch_add(1, Ordering::Relaxed) + 1, submissions.len());
-        let file = submission.name();
+    context.map(pupils, &mut Vec::new(), |(): &mut (), pupil| {
+        let (number, entries) = (started.fetch_add(1, Ordering::Relaxed) + 1, pupils.len());
+        let name = printable(&pupil.name);
         line.show(|| {
-            say!(session.locale, "class.judging", number = number, entries = entries, file = file)
+            say!(session.locale, "class.judging", number = number, entries = entries, name = name)
         });
-        row::judge(session, submission)
+        row::judge(session, pupil)
     })
 }

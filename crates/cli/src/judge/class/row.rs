@@ -1,102 +1,170 @@
-//! Judges one entry of a class. Whatever goes wrong with it stays in its row.
+//! Marks one pupil. Whatever goes wrong with an entry stays in its row.
 
-use std::time::Duration;
+use std::fmt;
+use std::path::Path;
 
 use serde::Serialize;
 
-use super::entries::Submission;
+use super::pupils::Pupil;
 use crate::judge::session::{self, Session};
-use crate::output::{Paint, json_line};
+use crate::output::{Paint, json_line, printable};
 use crate::{Exit, Failure, interrupt};
-use tiltwise_judge::process::{BuildError, CompileError, prepare};
-use tiltwise_judge::{JudgeResult, Report, excerpt, say, verdict_key};
+use tiltwise_judge::process::{BuildError, CompileError};
+use tiltwise_judge::{IgnoredInput, JudgeResult, Locale, Report, Score, excerpt, say, verdict_key};
+
+/// A number, or a lower bound on one. A bound is never written as a plain number.
+#[derive(Clone, Copy)]
+pub(super) struct Figure {
+    value: f64,
+    pub(super) is_bound: bool,
+}
+
+impl Figure {
+    /// Rounded down, so that only a full mark is 100.
+    fn percent(part: usize, whole: usize, is_bound: bool) -> Figure {
+        Figure { value: (1000 * part / whole) as f64 / 10.0, is_bound }
+    }
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(if self.is_bound { ">=" } else { "" })?;
+        self.value.fmt(formatter)
+    }
+}
 
 /// A row's object of `--json`.
 #[derive(Serialize)]
 struct Marked<'a> {
+    pupil: &'a str,
+    id: Option<&'a str>,
     file: &'a str,
     #[serde(flatten)]
     result: &'a JudgeResult,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a String>,
+    score: Option<f64>,
+    groups: Option<&'a Score>,
     share: Option<f64>,
 }
 
 pub(super) struct Row {
-    pub(super) name: String,
-    /// For scripts, and for people.
-    pub(super) verdict: &'static str,
+    pub(super) pupil: String,
+    pub(super) id: String,
+    pub(super) file: String,
+    /// The verdict for people.
     pub(super) label: String,
-    /// How many tests it passed, and how many ran. An entry that was not judged has no mark.
-    pub(super) mark: Option<(usize, usize)>,
-    pub(super) slowest: Option<Duration>,
+    pub(super) result: JudgeResult,
+    /// An entry that was not judged has none.
+    groups: Option<Score>,
+    pub(super) seconds: Option<Figure>,
     pub(super) mistake: String,
     /// The smallest failing input, what was expected for it, and what was printed.
     pub(super) board: [String; 3],
     /// For the pupil.
     pub(super) report: String,
-    result: JudgeResult,
     pub(super) json: String,
     pub(super) exit: Exit,
 }
 
-pub(super) fn judge(session: &Session, submission: &Submission) -> Row {
-    let (suite, name) = (session.suite, submission.name());
-    let built = if interrupt::requested() {
-        Err(BuildError::Interrupted)
-    } else {
-        prepare(&submission.path, &session.toolchain, session.locale)
+pub(super) fn judge(session: &Session, pupil: &Pupil) -> Row {
+    let (file, built) = match interrupt::requested() {
+        true => (None, Err(BuildError::Interrupted)),
+        false => session.build(&pupil.items, pupil.is_named.then_some(&pupil.path)),
     };
-    let mut row = match built {
+    let [path, relative] = pupil.paths_of(file.as_deref().unwrap_or(Path::new("")));
+    let file = printable(&relative.to_string_lossy());
+    let row = match built {
         Ok(program) => session
             .judge(&program, &|_| {})
             .map_or_else(|failure| not_judged(session, failure), judged),
-        Err(BuildError::Source(error)) => not_compiled(session, &name, &error),
+        Err(BuildError::Source(error)) => not_compiled(session, &file, &error),
         Err(BuildError::Unusable(cause)) => not_judged(session, Failure::usage(cause)),
         Err(BuildError::Interrupted) => not_judged(session, session.interrupted()),
     };
-    let (variant, tests) = (suite.variant(), suite.tests().len());
+    let mut row = Row { pupil: printable(&pupil.name), id: printable(&pupil.id), file, ..row };
+    let variant = session.suite.variant();
     let limit = match variant.limit {
         _ if variant.is_original() => String::new(),
         Some(limit) => format!(" --limit {limit}"),
         None => " --limit none".to_owned(),
     };
-    let mark = row.mark.map_or_else(String::new, |(passed, ran)| {
-        let key = if row.is_partial(tests) { "class.passed-so-far" } else { "class.passed" };
-        say!(session.locale, key, passed = passed, tests = tests, others = tests - ran) + "\n"
+    let (problem, mark) = (variant.problem, row.describe_mark(session.locale));
+    row.report = format!("tiltwise judge {problem}{limit}: {}\n{mark}\n{}", row.file, row.report);
+    let exact = |figure: Option<Figure>| figure.filter(|it| !it.is_bound).map(|it| it.value);
+    row.json = json_line(&Marked {
+        pupil: &pupil.name,
+        id: Some(&*pupil.id).filter(|id| !id.is_empty()),
+        file: &path.to_string_lossy(),
+        result: &row.result,
+        error: row.result.passed.is_none().then_some(&row.mistake),
+        score: exact(row.score()),
+        groups: row.groups.as_ref(),
+        share: exact(row.passed()).map(|passed| passed / row.result.tests as f64),
     });
-    row.report =
-        format!("tiltwise judge {}{limit}: {name}\n{mark}\n{}", variant.problem, row.report);
-    let share = row.mark.map(|mark| mark.0 as f64 / tests as f64);
-    let (file, result) = (&submission.path.to_string_lossy(), &row.result);
-    let error = result.passed.is_none().then_some(&row.mistake);
-    row.json = json_line(&Marked { file, result, error, share });
-    Row { name, ..row }
+    row
 }
 
 impl Row {
-    /// Whether it ran, but not to a verdict on all the tests, so that its mark is a lower bound.
-    pub(super) fn is_partial(&self, tests: usize) -> bool {
-        self.slowest.is_some() && self.mark.is_some_and(|(_, ran)| ran < tests)
+    fn new(label: String, result: JudgeResult, exit: Exit) -> Row {
+        let (pupil, id, file, groups, seconds, mistake, board, report, json) = Default::default();
+        Row { pupil, id, file, label, result, groups, seconds, mistake, board, report, json, exit }
     }
 
-    fn new(label: String, result: JudgeResult, exit: Exit) -> Row {
-        let (name, mistake, report, board, json) = Default::default();
-        let (verdict, mark, slowest) = (result.verdict.unwrap_or(result.status), None, None);
-        Row { name, verdict, label, mark, slowest, mistake, board, report, result, json, exit }
+    /// For scripts.
+    pub(super) fn verdict(&self) -> &'static str {
+        self.result.verdict.unwrap_or(self.result.status)
+    }
+
+    pub(super) fn score(&self) -> Option<Figure> {
+        let score = self.groups.as_ref()?;
+        Some(Figure::percent(score.passed(), score.groups.len(), !score.is_exact()))
+    }
+
+    pub(super) fn failed_groups(&self) -> String {
+        let groups = self.groups.iter().flat_map(|score| &score.groups);
+        let failed = groups.filter(|group| group.passed == Some(false));
+        Vec::from_iter(failed.map(|group| group.name)).join(" ")
+    }
+
+    /// How many tests it passed. That is a bound if it ran, but not on all of them.
+    pub(super) fn passed(&self) -> Option<Figure> {
+        let is_bound = self.seconds.is_some() && self.result.ran < Some(self.result.tests);
+        self.result.passed.map(|passed| Figure { value: passed as f64, is_bound })
+    }
+
+    pub(super) fn percent(&self) -> Option<Figure> {
+        self.passed().map(|it| Figure::percent(it.value as usize, self.result.tests, it.is_bound))
+    }
+
+    fn describe_mark(&self, locale: Locale) -> String {
+        let Some((score, groups)) = self.score().zip(self.groups.as_ref()) else {
+            return String::new();
+        };
+        let lines = groups.groups.iter().map(|group| {
+            let key = match group.passed {
+                Some(true) => "class.group-passed",
+                Some(false) => "class.group-failed",
+                None => "class.group-unknown",
+            };
+            let about = say!(locale, group.about);
+            format!("  {}\n", say!(locale, key, name = group.name, about = about, tests = group.tests))
+        });
+        format!("{}\n{}", say!(locale, "class.mark", score = score), String::from_iter(lines))
     }
 }
 
 fn judged(report: Report) -> Row {
     let (verdict, judgement) = (report.verdict(), &report.judgement);
     let label = say!(report.locale, verdict.map_or("verdict.unknown", verdict_key));
-    let clue = report.diagnosis().filter(|found| found.ignored_input.is_none());
+    let clue = report.diagnosis().filter(|it| it.ignored_input != Some(IgnoredInput::Unread));
     let board = clue.map(|found| &found.judged).map(|judged| {
         [judged.case.input.clone(), judged.case.expected.clone(), excerpt(&judged.run.stdout)]
     });
+    let seconds = judgement.slowest.as_millis() as f64 / 1000.0;
     Row {
-        mark: verdict.map(|_| (judgement.passed, judgement.ran)),
-        slowest: Some(judgement.slowest),
+        groups: judgement.score.clone(),
+        seconds: Some(Figure { value: seconds, is_bound: judgement.slowest_was_stopped }),
         mistake: report.likely_mistake().unwrap_or_default(),
         board: board.unwrap_or_default(),
         report: report.text(Paint::default()),
@@ -115,20 +183,20 @@ fn not_compiled(session: &Session, name: &str, error: &CompileError) -> Row {
     (result.passed, result.ran) = (Some(0), Some(0));
     (result.stderr, result.mistake) = (Some(error.output.clone()), Some(mistake.clone()));
     Row {
-        mark: Some((0, 0)),
+        groups: Some(Score::zero(session.suite)),
         mistake,
         report: error.describe(name, locale),
         ..Row::new(say!(locale, "verdict.compile-error"), result, Exit::CheckFailed)
     }
 }
 
-/// For a cause that is not the pupil's, such as a missing compiler.
+/// Where the teacher has to look, as for a missing compiler or work that is no program.
 fn not_judged(session: &Session, Failure { exit, message }: Failure) -> Row {
     let (status, key) = match exit {
         Exit::BudgetSpent => ("unknown", "verdict.unknown"),
         _ => ("invalid", "verdict.not-judged"),
     };
-    let mistake = excerpt(message.unwrap_or_default().as_bytes()).trim_end().replace('\n', " ");
+    let mistake = printable(&message.unwrap_or_default().replace('\n', " "));
     let result = JudgeResult::new(session.suite, status, None);
     let report = format!("{mistake}\n");
     Row { mistake, report, ..Row::new(say!(session.locale, key), result, exit) }

@@ -1,5 +1,7 @@
 //! The results of a class as a table: for a terminal, and as CSV.
 
+use std::fmt::Display;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::row::Row;
@@ -8,38 +10,37 @@ use tiltwise_core::text::csv_cell;
 use tiltwise_judge::{Locale, say};
 
 /// Excel reads a file as UTF-8 only if it has a byte order mark.
-const CSV_START: &str =
-    "\u{feff}file,verdict,passed,ran,tests,percent,seconds,mistake,board,expected,got\r\n";
+const CSV_START: &str = "\u{feff}pupil,id,score,failed_groups,\
+    file,verdict,passed,ran,tests,percent,seconds,mistake,board,expected,got\r\n";
 
-/// Rounded down, so that only a full mark is 100.
-fn percent(passed: usize, tests: usize) -> f64 {
-    (1000 * passed / tests) as f64 / 10.0
+fn or_empty(figure: Option<impl Display>) -> String {
+    figure.map_or_else(String::new, |figure| figure.to_string())
 }
 
 fn seconds(row: &Row) -> String {
-    row.slowest.map_or_else(String::new, |time| format!("{:.3}", time.as_secs_f64()))
+    or_empty(row.seconds.map(|seconds| format!("{seconds:.3}")))
 }
 
-pub(super) fn csv(rows: &[Row], tests: usize) -> String {
+pub(super) fn csv(rows: &[Row]) -> String {
     let line = |row: &Row| {
-        let mark = row.mark.map_or(format!(",,{tests},"), |(passed, ran)| {
-            format!("{passed},{ran},{tests},{}", percent(passed, tests))
-        });
+        let mark = [csv_cell(&row.pupil), csv_cell(&row.id), or_empty(row.score()), row.failed_groups()];
+        let entry = [csv_cell(&row.file), row.verdict().to_owned(), or_empty(row.passed())];
+        let tests = [or_empty(row.result.ran), row.result.tests.to_string(), or_empty(row.percent())];
         let texts = [&row.mistake].into_iter().chain(&row.board).map(|text| csv_cell(text));
-        let texts = Vec::from_iter(texts).join(",");
-        format!("{},{},{mark},{},{texts}\r\n", csv_cell(&row.name), row.verdict, seconds(row))
+        let cells = mark.into_iter().chain(entry).chain(tests).chain([seconds(row)]).chain(texts);
+        Vec::from_iter(cells).join(",") + "\r\n"
     };
     rows.iter().map(line).fold(CSV_START.to_owned(), |table, line| table + &line)
 }
 
 pub(super) fn text(rows: &[Row], tests: usize, locale: Locale, paint: Paint) -> String {
     let cells = |row: &Row| {
-        let at_least = if row.is_partial(tests) { "+" } else { "" };
-        let share = row.mark.map(|mark| format!("{}%{at_least}", percent(mark.0, tests)));
+        let has_own_id = !row.id.is_empty() && row.id != row.pupil;
+        let pupil = if has_own_id { format!("{} ({})", row.pupil, row.id) } else { row.pupil.clone() };
         let size = row.board[0].lines().next().unwrap_or_default().replace(' ', "x");
-        [row.name.clone(), row.label.clone(), share.unwrap_or_default(), seconds(row), size]
+        [pupil, row.label.clone(), or_empty(row.score()), seconds(row), size]
     };
-    let titles = ["class.entry", "class.verdict", "class.share", "class.seconds", "class.board"];
+    let titles = ["class.pupil", "class.verdict", "class.score", "class.seconds", "class.board"];
     let titles = titles.map(|key| say!(locale, key));
     let lines = Vec::from_iter([titles].into_iter().chain(rows.iter().map(cells)));
     let width = |column: usize| lines.iter().map(|line| line[column].width() + 2).max();
@@ -53,12 +54,11 @@ pub(super) fn text(rows: &[Row], tests: usize, locale: Locale, paint: Paint) -> 
         text += &format!("{}\n", aligned(line));
         text.extend((!row.mistake.is_empty()).then(|| format!("    {}\n", row.mistake)));
     }
-    let accepted = rows.iter().filter(|row| row.verdict == "accepted").count();
+    let accepted = rows.iter().filter(|row| row.verdict() == "accepted").count();
     let summary =
         say!(locale, "class.summary", accepted = accepted, entries = rows.len(), tests = tests);
     text += &format!("\n{summary}\n");
-    text.extend(
-        rows.iter().any(|row| row.is_partial(tests)).then(|| say!(locale, "class.partial") + "\n"),
-    );
+    let count = rows.iter().filter(|row| row.score().is_none_or(|score| score.is_bound)).count();
+    text.extend((count > 0).then(|| say!(locale, "class.unmarked", count = count) + "\n"));
     text
 }

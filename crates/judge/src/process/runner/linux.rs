@@ -136,6 +136,11 @@ impl Process<'_> {
         }))
     }
 
+    /// Says whether the signal was sent.
+    pub(super) fn abort(&mut self) -> bool {
+        matches!(self.exit(), Ok(None)) && system::abort(self.leader)
+    }
+
     /// Without `/proc` the program counts as asleep, and so is charged by the clock.
     pub(super) fn usage(&mut self) -> Usage {
         let (page, ticks_per_second) = system::units();

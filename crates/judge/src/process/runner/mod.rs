@@ -12,7 +12,7 @@ mod system;
 
 use std::ffi::OsString;
 use std::fs::{File, FileTimes};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, PipeReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant, SystemTime};
@@ -24,6 +24,7 @@ use portable::{Process, Supervisor};
 #[cfg(unix)]
 pub(super) use system::raise_stack_limit;
 
+use super::confine::Confinement;
 use super::{java, stack};
 use crate::limits::Limits;
 use crate::{Run, Termination};
@@ -36,6 +37,8 @@ const MEASURE_EVERY: Duration = Duration::from_millis(20);
 /// However busy the machine, a run ends after this many times its limit, plus the grace.
 const WALL_CLOCK_FACTOR: u32 = 10;
 const GRACE: Duration = Duration::from_secs(10);
+/// How long an aborted program has for saying where it was.
+const LAST_WORDS: Duration = Duration::from_secs(2);
 /// How much is kept from each end of a long standard error.
 const STDERR_END: u64 = 8 << 10;
 /// How much is kept of an output that has exceeded its limit.
@@ -43,8 +46,10 @@ const EXCESS_OUTPUT_KEPT: u64 = 4 << 10;
 /// What runtimes say when they give up for lack of memory.
 const OUT_OF_MEMORY: [&str; 4] =
     ["MemoryError", "std::bad_alloc", "heap out of memory", "memory allocation of"];
-/// Otherwise .NET reports to its maker, and maps a file far larger than a run may write.
-const DOTNET: [(&str, &str); 3] = [
+/// Otherwise .NET reports to its maker, opens a socket, and maps a file far larger than a run may
+/// write.
+const DOTNET: [(&str, &str); 4] = [
+    ("DOTNET_EnableDiagnostics", "0"),
     ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
     ("DOTNET_NOLOGO", "1"),
     ("DOTNET_EnableWriteXorExecute", "0"),
@@ -132,7 +137,7 @@ impl Outputs {
         }
         let tail = length.saturating_sub(STDERR_END).max(STDERR_END);
         stderr.extend(read_part(&self.stderr, tail, STDERR_END)?);
-        java::drop_notice(&mut stderr, limits);
+        java::drop_notice(&mut stderr);
         let says = |words: &&str| String::from_utf8_lossy(&stderr).contains(words);
         let gave_up =
             matches!(termination, Termination::Crashed(_)) && OUT_OF_MEMORY.iter().any(says);
@@ -172,15 +177,30 @@ impl InputFile {
         Ok(InputFile(file))
     }
 
-    pub(super) fn stream(&self) -> io::Result<Stdio> {
-        Ok(self.0.try_clone()?.into())
-    }
-
     /// The program shares the file's offset. Mapping the file shows only in its time of access.
     pub(super) fn was_read(mut self) -> io::Result<bool> {
         let is_accessed = self.0.metadata()?.accessed()? != SystemTime::UNIX_EPOCH;
         Ok(self.0.stream_position()? > 0 || cfg!(unix) && is_accessed)
     }
+}
+
+pub(super) enum Input<'a> {
+    Nothing,
+    File(&'a InputFile),
+    Pipe(PipeReader),
+}
+
+/// A command, and how to start it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Call<'a> {
+    /// The program and its arguments.
+    pub(super) words: &'a [OsString],
+    pub(super) variables: &'a [(&'static str, OsString)],
+    /// Where it starts, if not in the judge's own folder. A confined call must have one.
+    pub(super) folder: Option<&'a Path>,
+    pub(super) confinement: Option<&'a Confinement>,
+    /// Whether it gets `SIGABRT` when its time is up, at which it may print its stack.
+    pub(super) aborts_when_late: bool,
 }
 
 pub(super) struct Runner(Supervisor);
@@ -192,26 +212,45 @@ impl Runner {
         Runner(Supervisor::new())
     }
 
-    /// Runs a program, the first of `words`, in `folder` or else in the judge's own. Returns `None`
-    /// if `abandon` returned true first.
+    /// Returns `None` if `abandon` returned true first.
     pub(super) fn run(
         &self,
-        words: &[OsString],
-        folder: Option<&Path>,
-        stdin: Stdio,
+        call: Call,
+        input: Input,
         limits: Limits,
         abandon: &dyn Fn() -> bool,
     ) -> io::Result<Option<Run>> {
         let outputs = Outputs { stdout: scratch_file("")?, stderr: scratch_file("")? };
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).envs(DOTNET).stdin(stdin);
+        let (mut command, mut streams) = (Command::new(&call.words[0]), vec![]);
+        command.args(&call.words[1..]);
         command.stdout(outputs.stdout.try_clone()?).stderr(outputs.stderr.try_clone()?);
-        if let Some(folder) = folder {
+        command.stdin(match input {
+            Input::Nothing => Stdio::null(),
+            Input::Pipe(reader) => reader.into(),
+            Input::File(InputFile(file)) => {
+                streams.push(file);
+                file.try_clone()?.into()
+            }
+        });
+        if let Some(folder) = call.folder {
             command.current_dir(folder);
         }
-        java::limit_heap(&mut command, limits);
-        let process = self.0.start(&mut command, limits)?;
-        let ending = watch(process, &outputs, limits, abandon)?;
+        if let Some(confinement) = call.confinement {
+            streams.extend([&outputs.stdout, &outputs.stderr]);
+            confinement.apply(&mut command, call.folder.expect("it is confined to one"), &streams)?;
+        }
+        command.envs(DOTNET).envs(call.variables.iter().cloned());
+        java::set_options(&mut command, limits, call.confinement.is_some());
+        let mut process = self.0.start(&mut command, limits)?;
+        let ending = watch(&mut process, &outputs, limits, abandon)?;
+        if call.aborts_when_late && matches!(ending, Some((Termination::OutOfTime, _))) {
+            let (is_aborted, end) = (process.abort(), Instant::now() + LAST_WORDS);
+            while is_aborted && matches!(process.exit(), Ok(None)) && Instant::now() < end {
+                std::thread::sleep(LONGEST_POLL);
+            }
+        }
+        // This ends whatever is left of it.
+        drop(process);
         ending.map(|(termination, meter)| outputs.into_run(termination, &meter, limits)).transpose()
     }
 }
@@ -220,9 +259,9 @@ fn termination_of(status: ExitStatus) -> Termination {
     if status.success() { Termination::Finished } else { Termination::Crashed(status.to_string()) }
 }
 
-/// Waits for the end of a run. Dropping `process` then ends whatever is left of it.
+/// Waits for the end of a run.
 fn watch(
-    mut process: Process,
+    process: &mut Process,
     outputs: &Outputs,
     limits: Limits,
     abandon: &dyn Fn() -> bool,

@@ -35,6 +35,11 @@ impl Process {
             .map(|status| (status, Usage { asleep: true, ..Usage::default() })))
     }
 
+    /// Only Linux sends the signal.
+    pub(super) fn abort(&mut self) -> bool {
+        false
+    }
+
     /// The program counts as asleep, and so is charged by the clock.
     pub(super) fn usage(&mut self) -> Usage {
         let id = Pid::from_u32(self.child.id());

@@ -74,6 +74,12 @@ mod linux {
         }
     }
 
+    /// Sends `SIGABRT` to a child that has not been waited for.
+    pub(in super::super) fn abort(child: u32) -> bool {
+        // SAFETY: the call takes no pointer.
+        unsafe { libc::kill(child as libc::pid_t, libc::SIGABRT) == 0 }
+    }
+
     fn no_usage() -> libc::rusage {
         // SAFETY: `rusage` holds only numbers, for which all zeros are valid.
         unsafe { std::mem::zeroed() }

@@ -1,0 +1,131 @@
+//! Puts a confinement into force, between the start of a child and that of its program.
+
+#![allow(unsafe_code)]
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use landlock::{
+    ABI, Access, AccessFs, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+};
+
+use super::filter::{self, Filter};
+use super::{Confinement, Role};
+
+/// That of Linux 6.2. Before it, Landlock let a process empty any file.
+const RIGHTS: ABI = ABI::V3;
+/// From `linux/landlock.h` and `linux/capability.h`.
+const RULE_PATH_BENEATH: libc::c_int = 1;
+const CAPABILITY_VERSION_3: u32 = 0x2008_0522;
+
+#[repr(C, packed)]
+struct PathBeneathAttribute {
+    allowed_access: u64,
+    parent_fd: i32,
+}
+
+fn required() -> Ruleset {
+    Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
+}
+
+/// Landlock keeps signals in from Linux 6.12. Before that, the filter has to.
+static SCOPES_SIGNALS: LazyLock<bool> = LazyLock::new(|| required().scope(Scope::Signal).is_ok());
+
+pub(super) fn is_available() -> bool {
+    // Without a filter to read, a kernel that has filters complains of the address.
+    // SAFETY: the kernel checks the pointer, and refuses a null one.
+    let refusal = unsafe { libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, 0usize) };
+    let has_filters = refusal < 0 && io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT);
+    let rights = required().handle_access(AccessFs::from_all(RIGHTS));
+    has_filters && filter::ARCHITECTURE.is_some() && rights.and_then(Ruleset::create).is_ok()
+}
+
+fn ruleset(
+    Confinement { paths, writable, .. }: &Confinement,
+    folder: &Path,
+    streams: &[&File],
+) -> Result<Option<OwnedFd>, RulesetError> {
+    let (all, read) = (AccessFs::from_all(RIGHTS), AccessFs::from_read(RIGHTS));
+    let contents = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
+    let mut ruleset = required().handle_access(all)?;
+    if *SCOPES_SIGNALS {
+        ruleset = ruleset.scope(Scope::Signal)?;
+    }
+    let streams = streams.iter().map(|file| Ok::<_, RulesetError>(PathBeneath::new(file, contents)));
+    let ruleset = (ruleset.create()?)
+        .add_rules(path_beneath_rules(&paths.readable, read))?
+        .add_rules(path_beneath_rules(&paths.listable, AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(writable.as_deref().into_iter().chain([folder]), all))?
+        .add_rules(path_beneath_rules(["/dev/null"], contents))?
+        .add_rules(streams)?;
+    Ok(ruleset.into())
+}
+
+pub(super) fn apply(
+    confinement: &Confinement,
+    command: &mut Command,
+    folder: &Path,
+    streams: &[&File],
+) -> io::Result<()> {
+    let ruleset = ruleset(confinement, folder, streams).map_err(io::Error::other)?;
+    let ruleset = ruleset.ok_or(io::ErrorKind::Unsupported)?;
+    let mut filter = Filter::new(confinement.role == Role::Compiler, !*SCOPES_SIGNALS);
+    let reading = (AccessFs::ReadFile | AccessFs::ReadDir).bits();
+    // SAFETY: `enter` makes only system calls. It neither allocates nor takes a lock.
+    unsafe { command.pre_exec(move || enter(&ruleset, reading, &mut filter)) };
+    Ok(())
+}
+
+/// Runs in the child. If a step fails, the program is not started.
+fn enter(ruleset: &OwnedFd, reading: u64, filter: &mut Filter) -> io::Result<()> {
+    let check = |result: libc::c_long| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
+    let (ruleset, instructions) = (ruleset.as_raw_fd(), filter.for_process(std::process::id()));
+    let length = instructions.len() as u16;
+    let program = libc::sock_fprog { len: length, filter: instructions.as_mut_ptr() };
+    let (header, no_capabilities) = ([CAPABILITY_VERSION_3, 0], [0u32; 6]);
+    // SAFETY: each pointer is to a live value with the layout that its call reads, and no call
+    // keeps one.
+    unsafe {
+        // Files that the judge's own parent left open would be a way round every rule.
+        check(libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC))?;
+        // Runtimes read about themselves here. It stays open, or the kernel may forget its rule.
+        let parent_fd = libc::open(c"/proc/self".as_ptr(), libc::O_PATH);
+        let rule = PathBeneathAttribute { allowed_access: reading, parent_fd };
+        libc::syscall(libc::SYS_landlock_add_rule, ruleset, RULE_PATH_BENEATH, &raw const rule, 0);
+        // Where the judge runs as root, the entry gets none of root's powers.
+        check(libc::syscall(libc::SYS_capset, header.as_ptr(), no_capabilities.as_ptr()))?;
+        check(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1usize, 0usize, 0usize, 0usize).into())?;
+        check(libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0))?;
+        let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW);
+        check(libc::syscall(libc::SYS_seccomp, mode, flags, &raw const program))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The rule for older kernels, which no other test reaches on a new one.
+    #[test]
+    fn the_filter_alone_lets_a_process_signal_only_itself() {
+        if !is_available() {
+            return;
+        }
+        let succeeds = |script: &str, guards_signals| {
+            let rights = required().handle_access(AccessFs::MakeFifo).unwrap();
+            let ruleset = Option::<OwnedFd>::from(rights.create().unwrap()).unwrap();
+            let (mut shell, mut filter) = (Command::new("sh"), Filter::new(false, guards_signals));
+            // SAFETY: as in `apply`.
+            unsafe { shell.pre_exec(move || enter(&ruleset, 0, &mut filter)) };
+            shell.args(["-c", script]).output().unwrap().status.success()
+        };
+        assert!(succeeds("kill -0 $$", true) && succeeds("kill -0 $PPID", false));
+        assert!(!succeeds("kill -0 $PPID", true));
+    }
+}

@@ -1,0 +1,98 @@
+//! The files that make up a toolchain.
+//!
+//! Landlock can only allow, so a folder with something to hide is allowed one member at a time.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::process::toolchain::Tool;
+
+/// A *prefix* is a folder such as `/usr`, with `bin`, `lib` and `include` in it. One may be a
+/// user's home, so only those parts are allowed.
+const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
+const LIBRARIES: [&str; 2] = ["lib", "lib64"];
+const COMMANDS: [&str; 3] = ["bin", "libexec", "include"];
+/// Debian's runtimes keep parts of themselves in `/usr/share` and their settings in `/etc`. The
+/// rest is what runtimes read to learn the size of the machine.
+const SYSTEM_FILES: [&str; 12] = [
+    "/usr/share",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/mono",
+    "/dev/zero",
+    "/dev/random",
+    "/dev/urandom",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/sys/devices/system/cpu",
+    "/sys/fs/cgroup",
+];
+/// Where packages are installed, and the solver itself.
+const HIDDEN: [&str; 4] = ["site-packages", "dist-packages", "node_modules", "tiltwise"];
+
+#[derive(Default)]
+pub(super) struct Paths {
+    pub(super) readable: Vec<PathBuf>,
+    /// Folders whose names may be listed, but whose files may not all be read.
+    pub(super) listable: Vec<PathBuf>,
+}
+
+fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+fn members(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn is_python(path: &Path) -> bool {
+    ["python", "pypy"].iter().any(|start| name(path).starts_with(start))
+}
+
+pub(super) fn of(tools: &[Tool], has_commands: bool) -> Paths {
+    let programs = Vec::from_iter(tools.iter().flat_map(|tool| fs::canonicalize(&tool.path)));
+    let own = programs.iter().filter_map(|program| program.parent()?.parent());
+    let mut folders = Vec::new();
+    for prefix in own.chain(SYSTEM_PREFIXES.map(Path::new)) {
+        folders.extend(LIBRARIES.iter().chain(&["conf"]).map(|part| prefix.join(part)));
+        if has_commands {
+            folders.extend(COMMANDS.map(|part| prefix.join(part)));
+            // A cross-compiler, such as conda's, has its headers under the name of its target.
+            folders.extend(members(prefix).filter(|path| name(path).contains("-linux-")));
+        }
+    }
+    folders.extend(SYSTEM_FILES.map(PathBuf::from));
+    folders.extend(members("/etc".as_ref()).filter(|path| name(path).starts_with("java")));
+    folders.extend(tools.iter().filter_map(|tool| tool.home.clone()));
+    let mut folders = Vec::from_iter(folders.iter().flat_map(fs::canonicalize));
+    folders.sort();
+    folders.dedup();
+
+    let mut paths = Paths { readable: programs.clone(), listable: Vec::new() };
+    let is_for_python = programs.iter().any(|program| is_python(program));
+    folders.iter().for_each(|folder| paths.allow(folder, is_for_python));
+    paths
+}
+
+impl Paths {
+    fn allow(&mut self, path: &Path, is_for_python: bool) {
+        let is_hidden = |path: &Path| HIDDEN.contains(&name(path));
+        let has_packages = |path: &Path| is_python(path) && path.is_dir();
+        if is_hidden(path) || has_packages(path) && !is_for_python {
+            return;
+        }
+        let inside = Vec::from_iter(members(path));
+        if !inside.iter().any(|member| is_hidden(member) || has_packages(member)) {
+            return self.readable.push(path.to_owned());
+        }
+        self.listable.push(path.to_owned());
+        // A link may lead anywhere. If what it leads to is allowed, it needs no rule.
+        for member in inside.iter().filter(|member| !member.is_symlink() && !is_hidden(member)) {
+            match has_packages(member) {
+                true => self.allow(member, is_for_python),
+                false => self.readable.push(member.clone()),
+            }
+        }
+    }
+}
