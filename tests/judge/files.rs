@@ -17,7 +17,7 @@ fn written(arguments: &[&str]) -> TempDir {
     folder
 }
 
-fn inputs(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn inputs(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut inputs: Vec<_> = paths.filter(|path| text(path).ends_with(".in")).collect();
     inputs.sort();

@@ -1,11 +1,18 @@
 //! Source files.
 
 use std::fs;
+use std::process::Command;
 
 use super::{common, judged, refusal, saved, text, write_script};
 
 /// Each source prints the input's second word, which on the first test is 5 and wrong.
 fn assert_runs_and_shows_errors(name: &str, source: &str) {
+    #[cfg(target_os = "linux")]
+    {
+        let ending = name.rsplit('.').next().unwrap().replace("cpp", "c");
+        let escape = fs::read_to_string(format!("tests/judge/escapes/escape.{ending}")).unwrap();
+        super::confinement::assert_confined(name, &escape);
+    }
     let (folder, path) = saved(name, source);
     fs::write(folder.path().join("package.json"), r#"{"type": "module"}"#).unwrap();
     fs::write(folder.path().join("queue.py"), "raise SystemExit").unwrap();
@@ -30,11 +37,6 @@ fn python() {
     assert_runs_and_shows_errors("-mine.py", "import queue\nprint(open(0).read().split()[1])");
 }
 
-fn mistake(problem: &str, name: &str, source: &str) -> String {
-    let (_folder, path) = saved(name, source);
-    judged(&[problem, &path])["mistake"].as_str().unwrap().to_owned()
-}
-
 fn faulty(name: &str) -> String {
     format!("tests/judge/entries/{name}")
 }
@@ -44,8 +46,6 @@ fn faulty(name: &str) -> String {
 fn python_failures_get_their_cause() {
     assert!(refusal(&["judge", "16197", &faulty("cp949.py")]).contains("save the file as UTF-8"));
     assert_eq!(judged(&["16197", &faulty("opens-a-file.py")])["ignored_input"], "unread");
-    assert!(mistake("13460", "a.py", "input()\ndef f(): f()\nf()").contains("setrecursionlimit"));
-    assert!(mistake("13460", "a.py", "input()\n[].pop(0)").contains("an empty queue"));
 }
 
 #[test]
@@ -76,6 +76,12 @@ fn c_and_cpp() {
     assert_runs_and_shows_errors("mine.cpp", source);
     let old = "main() { int n, m; char *p = 1; scanf(\"%d %d\", &n, &m); printf(\"%d\", m); }";
     assert_runs_and_shows_errors("old.c", old);
+    let (_folder, new) =
+        saved("new.cpp", "int main() { auto size = 0uz; if consteval { return 1; } }");
+    let knows_23 = Command::new("g++").args(["-std=gnu++2b", "-fsyntax-only", &new]).status();
+    if knows_23.unwrap().success() {
+        assert_eq!(judged(&["13460", &new])["verdict"], "wrong-answer");
+    }
 }
 
 #[test]
@@ -86,10 +92,7 @@ fn c_and_cpp_failures_get_their_cause() {
     for (name, cause) in causes {
         assert!(refusal(&["judge", "16197", &faulty(name)]).contains(cause), "{name}");
     }
-    assert_eq!(judged(&["16197", &faulty("freopen.cpp")])["ignored_input"], "unread");
     assert_ne!(judged(&["15653", &faulty("short-queue.c")])["verdict"], "accepted");
-    let wraps = judged(&["16197", &faulty("row-wrap.cpp")]);
-    assert!(wraps["guess"].as_str().unwrap().contains("the end of a row"), "{wraps}");
 }
 
 #[test]
@@ -121,4 +124,18 @@ fn java() {
         var in = new java.util.Scanner(System.in); in.next(); System.out.println(in.next()); }
         static int deep(int n) { return n == 0 ? 0 : 1 + deep(n - 1); } }";
     assert_runs_and_shows_errors("13460.java", source);
+}
+
+#[test]
+#[ignore = "needs javac"]
+fn a_main_method_may_stand_alone_where_java_is_new_enough() {
+    let source =
+        "public void main() { System.out.print(new Five(5).value()); } record Five(int value) {}";
+    let (_folder, path) = saved("13460.java", source);
+    let version = String::from_utf8(Command::new("javac").arg("-version").output().unwrap().stdout);
+    if version.unwrap().as_str() < "javac 21" {
+        assert!(refusal(&["judge", "13460", &path]).contains("needs Java 25"));
+    } else {
+        assert_eq!(judged(&["13460", &path])["got"], "5");
+    }
 }

@@ -9,9 +9,12 @@
 mod common;
 
 mod class;
+mod clues;
+mod confinement;
 mod files;
 mod guide;
 mod languages;
+mod problems;
 mod processes;
 mod reports;
 mod slips;

@@ -36,16 +36,17 @@ fn the_likely_mistake_comes_before_the_board_in_the_language_that_is_asked_for()
 }
 
 #[test]
-fn a_program_that_ignores_its_input_is_told_so_first_and_shown_no_board() {
+fn a_program_that_ignores_its_input_is_told_so_and_shown_a_board_only_if_it_read_one() {
     for (entry, fact) in [
         ("echo $$", "did not read standard input"),
         ("\"$0\" answer 13460 levels/marbles.txt", "did not read standard input"),
-        ("cat >/dev/null; echo -1", "prints the same"),
-        ("cat /dev/stdin >/dev/null", "prints nothing"),
+        ("cat >/dev/null; echo -1", "reads its input, but always prints `-1`"),
+        ("cat /dev/stdin >/dev/null", "reads its input, but prints nothing"),
         ("read line; exit 4", "crashes in the same way"),
     ] {
         let text = report(&["13460"], entry);
-        assert!(text.starts_with(&format!("Your program {fact}")) && !text.contains('#'), "{text}");
+        assert!(text.contains(&format!("Your program {fact}")) && !text.contains(".txt"), "{text}");
+        assert_eq!(text.contains('#'), !fact.starts_with("did not"), "{text}");
     }
     let result = judged(&["13460", "--", "echo", "1"]);
     assert_eq!((&result["verdict"], &result["got"]), (&"wrong-answer".into(), &"1\n".into()));
@@ -63,7 +64,7 @@ fn reading_by_the_name_of_standard_input_counts() {
 fn a_board_with_no_solution_shows_each_move_and_why_the_search_ends() {
     let text = report(&["13460"], "\"$0\" answer 13460 | sed s/-1/0/");
     let parts =
-        ["seems to print 0", "U: nothing moves", "D: red drops, but so does blue", "is empty"];
+        ["prints `0` where -1", "U: nothing moves", "D: red drops, but so does blue", "is empty"];
     assert!(parts.iter().all(|part| text.contains(part)), "{text}");
 }
 

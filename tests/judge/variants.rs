@@ -29,7 +29,7 @@ fn own_boards_come_first_and_stay_secret_and_the_statement_has_the_limit() {
     assert!(read("statement").contains("in at most 7 presses"));
     let (read, warnings) = write("Coins-7", &["--package"]);
     assert_eq!(read("data/secret/002-own.ans"), "1\n");
-    assert!(read("problem_statement/problem.en.tex").contains("at most $7$ presses"));
+    assert!(read("problem_statement/problem.en.tex").contains("at most 7 presses"));
     assert!(read("submissions/accepted/solution.cpp").contains("LIMIT = 7;"));
     assert!(warnings.contains("refuses the folder name `Coins-7`"), "{warnings}");
 

@@ -180,6 +180,13 @@ impl Board {
         self.remapped(narrow(symmetry.size(self.size())), place).expect("every cell is kept")
     }
 
+    /// The board in the corner of a square one, whose other cells are all wall or all floor.
+    pub(crate) fn squared(&self, with_walls: bool) -> Board {
+        let side = self.height.max(self.width);
+        let is_wall = |cell| if self.contains(cell) { self.is_wall(cell) } else { with_walls };
+        Board::new((side, side), self.pieces, self.hole, is_wall)
+    }
+
     /// Every legal board that has one row, one column or one wall less, in that order.
     pub(crate) fn reductions(&self) -> impl Iterator<Item = Board> + use<> {
         let board = *self;

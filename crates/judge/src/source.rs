@@ -20,7 +20,10 @@ pub(crate) fn has_no_code(source: &str) -> bool {
 pub fn has_main(source: &str) -> bool {
     let is_definition = |line: &str| {
         let Some((before, _)) = line.split_once('(') else { return false };
-        matches!(before.rsplit([' ', '\t', '{', '}', ';']).find(|it| !it.is_empty()), Some("main" | "Main"))
+        matches!(
+            before.rsplit([' ', '\t', '{', '}', ';']).find(|it| !it.is_empty()),
+            Some("main" | "Main")
+        )
     };
     code(source).flat_map(|line| line.split_inclusive(')')).any(|part| {
         is_definition(part) && !part.contains("new Main") && !part.contains("public Main")

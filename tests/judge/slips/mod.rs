@@ -121,10 +121,18 @@ fn worth(clue: &Value, result: &Value, slip: &Slip, right: &Path) -> Worth {
         (_, "move.false-win") => true_if(own != due),
         // On these boards there is just one move to get right, and its result is the output.
         (_, "move.misses-win" | "move.miscounts-win") => {
-            if field("expected") == "1\n" { Worth::True } else { Worth::False }
+            if field("expected") == "1\n" {
+                Worth::True
+            } else {
+                Worth::False
+            }
         }
         (_, "move.false-win-at-once") => {
-            if field("got") == "1\n" { Worth::True } else { Worth::False }
+            if field("got") == "1\n" {
+                Worth::True
+            } else {
+                Worth::False
+            }
         }
         (_, "clue.sides-swapped" | "scope.tall" | "scope.wide" | "scope.oblong") => {
             let is_of_a_side = slip.word.ends_with(['n', 'm', 'x', 'y']);

@@ -56,7 +56,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     let holds_many = |path: &PathBuf| path.is_dir() || has_ending(path, &["zip"]);
-    let is_class = args.class.wants_files() || args.files.len() > 1 || args.files.iter().any(holds_many);
+    let is_class =
+        args.class.wants_files() || args.files.len() > 1 || args.files.iter().any(holds_many);
     let (locale, encoding) = (args.language.locale(), args.suite.encoding.encoding);
     let options = args.budget.options();
     let suite = args.suite.suite(&options)?;
@@ -98,7 +99,9 @@ fn build(session: &Session, file: &PathBuf) -> Result<Program, Failure> {
     let (locale, item) = (session.locale, Item::named(file, session.finder.encoding));
     let (source, built) = session.build(&[item], Some(file));
     let program = built.map_err(|error| match error {
-        BuildError::Source(error) => Failure::usage(error.describe(&file.to_string_lossy(), locale)),
+        BuildError::Source(error) => {
+            Failure::usage(error.describe(&file.to_string_lossy(), locale))
+        }
         BuildError::Unusable(cause) => Failure::usage(cause),
         BuildError::Interrupted => session.interrupted(),
     })?;

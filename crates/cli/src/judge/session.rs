@@ -55,9 +55,10 @@ impl<'a> Session<'a> {
                 (None, process::executable(file, !self.plan.marks, self.locale))
             }
             _ => match self.finder.entry(items) {
-                Ok(entry) => {
-                    (Some(entry.file), process::prepare(&entry.sources, &self.toolchain, self.locale))
-                }
+                Ok(entry) => (
+                    Some(entry.file),
+                    process::prepare(&entry.sources, &self.toolchain, self.locale),
+                ),
                 Err(reason) => (None, Err(BuildError::Unusable(reason))),
             },
         }

@@ -66,7 +66,8 @@ fn latex(statement: &Statement) -> String {
         let parts = text.split('`').zip([("", ""), (r"\texttt{", "}")].into_iter().cycle());
         parts.flat_map(|(part, (open, close))| [open, part, close]).collect()
     };
-    let start = format!("\\problemname{{{}}}\n\n{}\n", statement.title, marked_up(&statement.rules));
+    let start =
+        format!("\\problemname{{{}}}\n\n{}\n", statement.title, marked_up(&statement.rules));
     statement.sections().into_iter().fold(start, |text, (title, body)| {
         format!("{text}\n\\section*{{{title}}}\n\n{}\n", marked_up(body))
     })

@@ -18,6 +18,8 @@ const STOPS: u32 = 6;
 const FIRST_STOP: Duration = Duration::from_millis(150);
 const STOP_STEP: Duration = Duration::from_millis(10);
 const LOOP_LINES: u32 = 5;
+/// On so many boards that an entry passes, a build with checks is to pass too.
+const CONTROLS: usize = 8;
 
 /// Each message says only what its words prove.
 const MEANINGS: &[Sign] = &[
@@ -81,9 +83,28 @@ pub(super) fn checked(examiner: &Examiner, judged: &JudgedRun) -> io::Result<Opt
     let stderr = run.map_or_else(String::new, |run| String::from_utf8_lossy(&run.stderr).into());
     let Some((file, line)) = place(&stderr) else { return Ok(None) };
     let after = |mark| Some(stderr.split_once(mark)?.1.lines().next()?.trim_end_matches('.'));
-    let error = after(" runtime error: ").or_else(|| after(": Assertion "));
-    let (key, file) = (if error.is_some() { "error.checked" } else { "error.crash-at" }, quoted(file));
+    let overflow = after("ERROR: AddressSanitizer: ").and_then(|line| line.split(' ').next());
+    let overflow = overflow.filter(|kind| kind.contains('-'));
+    let error = after(" runtime error: ").or_else(|| after(": Assertion ")).or(overflow);
+    let (key, file) =
+        (if error.is_some() { "error.checked" } else { "error.crash-at" }, quoted(file));
     Ok(Some(clue!(key, file = file, line = line, error = quoted(error.unwrap_or_default()))))
+}
+
+/// The same for a wrong answer, which a bad index can cause without a crash. But many a right program
+/// reads just past an array, so the checks must find nothing on boards that the entry passes.
+pub(super) fn checked_if_telling(
+    examiner: &Examiner,
+    judged: &JudgedRun,
+) -> io::Result<Option<Clue>> {
+    let Some(clue) = checked(examiner, judged)? else { return Ok(None) };
+    for passed in examiner.history.iter().filter(|it| !it.is_failure()).take(CONTROLS) {
+        let run = examiner.inspect(&passed.case, Duration::MAX)?;
+        if run.is_none_or(|run| run.termination != Termination::Finished) {
+            return Ok(None);
+        }
+    }
+    Ok(Some(clue))
 }
 
 /// The few lines that an entry never leaves, if it is out of time in one small loop.
@@ -159,7 +180,8 @@ mod tests {
              File \"a b.py\", line 4, in f\n  File \"/usr/lib/python3.11/queue.py\", line 1\nE: x\n";
         let java = "Exception in thread \"main\" java.util.NoSuchElementException\n\
              \tat java.base/java.util.Scanner.throwFor(Scanner.java:937)\n\tat A.main(A.java:7)\n";
-        let node = "/x/a.js:3\n  throw new Error('no');\n  ^\n\nError: no\n    at f (/x/a.js:3:9)\n";
+        let node =
+            "/x/a.js:3\n  throw new Error('no');\n  ^\n\nError: no\n    at f (/x/a.js:3:9)\n";
         let rust = "\nthread 'main' panicked at a.rs:2:5:\nindex out of bounds\nnote: run with\n";
         let go = "panic: runtime error: x\n\ngoroutine 1:\nmain.main()\n\t/x/a.go:12 +0x1d\n";
         for (stderr, end, place_in_it) in [

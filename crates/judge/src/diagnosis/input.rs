@@ -45,7 +45,8 @@ fn rewrites(game: Game) -> Vec<(Clue, Rewrite)> {
 
 /// The other form of input on which the entry is right, if there is one.
 pub(super) fn misreading(examiner: &Examiner, failure: &JudgedRun) -> io::Result<Option<Clue>> {
-    let (failed, passed): (Vec<_>, Vec<_>) = examiner.history.iter().partition(|it| it.is_failure());
+    let (failed, passed): (Vec<_>, Vec<_>) =
+        examiner.history.iter().partition(|it| it.is_failure());
     // An entry that makes nothing of a rewritten input may still print one answer that is right.
     let has_other_answer = |judged: &&JudgedRun| judged.case.expected != failure.case.expected;
     let others = examiner.history.iter().filter(has_other_answer).take(FAILURES);

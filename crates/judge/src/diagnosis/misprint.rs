@@ -44,14 +44,20 @@ impl Misprint {
                 let variant = Variant { problem: other, ..case.variant };
                 other.preset() == problem.preset() && Case::new(variant, case.board).accepts(&got)
             }
-            Misprint::ForNoSolution(_) | Misprint::OffBy(_) if problem == Problem::MarbleEscape1 => false,
-            Misprint::ForNoSolution(value) if case.solution.is_none() => judged.number() == Some(value),
+            Misprint::ForNoSolution(_) | Misprint::OffBy(_)
+                if problem == Problem::MarbleEscape1 =>
+            {
+                false
+            }
+            Misprint::ForNoSolution(value) if case.solution.is_none() => {
+                judged.number() == Some(value)
+            }
             Misprint::OffBy(error) => {
                 // The limit may be tested on the wrong count, or on the right one.
                 let length = case.solution_without_limit().map(|moves| moves.len());
-                let is_at_limit = length.zip(case.variant.limit).is_some_and(|(length, limit)| {
-                    (limit..=limit + 1).contains(&length)
-                });
+                let is_at_limit = length
+                    .zip(case.variant.limit)
+                    .is_some_and(|(length, limit)| (limit..=limit + 1).contains(&length));
                 let printed = |length: Option<usize>| {
                     judged.number() == Some(length.map_or(-1, |length| length as i64 + error))
                 };

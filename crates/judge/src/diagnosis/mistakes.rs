@@ -4,8 +4,12 @@
 //! then has to foretell wrong outputs on new boards, and each rival that is left gets boards on
 //! which the two differ. If a rival cannot be ruled out, nothing is named.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::io;
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 
 use super::misprint::Misprint;
 use crate::board::Board;
@@ -13,13 +17,15 @@ use crate::case::{JudgedRun, Termination};
 use crate::clue::Clue;
 use crate::examiner::Examiner;
 use crate::simulator::{Fault, Reply, Simulator};
-use crate::suite::Suite;
+use crate::suite::{Suite, random};
 use tiltwise_core::level::{Move, Symmetry};
 
 /// How many wrong outputs a suspect must foretell, on boards that were not run before.
 const FORETOLD: usize = 8;
 /// How many boards are run to tell two suspects apart.
 const DECIDING: usize = 2;
+/// How many boards are made by changing those that failed.
+const CHANGED: usize = 200;
 /// With fewer runs than this, an unknown mistake could agree with a known one by chance.
 const LEAST_RUNS: usize = 40;
 
@@ -38,8 +44,6 @@ pub struct Guess {
 fn gives(simulator: &mut Simulator, fault: &Fault, judged: &JudgedRun) -> bool {
     let observed = match judged.run.termination {
         Termination::Crashed(_) => Some(Reply::Broken),
-        // The simulator foretells counts, so it cannot explain wrong letters.
-        _ if judged.is_failure() && judged.error() == Some(Ordering::Equal) => None,
         _ => judged.number().map(Reply::Number),
     };
     observed.is_some() && observed == Some(simulator.reply(&judged.case.board, fault))
@@ -89,6 +93,18 @@ pub(super) fn name(
     Ok(clues.map(|clues| Guess { clues, boards, failed, wrong_moves }))
 }
 
+/// The boards from which experiments are chosen, all different. The suite exposes every known
+/// mistake, and so do its boards when they are turned. For a mistake that seldom shows, the failing
+/// boards with a small change follow.
+fn pool(examiner: &Examiner, suite: &Suite) -> Vec<Board> {
+    let turned = |turn| suite.tests().iter().map(move |test| test.board.transformed(turn));
+    let failed = Vec::from_iter(examiner.failures().map(|judged| judged.case.board));
+    let rng = &mut ChaCha8Rng::seed_from_u64(0);
+    let changed = failed.iter().cycle().take(CHANGED).map(|&board| random::changed(board, rng));
+    let mut known = HashSet::new();
+    Symmetry::all().flat_map(turned).chain(changed).filter(|&board| known.insert(board)).collect()
+}
+
 fn tested_fault(
     examiner: &mut Examiner,
     simulator: &mut Simulator,
@@ -96,9 +112,7 @@ fn tested_fault(
     failure: &JudgedRun,
 ) -> io::Result<Option<Fault>> {
     let variant = suite.variant();
-    // The suite exposes every known mistake, and turning its boards gives new ones that do.
-    let turned = |turn| suite.tests().iter().map(move |test| test.board.transformed(turn));
-    let pool = Vec::from_iter(Symmetry::all().flat_map(turned));
+    let pool = pool(examiner, suite);
     let mut has_foretold = None;
     // Each round rules a suspect out, or lets the first one foretell, so the rounds come to an end.
     loop {

@@ -110,6 +110,9 @@ fn experiment(
     }
     if examiner.varies_on(&shrunk.judged)? {
         facts.push(clue!("clue.varies"));
+        if shrunk.judged.verdict == Verdict::WrongAnswer {
+            facts.extend(errors::checked(examiner, &shrunk.judged)?);
+        }
         return Ok(None);
     }
     if let Some(misreading) = input::misreading(examiner, &shrunk.judged)? {
@@ -133,9 +136,8 @@ fn experiment(
         _ => wrong_move.clear(),
     }
     facts.extend(scope.into_iter().chain(wrong_move));
-    // An index that is out of range need not crash.
     if guess.is_none() && shrunk.judged.verdict == Verdict::WrongAnswer {
-        facts.extend(errors::checked(examiner, &shrunk.judged)?);
+        facts.extend(errors::checked_if_telling(examiner, &shrunk.judged)?);
     }
     Ok(guess)
 }

@@ -9,11 +9,14 @@ use crate::examiner::Examiner;
 use crate::shrink::Shrunk;
 use crate::simulator::Simulator;
 use crate::suite::Suite;
+use tiltwise_core::level::Symmetry;
 
 /// Mistakes of logic shrink to boards with far fewer positions than this.
 const MANY_POSITIONS: usize = 90;
 /// So many more boards that are not of the kind are tried, before the kind is named.
 const CONTROLS: usize = 30;
+/// So many failing boards are changed, to be not of the kind.
+const CHANGED: usize = 6;
 /// If the kind made no difference, all other boards would pass with at most this probability.
 const CHANCE: f64 = 1e-4;
 
@@ -61,11 +64,15 @@ pub(super) fn find(
         if !is_confined(examiner) {
             continue;
         }
-        let is_control = |board: &Board| {
-            !examiner.has_run(board) && !holds(&Case::new(suite.variant(), *board))
-        };
-        let controls = suite.tests().iter().map(|test| test.board).filter(is_control);
-        let controls = Vec::from_iter(controls.take(CONTROLS));
+        let is_control =
+            |board: &Board| !examiner.has_run(board) && !holds(&Case::new(suite.variant(), *board));
+        // Boards of another kind may just be easier. So failing ones are made into such boards too.
+        let changed = failed.iter().rev().take(CHANGED).flat_map(|board| {
+            let transposed = Symmetry::all().last().map(|turn| board.transformed(turn));
+            [board.squared(true), board.squared(false)].into_iter().chain(transposed)
+        });
+        let tests = suite.tests().iter().map(|test| test.board).filter(is_control).take(CONTROLS);
+        let controls = Vec::from_iter(changed.filter(is_control).chain(tests));
         if examiner.try_boards(&controls)?.is_none() || !is_confined(examiner) {
             continue;
         }

@@ -7,7 +7,7 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::io;
 
 use crate::board::Board;
-use crate::case::{Case, JudgedRun, Verdict};
+use crate::case::{Case, JudgedRun, Verdict, WrongMoves};
 use crate::clue::{Clue, clue};
 use crate::examiner::Examiner;
 use crate::shrink::{Shrunk, shrink};
@@ -22,7 +22,9 @@ pub(super) fn find(examiner: &mut Examiner, shrunk: &mut Shrunk) -> io::Result<V
     let mut visited = Vec::new();
     let later = loop {
         let failure = &shrunk.judged;
-        if let Some(clue) = evident(examiner, failure) {
+        if failure.error() == Some(Equal) {
+            return Ok(wrong_letters(examiner, failure));
+        } else if let Some(clue) = evident(failure) {
             return Ok(vec![clue]);
         }
         visited.push(failure.case.board);
@@ -49,16 +51,26 @@ pub(super) fn find(examiner: &mut Examiner, shrunk: &mut Shrunk) -> io::Result<V
     }
 }
 
+/// For 15644, where the count is right.
+fn wrong_letters(examiner: &Examiner, failure: &JudgedRun) -> Vec<Clue> {
+    let counts_are_right = examiner.history.iter().all(|judged| judged.error() == Some(Equal));
+    let cause = failure.wrong_moves().map(|wrong| match wrong {
+        WrongMoves::NotLetters => clue!("clue.not-letters"),
+        WrongMoves::Letters(count) => clue!("clue.letter-count", count = count),
+        WrongMoves::BlueDrops(tilt) => clue!("clue.blue-drops-in", tilt = tilt),
+        WrongMoves::RedStays => clue!("clue.red-stays"),
+    });
+    cause.into_iter().chain(counts_are_right.then(|| clue!("clue.letters"))).collect()
+}
+
 /// What is wrong with an output that no wrong move could lead to.
-fn evident(examiner: &Examiner, failure: &JudgedRun) -> Option<Clue> {
+fn evident(failure: &JudgedRun) -> Option<Clue> {
     let (variant, output) = (failure.case.variant, crate::report::quoted(&failure.answer));
     let Some(number) = failure.number() else {
         let key = if output.is_empty() { "clue.nothing" } else { "clue.no-number" };
         return Some(clue!(key, output = output));
     };
-    let counts_are_right = || examiner.history.iter().all(|judged| judged.error() == Some(Equal));
     match variant.limit {
-        _ if failure.error() == Some(Equal) => counts_are_right().then(|| clue!("clue.letters")),
         _ if variant.has_answer(number) => None,
         Some(limit) if number > 0 && variant.problem != Problem::MarbleEscape1 => {
             Some(clue!("clue.past-the-limit", number = number, limit = limit))
@@ -89,10 +101,13 @@ fn overlooked_win(
     let Case { variant, solution, .. } = &failure.case;
     let moves = solution.as_deref().unwrap_or_default();
     // A yes after the move may come of a detour, which the limit cuts off one move earlier.
-    let is_near_limit = variant.problem == Problem::MarbleEscape1 && !variant.allows(2 * moves.len());
+    let is_near_limit =
+        variant.problem == Problem::MarbleEscape1 && !variant.allows(2 * moves.len());
     let clue = match later.first() {
         None if failure.claim() == Some(usize::MAX) => clue!("move.misses-win"),
-        None => clue!("move.miscounts-win", number = failure.answer.split(' ').next().unwrap_or("")),
+        None => {
+            clue!("move.miscounts-win", number = failure.answer.split(' ').next().unwrap_or(""))
+        }
         Some(next) if next.error() == Some(Equal) && !is_near_limit => clue!("move.right-after"),
         Some(_) => return Ok(Vec::new()),
     };

@@ -126,7 +126,7 @@ pub(super) struct Build<'a> {
     pub(super) workspace: Workspace,
     pub(super) confinement: Option<Confinement>,
     toolchain: &'a Toolchain,
-    locale: Locale,
+    pub(super) locale: Locale,
 }
 
 impl<'a> Build<'a> {
@@ -174,7 +174,8 @@ impl<'a> Build<'a> {
         let Build { language, tools, workspace, confinement: for_compiler, .. } = self;
         let for_entry = |_| Confinement::new(Role::Entry, tools, workspace.folder(), None);
         let confinement = for_compiler.as_ref().map(for_entry);
-        let mut program = Program::built(recipe.command, language.is_native(), workspace, confinement);
+        let mut program =
+            Program::built(recipe.command, language.is_native(), workspace, confinement);
         program.variables = recipe.variables;
         program.inspection = recipe.inspection.map(|inspection| (inspection, for_compiler));
         program

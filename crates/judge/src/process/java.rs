@@ -6,6 +6,10 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::limits::Limits;
+use crate::source::has_main;
+
+/// The release from which `void main()` is a whole program.
+pub(super) const SHORT_MAIN: u32 = 25;
 
 /// Every JVM reads this variable, however it is started. Its command line overrides it.
 const OPTIONS_VARIABLE: &str = "JAVA_TOOL_OPTIONS";
@@ -34,8 +38,14 @@ pub(super) fn drop_notice(stderr: &mut Vec<u8>) {
 }
 
 /// The number of the release, from the settings that Java has printed.
-pub(super) fn release(settings: &str) -> Option<&str> {
-    settings.split_once("java.specification.version = ")?.1.split_whitespace().next()
+pub(super) fn release(settings: &str) -> Option<u32> {
+    let version = settings.split_once("java.specification.version = ")?.1;
+    version.split_whitespace().next()?.rsplit('.').next()?.parse().ok()
+}
+
+/// Whether `main` stands outside any class.
+pub(super) fn is_compact(source: &str) -> bool {
+    has_main(&outline(source))
 }
 
 /// The source with a space for each comment, literal and outermost block.

@@ -60,7 +60,9 @@ impl Program {
     pub(super) fn prints_one(&self, toolchain: &Toolchain) -> bool {
         let contestant = Contestant::new(self, toolchain, Limits::PROBE);
         let run = contestant.run("", Duration::MAX, &toolchain.is_interrupted).ok().flatten();
-        run.is_some_and(|run| run.termination == Termination::Finished && run.stdout.trim_ascii() == b"1")
+        run.is_some_and(|run| {
+            run.termination == Termination::Finished && run.stdout.trim_ascii() == b"1"
+        })
     }
 
     pub fn cannot_start(&self, error: &io::Error, locale: Locale) -> String {
@@ -127,7 +129,8 @@ impl<'a> Contestant<'a> {
         let folder = workspace.as_ref().map(|_| temporary_folder()).transpose()?;
         let (folder, confinement) = (folder.as_ref().map(|it| it.path()), confinement.as_ref());
         let limits = Limits { time: self.limits.time.min(most_time), ..self.limits };
-        let mut run = self.runner.run(Call { folder, confinement, ..call }, input, limits, abandon)?;
+        let mut run =
+            self.runner.run(Call { folder, confinement, ..call }, input, limits, abandon)?;
         if let (Some(run), Some(workspace)) = (&mut run, workspace) {
             run.stderr = workspace.with_original_names(&run.stderr);
         }

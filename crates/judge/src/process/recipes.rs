@@ -10,6 +10,7 @@ use super::runner::raise_stack_limit;
 use super::workspace::SourceFile;
 use super::{java, stack};
 use crate::language::Language;
+use crate::say;
 use crate::source::has_main;
 
 const PYTHON_CHECK: &str = include_str!("kit/syntax.py");
@@ -32,10 +33,12 @@ const OLD_C: [&str; 7] = [
 const CHECKS: [&str; 5] = [
     "-O0",
     "-g",
-    "-fsanitize=bounds,null,return,integer-divide-by-zero",
+    "-fsanitize=address,bounds,null,return,integer-divide-by-zero",
     "-fno-sanitize-recover=all",
     "-D_GLIBCXX_ASSERTIONS",
 ];
+/// `SIGABRT` prints the stack. Memory that is never freed, or freed in the wrong way, is no fault here.
+const CHECK_OPTIONS: &str = "handle_abort=1:detect_leaks=0:alloc_dealloc_mismatch=0:print_legend=0";
 
 /// The standards of a language, in the order in which they are tried: the usual one, the newest, and
 /// an old one. Each has names that break some programs written for another. Of each list, the first
@@ -165,7 +168,7 @@ impl Build<'_> {
         let inspection = Inspection {
             build: Some([compiler, all(&CHECKS), words!["-o", checked]].concat()),
             command: words![checked],
-            variables: vec![("UBSAN_OPTIONS", "handle_abort=1".into())],
+            variables: vec![("ASAN_OPTIONS", CHECK_OPTIONS.into())],
         };
         let command = words![self.binary("entry")];
         Ok(Recipe { command, inspection: Some(inspection), ..Recipe::default() })
@@ -207,20 +210,24 @@ impl Build<'_> {
         let folders = std::env::join_paths(self.folders()).unwrap_or_default();
         let flags = words![javac.path, "-encoding", "UTF-8", "-sourcepath", folders, "-d", classes];
         let command = [flags, files].concat();
-        // Some releases have features, such as `void main()`, only as a preview.
+        // Java 21 to 24 have `void main()` only as a preview, and earlier ones lack it.
         let release = java::release(&javac.version).unwrap_or_default();
-        let preview = words!["--enable-preview", "--release", release];
-        let mut has_preview = false;
-        self.compile(&command).or_else(|error| {
-            has_preview = matches!(&error, BuildError::Source(it) if it.output.contains("preview"));
-            if has_preview { self.compile(&[command.clone(), preview].concat()) } else { Err(error) }
+        let too_old =
+            || BuildError::Unusable(say!(self.locale, "build.old-java", release = release));
+        let has_preview = (21..java::SHORT_MAIN).contains(&release);
+        let preview = if has_preview { words!["--enable-preview"] } else { Vec::new() };
+        let is_compact = java::is_compact(&String::from_utf8_lossy(&self.workspace.main().text));
+        self.compile(&command).or_else(|error| match error {
+            BuildError::Source(_) if has_preview => {
+                let flags = words!["--release", release.to_string()];
+                self.compile(&[command.clone(), preview.clone(), flags].concat())
+            }
+            BuildError::Source(_) if is_compact && release < java::SHORT_MAIN => Err(too_old()),
+            _ => Err(error),
         })?;
         let no_main = CompileError { hint: Some("hint.no-main"), output: String::new() };
         let class = self.workspace.main().name.file_stem().unwrap_or_default().to_string_lossy();
         let main = java::main_class(&classes, &class)?.ok_or(BuildError::Source(no_main))?;
-        // That of a `main` in a class of its own shows only when it runs.
-        let needs_preview = has_preview || matches!(release, "21" | "22" | "23" | "24");
-        let preview = if needs_preview { words!["--enable-preview"] } else { Vec::new() };
         self.on_java([preview, words!["-cp", classes, main]].concat())
     }
 
@@ -233,10 +240,12 @@ impl Build<'_> {
     fn dotnet(&self, files: Words) -> Built<Recipe> {
         let dotnet = &self.tools[0];
         let (compiler, libraries, version) = super::dotnet::parts(dotnet)?;
-        let (program, usings) = (self.workspace.path("entry.dll"), self.workspace.path("usings.cs"));
+        let (program, usings) =
+            (self.workspace.path("entry.dll"), self.workspace.path("usings.cs"));
         fs::write(&usings, super::dotnet::USINGS)?;
         fs::write(program.with_extension("runtimeconfig.json"), super::dotnet::settings(&version))?;
-        let flags = all(&["-nologo", "-optimize+", "-unsafe", "-d:ONLINE_JUDGE;BOJ", "-out:entry.dll"]);
+        let flags =
+            all(&["-nologo", "-optimize+", "-unsafe", "-d:ONLINE_JUDGE;BOJ", "-out:entry.dll"]);
         self.compile(&[words![dotnet.path, compiler, usings], flags, libraries, files].concat())?;
         runs(words![dotnet.path, program])
     }

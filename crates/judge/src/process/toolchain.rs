@@ -42,7 +42,8 @@ enum Place {
 struct Candidates(Names, Names, Place);
 
 const JAVA_HOME: Place = Place::Prefix("java.home = ");
-const JAVA: Candidates = Candidates(&["java"], &["-XshowSettings:properties", "-version"], JAVA_HOME);
+const JAVA: Candidates =
+    Candidates(&["java"], &["-XshowSettings:properties", "-version"], JAVA_HOME);
 const MCS: Candidates = Candidates(&["mcs"], &["--version"], Place::Nothing);
 const MONO: Candidates = Candidates(&["mono"], &["--version"], Place::Nothing);
 
@@ -80,7 +81,8 @@ impl Tool {
     /// Takes the place from the probe's output. There is none if that does not have the right form.
     fn placed(mut self, place: Place) -> Option<Tool> {
         let after = |mark: &str| self.version.split_once(mark)?.1.lines().next().map(PathBuf::from);
-        let name = Path::new(self.path.file_stem()?).with_extension(std::env::consts::EXE_EXTENSION);
+        let name =
+            Path::new(self.path.file_stem()?).with_extension(std::env::consts::EXE_EXTENSION);
         let (own, home) = match place {
             Place::Nothing => return Some(self),
             Place::Itself => (after("interpreter=")?, None),
@@ -160,10 +162,12 @@ impl Toolchain {
     }
 
     fn try_out(&self, path: &Path, Candidates(_, arguments, place): Candidates) -> Option<Tool> {
-        let (path, arguments) = (std::path::absolute(path).ok()?, arguments.iter().map(OsString::from));
+        let (path, arguments) =
+            (std::path::absolute(path).ok()?, arguments.iter().map(OsString::from));
         let words = Vec::from_iter([path.clone().into()].into_iter().chain(arguments));
         let call = Call { words: &words, ..Call::default() };
-        let run = self.runner.run(call, Input::Nothing, Limits::PROBE, &self.is_interrupted).ok()?;
+        let run =
+            self.runner.run(call, Input::Nothing, Limits::PROBE, &self.is_interrupted).ok()?;
         let run = run.filter(|run| run.termination == Termination::Finished)?;
         let version = String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned();
         Tool { path, home: None, version }.placed(place)

@@ -33,12 +33,17 @@ impl Sources {
             Language::Cpp => ("one.cpp", "#include <cstdio>\nint main() { std::puts(\"1\"); }"),
             Language::C => ("one.c", "#include <stdio.h>\nint main() { puts(\"1\"); }"),
             Language::Rust => ("one.rs", "fn main() { print!(\"1\") }"),
-            Language::Go => ("one.go", "package main; import \"fmt\"; func main() { fmt.Print(1) }"),
-            Language::Java => {
-                ("One.java", "class One { public static void main(String[] a) { System.out.print(1); } }")
+            Language::Go => {
+                ("one.go", "package main; import \"fmt\"; func main() { fmt.Print(1) }")
             }
+            Language::Java => (
+                "One.java",
+                "class One { public static void main(String[] a) { System.out.print(1); } }",
+            ),
             Language::Kotlin => ("one.kt", "fun main() = print(1)"),
-            Language::CSharp => ("one.cs", "class One { static void Main() { System.Console.Write(1); } }"),
+            Language::CSharp => {
+                ("one.cs", "class One { static void Main() { System.Console.Write(1); } }")
+            }
             Language::JavaScript => ("one.js", "console.log(1)"),
         };
         let main = SourceFile { name: name.into(), text: text.into() };
@@ -112,7 +117,8 @@ impl Workspace {
         let folders = [main.with_file_name(""), self.path("src").join(""), "./src/".into()];
         let mut renamed = Vec::new();
         for chunk in messages.utf8_chunks() {
-            let without = |text: String, folder: &PathBuf| text.replace(&*folder.to_string_lossy(), "");
+            let without =
+                |text: String, folder: &PathBuf| text.replace(&*folder.to_string_lossy(), "");
             let text = folders.iter().fold(chunk.valid().to_owned(), without);
             renamed.extend(text.replace(&*copy, &self.original).bytes());
             renamed.extend(chunk.invalid());

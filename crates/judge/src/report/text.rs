@@ -5,7 +5,6 @@ use std::fmt::Write;
 use anstyle::AnsiColor;
 
 use super::{Report, excerpt, solution};
-use crate::case::WrongMoves;
 use crate::limits::PROBLEM_TIME;
 use crate::{Clue, Diagnosis, Finding, IgnoredInput, JudgedRun, Judgement, say};
 use tiltwise_contest::Problem;
@@ -54,7 +53,11 @@ impl Report<'_> {
         let is_clue = found.ignored_input != Some(IgnoredInput::Unread);
         let line = |clue: &Clue| {
             let moves = solution::moves(case, &clue.moves, locale, paint);
-            format!("{}\n{}", clue.text(locale), moves.map_or(String::new(), |it| format!("\n{it}\n")))
+            format!(
+                "{}\n{}",
+                clue.text(locale),
+                moves.map_or(String::new(), |it| format!("\n{it}\n"))
+            )
         };
         let facts = String::from_iter(found.facts.iter().map(line));
         let facts = facts.trim_end().to_owned() + "\n";
@@ -69,7 +72,8 @@ impl Report<'_> {
             section(say!(locale, "report.facts"), &facts);
         }
         if let Some(guess) = &found.guess {
-            let tested = say!(locale, "report.tested", boards = guess.boards, failed = guess.failed);
+            let tested =
+                say!(locale, "report.tested", boards = guess.boards, failed = guess.failed);
             let mistakes = String::from_iter(guess.clues.iter().map(line));
             section(say!(locale, "report.mistake"), &format!("{mistakes}{tested}\n"));
         }
@@ -84,15 +88,6 @@ impl Report<'_> {
         let got =
             if is_blank { say!(locale, "report.nothing") + "\n" } else { excerpt(&run.stdout) };
         section(say!(locale, "report.got"), &got);
-        if let Some(wrong) = found.judged.wrong_moves().filter(|_| is_clue) {
-            let cause = match wrong {
-                WrongMoves::NotLetters => say!(locale, "report.not-letters"),
-                WrongMoves::Letters(count) => say!(locale, "report.letter-count", count = count),
-                WrongMoves::BlueDrops(tilt) => say!(locale, "report.blue-drops-in", tilt = tilt),
-                WrongMoves::RedStays => say!(locale, "report.red-stays"),
-            };
-            section(say!(locale, "report.wrong-moves"), &(cause + "\n"));
-        }
         if !run.stderr.is_empty() {
             section(say!(locale, "report.stderr"), &excerpt(&run.stderr));
         }

@@ -281,10 +281,12 @@ impl Fault {
 
     /// This fault beside each usual mistake in the limit.
     pub(crate) fn with_wrong_limits(self, variant: Variant) -> impl Iterator<Item = Fault> {
-        mistakes_in_the_limit(variant).into_iter().filter_map(move |row| match (row.0, self.mistake) {
-            (_, Limit(_) | LateLimit) => None,
-            (Limit(own), _) => Some(Fault { limit: Some(own), ..self }),
-            _ => None,
+        mistakes_in_the_limit(variant).into_iter().filter_map(move |row| {
+            match (row.0, self.mistake) {
+                (_, Limit(_) | LateLimit) => None,
+                (Limit(own), _) => Some(Fault { limit: Some(own), ..self }),
+                _ => None,
+            }
         })
     }
 

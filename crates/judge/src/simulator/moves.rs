@@ -33,8 +33,10 @@ impl Fault {
     /// The moves from a board whose result this fault changes.
     pub(crate) fn wrong_moves(&self, board: &Board) -> Vec<Move> {
         let is_changed = |&direction: &Move| {
-            let result = |mistake| SimulatedMove { board, from: board.pieces, direction, mistake }.step();
-            self.only.is_none_or(|only| only == direction) && result(Some(self.mistake)) != result(None)
+            let result =
+                |mistake| SimulatedMove { board, from: board.pieces, direction, mistake }.step();
+            self.only.is_none_or(|only| only == direction)
+                && result(Some(self.mistake)) != result(None)
         };
         Move::ALL.into_iter().filter(is_changed).collect()
     }
@@ -101,7 +103,7 @@ impl SimulatedMove<'_> {
         };
         to[follower] = self.roll(follower, hole, in_front, reach);
         let overtakes = matches!(self.mistake, Some(Overtakes(who)) if who.includes(follower));
-        if overtakes && in_front == self.next(to[follower]) {
+        if overtakes && to[follower] != hole && in_front == self.next(to[follower]) {
             to.swap(0, 1);
         }
         to

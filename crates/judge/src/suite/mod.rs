@@ -9,7 +9,7 @@ mod climb;
 mod drawn;
 mod groups;
 mod lengths;
-mod random;
+pub(crate) mod random;
 pub(crate) mod samples;
 mod sizes;
 
@@ -90,7 +90,8 @@ impl Suite {
         let mut simulator = Simulator::new(variant);
         let mut test =
             |(family, board)| Test::new(family, board, simulator.baseline(&board).length);
-        let mut suite = Suite { variant, tests: Vec::new(), essential: 0, core: 0, groups: OnceLock::new() };
+        let mut suite =
+            Suite { variant, tests: Vec::new(), essential: 0, core: 0, groups: OnceLock::new() };
         suite.append(own.iter().map(|&board| test(("own", board))));
         // Large boards are slow to shrink, so most mistakes of logic should have shown before them.
         let mut core = core.into_iter();

@@ -80,7 +80,7 @@ pub(super) fn turned(board: Board, rng: &mut ChaCha8Rng) -> Board {
 }
 
 /// The board with a wall more or less, or with a piece or the hole elsewhere.
-pub(super) fn changed(mut board: Board, rng: &mut ChaCha8Rng) -> Board {
+pub(crate) fn changed(mut board: Board, rng: &mut ChaCha8Rng) -> Board {
     let cell = cell(board.game(), (board.height, board.width), rng);
     let things = 2 + usize::from(board.hole.is_some());
     match rng.random_range(0..3 * things) {

@@ -18,7 +18,8 @@ const LONGEST_SHOWN: usize = 14;
 
 pub(crate) fn boards(variant: Variant) -> Vec<Board> {
     let drawings = if Game::of(variant.problem) == Game::Marbles { MARBLES } else { COINS };
-    let length = variant.critical_length() + 1;
-    let past_the_limit = staircase(variant, length).filter(|_| length <= LONGEST_SHOWN + 1);
+    // The staircases that are nearer to the limit belong to the core.
+    let length = variant.critical_length() + 2;
+    let past_the_limit = staircase(variant, length).filter(|_| length <= LONGEST_SHOWN);
     drawings.into_iter().map(Board::drawn).chain(past_the_limit).collect()
 }

@@ -15,7 +15,9 @@ pub(super) fn one_of_each(variant: Variant) -> Vec<Board> {
     let (least, most) = game.sides().into_inner();
     let sizes = game.sides().map(|height| (height, least + most - height));
     let board = |(height, width): Coords| match game {
-        Game::Coins => Board::new((height, width), [(0, 0), (height - 1, width - 1)], None, |_| false),
+        Game::Coins => {
+            Board::new((height, width), [(0, 0), (height - 1, width - 1)], None, |_| false)
+        }
         Game::Marbles => {
             let red = (height - 2, width - 2);
             let hole = if height > width { (red.0 - 1, red.1) } else { (red.0, red.1 - 1) };

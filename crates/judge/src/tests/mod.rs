@@ -11,10 +11,11 @@ use std::collections::BTreeSet;
 use std::io;
 use std::time::Duration;
 
+use super::reading::Reading;
 use super::suite::Test;
 use super::{
-    Case, Counterexample, Entry, Finding, JudgedRun, Plan, Run, Suite, Termination, Variant,
-    Verdict, judge,
+    Case, Diagnosis, Entry, Finding, JudgedRun, Plan, Run, Suite, Termination, Variant, Verdict,
+    judge,
 };
 use coins::Coins;
 use marbles::Marbles;
@@ -76,8 +77,15 @@ trait Program: Send + Sync {
     fn output(&self, input: &str) -> Option<String>;
 
     fn judged(&self, case: &Case) -> JudgedRun {
-        JudgedRun::new(case.clone(), run_of(self.output(&case.input)))
+        JudgedRun::new(case.clone(), run_of(self.output(&case.input)), &Reading::default())
     }
+}
+
+fn is_legal(input: &str) -> bool {
+    let (sizes, rows) = input.split_once('\n').unwrap();
+    let (height, width) = (rows.lines().count(), rows.find('\n').unwrap());
+    let count = |wanted| rows.matches(wanted).count();
+    sizes == format!("{height} {width}") && (count('o') == 2 || count('O') == 1 && count('R') == 1)
 }
 
 fn run_of(output: Option<String>) -> Run {
@@ -89,7 +97,8 @@ fn run_of(output: Option<String>) -> Run {
 
 impl Entry for Box<dyn Program> {
     fn run(&self, input: &str, _: Duration, _: &dyn Fn() -> bool) -> io::Result<Option<Run>> {
-        Ok(Some(run_of(self.output(input))))
+        // The programs here would panic at an input that was rewritten for an experiment.
+        Ok(Some(run_of(is_legal(input).then(|| self.output(input)).flatten())))
     }
 
     fn reads(&self, _: &str, _: &dyn Fn() -> bool) -> io::Result<bool> {
@@ -128,10 +137,11 @@ fn in_parallel<Job, T: Send>(
     Context::new(&Options::new()).map(jobs, &mut Vec::new(), |(): &mut (), job| work(job))
 }
 
-fn counterexample(suite: &Suite, program: &dyn Entry, threads: usize) -> Box<Counterexample> {
+/// The first test that fails, and the diagnosis.
+fn diagnosed(suite: &Suite, program: &dyn Entry, threads: usize) -> (usize, Box<Diagnosis>) {
     let options = Options::new().threads(threads);
     match judge(suite, program, Plan::default(), &options, &|_| {}).unwrap().finding {
-        Finding::Failed(found) => found,
+        Finding::Failed(test, found) => (test, found),
         _ => panic!("a wrong program passed"),
     }
 }
@@ -158,8 +168,9 @@ fn with_every_seed_each_wrong_program_is_caught_and_right_ones_pass() {
                 let place = first_failure(&*program).filter(|&place| place < suite.core);
                 let place =
                     place.unwrap_or_else(|| panic!("seed {seed} misses {name}, {problem:?}"));
-                // Mistakes of size are meant to show late.
-                places.extend((tests[place].board.size().0 < 10).then_some(place));
+                // Mistakes of size are meant to show late, and the boards of every size cost little.
+                let costly = tests[..place].iter().filter(|test| test.family != "every-size");
+                places.extend((tests[place].board.size().0 < 10).then_some(costly.count()));
             }
         }
         places
@@ -225,6 +236,33 @@ fn assert_complete(tests: &[Test], cases: &[Case]) {
     for family in families {
         assert!(!members(family).is_empty(), "{} has no {family}", cases[0].variant.problem);
     }
+}
+
+#[test]
+fn every_size_comes_early_and_no_constant_output_passes_a_group() {
+    let limits = [None, Some(1), Some(3), Some(10), Some(60)];
+    let variants =
+        Problem::ALL.into_iter().flat_map(|problem| limits.map(|limit| Variant { problem, limit }));
+    in_parallel(variants.step_by(2), |variant| {
+        let suite = Suite::new(variant, 3, &[]);
+        let sizes =
+            Vec::from_iter(suite.tests()[..suite.essential].iter().map(|it| it.board.size()));
+        let sides = if variant.problem == Problem::TwoCoins { 1..=20 } else { 3..=10 };
+        assert!(sizes.contains(&(*sides.end(), *sides.end())));
+        for side in sides {
+            assert!(sizes.iter().any(|it| it.0 == side) && sizes.iter().any(|it| it.1 == side));
+        }
+        let mut all = Vec::from_iter(suite.groups().iter().flat_map(|group| group.tests.clone()));
+        all.sort_unstable();
+        assert_eq!(all, Vec::from_iter(0..suite.tests().len()));
+        for group in suite.groups() {
+            let first_line = |&test: &usize| {
+                suite.case(&suite.tests()[test]).expected.lines().next().unwrap().to_owned()
+            };
+            let answers = BTreeSet::from_iter(group.tests.iter().map(first_line));
+            assert!(answers.len() > 1, "{variant:?} {}", group.name);
+        }
+    });
 }
 
 #[test]

@@ -19,6 +19,9 @@ use tiltwise_core::runtime::Context;
 use tiltwise_judge::process::can_confine;
 use tiltwise_judge::{Language, say};
 
+/// How the name of a folder of reports ends, unless the user chooses another.
+const REPORTS: &str = "-reports";
+
 #[derive(clap::Args)]
 #[group(id = "class")]
 #[command(next_help_heading = "For a class", about = None, long_about = None)]
@@ -45,7 +48,7 @@ impl Args {
     fn report_folder(&self) -> Option<PathBuf> {
         // A device, such as `/dev/stdout`, has no folder to put them in.
         let csv = self.csv.as_ref().filter(|csv| !destination::is_device(csv));
-        let beside = csv.map(|csv| with_suffix(&csv.with_extension(""), "-reports"));
+        let beside = csv.map(|csv| with_suffix(&csv.with_extension(""), REPORTS));
         self.reports.clone().or(beside)
     }
 }

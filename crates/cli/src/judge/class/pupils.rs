@@ -64,9 +64,15 @@ fn is_loose(item: &Item) -> bool {
 }
 
 impl Listing {
-    fn new(argument: &Path, is_alone: bool, outputs: &[PathBuf], finder: &Finder) -> io::Result<Self> {
+    fn new(
+        argument: &Path,
+        is_alone: bool,
+        outputs: &[PathBuf],
+        finder: &Finder,
+    ) -> io::Result<Self> {
         let (named, encoding) = (Item::named(argument, finder.encoding), finder.encoding);
-        let (is_folder, is_archive) = (fs::metadata(argument)?.is_dir(), has_ending(argument, &["zip"]));
+        let (is_folder, is_archive) =
+            (fs::metadata(argument)?.is_dir(), has_ending(argument, &["zip"]));
         // As where a shell has made an argument of each pupil.
         let is_a_pupil = exports::owner(top(&named), finder.problem).is_some()
             || !is_alone && argument.join(".git").exists();
@@ -108,11 +114,14 @@ impl Listing {
         self.unwrapped(finder)
     }
 
-    /// Whether a file at the top is no pupil's. In an export, each pupil's has the export's name.
+    /// Whether an item is no pupil's. In an export, each pupil's has the export's name.
     fn is_teachers(&self, item: &Item, is_export: bool) -> bool {
+        if !is_loose(item) {
+            return top(item).ends_with(super::REPORTS);
+        }
         let is_data = has_ending(&item.path, &TEACHERS) && !submission::holds_source(item);
         let is_foreign = is_export && !submission::may_hold_source(&item.path);
-        !self.is_named && is_loose(item) && (is_data || is_foreign || submission::is_for_tools(&item.path))
+        !self.is_named && (is_data || is_foreign || submission::is_for_tools(&item.path))
     }
 
     /// Until all listings are done, each pupil's `relative` and `report` are full paths.
@@ -129,7 +138,13 @@ impl Listing {
                 }
                 None if self.is_teachers(item, is_export) => {
                     let file = self.folder.join(&item.path);
-                    output::warning(say!(finder.locale, "class.skipped", file = file.display()));
+                    if rest.as_os_str().is_empty() {
+                        output::warning(say!(
+                            finder.locale,
+                            "class.skipped",
+                            file = file.display()
+                        ));
+                    }
                     continue;
                 }
                 None if is_loose(item) => ("", "", first.to_owned(), item.path.clone()),
@@ -159,12 +174,15 @@ pub(super) fn find(
     outputs: &[&Path],
     finder: &Finder,
 ) -> Result<Vec<Pupil>, Failure> {
-    let (locale, outputs) = (finder.locale, Vec::from_iter(outputs.iter().flat_map(fs::canonicalize)));
+    let (locale, outputs) =
+        (finder.locale, Vec::from_iter(outputs.iter().flat_map(fs::canonicalize)));
     let (mut pupils, mut root) = (Vec::new(), None::<PathBuf>);
     for argument in arguments {
         let file = argument.display();
-        let listing = Listing::new(argument, arguments.len() == 1, &outputs, finder)
-            .map_err(|error| Failure::usage(say!(locale, "build.unreadable", file = file, error = error)))?;
+        let listing =
+            Listing::new(argument, arguments.len() == 1, &outputs, finder).map_err(|error| {
+                Failure::usage(say!(locale, "build.unreadable", file = file, error = error))
+            })?;
         if let Some(name) = listing.items.iter().map(top).find(|name| name.contains('\u{fffd}')) {
             return Err(Failure::usage(say!(locale, "class.encoding", file = file, name = name)));
         }

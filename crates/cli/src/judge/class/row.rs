@@ -148,7 +148,10 @@ impl Row {
                 None => "class.group-unknown",
             };
             let about = say!(locale, group.about);
-            format!("  {}\n", say!(locale, key, name = group.name, about = about, tests = group.tests))
+            format!(
+                "  {}\n",
+                say!(locale, key, name = group.name, about = about, tests = group.tests)
+            )
         });
         format!("{}\n{}", say!(locale, "class.mark", score = score), String::from_iter(lines))
     }

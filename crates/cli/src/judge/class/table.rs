@@ -23,9 +23,11 @@ fn seconds(row: &Row) -> String {
 
 pub(super) fn csv(rows: &[Row]) -> String {
     let line = |row: &Row| {
-        let mark = [csv_cell(&row.pupil), csv_cell(&row.id), or_empty(row.score()), row.failed_groups()];
+        let mark =
+            [csv_cell(&row.pupil), csv_cell(&row.id), or_empty(row.score()), row.failed_groups()];
         let entry = [csv_cell(&row.file), row.verdict().to_owned(), or_empty(row.passed())];
-        let tests = [or_empty(row.result.ran), row.result.tests.to_string(), or_empty(row.percent())];
+        let tests =
+            [or_empty(row.result.ran), row.result.tests.to_string(), or_empty(row.percent())];
         let texts = [&row.mistake].into_iter().chain(&row.board).map(|text| csv_cell(text));
         let cells = mark.into_iter().chain(entry).chain(tests).chain([seconds(row)]).chain(texts);
         Vec::from_iter(cells).join(",") + "\r\n"
@@ -36,7 +38,8 @@ pub(super) fn csv(rows: &[Row]) -> String {
 pub(super) fn text(rows: &[Row], tests: usize, locale: Locale, paint: Paint) -> String {
     let cells = |row: &Row| {
         let has_own_id = !row.id.is_empty() && row.id != row.pupil;
-        let pupil = if has_own_id { format!("{} ({})", row.pupil, row.id) } else { row.pupil.clone() };
+        let pupil =
+            if has_own_id { format!("{} ({})", row.pupil, row.id) } else { row.pupil.clone() };
         let size = row.board[0].lines().next().unwrap_or_default().replace(' ', "x");
         [pupil, row.label.clone(), or_empty(row.score()), seconds(row), size]
     };

@@ -45,7 +45,8 @@ pub(super) fn source(name: &Path, bytes: Vec<u8>) -> Option<SourceFile> {
 fn notebook(json: &str) -> Option<String> {
     let (notebook, mut code) = (serde_json::from_str::<Value>(json).ok()?, String::new());
     for cell in notebook["cells"].as_array()?.iter().filter(|cell| cell["cell_type"] == "code") {
-        let parts = cell["source"].as_array().map_or(std::slice::from_ref(&cell["source"]), |it| it);
+        let parts =
+            cell["source"].as_array().map_or(std::slice::from_ref(&cell["source"]), |it| it);
         let source = String::from_iter(parts.iter().filter_map(Value::as_str));
         let lines = source.lines().filter(|line| !line.starts_with(['%', '!']));
         code.extend(lines.flat_map(|line| [line, "\n"]));

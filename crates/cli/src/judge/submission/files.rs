@@ -13,8 +13,15 @@ use zip::ZipArchive;
 /// The most members that an archive may have.
 const MOST_MEMBERS: usize = 100_000;
 /// Tools make these, and nothing in them is anyone's work. Nor is a name that starts with a dot.
-const NOT_WORK: [&str; 7] =
-    ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "Thumbs.db", "desktop.ini"];
+const NOT_WORK: [&str; 7] = [
+    "__MACOSX",
+    "__pycache__",
+    "node_modules",
+    "site-packages",
+    "venv",
+    "Thumbs.db",
+    "desktop.ini",
+];
 
 trait Stream: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Stream for T {}

@@ -23,7 +23,7 @@ const NAMES_SHOWN: usize = 5;
 
 /// Build tools make these folders, and read these files.
 const BUILT: [&str; 3] = ["CMakeFiles", "target", "obj"];
-const FOR_TOOLS: [&str; 5] = ["setup.py", "conftest.py", "noxfile.py", "build.rs", "CMakeLists.txt"];
+const FOR_TOOLS: [&str; 4] = ["setup.py", "conftest.py", "noxfile.py", "CMakeLists.txt"];
 const USUAL_NAMES: [&str; 6] = ["main", "__main__", "solution", "program", "index", "app"];
 const READS: [&str; 9] =
     ["input(", "stdin", "Stdin", "open(0", "scanf", "cin", "System.in", "readL", "ReadLine"];
@@ -120,7 +120,8 @@ impl Finder {
             let is_installed = environments.iter().any(|folder| path.starts_with(folder));
             may_hold_source(path) && !is_built && !is_installed && !is_for_tools(path)
         };
-        let mut wanted = Vec::from_iter(items.iter().filter(|it| !it.is_folder()).filter(is_wanted));
+        let mut wanted =
+            Vec::from_iter(items.iter().filter(|it| !it.is_folder()).filter(is_wanted));
         // A large file of another kind must not use up the room before the source is read.
         wanted.sort_by_key(|item| Language::of(&item.path).is_none());
         for item in wanted {
@@ -196,6 +197,7 @@ fn is_test(candidate: &Candidate) -> bool {
 fn imports(one: &Candidate, other: &Candidate) -> bool {
     let (module, words) = (stem(other), ["import ", "require(", "#include \"", "mod "]);
     let lines = one.text.lines().filter(|line| words.iter().any(|word| line.contains(word)));
-    let mut names = lines.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'));
+    let mut names =
+        lines.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'));
     names.any(|name| name == module)
 }

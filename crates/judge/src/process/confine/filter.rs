@@ -87,12 +87,8 @@ mod calls {
     /// The first argument of these, and of the signals, is a process. 0 is the caller.
     pub(super) const LIMITS: &[c_long] = &[SYS_prlimit64];
     /// Mono makes these for its own threads, and prints a warning if they fail.
-    pub(super) const SCHEDULING: &[c_long] = &[
-        SYS_sched_setaffinity,
-        SYS_sched_setattr,
-        SYS_sched_setparam,
-        SYS_sched_setscheduler,
-    ];
+    pub(super) const SCHEDULING: &[c_long] =
+        &[SYS_sched_setaffinity, SYS_sched_setattr, SYS_sched_setparam, SYS_sched_setscheduler];
     pub(super) const SIGNALS: &[c_long] = &[
         SYS_kill,
         SYS_tkill,
@@ -113,8 +109,8 @@ mod calls {
     pub(super) const OUTSIDE: &[libc::c_long] = &[];
     pub(super) const SIGNALS_BY_FILE: &[(libc::c_long, [u32; 2])] = &[];
     pub(super) use {
-        OUTSIDE as FOR_COMPILERS_ONLY, OUTSIDE as OLDER_FORMS, OUTSIDE as LIMITS, OUTSIDE as SCHEDULING,
-        OUTSIDE as SIGNALS,
+        OUTSIDE as FOR_COMPILERS_ONLY, OUTSIDE as OLDER_FORMS, OUTSIDE as LIMITS,
+        OUTSIDE as SCHEDULING, OUTSIDE as SIGNALS,
     };
 }
 
@@ -138,7 +134,12 @@ fn end(result: u32) -> sock_filter {
 }
 
 /// For one call: the first result if an argument has one of the values, and else the second.
-fn by_argument(call: c_long, argument: usize, values: [u32; 2], ends: [u32; 2]) -> [sock_filter; 6] {
+fn by_argument(
+    call: c_long,
+    argument: usize,
+    values: [u32; 2],
+    ends: [u32; 2],
+) -> [sock_filter; 6] {
     [
         skip(BPF_JEQ, call as u32, 0, 5),
         load(ARGUMENTS[argument]),

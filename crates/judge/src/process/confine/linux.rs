@@ -41,7 +41,8 @@ pub(super) fn is_available() -> bool {
     // Without a filter to read, a kernel that has filters complains of the address.
     // SAFETY: the kernel checks the pointer, and refuses a null one.
     let refusal = unsafe { libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, 0usize) };
-    let has_filters = refusal < 0 && io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT);
+    let has_filters =
+        refusal < 0 && io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT);
     let rights = required().handle_access(AccessFs::from_all(RIGHTS));
     has_filters && filter::ARCHITECTURE.is_some() && rights.and_then(Ruleset::create).is_ok()
 }
@@ -57,7 +58,8 @@ fn ruleset(
     if *SCOPES_SIGNALS {
         ruleset = ruleset.scope(Scope::Signal)?;
     }
-    let streams = streams.iter().map(|file| Ok::<_, RulesetError>(PathBeneath::new(file, contents)));
+    let streams =
+        streams.iter().map(|file| Ok::<_, RulesetError>(PathBeneath::new(file, contents)));
     let ruleset = (ruleset.create()?)
         .add_rules(path_beneath_rules(&paths.readable, read))?
         .add_rules(path_beneath_rules(&paths.listable, AccessFs::ReadDir))?
@@ -84,7 +86,8 @@ pub(super) fn apply(
 
 /// Runs in the child. If a step fails, the program is not started.
 fn enter(ruleset: &OwnedFd, reading: u64, filter: &mut Filter) -> io::Result<()> {
-    let check = |result: libc::c_long| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
+    let check =
+        |result: libc::c_long| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
     let (ruleset, instructions) = (ruleset.as_raw_fd(), filter.for_process(std::process::id()));
     let length = instructions.len() as u16;
     let program = libc::sock_fprog { len: length, filter: instructions.as_mut_ptr() };

@@ -237,7 +237,11 @@ impl Runner {
         }
         if let Some(confinement) = call.confinement {
             streams.extend([&outputs.stdout, &outputs.stderr]);
-            confinement.apply(&mut command, call.folder.expect("it is confined to one"), &streams)?;
+            confinement.apply(
+                &mut command,
+                call.folder.expect("it is confined to one"),
+                &streams,
+            )?;
         }
         command.envs(DOTNET).envs(call.variables.iter().cloned());
         java::set_options(&mut command, limits, call.confinement.is_some());
