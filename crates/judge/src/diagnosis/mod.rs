@@ -105,14 +105,9 @@ fn experiment(
         facts.extend(errors::endless_loop(examiner, &shrunk.judged)?);
         return Ok(None);
     }
-    if errors::is_silent_crash(&shrunk.judged) {
-        facts.extend(errors::checked(examiner, &shrunk.judged)?);
-    }
     if examiner.varies_on(&shrunk.judged)? {
         facts.push(clue!("clue.varies"));
-        if shrunk.judged.verdict == Verdict::WrongAnswer {
-            facts.extend(errors::checked(examiner, &shrunk.judged)?);
-        }
+        facts.extend(errors::checked(examiner, &shrunk.judged)?);
         return Ok(None);
     }
     if let Some(misreading) = input::misreading(examiner, &shrunk.judged)? {
@@ -135,10 +130,17 @@ fn experiment(
         // The fault is elsewhere, so a move would be a false trail.
         _ => wrong_move.clear(),
     }
+    // A build with checks takes as long as all the tests, so it is made only where it is likely to help.
+    let may_be_of_size = scope.is_some() || wrong_move.is_empty();
+    facts.extend(match shrunk.judged.verdict {
+        _ if guess.is_some() => None,
+        Verdict::WrongAnswer if may_be_of_size => {
+            errors::checked_if_telling(examiner, &shrunk.judged)?
+        }
+        _ if errors::is_silent_crash(&shrunk.judged) => errors::checked(examiner, &shrunk.judged)?,
+        _ => None,
+    });
     facts.extend(scope.into_iter().chain(wrong_move));
-    if guess.is_none() && shrunk.judged.verdict == Verdict::WrongAnswer {
-        facts.extend(errors::checked_if_telling(examiner, &shrunk.judged)?);
-    }
     Ok(guess)
 }
 

@@ -12,7 +12,7 @@ use super::compile::Inspection;
 use super::confine::Confinement;
 use super::runner::{Call, Input, InputFile, Runner};
 use super::toolchain::Toolchain;
-use super::workspace::{Workspace, temporary_folder};
+use super::workspace::Workspace;
 use crate::language::Language;
 use crate::limits::Limits;
 use crate::{Entry, JudgedRun, Locale, Run, Termination, Verdict, say};
@@ -113,6 +113,10 @@ impl<'a> Contestant<'a> {
         Contestant { program, runner: &tools.runner, limits, has_read, can_be_inspected }
     }
 
+    fn workspace(&self) -> Option<&Path> {
+        self.program.workspace.as_ref().map(Workspace::folder)
+    }
+
     fn usual_call(&self) -> Call<'a> {
         Call { words: &self.program.words, variables: &self.program.variables, ..Call::default() }
     }
@@ -126,7 +130,7 @@ impl<'a> Contestant<'a> {
         abandon: &dyn Fn() -> bool,
     ) -> io::Result<Option<Run>> {
         let Program { workspace, confinement, .. } = self.program;
-        let folder = workspace.as_ref().map(|_| temporary_folder()).transpose()?;
+        let folder = self.workspace().map(tempfile::tempdir_in).transpose()?;
         let (folder, confinement) = (folder.as_ref().map(|it| it.path()), confinement.as_ref());
         let limits = Limits { time: self.limits.time.min(most_time), ..self.limits };
         let mut run =
@@ -145,7 +149,7 @@ impl Entry for Contestant<'_> {
         most_time: Duration,
         abandon: &dyn Fn() -> bool,
     ) -> io::Result<Option<Run>> {
-        let file = InputFile::new(input)?;
+        let file = InputFile::new(input, self.workspace())?;
         let run = self.start(self.usual_call(), Input::File(&file), most_time, abandon)?;
         self.has_read.fetch_or(file.was_read()?, Ordering::Relaxed);
         Ok(run)
@@ -177,7 +181,7 @@ impl Entry for Contestant<'_> {
     ) -> io::Result<Option<Run>> {
         let Some((inspection, confinement)) = &self.program.inspection else { return Ok(None) };
         let builds = |words: &Vec<OsString>| {
-            let folder = self.program.workspace.as_ref().map(Workspace::folder);
+            let folder = self.workspace();
             let call = Call { words, folder, confinement: confinement.as_ref(), ..Call::default() };
             let run = self.runner.run(call, Input::Nothing, Limits::COMPILER, abandon);
             matches!(run, Ok(Some(Run { termination: Termination::Finished, .. })))
@@ -188,6 +192,6 @@ impl Entry for Contestant<'_> {
         }
         let Inspection { command: words, variables, .. } = inspection;
         let call = Call { words, variables, aborts_when_late: true, ..Call::default() };
-        self.start(call, Input::File(&InputFile::new(input)?), most_time, abandon)
+        self.start(call, Input::File(&InputFile::new(input, self.workspace())?), most_time, abandon)
     }
 }

@@ -183,7 +183,8 @@ impl Build<'_> {
             fs::write(self.workspace.path("sitecustomize.py"), PYTHON_PRELUDE)?;
             folders.insert(0, self.workspace.folder().to_owned());
         }
-        self.compile(&words![python, "-c", PYTHON_CHECK, source])?;
+        let check = words![python, "-c", PYTHON_CHECK, source];
+        self.compile(check.as_slice())?;
         let is_needed = self.confinement.is_some() || self.workspace.files.len() > 1;
         let search_path = std::env::join_paths(folders).ok().filter(|_| is_needed);
         let variables = Vec::from_iter(search_path.map(|folders| ("PYTHONPATH", folders)));
@@ -198,7 +199,8 @@ impl Build<'_> {
         // Node would otherwise look for one in the folders above.
         fs::write(self.workspace.path("package.json"), "{}")?;
         fs::write(&prelude, NODE_PRELUDE)?;
-        self.compile(&words![node, "--no-warnings", "--check", source])?;
+        let check = words![node, "--no-warnings", "--check", source];
+        self.compile(check.as_slice())?;
         // Node must count on less than it really has, or else it crashes where it should report.
         let stack = format!("--stack-size={}", (raise_stack_limit(stack::BYTES) / 2) >> 10);
         runs(words![node, stack, "--no-warnings", "--require", prelude, source])

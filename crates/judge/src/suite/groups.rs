@@ -65,8 +65,8 @@ impl Suite {
             _ if is_large => SIZE,
             // Without a solution, what counts is how deep the search goes before it ends.
             _ => match length.unwrap_or_else(|| case.depth()) {
-                ..=BASIC_MOVES => BASICS,
-                ..=SHORT_MOVES => SHORT,
+                moves if moves <= BASIC_MOVES => BASICS,
+                moves if moves <= SHORT_MOVES => SHORT,
                 _ => LONG,
             },
         }

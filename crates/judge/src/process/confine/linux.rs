@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -23,6 +23,9 @@ const RIGHTS: ABI = ABI::V3;
 /// From `linux/landlock.h` and `linux/capability.h`.
 const RULE_PATH_BENEATH: libc::c_int = 1;
 const CAPABILITY_VERSION_3: u32 = 0x2008_0522;
+
+pub(super) type Handle = OwnedFd;
+type Rules = Result<Option<Handle>, RulesetError>;
 
 #[repr(C, packed)]
 struct PathBeneathAttribute {
@@ -47,11 +50,21 @@ pub(super) fn is_available() -> bool {
     has_filters && filter::ARCHITECTURE.is_some() && rights.and_then(Ruleset::create).is_ok()
 }
 
-fn ruleset(
+/// The rules that hide packages. They are many, so all runs of a program share them. A process may
+/// do only what both these and those of its own run allow.
+fn shared_rules(Confinement { paths, writable, .. }: &Confinement) -> Rules {
+    let reading = AccessFs::ReadFile | AccessFs::Execute | AccessFs::Refer;
+    let others = writable.as_deref().into_iter().chain(["/proc", "/dev/null"].map(Path::new));
+    let allowed = paths.without_packages.iter().map(PathBuf::as_path).chain(others);
+    let ruleset = required().handle_access(reading)?.create()?;
+    Ok(ruleset.add_rules(path_beneath_rules(allowed, reading))?.into())
+}
+
+fn own_rules(
     Confinement { paths, writable, .. }: &Confinement,
     folder: &Path,
     streams: &[&File],
-) -> Result<Option<OwnedFd>, RulesetError> {
+) -> Rules {
     let (all, read) = (AccessFs::from_all(RIGHTS), AccessFs::from_read(RIGHTS));
     let contents = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
     let mut ruleset = required().handle_access(all)?;
@@ -61,8 +74,7 @@ fn ruleset(
     let streams =
         streams.iter().map(|file| Ok::<_, RulesetError>(PathBeneath::new(file, contents)));
     let ruleset = (ruleset.create()?)
-        .add_rules(path_beneath_rules(&paths.readable, read))?
-        .add_rules(path_beneath_rules(&paths.listable, AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(&paths.whole, read))?
         .add_rules(path_beneath_rules(writable.as_deref().into_iter().chain([folder]), all))?
         .add_rules(path_beneath_rules(["/dev/null"], contents))?
         .add_rules(streams)?;
@@ -75,20 +87,23 @@ pub(super) fn apply(
     folder: &Path,
     streams: &[&File],
 ) -> io::Result<()> {
-    let ruleset = ruleset(confinement, folder, streams).map_err(io::Error::other)?;
-    let ruleset = ruleset.ok_or(io::ErrorKind::Unsupported)?;
+    let shared = confinement.shared_rules.get_or_init(|| shared_rules(confinement).ok().flatten());
+    let shared = shared.as_ref().ok_or(io::ErrorKind::Unsupported)?.try_clone()?;
+    let own = own_rules(confinement, folder, streams).map_err(io::Error::other)?;
+    let own = own.ok_or(io::ErrorKind::Unsupported)?;
     let mut filter = Filter::new(confinement.role == Role::Compiler, !*SCOPES_SIGNALS);
     let reading = (AccessFs::ReadFile | AccessFs::ReadDir).bits();
     // SAFETY: `enter` makes only system calls. It neither allocates nor takes a lock.
-    unsafe { command.pre_exec(move || enter(&ruleset, reading, &mut filter)) };
+    unsafe { command.pre_exec(move || enter([&shared, &own], reading, &mut filter)) };
     Ok(())
 }
 
 /// Runs in the child. If a step fails, the program is not started.
-fn enter(ruleset: &OwnedFd, reading: u64, filter: &mut Filter) -> io::Result<()> {
+fn enter(rules: [&OwnedFd; 2], reading: u64, filter: &mut Filter) -> io::Result<()> {
     let check =
         |result: libc::c_long| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
-    let (ruleset, instructions) = (ruleset.as_raw_fd(), filter.for_process(std::process::id()));
+    let ([shared, own], instructions) =
+        (rules.map(AsRawFd::as_raw_fd), filter.for_process(std::process::id()));
     let length = instructions.len() as u16;
     let program = libc::sock_fprog { len: length, filter: instructions.as_mut_ptr() };
     let (header, no_capabilities) = ([CAPABILITY_VERSION_3, 0], [0u32; 6]);
@@ -100,11 +115,12 @@ fn enter(ruleset: &OwnedFd, reading: u64, filter: &mut Filter) -> io::Result<()>
         // Runtimes read about themselves here. It stays open, or the kernel may forget its rule.
         let parent_fd = libc::open(c"/proc/self".as_ptr(), libc::O_PATH);
         let rule = PathBeneathAttribute { allowed_access: reading, parent_fd };
-        libc::syscall(libc::SYS_landlock_add_rule, ruleset, RULE_PATH_BENEATH, &raw const rule, 0);
+        libc::syscall(libc::SYS_landlock_add_rule, own, RULE_PATH_BENEATH, &raw const rule, 0);
         // Where the judge runs as root, the entry gets none of root's powers.
         check(libc::syscall(libc::SYS_capset, header.as_ptr(), no_capabilities.as_ptr()))?;
         check(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1usize, 0usize, 0usize, 0usize).into())?;
-        check(libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0))?;
+        check(libc::syscall(libc::SYS_landlock_restrict_self, shared, 0))?;
+        check(libc::syscall(libc::SYS_landlock_restrict_self, own, 0))?;
         let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW);
         check(libc::syscall(libc::SYS_seccomp, mode, flags, &raw const program))
     }
@@ -125,7 +141,7 @@ mod tests {
             let ruleset = Option::<OwnedFd>::from(rights.create().unwrap()).unwrap();
             let (mut shell, mut filter) = (Command::new("sh"), Filter::new(false, guards_signals));
             // SAFETY: as in `apply`.
-            unsafe { shell.pre_exec(move || enter(&ruleset, 0, &mut filter)) };
+            unsafe { shell.pre_exec(move || enter([&ruleset; 2], 0, &mut filter)) };
             shell.args(["-c", script]).output().unwrap().status.success()
         };
         assert!(succeeds("kill -0 $$", true) && succeeds("kill -0 $PPID", false));

@@ -15,6 +15,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use super::toolchain::Tool;
 #[cfg(target_os = "linux")]
@@ -23,6 +24,8 @@ use linux as system;
 #[cfg(not(target_os = "linux"))]
 mod system {
     use super::*;
+
+    pub(super) type Handle = ();
 
     pub(super) fn is_available() -> bool {
         false
@@ -54,17 +57,18 @@ pub(super) struct Confinement {
     paths: paths::Paths,
     writable: Option<PathBuf>,
     search_path: OsString,
+    shared_rules: OnceLock<Option<system::Handle>>,
 }
 
 impl Confinement {
-    /// `workspace` holds the entry's files, and `cache` is a folder that compilers share.
+    /// `workspace` holds the entry's files and the folders of its runs, and `cache` is a folder that compilers share.
     pub(super) fn new(role: Role, tools: &[Tool], workspace: &Path, cache: Option<&Path>) -> Self {
-        let mut paths = paths::of(tools, role != Role::Entry);
-        paths.readable.push(workspace.to_owned());
+        let paths = paths::of(tools, workspace, role != Role::Entry);
         let folders = tools.iter().filter_map(|tool| tool.path.parent());
         let folders = folders.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new));
         let search_path = std::env::join_paths(folders).unwrap_or_default();
-        Confinement { role, paths, writable: cache.map(Path::to_owned), search_path }
+        let (writable, shared_rules) = (cache.map(Path::to_owned), OnceLock::new());
+        Confinement { role, paths, writable, search_path, shared_rules }
     }
 
     /// Confines a command that starts in `folder`, which is its home too. It may open its `streams`

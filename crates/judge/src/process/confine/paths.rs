@@ -31,11 +31,11 @@ const SYSTEM_FILES: [&str; 12] = [
 /// Where packages are installed, and the solver itself.
 const HIDDEN: [&str; 4] = ["site-packages", "dist-packages", "node_modules", "tiltwise"];
 
-#[derive(Default)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub(super) struct Paths {
-    pub(super) readable: Vec<PathBuf>,
-    /// Folders whose names may be listed, but whose files may not all be read.
-    pub(super) listable: Vec<PathBuf>,
+    pub(super) whole: Vec<PathBuf>,
+    /// The same in smaller parts, which leave out what is hidden.
+    pub(super) without_packages: Vec<PathBuf>,
 }
 
 fn name(path: &Path) -> &str {
@@ -50,7 +50,7 @@ fn is_python(path: &Path) -> bool {
     ["python", "pypy"].iter().any(|start| name(path).starts_with(start))
 }
 
-pub(super) fn of(tools: &[Tool], has_commands: bool) -> Paths {
+pub(super) fn of(tools: &[Tool], workspace: &Path, has_commands: bool) -> Paths {
     let programs = Vec::from_iter(tools.iter().flat_map(|tool| fs::canonicalize(&tool.path)));
     let own = programs.iter().filter_map(|program| program.parent()?.parent());
     let mut folders = Vec::new();
@@ -69,30 +69,28 @@ pub(super) fn of(tools: &[Tool], has_commands: bool) -> Paths {
     folders.sort();
     folders.dedup();
 
-    let mut paths = Paths { readable: programs.clone(), listable: Vec::new() };
     let is_for_python = programs.iter().any(|program| is_python(program));
-    folders.iter().for_each(|folder| paths.allow(folder, is_for_python));
-    paths
+    let parts = folders.iter().flat_map(|folder| without_packages(folder, is_for_python));
+    let own = programs.iter().cloned().chain([workspace.to_owned()]);
+    Paths {
+        without_packages: parts.chain(own.clone()).collect(),
+        whole: folders.into_iter().chain(own).collect(),
+    }
 }
 
-impl Paths {
-    fn allow(&mut self, path: &Path, is_for_python: bool) {
-        let is_hidden = |path: &Path| HIDDEN.contains(&name(path));
-        let has_packages = |path: &Path| is_python(path) && path.is_dir();
-        if is_hidden(path) || has_packages(path) && !is_for_python {
-            return;
-        }
-        let inside = Vec::from_iter(members(path));
-        if !inside.iter().any(|member| is_hidden(member) || has_packages(member)) {
-            return self.readable.push(path.to_owned());
-        }
-        self.listable.push(path.to_owned());
-        // A link may lead anywhere. If what it leads to is allowed, it needs no rule.
-        for member in inside.iter().filter(|member| !member.is_symlink() && !is_hidden(member)) {
-            match has_packages(member) {
-                true => self.allow(member, is_for_python),
-                false => self.readable.push(member.clone()),
-            }
-        }
+fn without_packages(path: &Path, is_for_python: bool) -> Vec<PathBuf> {
+    let is_hidden = |path: &Path| HIDDEN.contains(&name(path));
+    let has_packages = |path: &Path| is_python(path) && path.is_dir();
+    let inside = Vec::from_iter(members(path));
+    if !inside.iter().any(|member| is_hidden(member) || has_packages(member)) {
+        return vec![path.to_owned()];
     }
+    // A link may lead anywhere. If what it leads to is allowed, it needs no rule.
+    let kept = inside.into_iter().filter(|member| !member.is_symlink() && !is_hidden(member));
+    let parts = |member: PathBuf| match has_packages(&member) {
+        true if is_for_python => without_packages(&member, is_for_python),
+        true => Vec::new(),
+        false => vec![member],
+    };
+    kept.flat_map(parts).collect()
 }

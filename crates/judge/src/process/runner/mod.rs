@@ -158,11 +158,13 @@ fn read_part(mut file: &File, start: u64, most: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn scratch_file(contents: &str) -> io::Result<File> {
-    let made = tempfile::tempfile().and_then(|mut file| {
-        file.write_all(contents.as_bytes())?;
-        file.rewind().map(|()| file)
-    });
+/// A confined program can open it by name only if it is in the program's workspace.
+fn scratch_file(contents: &str, folder: Option<&Path>) -> io::Result<File> {
+    let made =
+        folder.map_or_else(tempfile::tempfile, tempfile::tempfile_in).and_then(|mut file| {
+            file.write_all(contents.as_bytes())?;
+            file.rewind().map(|()| file)
+        });
     made.map_err(|error| io::Error::other(format!("cannot use the temporary folder: {error}")))
 }
 
@@ -170,8 +172,8 @@ fn scratch_file(contents: &str) -> io::Result<File> {
 pub(super) struct InputFile(File);
 
 impl InputFile {
-    pub(super) fn new(input: &str) -> io::Result<InputFile> {
-        let file = scratch_file(input)?;
+    pub(super) fn new(input: &str, folder: Option<&Path>) -> io::Result<InputFile> {
+        let file = scratch_file(input, folder)?;
         // Where this fails, the file always counts as read, so nobody is blamed in error.
         let _ = file.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH));
         Ok(InputFile(file))
@@ -220,7 +222,10 @@ impl Runner {
         limits: Limits,
         abandon: &dyn Fn() -> bool,
     ) -> io::Result<Option<Run>> {
-        let outputs = Outputs { stdout: scratch_file("")?, stderr: scratch_file("")? };
+        let outputs = Outputs {
+            stdout: scratch_file("", call.folder)?,
+            stderr: scratch_file("", call.folder)?,
+        };
         let (mut command, mut streams) = (Command::new(&call.words[0]), vec![]);
         command.args(&call.words[1..]);
         command.stdout(outputs.stdout.try_clone()?).stderr(outputs.stderr.try_clone()?);
