@@ -134,6 +134,21 @@ fn a_pupil_with_nothing_to_run_gets_the_reason() {
 }
 
 #[test]
+fn files_beside_the_programs_are_no_pupils_and_a_second_program_is_named() {
+    let folder = folder_of(&[
+        ("README.md", b"Use input()."),
+        ("marks.csv", b"pupil"),
+        ("kim.pdf", b"%PDF"),
+        ("kim.rs", b"("),
+        ("lee/main.rs", b"fn main() { stdin }"),
+        ("lee/other.rs", b"fn main() { stdin() }"),
+    ]);
+    let rows = fields(&marked(folder.path(), &[]), &["pupil", "mistake"]);
+    assert!(rows.len() == 2 && rows[0].starts_with("kim "), "{rows:?}");
+    assert!(rows[1].starts_with("lee main.rs was judged, but the program could also be other.rs"));
+}
+
+#[test]
 fn an_archive_may_have_any_names_and_writes_nothing() {
     let mut archive = zipped(&[
         ("../../out.rs", b"("),
@@ -190,13 +205,15 @@ fn python_and_cpp_are_found_in_the_exports_of_moodle_canvas_and_github_classroom
         ("hw-submissions/hw-ann-lee/solve.py", main),
         ("hw-submissions/hw-ann-lee/marble.py", module),
         ("hw-submissions/hw-ann-lee/test_solve.py", b"import solve"),
+        ("hw-submissions/hw-bo/hw/__main__.py", b"from . import marble\nprint(marble.solve())"),
+        ("hw-submissions/hw-bo/hw/marble.py", module),
         ("hw-submissions/hw-ann-lee/env/pyvenv.cfg", b""),
         ("hw-submissions/hw-ann-lee/env/bin/main.py", b"input()"),
     ]);
     for (export, pupils) in [
         ("moodle.zip", &["Ann Lee 11", "Bo Kim 12", "Bo Kim 13"][..]),
         ("submissions.zip", &["kimbo 22", "leeann 21"]),
-        ("hw-submissions", &["ann-lee ann-lee"]),
+        ("hw-submissions", &["ann-lee ann-lee", "bo bo"]),
     ] {
         let run = marked(&folder.path().join(export), &[]);
         assert_eq!(fields(&run, &["pupil", "id"]), pupils);

@@ -25,7 +25,7 @@ fn assert_clues(problem: &str, entries: &[(&str, &str, &str)]) {
 fn c_and_cpp_slips_get_what_is_true_of_them() {
     let entries = [
         ("three-directions.cpp", "guess.skips-a-direction", "only when that move is to the right"),
-        ("carries-over.cpp", "move.only-directions", "finds no win"),
+        ("carries-over.cpp", "move.or-kept", "finds no win"),
         ("counter.cpp", "move.by-direction", "1 when that move is up, 2"),
         ("skips-meeting.cpp", "guess.loses-meeting", "it drops that tilt"),
         ("zero-for-o.cpp", "clue.other-letter", "always prints `-1`"),

@@ -79,7 +79,8 @@ impl Reading {
         if let Some((text, variant)) = odd.iter().max_by_key(|odd| count(&odd.0)) {
             let (count, all) = (count(text), unsolvable.len());
             // A number just past the limit may be a win that the program really claims.
-            let is_for_none = text.is_empty() || count == all && all > 1;
+            let has_digits = text.bytes().any(|byte| byte.is_ascii_digit());
+            let is_for_none = !has_digits || count == all && all > 1;
             let is_everywhere = runs.iter().all(|judged| printed(judged) == *text);
             if is_for_none && !is_everywhere {
                 let key = if text.is_empty() { "clue.nothing-for-none" } else { "clue.for-none" };

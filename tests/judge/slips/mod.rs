@@ -33,7 +33,7 @@ const CONFUSED: &str = "< <=, > >=, > <, >= >, == !=, != ==, && ||, || &&, + -, 
 /// For each clue that points to a part of the program, the parts in which a slip can make it true.
 const POINTS_TO: &[(&str, &str)] = &[
     ("guess.limit- guess.no-limit guess.needless-limit guess.gives-up", "limit count"),
-    ("clue.past-the-limit clue.no-answer guess.count", "limit count print out"),
+    ("clue.past-the-limit clue.no-answer guess.count scope.one-too-many", "limit count print out"),
     ("clue.for-none guess.no-solution-value", "print"),
     ("guess.ends-early", "queue seen limit step"),
     ("guess.seen- scope.many-positions", "seen"),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::limits::LimitArgs;
 use super::submission::files::Item;
-use super::submission::{Finder, may_hold_source};
+use super::submission::{Entry, Finder, may_hold_source};
 use crate::{Exit, Failure, output};
 use tiltwise_core::runtime::Options;
 use tiltwise_judge::process::{self, BuildError, Contestant, Program, Toolchain};
@@ -43,22 +43,22 @@ impl<'a> Session<'a> {
         self.options.clone().threads(self.options.thread_count().min(room))
     }
 
-    /// The program in one person's files, with the file that starts it. A file that the user `named`
+    /// The program in one person's files, with the source that was found. A file that the user `named`
     /// may be an executable.
     pub(super) fn build(
         &self,
         items: &[Item],
         named: Option<&PathBuf>,
-    ) -> (Option<PathBuf>, Result<Program, BuildError>) {
+    ) -> (Option<Entry>, Result<Program, BuildError>) {
         match (named, items) {
             (Some(file), [item]) if !may_hold_source(&item.path) => {
                 (None, process::executable(file, !self.plan.marks, self.locale))
             }
             _ => match self.finder.entry(items) {
-                Ok(entry) => (
-                    Some(entry.file),
-                    process::prepare(&entry.sources, &self.toolchain, self.locale),
-                ),
+                Ok(entry) => {
+                    let built = process::prepare(&entry.sources, &self.toolchain, self.locale);
+                    (Some(entry), built)
+                }
                 Err(reason) => (None, Err(BuildError::Unusable(reason))),
             },
         }

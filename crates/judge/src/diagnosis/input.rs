@@ -37,6 +37,8 @@ fn rewrites(game: Game) -> Vec<(Clue, Rewrite)> {
             format!("{sizes}\n{}", rows.replace(from, to))
         }),
         (clue!("clue.spaced-cells"), SPACED),
+        (clue!("clue.line-breaks"), |sizes, rows| format!("{sizes}{}", rows.replace('\n', ""))),
+        (clue!("clue.line-breaks"), |sizes, rows| format!("{sizes}\n{}", rows.replace('\n', ""))),
         (clue!("clue.count-of-cases"), |sizes, rows| format!("1\n{sizes}\n{rows}")),
     ];
     all.extend((game == Game::Marbles).then(|| (clue!("clue.colours-swapped"), COLOURS_SWAPPED)));

@@ -7,6 +7,7 @@ mod errors;
 mod input;
 mod misprint;
 pub(crate) mod mistakes;
+mod other_moves;
 mod scope;
 mod wrong_move;
 
@@ -88,6 +89,7 @@ pub(crate) fn diagnose(
         examiner.renew_deadline();
         guess = experiment(examiner, suite, &mut shrunk, &mut facts)?;
     }
+    facts.retain(|clue| ignored_input.is_none() || clue.key != "clue.nothing");
     Ok(Diagnosis { judged: shrunk.judged, minimal: shrunk.minimal, ignored_input, facts, guess })
 }
 
@@ -121,7 +123,9 @@ fn experiment(
         None => scope::find(examiner, suite, shrunk)?,
     };
     match &guess {
-        None if scope.is_none() => {}
+        None if scope.is_none() => {
+            other_moves::compare(examiner, suite, &shrunk.judged.case, &mut wrong_move)?
+        }
         Some(guess) if !guess.wrong_moves.is_empty() => {
             for clue in wrong_move.iter_mut().filter(|clue| clue.moves.len() > 1) {
                 clue.moves.clone_from(&guess.wrong_moves);

@@ -24,6 +24,10 @@ const CHANCE: f64 = 1e-4;
 type Kind = (&'static str, fn(&Case) -> bool);
 
 const NO_SOLUTION: Kind = ("scope.no-solution", |case| case.solution.is_none());
+const ONE_TOO_MANY: Kind = ("scope.one-too-many", |case| {
+    let length = case.solution_without_limit().map(|moves| moves.len());
+    length.is_some_and(|length| case.variant.limit == Some(length - 1))
+});
 const SHAPES: [Kind; 4] = [
     ("scope.tall", |case| case.board.height > case.board.width),
     ("scope.wide", |case| case.board.height < case.board.width),
@@ -52,13 +56,23 @@ pub(super) fn find(
 ) -> io::Result<Option<Clue>> {
     let verdict = shrunk.judged.verdict;
     let fails = |judged: &&JudgedRun| judged.verdict == verdict;
-    let failed = Vec::from_iter(examiner.history.iter().filter(fails).map(|it| it.case.board));
-    if let Some(clue) = size(&failed, suite).filter(|_| shrunk.minimal) {
-        return Ok(Some(clue));
+    let failing = |examiner: &Examiner| {
+        Vec::from_iter(examiner.history.iter().filter(fails).map(|it| it.case.board))
+    };
+    let failed = failing(examiner);
+    if shrunk.minimal && !all_are_long(examiner, verdict) && size(&failed, suite).is_some() {
+        // A mistake that seldom shows may have met only large boards so far.
+        let tests = Vec::from_iter(suite.tests().iter().map(|test| test.board));
+        let small = tests.into_iter().filter(|&board| size(&[board], suite).is_none());
+        if examiner.try_boards(&Vec::from_iter(small))?.is_some()
+            && let Some(clue) = size(&failing(examiner), suite)
+        {
+            return Ok(Some(clue));
+        }
     }
     // A false win is also a failure on a board with no solution, but its cause is in a move.
     let for_crashes = (verdict == Verdict::RuntimeError).then_some(NO_SOLUTION);
-    for (key, holds) in for_crashes.into_iter().chain(SHAPES) {
+    for (key, holds) in for_crashes.into_iter().chain([ONE_TOO_MANY]).chain(SHAPES) {
         let is_confined =
             |examiner: &Examiner| examiner.history.iter().filter(fails).all(|it| holds(&it.case));
         if !is_confined(examiner) {
@@ -87,6 +101,12 @@ pub(super) fn find(
         }
     }
     Ok(None)
+}
+
+/// A solution past the limit needs room, so a mistake in the limit also shows on large boards alone.
+fn all_are_long(examiner: &Examiner, verdict: Verdict) -> bool {
+    let is_long = |case: &Case| case.solution.is_none() && case.solution_without_limit().is_some();
+    verdict == Verdict::WrongAnswer && examiner.failures().all(|judged| is_long(&judged.case))
 }
 
 /// Shrinking has tried the smaller boards, so if all that fail are large, their size is needed.

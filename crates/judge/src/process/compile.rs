@@ -160,11 +160,13 @@ impl<'a> Build<'a> {
             .ok_or(Interrupted)?;
         let output = [run.stdout, run.stderr].concat();
         let output = excerpt(&self.workspace.with_original_names(&output));
+        let known_cause =
+            || hints::for_compiler(self.language, &self.workspace.main().text, &output);
         let hint = match run.termination {
             Termination::Finished => return Ok(()),
-            Termination::Crashed(_) => {
-                hints::for_compiler(self.language, &self.workspace.main().text, &output)
-            }
+            Termination::Crashed(_) => known_cause(),
+            // A flood of errors can pass a limit, or quote `bad_alloc`. The first of them is the cause.
+            _ if output.contains("error") => known_cause(),
             _ => Some("hint.compiler-limits"),
         };
         Err(BuildError::Source(CompileError { hint, output }))

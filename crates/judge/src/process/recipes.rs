@@ -176,7 +176,9 @@ impl Build<'_> {
 
     fn python(&self) -> Built<Recipe> {
         let (mut python, source) = (self.tools[0].path.clone(), &self.workspace.main().name);
-        let mut folders = vec![self.workspace.path("src")];
+        let top = self.workspace.path("src");
+        let above = source.ancestors().skip(1).take_while(|folder| folder.starts_with(&top));
+        let mut folders = Vec::from_iter(above.map(Path::to_owned));
         if self.confinement.is_some() {
             // A virtual environment has packages, and links to the interpreter that it is made of.
             python = python.canonicalize()?;
@@ -188,9 +190,19 @@ impl Build<'_> {
         let is_needed = self.confinement.is_some() || self.workspace.files.len() > 1;
         let search_path = std::env::join_paths(folders).ok().filter(|_| is_needed);
         let variables = Vec::from_iter(search_path.map(|folders| ("PYTHONPATH", folders)));
-        let command = words![python, "-X", "faulthandler", source];
+        let program = self.python_module().map_or(words![source], |name| words!["-m", name]);
+        let command = [words![python, "-X", "faulthandler"], program.clone()].concat();
         let inspection = Some(Inspection { command, variables: variables.clone(), build: None });
-        Ok(Recipe { command: words![python, source], variables, inspection })
+        Ok(Recipe { command: [words![python], program].concat(), variables, inspection })
+    }
+
+    /// A file that imports its neighbours by `from .` runs only as a module of its package.
+    fn python_module(&self) -> Option<String> {
+        let SourceFile { name, text } = self.workspace.main();
+        let package = name.parent().filter(|&folder| folder != self.workspace.path("src"))?;
+        let is_relative = String::from_utf8_lossy(text).lines().any(|it| it.starts_with("from ."));
+        let (package, module) = (package.file_name()?.display(), name.file_stem()?.display());
+        is_relative.then(|| format!("{package}.{module}"))
     }
 
     fn javascript(&self) -> Built<Recipe> {

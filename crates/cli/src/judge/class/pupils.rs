@@ -120,7 +120,12 @@ impl Listing {
             return top(item).ends_with(super::REPORTS);
         }
         let is_data = has_ending(&item.path, &TEACHERS) && !submission::holds_source(item);
-        let is_foreign = is_export && !submission::may_hold_source(&item.path);
+        // As `kim.pdf` beside `kim.cpp`.
+        let has_program = || {
+            let is_own = |other: &Item| Path::new(top(other)).file_stem() == item.path.file_stem();
+            self.items.iter().any(|other| is_own(other) && submission::may_hold_source(&other.path))
+        };
+        let is_foreign = !submission::may_hold_source(&item.path) && (is_export || has_program());
         !self.is_named && (is_data || is_foreign || submission::is_for_tools(&item.path))
     }
 
@@ -195,11 +200,17 @@ pub(super) fn find(
         let parts = path.components().skip(depth).filter(|it| matches!(it, Component::Normal(_)));
         parts.map(|part| decoded(part.as_os_str().as_encoded_bytes(), finder.encoding)).collect()
     };
-    for pupil in &mut pupils {
+    let stems = Vec::from_iter(pupils.iter().map(|pupil| pupil.report.with_extension("")));
+    for (pupil, stem) in pupils.iter_mut().zip(&stems) {
         (pupil.relative, pupil.report) = (below_root(&pupil.relative), below_root(&pupil.report));
         if pupil.name.is_empty() {
             let is_file = pupil.items.iter().zip(&pupil.exported).all(|it| it.0.path == *it.1);
-            let name = if is_file { pupil.report.with_extension("") } else { pupil.report.clone() };
+            let is_alone = stems.iter().filter(|other| *other == stem).count() == 1;
+            let name = if is_file && is_alone {
+                pupil.report.with_extension("")
+            } else {
+                pupil.report.clone()
+            };
             pupil.name = name.to_string_lossy().into_owned();
         }
         // Windows and macOS would take `Kim` and `kim` for one file.

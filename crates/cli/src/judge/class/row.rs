@@ -68,11 +68,11 @@ pub(super) struct Row {
 }
 
 pub(super) fn judge(session: &Session, pupil: &Pupil) -> Row {
-    let (file, built) = match interrupt::requested() {
+    let (entry, built) = match interrupt::requested() {
         true => (None, Err(BuildError::Interrupted)),
         false => session.build(&pupil.items, pupil.is_named.then_some(&pupil.path)),
     };
-    let [path, relative] = pupil.paths_of(file.as_deref().unwrap_or(Path::new("")));
+    let [path, relative] = pupil.paths_of(entry.as_ref().map_or(Path::new(""), |it| &it.file));
     let file = printable(&relative.to_string_lossy());
     let row = match built {
         Ok(program) => session
@@ -83,6 +83,12 @@ pub(super) fn judge(session: &Session, pupil: &Pupil) -> Row {
         Err(BuildError::Interrupted) => not_judged(session, session.interrupted()),
     };
     let mut row = Row { pupil: printable(&pupil.name), id: printable(&pupil.id), file, ..row };
+    if let Some(doubt) = entry.and_then(|it| it.doubt).filter(|_| row.exit == Exit::CheckFailed) {
+        let doubt = printable(&doubt);
+        row.mistake = format!("{doubt} {}", row.mistake).trim_end().to_owned();
+        (row.report, row.result.mistake) =
+            (format!("{doubt}\n\n{}", row.report), Some(row.mistake.clone()));
+    }
     let variant = session.suite.variant();
     let limit = match variant.limit {
         _ if variant.is_original() => String::new(),

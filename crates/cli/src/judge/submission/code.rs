@@ -35,8 +35,8 @@ pub(super) fn source(name: &Path, bytes: Vec<u8>) -> Option<SourceFile> {
     } else if Language::of(&inner).is_some() && has_ending(name, &["txt"]) {
         return Some(SourceFile { name: inner, text: text.into_owned().into() });
     } else {
-        let text = if has_ending(name, &["txt"]) { text.into_owned() } else { typed_text(&text) };
-        (SIGNS.iter().find(|sign| sign.1.iter().any(|words| text.contains(words)))?.0, text)
+        let text = if has_ending(name, &["txt"]) { text.into_owned() } else { typed_code(&text) };
+        (ending_for(&text)?, text)
     };
     Some(SourceFile { name: name.with_extension(ending), text: text.into() })
 }
@@ -54,8 +54,18 @@ fn notebook(json: &str) -> Option<String> {
     Some(code)
 }
 
-/// What a pupil typed into a web page's editor. A browser would collapse the spaces, but a program
-/// needs them.
+/// What a pupil typed into a web page's editor: the blocks of code if there are any, and else all.
+fn typed_code(html: &str) -> String {
+    let blocks = html.split("<pre").skip(1).filter_map(|rest| rest.split_once("</pre>"));
+    let code = String::from_iter(blocks.map(|block| typed_text(&format!("<pre{}", block.0))));
+    if ending_for(&code).is_some() { code } else { typed_text(html) }
+}
+
+fn ending_for(text: &str) -> Option<&'static str> {
+    SIGNS.iter().find(|sign| sign.1.iter().any(|words| text.contains(words))).map(|sign| sign.0)
+}
+
+/// A browser would collapse the spaces, but a program needs them.
 fn typed_text(html: &str) -> String {
     const NOT_TYPED: [&str; 4] = ["title", "h1", "style", "script"];
     const LINES: [&str; 5] = ["br", "p", "div", "pre", "li"];
@@ -91,6 +101,7 @@ mod tests {
         assert_eq!(typed_text(html), "if a < 1 and b < 2:\n    input()\nx\n  y\n");
         let file = source("onlinetext.html".as_ref(), html.into()).unwrap();
         assert_eq!(file.name, Path::new("onlinetext.py"));
+        assert_eq!(typed_code("<p>Mine:</p><pre class=x><code>input()</code></pre>"), "input()\n");
         assert!(source("onlinetext.html".as_ref(), "<p>Sorry, I was ill.</p>".into()).is_none());
     }
 }

@@ -40,7 +40,8 @@ pub(super) fn is_for_tools(path: &Path) -> bool {
 
 /// Whether a file that is no source file by its name is one by its text.
 pub(super) fn holds_source(item: &Item) -> bool {
-    item.read(MOST_BYTES).is_ok_and(|bytes| code::source(&item.path, bytes).is_some())
+    may_hold_source(&item.path)
+        && item.read(MOST_BYTES).is_ok_and(|bytes| code::source(&item.path, bytes).is_some())
 }
 
 /// The program that was found.
@@ -48,6 +49,8 @@ pub(super) struct Entry {
     /// The file that starts it, by the name under which it was handed in.
     pub(super) file: PathBuf,
     pub(super) sources: Sources,
+    /// Says so, if other files are programs that read input too.
+    pub(super) doubt: Option<String>,
 }
 
 struct Candidate {
@@ -109,7 +112,14 @@ impl Finder {
         };
         let others = all.iter().filter(may_be_used).map(|other| other.file.clone()).collect();
         let sources = Sources { language, main: main.file.clone(), others };
-        Ok(Entry { file: main.handed_in.clone(), sources })
+        let is_rival = |(rank, other): &&(([bool; 7], isize), &Candidate)| {
+            rank.0[..3] == [true; 3] && other.text.trim() != main.text.trim()
+        };
+        let rivals = names(programs.iter().filter(is_rival).map(|other| &other.1.handed_in));
+        let file = main.handed_in.clone();
+        let doubt = (!rivals.is_empty())
+            .then(|| say!(locale, "class.other-programs", file = file.display(), files = rivals));
+        Ok(Entry { file, sources, doubt })
     }
 
     fn collect(&self, items: &[Item], depth: usize, into: &mut Collected) {
