@@ -87,6 +87,8 @@ fn c_and_cpp() {
 #[test]
 #[ignore = "needs gcc and g++"]
 fn c_and_cpp_failures_get_their_cause() {
+    let (_folder, path) = saved("a.cpp", "std::bad_alloc is what I fear\n");
+    assert!(!refusal(&["judge", "13460", &path]).contains("ran out"));
     let causes =
         [("pch.cpp", "remove that"), ("scanf_s.cpp", "use scanf"), ("cpp-named.c", ".cpp")];
     for (name, cause) in causes {

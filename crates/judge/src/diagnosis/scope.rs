@@ -61,9 +61,9 @@ pub(super) fn find(
     };
     let failed = failing(examiner);
     if shrunk.minimal && !all_are_long(examiner, verdict) && size(&failed, suite).is_some() {
-        // A mistake that seldom shows may have met only large boards so far.
-        let tests = Vec::from_iter(suite.tests().iter().map(|test| test.board));
-        let small = tests.into_iter().filter(|&board| size(&[board], suite).is_none());
+        // A wrong answer that is rare may have met only large boards so far.
+        let tests = suite.tests().iter().filter(|_| verdict == Verdict::WrongAnswer);
+        let small = tests.map(|test| test.board).filter(|&board| size(&[board], suite).is_none());
         if examiner.try_boards(&Vec::from_iter(small))?.is_some()
             && let Some(clue) = size(&failing(examiner), suite)
         {

@@ -83,7 +83,7 @@ trait Program: Send + Sync {
 
 fn is_legal(input: &str) -> bool {
     let (sizes, rows) = input.split_once('\n').unwrap();
-    let (height, width) = (rows.lines().count(), rows.find('\n').unwrap());
+    let (height, width) = (rows.lines().count(), rows.find('\n').unwrap_or(0));
     let count = |wanted| rows.matches(wanted).count();
     sizes == format!("{height} {width}") && (count('o') == 2 || count('O') == 1 && count('R') == 1)
 }

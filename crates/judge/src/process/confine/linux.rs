@@ -4,8 +4,7 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::process::CommandExt;
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -16,6 +15,7 @@ use landlock::{
 };
 
 use super::filter::{self, Filter};
+use super::spawn::{check, spawn};
 use super::{Confinement, Role};
 
 /// That of Linux 6.2. Before it, Landlock let a process empty any file.
@@ -24,8 +24,7 @@ const RIGHTS: ABI = ABI::V3;
 const RULE_PATH_BENEATH: libc::c_int = 1;
 const CAPABILITY_VERSION_3: u32 = 0x2008_0522;
 
-pub(super) type Handle = OwnedFd;
-type Rules = Result<Option<Handle>, RulesetError>;
+type Rules = Result<Option<OwnedFd>, RulesetError>;
 
 #[repr(C, packed)]
 struct PathBeneathAttribute {
@@ -71,8 +70,9 @@ fn own_rules(
     if *SCOPES_SIGNALS {
         ruleset = ruleset.scope(Scope::Signal)?;
     }
-    let streams =
-        streams.iter().map(|file| Ok::<_, RulesetError>(PathBeneath::new(file, contents)));
+    // A pipe takes no rule, and needs none.
+    let streams = streams.iter().filter(|file| file.metadata().is_ok_and(|it| it.is_file()));
+    let streams = streams.map(|file| Ok::<_, RulesetError>(PathBeneath::new(file, contents)));
     let ruleset = (ruleset.create()?)
         .add_rules(path_beneath_rules(&paths.whole, read))?
         .add_rules(path_beneath_rules(writable.as_deref().into_iter().chain([folder]), all))?
@@ -81,29 +81,32 @@ fn own_rules(
     Ok(ruleset.into())
 }
 
-pub(super) fn apply(
-    confinement: &Confinement,
-    command: &mut Command,
-    folder: &Path,
-    streams: &[&File],
-) -> io::Result<()> {
-    let shared = confinement.shared_rules.get_or_init(|| shared_rules(confinement).ok().flatten());
-    let shared = shared.as_ref().ok_or(io::ErrorKind::Unsupported)?.try_clone()?;
-    let own = own_rules(confinement, folder, streams).map_err(io::Error::other)?;
-    let own = own.ok_or(io::ErrorKind::Unsupported)?;
-    let mut filter = Filter::new(confinement.role == Role::Compiler, !*SCOPES_SIGNALS);
-    let reading = (AccessFs::ReadFile | AccessFs::ReadDir).bits();
-    // SAFETY: `enter` makes only system calls. It neither allocates nor takes a lock.
-    unsafe { command.pre_exec(move || enter([&shared, &own], reading, &mut filter)) };
-    Ok(())
+impl Confinement {
+    /// Starts a command, confined to its folder, and gives the number of its process. It may open its
+    /// standard `streams` again by names such as `/dev/stdin`.
+    pub(in crate::process) fn start(
+        &self,
+        command: &Command,
+        streams: [&File; 3],
+    ) -> io::Result<u32> {
+        let folder = command.get_current_dir().expect("it is confined to one");
+        let shared =
+            self.shared_rules.get_or_init(|| shared_rules(self).ok().flatten().map(File::from));
+        let own = own_rules(self, folder, &streams).map_err(io::Error::other)?;
+        let (shared, own) = shared.as_ref().zip(own).ok_or(io::ErrorKind::Unsupported)?;
+        let rules = [shared.as_raw_fd(), own.as_raw_fd()];
+        let mut filter = Filter::new(self.role == Role::Compiler, !*SCOPES_SIGNALS);
+        let reading = (AccessFs::ReadFile | AccessFs::ReadDir).bits();
+        // SAFETY: `enter` makes only system calls.
+        unsafe {
+            spawn(command, streams.map(File::as_raw_fd), &mut || enter(rules, reading, &mut filter))
+        }
+    }
 }
 
 /// Runs in the child. If a step fails, the program is not started.
-fn enter(rules: [&OwnedFd; 2], reading: u64, filter: &mut Filter) -> io::Result<()> {
-    let check =
-        |result: libc::c_long| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
-    let ([shared, own], instructions) =
-        (rules.map(AsRawFd::as_raw_fd), filter.for_process(std::process::id()));
+fn enter([shared, own]: [RawFd; 2], reading: u64, filter: &mut Filter) -> io::Result<()> {
+    let instructions = filter.for_process(std::process::id());
     let length = instructions.len() as u16;
     let program = libc::sock_fprog { len: length, filter: instructions.as_mut_ptr() };
     let (header, no_capabilities) = ([CAPABILITY_VERSION_3, 0], [0u32; 6]);
@@ -118,7 +121,7 @@ fn enter(rules: [&OwnedFd; 2], reading: u64, filter: &mut Filter) -> io::Result<
         libc::syscall(libc::SYS_landlock_add_rule, own, RULE_PATH_BENEATH, &raw const rule, 0);
         // Where the judge runs as root, the entry gets none of root's powers.
         check(libc::syscall(libc::SYS_capset, header.as_ptr(), no_capabilities.as_ptr()))?;
-        check(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1usize, 0usize, 0usize, 0usize).into())?;
+        check(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1usize, 0usize, 0usize, 0usize))?;
         check(libc::syscall(libc::SYS_landlock_restrict_self, shared, 0))?;
         check(libc::syscall(libc::SYS_landlock_restrict_self, own, 0))?;
         let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW);
@@ -128,6 +131,8 @@ fn enter(rules: [&OwnedFd; 2], reading: u64, filter: &mut Filter) -> io::Result<
 
 #[cfg(test)]
 mod tests {
+    use std::os::unix::process::CommandExt;
+
     use super::*;
 
     /// The rule for older kernels, which no other test reaches on a new one.
@@ -140,8 +145,8 @@ mod tests {
             let rights = required().handle_access(AccessFs::MakeFifo).unwrap();
             let ruleset = Option::<OwnedFd>::from(rights.create().unwrap()).unwrap();
             let (mut shell, mut filter) = (Command::new("sh"), Filter::new(false, guards_signals));
-            // SAFETY: as in `apply`.
-            unsafe { shell.pre_exec(move || enter([&ruleset; 2], 0, &mut filter)) };
+            // SAFETY: as in `start`.
+            unsafe { shell.pre_exec(move || enter([ruleset.as_raw_fd(); 2], 0, &mut filter)) };
             shell.args(["-c", script]).output().unwrap().status.success()
         };
         assert!(succeeds("kill -0 $$", true) && succeeds("kill -0 $PPID", false));

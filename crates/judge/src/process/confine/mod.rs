@@ -9,36 +9,23 @@ mod filter;
 #[cfg(target_os = "linux")]
 mod linux;
 mod paths;
+#[cfg(target_os = "linux")]
+mod spawn;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
 use super::toolchain::Tool;
-#[cfg(target_os = "linux")]
-use linux as system;
-
-#[cfg(not(target_os = "linux"))]
-mod system {
-    use super::*;
-
-    pub(super) type Handle = ();
-
-    pub(super) fn is_available() -> bool {
-        false
-    }
-
-    pub(super) fn apply(_: &Confinement, _: &mut Command, _: &Path, _: &[&File]) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-}
 
 /// Whether this system can confine a process.
 pub fn is_available() -> bool {
-    system::is_available()
+    #[cfg(target_os = "linux")]
+    return linux::is_available();
+    #[cfg(not(target_os = "linux"))]
+    false
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,11 +44,11 @@ pub(super) struct Confinement {
     paths: paths::Paths,
     writable: Option<PathBuf>,
     search_path: OsString,
-    shared_rules: OnceLock<Option<system::Handle>>,
+    shared_rules: OnceLock<Option<File>>,
 }
 
 impl Confinement {
-    /// `workspace` holds the entry's files and the folders of its runs, and `cache` is a folder that compilers share.
+    /// `workspace` holds the entry's files and the folders of its runs. Compilers share the `cache`.
     pub(super) fn new(role: Role, tools: &[Tool], workspace: &Path, cache: Option<&Path>) -> Self {
         let paths = paths::of(tools, workspace, role != Role::Entry);
         let folders = tools.iter().filter_map(|tool| tool.path.parent());
@@ -71,17 +58,10 @@ impl Confinement {
         Confinement { role, paths, writable, search_path, shared_rules }
     }
 
-    /// Confines a command that starts in `folder`, which is its home too. It may open its `streams`
-    /// again by names such as `/dev/stdin`. Call this before setting any variable.
-    pub(super) fn apply(
-        &self,
-        command: &mut Command,
-        folder: &Path,
-        streams: &[&File],
-    ) -> io::Result<()> {
+    /// Leaves a command none of the judge's variables. `folder` becomes its home.
+    pub(super) fn clean(&self, command: &mut Command, folder: &Path) {
         command.env_clear().env("PATH", &self.search_path).env("LANG", "C.UTF-8");
         // OpenSSL, which Node starts, would stop at a file of settings that it may not read.
         command.env("HOME", folder).env("TMPDIR", folder).env("OPENSSL_CONF", "/dev/null");
-        system::apply(self, command, folder, streams)
     }
 }

@@ -1,14 +1,13 @@
 //! Follows a program and all its descendants through `/proc`.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::{Limits, Usage, system, wall_clock_limit};
+use super::{Confinement, Limits, Usage, spawn, system, wall_clock_limit};
 
 /// Starts each program in a process group of its own, and kills what is left when it ends.
 ///
@@ -17,8 +16,17 @@ use super::{Limits, Usage, system, wall_clock_limit};
 pub(super) struct Supervisor {
     /// Children that a shell had before it became this process. They are not ours to kill.
     inherited: Vec<u32>,
-    /// The leaders of the runs under way.
-    leaders: Mutex<Vec<u32>>,
+    runs: Mutex<Runs>,
+}
+
+#[derive(Default)]
+struct Runs {
+    /// Of the runs under way.
+    leaders: Vec<u32>,
+    /// So many leaders are being started, and are not yet in that list.
+    starting: usize,
+    /// Whether a run has ended since the last look for strays.
+    may_have_strays: bool,
 }
 
 pub(super) struct Process<'a> {
@@ -83,18 +91,36 @@ fn listed_children(process: u32) -> Vec<u32> {
 impl Supervisor {
     pub(super) fn new() -> Self {
         system::adopt_orphans();
-        Supervisor { inherited: children(std::process::id()), leaders: Mutex::default() }
+        Supervisor { inherited: children(std::process::id()), runs: Mutex::default() }
     }
 
-    fn leaders(&self) -> MutexGuard<'_, Vec<u32>> {
-        self.leaders.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Changes the runs, and then kills the strays. While a leader is being started it could be taken
+    /// for one, so the last to start does that.
+    fn update(&self, change: impl FnOnce(&mut Runs)) {
+        let mut runs = self.runs.lock().unwrap_or_else(PoisonError::into_inner);
+        change(&mut runs);
+        if runs.starting == 0 && std::mem::take(&mut runs.may_have_strays) {
+            self.kill_strays(&runs.leaders);
+        }
     }
 
-    pub(super) fn start(&self, command: &mut Command, limits: Limits) -> io::Result<Process<'_>> {
-        // The lock keeps `kill_strays` from taking the new child for a stray.
-        let mut leaders = self.leaders();
-        let leader = command.process_group(0).spawn()?.id();
-        leaders.push(leader);
+    pub(super) fn start(
+        &self,
+        command: &mut Command,
+        streams: [&File; 3],
+        confinement: Option<&Confinement>,
+        limits: Limits,
+    ) -> io::Result<Process<'_>> {
+        self.update(|runs| runs.starting += 1);
+        let leader = match confinement {
+            Some(confinement) => confinement.start(command, streams),
+            None => spawn(command, streams).map(|child| child.id()),
+        };
+        self.update(|runs| {
+            runs.leaders.extend(leader.as_ref());
+            runs.starting -= 1;
+        });
+        let leader = leader?;
         let seconds = wall_clock_limit(limits).as_secs();
         system::restrict(leader, seconds, limits.stderr.saturating_mul(2));
         Ok(Process { supervisor: self, leader })
@@ -136,6 +162,11 @@ impl Process<'_> {
         }))
     }
 
+    /// Returns when the leader ends, or after `most`.
+    pub(super) fn wait(&self, most: Duration) {
+        system::wait(self.leader, most);
+    }
+
     /// Says whether the signal was sent.
     pub(super) fn abort(&mut self) -> bool {
         matches!(self.exit(), Ok(None)) && system::abort(self.leader)
@@ -165,9 +196,10 @@ impl Drop for Process<'_> {
         if matches!(system::try_wait(self.leader), Ok(None)) {
             system::kill_child(self.leader);
         }
-        let mut leaders = self.supervisor.leaders();
-        leaders.retain(|&leader| leader != self.leader);
-        self.supervisor.kill_strays(&leaders);
+        self.supervisor.update(|runs| {
+            runs.leaders.retain(|&leader| leader != self.leader);
+            runs.may_have_strays = true;
+        });
     }
 }
 

@@ -13,8 +13,12 @@ mod system;
 use std::ffi::OsString;
 use std::fs::{File, FileTimes};
 use std::io::{self, PipeReader, Read, Seek, SeekFrom, Write};
+#[cfg(unix)]
+use std::os::fd::OwnedFd as Handle;
+#[cfg(windows)]
+use std::os::windows::io::OwnedHandle as Handle;
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant, SystemTime};
 
 #[cfg(target_os = "linux")]
@@ -226,31 +230,21 @@ impl Runner {
             stdout: scratch_file("", call.folder)?,
             stderr: scratch_file("", call.folder)?,
         };
-        let (mut command, mut streams) = (Command::new(&call.words[0]), vec![]);
+        let mut command = Command::new(&call.words[0]);
         command.args(&call.words[1..]);
-        command.stdout(outputs.stdout.try_clone()?).stderr(outputs.stderr.try_clone()?);
-        command.stdin(match input {
-            Input::Nothing => Stdio::null(),
-            Input::Pipe(reader) => reader.into(),
-            Input::File(InputFile(file)) => {
-                streams.push(file);
-                file.try_clone()?.into()
-            }
-        });
         if let Some(folder) = call.folder {
             command.current_dir(folder);
-        }
-        if let Some(confinement) = call.confinement {
-            streams.extend([&outputs.stdout, &outputs.stderr]);
-            confinement.apply(
-                &mut command,
-                call.folder.expect("it is confined to one"),
-                &streams,
-            )?;
+            call.confinement.inspect(|confinement| confinement.clean(&mut command, folder));
         }
         command.envs(DOTNET).envs(call.variables.iter().cloned());
         java::set_options(&mut command, limits, call.confinement.is_some());
-        let mut process = self.0.start(&mut command, limits)?;
+        let stdin = match input {
+            Input::Nothing => scratch_file("", call.folder)?,
+            Input::Pipe(reader) => Handle::from(reader).into(),
+            Input::File(InputFile(file)) => file.try_clone()?,
+        };
+        let streams = [&stdin, &outputs.stdout, &outputs.stderr];
+        let mut process = self.0.start(&mut command, streams, call.confinement, limits)?;
         let ending = watch(&mut process, &outputs, limits, abandon)?;
         if call.aborts_when_late && matches!(ending, Some((Termination::OutOfTime, _))) {
             let (is_aborted, end) = (process.abort(), Instant::now() + LAST_WORDS);
@@ -262,6 +256,17 @@ impl Runner {
         drop(process);
         ending.map(|(termination, meter)| outputs.into_run(termination, &meter, limits)).transpose()
     }
+}
+
+/// Starts a command that is not confined.
+fn spawn(command: &mut Command, [stdin, stdout, stderr]: [&File; 3]) -> io::Result<Child> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    command
+        .stdin(stdin.try_clone()?)
+        .stdout(stdout.try_clone()?)
+        .stderr(stderr.try_clone()?)
+        .spawn()
 }
 
 fn termination_of(status: ExitStatus) -> Termination {
@@ -291,6 +296,6 @@ fn watch(
         if let Some(termination) = exceeded.or(exit.map(|exit| termination_of(exit.0))) {
             return Ok(Some((termination, meter)));
         }
-        std::thread::sleep((meter.started.elapsed() / 8).clamp(SHORTEST_POLL, LONGEST_POLL));
+        process.wait((meter.started.elapsed() / 8).clamp(SHORTEST_POLL, LONGEST_POLL));
     }
 }

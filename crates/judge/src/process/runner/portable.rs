@@ -1,12 +1,13 @@
 //! Without Linux's `/proc`: time goes by the clock, and memory is that of the first process alone.
 
+use std::fs::File;
 use std::io;
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::{Limits, Usage};
+use super::{Confinement, Limits, Usage, spawn};
 
 pub(super) struct Supervisor;
 
@@ -20,10 +21,15 @@ impl Supervisor {
         Supervisor
     }
 
-    pub(super) fn start(&self, command: &mut Command, _: Limits) -> io::Result<Process> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        Ok(Process { child: command.spawn()?, system: System::new() })
+    pub(super) fn start(
+        &self,
+        command: &mut Command,
+        streams: [&File; 3],
+        confinement: Option<&Confinement>,
+        _: Limits,
+    ) -> io::Result<Process> {
+        assert!(confinement.is_none(), "only Linux confines");
+        Ok(Process { child: spawn(command, streams)?, system: System::new() })
     }
 }
 
@@ -33,6 +39,10 @@ impl Process {
             .child
             .try_wait()?
             .map(|status| (status, Usage { asleep: true, ..Usage::default() })))
+    }
+
+    pub(super) fn wait(&self, most: Duration) {
+        std::thread::sleep(most);
     }
 
     /// Only Linux sends the signal.

@@ -74,6 +74,18 @@ mod linux {
         }
     }
 
+    /// Returns when a child that has not been waited for ends, or after `most`. Before Linux 5.3 there
+    /// is no descriptor for a process, and `poll` passes over the -1.
+    pub(in super::super) fn wait(child: u32, most: Duration) {
+        // SAFETY: `poll` gets one live value, and the descriptor is this function's own.
+        unsafe {
+            let fd = libc::syscall(libc::SYS_pidfd_open, child, 0) as libc::c_int;
+            let milliseconds = most.as_millis().max(1) as libc::c_int;
+            libc::poll(&mut libc::pollfd { fd, events: libc::POLLIN, revents: 0 }, 1, milliseconds);
+            libc::close(fd);
+        }
+    }
+
     /// Sends `SIGABRT` to a child that has not been waited for.
     pub(in super::super) fn abort(child: u32) -> bool {
         // SAFETY: the call takes no pointer.
