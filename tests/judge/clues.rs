@@ -41,7 +41,8 @@ fn c_and_cpp_slips_get_what_is_true_of_them() {
     assert_clues("16197", &entries);
     assert_clues("13459", &[("win-before-limit.cpp", "scope.one-too-many", "lets that move win")]);
     let by_cell = r#"for (int j = 0; j < m; j++) scanf("%c", &b[i][j])"#;
-    let source = include_str!("entries/win-before-limit.cpp").replace("cnt > 10", "cnt > 9");
+    let source =
+        include_str!("entries/win-before-limit.cpp").replace("> 10) break", "> 9) continue");
     let (_folder, path) = saved("a.cpp", &source.replace(r#"scanf("%s", b[i])"#, by_cell));
     assert!(clues("13459", &path).0.ends_with("clue.line-breaks"));
     assert_eq!(judged(&["13460", "tests/judge/entries/shared-folder.cpp"])["verdict"], "accepted");

@@ -16,7 +16,8 @@ int falls(int *y, int *x, int d) {
 
 int solve(void) {
     int head = 0, tail = 1;
-    queue[0] = (State){ys[0], xs[0], ys[1], xs[1], 0, 0}; // read
+    queue[0] = (State){ys[0], xs[0], ys[1], xs[1]}; // read
+    queue[0].k = 0; // count
     while (head < tail) { // queue
         State s = queue[head++]; // queue
         if (s.k == 1 && head < 9) fprintf(stderr, "%c %d %d %d %d\n", "UDLR"[s.first & 3], s.ry, s.rx, s.by, s.bx);

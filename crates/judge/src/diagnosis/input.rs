@@ -26,6 +26,10 @@ const SPACED: Rewrite = |sizes, rows| {
     format!("{sizes}\n{}", String::from_iter(rows.lines().map(spaced)))
 };
 
+fn joined(rows: &str) -> String {
+    rows.replace('\n', "") + "\n"
+}
+
 fn rewrites(game: Game) -> Vec<(Clue, Rewrite)> {
     let (letter, other_case) = if game == Game::Marbles { ("O", "o") } else { ("o", "O") };
     let for_letter = |written: &str| clue!("clue.other-letter", letter = letter, written = written);
@@ -37,8 +41,8 @@ fn rewrites(game: Game) -> Vec<(Clue, Rewrite)> {
             format!("{sizes}\n{}", rows.replace(from, to))
         }),
         (clue!("clue.spaced-cells"), SPACED),
-        (clue!("clue.line-breaks"), |sizes, rows| format!("{sizes}{}", rows.replace('\n', ""))),
-        (clue!("clue.line-breaks"), |sizes, rows| format!("{sizes}\n{}", rows.replace('\n', ""))),
+        (clue!("clue.line-breaks"), |sizes, rows| format!("{sizes}{}", joined(rows))),
+        (clue!("clue.line-breaks"), |sizes, rows| format!("{sizes}\n{}", joined(rows))),
         (clue!("clue.count-of-cases"), |sizes, rows| format!("1\n{sizes}\n{rows}")),
     ];
     all.extend((game == Game::Marbles).then(|| (clue!("clue.colours-swapped"), COLOURS_SWAPPED)));
