@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 use std::time::Duration;
 
 use super::board::Board;
-use super::reading::Reading;
 use super::variant::Variant;
 use tiltwise_contest::Problem;
 use tiltwise_core::format::contest_text;
@@ -149,8 +148,7 @@ pub struct JudgedRun {
 }
 
 impl JudgedRun {
-    pub(crate) fn new(case: Case, run: Run, reading: &Reading) -> JudgedRun {
-        let answer = reading.answer(&case, &run.stdout);
+    pub(crate) fn new(case: Case, run: Run, answer: String) -> JudgedRun {
         let verdict = match run.termination {
             Termination::Finished if case.accepts(&tokens(answer.as_bytes())) => Verdict::Accepted,
             Termination::Finished => Verdict::WrongAnswer,

@@ -103,7 +103,7 @@ impl<'a> Examiner<'a> {
 
     /// Judges all runs by this reading from now on, if that leaves a wrong answer. Gives the first.
     pub(crate) fn read_as(&mut self, reading: &Reading) -> Option<JudgedRun> {
-        let again = |old: &JudgedRun| JudgedRun::new(old.case.clone(), old.run.clone(), reading);
+        let again = |old: &JudgedRun| reading.judge(old.case.clone(), old.run.clone());
         let history = Vec::from_iter(self.history.iter().map(again));
         let wrong = history.iter().find(|judged| judged.verdict == Verdict::WrongAnswer)?.clone();
         (self.history, self.reading) = (history, reading.clone());
@@ -169,7 +169,7 @@ impl<'a> Examiner<'a> {
         }
         let case = Case::new(self.variant, board);
         let run = self.entry.run(&case.input, self.most_time, abandon)?;
-        let judged = run.map(|run| JudgedRun::new(case, run, &self.reading));
+        let judged = run.map(|run| self.reading.judge(case, run));
         Ok(judged.inspect(|judged| self.pace.note(judged)))
     }
 
@@ -187,7 +187,7 @@ impl<'a> Examiner<'a> {
         }
         (self.progress)(Stage::Experimenting);
         let run = self.entry.run(input, time, &|| self.stopped().is_some())?;
-        Ok(run.map(|run| JudgedRun::new(case.clone(), run, &self.reading)))
+        Ok(run.map(|run| self.reading.judge(case.clone(), run)))
     }
 
     /// Whether the entry gives the case's answer when it is given another input. That input may be

@@ -1,6 +1,6 @@
 //! Picks the answer out of an output that has the wrong form, so that it can be judged on its own.
 
-use super::case::{Case, JudgedRun, Termination, number, read_moves, tokens};
+use super::case::{Case, JudgedRun, Run, Termination, number, read_moves, tokens};
 use super::clue::{Clue, clue};
 use super::variant::Variant;
 use tiltwise_contest::Problem;
@@ -106,8 +106,13 @@ impl Reading {
         String::from_utf8_lossy(picked.as_deref().unwrap_or(output).trim_ascii()).into_owned()
     }
 
+    pub(crate) fn judge(&self, case: Case, run: Run) -> JudgedRun {
+        let answer = self.answer(&case, &run.stdout);
+        JudgedRun::new(case, run, answer)
+    }
+
     /// What the entry meant to answer.
-    pub(crate) fn answer(&self, case: &Case, output: &[u8]) -> String {
+    fn answer(&self, case: &Case, output: &[u8]) -> String {
         let text = self.text(case, output);
         let means_none = self.for_no_solution.as_ref() == Some(&text);
         if means_none { case.variant.answer(None).to_string() } else { text }

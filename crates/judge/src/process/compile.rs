@@ -9,7 +9,7 @@ use std::io;
 use std::path::Path;
 
 use super::confine::{self, Confinement, Role};
-use super::program::Program;
+use super::program::{Inspection, Program};
 use super::runner::{Call, Input};
 use super::toolchain::{Confining, Tool, Toolchain};
 use super::workspace::{SourceFile, Sources, Workspace};
@@ -108,15 +108,6 @@ pub(super) struct Recipe {
     pub(super) command: Vec<OsString>,
     pub(super) variables: Vec<(&'static str, OsString)>,
     pub(super) inspection: Option<Inspection>,
-}
-
-/// How to run it so that it names the line at which it crashes or is aborted.
-#[derive(Default)]
-pub(super) struct Inspection {
-    /// Builds the program again, if that is needed.
-    pub(super) build: Option<Vec<OsString>>,
-    pub(super) command: Vec<OsString>,
-    pub(super) variables: Vec<(&'static str, OsString)>,
 }
 
 pub(super) struct Build<'a> {

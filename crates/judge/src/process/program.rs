@@ -8,7 +8,6 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::compile::Inspection;
 use super::confine::Confinement;
 use super::runner::{Call, Input, InputFile, Runner};
 use super::toolchain::Toolchain;
@@ -29,6 +28,15 @@ pub struct Program {
     confinement: Option<Confinement>,
     /// With the confinement of its compiler.
     pub(super) inspection: Option<(Inspection, Option<Confinement>)>,
+}
+
+/// How to run a program so that it names the line at which it crashes or is aborted.
+#[derive(Default)]
+pub(super) struct Inspection {
+    /// Builds the program again, if that is needed.
+    pub(super) build: Option<Vec<OsString>>,
+    pub(super) command: Vec<OsString>,
+    pub(super) variables: Vec<(&'static str, OsString)>,
 }
 
 fn is_script(program: &OsString) -> bool {

@@ -5,7 +5,8 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::compile::{Build, BuildError, CompileError, Inspection, Recipe};
+use super::compile::{Build, BuildError, CompileError, Recipe};
+use super::program::Inspection;
 use super::runner::raise_stack_limit;
 use super::workspace::SourceFile;
 use super::{java, stack};

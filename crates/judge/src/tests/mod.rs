@@ -77,7 +77,7 @@ trait Program: Send + Sync {
     fn output(&self, input: &str) -> Option<String>;
 
     fn judged(&self, case: &Case) -> JudgedRun {
-        JudgedRun::new(case.clone(), run_of(self.output(&case.input)), &Reading::default())
+        Reading::default().judge(case.clone(), run_of(self.output(&case.input)))
     }
 }
 
