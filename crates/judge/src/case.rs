@@ -62,6 +62,15 @@ impl Case {
         self.solution.clone().or_else(|| shortest(&self.level().with_limit(None)))
     }
 
+    pub(crate) fn length_without_limit(&self) -> Option<usize> {
+        self.solution_without_limit().map(|moves| moves.len())
+    }
+
+    /// The number that a right program prints.
+    pub(crate) fn answer(&self) -> i64 {
+        self.variant.answer(self.solution.as_ref().map(Vec::len))
+    }
+
     /// The most moves that it takes to reach a position.
     pub(crate) fn depth(&self) -> usize {
         let count = count(&self.level().with_limit(None), &Options::new().threads(1));
@@ -198,8 +207,7 @@ impl JudgedRun {
 
     /// `Less` if it claims a quicker win than there is, and `Greater` if it overlooks one.
     pub(crate) fn error(&self) -> Option<Ordering> {
-        let right = self.case.variant.answer(self.case.solution.as_ref().map(Vec::len));
-        Some(self.claim()?.cmp(&self.length_of(right)?))
+        Some(self.claim()?.cmp(&self.length_of(self.case.answer())?))
     }
 }
 

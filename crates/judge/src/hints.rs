@@ -3,8 +3,8 @@
 use super::language::Language;
 use super::source::has_no_code;
 
-/// A hint, and words of which an error message has one.
-pub(crate) type Sign = (&'static str, &'static [&'static str]);
+/// A name, such as that of a hint, and words of which a text has one if that name applies.
+pub type Sign = (&'static str, &'static [&'static str]);
 
 const IN_C_AND_CPP: &[Sign] = &[
     ("hint.precompiled-header", &["pch.h", "stdafx.h", "framework.h"]),
@@ -14,7 +14,8 @@ const IN_C_AND_CPP: &[Sign] = &[
     ("hint.void-main", &["must return 'int'", "must return ‘int’"]),
 ];
 
-pub(crate) fn find(signs: &[Sign], text: &str) -> Option<&'static str> {
+/// The first name that applies to the text.
+pub fn find(signs: &[Sign], text: &str) -> Option<&'static str> {
     signs.iter().find(|sign| sign.1.iter().any(|words| text.contains(words))).map(|sign| sign.0)
 }
 

@@ -37,7 +37,7 @@ pub use case::{Case, JudgedRun, Run, Termination, Verdict};
 pub use clue::Clue;
 pub use diagnosis::{Diagnosis, IgnoredInput};
 pub use examiner::{Entry, Stage};
-pub use hints::for_compiler as hint_for_compiler;
+pub use hints::{Sign, find as find_sign, for_compiler as hint_for_compiler};
 pub use judgement::{Finding, Judgement, Plan, judge};
 pub use language::{ENDINGS, Language};
 pub use limits::Limits;

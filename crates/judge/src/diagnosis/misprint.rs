@@ -54,7 +54,7 @@ impl Misprint {
             }
             Misprint::OffBy(error) => {
                 // The limit may be tested on the wrong count, or on the right one.
-                let length = case.solution_without_limit().map(|moves| moves.len());
+                let length = case.length_without_limit();
                 let is_at_limit = length
                     .zip(case.variant.limit)
                     .is_some_and(|(length, limit)| (limit..=limit + 1).contains(&length));

@@ -38,6 +38,13 @@ pub struct Diagnosis {
     pub guess: Option<Guess>,
 }
 
+impl Diagnosis {
+    /// Whether the board is a clue, and so is shown.
+    pub fn shows_board(&self) -> bool {
+        self.ignored_input != Some(IgnoredInput::Unread)
+    }
+}
+
 /// A sign that what an entry does has nothing to do with the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -12,6 +12,7 @@ use crate::case::Case;
 use crate::clue::{Clue, clue};
 use crate::examiner::Examiner;
 use crate::suite::Suite;
+use crate::variant::Variant;
 use tiltwise_core::level::{Move, Symmetry};
 
 /// On so many boards a kind of move is tried, and on fewer nothing is said of it.
@@ -26,15 +27,14 @@ pub(super) fn compare(
     clues: &mut Vec<Clue>,
 ) -> io::Result<()> {
     let Some(&[direction]) = clues.first().map(|clue| &clue.moves[..]) else { return Ok(()) };
-    let (kind, boards) = (kind_of_move(case, direction), starting_with(direction, suite));
+    let kind_of = |board: &Board| kind_of_move(case.variant, board, direction);
+    let (kind, boards) = (kind_of(&case.board), starting_with(direction, suite));
     // On how many of how many boards it is right.
     let mut try_kinds = |is_wanted: &dyn Fn(Kind) -> bool| -> io::Result<_> {
-        let others = boards.iter().filter(|&&board| board != case.board);
-        let others = others.map(|&board| Case::new(case.variant, board));
-        let wanted =
-            others.filter(|it| is_wanted(kind_of_move(it, direction)) && needs(it, direction));
-        let runs =
-            examiner.try_boards(&Vec::from_iter(wanted.map(|it| it.board).take(COMPARED)))?;
+        let others =
+            boards.iter().copied().filter(|it| *it != case.board && is_wanted(kind_of(it)));
+        let wanted = others.filter(|&board| needs(&Case::new(case.variant, board), direction));
+        let runs = examiner.try_boards(&Vec::from_iter(wanted.take(COMPARED)))?;
         let runs = runs.filter(|runs| runs.len() >= LEAST_COMPARED);
         Ok(runs
             .map(|runs| (runs.iter().filter(|it| it.error() == Some(Equal)).count(), runs.len())))
@@ -84,19 +84,18 @@ fn starting_with(direction: Move, suite: &Suite) -> Vec<Board> {
 /// For each piece, whether it stays and whether it ends just behind the other. A win has none.
 type Kind = Option<[(bool, bool); 2]>;
 
-fn kind_of_move(case: &Case, direction: Move) -> Kind {
-    let (before, after) = (case.board.pieces, case.board.after(case.variant, &[direction])?.pieces);
+fn kind_of_move(variant: Variant, board: &Board, direction: Move) -> Kind {
+    let (before, after) = (board.pieces, board.after(variant, &[direction])?.pieces);
     Some([0, 1].map(|it| (before[it] == after[it], next_to(after[it], direction) == after[1 - it])))
 }
 
 /// Whether no other first move leads to the same answer.
-fn needs(Case { variant, board, solution, .. }: &Case, direction: Move) -> bool {
-    let due = variant.answer(solution.as_ref().map(Vec::len));
+fn needs(case @ Case { variant, board, .. }: &Case, direction: Move) -> bool {
     let serves = |&other: &Move| match board.after(*variant, &[other]) {
         None => board.level(*variant).verify(&[other]).wins(),
         Some(next) => {
             let length = Case::new(*variant, next).solution.map(|moves| moves.len() + 1);
-            next != *board && variant.answer(length.filter(|&it| variant.allows(it))) == due
+            next != *board && variant.answer(length) == case.answer()
         }
     };
     Move::ALL.into_iter().filter(serves).eq([direction])

@@ -25,8 +25,7 @@ type Kind = (&'static str, fn(&Case) -> bool);
 
 const NO_SOLUTION: Kind = ("scope.no-solution", |case| case.solution.is_none());
 const ONE_TOO_MANY: Kind = ("scope.one-too-many", |case| {
-    let length = case.solution_without_limit().map(|moves| moves.len());
-    length.is_some_and(|length| case.variant.limit == Some(length - 1))
+    case.length_without_limit().is_some_and(|length| case.variant.limit == Some(length - 1))
 });
 const SHAPES: [Kind; 4] = [
     ("scope.tall", |case| case.board.height > case.board.width),
@@ -59,13 +58,14 @@ pub(super) fn find(
     let failing = |examiner: &Examiner| {
         Vec::from_iter(examiner.history.iter().filter(fails).map(|it| it.case.board))
     };
-    let failed = failing(examiner);
-    if shrunk.minimal && !all_are_long(examiner, verdict) && size(&failed, suite).is_some() {
+    let (failed, simulator) = (failing(examiner), &mut Simulator::new(suite.variant()));
+    if shrunk.minimal && !all_are_long(examiner, verdict) && size(&failed, simulator).is_some() {
         // A wrong answer that is rare may have met only large boards so far.
         let tests = suite.tests().iter().filter(|_| verdict == Verdict::WrongAnswer);
-        let small = tests.map(|test| test.board).filter(|&board| size(&[board], suite).is_none());
+        let small =
+            tests.map(|test| test.board).filter(|&board| size(&[board], simulator).is_none());
         if examiner.try_boards(&Vec::from_iter(small))?.is_some()
-            && let Some(clue) = size(&failing(examiner), suite)
+            && let Some(clue) = size(&failing(examiner), simulator)
         {
             return Ok(Some(clue));
         }
@@ -110,8 +110,7 @@ fn all_are_long(examiner: &Examiner, verdict: Verdict) -> bool {
 }
 
 /// Shrinking has tried the smaller boards, so if all that fail are large, their size is needed.
-fn size(failed: &[Board], suite: &Suite) -> Option<Clue> {
-    let mut simulator = Simulator::new(suite.variant());
+fn size(failed: &[Board], simulator: &mut Simulator) -> Option<Clue> {
     let positions = failed.iter().map(|board| simulator.queued(board)).min()?;
     let side = failed.iter().map(|board| board.height.max(board.width)).min()?;
     let long_side = if failed[0].game() == Game::Marbles { 9 } else { 11 };

@@ -116,6 +116,7 @@ pub(super) struct Build<'a> {
     pub(super) tools: &'a [Tool],
     pub(super) workspace: Workspace,
     pub(super) confinement: Option<Confinement>,
+    cache: Option<&'a Path>,
     toolchain: &'a Toolchain,
     pub(super) locale: Locale,
 }
@@ -129,18 +130,16 @@ impl<'a> Build<'a> {
         locale: Locale,
     ) -> io::Result<Self> {
         let workspace = Workspace::new(main, others, Some(*language))?;
+        // Go builds its own library first, which the entries of a class can share.
         let cache = (is_confined && *language == Language::Go).then(|| toolchain.cache()).flatten();
         let confinement =
             is_confined.then(|| Confinement::new(Role::Compiler, tools, workspace.folder(), cache));
-        Ok(Build { language: *language, tools, workspace, confinement, toolchain, locale })
+        Ok(Build { language: *language, tools, workspace, confinement, cache, toolchain, locale })
     }
 
     pub(super) fn compile(&self, words: &[OsString]) -> Result<(), BuildError> {
         let Toolchain { runner, is_interrupted, .. } = self.toolchain;
-        // Go builds its own library first, which the entries of a class can share.
-        let cache = self.confinement.as_ref().filter(|_| self.language == Language::Go);
-        let cache = cache.and_then(|_| self.toolchain.cache());
-        let variables = Vec::from_iter(cache.map(|cache| ("GOCACHE", cache.into())));
+        let variables = Vec::from_iter(self.cache.map(|cache| ("GOCACHE", cache.into())));
         let (folder, confinement) = (Some(self.workspace.folder()), self.confinement.as_ref());
         let call = Call { words, variables: &variables, folder, confinement, ..Call::default() };
         let run = (runner.run(call, Input::Nothing, Limits::COMPILER, is_interrupted))

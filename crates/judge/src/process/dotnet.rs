@@ -6,6 +6,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::members;
 use super::toolchain::Tool;
 
 /// The namespaces that a new project uses without naming them.
@@ -26,9 +27,8 @@ fn newest(folder: &Path) -> io::Result<PathBuf> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         name.split('.').map_while(|part| part.parse().ok()).collect()
     };
-    let members = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let missing = || io::Error::other(format!("{} is missing or empty", folder.display()));
-    members.max_by_key(version).ok_or_else(missing)
+    members(folder).max_by_key(version).ok_or_else(missing)
 }
 
 /// The compiler, the flags that name the standard library, and that library's version.

@@ -74,7 +74,20 @@ fn may_be_of_standard(error: &BuildError) -> bool {
 impl Build<'_> {
     /// Builds the main file alone, or else with the other files that have no `main`.
     pub(super) fn recipe(&self) -> Built<Recipe> {
-        let (main, files) = (&self.workspace.main().name, &self.workspace.files);
+        let main = words![self.workspace.main().name];
+        let finds_its_modules =
+            matches!(self.language, Language::Python | Language::JavaScript | Language::Rust);
+        match self.recipe_from(main.clone()) {
+            Err(error @ BuildError::Source(_)) if !finds_its_modules => match self.other_parts() {
+                parts if parts.is_empty() => Err(error),
+                parts => self.recipe_from([main, parts].concat()),
+            },
+            alone => alone,
+        }
+    }
+
+    fn other_parts(&self) -> Words {
+        let files = &self.workspace.files;
         let is_included = |file: &SourceFile| {
             let quoted = format!("{}\"", file.name.file_name().unwrap_or_default().display());
             files.iter().any(|other| String::from_utf8_lossy(&other.text).contains(&quoted))
@@ -84,16 +97,7 @@ impl Build<'_> {
                 && !has_main(&String::from_utf8_lossy(&file.text))
                 && !is_included(file)
         };
-        let parts = files[1..].iter().filter(is_part).map(|file| file.name.clone().into());
-        let together = Vec::from_iter(words![main].into_iter().chain(parts));
-        let finds_its_modules =
-            matches!(self.language, Language::Python | Language::JavaScript | Language::Rust);
-        self.recipe_from(words![main]).or_else(|error| match error {
-            BuildError::Source(_) if together.len() > 1 && !finds_its_modules => {
-                self.recipe_from(together)
-            }
-            _ => Err(error),
-        })
+        files[1..].iter().filter(is_part).map(|file| file.name.clone().into()).collect()
     }
 
     fn recipe_from(&self, files: Words) -> Built<Recipe> {

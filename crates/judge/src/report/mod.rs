@@ -136,7 +136,7 @@ impl Report<'_> {
     }
 
     /// The clues as one paragraph. A named mistake says all that the facts about a move do.
-    pub fn likely_mistake(&self) -> Option<String> {
+    fn likely_mistake(&self) -> Option<String> {
         let is_named = self.diagnosis()?.guess.is_some();
         let clues = self.clues().filter(|clue| !(is_named && clue.key.starts_with("move")));
         Some(self.sentences(clues)).filter(|text| !text.is_empty())

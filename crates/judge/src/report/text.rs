@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 
 use super::{Report, excerpt, solution};
 use crate::limits::PROBLEM_TIME;
-use crate::{Clue, Diagnosis, Finding, IgnoredInput, JudgedRun, Judgement, say};
+use crate::{Clue, Diagnosis, Finding, JudgedRun, Judgement, say};
 use tiltwise_contest::Problem;
 use tiltwise_core::runtime::Stop;
 use tiltwise_core::text::Paint;
@@ -50,7 +50,7 @@ impl Report<'_> {
     fn failure(&self, test: usize, found: &Diagnosis, paint: Paint) -> String {
         let (locale, JudgedRun { case, run, .. }) = (self.locale, &found.judged);
         let verdict = paint.with(AnsiColor::Red.on_default().bold(), self.describe_failure(found));
-        let is_clue = found.ignored_input != Some(IgnoredInput::Unread);
+        let is_clue = found.shows_board();
         let line = |clue: &Clue| {
             let moves = solution::moves(case, &clue.moves, locale, paint);
             format!(

@@ -33,10 +33,7 @@ impl Suite {
     /// A group whose tests all have one answer joins the one before it.
     fn divide(&self) -> Vec<Group> {
         let names = Vec::from_iter(self.tests.iter().map(|test| self.group_of(test)));
-        let answer = |index: usize| {
-            let length = self.case(&self.tests[index]).solution.map(|moves| moves.len());
-            self.variant.answer(length)
-        };
+        let answer = |index: usize| self.case(&self.tests[index]).answer();
         let is_constant = |tests: &[usize]| tests.iter().all(|&it| answer(it) == answer(tests[0]));
         let mut groups = Vec::<Group>::new();
         for about in [BASICS, SHORT, LONG, LIMIT, SIZE, OWN] {
@@ -56,7 +53,7 @@ impl Suite {
     /// A mistake in the limit should cost one group alone, and so should a mistake of size.
     fn group_of(&self, test: &Test) -> &'static str {
         let (board, case) = (test.board, self.case(test));
-        let length = case.solution_without_limit().map(|moves| moves.len());
+        let length = case.length_without_limit();
         let longest_side = board.height.max(board.width);
         let is_large = longest_side >= if board.game() == Game::Marbles { 10 } else { 11 };
         match length {

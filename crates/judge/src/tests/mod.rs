@@ -209,7 +209,7 @@ fn assert_complete(tests: &[Test], cases: &[Case]) {
         tests.iter().zip(cases).filter(|pair| pair.0.family == family).map(|pair| pair.1).collect()
     };
     let lengths = |family: &str| -> Vec<Option<usize>> {
-        let length = |case: &Case| case.solution_without_limit().map(|moves| moves.len());
+        let length = |case: &Case| case.length_without_limit();
         members(family).into_iter().map(length).collect()
     };
     assert_eq!(cases.len(), 200);

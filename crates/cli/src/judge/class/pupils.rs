@@ -118,6 +118,8 @@ impl Listing {
     fn is_teachers(&self, item: &Item, is_export: bool) -> bool {
         if !is_loose(item) {
             return top(item).ends_with(super::REPORTS);
+        } else if self.is_named {
+            return false;
         }
         let is_data = has_ending(&item.path, &TEACHERS) && !submission::holds_source(item);
         // As `kim.pdf` beside `kim.cpp`.
@@ -126,7 +128,7 @@ impl Listing {
             self.items.iter().any(|other| is_own(other) && submission::may_hold_source(&other.path))
         };
         let is_foreign = !submission::may_hold_source(&item.path) && (is_export || has_program());
-        !self.is_named && (is_data || is_foreign || submission::is_for_tools(&item.path))
+        is_data || is_foreign || submission::is_for_tools(&item.path)
     }
 
     /// Until all listings are done, each pupil's `relative` and `report` are full paths.

@@ -10,7 +10,7 @@ use crate::judge::session::{self, Session};
 use crate::output::{Paint, json_line, printable};
 use crate::{Exit, Failure, interrupt};
 use tiltwise_judge::process::{BuildError, CompileError};
-use tiltwise_judge::{IgnoredInput, JudgeResult, Locale, Report, Score, excerpt, say, verdict_key};
+use tiltwise_judge::{JudgeResult, Locale, Report, Score, excerpt, say, verdict_key};
 
 /// A number, or a lower bound on one. A bound is never written as a plain number.
 #[derive(Clone, Copy)]
@@ -166,18 +166,20 @@ impl Row {
 fn judged(report: Report) -> Row {
     let (verdict, judgement) = (report.verdict(), &report.judgement);
     let label = say!(report.locale, verdict.map_or("verdict.unknown", verdict_key));
-    let clue = report.diagnosis().filter(|it| it.ignored_input != Some(IgnoredInput::Unread));
+    let clue = report.diagnosis().filter(|it| it.shows_board());
     let board = clue.map(|found| &found.judged).map(|judged| {
         [judged.case.input.clone(), judged.case.expected.clone(), excerpt(&judged.run.stdout)]
     });
-    let seconds = judgement.slowest.as_millis() as f64 / 1000.0;
+    let result = report.json();
     Row {
         groups: judgement.score.clone(),
-        seconds: Some(Figure { value: seconds, is_bound: judgement.slowest_was_stopped }),
-        mistake: report.likely_mistake().unwrap_or_default(),
+        seconds: result
+            .seconds
+            .map(|value| Figure { value, is_bound: judgement.slowest_was_stopped }),
+        mistake: result.mistake.clone().unwrap_or_default(),
         board: board.unwrap_or_default(),
         report: report.text(Paint::default()),
-        ..Row::new(label, report.json(), session::exit(verdict))
+        ..Row::new(label, result, session::exit(verdict))
     }
 }
 

@@ -5,14 +5,14 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::files::has_ending;
-use tiltwise_judge::Language;
 use tiltwise_judge::process::SourceFile;
+use tiltwise_judge::{Language, Sign, find_sign};
 
 pub(super) const HEADERS: [&str; 4] = ["h", "hpp", "hh", "hxx"];
 pub(super) const WRAPPED: [&str; 4] = ["ipynb", "txt", "html", "htm"];
 
 /// An ending, and words that mark a text as that language. The first that is found decides.
-const SIGNS: [(&str, &[&str]); 9] = [
+const SIGNS: &[Sign] = &[
     ("cpp", &["using namespace", "std::", "#include <cstdio>", "#include<cstdio>", "bits/stdc++"]),
     ("c", &["#include"]),
     ("go", &["package main"]),
@@ -36,7 +36,7 @@ pub(super) fn source(name: &Path, bytes: Vec<u8>) -> Option<SourceFile> {
         return Some(SourceFile { name: inner, text: text.into_owned().into() });
     } else {
         let text = if has_ending(name, &["txt"]) { text.into_owned() } else { typed_code(&text) };
-        (ending_for(&text)?, text)
+        (find_sign(SIGNS, &text)?, text)
     };
     Some(SourceFile { name: name.with_extension(ending), text: text.into() })
 }
@@ -58,11 +58,7 @@ fn notebook(json: &str) -> Option<String> {
 fn typed_code(html: &str) -> String {
     let blocks = html.split("<pre").skip(1).filter_map(|rest| rest.split_once("</pre>"));
     let code = String::from_iter(blocks.map(|block| typed_text(&format!("<pre{}", block.0))));
-    if ending_for(&code).is_some() { code } else { typed_text(html) }
-}
-
-fn ending_for(text: &str) -> Option<&'static str> {
-    SIGNS.iter().find(|sign| sign.1.iter().any(|words| text.contains(words))).map(|sign| sign.0)
+    if find_sign(SIGNS, &code).is_some() { code } else { typed_text(html) }
 }
 
 /// A browser would collapse the spaces, but a program needs them.

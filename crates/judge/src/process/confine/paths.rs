@@ -5,6 +5,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::process::members;
 use crate::process::toolchain::Tool;
 
 /// A *prefix* is a folder such as `/usr`, with `bin`, `lib` and `include` in it. One may be a
@@ -40,10 +41,6 @@ pub(super) struct Paths {
 
 fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-}
-
-fn members(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 fn is_python(path: &Path) -> bool {

@@ -8,6 +8,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::{Confinement, Limits, Usage, spawn, system, wall_clock_limit};
+use crate::process::members;
 
 /// Starts each program in a process group of its own, and kills what is left when it ends.
 ///
@@ -65,8 +66,7 @@ fn folder(process: u32) -> PathBuf {
 }
 
 fn threads(process: u32) -> impl Iterator<Item = PathBuf> {
-    let entries = fs::read_dir(folder(process).join("task"));
-    entries.into_iter().flatten().flatten().map(|entry| entry.path())
+    members(&folder(process).join("task"))
 }
 
 fn children(process: u32) -> Vec<u32> {
@@ -77,8 +77,8 @@ fn children(process: u32) -> Vec<u32> {
 
 /// Not every kernel is built with lists of children. This looks at every process instead.
 fn found_children(parent: u32) -> Vec<u32> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let processes = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let processes =
+        members("/proc".as_ref()).filter_map(|path| path.file_name()?.to_str()?.parse().ok());
     let is_child = |stat: Stat| stat.parent == parent;
     processes.filter(|&process| Stat::read(&folder(process)).is_some_and(is_child)).collect()
 }

@@ -249,7 +249,7 @@ impl Runner {
         if call.aborts_when_late && matches!(ending, Some((Termination::OutOfTime, _))) {
             let (is_aborted, end) = (process.abort(), Instant::now() + LAST_WORDS);
             while is_aborted && matches!(process.exit(), Ok(None)) && Instant::now() < end {
-                std::thread::sleep(LONGEST_POLL);
+                process.wait(LONGEST_POLL);
             }
         }
         // This ends whatever is left of it.
