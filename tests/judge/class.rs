@@ -9,10 +9,10 @@ use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{common, refusal, text, write_script};
+use super::{RIGHT_CPP, common, refusal, text, write_script};
 
 const RIGHT: &str = include_str!("entries/right.rs");
-const RIGHT_PYTHON: &str = include_str!("entries/moodle/D_4_assignsubmission_file_/marble.py");
+const RIGHT_PYTHON: &str = include_str!("entries/marble.py");
 
 fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(path).unwrap()
@@ -171,21 +171,26 @@ fn an_archive_may_have_any_names_and_writes_nothing() {
 #[test]
 #[ignore = "needs python3 and g++"]
 fn python_and_cpp_are_found_in_the_exports_of_moodle_canvas_and_github_classroom() {
-    let run = marked("tests/judge/entries/moodle".as_ref(), &[]);
+    let (module, main) = (RIGHT_PYTHON.as_bytes(), b"import marble\nprint(marble.solve())");
+    let unpacked = folder_of(&[
+        ("A_1_assignsubmission_file_/main.cpp", RIGHT_CPP.as_bytes()),
+        ("B_2_assignsubmission_file_/main.cpp.txt", RIGHT_CPP.as_bytes()),
+        ("C_3_assignsubmission_file_/hw.ipynb", include_bytes!("entries/hw.ipynb")),
+        ("D_4_assignsubmission_file_/main.py", b"from marble import solve\nprint(solve())"),
+        ("D_4_assignsubmission_file_/marble.py", module),
+    ]);
+    let run = marked(unpacked.path(), &[]);
     assert_eq!(
         fields(&run, &["pupil", "id", "score"]),
         ["A 1 100.0", "B 2 100.0", "C 3 100.0", "D 4 100.0"]
     );
 
-    let (module, main) = (RIGHT_PYTHON.as_bytes(), b"import marble\nprint(marble.solve())");
     let typed =
         format!("{RIGHT_PYTHON}print(solve())").replace('<', "&lt;").replace("  ", "&nbsp; ");
     let typed = format!("<html><body><p>{}</p></body></html>", typed.replace('\n', "</p><p>"));
     let project =
         zipped(&[("hw/run.py", main), ("hw/marble.py", module), ("hw/setup.py", b"input()")]);
-    let search = include_str!("entries/right.cpp")
-        .replace("int main", "void run")
-        .replace("return 0", "return");
+    let search = RIGHT_CPP.replace("int main", "void run").replace("return 0", "return");
     let moodle = zipped(&[
         ("Ann Lee_11_assignsubmission_onlinetext/onlinetext.html", typed.as_bytes()),
         ("Bo Kim_12_assignsubmission_file_hw.zip", &project),

@@ -1,6 +1,8 @@
 //! The clues for real programs whose mistakes are known.
 
-use super::{judged, saved};
+use tempfile::TempDir;
+
+use super::{RIGHT_CPP, judged, saved};
 
 /// The kinds of an entry's clues, and all their text.
 fn clues(problem: &str, path: &str) -> (String, String) {
@@ -12,28 +14,55 @@ fn clues(problem: &str, path: &str) -> (String, String) {
     (all("kind"), all("text"))
 }
 
-/// Each entry with the kind of its last clue, and words that its clues must have.
+/// `last` is the kind of the entry's last clue, and `words` are some that its clues must have.
+fn assert_clue(problem: &str, path: &str, last: &str, words: &str) {
+    let (kinds, text) = clues(problem, path);
+    assert!(kinds.ends_with(last) && text.contains(words), "{path}: {kinds}: {text}");
+}
+
 fn assert_clues(problem: &str, entries: &[(&str, &str, &str)]) {
     for (name, last, words) in entries {
-        let (kinds, text) = clues(problem, &format!("tests/judge/entries/{name}"));
-        assert!(kinds.ends_with(last) && text.contains(words), "{name}: {kinds}: {text}");
+        assert_clue(problem, &format!("tests/judge/entries/{name}"), last, words);
     }
 }
+
+/// A piece of `right.cpp`, and what takes its place.
+type Change = (&'static str, &'static str);
+
+fn changed(changes: &[Change]) -> (TempDir, String) {
+    let apply = |source: String, (old, new): &Change| {
+        assert!(source.contains(old), "{old}");
+        source.replace(old, new)
+    };
+    saved("a.cpp", &changes.iter().fold(RIGHT_CPP.to_owned(), apply))
+}
+
+const NEXT: &str = "S t=c; t.k++;";
+const STEP_BACK: &str = "{if(a>b){t.ry-=dy[d];t.rx-=dx[d];}else{t.by-=dy[d];t.bx-=dx[d];}}";
+const SLIPS: [(&[Change], &str, &str); 7] = [
+    (&[("d<4", "d<3")], "guess.skips-a-direction", "only when that move is to the right"),
+    (&[(NEXT, "static S t; if(d==0)t=c; t.k=c.k+1;")], "move.or-kept", "finds no win"),
+    (&[(NEXT, "c.k++; S t=c;")], "move.by-direction", "1 when that move is up, 2"),
+    (&[(STEP_BACK, "continue;")], "guess.loses-meeting", "it drops that tilt"),
+    (&[("'O'", "'0'")], "clue.other-letter", "always prints `-1`"),
+    (
+        &[
+            ("c=0;while(", "c=0;if("),
+            ("queue<S> q;", "for(int i=0;i<n;i++)puts(g[i]); queue<S> q;"),
+        ],
+        "guess.one-cell",
+        "prints more than the answer",
+    ),
+    (&[("a>b", "true"), (r#"puts("-1");"#, "")], "guess.overtakes", "nothing where -1 is due"),
+];
 
 #[test]
 #[ignore = "needs g++"]
 fn c_and_cpp_slips_get_what_is_true_of_them() {
-    let entries = [
-        ("three-directions.cpp", "guess.skips-a-direction", "only when that move is to the right"),
-        ("carries-over.cpp", "move.or-kept", "finds no win"),
-        ("counter.cpp", "move.by-direction", "1 when that move is up, 2"),
-        ("skips-meeting.cpp", "guess.loses-meeting", "it drops that tilt"),
-        ("zero-for-o.cpp", "clue.other-letter", "always prints `-1`"),
-        ("fills-disk.cpp", "error.large-file", "grew too large"),
-        ("debug-output.cpp", "guess.one-cell", "prints more than the answer"),
-        ("prints-nothing.cpp", "guess.overtakes", "nothing where -1 is due"),
-    ];
-    assert_clues("13460", &entries);
+    for (changes, last, words) in SLIPS {
+        assert_clue("13460", &changed(changes).1, last, words);
+    }
+    assert_clues("13460", &[("fills-disk.cpp", "error.large-file", "grew too large")]);
     let entries = [
         ("row-wrap.cpp", "guess.row-wraps", "the end of a row"),
         ("freopen.cpp", "clue.opens-a-file", "input.txt"),
@@ -45,7 +74,10 @@ fn c_and_cpp_slips_get_what_is_true_of_them() {
         include_str!("entries/win-before-limit.cpp").replace("> 10) break", "> 9) continue");
     let (_folder, path) = saved("a.cpp", &source.replace(r#"scanf("%s", b[i])"#, by_cell));
     assert!(clues("13459", &path).0.ends_with("clue.line-breaks"));
-    assert_eq!(judged(&["13460", "tests/judge/entries/shared-folder.cpp"])["verdict"], "accepted");
+    // It gives up if its folder is there already.
+    let makes_a_folder = "#include <sys/stat.h>\nint main(){if(mkdir(\"log\",0777))return 1;";
+    let (_folder, path) = changed(&[("int main(){", makes_a_folder)]);
+    assert_eq!(judged(&["13460", &path])["verdict"], "accepted");
 }
 
 #[test]

@@ -28,6 +28,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 const TILTWISE: &str = env!("CARGO_BIN_EXE_tiltwise");
+/// For 13460.
+const RIGHT_CPP: &str = include_str!("entries/right.cpp");
 
 fn text(path: &Path) -> &str {
     path.to_str().unwrap()
