@@ -14,7 +14,7 @@ use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use tiltwise::Options;
-use tiltwise_core::runtime::{Context, measure_again};
+use tiltwise_core::runtime::{Context, first_try, measure_again};
 
 use crate::errors::invalid;
 
@@ -85,18 +85,16 @@ impl<'py> Budget<'py> {
         Ok(Budget { py, options, progress })
     }
 
-    /// Like [`Budget::run`], after a first try on this thread, whose result stands if it `is_final`.
-    /// Starting a thread takes many times as long as solving a small level. If the try's result is
-    /// not "unknown", it is the one that the whole budget gives.
+    /// Like [`Budget::run`], after a first try on this thread. Starting a thread takes many times as
+    /// long as solving a small level.
     pub fn try_then_run<T: Send + 'static>(
         self,
         work: impl Fn(&Context) -> T + Send + Sync + 'static,
-        is_final: impl FnOnce(&T) -> bool,
     ) -> PyResult<T> {
         let is_ample = self.options.memory.is_none_or(|bytes| bytes >= LEAST_BUDGET);
-        let first_try = (is_ample && self.progress.is_none())
-            .then(|| Context::first_try(&self.options, FIRST_TRY_MEMORY, FIRST_TRY_TIME));
-        match first_try.map(|context| self.py.detach(|| work(&context))).filter(is_final) {
+        let (options, may_try) = (&self.options, is_ample && self.progress.is_none());
+        let attempt = || first_try(options, FIRST_TRY_MEMORY, FIRST_TRY_TIME, &work);
+        match may_try.then(|| self.py.detach(attempt)).flatten() {
             Some(result) => Ok(result),
             None => self.run(move |context, _| work(context)),
         }

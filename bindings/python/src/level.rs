@@ -130,7 +130,7 @@ impl Level {
     fn after(&self, py: Python, text: Text) -> PyResult<Level> {
         let (level, moves) = (self.with_room(FOR_COPIES)?.clone(), moves(text)?);
         let work = move |context: &Context| level.after_while(&moves, || context.check());
-        let rest = Budget::new(py, Arguments::default())?.try_then_run(work, Result::is_ok)?;
+        let rest = Budget::new(py, Arguments::default())?.try_then_run(work)?;
         rest.map_err(invalid)?.map(Level::from).map_err(invalid)
     }
 

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::value::RawValue;
+use tiltwise::Unfinished;
 use tiltwise::contest::{self, AnswerError};
 use tiltwise::design::{self, Template};
 use tiltwise::gather::{Request, RequestError};
-use tiltwise::{Outcome, Unfinished};
 use tiltwise_core::level::letters;
 use tiltwise_core::runtime::Context;
 use tiltwise_design::IdleEffort;
@@ -26,26 +26,22 @@ const SHORT_TEXT_BYTES: usize = 1 << 16;
 type Fields<'py> = PyResult<Bound<'py, PyDict>>;
 
 /// A result whose `level` Python has yet to fill in.
-struct Json {
-    text: String,
-    is_unknown: bool,
-}
+struct Json(String);
 
-fn json(result: impl serde::Serialize, warnings: &[String], is_unknown: bool) -> Json {
+fn json(result: impl serde::Serialize, warnings: &[String]) -> Json {
     let text = serde_json::to_string(&Named { level: "", result, warnings });
-    Json { text: text.expect("results have text keys"), is_unknown }
+    Json(text.expect("results have text keys"))
 }
 
 fn complete(level: &tiltwise::Level, result: Result<impl serde::Serialize, Unfinished>) -> Json {
-    let is_unknown = result.is_err();
-    json(result.map_or_else(Answer::from, Answer::Complete), &level.warnings(), is_unknown)
+    json(result.map_or_else(Answer::from, Answer::Complete), &level.warnings())
 }
 
 /// Plain values skip Python's JSON parser, which for all fields would take as long as a small search.
 fn dict<'py>(py: Python<'py>, result: &Json) -> Fields<'py> {
     let fields = PyDict::new(py);
     let values: BTreeMap<&str, &RawValue> =
-        serde_json::from_str(&result.text).expect("it is an object");
+        serde_json::from_str(&result.0).expect("it is an object");
     for (key, json) in values.into_iter().filter(|field| field.0 != "level") {
         let json = json.get();
         let text = json.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
@@ -71,7 +67,7 @@ fn fields<'py>(
 ) -> Fields<'py> {
     let level = level.with_room(FOR_COPIES)?.clone();
     let work = move |context: &Context| search(&level, context);
-    dict(py, &Budget::new(py, budget)?.try_then_run(work, |json| !json.is_unknown)?)
+    dict(py, &Budget::new(py, budget)?.try_then_run(work)?)
 }
 
 #[pyfunction]
@@ -83,9 +79,7 @@ pub fn solve<'py>(
 ) -> Fields<'py> {
     let solve = if quick { tiltwise_search::solve_quick_in } else { tiltwise_search::solve_in };
     fields(py, level, budget, move |level, context| {
-        let outcome = solve(level, context);
-        let is_unknown = matches!(outcome, Outcome::Unknown(_));
-        json(SolveResult::new(level, &outcome), &level.warnings(), is_unknown)
+        json(SolveResult::new(level, &solve(level, context)), &level.warnings())
     })
 }
 
@@ -105,9 +99,7 @@ pub fn solve_contest<'py>(
 #[pyfunction]
 pub fn count<'py>(py: Python<'py>, level: &Level, budget: Arguments<'py>) -> Fields<'py> {
     fields(py, level, budget, |level, context| {
-        let counted = tiltwise_search::count_in(level, context);
-        let is_unknown = counted.is_err();
-        json(CountResult::new(counted), &level.warnings(), is_unknown)
+        json(CountResult::new(tiltwise_search::count_in(level, context)), &level.warnings())
     })
 }
 
@@ -143,7 +135,7 @@ pub fn verify<'py>(
 ) -> Fields<'py> {
     let (level, moves, request) =
         (level.with_room(FOR_COPIES)?.clone(), level::moves(moves)?, place.map(gathering));
-    let work = move |context: &Context| {
+    let work = move |context: &Context| -> Result<Json, RequestError> {
         let verdict = match &request {
             Some(request) => tiltwise_gather::verify_plan(&level, request, &moves, context)?,
             None => level.verify_while(&moves, || context.check()),
@@ -151,9 +143,7 @@ pub fn verify<'py>(
         let result = verdict.map(|verdict| VerifyResult::new(&verdict, &moves));
         Ok(complete(&level, result.map_err(|cause| Unfinished { cause, lower_bound: 0 })))
     };
-    let is_final =
-        |result: &Result<Json, RequestError>| !result.as_ref().is_ok_and(|json| json.is_unknown);
-    let verified = Budget::new(py, Arguments::default())?.try_then_run(work, is_final)?;
+    let verified = Budget::new(py, Arguments::default())?.try_then_run(work)?;
     dict(py, &verified.map_err(invalid)?)
 }
 
@@ -174,7 +164,7 @@ pub fn gather<'py>(
             request.on_plan(move |plan| reporter.report(&[("length", plan.moves().len() as u64)]));
         tiltwise_gather::gather_in(&swarm, &request, context).map(|found| {
             let result = GatherResult::new(&swarm, &found, &request, context.options());
-            json(result, found.warnings(), matches!(found.outcome(), Outcome::Unknown(_)))
+            json(result, found.warnings())
         })
     })?;
     dict(py, &planned.map_err(invalid)?)
@@ -192,9 +182,8 @@ pub fn answer<'py>(
     // Tidy boards are answered with no look at the clock, so a first try must have few of them.
     let (budget, is_short) = (Budget::new(py, budget)?, text.len() <= SHORT_TEXT_BYTES);
     let work = move |context: &Context| contest::answer(problem, &text, context.options());
-    let is_final = |result: &_| !matches!(result, Err(AnswerError::Unfinished(_)));
     let answered = if is_short {
-        budget.try_then_run(work, is_final)
+        budget.try_then_run(work)
     } else {
         budget.run(move |context, _| work(context))
     };
@@ -256,7 +245,7 @@ pub fn generate<'py>(
     let request = request.count(count).seed(seed);
     let request = request.unique(unique).tight(tight).curve(curve).hardest(hardest);
     let made = Budget::new(py, budget)?.run(move |context, reporter| {
-        design::generate_with_progress(&template, &request, context.options(), |now| {
+        tiltwise_design::generate_in(&template, &request, context, &|now| {
             let (levels, longest) = (now.levels() as u64, now.longest() as u64);
             reporter.report(&[("levels", levels), ("layouts", now.layouts()), ("length", longest)]);
         })

@@ -21,8 +21,8 @@ pub struct Table {
 #[pyfunction]
 pub fn table<'py>(py: Python<'py>, level: Py<Level>, budget: Arguments<'py>) -> PyResult<Table> {
     let shared = level.get().with_room(FOR_COPIES)?.clone();
-    let work = move |context: &Context| design::table(&shared, context.options());
-    let table = Budget::new(py, budget)?.try_then_run(work, Result::is_ok)?.map_err(unfinished)?;
+    let work = move |context: &Context| tiltwise_design::table_in(&shared, context);
+    let table = Budget::new(py, budget)?.try_then_run(work)?.map_err(unfinished)?;
     Ok(Table { owner: level, table })
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tiltwise::Options;
-use tiltwise::workbench::{self, CallError, Host, Queue};
+use tiltwise::workbench::{self, Host, Queue};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 /// Shorter than the server's: here a first try only saves starting a worker, and cannot be cancelled.
@@ -35,13 +35,10 @@ pub fn call(
         _ => return Err(JsError::new("there is no such queue")),
     };
     let host = Host::new(Options::new().threads(1).memory(memory as u64));
-    let mut options = host.options(queue);
-    if queue == Queue::FirstTry {
-        options = options.timeout(FIRST_TRY_TIME);
-    }
-    match host.call(name, request, queue, options, notify_page) {
-        Ok(reply) => Ok(Some(reply.bytes)),
-        Err(CallError::NeedsFullBudget) => Ok(None),
-        Err(refused) => Err(refused.into()),
-    }
+    let options = host.options(queue);
+    let reply = match queue {
+        Queue::FirstTry => host.first_try(name, request, &options.timeout(FIRST_TRY_TIME)),
+        Queue::Quick | Queue::Long => Some(host.call(name, request, options, notify_page)),
+    };
+    Ok(reply.transpose()?.map(|reply| reply.bytes))
 }

@@ -10,7 +10,7 @@ use super::{Exit, Failure};
 use tiltwise_core::format::{Purpose, missing_keep};
 use tiltwise_core::level::{Level, Preset, counted};
 use tiltwise_core::runtime::{Context, Options};
-use tiltwise_gather::{Gathering, Request, gather};
+use tiltwise_gather::{Gathering, Request, gather_in};
 use tiltwise_results::{GatherResult, UNCONNECTED_HINT};
 use tiltwise_search::Outcome;
 
@@ -105,17 +105,13 @@ impl Args {
     }
 
     fn answer(&self, level: &Level, context: &Context) -> Report {
-        if context.is_first_try() {
-            // A plan improves with time, so a short first try would give a worse answer.
-            return Report::new(Exit::BudgetSpent, Body::Text(String::new()));
-        }
         let line = ProgressLine::new();
         let request = self.request().on_plan(move |plan| {
             line.show(|| {
                 format!("{} so far; Ctrl-C keeps them", counted(plan.moves().len(), "move"))
             });
         });
-        let gathering = gather(level, &request, context.options());
+        let gathering = gather_in(level, &request, context);
         drop(request);
         let gathering = match gathering {
             Ok(gathering) => gathering,

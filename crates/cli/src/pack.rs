@@ -12,7 +12,7 @@ use super::progress::ProgressLine;
 use super::{Exit, Failure, interrupt};
 pub(crate) use summary::{Checked, Summary};
 use tiltwise_core::level::Level;
-use tiltwise_core::runtime::{Context, Options, Stop};
+use tiltwise_core::runtime::{Context, Options, Stop, first_try};
 use tiltwise_results::{Answer, Named};
 use tiltwise_search::Unfinished;
 
@@ -27,8 +27,6 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 pub(crate) struct Report {
     pub(crate) exit: Exit,
     pub(crate) body: Body,
-    /// A greater budget might say more. `exit` cannot tell of that once a check has failed.
-    pub(crate) is_cut_short: bool,
     /// For the summary of a check: why the level does not pass, and the level if that is needed.
     pub(crate) faults: Vec<String>,
     pub(crate) kept: Option<Box<Level>>,
@@ -36,8 +34,7 @@ pub(crate) struct Report {
 
 impl Report {
     pub(crate) fn new(exit: Exit, body: Body) -> Self {
-        let is_cut_short = exit == Exit::BudgetSpent;
-        Report { exit, body, is_cut_short, faults: Vec::new(), kept: None }
+        Report { exit, body, faults: Vec::new(), kept: None }
     }
 
     /// For flags that make no sense for a level.
@@ -78,7 +75,7 @@ impl Body {
 /// Prints what `answer` reports for each level, and returns the exit code of them all.
 ///
 /// The levels of a pack are first tried side by side, each on one thread and in little memory.
-/// Those that a budget cuts short are then answered one at a time with the whole budget.
+/// Those that need more are then answered one at a time with the whole budget.
 pub(crate) fn answer_all(
     entries: Entries,
     options: &Options,
@@ -99,8 +96,8 @@ pub(crate) fn answer_each(
     let mut batches = Batches::new(entries, options);
     let layout = Layout { json, names: batches.is_pack, paint: crate::output::paint() };
     let mut printer = Printer::new();
-    let first_try = batches.is_parallel().then(|| FirstTry::new(options));
-    let attempt = |raw: RawEntry| layout.attempt(raw.parse(), first_try.as_ref(), answer);
+    let share = batches.is_parallel().then(|| Share::new(options));
+    let attempt = |raw: RawEntry| layout.attempt(raw.parse(), share.as_ref(), answer);
     while let Some(item) = batches.next(attempt) {
         let tried = match item {
             Item::Done(tried) => tried,
@@ -109,7 +106,7 @@ pub(crate) fn answer_each(
         let done = match tried {
             Tried::Done(done) => done,
             Tried::Waiting(name, level) => {
-                if first_try.is_some() || !json || printer.flushed.elapsed() > FLUSH_INTERVAL {
+                if share.is_some() || !json || printer.flushed.elapsed() > FLUSH_INTERVAL {
                     printer.flush().map_err(|error| Failure::from(error).after(printer.exit))?;
                 }
                 let _catcher = interrupt::catch();
@@ -136,7 +133,7 @@ pub(crate) fn answer_each(
 }
 
 /// The budgets of a level's first try.
-struct FirstTry<'a> {
+struct Share<'a> {
     options: &'a Options,
     memory: u64,
     /// A larger level would leave its real search less memory than a first try has, and then the two
@@ -144,13 +141,13 @@ struct FirstTry<'a> {
     most_level_bytes: usize,
 }
 
-impl<'a> FirstTry<'a> {
+impl<'a> Share<'a> {
     fn new(options: &'a Options) -> Self {
         let most_level_bytes = (options.working_memory() / 32) as usize;
         let fullest = options.clone().holding_level(most_level_bytes);
         let shared = fullest.holding(options.memory_for_a_level()).working_memory() / 2;
         let memory = FIRST_TRY_MEMORY.min(shared / options.thread_count() as u64);
-        FirstTry { options, memory, most_level_bytes }
+        Share { options, memory, most_level_bytes }
     }
 }
 
@@ -177,21 +174,18 @@ impl Layout {
     fn attempt(
         &self,
         entry: Entry,
-        first_try: Option<&FirstTry>,
+        share: Option<&Share>,
         answer: impl Fn(&Level, &Context) -> Report,
     ) -> Tried {
         let level = match entry.level {
             Ok(level) => level,
             Err(error) => return Tried::Done(self.invalid(entry.name, &error)),
         };
-        let first_try = first_try.filter(|first_try| level.bytes() <= first_try.most_level_bytes);
-        match first_try.map(|first_try| {
-            answer(&level, &Context::first_try(first_try.options, first_try.memory, FIRST_TRY_TIME))
-        }) {
-            Some(report) if !report.is_cut_short => {
-                Tried::Done(self.finish(entry.name, &level, report))
-            }
-            _ => Tried::Waiting(entry.name, Box::new(level)),
+        let share = share.filter(|share| level.bytes() <= share.most_level_bytes);
+        let work = |context: &Context| answer(&level, context);
+        match share.and_then(|share| first_try(share.options, share.memory, FIRST_TRY_TIME, work)) {
+            Some(report) => Tried::Done(self.finish(entry.name, &level, report)),
+            None => Tried::Waiting(entry.name, Box::new(level)),
         }
     }
 
@@ -207,7 +201,7 @@ impl Layout {
     }
 
     fn finish(&self, name: String, level: &Level, report: Report) -> Done {
-        let (Report { exit, body, faults, kept, .. }, warnings) = (report, level.warnings());
+        let (Report { exit, body, faults, kept }, warnings) = (report, level.warnings());
         let error = match &body {
             Body::Invalid(cause) => Some(format!("{name}: {cause}")),
             _ => None,

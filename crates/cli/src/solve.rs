@@ -166,10 +166,7 @@ impl Args {
             Outcome::Solved(solution) if needs_proof && !solution.is_optimal() => Exit::BudgetSpent,
             _ => Exit::Answered,
         };
-        let mut report = Report { faults, ..Report::new(exit.max(steps_exit), body) };
-        report.is_cut_short |=
-            matches!(outcome, Outcome::Unknown(_)) || steps_exit != Exit::Answered;
-        report
+        Report { faults, ..Report::new(exit.max(steps_exit), body) }
     }
 
     /// The report for a game that the moves of `--after` leave no way to go on with.

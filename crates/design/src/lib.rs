@@ -14,7 +14,9 @@ pub use analyze::{
     Analysis, IdleEffort, IdlePart, PartKind, RandomPlay, analyze, analyze_in, analyze_thoroughly,
 };
 pub use census::{Census, CensusError, CensusRecord, MOST_SHARDS, Totals};
-pub use generate::{GenerateProgress, Generated, Request, generate, generate_with_progress};
-pub use table::{Table, table};
+pub use generate::{
+    GenerateProgress, Generated, Request, generate, generate_in, generate_with_progress,
+};
+pub use table::{Table, table, table_in};
 pub use template::{KitError, Template, parse_range};
 pub use variety::{NearCopy, near_copies};

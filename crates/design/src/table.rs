@@ -48,7 +48,10 @@ pub struct Table {
 ///
 /// If the time or the memory runs out, or the call is cancelled. The table must fit in memory.
 pub fn table(level: &Level, options: &Options) -> Result<Table, Unfinished> {
-    let context = &Context::new(options);
+    table_in(level, &Context::new(options))
+}
+
+pub fn table_in(level: &Level, context: &Context) -> Result<Table, Unfinished> {
     let (mut graph, keys) = Explorer::complete(level, context)?.into_parts();
     let distances = (context.reserve(keys.bytes() as u64).and_then(|rest| graph.distances(&rest)))
         .map_err(|cause| Unfinished { cause, lower_bound: graph.lower_bound() })?;

@@ -140,7 +140,12 @@ pub fn gather_in(
     if let Some(feature) = COVERS.first_uncovered(Features::of(level)) {
         return Err(Fault::Unsupported(feature.name()).into());
     }
-    let mut gathering = plan(level, request.centre(level)?, request, &context);
+    let centre = request.centre(level)?;
+    // A plan improves with the time and the memory that it gets.
+    let mut gathering = match context.require_whole_budget() {
+        Ok(()) => plan(level, centre, request, &context),
+        Err(stop) => Gathering::unknown(stop, 0),
+    };
     if let Some(plan) = gathering.outcome.solution() {
         match verify_plan(level, request, plan.moves(), &context.for_checking())? {
             Ok(verdict) => assert!(verdict.wins(), "a bug: the plan fails the rules: {verdict}"),

@@ -116,9 +116,12 @@ fn open<'a>(
     }
     match halt {
         Halt::Ended(ending) => Ok(Opening::Answered(ending.into_outcome())),
-        // What guided search does depends on its memory, so a first try ends here.
-        _ if task.context.is_first_try() => Err(task.unfinished(Stop::Memory, search.depth())),
-        _ => Ok(Opening::Paused(Box::new(search))),
+        _ => {
+            // What guided search does depends on its memory.
+            let stopped = |cause| task.unfinished(cause, search.depth());
+            task.context.require_whole_budget().map_err(stopped)?;
+            Ok(Opening::Paused(Box::new(search)))
+        }
     }
 }
 
@@ -161,9 +164,7 @@ fn race<'a>(
         positions = search.positions() + search.positions() / 2 + 1;
     }
     // From here on the memory decides which engine answers.
-    if context.is_first_try() {
-        return Err(stopped(Stop::Memory));
-    }
+    context.require_whole_budget().map_err(stopped)?;
     if !sweep.can_prove() || sweep.has_few_positions() {
         return Ok(Opening::Paused(Box::new(search)));
     }
@@ -238,10 +239,6 @@ fn take_back(task: &Task, mover: &Mover, proved: usize) -> Result<Outcome, Unfin
 pub(crate) fn quick(task: &Task, mover: &Mover) -> Result<Outcome, Unfinished> {
     let mut known = Known::for_any_solution();
     let outcome = find(task, mover, &mut known);
-    // A walk from a first try would pass for all that the whole budget can find.
-    if task.context.is_first_try() {
-        return outcome;
-    }
     Ok(known.improve(outcome.unwrap_or_else(Outcome::Unknown)))
 }
 

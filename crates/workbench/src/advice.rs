@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::job::describe_stop;
 use tiltwise_core::format;
 use tiltwise_core::level::{Level, Move};
-use tiltwise_core::runtime::{Context, Instant, Options, Stop};
+use tiltwise_core::runtime::{Context, Stop};
 use tiltwise_core::text::Locale;
 use tiltwise_gather::{self as gather, Obstacle, Request};
 use tiltwise_render::{self as render, say};
@@ -32,7 +32,7 @@ pub(crate) fn may_lose_particles(level: &Level) -> bool {
 
 /// Moves that win: the shortest, unless the level is a swarm.
 pub fn winning_moves(level: &Level, context: &Context) -> Outcome {
-    match plan(level, context.options()).map(|(outcome, _)| outcome) {
+    match plan(level, context).map(|(outcome, _)| outcome) {
         Some(outcome) if !may_lose_particles(level) => outcome,
         Some(Outcome::Solved(plan)) => {
             Outcome::Solved(Solution { lower_bound: plan.lower_bound.min(1), ..plan })
@@ -43,21 +43,21 @@ pub fn winning_moves(level: &Level, context: &Context) -> Outcome {
 
 /// A plan that is soon found, or why there is none. `None` if the level is no swarm, or the planner
 /// declines it.
-pub(crate) fn plan(swarm: &Level, options: &Options) -> Option<(Outcome, Option<Obstacle>)> {
+pub(crate) fn plan(swarm: &Level, context: &Context) -> Option<(Outcome, Option<Obstacle>)> {
     if !is_swarm(swarm) {
         return None;
     }
     // A large maze may need all the time there is for its first plan.
-    let began = Instant::now();
-    let first = gather::gather(swarm, &Request::new().effort(0), options).ok()?;
-    let left = options.timeout.map_or(Duration::MAX, |time| time.saturating_sub(began.elapsed()));
+    let first = gather::gather_in(swarm, &Request::new().effort(0), context).ok()?;
+    let left = context.time_left().unwrap_or(Duration::MAX);
     let time = match first.outcome() {
         Outcome::Unsolvable => return Some((Outcome::Unsolvable, first.obstacle().cloned())),
         // Half of the time is left to the caller, to show the plan.
         Outcome::Solved(_) => (left / 2).min(POLISHING_TIME),
         Outcome::Unknown(_) => (left / 2).min(GATHERING_TIME),
     };
-    let polished = gather::gather(swarm, &Request::new(), &options.clone().timeout(time)).ok()?;
+    let polished =
+        gather::gather_in(swarm, &Request::new(), &context.with_timeout_at_most(time)).ok()?;
     // In a large maze, the brief search may end before it has matched the first one's bound.
     let outcome = match (first.outcome(), polished.outcome()) {
         (Outcome::Solved(first), Outcome::Solved(polished)) => Outcome::Solved(Solution {
@@ -70,8 +70,8 @@ pub(crate) fn plan(swarm: &Level, options: &Options) -> Option<(Outcome, Option<
 }
 
 /// Why a level with a swarm's rules, of however few particles, cannot be gathered, if that is soon found.
-pub(crate) fn obstacle(level: &Level, options: &Options) -> Option<Obstacle> {
-    gather::gather(level, &Request::new().effort(0), options).ok()?.obstacle().cloned()
+pub(crate) fn obstacle(level: &Level, context: &Context) -> Option<Obstacle> {
+    gather::gather_in(level, &Request::new().effort(0), context).ok()?.obstacle().cloned()
 }
 
 /// What a player should know about a game that is not over.

@@ -22,14 +22,12 @@ pub(crate) struct GameRequest {
 
 pub(crate) fn advice(request: GameRequest, job: &Job) -> Result<Value, CallError> {
     let (level, moves) = (job.level(&request.text)?, parse_moves(&request.moves)?);
-    let rest = level
-        .after_while(&moves, || job.context.check().map_err(|stop| job.out_of_budget(stop)))?;
+    let rest = level.after_while(&moves, || job.context.check())?;
     let is_playing =
         |rest: &Level| moves.is_empty() || rest.status(&rest.start()) == Status::Playing;
     let rest = rest.ok().filter(is_playing).ok_or_else(|| job.refusal("advice.over"))?;
     let advice = Advice::seek(&rest, &job.context);
     let direction = match advice {
-        Advice::Unknown(_) if job.context.is_first_try() => return Err(CallError::NeedsFullBudget),
         Advice::Go { direction, .. } => Some(direction.letter()),
         _ => None,
     };
@@ -41,22 +39,16 @@ pub(crate) fn advice(request: GameRequest, job: &Job) -> Result<Value, CallError
 /// a sentence, and the two cells that are to blame.
 pub(crate) fn solve(request: GameRequest, job: &Job) -> Result<Value, CallError> {
     let (level, locale) = (job.level(&request.text)?, job.locale);
-    if job.context.is_first_try() && advice::is_swarm(&level) {
-        // A first try would find a plan, but a needlessly long one.
-        return Err(CallError::NeedsFullBudget);
-    }
-    let planned = advice::plan(&level, job.context.options());
+    let planned = advice::plan(&level, &job.context);
     let (outcome, obstacle) =
         planned.unwrap_or_else(|| (search::solve_in(&level, &job.context), None));
     match outcome {
         Outcome::Solved(_) => Ok(json!(SolveResult::new(&level, &outcome))),
-        Outcome::Unsolvable => {
-            match obstacle.or_else(|| advice::obstacle(&level, job.context.options())) {
-                Some(obstacle) => Ok(json!({ "obstacle": describe(&obstacle, locale) })),
-                None => Err(refuse(Advice::Stuck.sentence(&level, 0, locale))),
-            }
-        }
-        Outcome::Unknown(stopped) => Err(job.out_of_budget(say!(
+        Outcome::Unsolvable => match obstacle.or_else(|| advice::obstacle(&level, &job.context)) {
+            Some(obstacle) => Ok(json!({ "obstacle": describe(&obstacle, locale) })),
+            None => Err(refuse(Advice::Stuck.sentence(&level, 0, locale))),
+        },
+        Outcome::Unknown(stopped) => Err(refuse(say!(
             locale,
             "advice.no-solution",
             cause = describe_stop(stopped.cause(), locale),

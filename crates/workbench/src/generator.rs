@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::job::{CallError, Job, describe_stop, refuse};
 use tiltwise_core::level::Level;
-use tiltwise_core::runtime::{Instant, Stop};
+use tiltwise_core::runtime::Stop;
 use tiltwise_design::{self as design, Template};
 use tiltwise_render::say;
 
@@ -50,10 +50,6 @@ pub(crate) fn generate(wanted: Request, job: &Job) -> Result<Value, CallError> {
         return Err(job.refusal("generate.bad-range"));
     }
     let Found { levels, has_copies, stop, warnings } = wanted.find(job)?;
-    // A pack that the clock has cut short may be complete, but less varied or less evenly spread.
-    if job.context.is_first_try() && (stop.is_some() || job.context.check().is_err()) {
-        return Err(CallError::NeedsFullBudget);
-    }
     let stop = stop.map(|stop| describe_stop(stop, job.locale));
     // The page numbers these on from the levels that its pack already has.
     let numbered = |(level, number): (Level, usize)| {
@@ -81,12 +77,11 @@ impl Request {
             .tight(self.tight)
             .curve(self.curve && count > 1)
             .seed(self.seed);
-        let options = job.context.options().clone().timeout_at_most(GENERATING_TIME);
-        let (began, time) = (Instant::now(), options.timeout.unwrap_or(GENERATING_TIME));
+        let context = &job.context.with_timeout_at_most(GENERATING_TIME);
         let (mut found, mut asked) = (Found::default(), count);
         loop {
-            let options = options.clone().timeout(time.saturating_sub(began.elapsed()));
-            let made = design::generate(&template, &request.clone().count(asked), &options);
+            let request = request.clone().count(asked);
+            let made = design::generate_in(&template, &request, context, &|_| {});
             let new = without_copies(made.levels(), &known);
             found.has_copies |= new.len() < made.levels().len();
             found.stop = made.stop();

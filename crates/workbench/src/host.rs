@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::calls::{self, Queue, Reply};
 use super::job::{CallError, Job, json_line};
-use tiltwise_core::runtime::{Context, Instant, Options};
+use tiltwise_core::runtime::{Context, Instant, Options, first_try};
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(86_400);
@@ -50,24 +50,38 @@ impl Host {
         self.options.clone().threads(threads).memory(memory).disk(0).timeout(time.min(self.timeout))
     }
 
-    /// Answers a request within `options`, which are those of `queue` or less. A search sends lines of
-    /// JSON to `notify` ahead of its reply.
+    /// Answers a request, if `options` make no difference to the reply. They are those of
+    /// [`Queue::FirstTry`], or less.
+    pub fn first_try(
+        &self,
+        name: &str,
+        request: &[u8],
+        options: &Options,
+    ) -> Option<Result<Reply, CallError>> {
+        let work = |context: &Context| self.answer(name, request, context, &drop);
+        first_try(options, options.memory_budget(), self.timeout, work)
+    }
+
+    /// Answers a request within `options`. A search sends lines of JSON to `notify` ahead of its reply.
     pub fn call(
         &self,
         name: &str,
         request: &[u8],
-        queue: Queue,
         options: Options,
         notify: impl Fn(Vec<u8>) + Clone + Send + Sync + 'static,
     ) -> Result<Reply, CallError> {
-        let context = match queue {
-            Queue::Quick => Context::new(&options),
-            // A first try reports no progress, since its figures would soon start again from zero.
-            Queue::FirstTry => Context::first_try(&options, options.memory_budget(), self.timeout),
-            Queue::Long => Context::new(&with_progress(options, notify.clone())),
-        };
+        self.answer(name, request, &Context::new(&with_progress(options, notify.clone())), &notify)
+    }
+
+    fn answer(
+        &self,
+        name: &str,
+        request: &[u8],
+        context: &Context,
+        notify: &dyn Fn(Vec<u8>),
+    ) -> Result<Reply, CallError> {
         let (most_cells, locale) = (self.most_cells(), calls::locale_of(request));
-        calls::call(name, request, &Job { context, most_cells, locale, notify: &notify })
+        calls::call(name, request, &Job { context: context.clone(), most_cells, locale, notify })
     }
 }
 

@@ -15,7 +15,6 @@ pub const MOST_REQUEST_BYTES: usize = 1 << 20;
 const MOST_MOVES: usize = 500_000;
 
 pub(crate) struct Job<'a> {
-    /// The budgets. If this is a first try, the call may end with [`CallError::NeedsFullBudget`].
     pub(crate) context: Context,
     /// The largest board that the call may read or make.
     pub(crate) most_cells: usize,
@@ -25,19 +24,13 @@ pub(crate) struct Job<'a> {
     pub(crate) notify: &'a dyn Fn(Vec<u8>),
 }
 
-/// Why a call has no reply.
+/// Why a call has no reply, in words for the page's user.
 #[derive(Debug, thiserror::Error)]
-pub enum CallError {
-    /// The text is for the page's user.
-    #[error("{0}")]
-    Refused(String),
-    /// The first try did not suffice, so the host should call again with its whole budget.
-    #[error("the search needs a larger budget")]
-    NeedsFullBudget,
-}
+#[error("{0}")]
+pub struct CallError(String);
 
 pub(crate) fn refuse(reason: impl Display) -> CallError {
-    CallError::Refused(reason.to_string())
+    CallError(reason.to_string())
 }
 
 impl From<Stop> for CallError {
@@ -61,11 +54,11 @@ impl Job<'_> {
     /// The first level, even if its portals are not yet in pairs. It may be drawn and edited, but
     /// not played.
     pub(crate) fn sketch(&self, text: &str, rules: Option<Preset>) -> Result<Level, ReadError> {
-        first(text.as_bytes(), ReadOptions { rules, is_sketch: true, ..self.reading() })
+        self.first(text, ReadOptions { rules, is_sketch: true, ..self.reading() })
     }
 
     pub(crate) fn level(&self, text: &str) -> Result<Level, CallError> {
-        first(text.as_bytes(), self.reading()).map_err(refuse)
+        self.first(text, self.reading()).map_err(refuse)
     }
 
     /// A refusal in the words of the catalogue.
@@ -73,14 +66,15 @@ impl Job<'_> {
         refuse(say!(self.locale, key))
     }
 
-    /// The error for work that a budget has ended.
-    pub(crate) fn out_of_budget(&self, reason: impl Display) -> CallError {
-        if self.context.is_first_try() { CallError::NeedsFullBudget } else { refuse(reason) }
+    fn first(&self, text: &str, options: ReadOptions) -> Result<Level, ReadError> {
+        let level = format::read_levels_with(text.as_bytes(), options).next();
+        let level = level.expect("every input gives a level or an error");
+        if level.as_ref().is_err_and(ReadError::is_over_budget) {
+            // The readers count their own memory, so a first try has not heard of this.
+            let _ = self.context.require_whole_budget();
+        }
+        level
     }
-}
-
-fn first(bytes: &[u8], options: ReadOptions) -> Result<Level, ReadError> {
-    format::read_levels_with(bytes, options).next().expect("every input gives a level or an error")
 }
 
 /// Which budget ran out, as a clause.

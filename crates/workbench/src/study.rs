@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use super::advice;
 use super::job::{CallError, Job, describe_stop, json_line};
 use tiltwise_core::level::{Level, Move};
-use tiltwise_core::runtime::Context;
 use tiltwise_design::{self as design, Analysis, IdleEffort, Table};
 use tiltwise_results::{AnalysisResult, SolveResult};
 use tiltwise_search::{self as search, Outcome, Solution, Unfinished};
@@ -46,7 +45,7 @@ pub(crate) fn study(request: Request, job: &Job) -> Result<Study, CallError> {
         ..known
     };
     let mut known = Study::default();
-    if !job.context.is_first_try() {
+    if !advice::is_swarm(&level) {
         // The par and the count take far less time and memory, so they are found and sent first.
         let outcome = search::solve_in(&level, &job.context);
         known.par = Some(SolveResult::new(&level, &outcome));
@@ -62,18 +61,14 @@ pub(crate) fn study(request: Request, job: &Job) -> Result<Study, CallError> {
     }
     let analysis = match design::analyze_in(&level, IdleEffort::Bounded, &job.context) {
         Ok(analysis) => analysis,
-        // A second try is no use for a swarm: no budget is enough to visit all its positions.
-        Err(stopped) if !job.context.is_first_try() || advice::is_swarm(&level) => {
-            return Ok(unfinished(stopped, known));
-        }
-        Err(_) => return Err(CallError::NeedsFullBudget),
+        Err(stopped) => return Ok(unfinished(stopped, known)),
     };
     let mut result = AnalysisResult::new(&analysis, MOST_IDLE_PARTS);
     known.depths_per_bar = result.by_depth.len().div_ceil(MOST_BARS);
     result.by_depth =
         result.by_depth.chunks(known.depths_per_bar).map(|bar| bar.iter().sum()).collect();
     let is_small = analysis.positions() <= MOST_NODES as u64;
-    let table = is_small.then(|| design::table(&level, job.context.options()).ok()).flatten();
+    let table = is_small.then(|| design::table_in(&level, &job.context).ok()).flatten();
     known.nodes = table.map(|table| (0..table.rows()).map(|row| node(&table, row)).collect());
     Ok(Study { par: Some(par(&level, &analysis)), analysis: Some(result), ..known })
 }
@@ -87,18 +82,11 @@ pub(crate) fn rate(request: Request, job: &Job) -> Result<Value, CallError> {
         return Ok(rating);
     }
     let level = level.with_limit(None);
-    let mut context = job.context.clone();
-    if !context.is_first_try() {
-        context = Context::new(&context.options().clone().timeout_at_most(RATING_TIME)).silent();
-        rating["par"] = json!(SolveResult::new(&level, &search::solve_in(&level, &context)));
-    }
-    match design::analyze_in(&level, IdleEffort::Bounded, &context) {
-        Ok(analysis) => {
-            rating["par"] = json!(par(&level, &analysis));
-            rating["difficulty"] = analysis.difficulty().into();
-        }
-        Err(_) if context.is_first_try() => return Err(CallError::NeedsFullBudget),
-        Err(_) => {}
+    let context = job.context.with_timeout_at_most(RATING_TIME).silent();
+    rating["par"] = json!(SolveResult::new(&level, &search::solve_in(&level, &context)));
+    if let Ok(analysis) = design::analyze_in(&level, IdleEffort::Bounded, &context) {
+        rating["par"] = json!(par(&level, &analysis));
+        rating["difficulty"] = analysis.difficulty().into();
     }
     Ok(rating)
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::calls::Queue;
 use super::calls::{CALLS, JSON_LINES, Reply, call};
+use super::host::Host;
 use super::job::{CallError, Job};
 use tiltwise_core::format::read_levels;
 use tiltwise_core::level::{Move, PiecePath, Tile};
@@ -53,7 +54,7 @@ fn every_listed_call_is_answered_and_no_other() {
         let reply = ask(name, &request, whole_budget()).0.unwrap();
         assert_eq!(reply.content_type == JSON_LINES, effort == Queue::FirstTry, "{name}");
     }
-    assert!(matches!(ask("opened", &request, whole_budget()).0, Err(CallError::Refused(_))));
+    assert!(ask("opened", &request, whole_budget()).0.is_err());
     let (_, lines) = ask("study", &request, whole_budget());
     let lines = serde_json::Deserializer::from_slice(&lines).into_iter().map(Result::unwrap);
     let par =
@@ -63,13 +64,24 @@ fn every_listed_call_is_answered_and_no_other() {
 }
 
 #[test]
-fn only_a_first_try_asks_for_a_larger_budget() {
+fn a_first_try_replies_only_as_the_whole_budget_would() {
+    let host = Host::new(Options::new().threads(1).memory(1 << 30));
+    let ample = host.options(Queue::FirstTry).timeout(Duration::from_secs(60));
+    let tried = |name, request: &Value, options| {
+        let reply = host.first_try(name, request.to_string().as_bytes(), options)?;
+        Some(serde_json::from_slice::<Value>(&reply.unwrap().bytes).unwrap())
+    };
     let request = json!({ "text": "goal: cover\nR..\n..r", "moves": "R" });
-    let options = Options::new().threads(1).timeout(Duration::ZERO);
-    let first_try = Context::first_try(&options, 1 << 20, Duration::ZERO);
-    assert!(matches!(ask("advice", &request, first_try).0, Err(CallError::NeedsFullBudget)));
-    let last_try = ask("advice", &request, Context::new(&options)).0;
-    assert!(matches!(last_try, Err(CallError::Refused(reason)) if reason == "the time ran out"));
+    let no_time = ample.clone().timeout(Duration::ZERO);
+    for name in ["study", "rate", "advice"] {
+        assert_eq!(tried(name, &request, &ample), Some(answer(name, &request)), "{name}");
+        assert_eq!(tried(name, &request, &no_time), None, "{name}");
+    }
+    let refusal = ask("advice", &request, Context::new(&no_time)).0.err().unwrap();
+    assert_eq!(refusal.to_string(), "the time ran out");
+    // A swarm's plan improves with time.
+    let swarm = json!({ "text": format!("rules: gather\n{}", "o".repeat(14)) });
+    assert_eq!([tried("solve", &swarm, &ample), tried("advice", &swarm, &ample)], [None, None]);
 }
 
 #[test]

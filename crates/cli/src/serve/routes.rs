@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hyper::body::{Bytes, Incoming};
 use hyper::{Method, Request, StatusCode};
-use tiltwise_workbench::{CALLS, CallError, JSON, Queue};
+use tiltwise_workbench::{CALLS, JSON, Queue};
 use tokio::sync::mpsc;
 
 use super::reply::{self, HttpError, Response};
@@ -34,7 +34,7 @@ pub(super) async fn answer(
         return Ok(streamed(scheduler, name, body));
     }
     let work = move |options| {
-        let reply = shared.host.call(name, &body, queue, options, drop);
+        let reply = shared.host.call(name, &body, options, drop);
         let reply = reply.map_err(HttpError::unprocessable)?;
         Ok(reply::whole(reply.content_type, shared.bodies.send(reply.bytes)?))
     };
@@ -63,23 +63,21 @@ async fn search(
     body: Bytes,
     lines: &mpsc::Sender<Bytes>,
 ) -> Result<Bytes, HttpError> {
-    let (shared, lines) = (scheduler.clone(), lines.clone());
-    let notify = move |line: Vec<u8>| {
-        // Progress is dropped if a slow client has no room for it.
-        let _ = shared.bodies.send(line).map(|line| lines.try_send(line));
-    };
-    let deadline = scheduler.deadline();
-    for queue in [Queue::FirstTry, Queue::Long] {
-        let (shared, body, own_notify) = (scheduler.clone(), body.clone(), notify.clone());
-        let work = move |options| match shared.host.call(name, &body, queue, options, own_notify) {
-            Ok(reply) => shared.bodies.send(reply.bytes).map(Some),
-            Err(CallError::NeedsFullBudget) => Ok(None),
-            Err(refused) => Err(HttpError::unprocessable(refused)),
-        };
-        if let Some(reply) = scheduler.run(queue, deadline, work).await? {
-            return Ok(reply);
+    let (shared, request, deadline) = (scheduler.clone(), body.clone(), scheduler.deadline());
+    let first_try = move |options| Ok(shared.host.first_try(name, &request, &options));
+    let reply = match scheduler.run(Queue::FirstTry, deadline, first_try).await? {
+        Some(reply) => reply,
+        None => {
+            let (shared, lines) = (scheduler.clone(), lines.clone());
+            let notify = move |line: Vec<u8>| {
+                // Progress is dropped if a slow client has no room for it.
+                let _ = shared.bodies.send(line).map(|line| lines.try_send(line));
+            };
+            notify(b"{\"waiting\":true}\n".to_vec());
+            let shared = scheduler.clone();
+            let work = move |options| Ok(shared.host.call(name, &body, options, notify));
+            scheduler.run(Queue::Long, deadline, work).await?
         }
-        notify(b"{\"waiting\":true}\n".to_vec());
-    }
-    Err(HttpError::busy())
+    };
+    scheduler.bodies.send(reply.map_err(HttpError::unprocessable)?.bytes)
 }

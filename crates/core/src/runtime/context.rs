@@ -23,7 +23,6 @@ pub struct Context {
     /// Set once a part of the call has been given its own share of the memory.
     memory: Option<u64>,
     pub(super) most_threads: usize,
-    is_first_try: bool,
     is_silent: bool,
     /// Ends a part of the call whose result is no longer wanted.
     abandoned: Option<Arc<AtomicBool>>,
@@ -35,37 +34,27 @@ pub struct Context {
 impl Context {
     /// Starts the clock.
     pub fn new(options: &Options) -> Self {
+        Context::start(options.clone())
+    }
+
+    /// Starts the clock, with none of `memory` set aside for the process.
+    pub(super) fn with_own_memory(options: Options, memory: u64) -> Self {
+        Context { memory: Some(memory.max(FREE_BYTES)), ..Context::start(options) }
+    }
+
+    fn start(options: Options) -> Self {
         Context {
             deadline: options.deadline(),
             cancels_from: None,
             whole_memory: Arc::default(),
             memory: None,
             most_threads: usize::MAX,
-            is_first_try: false,
             is_silent: false,
             abandoned: None,
             pool: Arc::default(),
             threshold_shift: 0,
-            options: options.clone(),
+            options,
         }
-    }
-
-    /// For a *first try*: one of many small jobs that run side by side, each on one thread, with
-    /// `memory` bytes, no disk and at most `time`. If that is too little, the caller runs the job
-    /// again with its whole budget. Both runs must give the same answer, so a first try stops where
-    /// another call would fall back on a method that needs less memory.
-    pub fn first_try(options: &Options, memory: u64, time: Duration) -> Self {
-        let mut options = options.clone().threads(1).memory(memory).disk(0).timeout_at_most(time);
-        options.held = 0;
-        Context {
-            memory: Some(memory.max(FREE_BYTES)),
-            is_first_try: true,
-            ..Context::new(&options)
-        }
-    }
-
-    pub fn is_first_try(&self) -> bool {
-        self.is_first_try
     }
 
     /// What the caller asked for. Take memory, threads and time from the context, not from these.
@@ -90,16 +79,29 @@ impl Context {
 
     /// Fails once the time is up or the call is cancelled. Long work calls it often.
     pub fn check(&self) -> Result<(), Stop> {
-        let mut flags = self.options.cancel.iter().chain(&self.abandoned);
-        if flags.any(|flag| flag.load(Ordering::Relaxed))
-            && self.cancels_from.is_none_or(|time| Instant::now() >= time)
-        {
-            Err(Stop::Cancelled)
+        let is_set = |flag: &Arc<AtomicBool>| flag.load(Ordering::Relaxed);
+        let is_cancelled = self.options.cancel.iter().chain(&self.abandoned).any(is_set)
+            && self.cancels_from.is_none_or(|time| Instant::now() >= time);
+        if is_cancelled || self.options.felt.as_ref().is_some_and(is_set) {
+            Err(self.feel(Stop::Cancelled))
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(Stop::Timeout)
+            Err(self.feel(Stop::Timeout))
         } else {
             Ok(())
         }
+    }
+
+    /// Every refusal passes through here, so that a first try hears of it.
+    #[cold]
+    fn feel(&self, stop: Stop) -> Stop {
+        self.options.felt.iter().for_each(|felt| felt.store(true, Ordering::Relaxed));
+        stop
+    }
+
+    /// Comes before work whose result depends on how much memory or time it has. It fails only in a
+    /// [first try](super::first_try()), which has just a part of the budget.
+    pub fn require_whole_budget(&self) -> Result<(), Stop> {
+        if self.options.felt.is_some() { Err(self.feel(Stop::Memory)) } else { Ok(()) }
     }
 
     /// For work that cannot call [`Context::check`], but takes a time limit.
@@ -112,8 +114,14 @@ impl Context {
         if self.options.timeout.is_some() {
             return self.clone();
         }
-        let options = self.options.clone().timeout(timeout);
-        Context { deadline: options.deadline(), options, ..self.clone() }
+        self.with_timeout_at_most(timeout)
+    }
+
+    /// The same context, which ends after `most` from now unless its own deadline comes first.
+    pub fn with_timeout_at_most(&self, most: Duration) -> Self {
+        let options = self.options.clone().timeout_at_most(most);
+        let deadline = self.deadline.into_iter().chain(options.deadline()).min();
+        Context { deadline, options, ..self.clone() }
     }
 
     /// For checking the results of a call, even if it was stopped: the same memory and threads, and
@@ -137,15 +145,15 @@ impl Context {
     /// Fails unless the call may hold `bytes`.
     pub fn require(&self, bytes: u64) -> Result<(), Stop> {
         let is_free = self.memory.is_none() && bytes <= FREE_BYTES;
-        if is_free || bytes <= self.memory() { Ok(()) } else { Err(Stop::Memory) }
+        if is_free || bytes <= self.memory() { Ok(()) } else { Err(self.feel(Stop::Memory)) }
     }
 
     /// Whether the call may hold `bytes`, for a caller that has another method if not. A first try
     /// fails instead of hearing no.
     pub fn affords(&self, bytes: u64) -> Result<bool, Stop> {
         match self.require(bytes) {
-            Err(stop) if self.is_first_try => Err(stop),
-            result => Ok(result.is_ok()),
+            Ok(()) => Ok(true),
+            Err(_) => self.require_whole_budget().map(|()| false),
         }
     }
 
@@ -156,7 +164,8 @@ impl Context {
 
     /// The same context, less the memory that the caller keeps meanwhile.
     pub fn reserve(&self, bytes: u64) -> Result<Self, Stop> {
-        Ok(self.with_memory(self.memory().checked_sub(bytes).ok_or(Stop::Memory)?))
+        let rest = self.memory().checked_sub(bytes).ok_or_else(|| self.feel(Stop::Memory))?;
+        Ok(self.with_memory(rest))
     }
 
     pub fn threads(&self) -> usize {

@@ -4,6 +4,7 @@
 mod context;
 mod cpu;
 mod files;
+mod first_try;
 mod machine;
 mod options;
 mod parallel;
@@ -12,6 +13,7 @@ mod progress;
 pub use context::Context;
 pub use cpu::{Kernel, prefetch, prefetch_address};
 pub use files::{folder_of, write_whole};
+pub use first_try::first_try;
 pub use machine::{address_room, folder_on_disk, free_space, measure_again};
 pub use options::{Allowance, Options};
 pub use progress::{Progress, Stop};

@@ -69,6 +69,9 @@ pub struct Options {
     pub disk: Option<u64>,
     /// The part of the memory that the caller has filled.
     pub(super) held: u64,
+    /// Only in a first try: whether it has felt a budget. It is kept here, and not in the context, so
+    /// that it reaches the contexts that are made from these options.
+    pub(super) felt: Option<Arc<AtomicBool>>,
 }
 
 impl Options {

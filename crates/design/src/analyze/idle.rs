@@ -94,7 +94,7 @@ pub(super) fn find(
         match comparison.is_still_best(&without(level, part)) {
             Ok(Some(is_idle)) => idle.parts.extend(is_idle.then_some(part)),
             Ok(None) => idle.untested += 1,
-            Err(Stop::Memory) if !context.is_first_try() => idle.untested += 1,
+            Err(Stop::Memory) => idle.untested += 1,
             Err(stop) => return Err(stop),
         }
     }

@@ -110,8 +110,11 @@ impl<'a, 'g> Climb<'a, 'g> {
         let mut rng = ChaCha8Rng::seed_from_u64(scorer.generator.seed);
         rng.set_stream(number);
         if let Some(limit) = scorer.nearby_limit {
-            let positions = NEARBY_POSITIONS.saturating_mul(effort(number).pow(2)).min(limit);
-            scorer.solver = Solver::nearby(template, positions as usize);
+            let positions = NEARBY_POSITIONS.saturating_mul(effort(number).pow(2));
+            if positions > limit {
+                context.require_whole_budget()?;
+            }
+            scorer.solver = Solver::nearby(template, positions.min(limit) as usize);
         }
         let candidate = Candidate::new(template, scorer.nearby_limit.is_some(), crowded, &mut rng);
         let score = scorer.score(&candidate.assignment, context)?;

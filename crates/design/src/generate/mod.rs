@@ -197,7 +197,7 @@ pub fn generate_with_progress(
     generate_in(template, request, &Context::new(options), &observer)
 }
 
-pub(crate) fn generate_in(
+pub fn generate_in(
     template: &Template,
     request: &Request,
     context: &Context,

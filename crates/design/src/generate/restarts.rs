@@ -44,6 +44,7 @@ pub(super) fn fill(
     let last_find = AtomicU64::new(0);
     let now = || generator.started.elapsed();
     let check_time = || {
+        context.check()?;
         let end = time.unwrap_or(Duration::from_millis(last_find.load(Relaxed)) + DEFAULT_TIME);
         if now() > end { Err(Stop::Timeout) } else { Ok(()) }
     };

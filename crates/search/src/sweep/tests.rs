@@ -15,7 +15,7 @@ use crate::task::{Aim, Task};
 use crate::{Outcome, solve, solve_in, solve_quick, solve_quick_in};
 use tiltwise_core::level::{Condition, Level, Move, Status, Tile};
 use tiltwise_core::model::Feature;
-use tiltwise_core::runtime::{Context, Kernel, Options, Stop};
+use tiltwise_core::runtime::{Context, Kernel, Options, Stop, first_try};
 use tiltwise_core::testing::{random, reference};
 
 /// A random level with pickups on some of the floor that its pieces can pass. One in four keeps its
@@ -158,11 +158,9 @@ fn a_level_beyond_search_has_the_same_moves_on_every_run() {
     for (search, memory) in
         [solve_in, solve_quick_in].iter().flat_map(|it| [(it, 1 << 21), (it, 8 << 20)])
     {
-        let tried =
-            search(&level, &Context::first_try(&Options::new(), memory, Duration::from_secs(600)));
-        assert!(
-            tried == outcome || matches!(tried, Outcome::Unknown(it) if it.cause() == Stop::Memory)
-        );
+        let work = |context: &Context| search(&level, context);
+        let tried = first_try(&Options::new(), memory, Duration::from_secs(600), work);
+        assert!(tried.is_none_or(|tried| tried == outcome));
     }
 }
 

@@ -44,6 +44,10 @@ pub(super) fn fill(
     generator: &Generator,
     context: &Context,
 ) -> (Option<Stop>, bool) {
+    // The longer it searches, the longer are the levels.
+    if let Err(stop) = context.require_whole_budget() {
+        return (Some(stop), false);
+    }
     let whole_time = context.options().timeout.unwrap_or(DEFAULT_TIME);
     let time = whole_time - whole_time.mul_f64(if generator.tight { TIGHTENING_TIME } else { 0.0 });
     let (generator, mut stop) = (&Generator { curve: false, ..generator.clone() }, None);
