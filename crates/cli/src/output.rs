@@ -44,6 +44,11 @@ pub(crate) fn warnings(name: &str, warnings: &[String]) {
     warnings.iter().for_each(|text| warning(format_args!("{name}: {text}")));
 }
 
+/// Lines about a level that are neither its answer nor a fault.
+pub(crate) fn remarks(name: &str, lines: &str) {
+    let _ = write!(io::stderr(), "{}:\n{lines}", printable(name));
+}
+
 /// Writes the result of finished work to standard output.
 pub(crate) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
     let mut out = io::stdout().lock();

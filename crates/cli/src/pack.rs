@@ -30,11 +30,13 @@ pub(crate) struct Report {
     /// For the summary of a check: why the level does not pass, and the level if that is needed.
     pub(crate) faults: Vec<String>,
     pub(crate) kept: Option<Box<Level>>,
+    /// Whole lines for standard error, which go under the level's name.
+    pub(crate) remarks: Option<String>,
 }
 
 impl Report {
     pub(crate) fn new(exit: Exit, body: Body) -> Self {
-        Report { exit, body, faults: Vec::new(), kept: None }
+        Report { exit, body, faults: Vec::new(), kept: None, remarks: None }
     }
 
     /// For flags that make no sense for a level.
@@ -161,6 +163,7 @@ struct Done {
     kept: Option<Box<Level>>,
     text: String,
     warnings: Vec<String>,
+    remarks: Option<String>,
     error: Option<String>,
 }
 
@@ -197,11 +200,18 @@ impl Layout {
         };
         let text = if self.json { output::result_line(&name, answer) } else { String::new() };
         let checked = Checked { name, exit: error.exit, faults: Vec::new() };
-        Done { checked, kept: None, text, warnings: Vec::new(), error: Some(error.long_form()) }
+        Done {
+            checked,
+            kept: None,
+            text,
+            warnings: Vec::new(),
+            remarks: None,
+            error: Some(error.long_form()),
+        }
     }
 
     fn finish(&self, name: String, level: &Level, report: Report) -> Done {
-        let (Report { exit, body, faults, kept }, warnings) = (report, level.warnings());
+        let (Report { exit, body, faults, kept, remarks }, warnings) = (report, level.warnings());
         let error = match &body {
             Body::Invalid(cause) => Some(format!("{name}: {cause}")),
             _ => None,
@@ -217,7 +227,7 @@ impl Layout {
             }
             Body::Text(text) => text,
         };
-        Done { checked: Checked { name, exit, faults }, kept, text, warnings, error }
+        Done { checked: Checked { name, exit, faults }, kept, text, warnings, remarks, error }
     }
 }
 
@@ -244,9 +254,10 @@ impl Printer {
             self.exit = done.checked.exit;
             interrupt::exit_at_least(self.exit);
         }
-        if done.error.is_some() || !done.warnings.is_empty() {
+        if done.error.is_some() || !done.warnings.is_empty() || done.remarks.is_some() {
             let flushed = self.flush();
             output::warnings(&done.checked.name, &done.warnings);
+            done.remarks.iter().for_each(|lines| output::remarks(&done.checked.name, lines));
             done.error.iter().for_each(output::error);
             flushed?;
         }

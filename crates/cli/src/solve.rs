@@ -3,6 +3,7 @@
 mod frames;
 mod steps;
 mod trace;
+mod verbose;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -19,7 +20,7 @@ use super::{Exit, Failure};
 use tiltwise_core::level::{AfterError, Level, Move, counted};
 use tiltwise_core::runtime::{Context, Options};
 use tiltwise_results::{Answer, SolveResult};
-use tiltwise_search::{self as search, Outcome, Solution};
+use tiltwise_search::{self as search, Accept, Outcome, Solution};
 
 /// Enough to tell whether a contest board, or any small level, is solvable beyond its limit.
 const BEYOND_LIMIT_MEMORY: u64 = 32 << 20;
@@ -46,6 +47,9 @@ pub(crate) struct Args {
     /// proved shortest
     #[arg(long)]
     quick: bool,
+    /// Say on standard error which engines ran, for how long, and what each found
+    #[arg(long)]
+    verbose: bool,
     /// The most moves that a solution may take, in place of the level's own limit
     #[arg(long, value_name = "N|none", value_parser = parse_limit)]
     limit: Option<Limit>,
@@ -139,8 +143,9 @@ impl Args {
             };
         }
         let (level, options) = (&*level, context.options());
-        let outcome =
-            if self.quick { search::solve_quick_in } else { search::solve_in }(level, context);
+        let (accept, mut turns) =
+            (if self.quick { Accept::Best } else { Accept::Proof }, Vec::new());
+        let outcome = search::solve_as(level, context, accept, self.verbose.then_some(&mut turns));
         let steps = outcome.solution().filter(|_| self.steps).map(Solution::moves);
         let (body, steps_exit) = if self.json {
             let result = SolveResult::new(level, &outcome);
@@ -166,7 +171,8 @@ impl Args {
             Outcome::Solved(solution) if needs_proof && !solution.is_optimal() => Exit::BudgetSpent,
             _ => Exit::Answered,
         };
-        Report { faults, ..Report::new(exit.max(steps_exit), body) }
+        let remarks = self.verbose.then(|| verbose::describe(&turns));
+        Report { faults, remarks, ..Report::new(exit.max(steps_exit), body) }
     }
 
     /// The report for a game that the moves of `--after` leave no way to go on with.

@@ -3,12 +3,13 @@
 mod analyze;
 mod census;
 mod generate;
-mod graph;
 mod jobs;
 mod retrograde;
 mod table;
 mod template;
 mod variety;
+
+use tiltwise_search::graph;
 
 pub use analyze::{
     Analysis, IdleEffort, IdlePart, PartKind, RandomPlay, analyze, analyze_in, analyze_thoroughly,

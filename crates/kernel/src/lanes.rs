@@ -162,6 +162,19 @@ impl Lanes<u32> {
     }
 }
 
+impl Lanes<u64> {
+    /// The number of the only bit of each lane. Few vectors can count zeros, but all can convert to a
+    /// float, whose exponent tells the same.
+    #[inline(always)]
+    pub(crate) fn bit_number(self) -> Self {
+        self.map(|bit| {
+            let half = (bit as u32 | (bit >> 32) as u32) as i32 as f32;
+            u64::from((half.to_bits() >> 23).wrapping_sub(127) % 32)
+                | u64::from(bit >> 32 != 0) << 5
+        })
+    }
+}
+
 /// The bits that hold any number up to `largest`.
 pub(crate) fn bits_for(largest: usize) -> usize {
     (usize::BITS - largest.leading_zeros()) as usize

@@ -1,6 +1,9 @@
 //! Positions packed into keys of a few words, and moved in batches.
 
+use std::sync::OnceLock;
+
 use super::bitboard::Bitboard;
+use super::columns::Members;
 use super::list::List;
 use super::plain::Plain;
 use super::successors::{Mark, Successors};
@@ -22,6 +25,8 @@ pub struct Mover<'a> {
     pub(crate) engine: Engine<'a>,
     kernel: Kernel,
     features: Features,
+    /// Made for the first codec.
+    pub(crate) members: OnceLock<Members>,
 }
 
 impl<'a> Mover<'a> {
@@ -34,7 +39,7 @@ impl<'a> Mover<'a> {
         let engine = (Bitboard::new(model, kernel).map(|it| Engine::Bitboard(Box::new(it))))
             .or_else(|| List::new(model, kernel).map(|it| Engine::List(Box::new(it))))
             .unwrap_or_else(|| Engine::Plain(Plain::new(model)));
-        Mover { level: model.level, engine, kernel, features: model.features }
+        Mover::with_engine(model, engine, kernel)
     }
 
     /// The fastest one whose tables the memory allows.
@@ -46,7 +51,15 @@ impl<'a> Mover<'a> {
     /// Slower, but it makes no tables, which on a huge board can cost more than the search.
     pub fn plain(model: &Model<'a>, kernel: Kernel) -> Self {
         let engine = Engine::Plain(Plain::new(model));
-        Mover { level: model.level, engine, kernel, features: model.features }
+        Mover::with_engine(model, engine, kernel)
+    }
+
+    fn with_engine(
+        &Model { level, features, .. }: &Model<'a>,
+        engine: Engine<'a>,
+        kernel: Kernel,
+    ) -> Self {
+        Mover { level, engine, kernel, features, members: OnceLock::new() }
     }
 
     pub fn engine_name(&self) -> &'static str {
@@ -84,6 +97,12 @@ impl<'a> Mover<'a> {
                 self.words() + 8 * pieces + self.level.width().max(self.level.height())
             }
         }
+    }
+
+    /// The *work* of making one key and looking it up. Work is an estimate in nanoseconds of one
+    /// core, made from counts alone. Unlike a clock, it reads the same in every run.
+    pub fn key_work(&self) -> u64 {
+        (8 + 6 * self.words() + 4 * self.slowness()) as u64
     }
 
     /// The words in a key.

@@ -1,13 +1,20 @@
 //! Ranks keys among all ways to place a level's pieces. Steps reach a good part of those.
 //!
 //! The cells on which a piece can rest are numbered. Pieces on the numbers `c1 < c2 < ...` have the
-//! rank `C(c1, 1) + C(c2, 2) + ...` of the combinatorial number system. That is multiplied by the
-//! number of orders in which their colours can stand, and the rank of their own order is added.
+//! rank `C(c1, 1) + C(c2, 2) + ...` of the combinatorial number system: each term counts the ways to
+//! place the pieces so far on lower cells. That is multiplied by the number of orders in which their
+//! colours can stand, and the rank of their own order is added.
+//!
+//! Walls may cut the board into *regions*, which no piece can leave. A term then counts only the ways
+//! with the same *tally*, which says how many of the pieces so far are in each region.
 //!
 //! A key is the union of one *part* for each piece and one for the colours, on either fast kernel.
 
+use std::ops::Range;
+
 use super::mover::{Engine, Mover};
 use super::successors::KeyForm;
+use tiltwise_core::level::{Ahead, Cell, Level, Move};
 use tiltwise_core::model::{Feature, Features};
 
 /// The rules under which no piece can go and nothing can be used up, so that a placing is the whole
@@ -20,32 +27,41 @@ const COVERS: Features = {
 };
 /// The most bits that the colour ids of all pieces may take.
 const ORDER_BITS: usize = 18;
-const MOST_RANKS: u64 = 1 << (63 - ORDER_BITS);
+const MOST_RANKS: u64 = 1 << (63 - ORDER_BITS - TALLY_BITS);
 /// How many of the first ranks have their keys in a table.
 const MOST_LISTED: u64 = 1 << 15;
+
+/// The most bits that a tally may take. With more, the board counts as one region.
+const TALLY_BITS: usize = 6;
 
 /// What the number of ranks depends on. It is cheap to find.
 pub struct PlacingCount {
     form: KeyForm,
     words: usize,
-    cells: usize,
     pieces: usize,
     colour_bits: usize,
     /// By colour id.
     counts: Vec<usize>,
+    /// By cell, unless its region has no piece.
+    regions: Vec<Option<usize>>,
+    /// By region: its pieces. A tally is a number with a digit for each region, from 0 to this.
+    residents: Vec<usize>,
     pub size: u64,
 }
 
 pub struct Placings {
     count: PlacingCount,
-    /// By piece and cell: its term of the rank. The terms of a piece never fall.
+    /// By tally and cell: the term of the last piece. The terms of a tally never fall.
     terms: Vec<Vec<u64>>,
-    /// By piece, and its cell or token: the term, shifted past the bits that it adds to the order.
+    /// By cell: what a piece there adds to the tally.
+    tallied: Vec<usize>,
+    /// By the tally before a piece, and its cell or token: the term, shifted past what it adds to the
+    /// tally and to the order.
     addends: Vec<u64>,
     /// By order.
     order_ranks: Vec<u32>,
-    /// By rank: the part of the key for the colours and the first `listed_pieces` pieces.
-    listed: Vec<u128>,
+    /// By tally of up to `listed_pieces` pieces, and rank: the part of the key for them and the colours.
+    listed: Vec<Vec<u128>>,
     listed_pieces: usize,
 }
 
@@ -58,29 +74,69 @@ fn binomial(of: usize, chosen: usize) -> u64 {
     (0..chosen.min(others)).try_fold(1, next).unwrap_or(u64::MAX)
 }
 
+/// By cell of a key: the number of its region among those that have a piece. And each one's pieces.
+fn regions(level: &Level, cells: &[Cell]) -> (Vec<Option<usize>>, Vec<usize>) {
+    let (mut regions, mut residents) = (vec![None; cells.len()], Vec::new());
+    let number = |cell: Cell| cells.binary_search(&cell).ok();
+    for first in level.pieces().iter().filter_map(|piece| number(piece.cell)) {
+        let mut waiting = vec![first];
+        while let Some(at) = waiting.pop() {
+            if regions[at].is_none() {
+                regions[at] = Some(residents.len());
+                let ahead = Move::ALL.map(|way| match level.ahead(cells[at], way) {
+                    Ahead::Cell(next) => Some(next),
+                    Ahead::Blocked | Ahead::Off => None,
+                });
+                // A piece may come from where none can go.
+                let behind = Move::ALL.map(|way| level.behind(cells[at], way));
+                waiting.extend(ahead.into_iter().chain(behind).flatten().filter_map(number));
+            }
+        }
+        let region = regions[first].expect("it has been flooded");
+        residents.resize(residents.len().max(region + 1), 0);
+        residents[region] += 1;
+    }
+    if residents.iter().fold(1usize, |all, count| all.saturating_mul(count + 1)) > 1 << TALLY_BITS {
+        return (regions.iter().map(|it| it.and(Some(0))).collect(), vec![level.pieces().len()]);
+    }
+    (regions, residents)
+}
+
 impl PlacingCount {
     /// `None` if the level is declined.
     pub fn new(mover: &Mover) -> Option<Self> {
+        let (level, words) = (mover.level(), mover.words());
         let (form, cells, goal) = match &mover.engine {
-            Engine::Bitboard(engine) => engine.key_form(),
+            _ if !COVERS.covers(mover.features()) => return None,
+            Engine::Bitboard(engine) => engine.key_form()?,
             Engine::List(engine) => engine.key_form(),
             Engine::Plain(_) => return None,
         };
-        let (all, words, colour_bits) = (mover.level().pieces(), mover.words(), goal.colour_bits());
-        let count_of = |&colour| all.iter().filter(|piece| piece.colour == colour).count();
-        let counts = Vec::from_iter(goal.colours.iter().map(count_of));
-        let place = |(size, free): (u64, usize), &count: &usize| {
-            (size.saturating_mul(binomial(free, count)), free - count)
+        let (pieces, colour_bits, counts) =
+            (level.pieces().len(), goal.colour_bits(), goal.counts(level));
+        if words > 2 || pieces * colour_bits > ORDER_BITS || pieces >= 1 << TALLY_BITS {
+            return None;
+        }
+        let (regions, residents) = regions(level, &cells);
+        let order = |(orders, free): (u64, usize), &count: &usize| {
+            (orders * binomial(free, count), free - count)
         };
-        let (size, pieces) = (counts.iter().fold((1, cells), place).0, all.len());
-        let fits = words <= 2 && pieces * colour_bits <= ORDER_BITS && size <= MOST_RANKS;
-        (COVERS.covers(mover.features()) && fits).then_some(PlacingCount {
+        let place = |size: u64, (region, &count): (usize, &usize)| {
+            size.saturating_mul(binomial(
+                regions.iter().filter(|&&it| it == Some(region)).count(),
+                count,
+            ))
+        };
+        let size =
+            residents.iter().enumerate().fold(counts.iter().fold((1, pieces), order).0, place);
+        (size <= MOST_RANKS).then_some(PlacingCount {
             form,
             words,
-            cells,
             pieces,
             colour_bits,
             counts,
+            regions,
+            residents,
             size,
         })
     }
@@ -88,8 +144,22 @@ impl PlacingCount {
     /// The most that the tables of [`Placings`] take.
     pub fn bytes(&self) -> u64 {
         let orders = 1 << (self.pieces * self.colour_bits);
-        let entries = (self.pieces * (self.cells + (1 << self.index_bits()))) as u64;
-        8 * entries + 4 * orders + 16 * MOST_LISTED.max(orders).min(self.size)
+        let entries =
+            ((self.tallies() + 1) * (self.regions.len() + (1 << self.index_bits()))) as u64;
+        8 * entries + 4 * orders + 16 * (2 * MOST_LISTED).max(orders).min(2 * self.size)
+    }
+
+    fn tallies(&self) -> usize {
+        self.residents.iter().map(|count| count + 1).product()
+    }
+
+    /// By region, the pieces of a tally.
+    fn digits(&self, mut tally: usize) -> Vec<usize> {
+        let digit = |count: &usize| {
+            let rest = tally / (count + 1);
+            std::mem::replace(&mut tally, rest) % (count + 1)
+        };
+        self.residents.iter().map(digit).collect()
     }
 
     fn index_bits(&self) -> usize {
@@ -115,7 +185,7 @@ impl PlacingCount {
 
 impl Placings {
     pub fn new(count: PlacingCount) -> Self {
-        let PlacingCount { form, cells, pieces, colour_bits, .. } = count;
+        let PlacingCount { form, pieces, colour_bits, .. } = count;
         let (mut order_ranks, mut listed) = (vec![0; 1 << (pieces * colour_bits)], Vec::new());
         for (order, rank) in order_ranks.iter_mut().enumerate() {
             let has = |id| (0..pieces).filter(|&piece| count.colour_id(order, piece) == id).count();
@@ -124,27 +194,58 @@ impl Placings {
                 listed.push(count.order_part(order));
             }
         }
-        let orders = listed.len() as u64;
-        let term = |piece, cell| binomial(cell, piece + 1).saturating_mul(orders);
-        let terms_of = |piece| Vec::from_iter((0..=cells).map(|cell| term(piece, cell)));
-        let terms = Vec::from_iter((0..pieces).map(terms_of));
-        let listed_pieces = terms.iter().take_while(|terms| terms[cells] <= MOST_LISTED).count();
-        for (piece, terms) in terms[..listed_pieces].iter().enumerate() {
-            let earlier = std::mem::take(&mut listed);
-            for cell in 0..cells {
-                let below = &earlier[..(terms[cell + 1] - terms[cell]) as usize];
-                listed.extend(below.iter().map(|part| part | count.cell_part(piece, cell)));
+        let (orders, cells) = (listed.len() as u64, count.regions.len());
+        let unit = |region: usize| count.residents[..region].iter().map(|it| it + 1).product();
+        let tallied = Vec::from_iter(count.regions.iter().map(|region| region.map_or(0, unit)));
+        let terms_of = |tally| {
+            let (digits, mut lower) = (count.digits(tally), vec![0; count.residents.len()]);
+            let term = |region: &Option<usize>| {
+                let ways =
+                    lower.iter().zip(&digits).map(|(&cells, &pieces)| binomial(cells, pieces));
+                let term = ways.fold(orders, u64::saturating_mul);
+                region.iter().for_each(|&region| lower[region] += 1);
+                term
+            };
+            Vec::from_iter(count.regions.iter().chain([&None]).map(term))
+        };
+        let terms = Vec::from_iter((0..count.tallies()).map(terms_of));
+        let pieces_of =
+            Vec::from_iter((0..terms.len()).map(|it| count.digits(it).iter().sum::<usize>()));
+        let ranks_of = |wanted| {
+            (0..terms.len())
+                .filter(|&it| pieces_of[it] == wanted)
+                .fold(0, |sum: u64, it| sum.saturating_add(terms[it][cells]))
+        };
+        let listed_pieces =
+            (1..=pieces).take_while(|&count| ranks_of(count) <= MOST_LISTED).count();
+        let mut listed = vec![listed];
+        for (tally, terms) in terms.iter().enumerate().skip(1) {
+            let mut parts = Vec::new();
+            for cell in (0..cells)
+                .filter(|&it| pieces_of[tally] <= listed_pieces && terms[it + 1] > terms[it])
+            {
+                let below =
+                    &listed[tally - tallied[cell]][..(terms[cell + 1] - terms[cell]) as usize];
+                parts.extend(
+                    below.iter().map(|part| part | count.cell_part(pieces_of[tally] - 1, cell)),
+                );
             }
+            listed.push(parts);
         }
         let mut addends = Vec::new();
-        for (piece, terms) in terms.iter().enumerate() {
+        for (tally, &piece) in pieces_of.iter().enumerate() {
             addends.extend((0..1 << count.index_bits()).map(|index: usize| {
                 let id_bits = if let KeyForm::Tokens(_) = form { colour_bits } else { 0 };
                 let order = (0..id_bits).map(|bit| (index >> bit & 1) << (bit * pieces + piece));
-                terms[cells.min(index >> id_bits)] << ORDER_BITS | order.sum::<usize>() as u64
+                let added =
+                    tallied.get(index >> id_bits).filter(|&added| tally + added < terms.len());
+                added.map_or(0, |&added| {
+                    let term = terms[tally + added][index >> id_bits] << TALLY_BITS | added as u64;
+                    term << ORDER_BITS | (order.sum::<usize>() as u64 % (1 << ORDER_BITS))
+                })
             }));
         }
-        Placings { count, terms, addends, order_ranks, listed, listed_pieces }
+        Placings { count, terms, tallied, addends, order_ranks, listed, listed_pieces }
     }
 
     pub fn count(&self) -> &PlacingCount {
@@ -157,23 +258,27 @@ impl Placings {
     pub fn unrank(&self, ranks: &[u64], keys: &mut Vec<u64>) {
         let words = self.count.words;
         keys.resize(ranks.len() * words, 0);
-        // By piece: the ranks that agree with the last one from that piece on, and the parts of those pieces.
-        let mut known = vec![(0..0, 0); self.count.pieces];
-        known.push((0..self.count.size, 0));
+        // By piece: the ranks that agree with the last one from that piece on, the parts of those pieces,
+        // and the tally of the earlier ones.
+        let mut known = vec![(0..0, 0, 0); self.count.pieces];
+        known.push((0..self.count.size, 0, self.terms.len() - 1));
+        let mut listed = &self.listed[self.terms.len() - 1][..];
         for (&rank, key) in ranks.iter().zip(keys.chunks_exact_mut(words)) {
             let stale =
                 known[self.listed_pieces..].iter().take_while(|it| it.0.end <= rank).count();
             for piece in (self.listed_pieces..self.listed_pieces + stale).rev() {
-                let (terms, (first, later)) =
-                    (&self.terms[piece], (known[piece + 1].0.start, known[piece + 1].1));
+                let (Range { start: first, .. }, later, tally) = known[piece + 1];
+                let terms = &self.terms[tally];
                 let cell = terms.partition_point(|&term| term <= rank - first) - 1;
                 known[piece] = (
                     first + terms[cell]..first + terms[cell + 1],
                     later | self.count.cell_part(piece, cell),
+                    tally - self.tallied[cell],
                 );
+                listed = &self.listed[known[piece].2];
             }
-            let (agreeing, later) = &known[self.listed_pieces];
-            let whole = later | self.listed[(rank - agreeing.start) as usize];
+            let (agreeing, later, _) = &known[self.listed_pieces];
+            let whole = later | listed[(rank - agreeing.start) as usize];
             key[words - 1] = (whole >> 64) as u64;
             key[0] = whole as u64;
         }
@@ -183,19 +288,32 @@ impl Placings {
     #[inline(always)]
     pub fn rank(&self, keys: &[u64], ranks: &mut Vec<u64>) {
         ranks.resize(keys.len() / self.count.words, 0);
-        match self.count.words {
-            1 => self.rank_of_width::<1>(keys.as_chunks().0, ranks),
-            _ => self.rank_of_width::<2>(keys.as_chunks().0, ranks),
+        match (self.count.words, self.count.residents.len()) {
+            (1, 1) => self.rank_of::<1, false>(keys.as_chunks().0, ranks),
+            (1, _) => self.rank_of::<1, true>(keys.as_chunks().0, ranks),
+            (_, 1) => self.rank_of::<2, false>(keys.as_chunks().0, ranks),
+            _ => self.rank_of::<2, true>(keys.as_chunks().0, ranks),
         }
     }
 
+    /// Without `REGIONS` a tally is a count of pieces, so no look-up has to wait for the one before.
     #[inline(always)]
-    fn rank_of_width<const WORDS: usize>(&self, keys: &[[u64; WORDS]], ranks: &mut [u64]) {
+    fn rank_of<const WORDS: usize, const REGIONS: bool>(
+        &self,
+        keys: &[[u64; WORDS]],
+        ranks: &mut [u64],
+    ) {
         const SIDE_BY_SIDE: usize = 4;
         let order_bits = self.count.pieces * self.count.colour_bits;
         let from = |key: &[u64; WORDS], at: usize| match WORDS {
             1 => key[0] >> at,
             _ => ((u128::from(key[WORDS - 1]) << 64 | u128::from(key[0])) >> at) as u64,
+        };
+        let addends = &self.addends[..];
+        let add = |sum: &mut u64, piece: usize, index: usize, index_bits: usize| {
+            let tally =
+                if REGIONS { (*sum >> ORDER_BITS) as usize % (1 << TALLY_BITS) } else { piece };
+            *sum = sum.wrapping_add(*addends.get(tally << index_bits | index).unwrap_or(&0));
         };
         for (keys, ranks) in keys.chunks(SIDE_BY_SIDE).zip(ranks.chunks_mut(SIDE_BY_SIDE)) {
             let keys: [_; SIDE_BY_SIDE] = std::array::from_fn(|at| &keys[at.min(keys.len() - 1)]);
@@ -204,26 +322,29 @@ impl Placings {
                 KeyForm::Set => {
                     let mut sets = keys.map(|key| from(key, order_bits));
                     sums = keys.map(|key| key[0] & ((1 << order_bits) - 1));
-                    for addends in self.addends.as_chunks::<64>().0 {
+                    for piece in 0..self.count.pieces {
                         for (sum, set) in sums.iter_mut().zip(&mut sets) {
-                            *sum = sum.wrapping_add(addends[set.trailing_zeros() as usize % 64]);
+                            add(sum, piece, set.trailing_zeros() as usize % 64, 6);
                             *set &= set.wrapping_sub(1);
                         }
                     }
                 }
                 KeyForm::Tokens(bits) => {
                     for piece in 0..self.count.pieces {
-                        let addends = &self.addends[piece << bits..][..1 << bits];
                         for (sum, key) in sums.iter_mut().zip(keys) {
-                            let token = from(key, piece * bits) as usize & (addends.len() - 1);
-                            *sum = sum.wrapping_add(addends[token]);
+                            add(
+                                sum,
+                                piece,
+                                from(key, piece * bits) as usize & ((1 << bits) - 1),
+                                bits,
+                            );
                         }
                     }
                 }
             }
             for (rank, sum) in ranks.iter_mut().zip(sums) {
                 let order = sum as usize & (self.order_ranks.len() - 1);
-                *rank = (sum >> ORDER_BITS) + u64::from(self.order_ranks[order]);
+                *rank = (sum >> (ORDER_BITS + TALLY_BITS)) + u64::from(self.order_ranks[order]);
             }
         }
     }

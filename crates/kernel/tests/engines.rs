@@ -11,7 +11,7 @@ use tiltwise_core::level::{Level, Move, Position, Status};
 use tiltwise_core::model::{Feature, Model};
 use tiltwise_core::runtime::Kernel;
 use tiltwise_core::testing::random;
-use tiltwise_kernel::{ColumnCodec, Mover, PieceColumns, Successors};
+use tiltwise_kernel::{ColumnCodec, Mover, PieceColumns, PieceRows, Successors};
 
 /// The positions of a few random games, which are not a whole number of vectors.
 fn visited(level: &Level, seed: u64) -> Vec<Position> {
@@ -130,23 +130,18 @@ fn every_engine_lists_and_packs_the_pieces_of_its_keys() {
             let (codec, mut columns) = (ColumnCodec::new(&mover), PieceColumns::default());
             let keys: Vec<_> = positions.iter().flat_map(|at| mover.pack(at)).collect();
             codec.list(&keys, &mut columns);
-            let (mut whole, mut expected, mut packed) = (Vec::new(), Vec::new(), Vec::new());
+            let (mut rows, mut packed) = (PieceRows::default(), Vec::new());
             for (number, position) in positions.iter().enumerate() {
                 let members = 0..level.pieces().len();
                 let cells: Vec<_> = members.map(|at| columns.member(at)[number]).collect();
                 assert!(codec.colours().iter().zip(&cells).is_sorted(), "seed {seed}");
-                assert_eq!(codec.position(&cells).pieces, position.pieces, "seed {seed}");
-                for (bit, &cell) in codec.spendable().iter().enumerate() {
-                    assert_eq!(columns.is_spent(number, bit), position.is_spent(cell));
-                }
-                if position.pieces.len() == cells.len() && position.spent.is_empty() {
-                    whole.extend(cells);
-                    expected.extend(mover.pack(position));
-                }
+                rows.cells.extend(cells);
+                rows.spent.extend(columns.spent(number));
+                assert_eq!(&codec.position(&rows, number), position, "seed {seed}");
             }
-            if !whole.is_empty() {
-                codec.pack(&whole, &mut packed);
-                assert_eq!(packed, expected, "seed {seed}");
+            if !level.pieces().is_empty() {
+                codec.pack(&rows, &mut packed);
+                assert_eq!(packed, keys, "seed {seed}");
             }
         }
     }

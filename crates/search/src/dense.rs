@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 
-use super::outcome::Unfinished;
-use super::task::{Aim, Ending, Method, Task};
+use super::log::Engine;
+use super::task::{Aim, Task};
 use tiltwise_core::level::Move;
 use tiltwise_core::model::{Feature, Features};
+use tiltwise_core::runtime::Stop;
 use tiltwise_kernel::Tracks;
 
 /// The rules of `Tracks::move_few`. A placing is the whole position only if nothing can be used up.
@@ -45,39 +46,39 @@ thread_local! {
     static DENSE: RefCell<Dense> = RefCell::default();
 }
 
-/// `None` if the level is not for this engine. The start must not be won.
-pub(crate) fn search(task: &Task) -> Result<Option<Ending>, Unfinished> {
+/// Whether it has searched to the end, as it does if the level is for this engine. The start must not be won.
+pub(crate) fn search(task: &Task) -> Result<bool, Stop> {
     let (level, pieces) = (task.level, task.level.pieces().len() as u32);
     if !(1..=3).contains(&pieces) || !COVERS.covers(task.model.features) {
-        return Ok(None);
+        return Ok(false);
     }
     let slots = level.tiles().filter(|&(_, tile)| tile.is_ground()).count();
     let slot_bits = slots.ilog2() + 1;
     // The heads of rings may double the ranks, which have as many bits.
     if (pieces * slot_bits).max(slot_bits + u32::from(level.has_jumps())) > MOST_INDEX_BITS {
-        return Ok(None);
+        return Ok(false);
     }
     let words = (1usize << (pieces * slot_bits)).div_ceil(64);
     let table_bytes = Tracks::bytes(level) + 8 * words as u64;
-    if !task.context.affords(table_bytes).map_err(|cause| task.unfinished(cause, 0))? {
-        return Ok(None);
+    if !task.context.affords(table_bytes)? {
+        return Ok(false);
     }
     DENSE.with_borrow_mut(|dense| {
         dense.tracks.set(&task.model);
         if dense.seen.len() < words {
             dense.seen = vec![0; words];
         }
-        let ending = match pieces {
+        let is_over = task.turn(Engine::Dense, || match pieces {
             1 => dense.run::<1>(task, slot_bits, table_bytes),
             2 => dense.run::<2>(task, slot_bits, table_bytes),
             _ => dense.run::<3>(task, slot_bits, table_bytes),
-        };
-        task.note_expanded(Method::Dense, dense.expanded);
+        });
+        task.note_expanded(Engine::Dense, dense.expanded);
         if table_bytes + dense.queue_bytes() > KEPT_BYTES {
             *dense = Dense::default();
         }
         dense.queue.drain(..).for_each(|node| dense.seen[node.index as usize / 64] = 0);
-        ending
+        is_over
     })
 }
 
@@ -101,28 +102,28 @@ impl Dense {
         task: &Task,
         slot_bits: u32,
         table_bytes: u64,
-    ) -> Result<Option<Ending>, Unfinished> {
+    ) -> Result<bool, Stop> {
         let (colour_ids, start) = self.tracks.few::<N>(task.level);
         self.visit(start, slot_bits, 0);
         self.expanded = 0;
         let between_checks = task.context.threshold(POSITIONS_BETWEEN_CHECKS);
         let (mut by_depth, mut depth, mut layer) = (Vec::new(), 0, 0..1);
-        while !layer.is_empty() && !task.is_at_limit(depth) {
+        while task.goes_on(depth, layer.len() as u64) {
             if task.aim == Aim::Count {
                 by_depth.push(layer.len() as u64);
             }
             for place in layer.clone() {
                 self.expanded = place + 1;
                 if self.expanded & (between_checks - 1) == 0 {
-                    let unfinished = |cause| task.stopped(cause, depth, &by_depth);
-                    task.context.check().map_err(unfinished)?;
+                    let stopped = |_: &Stop| task.keep_counts(&by_depth);
+                    task.context.check().inspect_err(stopped)?;
                     let fits = task
                         .context
                         .affords(table_bytes + self.queue_bytes())
-                        .map_err(unfinished)?;
+                        .inspect_err(stopped)?;
                     if !fits || (N > 1 && self.queue.len() > task.context.threshold(MOST_POSITIONS))
                     {
-                        return Ok(None);
+                        return Ok(false);
                     }
                 }
                 let index = self.queue[place].index;
@@ -138,14 +139,16 @@ impl Dense {
                     };
                     let origin = place * 4 + direction.index();
                     if task.aim == Aim::Solve && self.tracks.few_have_won(colour_ids, after) {
-                        return Ok(Some(Ending::Won(self.path(origin, depth + 1))));
+                        task.known.offer_shortest(self.path(origin, depth + 1));
+                        return Ok(true);
                     }
                     self.visit(after, slot_bits, origin);
                 }
             }
             (depth, layer) = (depth + 1, layer.end..self.queue.len());
         }
-        Ok(Some(Ending::Exhausted(by_depth)))
+        task.keep_counts(&by_depth);
+        Ok(true)
     }
 
     fn path(&self, mut origin: usize, length: usize) -> Vec<Move> {

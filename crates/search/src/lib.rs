@@ -4,10 +4,13 @@ mod breadth_first;
 mod dense;
 mod disk;
 mod expansion;
+pub mod graph;
 mod guided;
+mod known;
+mod log;
 mod memory;
 mod outcome;
-mod plain_graph;
+mod projection;
 mod round;
 mod strategy;
 mod sweep;
@@ -17,17 +20,26 @@ mod tests;
 mod textbook;
 mod two_bit;
 
+pub use log::{Engine, Turn};
 pub use outcome::{Count, Outcome, Solution, Unfinished};
 pub use textbook::{Successor, Textbook};
 
 use std::time::Duration;
 
-use task::{Aim, Ending, Task};
+use task::{Aim, Task};
 use tiltwise_core::level::{Level, Position, Status};
-use tiltwise_core::runtime::{Context, Options};
-use tiltwise_kernel::Mover;
+use tiltwise_core::runtime::{Context, Options, Stop};
 
 const QUICK_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// What counts as an answer when a budget runs out. The search is the same for both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Accept {
+    /// Only what is proved, as in [`solve`].
+    Proof,
+    /// The best solution so far too, as in [`solve_quick`].
+    Best,
+}
 
 /// A shortest solution, or proof that there is none within the level's limit.
 ///
@@ -48,7 +60,7 @@ pub fn solve(level: &Level, options: &Options) -> Outcome {
 }
 
 pub fn solve_in(level: &Level, context: &Context) -> Outcome {
-    answer(&Task::new(level, context, Aim::Solve), strategy::solve)
+    solve_as(level, context, Accept::Proof, None)
 }
 
 /// Like [`solve`], from any position of the level. A lost position is unsolvable. The level's limit
@@ -63,9 +75,10 @@ pub fn solve_from(level: &Level, position: &Position, options: &Options) -> Outc
 
 /// The shortest solution that is found in time, for a level beyond [`solve`].
 ///
-/// It improves on its solution until that is proved shortest, or until the timeout, which here is 10
-/// seconds by default. [`Solution::is_optimal`] tells which, and only a proved solution is the same
-/// on every run. With no solution by then, the outcome is [`Outcome::Unknown`].
+/// It searches as [`solve`] does, but the timeout is 10 seconds by default, and when a budget runs
+/// out it returns the best solution so far. [`Solution::is_optimal`] tells whether that is proved
+/// shortest, and only then is it the same on every run. With no solution by then, the outcome is
+/// [`Outcome::Unknown`].
 ///
 /// ```
 /// let level: tiltwise::Level = "motion: step\ngoal: cover\nRB..\n.#..\n..br".parse()?;
@@ -78,22 +91,43 @@ pub fn solve_quick(level: &Level, options: &Options) -> Outcome {
 }
 
 pub fn solve_quick_in(level: &Level, context: &Context) -> Outcome {
-    let context = context.with_default_timeout(QUICK_TIMEOUT);
-    answer(&Task::new(level, &context, Aim::Solve), strategy::quick)
+    solve_as(level, context, Accept::Best, None)
 }
 
-fn answer(task: &Task, search: fn(&Task, &Mover) -> Result<Outcome, Unfinished>) -> Outcome {
-    let explore = || match strategy::explore_if_small(task)? {
-        Some(ending) => Ok(ending.into_outcome()),
-        None => search(task, &strategy::mover_for(task)?),
-    };
-    let outcome = match task.level.status(&task.level.start()) {
-        Status::Won => Outcome::Solved(Solution::shortest(Vec::new())),
-        Status::Lost => Outcome::Unsolvable,
-        Status::Playing => explore().unwrap_or_else(Outcome::Unknown),
-    };
-    outcome.solution().inspect(|solution| task.level.confirm(solution.moves()));
+/// Either way of solving. It can also list the turns that the engines took.
+pub fn solve_as(
+    level: &Level,
+    context: &Context,
+    accept: Accept,
+    turns: Option<&mut Vec<Turn>>,
+) -> Outcome {
+    let quick = (accept == Accept::Best).then(|| context.with_default_timeout(QUICK_TIMEOUT));
+    let task = Task::new(level, quick.as_ref().unwrap_or(context), Aim::Solve);
+    let task = if turns.is_some() { task.logged() } else { task };
+    let outcome = answer(&task, accept, strategy::solve);
+    if let Some(turns) = turns {
+        *turns = task.into_turns();
+    }
     outcome
+}
+
+fn answer(task: &Task, accept: Accept, search: fn(&Task) -> Result<(), Stop>) -> Outcome {
+    let Task { level, known, .. } = task;
+    let stop = match level.status(&level.start()) {
+        Status::Won => return Outcome::Solved(Solution::shortest(Vec::new())),
+        Status::Lost => return Outcome::Unsolvable,
+        Status::Playing => search(task).err().filter(|_| !known.is_settled()),
+    };
+    assert!(stop.is_some() || known.is_settled(), "a bug: the search has ended with no answer");
+    let (lower_bound, best) = (known.lower_bound(), known.take_best());
+    match (best.filter(|_| stop.is_none() || accept == Accept::Best), stop) {
+        (Some(moves), _) => {
+            level.confirm(&moves);
+            Outcome::Solved(Solution { moves, lower_bound })
+        }
+        (None, Some(cause)) => Outcome::Unknown(Unfinished { cause, lower_bound }),
+        (None, None) => Outcome::Unsolvable,
+    }
 }
 
 /// Visits every reachable position. The level's limit plays no part.
@@ -118,6 +152,10 @@ pub fn count_in(level: &Level, context: &Context) -> Result<Count, (Unfinished, 
         return Ok(Count { by_depth: vec![1] });
     }
     let task = Task::new(level, context, Aim::Count);
-    let ending = strategy::explore(&task);
-    ending.map(Ending::into_count).map_err(|end| (end, task.into_finished_depths()))
+    match (strategy::count(&task), task.into_counts()) {
+        (Ok(()), by_depth) => Ok(Count { by_depth }),
+        (Err(cause), by_depth) => {
+            Err((Unfinished { cause, lower_bound: by_depth.len() - 1 }, by_depth))
+        }
+    }
 }

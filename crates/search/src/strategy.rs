@@ -1,256 +1,268 @@
-//! Which engine searches, and when one hands over to another.
+//! Which engine searches when.
 //!
-//! The engines that start fastest come first. Then comes breadth-first search, which is the fastest
-//! for each position, in memory and then on disk. When solving, each time that it has grown manyfold
-//! guided search gets a trial, and takes over only if it has shown that it gets further.
-//! Before that, a level with pickups and few placings of its pieces takes turns with sweeping.
+//! All engines read and improve one lower bound and one best solution, which the task knows. Solving
+//! goes through [`STAGES`] until those two meet. Counts of work decide every turn, never the clock, so
+//! the moves are the same on every run.
 
 use super::breadth_first::Search;
 use super::dense;
-use super::guided::{self, Reached, Trial};
+use super::guided::{self, Guided, Space};
+use super::log::Engine;
 use super::memory::Halt;
-use super::outcome::{Outcome, Unfinished};
-use super::sweep::{self, Known, Setup, Sweep};
-use super::task::{Ending, Task};
-use tiltwise_core::runtime::{Progress, Stop};
+use super::sweep::{self, Sweep};
+use super::task::Task;
+use tiltwise_core::runtime::Stop;
 use tiltwise_kernel::Mover;
+
+type Stage = fn(&mut Engines) -> Result<(), Stop>;
+
+/// They follow [`search_if_small`]. Each may leave the level to the next, and the last never does.
+const STAGES: [Stage; 8] = [
+    first_depths,
+    reachability,
+    sweeping,
+    while_cheap,
+    guided_in_turns,
+    fill_memory,
+    guided_alone,
+    to_the_end,
+];
 
 /// On a larger board, making tables can take longer than the whole search.
 const MOST_CELLS_FOR_TABLES_AT_ONCE: usize = 1 << 14;
-/// After how many positions of a bitboard the goal's reachability is checked, guided search is first
-/// tried, and the search for a quick solution starts. Slower engines get there with fewer.
+/// After how many positions of a bitboard each stage begins. Slower kernels get there with fewer.
 const BEFORE_REACHABILITY: usize = 1 << 12;
-const BEFORE_TRIAL: usize = 1 << 19;
-const BEFORE_QUICK: usize = 1 << 16;
 const BEFORE_SWEEP: usize = 1 << 14;
+const BEFORE_GUIDED: usize = 1 << 17;
 /// Up to this many positions in a layer, on average, a search may count as narrow.
 const WIDEST_NARROW_LAYER: usize = 1 << 11;
 /// The work of one turn of sweeping, once it runs alone.
 const SWEEP_TURN: u64 = 1 << 22;
-const GROWTH_AFTER_TRIAL: u64 = 8;
-/// A search that still grows fast at this size is unlikely to end. The bounds may yet prune it, but only
-/// once a beam has found a nearly shortest solution. So its trials are longer, and come sooner.
-const BEFORE_LONG_TRIAL: usize = 1 << 25;
-const LONG_TRIAL_SCALE: u64 = 6;
-const GROWTH_AFTER_LONG_TRIAL: u64 = 2;
-/// A trial's memory: the least, and the bytes for each position of breadth-first search.
-const TRIAL_MEMORY: (u64, u64) = (8 << 20, 2);
+/// Two-bit search ends within seconds if it has no more ranks than this.
+const FEW_RANKS: usize = 1 << 30;
+/// A search that has done this much work, about a second's, may never end.
+const LONG_WORK: usize = 1 << 30;
 
-/// Breadth-first search to its end.
-pub(crate) fn explore(task: &Task) -> Result<Ending, Unfinished> {
-    if let Some(ending) = explore_if_small(task)? {
-        return Ok(ending);
-    }
-    let mover = mover_for(task)?;
-    Search::new(task, &mover)?.finish()
+/// The engines that outlast a stage.
+struct Engines<'a> {
+    task: &'a Task<'a>,
+    mover: &'a Mover<'a>,
+    search: Search<'a>,
+    /// Kept if it can find walks, but prove nothing.
+    sweep: Option<Sweep<'a>>,
+    /// False once guided search has declined the level, or has filled the whole memory.
+    may_guide: bool,
 }
 
-/// The engines that start fastest. `None` if the level is too large for them.
-pub(crate) fn explore_if_small(task: &Task) -> Result<Option<Ending>, Unfinished> {
+/// Searches until the task's bounds meet. The start must be neither won nor lost.
+pub(crate) fn solve(task: &Task) -> Result<(), Stop> {
+    task.known.raise(1);
+    if search_if_small(task)? {
+        return Ok(());
+    }
+    let mover = &Mover::affordable(&task.model, task.context)?;
+    let may_guide = guided::COVERS.covers(task.model.features);
+    let engines =
+        &mut Engines { task, mover, search: Search::new(task, mover), sweep: None, may_guide };
+    STAGES.iter().take_while(|_| !task.known.is_settled()).try_for_each(|stage| stage(engines))
+}
+
+/// Breadth-first search to its end.
+pub(crate) fn count(task: &Task) -> Result<(), Stop> {
+    if search_if_small(task)? {
+        return Ok(());
+    }
+    Search::new(task, &Mover::affordable(&task.model, task.context)?).finish()
+}
+
+/// Tries the engines that start fastest, and tells whether one has searched to the end.
+fn search_if_small(task: &Task) -> Result<bool, Stop> {
     let cells = task.level.width() * task.level.height();
     if cells > task.context.threshold(MOST_CELLS_FOR_TABLES_AT_ONCE) {
         let mover = Mover::plain(&task.model, task.context.kernel());
         // This many take about as long as the tables would.
-        let most_positions = 4 * cells / mover.slowness();
-        if let Halt::Ended(ending) = Search::new(task, &mover)?.run(most_positions as u64)? {
-            return Ok(Some(ending));
+        if Search::new(task, &mover).run((4 * cells / mover.slowness()) as u64)? == Halt::Ended {
+            return Ok(true);
         }
     }
     dense::search(task)
 }
 
-pub(crate) fn mover_for<'a>(task: &Task<'a>) -> Result<Mover<'a>, Unfinished> {
-    Mover::affordable(&task.model, task.context).map_err(|cause| task.unfinished(cause, 0))
+impl Engines<'_> {
+    /// The positions that take as long as `usual` do on a bitboard.
+    fn positions_like(&self, usual: usize) -> u64 {
+        (self.task.context.threshold(usual) / self.mover.slowness()) as u64
+    }
+
+    /// How many positions take no more than a small part of the memory.
+    fn fitting(&self) -> u64 {
+        self.task.context.memory() / (64 * self.mover.words() as u64)
+    }
+
+    fn is_settled(&self) -> bool {
+        self.task.known.is_settled()
+    }
 }
 
-/// How the first stretch of breadth-first search ended.
-enum Opening<'a> {
-    Answered(Outcome),
-    Paused(Box<Search<'a>>),
+/// Breadth-first search for about as long as [`reachability`] takes. Most levels end here.
+fn first_depths(Engines { task, mover, search, .. }: &mut Engines) -> Result<(), Stop> {
+    let (most, cells) =
+        (task.context.threshold(BEFORE_REACHABILITY), task.level.width() * task.level.height());
+    search.run((most.max(cells) / mover.slowness()).min(most).max(2) as u64).map(drop)
 }
 
-/// How many positions take no more than a small part of the memory.
-fn fitting(task: &Task, mover: &Mover) -> u64 {
-    task.context.memory() / (64 * mover.words() as u64)
+fn reachability(&mut Engines { task, .. }: &mut Engines) -> Result<(), Stop> {
+    task.turn(Engine::Reachability, || {
+        if guided::is_out_of_reach(&task.model, task.context)? {
+            task.known.settle();
+        }
+        Ok(())
+    })
 }
 
-/// Whether the layers are small and grow no faster than the depth, as in a maze. Breadth-first search
-/// then costs no more than the first few beams would, and guided search could only slow it down.
-fn is_narrow(task: &Task, search: &Search) -> bool {
-    let widest = task.context.threshold(WIDEST_NARROW_LAYER).min(4 * search.depth());
-    search.positions() <= widest as u64 * search.depth() as u64
-}
-
-/// Searches breadth-first up to about `positions`, or until a small part of the memory is used, and
-/// beyond both while the search is narrow.
-fn open<'a>(
-    task: &'a Task,
-    mover: &'a Mover,
-    positions: usize,
-    known: &mut Known,
-) -> Result<Opening<'a>, Unfinished> {
-    let (slowness, cells) = (mover.slowness(), task.level.width() * task.level.height());
-    let (mut search, first) =
-        (Search::new(task, mover)?, task.context.threshold(BEFORE_REACHABILITY));
-    if let Halt::Ended(ending) =
-        search.run((first.max(cells) / slowness).min(first).max(2) as u64)?
+/// Where the pieces can stand in few ways and must take many pickups, sweeping and breadth-first
+/// search take ever longer turns.
+fn sweeping(engines: &mut Engines) -> Result<(), Stop> {
+    let (task, mut positions) = (engines.task, engines.positions_like(BEFORE_SWEEP));
+    if !sweep::applies(&task.model)
+        || engines.search.run(positions.min(engines.fitting()))? == Halt::Ended
     {
-        return Ok(Opening::Answered(ending.into_outcome()));
+        return Ok(());
     }
-    if guided::is_out_of_reach(&task.model, task.context)
-        .map_err(|cause| task.unfinished(cause, search.depth()))?
+    let Some(mut sweep) = Sweep::new(task)? else { return Ok(()) };
+    while sweep.can_prove()
+        && positions <= engines.fitting()
+        && engines.search.run(positions)? == Halt::Paused
     {
-        return Ok(Opening::Answered(Outcome::Unsolvable));
-    }
-    let mut search = match race(task, mover, search, known)? {
-        Opening::Paused(search) => *search,
-        answered => return Ok(answered),
-    };
-    if !guided::COVERS.covers(task.model.features) {
-        return close(search, 0).map(Opening::Answered);
-    }
-    let positions = (task.context.threshold(positions) / slowness) as u64;
-    let mut halt = search.run(positions.min(fitting(task, mover)))?;
-    while matches!(halt, Halt::Paused) && is_narrow(task, &search) {
-        halt = search.run(search.positions() + search.positions() / 4 + 1)?;
-    }
-    match halt {
-        Halt::Ended(ending) => Ok(Opening::Answered(ending.into_outcome())),
-        _ => {
-            // What guided search does depends on its memory.
-            let stopped = |cause| task.unfinished(cause, search.depth());
-            task.context.require_whole_budget().map_err(stopped)?;
-            Ok(Opening::Paused(Box::new(search)))
+        sweep.run(sweep.share(engines.search.positions() * engines.mover.slowness() as u64))?;
+        if engines.is_settled() {
+            return Ok(());
         }
+        positions = engines.search.positions() * 3 / 2 + 1;
+    }
+    if sweep.can_prove() && !engines.is_settled() {
+        // From here on the memory decides which engine answers.
+        task.context.require_whole_budget()?;
+        if sweep.has_few_positions() {
+            return Ok(());
+        }
+        engines.search.release();
+        while sweep.can_prove() && !engines.is_settled() {
+            sweep.run(sweep.work() + SWEEP_TURN)?;
+        }
+    }
+    task.hold(sweep.bytes());
+    engines.sweep = Some(sweep);
+    Ok(())
+}
+
+/// Breadth-first search while it costs no more than the first tables and beams would. That lasts for
+/// as long as the layers grow no faster than the depth, as in a maze.
+fn while_cheap(engines: &mut Engines) -> Result<(), Stop> {
+    let widest = engines.task.context.threshold(WIDEST_NARROW_LAYER);
+    let is_narrow =
+        |it: &Search| it.positions() <= widest.min(4 * it.depth()) as u64 * it.depth() as u64;
+    let mut positions = engines.positions_like(BEFORE_GUIDED).min(engines.fitting());
+    while engines.search.run(positions)? == Halt::Paused && is_narrow(&engines.search) {
+        positions = engines.search.positions() * 5 / 4 + 1;
+    }
+    Ok(())
+}
+
+/// Guided search and breadth-first search take turns, and the one that gets further has most of the
+/// time. It lasts until one of them needs the other's memory.
+fn guided_in_turns(engines: &mut Engines) -> Result<(), Stop> {
+    take_turns(engines, 0)
+}
+
+fn fill_memory(engines: &mut Engines) -> Result<(), Stop> {
+    if engines.may_guide { engines.search.run(u64::MAX).map(drop) } else { Ok(()) }
+}
+
+/// The disk is slow. So first guided search gets the whole memory, and as much work as has filled it.
+fn guided_alone(engines: &mut Engines) -> Result<(), Stop> {
+    if !engines.may_guide {
+        return Ok(());
+    }
+    let has_disk = engines.task.context.options().disk != Some(0);
+    let work = if has_disk { engines.search.work() } else { u64::MAX };
+    engines.search.release();
+    take_turns(engines, work)
+}
+
+fn to_the_end(engines: &mut Engines) -> Result<(), Stop> {
+    engines.sweep = None;
+    engines.task.hold(0);
+    engines.search.finish()
+}
+
+/// The work that guided search may do while breadth-first search gets further.
+fn share_of_guided(task: &Task, search: &Search) -> u64 {
+    let threshold = |usual| task.context.threshold(usual) as u64;
+    match search.work() {
+        work if search.most_positions().is_some_and(|most| most <= threshold(FEW_RANKS))
+            && task.is_sliding() =>
+        {
+            work / 64
+        }
+        work if work < threshold(LONG_WORK) && task.is_sliding() => work / 4,
+        work => work / 2,
     }
 }
 
-/// Breadth-first search and sweeping take ever longer turns, until one has the answer or sweeping
-/// gives up. Counts of work decide the turns, so the same one wins on every run.
-fn race<'a>(
-    task: &'a Task,
-    mover: &'a Mover,
-    mut search: Search<'a>,
-    known: &mut Known,
-) -> Result<Opening<'a>, Unfinished> {
-    let (context, slowness) = (task.context, mover.slowness() as u64);
-    let mut positions = context.threshold(BEFORE_SWEEP) as u64 / slowness;
-    if !sweep::applies(&task.model) {
-        return Ok(Opening::Paused(Box::new(search)));
+/// Guided search may do `least_work` in any case. Breadth-first search takes part unless it is released.
+fn take_turns(engines: &mut Engines, least_work: u64) -> Result<(), Stop> {
+    let Engines { task, mover, search, sweep, may_guide } = engines;
+    if !*may_guide {
+        return Ok(());
     }
-    if let Halt::Ended(ending) = search.run(positions.min(fitting(task, mover)))? {
-        return Ok(Opening::Answered(ending.into_outcome()));
-    }
-    known.lower_bound = search.depth() + 1;
-    // `Known::improve` adds the bound.
-    let stopped = |cause| task.unfinished(cause, 0);
-    let mut sweep = match Sweep::set_up(task, known).map_err(stopped)? {
-        Setup::Declined => return Ok(Opening::Paused(Box::new(search))),
-        Setup::Unsolvable => return Ok(Opening::Answered(Outcome::Unsolvable)),
-        Setup::Ready(sweep) => sweep,
-    };
-    while sweep.is_of_use() && positions <= fitting(task, mover) {
-        match search.run(positions)? {
-            Halt::Ended(ending) => return Ok(Opening::Answered(ending.into_outcome())),
-            Halt::Paused => {
-                sweep.known.lower_bound = sweep.known.lower_bound.max(search.depth() + 1)
+    // What guided search does depends on its memory.
+    task.context.require_whole_budget()?;
+    let (known, kept) = (&task.known, sweep.as_ref().map_or(0, Sweep::bytes));
+    let memory = task.context.memory().saturating_sub(kept);
+    let space = Space::new(task, mover, memory);
+    let (mut guided, mut work) = (Guided::new(&space), 0);
+    let mut turns = || {
+        while !known.is_settled() {
+            let forecast = search.forecast(known.lower_bound());
+            let is_ahead = known.lower_bound() > search.depth() + 1 && forecast > guided.work();
+            let leads = is_ahead || guided.goes_backward() || work < least_work;
+            if leads {
+                if 4 * guided.bytes() + search.bytes() > memory || search.bytes() > memory / 2 {
+                    search.release();
+                }
+                work = work.max(search.work() / 2) * 5 / 4 + 1;
+                if guided.run(work, memory - search.bytes())? == Halt::Full {
+                    *may_guide = false;
+                    break;
+                }
+            } else if search.bytes() == 0 || search.bytes() > memory / 3 {
+                break;
+            } else {
+                work = work.max(share_of_guided(task, search));
+                guided.run(work, memory / 8)?;
             }
-            Halt::Full => break,
-        }
-        let share = sweep.share(search.positions() * slowness);
-        if let Some(outcome) = sweep.run(share).map_err(stopped)? {
-            return Ok(Opening::Answered(outcome));
-        }
-        positions = search.positions() + search.positions() / 2 + 1;
-    }
-    // From here on the memory decides which engine answers.
-    context.require_whole_budget().map_err(stopped)?;
-    if !sweep.can_prove() || sweep.has_few_positions() {
-        return Ok(Opening::Paused(Box::new(search)));
-    }
-    let positions = search.positions();
-    drop(search);
-    while sweep.can_prove() {
-        if let Some(outcome) = sweep.run(sweep.work() + SWEEP_TURN).map_err(stopped)? {
-            return Ok(Opening::Answered(outcome));
-        }
-        let depth = sweep.known.lower_bound - 1;
-        context.report(Progress { depth, positions, memory: sweep.bytes(), disk: 0 });
-    }
-    Ok(Opening::Paused(Box::new(Search::new(task, mover)?)))
-}
-
-/// Breadth-first search to the end, where `lower_bound` is already proved.
-fn close(search: Search, lower_bound: usize) -> Result<Outcome, Unfinished> {
-    search.finish().map(Ending::into_outcome).map_err(|end| raised(end, lower_bound))
-}
-
-fn raised(unfinished: Unfinished, lower_bound: usize) -> Unfinished {
-    Unfinished { lower_bound: lower_bound.max(unfinished.lower_bound), ..unfinished }
-}
-
-pub(crate) fn solve(task: &Task, mover: &Mover) -> Result<Outcome, Unfinished> {
-    let mut known = Known::for_proof();
-    let outcome = prove(task, mover, &mut known);
-    Ok(known.improve(outcome.unwrap_or_else(Outcome::Unknown)))
-}
-
-fn prove(task: &Task, mover: &Mover, known: &mut Known) -> Result<Outcome, Unfinished> {
-    let mut search = match open(task, mover, BEFORE_TRIAL, known)? {
-        Opening::Answered(outcome) => return Ok(outcome),
-        Opening::Paused(search) => *search,
-    };
-    let before_long = (task.context.threshold(BEFORE_LONG_TRIAL) / mover.slowness()) as u64;
-    let mut proved = 0;
-    loop {
-        let is_long = search.effort() >= before_long && search.is_growing_fast();
-        let (scale, growth) = if is_long {
-            (LONG_TRIAL_SCALE, GROWTH_AFTER_LONG_TRIAL)
-        } else {
-            (1, GROWTH_AFTER_TRIAL)
-        };
-        let reached =
-            Reached { lower_bound: search.depth() + 1, positions: scale * search.effort() };
-        let wanted = TRIAL_MEMORY.0.max(TRIAL_MEMORY.1 * reached.positions) + mover.bytes();
-        let spare = task.context.memory().saturating_sub(search.bytes() - mover.bytes());
-        match guided::try_out(task, mover, reached, wanted.min(spare)) {
-            Trial::Answered(outcome) => return Ok(outcome),
-            Trial::Futile(lower_bound) => proved = proved.max(lower_bound),
-            Trial::Promising(best) => {
-                drop(search);
-                let lower_bound = proved.max(reached.lower_bound);
-                return guided::solve(task, mover, lower_bound, task.context.memory(), best)
-                    .or_else(|proved| take_back(task, mover, proved));
+            if let Some(sweep) = sweep {
+                sweep.run(sweep.share((work + search.work()) / 32))?;
             }
+            // Behind guided search, it goes on only in case the forecast is wrong.
+            let is_due = !leads || 8 * search.work() < work && forecast / 16 < work;
+            task.hold(kept + guided.bytes());
+            if is_due
+                && search.bytes() > 0
+                && !known.is_settled()
+                && search.run(search.positions() * 9 / 8 + 1)? == Halt::Full
+            {
+                if !leads {
+                    break;
+                }
+                search.release();
+            }
+            task.hold(kept);
         }
-        match search.run(growth * search.positions()).map_err(|end| raised(end, proved))? {
-            Halt::Ended(ending) => return Ok(ending.into_outcome()),
-            Halt::Paused => {}
-            Halt::Full => return close(search, proved),
-        }
-    }
-}
-
-/// Guided search has run out of memory. Breadth-first search needs less, and can go on from disk.
-fn take_back(task: &Task, mover: &Mover, proved: usize) -> Result<Outcome, Unfinished> {
-    close(Search::new(task, mover).map_err(|end| raised(end, proved))?, proved)
-}
-
-pub(crate) fn quick(task: &Task, mover: &Mover) -> Result<Outcome, Unfinished> {
-    let mut known = Known::for_any_solution();
-    let outcome = find(task, mover, &mut known);
-    Ok(known.improve(outcome.unwrap_or_else(Outcome::Unknown)))
-}
-
-fn find(task: &Task, mover: &Mover, known: &mut Known) -> Result<Outcome, Unfinished> {
-    let lower_bound = match open(task, mover, BEFORE_QUICK, known)? {
-        Opening::Answered(outcome) => return Ok(outcome),
-        Opening::Paused(search) => known.lower_bound.max(search.depth() + 1),
+        Ok(())
     };
-    match guided::quick(task, mover, lower_bound, task.context.memory()) {
-        Outcome::Unknown(Unfinished { cause: Stop::Memory, lower_bound }) => {
-            take_back(task, mover, lower_bound)
-        }
-        outcome => Ok(outcome),
-    }
+    let result = turns();
+    task.hold(kept);
+    result
 }

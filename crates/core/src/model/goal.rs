@@ -61,6 +61,12 @@ impl Goal {
         self.colours.iter().position(|&known| known == colour).map(|id| id as u32)
     }
 
+    /// By colour id, the level's pieces.
+    pub fn counts(&self, level: &Level) -> Vec<usize> {
+        let count = |&colour| level.pieces().iter().filter(|piece| piece.colour == colour).count();
+        self.colours.iter().map(count).collect()
+    }
+
     /// The bits that hold any colour id.
     #[inline]
     pub fn colour_bits(&self) -> usize {

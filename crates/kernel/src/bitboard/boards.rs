@@ -19,6 +19,24 @@ impl<const PLANES: usize> Boards<PLANES> {
         Boards { pieces: Lanes::zero(), planes: [Lanes::zero(); PLANES], spent: Lanes::zero() }
     }
 
+    #[inline(always)]
+    pub(super) fn of_colour(&self, colour_id: usize) -> Lanes<u64> {
+        let mut set = self.pieces;
+        for plane in 0..PLANES {
+            set = set & (self.planes[plane] ^ ((colour_id as u64 >> plane & 1).wrapping_sub(1)));
+        }
+        set
+    }
+
+    /// Puts pieces of one colour id on some empty cells.
+    #[inline(always)]
+    pub(super) fn add(&mut self, colour_id: usize, cells: Lanes<u64>) {
+        self.pieces |= cells;
+        for plane in 0..PLANES {
+            self.planes[plane] |= cells & (colour_id as u64 >> plane & 1).wrapping_neg();
+        }
+    }
+
     /// The pieces that stand on one of the cells listed for their own colour id.
     #[inline(always)]
     pub(super) fn on(&self, cells: &ByColour) -> Lanes<u64> {

@@ -1,7 +1,7 @@
 //! Bitboards as lists of cells, and back.
 
 use super::{Bitboard, Boards, MOST_PLANES};
-use crate::columns::{Members, PieceColumns};
+use crate::columns::{Members, PieceColumns, PieceRows};
 use crate::lanes::{LANES, Lanes, Squeeze};
 use tiltwise_core::runtime::Kernel;
 
@@ -42,10 +42,7 @@ impl Bitboard {
         for (first, keys) in (0..).step_by(LANES).zip(keys.chunks(LANES * self.words())) {
             let (boards, used) = (self.layout.unpack::<PLANES>(keys), keys.len() / self.words());
             for (colour_id, &colour) in self.goal.colours.iter().enumerate() {
-                let mut rest = boards.pieces;
-                for (number, &plane) in boards.planes.iter().enumerate() {
-                    rest = rest & if colour_id >> number & 1 == 1 { plane } else { !plane };
-                }
+                let mut rest = boards.of_colour(colour_id);
                 for member in members.of(colour) {
                     let column = &mut columns.cells[member * columns.count + first..][..used];
                     for (cell, set) in column.iter_mut().zip(rest.0) {
@@ -61,45 +58,48 @@ impl Bitboard {
         }
     }
 
-    pub(crate) fn pack_cells(
+    pub(crate) fn pack_rows(
         &self,
         kernel: Kernel,
         members: &Members,
-        cells: &[u32],
+        rows: &PieceRows,
         keys: &mut [u64],
     ) {
         kernel.dispatch(
             #[inline(always)]
             || match self.goal.colour_bits() {
-                0 | 1 => self.pack_cells_with::<1>(members, cells, keys),
-                _ => self.pack_cells_with::<MOST_PLANES>(members, cells, keys),
+                0 | 1 => self.pack_rows_with::<1>(members, rows, keys),
+                _ => self.pack_rows_with::<MOST_PLANES>(members, rows, keys),
             },
         );
     }
 
     #[inline(always)]
-    fn pack_cells_with<const PLANES: usize>(
+    fn pack_rows_with<const PLANES: usize>(
         &self,
         members: &Members,
-        cells: &[u32],
+        rows: &PieceRows,
         keys: &mut [u64],
     ) {
         let (count, first) = (members.colours.len(), self.cells[0].index());
         let ranges: Vec<_> = self.goal.colours.iter().map(|&own| members.of(own)).collect();
-        for (cells, keys) in cells.chunks(LANES * count).zip(keys.chunks_mut(LANES * self.words()))
-        {
+        let spendable = (self.spendable != 0).then(|| Squeeze::new(self.spendable));
+        let batches = rows.cells.chunks(LANES * count).zip(keys.chunks_mut(LANES * self.words()));
+        for (batch, (cells, keys)) in batches.enumerate() {
             let mut boards = Boards::<PLANES>::empty();
+            if let Some(spendable) = &spendable {
+                let used = cells.len() / count;
+                boards.spent.0[..used].copy_from_slice(&rows.spent[batch * LANES..][..used]);
+                boards.spent = spendable.scatter(boards.spent);
+            }
             for (colour_id, range) in ranges.iter().enumerate() {
                 let mut sets = Lanes::<u64>::zero();
                 for (set, cells) in sets.0.iter_mut().zip(cells.chunks_exact(count)) {
                     for &cell in &cells[range.clone()] {
-                        *set |= 1 << members.bits[cell as usize - first];
+                        *set |= members.bits.get(cell as usize - first).map_or(0, |bit| 1 << bit);
                     }
                 }
-                boards.pieces |= sets;
-                for plane in (0..PLANES).filter(|plane| colour_id >> plane & 1 == 1) {
-                    boards.planes[plane] |= sets;
-                }
+                boards.add(colour_id, sets);
             }
             self.layout.pack(&boards, keys);
         }

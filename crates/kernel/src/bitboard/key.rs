@@ -1,5 +1,6 @@
 //! The key of a bitboard: the pieces' colour ids in order, what is spent, and which cells are taken.
 
+use super::cell_list::CellList;
 use super::{Boards, MOST_WORDS};
 use crate::extract::Extractor;
 use crate::lanes::{self, Field, Lanes, Squeeze};
@@ -15,6 +16,8 @@ pub(super) struct Layout {
     spendable: u64,
     /// It makes the same keys as the vector code, several times as fast.
     extractor: Option<Extractor>,
+    /// If there is one, it makes the keys instead.
+    pub(super) cell_list: Option<CellList>,
 }
 
 // Loops over plane numbers are unrolled into registers, and loops over slices are not.
@@ -38,6 +41,15 @@ impl Layout {
             resting,
             spendable,
             extractor: Extractor::for_kernel(kernel),
+            cell_list: None,
+        }
+    }
+
+    /// With a [`CellList`] for so many pieces of each colour id, if that saves a word.
+    pub(super) fn shortened(self, counts: Vec<usize>) -> Self {
+        match CellList::new(counts, self.resting, self.spendable).filter(|_| self.words > 1) {
+            None => self,
+            cell_list => Layout { words: 1, cell_list, ..self },
         }
     }
 
@@ -49,6 +61,9 @@ impl Layout {
     /// Packs as many positions as `keys` has room for.
     #[inline(always)]
     pub(super) fn pack<const PLANES: usize>(&self, boards: &Boards<PLANES>, keys: &mut [u64]) {
+        if let Some(cell_list) = &self.cell_list {
+            return cell_list.pack(boards, keys);
+        }
         match (self.extractor, self.words) {
             (Some(extractor), 1) => self.extract::<PLANES, 1>(extractor, boards, keys),
             (Some(extractor), 2) => self.extract::<PLANES, 2>(extractor, boards, keys),
@@ -59,6 +74,9 @@ impl Layout {
     /// Lanes beyond the keys hold no position that matters.
     #[inline(always)]
     pub(super) fn unpack<const PLANES: usize>(&self, keys: &[u64]) -> Boards<PLANES> {
+        if let Some(cell_list) = &self.cell_list {
+            return cell_list.unpack(keys);
+        }
         match (self.extractor, self.words) {
             (Some(extractor), 1) => self.deposit::<PLANES, 1>(extractor, keys),
             (Some(extractor), 2) => self.deposit::<PLANES, 2>(extractor, keys),

@@ -2,6 +2,7 @@
 
 mod blind;
 mod boards;
+mod cell_list;
 mod columns;
 mod course;
 mod key;
@@ -137,9 +138,17 @@ impl Bitboard {
         }
         let resting = tiles(&|tile| tile.is_ground() && !tile.is_bottomless());
         let (headings, spendable) = (Move::ALL.map(heading), tiles(&Tile::can_be_spent));
+        let mut layout =
+            Layout::new(resting, spendable, level.pieces().len(), goal.colour_bits(), kernel);
+        // Other levels are mostly searched with two bits a position, where short keys gain nothing.
+        let has_many_placings =
+            features.has(Feature::Step) && goal.colour_bits() > 1 && level.pieces().len() > 7;
+        if features.has(Feature::Merge) || has_many_placings {
+            layout = layout.shortened(goal.counts(level));
+        }
         Some(Bitboard {
             traits: Traits::of(features),
-            is_colour_blind: blind::COVERS.covers(features),
+            is_colour_blind: blind::COVERS.covers(features) && layout.cell_list.is_none(),
             motion: level.rules().motion,
             collision: level.rules().collision,
             headings,
@@ -156,13 +165,7 @@ impl Bitboard {
             covers,
             coverable: covers.iter().fold(0, |all, cells| all | cells),
             piece_count: level.pieces().len() as u32,
-            layout: Layout::new(
-                resting,
-                spendable,
-                level.pieces().len(),
-                goal.colour_bits(),
-                kernel,
-            ),
+            layout,
             goal: goal.clone(),
             cells,
         })
@@ -172,9 +175,10 @@ impl Bitboard {
         self.layout.words
     }
 
-    /// With the number of cells that a key can name. Nothing can be used up.
-    pub(crate) fn key_form(&self) -> (KeyForm, usize, &Goal) {
-        (KeyForm::Set, self.layout.resting.count_ones() as usize, &self.goal)
+    /// With the cells that a key can name. Nothing can be used up.
+    pub(crate) fn key_form(&self) -> Option<(KeyForm, Vec<Cell>, &Goal)> {
+        let cells = crate::bits(self.layout.resting).map(|bit| self.cells[bit]);
+        self.layout.cell_list.is_none().then(|| (KeyForm::Set, cells.collect(), &self.goal))
     }
 
     pub(crate) fn pack(&self, position: &Position, key: &mut [u64]) {
@@ -183,10 +187,7 @@ impl Bitboard {
         for piece in &position.pieces {
             let colour_id =
                 self.goal.colour_id(piece.colour).expect("a colour of the level's pieces");
-            boards.pieces |= bit(piece.cell);
-            for plane in (0..MOST_PLANES).filter(|plane| colour_id >> plane & 1 == 1) {
-                boards.planes[plane] |= bit(piece.cell);
-            }
+            boards.add(colour_id as usize, bit(piece.cell));
         }
         position.spent.iter().for_each(|&cell| boards.spent |= bit(cell));
         self.layout.pack(&boards, key);

@@ -1,7 +1,7 @@
 //! Tokens as lists of cells, and back.
 
 use super::List;
-use crate::columns::{Members, PieceColumns};
+use crate::columns::{Members, PieceColumns, PieceRows};
 use crate::lanes::LANES;
 use tiltwise_core::level::Cell;
 
@@ -33,20 +33,31 @@ impl List {
     }
 
     #[inline(always)]
-    pub(crate) fn pack_cells(&self, members: &Members, cells: &[u32], keys: &mut [u64]) {
+    pub(crate) fn pack_rows(&self, members: &Members, rows: &PieceRows, keys: &mut [u64]) {
         let (mut batch, mut words) = self.blank();
         let colour_id =
             |&colour| self.tracks.goal.colour_id(colour).expect("each piece has a colour id");
         let colour_ids: Vec<u32> = members.colours.iter().map(colour_id).collect();
-        for (cells, keys) in
-            cells.chunks(LANES * self.pieces).zip(keys.chunks_mut(LANES * words.len()))
-        {
+        let (gone, spent_words) =
+            (self.tracks.gone() << self.colour_bits, batch.spent.len().div_ceil(2));
+        let batches =
+            rows.cells.chunks(LANES * self.pieces).zip(keys.chunks_mut(LANES * words.len()));
+        for (first, (cells, keys)) in (0..).step_by(LANES).zip(batches) {
             for (lane, cells) in cells.chunks_exact(self.pieces).enumerate() {
                 for ((token, &cell), colour_id) in
                     batch.tokens.iter_mut().zip(cells).zip(&colour_ids)
                 {
-                    token.0[lane] =
-                        self.tracks.slot(Cell::new(cell as usize)) << self.colour_bits | colour_id;
+                    token.0[lane] = match cell == members.gone {
+                        true => gone,
+                        false => {
+                            self.tracks.slot(Cell::new(cell as usize)) << self.colour_bits
+                                | colour_id
+                        }
+                    };
+                }
+                for (number, spent) in batch.spent.iter_mut().enumerate() {
+                    let word = rows.spent[(first + lane) * spent_words + number / 2];
+                    spent.0[lane] = (word >> (number % 2 * 32)) as u32;
                 }
             }
             self.network.sort(&mut batch.tokens);

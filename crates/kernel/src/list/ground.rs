@@ -11,6 +11,10 @@ use tiltwise_core::model::rings;
 
 /// A bit for each must fit in a number.
 const MOST_DOORS: usize = 32;
+/// With fewer cells to use up, testing each is faster than two look-ups.
+const FEWEST_LOOKED_UP: usize = 6;
+/// The tables of [`Way::below`] stay too small to need a share of the budget.
+const MOST_BELOW: usize = 1 << 13;
 
 /// A cell that can be used up.
 pub(super) struct Spendable {
@@ -18,7 +22,6 @@ pub(super) struct Spendable {
     pub(super) rank: u32,
     /// The code of a pit, or else 0.
     pub(super) code: u32,
-    pub(super) is_pickup: bool,
     pub(super) number: usize,
 }
 
@@ -32,8 +35,11 @@ pub(super) struct Barrier {
 
 /// One direction.
 pub(super) struct Way {
-    /// The pits in the order that a piece meets them, then all else.
+    /// The pits in the order that a piece meets them, then all else unless `below` has it.
     pub(super) spendables: Vec<Spendable>,
+    /// For each 32 cells that can be used up, by rank: those of a lower rank, but for pits. A piece
+    /// enters the ones that are below its start, and not below its end.
+    pub(super) below: Vec<Vec<u32>>,
     pub(super) barriers: Vec<Barrier>,
     /// By rank, if crossings are marked: a number that changes at each one-way tile and gate.
     pub(super) sections: Vec<u32>,
@@ -112,11 +118,21 @@ impl Way {
         let describe = |(number, &cell)| Spendable {
             rank: entered(cell),
             code: if let Tile::Pit(wanted) = level.tile(cell) { tracks.code(wanted) } else { 0 },
-            is_pickup: level.tile(cell) == Tile::Pickup,
             number,
         };
         let mut spendables: Vec<_> = spendable.iter().enumerate().map(describe).collect();
         spendables.sort_by_key(|spendable| (spendable.code == 0, !spendable.rank));
+        let (pits, numbers) =
+            (spendables.partition_point(|it| it.code != 0), spendable.len().div_ceil(32));
+        let mut below = Vec::new();
+        if spendables.len() - pits >= FEWEST_LOOKED_UP && numbers * track.slot.len() <= MOST_BELOW {
+            below = vec![vec![0; track.slot.len()]; numbers];
+            for Spendable { rank, number, .. } in spendables.drain(pits..) {
+                below[number / 32][rank as usize + 1..]
+                    .iter_mut()
+                    .for_each(|it| *it |= 1 << (number % 32));
+            }
+        }
 
         let gates = spendable.iter().enumerate().filter(|gate| level.tile(*gate.1) == Tile::Gate);
         let barrier = |cell, spent, bit: usize| Barrier { rank: rank(cell), spent, bit: 1 << bit };
@@ -131,7 +147,7 @@ impl Way {
             section - is_border
         };
         let sections = if crosses { track.slot.iter().map(next_section).collect() } else { vec![] };
-        Some(Way { spendables, barriers: barriers.collect(), sections })
+        Some(Way { spendables, below, barriers: barriers.collect(), sections })
     }
 }
 

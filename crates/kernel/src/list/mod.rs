@@ -40,6 +40,8 @@ pub(crate) struct List {
     token_bits: usize,
     network: SortingNetwork,
     spendable_cells: Vec<Cell>,
+    /// For each 32 of those, the pickups that the goal asks for.
+    wanted: Vec<u32>,
     doors: Doors,
     /// By direction.
     ways: Vec<Way>,
@@ -89,7 +91,12 @@ impl List {
         let token_bits =
             bits_for(tracks.gone() as usize - usize::from(!traits.eventful)).max(1) + colour_bits;
         let network = SortingNetwork::new(pieces);
+        let is_wanted =
+            |&cell: &Cell| u32::from(model.goal.collect && level.tile(cell) == Tile::Pickup);
+        let wanted =
+            |cells: &[Cell]| cells.iter().rev().fold(0, |set, cell| set << 1 | is_wanted(cell));
         Some(List {
+            wanted: spendable_cells.chunks(32).map(wanted).collect(),
             tracks,
             traits,
             lookup: Lookup::for_kernel(kernel),
@@ -109,9 +116,9 @@ impl List {
         (self.pieces * self.token_bits + self.spendable_cells.len()).div_ceil(64)
     }
 
-    /// With the number of cells that a key can name.
-    pub(crate) fn key_form(&self) -> (KeyForm, usize, &Goal) {
-        (KeyForm::Tokens(self.token_bits), self.tracks.cells.len(), &self.tracks.goal)
+    /// With the cells that a key can name.
+    pub(crate) fn key_form(&self) -> (KeyForm, Vec<Cell>, &Goal) {
+        (KeyForm::Tokens(self.token_bits), self.tracks.cells.clone(), &self.tracks.goal)
     }
 
     fn blank(&self) -> (Batch, Vec<Lanes<u64>>) {
@@ -277,16 +284,25 @@ impl List {
         self.has_jumps || direction.is_vertical()
     }
 
+    /// The rank of a slot, or the slot of a rank, under a move that does not reorder.
+    #[inline(always)]
+    fn along_row(&self, number: Numbers, direction: Move) -> Numbers {
+        let gone = Lanes::splat(self.tracks.gone());
+        if direction == Move::Left {
+            number
+        } else {
+            number.below(gone).select(gone - 1 - number, gone)
+        }
+    }
+
     /// Puts ranks in the place of slots. The tokens then rise, or under `Right` without jumps they fall.
     #[inline(always)]
     fn rank(&self, tokens: &[Numbers], direction: Move, ranked: &mut [Numbers]) {
-        let gone = Lanes::splat(self.tracks.gone());
         for (ranked, &token) in ranked.iter_mut().zip(tokens) {
             let slot = token >> self.colour_bits;
-            let rank = match direction {
-                Move::Left if !self.has_jumps => slot,
-                Move::Right if !self.has_jumps => slot.below(gone).select(gone - 1 - slot, gone),
-                _ => self.lookup.of(&self.tracks.tracks[direction.index()].rank, slot),
+            let rank = match self.reorders(direction) {
+                false => self.along_row(slot, direction),
+                true => self.lookup.of(&self.tracks.tracks[direction.index()].rank, slot),
             };
             *ranked = rank << self.colour_bits | self.colour_id(token);
         }
@@ -341,6 +357,12 @@ impl List {
                         bumps = bumps & !enters;
                     }
                 }
+                for (below, spent) in way.below.iter().zip(&mut batch.spent) {
+                    let enters =
+                        self.lookup.of(below, rank) & !self.lookup.of(below, end) & !*spent;
+                    *spent |= enters;
+                    event |= enters.nonzero();
+                }
                 let mut goes = exit.nonzero();
                 lost |= goes
                     & (!takes(exit, colour_id)
@@ -376,8 +398,14 @@ impl List {
         entries: &mut [Numbers],
         direction: Move,
     ) -> Numbers {
+        // A slot and its rank are then each other's image, and only a loose position needs more.
+        let is_mirrored = !self.reorders(direction) && !self.traits.settles;
         for (entry, &token) in entries.iter_mut().zip(&batch.tokens) {
-            *entry = self.lookup.of(&self.landings[direction.index()], token >> self.colour_bits);
+            let rank = token >> self.colour_bits;
+            *entry = match is_mirrored {
+                true => self.along_row(rank, direction),
+                false => self.lookup.of(&self.landings[direction.index()], rank),
+            };
         }
         let goal = &self.tracks.goal;
         let (first_cleared, past_cleared) =
@@ -408,12 +436,10 @@ impl List {
             }
         }
         let mut changed = count ^ self.pieces as u32;
-        for spendable in &self.ways[direction.index()].spendables {
-            let spent = batch.spent[spendable.number / 32] & (1 << (spendable.number % 32));
+        for (&spent, &wanted) in batch.spent.iter().zip(&self.wanted) {
             changed |= spent;
-            if goal.collect && spendable.is_pickup {
-                lacking |= spent.equals(0);
-            }
+            lacking |= !spent & wanted;
+            lanes::keep_loop();
         }
         lacking |= covered ^ goal.cover.unwrap_or(0);
         let mut lost = Lanes::zero();

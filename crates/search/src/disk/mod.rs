@@ -13,10 +13,10 @@ mod store;
 use std::sync::{Mutex, PoisonError};
 
 use super::expansion::{Expansion, MoveSet, Tag};
+use super::log::Engine;
 use super::memory::Handover;
-use super::outcome::Unfinished;
 use super::round::MOST_SHARDS;
-use super::task::{Aim, Ending, Method, Task};
+use super::task::{Aim, Task};
 use layer::{Page, Unpacked};
 use seen::{Seen, Storage};
 use store::{Extent, Store};
@@ -50,11 +50,7 @@ struct Expander {
     partitions: Vec<(Vec<u64>, Vec<Extent>)>,
 }
 
-pub(crate) fn resume(
-    task: &Task,
-    mover: &Mover,
-    mut handover: Handover,
-) -> Result<Ending, Unfinished> {
+pub(crate) fn resume(task: &Task, mover: &Mover, mut handover: Handover) -> Result<(), Stop> {
     let mut by_depth = std::mem::take(&mut handover.by_depth);
     let run = || {
         let (words, memory) =
@@ -72,30 +68,32 @@ pub(crate) fn resume(
             Disk { task, mover, storage: Storage { store: &store, context, words }, worker_words };
         context.on_pool(|| disk.run(handover, &mut by_depth))
     };
-    run().map_err(|cause| task.stopped(cause, by_depth.len() - 2, &by_depth))
+    let result = task.turn(Engine::Disk, run);
+    task.keep_counts(&by_depth[..by_depth.len() - 1]);
+    result
 }
 
 impl Disk<'_> {
     /// `by_depth` ends with the count so far of the next depth.
-    fn run(&self, handover: Handover, by_depth: &mut Vec<u64>) -> Result<Ending, Stop> {
+    fn run(&self, handover: Handover, by_depth: &mut Vec<u64>) -> Result<(), Stop> {
         let mut layers = vec![layer::write_out(handover.current, self.storage)?];
         let mut next = layer::write_out(handover.next, self.storage)?;
         let mut seen = self.empty_table(handover.table)?;
         loop {
             let (depth, pages) = (by_depth.len() - 2, &layers[layers.len() - 1]);
-            if pages.is_empty() || self.task.is_at_limit(depth) {
-                by_depth.retain(|&count| count > 0);
-                return Ok(Ending::Exhausted(std::mem::take(by_depth)));
+            if !self.task.goes_on(depth, pages.len() as u64) {
+                return Ok(());
             }
             let (positions, memory) = (by_depth.iter().sum(), self.task.context.memory());
-            self.task.context.report(Progress {
+            self.task.report(Progress {
                 depth: depth + 1,
                 positions,
                 memory,
                 disk: self.storage.store.bytes(),
             });
             let Some(waiting) = self.expand(pages, depth == 0)? else {
-                return self.backtrack(&layers, &handover.parents).map(Ending::Won);
+                self.task.known.offer_shortest(self.backtrack(&layers, &handover.parents)?);
+                return Ok(());
             };
             let settle = |(): &mut (), (seen, waiting)| self.settle(seen, waiting);
             let partitions = seen.iter_mut().zip(waiting);
@@ -163,7 +161,7 @@ impl Disk<'_> {
                 for keys in keys.chunks(self.task.batch_size(self.mover) * words) {
                     context.check()?;
                     expansion.expand(self.mover, keys, move_set, is_start);
-                    self.task.note_expanded(Method::Disk, keys.len() / words);
+                    self.task.note_expanded(Engine::Disk, keys.len() / words);
                     if self.task.aim == Aim::Solve && expansion.first_win().is_some() {
                         return Err(None);
                     }

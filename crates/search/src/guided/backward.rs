@@ -11,32 +11,48 @@
 //! All other pieces must have moved, and the chains choose independently. The cell behind is the one
 //! that leads here, over an edge or through portals, so a step need not be one that the opposite move
 //! undoes. A ring has no wall, so all its pieces have moved.
+//!
+//! An empty door may have been a wall or not, and a piece that stands on a key may just have taken it.
+//! So those give *candidates* both ways, and a move forward tells which of them are predecessors.
 
 use super::demands::{Demands, targets};
 use super::layers::{Layers, Source};
 use super::space::Space;
-use crate::task::Method;
+use crate::log::Engine;
 use tiltwise_core::level::{Ahead, Cell, Collision, Condition, Move, Status, Tile};
 use tiltwise_core::model::{Feature, Features, Model};
 use tiltwise_core::runtime::Stop;
-use tiltwise_kernel::{PieceColumns, Successors};
+use tiltwise_kernel::{PieceColumns, PieceRows, Successors, bits};
 
-/// The argument above needs steps. Nothing that is used up is restored here, and [`is_reversible`] rules
-/// out that a solution loses a piece.
+/// The argument above needs steps. Of all that is used up only keys are restored, and [`is_reversible`]
+/// rules out that a solution loses a piece.
 const COVERS: Features = {
     use Feature::*;
     Features::CLASSIC
         .without(&[Slide, Pickup])
-        .with(&[Wrap, Outside, Portal, OneWay, Spike, ShutGate, Button])
+        .with(&[Wrap, Outside, Portal, OneWay, Spike, ShutGate, Door, Button, Key])
 };
 const MOST_CELLS: usize = 1 << 16;
 const MOST_PIECES: usize = 64;
+/// Each doubles the won positions.
+const MOST_KEYS: usize = 8;
 const NOWHERE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hold {
+    Nothing,
+    Wall,
+    /// The door on this cell.
+    Door(u32),
+}
 
 struct Undoer<'a> {
     space: &'a Space<'a>,
-    /// By direction and cell: where a piece comes from, and whether a wall holds it there.
-    cells: [Vec<(u32, bool)>; 4],
+    /// By direction and cell: where a piece comes from, and what may hold it there.
+    cells: [Vec<(u32, Hold)>; 4],
+    /// The cell of each key, and its bit among the cells that can be used up.
+    keys: Vec<(u32, u64)>,
+    has_doors: bool,
 }
 
 #[derive(Default)]
@@ -44,7 +60,11 @@ struct Scratch {
     columns: PieceColumns,
     /// By cell: one more than the member that stands there.
     members: Vec<u8>,
-    predecessors: Vec<u32>,
+    predecessors: PieceRows,
+    /// For each candidate, the number of the position that it must lead to.
+    origins: Vec<u32>,
+    candidates: Vec<u64>,
+    moved: Successors,
 }
 
 /// Every position from which at most [`Perimeter::radius`] moves win.
@@ -65,6 +85,11 @@ fn is_reversible(&Model { level, features, .. }: &Model, demands: &Demands) -> b
     let can_merge =
         rules.collision == Collision::Merge && level.piece_colours().len() < level.pieces().len();
     COVERS.covers(features) && (demands.needs_every_piece() || !can_leave && !can_merge)
+}
+
+/// No piece starts on a key, but one may stand there once it is taken.
+fn is_resting_place(tile: Tile) -> bool {
+    tile.holds_a_piece() || matches!(tile, Tile::Key(_))
 }
 
 /// Lists the ways to cover the targets, with the spare pieces anywhere else.
@@ -108,24 +133,40 @@ impl Coverings<'_> {
 }
 
 /// The keys of the won positions that have every piece, unless there are more than `most`.
-fn won_positions(space: &Space, most: usize) -> Option<Vec<u64>> {
+fn won_positions(space: &Space, keys: &[(u32, u64)], most: usize) -> Option<Vec<u64>> {
     let (level, members) = (space.level(), space.codec.colours().len());
     if !(1..=members).contains(&targets(level).count()) {
         return None;
     }
-    let mut cells = level.cells_where(Tile::holds_a_piece);
+    let mut cells = level.cells_where(is_resting_place);
     cells.sort_by_key(|&cell| match level.tile(cell) {
         Tile::Target(wanted) => u8::from(wanted.is_none()),
         _ => 2,
     });
     let mut coverings =
         Coverings { space, cells, placed: vec![NOWHERE; members], found: Vec::new() };
-    coverings.place(0, members, most * members)?;
+    let whole = coverings.place(0, members, (most >> keys.len()) * members);
+    space.charge(4 * coverings.found.len() as u64);
+    whole?;
     // The rest of the goal counts pieces, so it holds for all of them or for none.
-    let first = space.codec.position(coverings.found.get(..members)?);
-    let mut keys = Vec::new();
-    space.codec.pack(&coverings.found, &mut keys);
-    (level.status(&first) == Status::Won).then_some(keys)
+    let mut rows = PieceRows::default();
+    for cells in coverings.found.chunks_exact(members) {
+        for choice in 0..1 << keys.len() {
+            let spent = bits(choice).map(|key| keys[key].1).sum();
+            if !stands_on_a_key(keys, cells, spent) {
+                rows.cells.extend(cells);
+                rows.spent.extend((0..space.codec.spent_words()).map(|_| spent));
+            }
+        }
+    }
+    let mut won = Vec::new();
+    space.codec.pack(&rows, &mut won);
+    (!won.is_empty() && level.status(&space.codec.position(&rows, 0)) == Status::Won).then_some(won)
+}
+
+/// No game comes to such a position, since the piece would have taken the key.
+fn stands_on_a_key(keys: &[(u32, u64)], cells: &[u32], spent: u64) -> bool {
+    keys.iter().any(|(cell, bit)| spent & bit == 0 && cells.contains(cell))
 }
 
 impl<'a> Undoer<'a> {
@@ -133,16 +174,90 @@ impl<'a> Undoer<'a> {
         let level = space.level();
         let describe = |cell, direction: Move| {
             let behind = match level.behind(cell, direction) {
-                Some(behind) if level.tile(behind).holds_a_piece() => behind.index() as u32,
+                Some(behind) if is_resting_place(level.tile(behind)) => behind.index() as u32,
                 _ => NOWHERE,
             };
-            (behind, level.ahead(cell, direction) == Ahead::Blocked)
+            let hold = match level.ahead(cell, direction) {
+                Ahead::Blocked => Hold::Wall,
+                Ahead::Cell(next) if matches!(level.tile(next), Tile::Door(_)) => {
+                    Hold::Door(next.index() as u32)
+                }
+                _ => Hold::Nothing,
+            };
+            (behind, hold)
         };
+        let keys = space
+            .codec
+            .spendable()
+            .iter()
+            .zip(0..64)
+            .filter(|(cell, _)| matches!(level.tile(**cell), Tile::Key(_)));
         Undoer {
             space,
+            keys: keys.map(|(cell, bit)| (cell.index() as u32, 1 << bit)).collect(),
+            has_doors: space.task.model.features.has(Feature::Door),
             cells: Move::ALL
                 .map(|way| level.tiles().map(|(cell, _)| describe(cell, way)).collect()),
         }
+    }
+
+    /// Lists the candidates for the positions of the columns, unless they are more than `most`.
+    fn list_candidates(
+        &self,
+        directions: &[Move],
+        most: usize,
+        scratch: &mut Scratch,
+    ) -> Option<()> {
+        let Scratch { columns, members, predecessors, origins, .. } = scratch;
+        let mut now = vec![0; self.space.codec.colours().len()];
+        members.resize(self.cells[0].len(), 0);
+        predecessors.clear();
+        origins.clear();
+        for position in 0..columns.len() {
+            for (member, cell) in now.iter_mut().enumerate() {
+                *cell = columns.member(member)[position];
+                members[*cell as usize] = member as u8 + 1;
+            }
+            let (first, cells) = (origins.len(), &mut predecessors.cells);
+            let fits = directions
+                .iter()
+                .try_for_each(|&way| self.undo(&now, members, way, most * now.len(), cells));
+            now.iter().for_each(|&cell| members[cell as usize] = 0);
+            fits?;
+            if let [spent] = *columns.spent(position) {
+                self.restore_keys(&now, spent, first, predecessors);
+            }
+            origins.resize(predecessors.cells.len() / now.len(), position as u32);
+            (origins.len() <= most).then_some(())?;
+        }
+        Some(())
+    }
+
+    /// Says what the candidates from number `first` on have used up: what the position has, but for any
+    /// of the keys that it stands on.
+    fn restore_keys(&self, now: &[u32], spent: u64, first: usize, rows: &mut PieceRows) {
+        let count = now.len();
+        rows.spent.resize(rows.cells.len() / count, spent);
+        for (cell, bit) in self.keys.iter().filter(|(cell, _)| now.contains(cell)) {
+            for number in first..rows.spent.len() {
+                let row = number * count..(number + 1) * count;
+                if !rows.cells[row.clone()].contains(cell) {
+                    rows.cells.extend_from_within(row);
+                    rows.spent.push(rows.spent[number] & !bit);
+                }
+            }
+        }
+        let mut kept = first;
+        for number in first..rows.spent.len() {
+            let row = number * count..(number + 1) * count;
+            if !stands_on_a_key(&self.keys, &rows.cells[row.clone()], rows.spent[number]) {
+                rows.cells.copy_within(row, kept * count);
+                rows.spent[kept] = rows.spent[number];
+                kept += 1;
+            }
+        }
+        rows.cells.truncate(kept * count);
+        rows.spent.truncate(kept);
     }
 
     /// Appends the predecessors of one position under one move, unless that makes more than `most`
@@ -161,7 +276,11 @@ impl<'a> Undoer<'a> {
         let collision = self.space.level().rules().collision;
         let (mut fronts, mut stuck) = (0u64, 0u64);
         for (member, &cell) in now.iter().enumerate() {
-            let (behind, is_held) = cells[cell as usize];
+            let (behind, hold) = cells[cell as usize];
+            let is_held = match hold {
+                Hold::Door(door) => members[door as usize] == 0,
+                _ => hold == Hold::Wall,
+            };
             fronts |= u64::from(is_held) << member;
             stuck |= u64::from(behind == NOWHERE) << member;
         }
@@ -206,14 +325,6 @@ impl<'a> Undoer<'a> {
     }
 }
 
-fn bits(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        bit
-    })
-}
-
 impl Source for Undoer<'_> {
     type Scratch = Scratch;
 
@@ -223,28 +334,37 @@ impl Source for Undoer<'_> {
         scratch: &mut Scratch,
         out: &mut Vec<u64>,
     ) -> Result<Option<Vec<u64>>, Stop> {
-        let (space, Scratch { columns, members, predecessors }) = (self.space, scratch);
-        let mut now = vec![0; space.codec.colours().len()];
-        let most = 16 * space.job_keys;
-        space.task.note_expanded(Method::Backward, keys.len() / space.words);
-        members.resize(self.cells[0].len(), 0);
-        for keys in keys.chunks(space.batch * space.words) {
-            space.codec.list(keys, columns);
-            predecessors.clear();
-            for position in 0..columns.len() {
-                for (member, cell) in now.iter_mut().enumerate() {
-                    *cell = columns.member(member)[position];
-                    members[*cell as usize] = member as u8 + 1;
+        let (space, words) = (self.space, self.space.words);
+        let needs_check = self.has_doors || !self.keys.is_empty();
+        space.task.note_expanded(Engine::Backward, keys.len() / words);
+        for keys in keys.chunks(space.batch * words) {
+            space.codec.list(keys, &mut scratch.columns);
+            for directions in Move::ALL.chunks(if needs_check { 1 } else { 4 }) {
+                self.list_candidates(directions, 16 * space.job_keys - out.len() / words, scratch)
+                    .ok_or(Stop::Memory)?;
+                let Scratch { predecessors, origins, candidates, moved, .. } = scratch;
+                space.charge(
+                    (4 * directions.len() * keys.len() / words * space.codec.colours().len()
+                        + 2 * predecessors.cells.len()) as u64,
+                );
+                if !needs_check {
+                    space.codec.pack(predecessors, out);
+                    continue;
                 }
-                let allowed = (most - out.len() / space.words) * now.len();
-                let fits = Move::ALL
-                    .into_iter()
-                    .try_for_each(|way| self.undo(&now, members, way, allowed, predecessors));
-                now.iter().for_each(|&cell| members[cell as usize] = 0);
-                fits.filter(|()| predecessors.len() <= allowed).ok_or(Stop::Memory)?;
+                candidates.clear();
+                space.codec.pack(predecessors, candidates);
+                space.mover.expand(candidates, directions, moved);
+                space.charge(origins.len() as u64 * space.key_work() / 2);
+                let results = moved.keys.chunks_exact(words).zip(&moved.marks).zip(&*origins);
+                for (candidate, ((after, mark), &origin)) in
+                    candidates.chunks_exact(words).zip(results)
+                {
+                    if !mark.is_lost() && after.iter().eq(&keys[origin as usize * words..][..words])
+                    {
+                        out.extend(candidate.iter().copied());
+                    }
+                }
             }
-            space.codec.pack(predecessors, out);
-            space.charge((columns.len() * 16 * now.len() + 2 * predecessors.len()) as u64);
         }
         Ok(None)
     }
@@ -256,10 +376,13 @@ impl<'a> Perimeter<'a> {
         let level = space.level();
         let is_small =
             level.width() * level.height() <= MOST_CELLS && level.pieces().len() <= MOST_PIECES;
-        let won = (is_small && is_reversible(&space.task.model, demands))
-            .then(|| won_positions(space, most))??;
+        let is_small = is_small && space.codec.spent_words() <= 1;
+        let undoer =
+            (is_small && is_reversible(&space.task.model, demands)).then(|| Undoer::new(space))?;
+        let won = (undoer.keys.len() <= MOST_KEYS)
+            .then(|| won_positions(space, &undoer.keys, most))??;
         let layers = Layers::new(space, &won, false).ok()?;
-        let mut perimeter = Perimeter { undoer: Undoer::new(space), layers, fanout: None };
+        let mut perimeter = Perimeter { undoer, layers, fanout: None };
         perimeter.fanout = perimeter.sample_fanout();
         Some(perimeter)
     }

@@ -3,8 +3,9 @@
 use super::backward::Perimeter;
 use super::bounds::{Bounds, Rater};
 use super::layers::Layers;
-use super::rating::Weights;
+use super::rating::{Wanted, Weights};
 use super::space::Space;
+use crate::log::Engine;
 use tiltwise_core::level::Move;
 use tiltwise_core::runtime::Stop;
 use tiltwise_kernel::scramble;
@@ -37,6 +38,7 @@ impl Beam<'_, '_> {
         let budget = budget.saturating_sub(32 * self.width as u64);
         let (mut best, mut stale) = (HOPELESS, 0);
         while layers.width() > 0 && layers.depth() + radius + 1 < upper_bound {
+            space.task.note_expanded(Engine::Beam, layers.width());
             if let Some(won) = layers.grow(space, 4, budget)? {
                 return layers.path_to(won, layers.depth() + 1).map(Some);
             }
@@ -73,7 +75,7 @@ impl Beam<'_, '_> {
         self.space.charge(ranks.len() as u64 * (self.bounds.work() + 10));
         let rank = |rater: &mut Rater, keys: &[u64], ranks: &mut [u32]| {
             self.space.context.check()?;
-            let ratings = self.bounds.rate(keys, self.weights, rater);
+            let ratings = self.bounds.rate(keys, Wanted::Scores(self.weights), rater);
             let rated = keys.chunks_exact(words).zip(ratings.bounds()).zip(&ratings.scores);
             for (rank, ((key, bound), score)) in ranks.iter_mut().zip(rated) {
                 let tie_break =

@@ -6,11 +6,12 @@ use super::formation::Formation;
 use super::groups::{Groups, Plan};
 use super::matching::{Grid, Matching};
 use super::pattern_database::LARGEST_GROUP;
-use super::rating::{Ratings, Term, Weights};
+use super::projected::{Nodes, Projected};
+use super::rating::{Ratings, Source, Term, Wanted};
 use super::relaxed::{self, Relaxed};
 use super::space::Space;
 use super::target_distances::TargetDistances;
-use tiltwise_core::level::{Collision, Condition, Tile};
+use tiltwise_core::level::{Cell, Collision, Condition, Tile};
 use tiltwise_core::runtime::Stop;
 use tiltwise_kernel::PieceColumns;
 
@@ -27,10 +28,25 @@ pub(super) struct Bounds<'a> {
     groups: Option<Groups>,
     /// The members that must go, or all if only their number is fixed.
     leavers: Vec<usize>,
-    /// The numbers of the pickups that must be taken.
-    pickups: Vec<usize>,
-    /// The size of group that comes next, and the work that it is known to wait for.
-    next: (usize, u64),
+    /// A bit for each pickup that must be taken, among the cells that can be used up.
+    pickups: Vec<u64>,
+    projected: Option<Projected<'a>>,
+    next: NextGroups,
+}
+
+/// The size of group that comes next, and what it is known to wait for. Size 0 is the relaxed moves.
+#[derive(Default)]
+struct NextGroups {
+    size: usize,
+    work: u64,
+    bytes: u64,
+}
+
+impl NextGroups {
+    /// Goes on to the next size, and returns the work of this one.
+    fn pass_on(&mut self) -> u64 {
+        std::mem::replace(self, NextGroups { size: self.size + 1, ..NextGroups::default() }).work
+    }
 }
 
 /// The memory that rating needs, kept from one batch to the next.
@@ -38,6 +54,7 @@ pub(super) struct Bounds<'a> {
 pub(super) struct Rater {
     columns: PieceColumns,
     slots: Vec<u32>,
+    nodes: Nodes,
     ratings: Ratings,
 }
 
@@ -47,10 +64,11 @@ impl<'a> Bounds<'a> {
         let demands = Demands::new(level);
         let leaves =
             |&member: &usize| left(level).is_some() || demands.is_cleared(codec.colours()[member]);
-        let is_wanted = |&number: &usize| {
-            level.rules().wants(Condition::Collect)
-                && level.tile(codec.spendable()[number]) == Tile::Pickup
+        let is_wanted = |&cell: &Cell| {
+            level.rules().wants(Condition::Collect) && level.tile(cell) == Tile::Pickup
         };
+        let wanted =
+            |cells: &[_]| cells.iter().rev().fold(0, |set, it| set << 1 | u64::from(is_wanted(it)));
         let formation = Formation::new(level, codec);
         Bounds {
             space,
@@ -60,8 +78,12 @@ impl<'a> Bounds<'a> {
             objectives: None,
             groups: None,
             leavers: (0..codec.colours().len()).filter(leaves).collect(),
-            pickups: (0..codec.spendable().len()).filter(is_wanted).collect(),
-            next: (if relaxed::applies(&space.task.model) { 0 } else { LARGEST_GROUP + 1 }, 0),
+            pickups: codec.spendable().chunks(64).map(wanted).collect(),
+            next: NextGroups {
+                size: if relaxed::applies(&space.task.model) { 0 } else { LARGEST_GROUP + 1 },
+                ..NextGroups::default()
+            },
+            projected: Projected::new(space),
             demands,
         }
     }
@@ -75,92 +97,113 @@ impl<'a> Bounds<'a> {
             + self.objectives.as_ref().map_or(0, TargetDistances::bytes)
             + self.groups.as_ref().map_or(0, Groups::bytes)
             + self.formation.as_ref().map_or(0, Formation::bytes)
+            + self.projected.as_ref().map_or(0, Projected::bytes)
     }
 
-    /// About the work of rating one position.
+    /// About the work of rating one position by no source.
+    pub(super) fn least_work(&self) -> u64 {
+        (10 + 3 * self.space.codec.colours().len() + self.pickups.len()) as u64
+    }
+
+    /// About the work of rating one position by all.
     pub(super) fn work(&self) -> u64 {
-        let members = self.space.codec.colours().len();
-        let objectives = self.objectives.as_ref().map_or(0, TargetDistances::count);
-        let groups = self.groups.as_ref().map_or(0, Groups::count);
-        (10 + 3 * members + self.pickups.len() + objectives * (members + 16) / 16 + 3 * groups / 2)
-            as u64
+        self.least_work()
+            + self.objectives.as_ref().map_or(0, TargetDistances::work)
+            + self.groups.as_ref().map_or(0, Groups::work)
             + self.matching.as_ref().map_or(0, Matching::work)
             + self.formation.as_ref().map_or(0, Formation::work)
+            + self.projected.as_ref().map_or(0, Projected::work)
     }
 
-    /// Makes the next tables if they take at most `work`, and tells what they took. Tables that do
-    /// not fit in `budget` are never made.
-    pub(super) fn strengthen(&mut self, work: u64, budget: u64) -> Result<Option<u64>, Stop> {
+    /// Makes the next table that takes at most `work` and `budget` bytes, and raises the lower bound by
+    /// it. False if there is none.
+    pub(super) fn strengthen(&mut self, work: u64, budget: u64) -> Result<bool, Stop> {
+        let space = self.space;
+        let mut grow_projection =
+            || self.projected.as_mut().map_or(Ok(false), |it| it.grow(work, budget));
+        let has_grown = grow_projection()? || self.add_relaxed_tables(work, budget)?;
+        if has_grown {
+            let start = space.mover.pack(&space.level().start());
+            let bound = self.rate(&start, Wanted::Survey, &mut Rater::default()).bounds().max();
+            space.task.known.raise(bound.unwrap_or(0));
+        }
+        Ok(has_grown)
+    }
+
+    fn add_relaxed_tables(&mut self, work: u64, budget: u64) -> Result<bool, Stop> {
         let (level, codec, context) = (self.space.level(), &self.space.codec, self.space.context);
-        while self.next.0 <= LARGEST_GROUP && self.next.1 <= work {
+        while self.next.size <= LARGEST_GROUP && self.next.work <= work && self.next.bytes <= budget
+        {
             let Some(relaxed) = &self.relaxed else {
                 let legs = Relaxed::most_legs(level);
-                let Some(budget) = budget.checked_sub(legs * LEG_COST.0) else { break };
                 let (objectives, bytes, each) = TargetDistances::cost(level);
-                let objectives = objectives.min((budget / bytes / 16 * 16) as usize);
-                let cost = legs * LEG_COST.1 + objectives as u64 * each;
-                if cost > work {
-                    self.next.1 = cost;
-                    return Ok(None);
+                let fitting = budget.saturating_sub(legs * LEG_COST.0) / bytes / 16 * 16;
+                let objectives = objectives.min(fitting as usize);
+                (self.next.bytes, self.next.work) =
+                    (legs * LEG_COST.0, legs * LEG_COST.1 + objectives as u64 * each);
+                if self.next.work > work || self.next.bytes > budget {
+                    break;
                 }
                 let relaxed = self.relaxed.insert(Relaxed::new(level));
                 self.objectives = (objectives > 0)
                     .then(|| TargetDistances::new(codec, relaxed, objectives, context))
                     .transpose()?;
-                self.next = (1, 0);
-                return Ok(Some(cost));
+                self.space.charge(self.next.pass_on());
+                return Ok(true);
             };
-            let plan = Plan::new(codec, relaxed, &self.demands, self.next.0);
-            match plan
-                .map(|plan| (plan.cost(relaxed), plan))
-                .filter(|((bytes, _), _)| *bytes <= budget)
-            {
-                None => self.next = (self.next.0 + 1, 0),
-                Some(((_, cost), _)) if cost > work => self.next.1 = cost,
-                Some(((_, cost), plan)) => {
-                    self.next = (self.next.0 + 1, 0);
-                    match plan.build(relaxed, &self.demands, context) {
-                        Err(Stop::Memory) => {}
-                        groups => self.groups = Some(groups?),
-                    }
-                    return Ok(Some(cost));
+            let Some(plan) = Plan::new(codec, relaxed, &self.demands, self.next.size) else {
+                self.next.pass_on();
+                continue;
+            };
+            (self.next.bytes, self.next.work) = plan.cost(relaxed);
+            if self.next.work <= work && self.next.bytes <= budget {
+                self.space.charge(self.next.pass_on());
+                match plan.build(relaxed, &self.demands, context) {
+                    Err(Stop::Memory) => {}
+                    groups => self.groups = Some(groups?),
                 }
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// Rates a batch of at least one position.
     pub(super) fn rate<'r>(
         &self,
         keys: &[u64],
-        weights: Weights,
+        wanted: Wanted,
         rater: &'r mut Rater,
     ) -> &'r Ratings {
-        let Rater { columns, slots, ratings } = rater;
+        let Rater { columns, slots, nodes, ratings } = rater;
         self.space.codec.list(keys, columns);
-        ratings.reset(columns.len(), weights);
+        ratings.reset(columns.len(), wanted);
+        if let Some(projected) = &self.projected
+            && ratings.wants(Source::Projection)
+        {
+            projected.rate(columns, nodes, ratings);
+        }
         self.space.mover.kernel().dispatch(
             #[inline(always)]
             || {
                 if let Some(relaxed) = &self.relaxed {
-                    slots.clear();
-                    for member in 0..self.space.codec.colours().len() {
-                        slots.extend(
-                            columns
-                                .member(member)
-                                .iter()
-                                .map(|&cell| relaxed.slots()[cell as usize]),
-                        );
+                    let of_cell = relaxed.slots();
+                    slots.resize(columns.cells().len(), 0);
+                    for (slot, &cell) in slots.iter_mut().zip(columns.cells()) {
+                        *slot = of_cell[cell as usize];
                     }
                 }
                 if let Some(groups) = &self.groups {
                     groups.rate(slots, ratings);
                 }
-                if let Some(objectives) = &self.objectives {
+                if let Some(objectives) = &self.objectives
+                    && ratings.wants(Source::Objectives)
+                {
                     objectives.rate(columns, slots, ratings);
                 }
-                if let Some(matching) = &self.matching {
+                if let Some(matching) = &self.matching
+                    && ratings.wants(Source::Matching)
+                {
                     matching.rate(columns, ratings);
                 }
                 if let Some(formation) =
@@ -185,9 +228,9 @@ impl<'a> Bounds<'a> {
                     columns.member(member).iter().map(|&cell| f32::from(cell != grid.gone));
                 ratings.add(Term::Outstanding, 1.0, present);
             }
-            for &number in &self.pickups {
+            for (word, wanted) in self.pickups.iter().enumerate() {
                 let waiting = (0..columns.len())
-                    .map(|position| f32::from(!columns.is_spent(position, number)));
+                    .map(|at| (wanted & !columns.spent(at)[word]).count_ones() as f32);
                 ratings.add(Term::Outstanding, 1.0, waiting);
             }
         }

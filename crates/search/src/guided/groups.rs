@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::demands::{Demands, Standing, left, targets};
 use super::pattern_database::{DEAD, PatternDatabase};
-use super::rating::{Ratings, Term};
+use super::rating::{Ratings, Source, Term};
 use super::relaxed::Relaxed;
 use tiltwise_core::level::{Colour, Tile};
 use tiltwise_core::runtime::{Context, Stop};
@@ -174,8 +174,16 @@ impl Groups {
         self.families.iter().flat_map(|(_, tables)| tables).map(PatternDatabase::bytes).sum()
     }
 
-    pub(super) fn count(&self) -> usize {
-        self.families.iter().flat_map(|(family, _)| family.groups.values()).map(Vec::len).sum()
+    /// About the work of one look-up. Large tables miss the cache.
+    fn work_each(&self) -> u64 {
+        if self.bytes() < 1 << 23 { 2 } else { 3 }
+    }
+
+    /// About the work for one position.
+    pub(super) fn work(&self) -> u64 {
+        let groups =
+            self.families.iter().flat_map(|(family, _)| family.groups.values()).map(Vec::len);
+        groups.sum::<usize>() as u64 * self.work_each()
     }
 
     /// `slots` lists the positions' slots, member by member.
@@ -183,13 +191,21 @@ impl Groups {
     pub(super) fn rate(&self, slots: &[u32], ratings: &mut Ratings) {
         let count = ratings.len();
         let (mut indices, mut distances) = (vec![0; count], vec![0; count]);
-        for (family, tables) in &self.families {
-            let (mut most, mut least, mut sums) =
-                (vec![0; count], vec![DEAD; count], vec![0; count]);
+        let (mut numbers, each) = (0.., self.work_each());
+        for (number, (family, tables)) in self.families.iter().enumerate() {
+            let (mut least, mut sums) = (vec![DEAD; count], vec![0; count]);
             // A group that has arrived is no nearer than any other.
             let arrived = u16::from(family.purpose != Purpose::Cover);
             for (groups, table) in family.groups.values().zip(tables) {
-                for group in groups {
+                for (group, own) in groups.iter().zip(numbers.by_ref()) {
+                    let source = if family.purpose == Purpose::Demands {
+                        Source::Group(own)
+                    } else {
+                        Source::Family(number)
+                    };
+                    if !ratings.wants(source) {
+                        continue;
+                    }
                     indices.copy_from_slice(&slots[group[0] * count..][..count]);
                     for &member in &group[1..] {
                         for (index, slot) in indices.iter_mut().zip(&slots[member * count..]) {
@@ -197,10 +213,11 @@ impl Groups {
                         }
                     }
                     table.look_up(&indices, &mut distances);
-                    for (((most, least), sum), &distance) in
-                        most.iter_mut().zip(&mut least).zip(&mut sums).zip(&distances)
+                    if family.purpose == Purpose::Demands {
+                        ratings.bound_by(source, each, &distances);
+                    }
+                    for ((least, sum), &distance) in least.iter_mut().zip(&mut sums).zip(&distances)
                     {
-                        *most = distance.max(*most);
                         *least = distance.wrapping_sub(arrived).min(*least);
                         *sum = u32::wrapping_add(*sum, distance.into());
                     }
@@ -209,18 +226,17 @@ impl Groups {
             let groups: usize = family.groups.values().map(Vec::len).sum();
             match family.purpose {
                 Purpose::Demands => {
-                    ratings.bound_by(&most);
                     ratings.add(
                         Term::Groups,
                         1.0 / groups as f32,
                         sums.iter().map(|&sum| sum as f32),
                     );
                 }
-                Purpose::Cover => {
-                    ratings.bound_by(&least);
+                Purpose::Cover if ratings.wants(Source::Family(number)) => {
+                    ratings.bound_by(Source::Family(number), each * groups as u64, &least);
                     ratings.add(Term::Groups, 1.0, least.iter().map(|&least| least.into()));
                 }
-                Purpose::Shrink => {}
+                Purpose::Cover | Purpose::Shrink => {}
             }
             if self.follows_nearest && family.purpose != Purpose::Cover {
                 let nearest =

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::demands::targets;
 use super::pattern_database::DEAD;
-use super::rating::{Ratings, Term};
+use super::rating::{Ratings, Source, Term};
 use tiltwise_core::level::Level;
 use tiltwise_core::model::{Feature, Features, Model};
 use tiltwise_kernel::{ColumnCodec, PieceColumns};
@@ -64,13 +64,12 @@ impl Grid {
         (row as i16, (cell - row * self.width) as i16)
     }
 
-    /// A piece that is gone sorts last.
+    /// The place of a cell along an axis.
     #[inline(always)]
-    fn place(self, cell: u32, axis: usize) -> i16 {
-        let (row, column) = self.row_column(cell);
+    fn place(self, (row, column): (i16, i16), axis: usize) -> i16 {
         let [down, right, offset] =
             [[1, 0, 0], [0, 1, 0], [1, 1, 0], [1, -1, self.width as i16]][axis];
-        if cell == self.gone { i16::MAX } else { row * down + column * right + offset }
+        row * down + column * right + offset
     }
 }
 
@@ -85,8 +84,9 @@ impl Matching {
             places: std::array::from_fn(|axis| {
                 let own =
                     targets(level).filter(|&(_, wanted)| colour.is_none() || wanted == colour);
-                let mut places: Vec<_> =
-                    own.map(|(cell, _)| grid.place(cell.index() as u32, axis)).collect();
+                let mut places: Vec<_> = own
+                    .map(|(cell, _)| grid.place(grid.row_column(cell.index() as u32), axis))
+                    .collect();
                 places.sort_unstable();
                 places
             }),
@@ -109,11 +109,15 @@ impl Matching {
         let count = piece_columns.len();
         let (mut places, mut sums) = (vec![0; self.members * count], vec![0u32; count]);
         let mut needed = [(); AXES].map(|()| vec![0u16; count]);
+        let (mut rows, mut columns) = (places.clone(), places.clone());
+        for ((row, column), &cell) in rows.iter_mut().zip(&mut columns).zip(piece_columns.cells()) {
+            (*row, *column) = self.grid.row_column(cell);
+        }
+        let (gone, _) = self.grid.row_column(self.grid.gone);
         for (axis, needed) in needed.iter_mut().enumerate() {
-            for (member, places) in places.chunks_exact_mut(count).enumerate() {
-                for (place, &cell) in places.iter_mut().zip(piece_columns.member(member)) {
-                    *place = self.grid.place(cell, axis);
-                }
+            for ((place, &row), &column) in places.iter_mut().zip(&rows).zip(&columns) {
+                // A piece that is gone sorts last.
+                *place = if row == gone { i16::MAX } else { self.grid.place((row, column), axis) };
             }
             let (mut rises, mut falls) = (vec![0; count], vec![0; count]);
             // The class of all members comes last, because it mixes the colours.
@@ -140,12 +144,12 @@ impl Matching {
         }
         if self.is_a_bound {
             let [mut rows, columns, diagonals @ ..] = needed;
-            rows.iter_mut()
-                .zip(columns)
-                .for_each(|(sum, more)| *sum = sum.saturating_add(more).min(DEAD - 1));
-            [&rows, &diagonals[0], &diagonals[1]]
-                .into_iter()
-                .for_each(|needed| ratings.bound_by(needed));
+            for ((most, more), (&one, &other)) in
+                rows.iter_mut().zip(columns).zip(diagonals[0].iter().zip(&diagonals[1]))
+            {
+                *most = most.saturating_add(more).min(DEAD - 1).max(one).max(other);
+            }
+            ratings.bound_by(Source::Matching, self.work(), &rows);
         }
         let targets: usize = self.classes.iter().map(|class| class.places[0].len()).sum();
         ratings.add(Term::Matching, 0.5 / targets as f32, sums.iter().map(|&sum| sum as f32));

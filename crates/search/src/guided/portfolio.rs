@@ -6,11 +6,12 @@
 
 use super::backward::Perimeter;
 use super::beam::Beam;
-use super::bounds::{Bounds, Rater};
-use super::exact::{Exact, Step};
+use super::bounds::Bounds;
+use super::exact::Exact;
 use super::rating::Weights;
 use super::space::Space;
-use tiltwise_core::level::Move;
+use crate::log::Engine;
+use crate::memory::Halt;
 use tiltwise_core::runtime::{Progress, Stop};
 
 /// The weights of groups, objectives, matching, bare targets, outstanding, nearest and spread. No one
@@ -23,20 +24,12 @@ const WEIGHTS: [Weights; 5] = [
     Weights([0.3, 0.1, 1.0, 0.0, 1.0, 1.0, 1.0]),
 ];
 const FIRST_WIDTH: usize = 8;
-const MOST_WON_POSITIONS: u64 = 1 << 20;
-
-/// How the work and the memory are shared, in sixteenths.
-#[derive(Clone, Copy)]
-pub(super) struct Shares {
-    /// The beams' work for each 16 of the exact search.
-    pub(super) beams: u64,
-    /// The tables' work for each 16 of the other two.
-    pub(super) tables: u64,
-    /// The memory that the exact search may take.
-    pub(super) memory: u64,
-    /// Work that beams and tables may each do ahead of their share.
-    pub(super) head_start: u64,
-}
+/// About two seconds' work.
+const LONG_WORK: u64 = 1 << 31;
+/// With bounds no further apart, a proof is in sight.
+const NEAR: usize = 3;
+/// The work that guided search must have been given, for each won position that it starts back from.
+const WORK_PER_WON_POSITION: u64 = 256;
 
 #[derive(Default)]
 struct Spent {
@@ -45,185 +38,171 @@ struct Spent {
     exact: u64,
 }
 
-pub(super) struct Portfolio<'a> {
+/// How the beams have fared.
+#[derive(Default)]
+struct Beams {
+    count: usize,
+    /// The width of the next, and the work of the last.
+    width: usize,
+    last_work: u64,
+    /// The weights that last found a solution.
+    best_weights: Option<usize>,
+    /// How many have run since one ran out of memory.
+    since_full: Option<usize>,
+}
+
+pub(crate) struct Guided<'a> {
     space: &'a Space<'a>,
-    memory: u64,
-    shares: Shares,
     spent: Spent,
     bounds: Bounds<'a>,
     exact: Exact<'a>,
-    is_stuck: bool,
-    /// The beams that have run, the width of the next, and which weights last found a solution.
-    beams: usize,
-    width: usize,
-    best_weights: usize,
-    /// How many beams have run since one ran out of memory.
-    beams_since_full: Option<usize>,
-    best: Option<Vec<Move>>,
-    /// No solution has fewer moves.
-    lower_bound: usize,
+    beams: Beams,
+    /// The level has more won positions than this, or no perimeter.
+    won_positions_tried: u64,
+    /// The upper bound and the memory with which the exact search could not go on.
+    stuck: Option<(usize, u64)>,
 }
 
-impl<'a> Portfolio<'a> {
-    /// The start is neither won nor lost, and no solution has fewer than `floor` moves.
-    pub(super) fn new(
-        space: &'a Space<'a>,
-        memory: u64,
-        shares: Shares,
-        lower_bound: usize,
-    ) -> Result<Self, Stop> {
-        let memory =
-            memory.checked_sub(space.buffer_bytes() + space.mover.bytes()).ok_or(Stop::Memory)?;
-        let bounds = Bounds::new(space);
-        let each = 4 * space.codec.colours().len() as u64 + 24 * space.words as u64;
-        let most = MOST_WON_POSITIONS.min(memory / 8 / each).min(shares.head_start / 256).max(1);
-        let exact = Exact::new(space, Perimeter::new(space, bounds.demands(), most as usize))?;
-        Ok(Portfolio {
+impl<'a> Guided<'a> {
+    pub(crate) fn new(space: &'a Space<'a>) -> Self {
+        Guided {
             space,
-            memory,
-            shares,
             spent: Spent::default(),
-            bounds,
-            exact,
-            is_stuck: false,
-            beams: 0,
-            width: FIRST_WIDTH,
-            best_weights: 0,
-            beams_since_full: None,
-            best: None,
-            lower_bound,
+            bounds: Bounds::new(space),
+            exact: Exact::new(space),
+            beams: Beams { width: FIRST_WIDTH, ..Beams::default() },
+            won_positions_tried: 0,
+            stuck: None,
+        }
+    }
+
+    pub(crate) fn work(&self) -> u64 {
+        self.space.work()
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.space.buffer_bytes() + self.bounds.bytes() + self.exact.bytes()
+    }
+
+    pub(crate) fn goes_backward(&self) -> bool {
+        self.exact.perimeter().is_some()
+    }
+
+    /// Goes on within `memory` bytes, and pauses before its work in all would be much more than `work`.
+    pub(crate) fn run(&mut self, work: u64, memory: u64) -> Result<Halt, Stop> {
+        let Space { task, mover, context, .. } = *self.space;
+        let memory = memory.saturating_sub(self.space.buffer_bytes() + mover.bytes());
+        context.on_pool(|| {
+            while !task.known.is_settled() {
+                context.check()?;
+                match self.advance(work, memory) {
+                    Ok(None) => {}
+                    Ok(Some(halt)) => return Ok(halt),
+                    // The system grants less than the budget.
+                    Err(Stop::Memory) => return Ok(Halt::Full),
+                    Err(stop) => return Err(stop),
+                }
+                task.report(Progress {
+                    depth: 0,
+                    positions: self.exact.positions(),
+                    memory: self.bytes(),
+                    disk: 0,
+                });
+            }
+            Ok(Halt::Ended)
         })
     }
 
-    /// Takes over a solution that an earlier portfolio has found.
-    pub(super) fn start_from(&mut self, best: Option<Vec<Move>>) {
-        self.best = best;
-    }
-
-    /// Only solutions of fewer moves than this are of use.
-    fn upper_bound(&self) -> usize {
-        let beyond_limit =
-            self.space.level().limit().map_or(usize::MAX, |limit| limit.saturating_add(1));
-        self.best.as_ref().map_or(beyond_limit, Vec::len)
-    }
-
-    /// No solution has fewer moves.
-    pub(super) fn lower_bound(&self) -> usize {
-        self.lower_bound.max(self.exact.lower_bound()).min(self.upper_bound())
-    }
-
-    /// Whether `best` is proved shortest or, if there is none, the level unsolvable.
-    pub(super) fn is_over(&self) -> bool {
-        self.lower_bound() == self.upper_bound()
-    }
-
-    /// Whether memory stops the exact search, unless a shorter solution turns up.
-    pub(super) fn is_stuck(&self) -> bool {
-        self.is_stuck
-    }
-
-    /// The work of the exact search, after its next step.
-    pub(super) fn exact_work(&self) -> u64 {
-        self.spent.exact + self.exact.next_work()
-    }
-
-    fn free_memory(&self) -> u64 {
-        self.memory.saturating_sub(self.bounds.bytes() + self.exact.bytes())
-    }
-
-    pub(super) fn exact(&self) -> &Exact<'a> {
-        &self.exact
-    }
-
-    pub(super) fn into_best(self) -> Option<Vec<Move>> {
-        self.best
-    }
-
-    /// Whether there is any sign that the bounds drop positions of less than this depth.
-    pub(super) fn may_drop_before(&self, depth: usize) -> bool {
-        self.exact.greatest_bound().saturating_add(depth) >= self.upper_bound()
-    }
-
-    fn beam_allowance(&self) -> u64 {
-        self.spent.exact / 16 * self.shares.beams + self.shares.head_start
-    }
-
-    /// Whether the beams have had their share. Even their head start waits while exact search is cheap.
-    pub(super) fn is_exacts_turn(&self) -> bool {
-        let is_exhausted = self.beams_since_full.is_some_and(|count| count >= 4 * WEIGHTS.len());
-        let is_ahead = self.spent.beams >= self.beam_allowance().min(16 * self.exact_work());
-        is_exhausted || is_ahead && (!self.is_stuck || self.shares.beams == 0)
-    }
-
-    /// Takes one turn. `Stop::Memory` means that nothing is left to try.
-    pub(super) fn advance(&mut self) -> Result<(), Stop> {
-        self.space.context.check()?;
-        let before = self.space.work();
-        let earned = (self.spent.beams + self.spent.exact) / 16 * self.shares.tables
-            + self.shares.head_start;
-        let budget = self.free_memory().min(self.memory / 3);
-        if let Some(work) =
-            self.bounds.strengthen(earned.saturating_sub(self.spent.tables), budget)?
-        {
-            self.spent.tables += work;
-            let start = self.space.mover.pack(&self.space.level().start());
-            let bound =
-                self.bounds.rate(&start, Weights::default(), &mut Rater::default()).bounds().max();
-            self.lower_bound = self.lower_bound.max(bound.unwrap_or(0));
-        } else if !self.is_exacts_turn() {
-            let extra = if self.shares.beams == 0 { 0 } else { 4 * self.spent.beams };
-            self.run_beam(before + self.beam_allowance().saturating_sub(self.spent.beams) + extra)?;
-            self.spent.beams += self.space.work() - before;
-        } else if self.is_stuck {
-            return Err(Stop::Memory);
+    /// Takes one turn, unless it must halt.
+    fn advance(&mut self, work: u64, memory: u64) -> Result<Option<Halt>, Stop> {
+        let (space, before) = (self.space, self.space.work());
+        let (task, upper_bound) = (space.task, space.task.known.upper_bound());
+        let free = memory.saturating_sub(self.bounds.bytes() + self.exact.bytes());
+        self.stuck =
+            self.stuck.filter(|&(bound, had)| bound == upper_bound && memory < 2 * had.max(1));
+        self.seek_perimeter(work, free);
+        let table_work = (work / 5 * 2).saturating_sub(self.spent.tables);
+        if task.turn(Engine::Bounds, || self.bounds.strengthen(table_work, free.min(memory / 3)))? {
+            self.spent.tables += space.work() - before;
+        } else if let Some(beam_work) = self.beam_work(work) {
+            task.turn(Engine::Beam, || self.run_beam(beam_work, free))?;
+            self.beams.last_work = space.work() - before;
+            self.spent.beams += self.beams.last_work;
+        } else if self.stuck.is_some() {
+            let is_over = self.are_beams_spent() || work / 4 > self.spent.exact + self.spent.tables;
+            return Ok(Some(if is_over { Halt::Full } else { Halt::Paused }));
+        } else if before.saturating_add(self.exact.next_work()) > work {
+            return Ok(Some(Halt::Paused));
         } else {
-            let budget =
-                (self.memory / 16 * self.shares.memory).saturating_sub(self.bounds.bytes());
-            match self.exact.step(&self.bounds, self.upper_bound(), budget)? {
-                Step::Advanced => {}
-                Step::Shortest(moves) => (self.lower_bound, self.best) = (moves.len(), Some(moves)),
-                Step::Stuck => self.is_stuck = true,
+            let budget = (memory / 16 * 15).saturating_sub(self.bounds.bytes());
+            if !self.exact.step(&self.bounds, budget)? {
+                self.stuck = Some((upper_bound, memory));
             }
-            self.spent.exact += self.space.work() - before;
+            self.spent.exact += space.work() - before;
         }
-        if !self.is_over() {
-            let memory = self.memory - self.free_memory();
-            let (depth, positions) = (self.lower_bound().saturating_sub(1), self.exact.positions());
-            self.space.context.report(Progress { depth, positions, memory, disk: 0 });
-        }
-        Ok(())
+        Ok(None)
     }
 
-    fn run_beam(&mut self, last_work: u64) -> Result<(), Stop> {
-        let level = self.space.level();
-        let weights = if self.beams.is_multiple_of(2) || self.best.is_none() {
-            self.beams % WEIGHTS.len()
-        } else {
-            self.best_weights
+    /// Searching back from many won positions pays only once the search has grown as large.
+    fn seek_perimeter(&mut self, work: u64, free: u64) {
+        let each = 4 * self.space.codec.colours().len() as u64 + 24 * self.space.words as u64;
+        let most = (work / WORK_PER_WON_POSITION).min(free / 8 / each).clamp(1, 1 << 24);
+        if !self.goes_backward() && most > 4 * self.won_positions_tried {
+            self.won_positions_tried = most;
+            let perimeter = Perimeter::new(self.space, self.bounds.demands(), most as usize);
+            self.exact.set_perimeter(perimeter);
+        }
+    }
+
+    fn are_beams_spent(&self) -> bool {
+        self.beams.since_full.is_some_and(|count| count >= 4 * WEIGHTS.len())
+    }
+
+    /// The work that is left of the beams' share, if it is enough for the next. Proofs gain little from
+    /// them, but a search that takes long may have to end without one.
+    fn beam_work(&self, work: u64) -> Option<u64> {
+        let (known, others) = (&self.space.task.known, self.spent.exact + self.spent.tables);
+        let is_far = known.upper_bound() - known.lower_bound() > NEAR;
+        let share = match self.stuck {
+            Some(_) => work / 2,
+            None if is_far && others > LONG_WORK => others / 3,
+            None => (others / 8).max(work / 32),
+        };
+        let left = share.checked_sub(self.spent.beams)?;
+        (left > self.beams.last_work && !self.are_beams_spent()).then_some(left)
+    }
+
+    fn run_beam(&mut self, work: u64, memory: u64) -> Result<(), Stop> {
+        let (space, beams) = (self.space, &mut self.beams);
+        let (known, before) = (&space.task.known, space.work());
+        let weights = match beams.best_weights {
+            Some(best) if beams.count % 2 == 1 => best,
+            _ => beams.count % WEIGHTS.len(),
         };
         let beam = Beam {
-            space: self.space,
+            space,
             bounds: &self.bounds,
             perimeter: self.exact.perimeter(),
-            width: self.width,
+            width: beams.width,
             weights: WEIGHTS[weights],
-            patience: 2 * (level.width() + level.height()) + 8 * self.beams,
-            last_work,
+            patience: 2 * (space.level().width() + space.level().height()) + 8 * beams.count,
+            last_work: before.saturating_add(work).saturating_add(2 * self.spent.beams),
         };
-        let found = beam.run(self.upper_bound(), self.free_memory());
-        self.beams += 1;
-        match (&mut self.beams_since_full, &found) {
+        let found = beam.run(known.upper_bound(), memory);
+        beams.count += 1;
+        match (&mut beams.since_full, &found) {
             (since_full, Err(Stop::Memory)) => {
                 *since_full = Some(since_full.map_or(0, |count| count + 1));
-                self.width = self.width.div_ceil(2);
+                beams.width = beams.width.div_ceil(2);
                 return Ok(());
             }
             // Another width breaks ties in another way.
-            (Some(count), _) => (*count, self.width) = (*count + 1, self.width + 1),
-            (None, _) => self.width += self.width / 2,
+            (Some(count), _) => (*count, beams.width) = (*count + 1, beams.width + 1),
+            (None, _) => beams.width += beams.width / 2,
         }
         if let Some(moves) = found? {
-            (self.best, self.best_weights, self.is_stuck) = (Some(moves), weights, false);
+            known.offer(moves);
+            beams.best_weights = Some(weights);
         }
         Ok(())
     }

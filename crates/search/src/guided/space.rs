@@ -1,8 +1,9 @@
 //! The positions of one level as keys, and the moves between them.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::task::{Method, Task};
+use crate::task::Task;
 use tiltwise_core::level::{Level, Move};
 use tiltwise_core::runtime::{Context, Stop};
 use tiltwise_kernel::{ColumnCodec, Mover, Successors};
@@ -12,7 +13,7 @@ const MOST_JOB_KEYS: usize = 8192;
 /// The jobs in one round.
 pub(super) const ROUND: usize = 64;
 
-pub(super) struct Space<'a> {
+pub(crate) struct Space<'a> {
     pub(super) mover: &'a Mover<'a>,
     pub(super) codec: ColumnCodec<'a>,
     pub(super) task: &'a Task<'a>,
@@ -22,11 +23,15 @@ pub(super) struct Space<'a> {
     pub(super) job_keys: usize,
     /// How many keys are moved or rated at a time.
     pub(super) batch: usize,
+    /// The most that it may ever hold.
+    pub(super) memory: u64,
+    /// The level whose graph gives a bound. Made at the first need.
+    pub(super) projection: OnceLock<Level>,
     work: AtomicU64,
 }
 
 impl<'a> Space<'a> {
-    pub(super) fn new(task: &'a Task<'a>, mover: &'a Mover<'a>, memory: u64) -> Self {
+    pub(crate) fn new(task: &'a Task<'a>, mover: &'a Mover<'a>, memory: u64) -> Self {
         let words = mover.words();
         let fitting = (memory / 32 / Self::buffer_bytes_for(1, words))
             .min(task.context.threshold(MOST_JOB_KEYS) as u64) as usize;
@@ -40,6 +45,8 @@ impl<'a> Space<'a> {
             words,
             job_keys,
             batch,
+            memory,
+            projection: OnceLock::new(),
             work: AtomicU64::new(0),
         }
     }
@@ -57,8 +64,7 @@ impl<'a> Space<'a> {
         self.mover.level()
     }
 
-    /// The *work* done so far: an estimate in nanoseconds of one core, made from counts alone. It
-    /// shares out the time, and unlike a clock it reads the same in every run.
+    /// The [work](Mover::key_work) done so far.
     pub(super) fn work(&self) -> u64 {
         self.work.load(Ordering::Relaxed)
     }
@@ -67,9 +73,8 @@ impl<'a> Space<'a> {
         self.work.fetch_add(work, Ordering::Relaxed);
     }
 
-    /// The work of making one key and looking it up.
     pub(super) fn key_work(&self) -> u64 {
-        (8 + 6 * self.words + 4 * self.mover.slowness()) as u64
+        self.mover.key_work()
     }
 
     /// Appends the positions that follow `keys` by a move that changes something and does not lose. It
@@ -80,7 +85,6 @@ impl<'a> Space<'a> {
         moved: &mut Successors,
         out: &mut Vec<u64>,
     ) -> Option<Vec<u64>> {
-        self.task.note_expanded(Method::Guided, keys.len() / self.words);
         for keys in keys.chunks(self.batch * self.words) {
             self.mover.expand(keys, &Move::ALL, moved);
             if moved.marks.iter().fold(false, |any, mark| any | mark.is_won()) {

@@ -4,7 +4,7 @@
 
 use super::demands::targets;
 use super::pattern_database::DEAD;
-use super::rating::{Ratings, Term};
+use super::rating::{Ratings, Source, Term};
 use super::relaxed::Relaxed;
 use tiltwise_core::level::{Cell, Colour, Condition, Level, Motion, Move, Tile};
 use tiltwise_core::runtime::{Context, Stop};
@@ -13,15 +13,22 @@ use tiltwise_kernel::{ColumnCodec, PieceColumns};
 const MOST_OBJECTIVES: usize = 1024;
 const LANES: usize = 16;
 
+type Row = [u16; LANES];
+
+/// Up to [`LANES`] objectives, which are rated at once. They are all targets or all pickups.
+struct Block {
+    /// By slot, the distances to them.
+    rows: Vec<Row>,
+    /// By member, [`DEAD`] for each target that it does not fit.
+    misfits: Vec<Row>,
+    /// A bit for each lane that has an objective.
+    used: u16,
+    /// For pickups: each lane stands for one of the cells that can be used up, from this number on.
+    first_pickup: Option<usize>,
+}
+
 pub(super) struct TargetDistances {
-    targets: usize,
-    /// The number of each pickup among the cells that can be used up.
-    pickups: Vec<usize>,
-    /// For each [`LANES`] objectives, targets first: by slot, the distances to them.
-    rows: Vec<Vec<[u16; LANES]>>,
-    /// For each [`LANES`] objectives: by colour, [`DEAD`] for each target that it does not fit.
-    misfits: Vec<Vec<[u16; LANES]>>,
-    colours: Vec<Colour>,
+    blocks: Vec<Block>,
 }
 
 /// By slot, the relaxed moves to the nearest of `layer`, plus `distance`.
@@ -67,112 +74,124 @@ impl TargetDistances {
         )
     }
 
-    /// Takes the first `most` objectives.
+    /// Takes about the first `most` objectives.
     pub(super) fn new(
         codec: &ColumnCodec,
         relaxed: &Relaxed,
         most: usize,
         context: &Context,
     ) -> Result<Self, Stop> {
-        let level = relaxed.level();
-        let targets: Vec<_> = targets(level).take(most).collect();
-        let is_wanted = |&number: &usize| {
-            level.rules().wants(Condition::Collect)
-                && level.tile(codec.spendable()[number]) == Tile::Pickup
-        };
-        let pickups: Vec<_> =
-            (0..codec.spendable().len()).filter(is_wanted).take(most - targets.len()).collect();
-        let distances = |(): &mut (), objective: usize| {
+        let (level, targets) =
+            (relaxed.level(), Vec::from_iter(targets(relaxed.level()).map(|it| it.0)));
+        let collects = level.rules().wants(Condition::Collect);
+        let is_wanted = |cell: &Cell| collects && level.tile(*cell) == Tile::Pickup;
+        let spendable = (0..).step_by(LANES).map(Some).zip(codec.spendable().chunks(LANES));
+        let all = (targets.chunks(LANES).map(|cells| (None, cells)))
+            .chain(spendable.filter(|it| it.1.iter().any(is_wanted)));
+        let distances = |(): &mut (), cell: &Cell| {
             context.check()?;
-            Ok(match targets.get(objective) {
-                Some(&(cell, _)) => flood(relaxed, vec![relaxed.slot(cell)], 0),
-                None => {
-                    let cells =
-                        approaches(level, codec.spendable()[pickups[objective - targets.len()]]);
-                    flood(relaxed, cells.map(|cell| relaxed.slot(cell)).collect(), 1)
-                }
+            Ok(match level.tile(*cell) {
+                Tile::Target(_) => Some(flood(relaxed, vec![relaxed.slot(*cell)], 0)),
+                _ => is_wanted(cell).then(|| {
+                    flood(relaxed, approaches(level, *cell).map(|it| relaxed.slot(it)).collect(), 1)
+                }),
             })
         };
-        let (count, mut rows, mut misfits) =
-            (targets.len() + pickups.len(), Vec::new(), Vec::new());
-        for first in (0..count).step_by(LANES) {
-            let columns =
-                context.try_map(first..count.min(first + LANES), &mut Vec::new(), distances)?;
+        let block = |(first_pickup, cells): (_, &[Cell])| {
+            let columns = context.try_map(cells, &mut Vec::new(), distances)?;
             let row = |slot: usize| {
-                std::array::from_fn(|lane| columns.get(lane).map_or(0, |all| all[slot]))
+                std::array::from_fn(|lane| {
+                    columns.get(lane).and_then(Option::as_ref).map_or(0, |all| all[slot])
+                })
             };
-            rows.push((0..=relaxed.gone() as usize).map(row).collect());
-            let misfit = |colour| {
+            let misfit = |colour: &Colour| {
                 let fits = |lane| {
-                    targets
-                        .get(first + lane)
-                        .is_none_or(|&(_, wanted)| Colour::new(colour).fits(wanted))
+                    cells.get(lane).is_none_or(|&cell| !matches!(level.tile(cell), Tile::Target(wanted) if !colour.fits(wanted)))
                 };
                 std::array::from_fn(|lane| if fits(lane) { 0 } else { DEAD })
             };
-            misfits.push((0..level.draft().colours.len()).map(misfit).collect());
-        }
+            Ok(Block {
+                rows: (0..=relaxed.gone() as usize).map(row).collect(),
+                misfits: codec.colours().iter().map(misfit).collect(),
+                used: columns
+                    .iter()
+                    .rev()
+                    .fold(0, |used, column| used << 1 | u16::from(column.is_some())),
+                first_pickup,
+            })
+        };
         Ok(TargetDistances {
-            targets: targets.len(),
-            pickups,
-            rows,
-            misfits,
-            colours: codec.colours().to_vec(),
+            blocks: all.take(most.div_ceil(LANES)).map(block).collect::<Result<_, _>>()?,
         })
     }
 
-    pub(super) fn count(&self) -> usize {
-        self.targets + self.pickups.len()
+    /// About the work for one position.
+    pub(super) fn work(&self) -> u64 {
+        self.blocks.iter().map(|block| 4 + block.misfits.len() as u64).sum()
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.rows.iter().map(|rows| size_of_val(&rows[..]) as u64).sum()
+        self.blocks.iter().map(|block| size_of_val(&block.rows[..]) as u64).sum()
     }
 
     /// `slots` lists the positions' slots, member by member.
     #[inline(always)]
-    pub(super) fn rate(&self, piece_columns: &PieceColumns, slots: &[u32], ratings: &mut Ratings) {
-        let count = piece_columns.len();
+    pub(super) fn rate(&self, columns: &PieceColumns, slots: &[u32], ratings: &mut Ratings) {
+        let (count, all) =
+            (columns.len(), self.blocks.iter().map(|it| it.used.count_ones()).sum::<u32>());
         let (mut most, mut nearest) = (vec![0; count], vec![DEAD; count]);
-        let (mut sums, mut bare) = (vec![0u32; count], vec![0u16; count]);
         let mut closest = vec![[DEAD; LANES]; count];
-        for (first, (rows, misfits)) in
-            (0..).step_by(LANES).zip(self.rows.iter().zip(&self.misfits))
-        {
+        for block in &self.blocks {
             closest.fill([DEAD; LANES]);
-            for (colour, slots) in self.colours.iter().zip(slots.chunks_exact(count)) {
-                let misfit = misfits[colour.index()];
+            for (misfit, slots) in block.misfits.iter().zip(slots.chunks_exact(count)) {
                 for (closest, &slot) in closest.iter_mut().zip(slots) {
-                    let row = &rows[slot as usize];
+                    let row = &block.rows[slot as usize];
                     *closest =
                         std::array::from_fn(|lane| closest[lane].min(row[lane] | misfit[lane]));
                 }
             }
-            for objective in first..self.count().min(first + LANES) {
-                let pickup = objective.checked_sub(self.targets).map(|pickup| self.pickups[pickup]);
-                for position in 0..count {
-                    let mut distance = closest[position][objective - first];
-                    match pickup {
-                        Some(number) if piece_columns.is_spent(position, number) => distance = 0,
-                        Some(_) => nearest[position] = nearest[position].min(distance),
-                        None => bare[position] += u16::from(distance > 0),
-                    }
-                    most[position] = most[position].max(distance);
-                    sums[position] += u32::from(distance);
+            if let Some(first) = block.first_pickup {
+                for (position, closest) in closest.iter_mut().enumerate() {
+                    let spent = (columns.spent(position)[first / 64] >> (first % 64)) as u16;
+                    *closest =
+                        std::array::from_fn(
+                            |lane| if spent & 1 << lane == 0 { closest[lane] } else { 0 },
+                        );
+                    // Otherwise the compiler puts the positions into vectors, and not the lanes.
+                    std::hint::black_box(());
                 }
             }
+            for (most, closest) in most.iter_mut().zip(&closest) {
+                *most = closest.iter().fold(*most, |most, &it| it.max(most));
+                std::hint::black_box(());
+            }
+            if !ratings.uses(Term::Objectives) {
+                continue;
+            }
+            let sum = |row: &Row| {
+                std::hint::black_box(row.iter().map(|&it| u32::from(it)).sum::<u32>()) as f32
+            };
+            ratings.add(Term::Objectives, 1.0 / all as f32, closest.iter().map(sum));
+            if block.first_pickup.is_some() {
+                for (nearest, closest) in nearest.iter_mut().zip(&closest) {
+                    // A pickup that is taken has 0, which wraps round.
+                    *nearest =
+                        closest.iter().fold(*nearest, |least, it| it.wrapping_sub(1).min(least));
+                    std::hint::black_box(());
+                }
+            } else if ratings.uses(Term::Bare) {
+                let bare = |row: &Row| {
+                    std::hint::black_box(row.iter().map(|&it| u16::from(it > 0)).sum::<u16>())
+                        .into()
+                };
+                ratings.add(Term::Bare, 1.0, closest.iter().map(bare));
+            }
         }
-        ratings.bound_by(&most);
-        ratings.add(
-            Term::Objectives,
-            1.0 / self.count() as f32,
-            sums.iter().map(|&sum| sum as f32),
-        );
-        ratings.add(Term::Bare, 1.0, bare.iter().map(|&bare| bare.into()));
+        ratings.bound_by(Source::Objectives, self.work(), &most);
         ratings.add(
             Term::Nearest,
             1.0,
-            nearest.iter().map(|&near| if near < DEAD { near.into() } else { 0.0 }),
+            nearest.iter().map(|&near| if near < DEAD - 1 { (near + 1).into() } else { 0.0 }),
         );
     }
 }

@@ -4,19 +4,21 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use rand::rngs::ChaCha8Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
+use super::Guided;
 use super::backward::Perimeter;
 use super::bounds::{Bounds, Rater};
-use super::rating::{Term, Weights};
+use super::rating::{Source, Term, Wanted, Weights};
 use super::space::Space;
-use super::{Reached, Trial};
-use crate::Outcome;
+use crate::memory::Halt;
+use crate::sweep::levels_with_pickups;
 use crate::task::{Aim, Task};
+use crate::tests::settled_length;
 use tiltwise_core::level::{Condition, Level, Motion, Move, Position, Status, Tile};
 use tiltwise_core::model::{Feature, Model};
-use tiltwise_core::runtime::{Context, Kernel, Options, Stop};
+use tiltwise_core::runtime::{Context, Kernel, Options};
 use tiltwise_core::testing::random;
 use tiltwise_core::testing::reference::explore;
 use tiltwise_kernel::Mover;
@@ -25,18 +27,14 @@ fn is_out_of_reach(level: &Level) -> bool {
     super::is_out_of_reach(&Model::new(level), &Context::new(&Options::new())).unwrap()
 }
 
-fn run<T>(
-    level: &Level,
-    options: &Options,
-    memory: u64,
-    search: impl Fn(&Task, &Mover, usize, u64) -> T,
-) -> T {
-    search(
-        &Task::new(level, &Context::new(options), Aim::Solve),
-        &Mover::new(level, options.chosen_kernel()),
-        1,
-        memory,
-    )
+/// Guided search alone, with ever more work, until it has an answer or has filled the memory.
+fn search_alone(task: &Task, memory: u64) -> Halt {
+    let mover = Mover::new(task.level, Kernel::best());
+    let space = Space::new(task, &mover, memory);
+    let mut guided = Guided::new(&space);
+    task.known.raise(1);
+    let halts = (10..60).map(|power| guided.run(1 << power, memory).unwrap());
+    halts.into_iter().find(|&halt| halt != Halt::Paused).unwrap()
 }
 
 fn is_open(level: &Level) -> bool {
@@ -108,6 +106,27 @@ pub(crate) fn levels_with_targets(
     })
 }
 
+/// Small stepping levels with many doors, buttons and keys, and targets that can be reached.
+fn levels_with_doors(count: u64) -> impl Iterator<Item = (u64, Level)> {
+    (0..count).map(|seed| {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let mut cells = Vec::from_iter(
+            "RRB DDdEEkK## ..........".replace(' ', "").chars().skip(seed as usize % 2).take(20),
+        );
+        cells.shuffle(rng);
+        let rows = Vec::from_iter(cells.chunks(5).map(String::from_iter)).join("\n");
+        let (edge, collision) = (
+            ["wall", "wrap"].choose(rng).unwrap(),
+            ["block", "block", "crash"].choose(rng).unwrap(),
+        );
+        let legend = "D = door\nd = button\nK = key\nE = door two\nk = key two";
+        let text = format!(
+            "motion: step\nedge: {edge}\ncollision: {collision}\ngoal: none\n{legend}\n{rows}"
+        );
+        (seed, with_targets(&text.parse().unwrap(), seed).0)
+    })
+}
+
 /// Every reachable position with the fewest moves that win from it, or `usize::MAX`.
 fn distances(level: &Level) -> Option<(Vec<Position>, Vec<usize>)> {
     let positions = explore(level, 3000)?.positions;
@@ -142,16 +161,19 @@ fn cases() -> u64 {
 #[test]
 fn no_bound_exceeds_the_true_distance_of_any_position() {
     let (context, mut rater) = (Context::new(&Options::new()), Rater::default());
-    let (mut exact, mut dead) = (0, 0);
-    for (seed, level) in levels(cases()).filter(|(_, level)| !level.pieces().is_empty()) {
+    let (mut exact, mut dead, mut projected) = (0, 0, [0; 2]);
+    for (seed, level) in levels(cases())
+        .chain(levels_with_pickups(cases(), 1..=3))
+        .filter(|(_, level)| !level.pieces().is_empty())
+    {
         let Some((positions, distances)) = distances(&level) else { continue };
         let mover = Mover::new(&level, Kernel::best());
         let task = Task::new(&level, &context, Aim::Solve);
         let space = Space::new(&task, &mover, 1 << 30);
         let keys: Vec<_> = positions.iter().flat_map(|position| mover.pack(position)).collect();
         let mut bounds = Bounds::new(&space);
-        while bounds.strengthen(3_000_000, 1 << 30).unwrap().is_some() {
-            let rated = bounds.rate(&keys, Weights::default(), &mut rater).bounds();
+        while bounds.strengthen(3_000_000, 1 << 30).unwrap() {
+            let rated = bounds.rate(&keys, Wanted::Survey, &mut rater).bounds();
             for ((bound, &distance), position) in rated.zip(&distances).zip(&positions) {
                 assert!(
                     bound <= distance,
@@ -161,8 +183,14 @@ fn no_bound_exceeds_the_true_distance_of_any_position() {
                 dead += usize::from(bound == usize::MAX);
             }
         }
+        // Where the tables have all the pickups, they lose nothing.
+        let rated = bounds.rate(&keys, Wanted::Bounds(&[Source::Projection]), &mut rater).bounds();
+        let is_exact =
+            rated.eq(distances.iter().copied()) && (4..usize::MAX).contains(&distances[0]);
+        projected[usize::from(task.model.goal.collect)] += usize::from(is_exact);
     }
     assert!(exact > 2000 && dead > 2000, "the bounds are too weak: {exact} exact, {dead} dead");
+    assert!(projected[0] >= 2 && projected[1] >= 50, "projections were exact on {projected:?}");
 }
 
 /// These levels have too many positions to find true distances, but a game that wins gives each of its
@@ -185,8 +213,8 @@ fn no_bound_exceeds_the_rest_of_a_winning_game_on_a_large_level() {
         let keys = Vec::from_iter(game.iter().flat_map(|position| mover.pack(position)));
         let space = Space::new(&task, &mover, 1 << 30);
         let mut bounds = Bounds::new(&space);
-        while bounds.strengthen(3_000_000, 1 << 30).unwrap().is_some() {
-            let rated = bounds.rate(&keys, Weights::default(), &mut rater).bounds();
+        while bounds.strengthen(3_000_000, 1 << 30).unwrap() {
+            let rated = bounds.rate(&keys, Wanted::Survey, &mut rater).bounds();
             for (bound, rest) in rated.zip((0..=moves.len()).rev()) {
                 assert!(bound <= rest, "seed {seed}: {bound} > {rest}\n{level}");
                 close += usize::from(bound >= 3 && bound + 2 >= rest);
@@ -199,8 +227,11 @@ fn no_bound_exceeds_the_rest_of_a_winning_game_on_a_large_level() {
 
 #[test]
 fn the_perimeter_holds_exactly_the_positions_within_its_radius() {
-    let (context, mut tested) = (Context::new(&Options::new()), 0);
-    for (seed, level) in levels(2 * cases()).filter(|(_, level)| !level.pieces().is_empty()) {
+    let (context, mut tested, mut opened) = (Context::new(&Options::new()), 0, 0);
+    for (seed, level) in levels(2 * cases())
+        .chain(levels_with_doors(cases()))
+        .filter(|(_, level)| !level.pieces().is_empty())
+    {
         let mover = Mover::new(&level, Kernel::best());
         let task = Task::new(&level, &context, Aim::Solve);
         let space = Space::new(&task, &mover, 1 << 30);
@@ -218,8 +249,10 @@ fn the_perimeter_holds_exactly_the_positions_within_its_radius() {
             );
         }
         tested += 1;
+        let is_key = |cell: &_| matches!(level.tile(*cell), Tile::Key(_));
+        opened += usize::from(positions.iter().any(|it| it.spent.iter().any(is_key)));
     }
-    assert!(tested > 100);
+    assert!(tested > 100 && opened > 100, "{tested} levels, {opened} with a key taken");
 }
 
 #[test]
@@ -231,12 +264,9 @@ fn no_bound_is_claimed_under_a_rule_that_it_does_not_list() {
         let mover = Mover::fastest(&task.model, Kernel::best());
         let space = Space::new(&task, &mover, 1 << 30);
         let mut bounds = Bounds::new(&space);
-        assert_eq!(bounds.strengthen(u64::MAX, 1 << 30), Ok(None), "seed {seed}");
+        assert_eq!(bounds.strengthen(u64::MAX, 1 << 30), Ok(false), "seed {seed}");
         let (start, mut rater) = (mover.pack(&level.start()), Rater::default());
-        assert!(
-            bounds.rate(&start, Weights::default(), &mut rater).bounds().eq([0]),
-            "seed {seed}"
-        );
+        assert!(bounds.rate(&start, Wanted::Survey, &mut rater).bounds().eq([0]), "seed {seed}");
         assert!(Perimeter::new(&space, bounds.demands(), 1000).is_none(), "seed {seed}");
         assert_eq!(super::is_out_of_reach(&task.model, &context), Ok(false), "seed {seed}");
     }
@@ -274,83 +304,77 @@ fn each_argument_of_reach_proves_its_sketch() {
     }
 }
 
-fn length(level: &Level, outcome: &Outcome) -> Option<usize> {
-    assert!(!matches!(outcome, Outcome::Unknown(_)), "{outcome:?}\n{level}");
-    let solution = outcome.solution()?;
-    assert!(level.verify(solution.moves()).wins() && solution.is_optimal(), "{solution}\n{level}");
-    Some(solution.moves().len())
-}
-
 #[test]
-fn both_searches_find_the_shortest_length_within_any_limit() {
-    let (options, memory, mut answered) = (Options::new().threads(1), 1 << 28, [0; 3]);
-    for (seed, level) in levels(cases()).filter(|(_, level)| is_open(level)) {
+fn it_finds_the_shortest_length_within_any_limit_and_from_any_known_solution() {
+    let (context, mut answered) = (Context::new(&Options::new().threads(1)), [0; 2]);
+    let all = levels(cases())
+        .chain(levels_with_pickups(cases(), 1..=3))
+        .chain(levels_with_doors(cases() / 2));
+    for (seed, level) in all.filter(|(_, level)| is_open(level)) {
         let Some(found) = explore(&level, 3000) else { continue };
         let shortest = found.shortest.as_ref().map(Vec::len);
         let limits = [None, shortest, shortest.and_then(|length| length.checked_sub(1))];
         let limit = limits[seed as usize / 2 % 3];
         let (level, expected) =
             (level.with_limit(limit), shortest.filter(|&it| limit.is_none_or(|limit| it <= limit)));
-        let kind = seed as usize / 6 % 3;
-        let outcome = match kind {
-            0 => {
-                let best = found.shortest.filter(|_| expected.is_some() && seed.is_multiple_of(5));
-                run(&level, &options, memory, |task, mover, bound, memory| {
-                    super::solve(task, mover, bound, memory, best.clone())
-                })
-                .unwrap()
-            }
-            1 => run(&level, &options, memory, super::quick),
-            _ => {
-                let reached = Reached { lower_bound: expected.unwrap_or(99), positions: 20_000 };
-                match run(&level, &options, memory, |task, mover, _, memory| {
-                    super::try_out(task, mover, reached, memory)
-                }) {
-                    Trial::Answered(outcome) => outcome,
-                    Trial::Futile(bound) if expected.is_some_and(|length| bound > length) => {
-                        panic!("seed {seed}")
-                    }
-                    _ => continue,
-                }
-            }
-        };
-        assert_eq!(length(&level, &outcome), expected, "seed {seed}\n{level}");
-        answered[kind] += 1;
+        let task = Task::new(&level, &context, Aim::Solve);
+        found
+            .shortest
+            .filter(|_| seed.is_multiple_of(5))
+            .into_iter()
+            .for_each(|it| task.known.offer(it));
+        if !task.known.is_settled() {
+            assert_eq!(search_alone(&task, 1 << 28), Halt::Ended, "seed {seed}\n{level}");
+        }
+        assert_eq!(settled_length(&task), expected, "seed {seed}\n{level}");
+        answered[usize::from(expected.is_some())] += 1;
     }
-    assert!(answered.iter().all(|&count| count > 20), "{answered:?}");
+    assert!(answered.iter().all(|&count| count > 100), "{answered:?}");
+}
+
+/// These have enough positions for the search to deepen, and to choose among its bounds.
+#[test]
+fn it_agrees_with_breadth_first_search_on_larger_levels() {
+    let (context, mut compared) = (Context::new(&Options::new().threads(1)), 0);
+    for seed in 0..cases() / 2 {
+        let level = with_targets(&random::level(seed, 6..=8, 4..=6), seed).0;
+        let (task, mover) =
+            (Task::new(&level, &context, Aim::Solve), Mover::new(&level, Kernel::best()));
+        if !is_open(&level)
+            || crate::breadth_first::Search::new(&task, &mover).run(300_000) != Ok(Halt::Ended)
+        {
+            continue;
+        }
+        let guided = Task::new(&level, &context, Aim::Solve);
+        assert_eq!(search_alone(&guided, 1 << 28), Halt::Ended, "seed {seed}\n{level}");
+        let expected = settled_length(&task);
+        assert_eq!(settled_length(&guided), expected, "seed {seed}\n{level}");
+        compared += usize::from(expected.is_some_and(|length| length >= 10));
+    }
+    assert!(compared >= 20, "{compared}");
 }
 
 #[test]
 fn short_of_memory_every_claim_is_still_true() {
-    let (mut finished, mut handed_back) = (0, 0);
-    for seed in 0..cases() / 4 {
+    let (context, mut finished, mut full) = (Context::new(&Options::new().threads(1)), 0, 0);
+    for seed in 0..cases() / 2 {
         let level = with_targets(&random::level(seed, 5..=6, 4..=5), seed).0;
         let Some(found) = explore(&level, 5000).filter(|_| is_open(&level)) else { continue };
-        let shortest = found.shortest.map(|moves| moves.len());
-        let options = Options::new().threads(1);
-        let memory = 14_000 + 2000 * (seed % 8);
-        match run(&level, &options, memory, |task, mover, bound, memory| {
-            super::solve(task, mover, bound, memory, None)
-        }) {
-            Ok(outcome) => {
-                assert_eq!(length(&level, &outcome), shortest, "seed {seed}\n{level}");
-                finished += 1;
-            }
-            Err(bound) => {
-                assert!(shortest.is_none_or(|length| bound <= length), "seed {seed}\n{level}");
-                handed_back += 1;
-            }
-        }
-        match run(&level, &options, memory, super::quick) {
-            Outcome::Solved(solution) => {
-                assert!(level.verify(solution.moves()).wins(), "seed {seed}\n{level}");
-                assert!(Some(solution.lower_bound()) <= shortest, "seed {seed}\n{level}");
-            }
-            Outcome::Unsolvable => assert_eq!(shortest, None, "seed {seed}\n{level}"),
-            Outcome::Unknown(unfinished) => assert_eq!(unfinished.cause(), Stop::Memory),
+        let (task, shortest) =
+            (Task::new(&level, &context, Aim::Solve), found.shortest.map(|it| it.len()));
+        if search_alone(&task, 14_000 + 2000 * (seed % 8)) == Halt::Ended {
+            assert_eq!(settled_length(&task), shortest, "seed {seed}\n{level}");
+            finished += 1;
+        } else {
+            assert!(
+                shortest.is_none_or(|it| task.known.lower_bound() <= it),
+                "seed {seed}\n{level}"
+            );
+            task.known.take_best().inspect(|moves| level.confirm(moves));
+            full += 1;
         }
     }
-    assert!(finished > 10 && handed_back > 3, "{finished} finished, {handed_back} handed back");
+    assert!(finished > 10 && full > 3, "{finished} finished, {full} ran out of memory");
 }
 
 #[test]
@@ -364,7 +388,9 @@ fn on_a_wrapping_board_the_formation_of_the_targets_scores_best_wherever_it_stan
         let space = Space::new(&task, &mover, 1 << 30);
         let (mut weights, mut rater) = (Weights::default(), Rater::default());
         weights.0[Term::Matching as usize] = 1.0;
-        Bounds::new(&space).rate(&mover.pack(&level.start()), weights, &mut rater).scores[0]
+        Bounds::new(&space)
+            .rate(&mover.pack(&level.start()), Wanted::Scores(weights), &mut rater)
+            .scores[0]
     };
     assert_eq!(score("..xx..\n......\noo...."), 0.0);
     assert_eq!(score("..xx..\n......\no....o"), 0.0);

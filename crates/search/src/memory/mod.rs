@@ -5,11 +5,12 @@ mod growth;
 mod layer;
 
 use super::expansion::MoveSet;
-use super::outcome::Unfinished;
+use super::log::Engine;
 use super::round::{MOST_SHARDS, Round};
-use super::task::{Aim, Ending, Method, Task};
+use super::task::{Aim, Task};
 use block::{Block, Scratch};
 pub(crate) use layer::{Chunk, Layer, Link, Parents};
+use tiltwise_core::level::Move;
 use tiltwise_core::runtime::{Progress, Stop};
 use tiltwise_kernel::{Mover, Probe, Table, scramble};
 
@@ -21,18 +22,14 @@ const BLOCK_BYTES_PER_WORD: u64 = 256;
 const POSITIONS_BETWEEN_REPORTS: u64 = 1 << 14;
 
 /// Why [`Search::run`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
-    Ended(Ending),
+    /// The task has its answer.
+    Ended,
     /// It has as many positions as were asked for, and can be run again.
     Paused,
     /// Memory has run out. The search is whole, and can go on from disk.
     Full,
-}
-
-impl Halt {
-    pub(crate) fn ending(self) -> Option<Ending> {
-        if let Halt::Ended(ending) = self { Some(ending) } else { None }
-    }
 }
 
 pub(crate) struct Search<'a> {
@@ -72,10 +69,9 @@ pub(crate) struct Handover {
 
 impl<'a> Search<'a> {
     /// The start must not be won.
-    pub(crate) fn new(task: &'a Task<'a>, mover: &'a Mover<'a>) -> Result<Self, Unfinished> {
+    pub(crate) fn new(task: &'a Task<'a>, mover: &'a Mover<'a>) -> Result<Self, Stop> {
         let words = mover.words();
-        let mut table = Table::new(words, 2, 256 / words, mover.kernel())
-            .map_err(|cause| task.unfinished(cause, 0))?;
+        let mut table = Table::new(words, 2, 256 / words, mover.kernel())?;
         let (keys, mut probe) = (mover.pack(&task.level.start()), Probe::default());
         table.parts(1)[0].insert(&[&[scramble(&keys)], &keys[1..]].concat(), &mut probe);
         let mut current = Layer::default();
@@ -109,14 +105,13 @@ impl<'a> Search<'a> {
         self.positions
     }
 
-    /// The positions at the depth that is being moved.
-    pub(crate) fn width(&self) -> u64 {
-        self.by_depth[self.depth()]
+    /// The positions at each depth, up to the one that is being moved.
+    pub(crate) fn by_depth(&self) -> &[u64] {
+        &self.by_depth[..=self.depth()]
     }
 
-    /// What is proved if the search stops here.
-    pub(crate) fn stopped(&self, cause: Stop) -> Unfinished {
-        self.task.stopped(cause, self.depth(), &self.by_depth)
+    pub(crate) fn width(&self) -> u64 {
+        self.by_depth[self.depth()]
     }
 
     fn listed(&self) -> u64 {
@@ -129,11 +124,10 @@ impl<'a> Search<'a> {
     }
 
     /// Searches until it has an answer, or pauses after a whole depth once it has `most_positions`.
-    pub(crate) fn run(&mut self, most_positions: u64) -> Result<Halt, Unfinished> {
+    pub(crate) fn run(&mut self, most_positions: u64) -> Result<Halt, Stop> {
         loop {
-            if self.current.is_empty() || self.task.is_at_limit(self.depth()) {
-                self.by_depth.retain(|&count| count > 0);
-                return Ok(Halt::Ended(Ending::Exhausted(std::mem::take(&mut self.by_depth))));
+            if !self.task.goes_on(self.depth(), self.current.successor_words() as u64) {
+                return Ok(Halt::Ended);
             }
             if self.positions >= most_positions {
                 return Ok(Halt::Paused);
@@ -146,7 +140,7 @@ impl<'a> Search<'a> {
             } else {
                 self.finish_depth()
             };
-            if let Some(halt) = halt.map_err(|cause| self.stopped(cause))? {
+            if let Some(halt) = halt? {
                 return Ok(halt);
             }
             std::mem::swap(&mut self.current, &mut self.next);
@@ -159,8 +153,9 @@ impl<'a> Search<'a> {
             let Some(mut capacity) = self.reserve()? else { return Ok(Some(Halt::Full)) };
             while let count @ 1.. = self.fill_blocks(&mut capacity) {
                 self.task.context.check()?;
-                if let Some(ending) = self.run_round(count) {
-                    return Ok(Some(Halt::Ended(ending)));
+                if let Some(moves) = self.run_round(count) {
+                    self.task.known.offer_shortest(moves);
+                    return Ok(Some(Halt::Ended));
                 }
                 self.report();
             }
@@ -203,7 +198,8 @@ impl<'a> Search<'a> {
         most
     }
 
-    fn run_round(&mut self, count: usize) -> Option<Ending> {
+    /// When solving, it returns the moves of the first win.
+    fn run_round(&mut self, count: usize) -> Option<Vec<Move>> {
         let (is_start, mover, context) = (self.depth() == 0, self.mover, self.task.context);
         let blocks = &mut self.blocks[..count];
         if let [block] = blocks {
@@ -214,6 +210,8 @@ impl<'a> Search<'a> {
                 block.collect(mover, &self.probe.fresh, &mut self.scratch[0]);
             }
         } else {
+            #[cfg(test)]
+            self.task.shared_rounds.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
             context.map(blocks.iter_mut(), &mut self.scratch, |scratch, block| {
                 block.expand(mover, is_start, scratch);
                 block.sort(mover, scratch);
@@ -230,10 +228,9 @@ impl<'a> Search<'a> {
                 );
             }
         }
-        let method = if count == 1 { Method::Memory } else { Method::Parallel };
-        self.task.note_expanded(method, blocks.iter().map(|block| block.count).sum());
+        self.task.note_expanded(Engine::Table, blocks.iter().map(|block| block.count).sum());
         if let Some((block, number)) = blocks.iter().find_map(|block| block.number.zip(block.win)) {
-            return Some(Ending::Won(self.parents.path(block, number)));
+            return Some(self.parents.path(block, number));
         }
         for block in blocks {
             block.found.drain(..).for_each(|(move_set, chunk)| self.next.push(move_set, chunk));
@@ -249,7 +246,7 @@ impl<'a> Search<'a> {
         {
             self.reported = self.positions;
             let (depth, positions) = (self.depth() + 1, self.positions);
-            self.task.context.report(Progress { depth, positions, memory: self.bytes(), disk: 0 });
+            self.task.report(Progress { depth, positions, memory: self.bytes(), disk: 0 });
         }
     }
 

@@ -5,7 +5,6 @@
 
 mod branch;
 mod cuts;
-mod known;
 mod local_search;
 mod network;
 mod reduction;
@@ -13,25 +12,23 @@ mod relaxation;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use known::Known;
+#[cfg(test)]
+pub(crate) use tests::levels_with_pickups;
 
-use super::outcome::{Outcome, Solution};
-use super::task::{Method, Task};
+use super::log::Engine;
+use super::projection;
+use super::task::Task;
 use branch::Tree;
 use local_search::LocalSearch;
 use network::Network;
 use reduction::Reduction;
 use tiltwise_core::model::{Feature, Features, Model};
-use tiltwise_core::runtime::Stop;
+use tiltwise_core::runtime::{Progress, Stop};
 
-/// Under these rules a pickup is floor to every move, and only `collect` asks whether it is taken. So
-/// the placing alone decides where a move leads, which pickups it passes, whether it loses, and whether
-/// the rest of the goal holds. The solutions are then the network's walks, each up to its first win.
-const COVERS: Features = {
-    use Feature::*;
-    Features::CLASSIC
-        .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
-};
+/// Where pickups can be forgotten, the placing alone decides where a move leads, which pickups it
+/// passes, whether it loses, and whether the rest of the goal holds. The solutions are then the
+/// network's walks, each up to its first win.
+const COVERS: Features = projection::PICKUPS_COVERS;
 /// Beyond this, one linear program takes seconds, in which it cannot be cancelled.
 const MOST_NODES_FOR_PROOF: usize = 1 << 10;
 /// The local search has a table of the distances between all nodes.
@@ -48,16 +45,8 @@ pub(crate) fn applies(model: &Model) -> bool {
     model.goal.collect && model.features.has(Feature::Pickup) && COVERS.covers(model.features)
 }
 
-/// What a first look at a level has shown.
-pub(crate) enum Setup<'a> {
-    Declined,
-    Unsolvable,
-    Ready(Box<Sweep<'a>>),
-}
-
 pub(crate) struct Sweep<'a> {
     task: &'a Task<'a>,
-    pub(crate) known: &'a mut Known,
     network: Network,
     /// What the network and the local search hold.
     fixed_bytes: u64,
@@ -71,35 +60,40 @@ pub(crate) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     /// It must [apply](applies), and the start must be neither won nor lost. It takes at most half of
-    /// the memory.
-    pub(crate) fn set_up(task: &'a Task<'a>, known: &'a mut Known) -> Result<Setup<'a>, Stop> {
-        let most = if known.needs_proof { MOST_NODES_FOR_PROOF } else { MOST_NODES };
-        let (network, pickups, bytes) = match reduction::reduce(task.level, task.context, most)? {
-            Reduction::TooMany => return Ok(Setup::Declined),
-            Reduction::Hopeless => return Ok(Setup::Unsolvable),
-            Reduction::Found { network, pickups, bytes } => (network, pickups, bytes),
-        };
-        let fixed_bytes = bytes + LocalSearch::bytes(&network);
-        if !task.context.affords(2 * fixed_bytes)? {
-            return Ok(Setup::Declined);
-        }
-        Ok(Setup::Ready(Box::new(Sweep {
-            task,
-            known,
-            fixed_bytes,
-            most_positions: (network.nodes() as u64) << pickups.min(40),
-            local_search: None,
-            tree: (network.nodes() <= MOST_NODES_FOR_PROOF).then(|| Tree::new(&network)),
-            network,
-        })))
+    /// the memory. `None` if it declines the level, or has proved it unsolvable.
+    pub(crate) fn new(task: &'a Task<'a>) -> Result<Option<Self>, Stop> {
+        task.turn(Engine::Sweep, || {
+            let (network, pickups, bytes) =
+                match reduction::reduce(task.level, task.context, MOST_NODES) {
+                    Ok(Reduction::Found { network, pickups, bytes }) => (network, pickups, bytes),
+                    Ok(Reduction::TooMany) | Err(Stop::Memory) => return Ok(None),
+                    Ok(Reduction::Hopeless) => {
+                        task.known.settle();
+                        return Ok(None);
+                    }
+                    Err(stop) => return Err(stop),
+                };
+            let fixed_bytes = bytes + LocalSearch::bytes(&network);
+            let can_prove = network.nodes() <= MOST_NODES_FOR_PROOF;
+            // One that cannot prove waits for guided search, which a first try never comes to.
+            let fits = if can_prove {
+                task.context.affords(2 * fixed_bytes)?
+            } else {
+                4 * fixed_bytes <= task.context.memory()
+            };
+            Ok(fits.then(|| Sweep {
+                task,
+                fixed_bytes,
+                most_positions: (network.nodes() as u64) << pickups.min(40),
+                local_search: None,
+                tree: can_prove.then(|| Tree::new(&network)),
+                network,
+            }))
+        })
     }
 
     pub(crate) fn can_prove(&self) -> bool {
         self.tree.is_some()
-    }
-
-    pub(crate) fn is_of_use(&self) -> bool {
-        self.can_prove() || !self.known.needs_proof
     }
 
     pub(crate) fn has_few_positions(&self) -> bool {
@@ -126,36 +120,43 @@ impl<'a> Sweep<'a> {
             * (theirs / self.task.context.threshold(WORK_FOR_A_SHARE) as u64).clamp(1, MOST_SHARES)
     }
 
-    /// Goes on until it has proved an answer, or its work has reached `most_work`.
-    pub(crate) fn run(&mut self, most_work: u64) -> Result<Option<Outcome>, Stop> {
+    /// Goes on until the level is settled, or its work has reached `most_work`.
+    pub(crate) fn run(&mut self, most_work: u64) -> Result<(), Stop> {
+        let task = self.task;
         // The first step of all is long, so it waits until it is paid for.
         if LocalSearch::first_work(&self.network) / LOCAL_STEPS > most_work {
-            return Ok(None);
+            return Ok(());
         }
-        while self.known.lower_bound + 1 < beyond(self.task, &self.network, self.known) {
-            if self.work() >= most_work || !self.is_of_use() {
-                return Ok(None);
+        task.turn(Engine::Sweep, || {
+            let could_prove = self.can_prove();
+            while !task.known.is_settled()
+                && self.work() < most_work
+                && self.can_prove() == could_prove
+            {
+                task.context.check()?;
+                if could_prove && !task.context.affords(2 * self.bytes())? {
+                    self.tree = None;
+                }
+                let before = self.work();
+                self.step()?;
+                task.note_expanded(Engine::Sweep, self.work().saturating_sub(before) as usize);
+                if task.known.lower_bound().saturating_add(1) >= beyond(task, &self.network) {
+                    task.known.settle();
+                }
             }
-            self.task.context.check()?;
-            if !self.task.context.affords(2 * self.bytes())? {
-                self.tree = None;
-            }
-            let before = self.work();
-            self.step()?;
-            self.task.note_expanded(Method::Sweep, self.work().saturating_sub(before) as usize);
-        }
-        let solution = self.known.best.take().map(Solution::shortest);
-        Ok(Some(solution.map_or(Outcome::Unsolvable, Outcome::Solved)))
+            task.report(Progress { depth: 0, positions: 0, memory: self.bytes(), disk: 0 });
+            Ok(())
+        })
     }
 
     fn step(&mut self) -> Result<(), Stop> {
-        let Sweep { task, network, known, .. } = self;
+        let Sweep { task, network, .. } = self;
         let search = self.local_search.get_or_insert_with(|| LocalSearch::new(network));
-        let mut offer = |search: &LocalSearch| {
-            let fewest = beyond(task, network, known);
-            let walk = search.walk().filter(|walk| walk.len() < fewest);
-            known.best = walk.map(|walk| network.moves(walk)).or(known.best.take());
-            beyond(task, network, known)
+        let offer = |search: &LocalSearch| {
+            if let Some(walk) = search.walk().filter(|walk| walk.len() < beyond(task, network)) {
+                task.known.offer(network.moves(walk));
+            }
+            beyond(task, network)
         };
         // The local search goes first, and then does a step for each unit of the tree's work.
         let steps = search.work - LocalSearch::first_work(network);
@@ -170,10 +171,7 @@ impl<'a> Sweep<'a> {
             offer(search)
         });
         match stepped {
-            Some(()) => {
-                let arcs = tree.bound(beyond(task, network, known));
-                known.lower_bound = known.lower_bound.max(arcs.saturating_sub(1));
-            }
+            Some(()) => task.known.raise(tree.bound(beyond(task, network)).saturating_sub(1)),
             None => self.tree = None,
         }
         task.context.check()
@@ -181,7 +179,7 @@ impl<'a> Sweep<'a> {
 }
 
 /// Only walks of fewer arcs than this are of use.
-fn beyond(task: &Task, network: &Network, known: &Known) -> usize {
-    let allowed = task.level.limit().map_or(usize::MAX, |limit| limit.saturating_add(2));
-    known.best.as_ref().map_or(allowed.min(network.beyond_longest()), |moves| moves.len() + 1)
+fn beyond(task: &Task, network: &Network) -> usize {
+    let useful = task.known.upper_bound().saturating_add(1);
+    if task.known.best_length().is_some() { useful } else { useful.min(network.beyond_longest()) }
 }

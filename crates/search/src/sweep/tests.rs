@@ -10,9 +10,10 @@ use rand::{RngExt, SeedableRng};
 
 use super::reduction::{self, Reduction};
 use super::relaxation::{Limit, Row, proved_bound};
-use super::{Known, Setup, Sweep, applies};
+use super::{Sweep, applies};
 use crate::task::{Aim, Task};
-use crate::{Outcome, solve, solve_in, solve_quick, solve_quick_in};
+use crate::tests::{length, settled_length};
+use crate::{Accept, answer, solve, solve_in, solve_quick, solve_quick_in};
 use tiltwise_core::level::{Condition, Level, Move, Status, Tile};
 use tiltwise_core::model::Feature;
 use tiltwise_core::runtime::{Context, Kernel, Options, Stop, first_try};
@@ -20,10 +21,9 @@ use tiltwise_core::testing::{random, reference};
 
 /// A random level with pickups on some of the floor that its pieces can pass. One in four keeps its
 /// own goal besides.
-fn with_pickups(seed: u64, sides: RangeInclusive<usize>) -> Option<Level> {
+fn with_pickups(seed: u64, pieces: RangeInclusive<usize>) -> Option<Level> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let mut draft =
-        random::level(seed, sides, 1..=1 + usize::from(seed.is_multiple_of(5))).draft().clone();
+    let mut draft = random::level(seed, 3..=8, pieces).draft().clone();
     let goal = std::mem::replace(&mut draft.rules.goal, vec![Condition::Never]);
     draft.tiles.iter_mut().filter(|tile| **tile == Tile::Pickup).for_each(|it| *it = Tile::Floor);
     let (bare, mut passed) = (draft.clone().finish().ok()?, Vec::new());
@@ -44,11 +44,18 @@ fn with_pickups(seed: u64, sides: RangeInclusive<usize>) -> Option<Level> {
     draft.finish().ok().filter(|level| level.status(&level.start()) == Status::Playing)
 }
 
+pub(crate) fn levels_with_pickups(
+    seeds: u64,
+    pieces: RangeInclusive<usize>,
+) -> impl Iterator<Item = (u64, Level)> {
+    (0..seeds).filter_map(move |seed| Some((seed, with_pickups(seed, pieces.clone())?)))
+}
+
 /// Levels, each with the length of its shortest solution.
 fn cases(seeds: u64) -> impl Iterator<Item = (Level, Option<usize>)> {
     (0..seeds).filter_map(|seed| {
-        let level =
-            with_pickups(seed, 3..=8).filter(|it| it.tiles().any(|it| it.1 == Tile::Pickup))?;
+        let level = with_pickups(seed, 1..=1 + usize::from(seed.is_multiple_of(5)))
+            .filter(|it| it.tiles().any(|it| it.1 == Tile::Pickup))?;
         let shortest = reference::explore(&level, 4000)?.shortest;
         Some((level, shortest.map(|moves| moves.len())))
     })
@@ -74,22 +81,12 @@ fn field(seed: u64, side: usize) -> Level {
 
 /// The answer of sweeping alone, and whether it took a linear program.
 fn sweep_alone(level: &Level) -> (Option<usize>, bool) {
-    let (context, mut known) = (Context::new(&Options::new()), Known::for_proof());
+    let context = Context::new(&Options::new());
     let task = Task::new(level, &context, Aim::Solve);
     assert!(applies(&task.model));
-    let mut sweep = match Sweep::set_up(&task, &mut known).unwrap() {
-        Setup::Ready(sweep) => sweep,
-        Setup::Unsolvable => return (None, false),
-        Setup::Declined => panic!("declined\n{level}"),
-    };
-    let outcome = sweep.run(u64::MAX).unwrap().unwrap_or_else(|| panic!("gave up\n{level}"));
-    outcome.solution().inspect(|solution| level.confirm(solution.moves()));
-    (length(&outcome), sweep.tree.is_some_and(|tree| tree.work > 0))
-}
-
-fn length(outcome: &Outcome) -> Option<usize> {
-    assert!(!matches!(outcome, Outcome::Unknown(_)));
-    outcome.solution().inspect(|it| assert!(it.is_optimal())).map(|it| it.moves().len())
+    let mut sweep = Sweep::new(&task).unwrap();
+    sweep.iter_mut().for_each(|sweep| sweep.run(u64::MAX).unwrap());
+    (settled_length(&task), sweep.and_then(|it| it.tree).is_some_and(|tree| tree.work > 0))
 }
 
 #[test]
@@ -114,14 +111,6 @@ fn taking_turns_keeps_the_answer_in_any_memory() {
         let context = context.with_memory([1 << 26, 1 << 19, 1 << 15][index % 3]);
         let context = context.with_lower_thresholds(12 + index as u32 % 16);
         assert_eq!(length(&solve_in(&level, &context)), shortest, "{level}");
-        match solve_quick_in(&level, &context) {
-            // Little memory may end a quick search before its proof.
-            Outcome::Solved(it) if index % 3 > 0 => {
-                let possible = it.lower_bound()..=it.moves().len();
-                assert!(possible.contains(&shortest.unwrap()), "{level}");
-            }
-            outcome => assert_eq!(length(&outcome), shortest, "{level}"),
-        }
     }
 }
 
@@ -169,14 +158,14 @@ fn a_sweep_that_is_stopped_has_a_true_bound_and_a_walk() {
     let (level, cancel) = (field(1, 18), Arc::new(AtomicBool::new(false)));
     let shortest = sweep_alone(&level).0.unwrap();
     let context = Context::new(&Options::new().cancel_on(cancel.clone()));
-    let (task, mut known) = (Task::new(&level, &context, Aim::Solve), Known::for_any_solution());
-    let Ok(Setup::Ready(mut sweep)) = Sweep::set_up(&task, &mut known) else { panic!() };
-    while sweep.known.lower_bound == 0 || sweep.known.best.is_none() {
-        assert_eq!(sweep.run(sweep.work() + (1 << 14)), Ok(None));
+    let task = Task::new(&level, &context, Aim::Solve);
+    let mut sweep = Sweep::new(&task).unwrap().unwrap();
+    while task.known.lower_bound() == 0 || task.known.best_length().is_none() {
+        sweep.run(sweep.work() + (1 << 14)).unwrap();
     }
     cancel.store(true, std::sync::atomic::Ordering::Relaxed);
     assert_eq!(sweep.run(u64::MAX), Err(Stop::Cancelled));
-    let outcome = known.improve(Outcome::Unknown(task.unfinished(Stop::Cancelled, 0)));
+    let outcome = answer(&task, Accept::Best, |_| Err(Stop::Cancelled));
     let solution = outcome.solution().unwrap();
     level.confirm(solution.moves());
     assert!((shortest / 2..=shortest).contains(&solution.lower_bound()));

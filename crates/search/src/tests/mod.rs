@@ -13,8 +13,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::memory::{Halt, Search};
 use super::strategy;
-use super::task::{Aim, Ending, Method, Task};
-use super::{Outcome, count, dense, disk, solve};
+use super::task::{Aim, Task};
+use super::{Accept, Engine, Outcome, answer, count, dense, disk, solve};
 use tiltwise_core::level::{Level, Move, Status, Symmetry, Tile};
 use tiltwise_core::model::Feature;
 use tiltwise_core::runtime::{Context, Kernel, Options, Stop};
@@ -38,31 +38,43 @@ pub(crate) fn with_far_goal(text: &str) -> Level {
     draft.finish().unwrap()
 }
 
-pub(crate) fn expanded(task: &Task) -> [u64; 8] {
+pub(crate) fn expanded(task: &Task) -> [u64; Engine::COUNT] {
     task.expanded.each_ref().map(|count| count.load(Ordering::Relaxed))
 }
 
+/// What `solve` makes of a task.
+pub(crate) fn solved(task: &Task) -> Outcome {
+    answer(task, Accept::Proof, strategy::solve)
+}
+
+/// The length of an answer that must be proved.
+pub(crate) fn length(outcome: &Outcome) -> Option<usize> {
+    assert!(!matches!(outcome, Outcome::Unknown(_)), "{outcome:?}");
+    outcome.solution().inspect(|it| assert!(it.is_optimal())).map(|it| it.moves().len())
+}
+
+/// The answer of a task that an engine has settled.
+pub(crate) fn settled_length(task: &Task) -> Option<usize> {
+    length(&answer(task, Accept::Proof, |_| Ok(())))
+}
+
 /// Counts and solves each level with `engine`, which must move positions by `method` in at least
-/// `fewest` of them: an engine that declines a level is not tested by it.
+/// `fewest` of them. It tells whether it has searched to the end: an engine that declines a level is not tested by it.
 pub(crate) fn hold_to_reference(
     cases: impl Iterator<Item = (u64, Level, reference::Reference)>,
-    (method, fewest): (Method, usize),
-    engine: impl Fn(&Task, u64, usize) -> Option<Ending>,
+    (method, fewest): (Engine, usize),
+    engine: impl Fn(&Task, u64, usize) -> bool,
 ) {
     let (context, mut accepted) = (Context::new(&Options::new().threads(1)), 0);
     for (seed, level, expected) in cases {
         let task = Task::new(&level, &context, Aim::Count);
-        if let Some(ending) = engine(&task, seed, expected.positions.len()) {
-            assert_eq!(ending.into_count().by_depth(), expected.by_depth, "seed {seed}");
+        if engine(&task, seed, expected.positions.len()) {
             accepted += usize::from(expanded(&task)[method as usize] > 0);
+            assert_eq!(task.into_counts(), expected.by_depth, "seed {seed}");
         }
         let task = Task::new(&level, &context, Aim::Solve);
-        if let Some(outcome) =
-            engine(&task, seed, expected.positions.len()).map(Ending::into_outcome)
-        {
-            let moves = outcome.solution().map(|solution| solution.moves());
-            assert_eq!(moves.map(<[_]>::len), expected.shortest.map(|it| it.len()), "seed {seed}");
-            assert!(moves.is_none_or(|moves| level.verify(moves).wins()), "seed {seed}");
+        if engine(&task, seed, expected.positions.len()) {
+            assert_eq!(settled_length(&task), expected.shortest.map(|it| it.len()), "seed {seed}");
         }
     }
     assert!(accepted >= fewest, "{method:?} took only {accepted} levels");
@@ -84,29 +96,33 @@ pub(crate) fn cases(
 #[test]
 fn dense_tables_agree_with_the_reference() {
     let engine = |task: &Task, _, _| dense::search(task).unwrap();
-    hold_to_reference(cases(1500, 1..=9, 1..=3), (Method::Dense, 500), engine);
+    hold_to_reference(cases(1500, 1..=9, 1..=3), (Engine::Dense, 500), engine);
 }
 
 #[test]
 fn skipped_moves_and_twins_lose_nothing_on_any_kernel() {
     let kernels: Vec<_> = Kernel::available().collect();
     let cases = cases(1500, 2..=8, 0..=7).chain(cases(500, 8..=13, 1..=5));
-    hold_to_reference(cases, (Method::Memory, 1000), |task, seed, _| {
+    hold_to_reference(cases, (Engine::Table, 1000), |task, seed, _| {
         let mover = Mover::fastest(&task.model, kernels[seed as usize % kernels.len()]);
-        Search::new(task, &mover).unwrap().run(u64::MAX).unwrap().ending()
+        let mut search = Search::new(task, &mover).unwrap();
+        let halt = search.run(u64::MAX).unwrap();
+        task.keep_counts(search.by_depth());
+        halt == Halt::Ended
     });
 }
 
 #[test]
 fn the_disk_can_take_over_at_any_depth() {
     let cases = cases(150, 3..=8, 1..=6).chain(cases(100, 9..=12, 8..=20));
-    hold_to_reference(cases, (Method::Disk, 100), |task, seed, positions| {
+    hold_to_reference(cases, (Engine::Disk, 100), |task, seed, positions| {
         let mover = Mover::fastest(&task.model, Kernel::best());
         let mut search = Search::new(task, &mover).unwrap();
         match search.run(seed % 4 * positions as u64 / 4).unwrap() {
-            Halt::Ended(ending) => Some(ending),
-            _ => Some(disk::resume(task, &mover, search.into_handover()).unwrap()),
+            Halt::Ended => task.keep_counts(search.by_depth()),
+            _ => disk::resume(task, &mover, search.into_handover()).unwrap(),
         }
+        true
     });
 }
 
@@ -118,21 +134,19 @@ fn a_rule_that_no_fast_path_lists_is_declined_by_all() {
     for (seed, level, expected) in cases(400, 2..=7, 1..=5) {
         let mut task = Task::new(&level, &context, Aim::Solve);
         task.model.features = task.model.features.with(&[Feature::Unlisted]);
-        let mover = strategy::mover_for(&task).unwrap();
+        let mover = Mover::affordable(&task.model, &context).unwrap();
         assert_eq!(mover.engine_name(), "plain");
         let mut expansion = super::expansion::Expansion::default();
         expansion.expand(&mover, &mover.pack(&level.start()), Default::default(), false);
         let is_whole = |tag: &super::expansion::Tag| tag.is(Default::default()) || tag.is_won();
         assert!(expansion.tags.iter().all(is_whole), "seed {seed}");
 
-        assert!(dense::search(&task).unwrap().is_none(), "seed {seed}");
-        let search = if seed % 2 == 0 { strategy::solve } else { strategy::quick };
-        let length = search(&task, &mover).unwrap().solution().map(|it| it.moves().len());
+        let length = length(&solved(&task));
         assert_eq!(length, expected.shortest.map(|moves| moves.len()), "seed {seed}");
-        let [dense, memory, parallel, disk, guided, backward, two_bit, sweep] = expanded(&task);
-        assert_eq!([dense, disk, guided, backward, two_bit, sweep], [0; 6], "seed {seed}");
+        let moved = expanded(&task)[Engine::Table as usize];
+        assert_eq!(expanded(&task).iter().sum::<u64>(), moved, "seed {seed}");
         if length.is_none() {
-            assert_eq!(memory + parallel, expected.positions.len() as u64, "seed {seed}");
+            assert!(moved >= expected.positions.len() as u64, "seed {seed}");
             unsolvable += 1;
         }
     }
@@ -143,8 +157,11 @@ fn a_rule_that_no_fast_path_lists_is_declined_by_all() {
 #[should_panic = "fails the plain rules"]
 fn a_false_solution_is_never_returned() {
     let (level, context) = (with_far_goal(SLIDING), Context::new(&Options::new()));
-    let wrong = |_: &Task, _: &Mover| Ok(Ending::Won(vec![Move::Up]).into_outcome());
-    let _ = super::answer(&Task::new(&level, &context, Aim::Solve), wrong);
+    let wrong = |task: &Task| {
+        task.known.offer_shortest(vec![Move::Up]);
+        Ok(())
+    };
+    let _ = answer(&Task::new(&level, &context, Aim::Solve), Accept::Proof, wrong);
 }
 
 #[test]

@@ -4,9 +4,9 @@
 //! A refactoring or a faster kernel keeps these numbers. A commit that changes what is pruned, or
 //! when engines hand over, updates them and says why.
 
-use super::{SLIDING, STEPPING, expanded, with_far_goal};
+use super::{SLIDING, STEPPING, expanded, solved, with_far_goal};
+use crate::strategy;
 use crate::task::{Aim, Task};
-use crate::{answer, strategy};
 use tiltwise_core::runtime::{Context, Kernel, Options};
 use tiltwise_kernel::Mover;
 
@@ -14,6 +14,8 @@ const THREE_PIECES: &str =
     "goal: cover\nR..#....\n.#....#.\n...B#...\n#.....G.\n..#.....\n.....#..";
 const WIDE: &str = "goal: cover\nR..#.....#.\n.#....#....\n...B#....R.\n#.....B.#..\n..#.......#\n.R...#.....\n#...#...#..";
 const PICKUPS: &str = "goal: collect\nR$$$#$$$\n$#$$$$#$\n$$$#$$$$\n#$$$$#$$\n$$#$$$$#\n$$$$#$$$";
+const TOUR: &str = "motion: step\ngoal: collect\n$..#.$.\n.R$...$\n$#..R#.\n..$#..$\n$..R.$.";
+const DOORS: &str = "motion: step\ngoal: cover\nD = door\nd = button\nE = door two\nk = key two\nR..D..k\n.#R...#\nd..#B.E\n.#...#.\nB...#R.";
 
 #[test]
 fn each_engine_expands_the_recorded_number_of_positions() {
@@ -33,29 +35,38 @@ fn each_engine_expands_the_recorded_number_of_positions() {
         (STEPPING, plenty, 6),
         (SLIDING, plenty, 4),
         (PICKUPS, plenty, 6),
+        (TOUR, plenty, 6),
+        (DOORS, plenty, 6),
+        (STEPPING, little, 2),
     ];
-    // The mover, the positions that counting expands, and those that solving does by each method:
-    // dense, memory, parallel, disk, guided, backward, two-bit and sweep.
+    // The mover, the positions that counting expands, and those that solving does by each engine:
+    // dense, table, two-bit, disk, reachability, sweep, bounds, beam, forward and backward.
     let recorded = [
-        ("bitboard", 2043, [25, 0, 0, 0, 0, 0, 0, 0]),
-        ("bitboard", 227985, [0, 59489, 0, 0, 0, 0, 0, 0]),
-        ("list", 48406, [0, 1057, 0, 0, 0, 0, 0, 0]),
-        ("plain", 241, [0, 67, 0, 0, 0, 0, 0, 0]),
-        ("bitboard", 227985, [0, 1447, 0, 60111, 6, 0, 0, 0]),
-        ("bitboard", 101592, [0, 4753, 0, 0, 12745, 247, 0, 0]),
-        ("bitboard", 231975, [0, 10180, 0, 0, 58, 0, 63096, 0]),
-        ("bitboard", 1970855, [0, 45405, 0, 0, 0, 0, 0, 499185]),
+        ("bitboard", 2043, [25, 0, 0, 0, 0, 0, 0, 0, 0, 0]),
+        ("bitboard", 227985, [0, 59489, 0, 0, 0, 0, 0, 0, 0, 0]),
+        ("list", 48406, [0, 1057, 0, 0, 0, 0, 0, 0, 0, 0]),
+        ("plain", 241, [0, 67, 0, 0, 0, 0, 0, 0, 0, 0]),
+        ("bitboard", 227985, [0, 2894, 0, 60111, 0, 0, 293, 36, 69, 0]),
+        ("bitboard", 97872, [0, 2323, 0, 0, 0, 0, 0, 170, 2352, 961]),
+        ("bitboard", 229432, [0, 3990, 62873, 0, 0, 0, 29, 1, 29, 0]),
+        ("bitboard", 2016260, [0, 45405, 0, 0, 0, 499185, 0, 0, 0, 0]),
+        ("bitboard", 826881, [0, 53794, 0, 0, 0, 0, 3530, 504, 4666, 0]),
+        ("bitboard", 819442, [0, 18360, 54592, 0, 0, 0, 0, 3956, 48472, 7205]),
+        ("bitboard", 96839, [0, 5456, 0, 0, 0, 0, 0, 220, 2554, 961]),
     ];
     for kernel in Kernel::available() {
         let found = cases.map(|(board, memory, halvings)| {
-            let level =
-                if board == PICKUPS { board.parse().unwrap() } else { with_far_goal(board) };
+            let level = if board.contains("collect") {
+                board.parse().unwrap()
+            } else {
+                with_far_goal(board)
+            };
             let context = Context::new(&Options::new().threads(1).kernel(kernel));
             let context = context.with_memory(memory).with_lower_thresholds(halvings);
             let [count, solve] =
                 [Aim::Count, Aim::Solve].map(|aim| Task::new(&level, &context, aim));
-            strategy::explore(&count).unwrap();
-            assert!(answer(&solve, strategy::solve).solution().is_some());
+            strategy::count(&count).unwrap();
+            assert!(solved(&solve).solution().is_some());
             let mover = Mover::new(&level, kernel).engine_name();
             (mover, expanded(&count).iter().sum::<u64>(), expanded(&solve))
         });

@@ -1,28 +1,36 @@
 //! Whole searches with their thresholds lowered, so that random levels cross each hand-over that
 //! otherwise takes hundreds of thousands of positions.
 
-use super::{STEPPING, expanded, with_far_goal};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{SLIDING, STEPPING, length, solved, with_far_goal};
 use crate::guided::levels_with_targets;
-use crate::task::{Aim, Method, Task};
-use crate::{answer, strategy};
-use tiltwise_core::level::Status;
+use crate::sweep::levels_with_pickups;
+use crate::task::{Aim, Task};
+use crate::{Accept, Engine, answer, strategy};
+use tiltwise_core::level::{Level, Status};
 use tiltwise_core::runtime::{Context, Options};
 use tiltwise_core::testing::reference;
 
+/// Each pair of engines of which the first has had a turn before the second.
+fn hand_overs(task: Task) -> BTreeSet<[Engine; 2]> {
+    let (mut earlier, mut pairs) = (BTreeSet::new(), BTreeSet::new());
+    for turn in task.into_turns() {
+        pairs.extend(earlier.iter().map(|&first| [first, turn.engine]));
+        earlier.insert(turn.engine);
+    }
+    pairs
+}
+
 #[test]
 fn every_hand_over_keeps_the_answer_on_any_number_of_threads() {
-    use Method::*;
-    let hand_overs = [
-        [Dense, Memory],
-        [Memory, Parallel],
-        [Memory, Disk],
-        [Memory, TwoBit],
-        [Memory, Guided],
-        [Guided, Backward],
-    ];
-    let mut crossed = [0; 6];
+    use Engine::*;
+    let (mut crossed, mut shared) = (BTreeMap::<_, usize>::new(), 0);
     let contexts = [1, 2, 3].map(|threads| Context::new(&Options::new().threads(threads)));
-    for (seed, level) in levels_with_targets(1300, 4..=9, 2..=6) {
+    for (seed, level) in
+        levels_with_targets(1300, 4..=9, 2..=6).chain(levels_with_pickups(500, 1..=3))
+    {
         let is_open = level.status(&level.start()) == Status::Playing;
         let Some(expected) = reference::explore(&level, 5000).filter(|_| is_open) else { continue };
         let memory = if seed % 3 == 0 { 6000 + 4 * expected.positions.len() } else { 1 << 26 };
@@ -30,54 +38,75 @@ fn every_hand_over_keeps_the_answer_on_any_number_of_threads() {
         for context in [&contexts[0], &contexts[1 + seed as usize / 2 % 2]] {
             let context =
                 context.with_memory(memory as u64).with_lower_thresholds(10 + seed as u32 % 7);
-            let tasks =
-                [Aim::Count, Aim::Solve, Aim::Solve].map(|aim| Task::new(&level, &context, aim));
-            let count = strategy::explore(&tasks[0]).unwrap().into_count();
-            assert_eq!(count.by_depth(), expected.by_depth, "seed {seed}\n{level}");
-            let outcome = answer(&tasks[1], strategy::solve);
-            let shortest = expected.shortest.as_ref().map(Vec::len);
+            let count = Task::new(&level, &context, Aim::Count);
+            strategy::count(&count).unwrap();
+            shared += usize::from(count.shared_rounds.load(Relaxed) > 0);
+            assert_eq!(count.into_counts(), expected.by_depth, "seed {seed}\n{level}");
+            let task = Task::new(&level, &context, Aim::Solve).logged();
+            let outcome = solved(&task);
             assert_eq!(
-                outcome.solution().map(|it| it.moves().len()),
-                shortest,
+                length(&outcome),
+                expected.shortest.as_ref().map(Vec::len),
                 "seed {seed}\n{level}"
             );
-            assert!(shortest.is_some() || outcome == super::Outcome::Unsolvable, "seed {seed}");
-            if let Some(quick) = answer(&tasks[2], strategy::quick).solution() {
-                let range = quick.lower_bound()..=quick.moves().len();
-                assert!(range.contains(&shortest.unwrap()), "seed {seed}\n{level}");
-            }
             outcomes.push(outcome);
-            for (count, methods) in crossed.iter_mut().zip(hand_overs) {
-                let used_both =
-                    |task: &Task| methods.iter().all(|&it| expanded(task)[it as usize] > 0);
-                *count += usize::from(tasks[..2].iter().any(used_both));
-            }
+            hand_overs(task).into_iter().for_each(|pair| *crossed.entry(pair).or_default() += 1);
+            let quick = Task::new(&level, &context, Aim::Solve);
+            outcomes.push(answer(&quick, Accept::Best, strategy::solve));
         }
-        assert_eq!(outcomes[0], outcomes[1], "seed {seed}\n{level}");
+        assert!(outcomes.iter().all(|it| *it == outcomes[0]), "seed {seed}\n{level}");
     }
-    assert!(crossed.iter().all(|&count| count >= 40), "{crossed:?} of {hand_overs:?}");
+    let wanted = [
+        [Dense, Table],
+        [Table, TwoBit],
+        [Table, Disk],
+        [Table, Reachability],
+        [Table, Sweep],
+        [Sweep, Table],
+        [Table, Bounds],
+        [Bounds, Table],
+        [Bounds, Forward],
+        [Forward, Table],
+        [Forward, Backward],
+        [Backward, Forward],
+        [TwoBit, Forward],
+        [Forward, TwoBit],
+        [Forward, Disk],
+    ];
+    let rare = Vec::from_iter(
+        wanted.iter().map(|pair| (pair, crossed.get(pair))).filter(|it| it.1 < Some(&6)),
+    );
+    assert!(rare.is_empty() && shared >= 40, "{rare:?}, and {shared} on several threads");
 }
 
-/// Guided search takes over only from a search that has grown large, and hands back only when it has
-/// filled the memory. Few random levels get that far, so this board does, under many budgets.
+/// Beams and the end of memory come only to a search that has grown large. Few random levels get that
+/// far, so these boards do, under many budgets.
 #[test]
-fn guided_search_takes_over_from_two_bits_and_hands_back_with_the_answer_intact() {
-    let mut crossed =
-        [([Method::TwoBit, Method::Guided], 0), ([Method::Guided, Method::Memory], 0)];
-    let level = with_far_goal(STEPPING);
-    let shortest = reference::explore(&level, 300_000).unwrap().shortest.unwrap().len();
-    for halvings in [2, 4] {
-        for memory in [16, 24, 36, 200, 2048, 65536].map(|kib| kib << 10) {
-            let context =
-                Context::new(&Options::new()).with_memory(memory).with_lower_thresholds(halvings);
-            let task = Task::new(&level, &context, Aim::Solve);
-            let outcome = answer(&task, strategy::solve);
-            assert_eq!(outcome.solution().map(|it| it.moves().len()), Some(shortest), "{memory}");
-            let leaders = task.leaders.lock().unwrap();
-            for (hand_over, count) in &mut crossed {
-                *count += usize::from(leaders.windows(2).any(|pair| pair == hand_over));
-            }
+fn larger_searches_hand_over_with_the_answer_intact_in_any_memory() {
+    use Engine::*;
+    let pickups: Level =
+        "motion: step\ngoal: collect\n$..#.$\n.R$..$\n$#..R.\n..$#.$\n$...$.".parse().unwrap();
+    let mut crossed = BTreeSet::new();
+    for level in [with_far_goal(STEPPING), with_far_goal(SLIDING), pickups] {
+        let shortest = reference::explore(&level, 500_000).unwrap().shortest.map(|it| it.len());
+        for (halvings, kib) in
+            [2, 4, 8].into_iter().flat_map(|it| [16, 36, 200, 2048, 65536].map(|kib| (it, kib)))
+        {
+            let context = Context::new(&Options::new())
+                .with_memory(kib << 10)
+                .with_lower_thresholds(halvings);
+            let task = Task::new(&level, &context, Aim::Solve).logged();
+            assert_eq!(length(&solved(&task)), shortest, "{halvings} halvings, {kib} KiB\n{level}");
+            crossed.extend(hand_overs(task));
         }
     }
-    assert!(crossed.iter().all(|&(_, count)| count >= 2), "{crossed:?}");
+    let wanted = [
+        [Beam, Forward],
+        [Beam, Table],
+        [Beam, TwoBit],
+        [Beam, Disk],
+        [Backward, Disk],
+        [Sweep, Forward],
+    ];
+    assert!(wanted.iter().all(|pair| crossed.contains(pair)), "{crossed:?}");
 }

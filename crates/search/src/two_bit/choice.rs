@@ -7,12 +7,13 @@
 use super::coloured_shapes::ColouredShapes;
 use super::colourings::Palette;
 use super::ranking::Ranking;
-use super::shapes::{self, Shapes};
+use super::shapes::Shapes;
 use super::states::{PAGE, States};
-use crate::memory;
+use crate::graph::Explorer;
 use crate::task::{Aim, Task};
+use crate::{memory, projection};
 use tiltwise_core::runtime::Stop;
-use tiltwise_kernel::{Mover, PlacingCount, Placings, Tracks};
+use tiltwise_kernel::{Mover, PlacingCount, Placings};
 
 /// Below this, the hash table is done too soon for a ranking to matter.
 const FEWEST_POSITIONS: usize = 1 << 15;
@@ -22,25 +23,69 @@ const DEPTHS_TO_SOLVE: u64 = 4;
 /// With more ranks than this for each position that is still to come, a new start gains nothing.
 const MOST_RANKS_EACH: u64 = 32;
 /// A shape costs about as much time as this many positions in the hash table.
-const POSITIONS_PER_SHAPE: usize = 100;
+const POSITIONS_PER_SHAPE: usize = 16;
+/// Steps reach nearly every shape, and the search can seldom wait for them all.
+const POSITIONS_PER_STEPPING_SHAPE: usize = 100;
 /// With fewer ranks than this, the graph of shapes and a new start take longer than they save.
 const FEWEST_SHAPE_RANKS: usize = 1 << 21;
 /// About the most that the hash table takes for each word of a position.
 const TABLE_BYTES: u64 = 16;
 const MOST_COLOURINGS: u64 = 1 << 24;
 
-enum ByShapes {
+enum ByShapes<'a> {
     Declined,
-    /// There are more shapes than this.
-    MoreThan(u64, Palette),
+    /// The graph of the shapes grows with the search, until it is whole.
+    Exploring(Palette, Option<Box<Explorer<'a>>>),
     Ranked(Box<ColouredShapes>),
+}
+
+impl<'a> ByShapes<'a> {
+    /// Goes on to about `most` shapes, beside a search that holds `held` bytes, and ranks them if that
+    /// is all.
+    fn explore(
+        self,
+        task: &'a Task<'a>,
+        mover: &Mover,
+        most: u64,
+        held: u64,
+    ) -> Result<Self, Stop> {
+        let ByShapes::Exploring(palette, explorer) = self else { return Ok(self) };
+        let context = task.context;
+        let start = || Explorer::past_wins(task.colourless(), context.reserve(held)?).map(Box::new);
+        let mut explorer = explorer.map_or_else(start, Ok)?;
+        // Each number of pieces has its own list of colourings.
+        let lists = 4 * palette.most_colourings() * task.level.pieces().len() as u64;
+        loop {
+            let shapes = explorer.graph.len() as u64;
+            if shapes >= most {
+                return Ok(ByShapes::Exploring(palette, Some(explorer)));
+            } else if !task.affords(held + lists + shapes * Shapes::BYTES_EACH)? {
+                return Ok(ByShapes::Declined);
+            } else if !explorer.advance()? {
+                break;
+            }
+        }
+        if task.aim == Aim::Solve && explorer.wins().is_empty() {
+            task.known.settle();
+            return Ok(ByShapes::Declined);
+        }
+        let ranks = explorer.graph.len() as u64 * palette.most_colourings();
+        if ranks < context.threshold(FEWEST_SHAPE_RANKS) as u64
+            && task.affords(2 * TABLE_BYTES * mover.words() as u64 * ranks)?
+        {
+            return Ok(ByShapes::Declined);
+        }
+        let shapes = context.on_pool(|| Shapes::new(&task.model, *explorer, context))?;
+        let ranked = ColouredShapes::new(&task.model, &palette, &shapes, context.kernel());
+        Ok(ranked.map(Box::new).map_or(ByShapes::Declined, ByShapes::Ranked))
+    }
 }
 
 pub(crate) struct Choice<'a> {
     task: &'a Task<'a>,
     mover: &'a Mover<'a>,
     /// What is known of the placings and the shapes. Made at the first need.
-    rankings: Option<(Option<PlacingCount>, ByShapes)>,
+    rankings: Option<(Option<PlacingCount>, ByShapes<'a>)>,
 }
 
 impl<'a> Choice<'a> {
@@ -60,13 +105,17 @@ impl<'a> Choice<'a> {
     /// The ranking by which a search should start again, if that is better than going on.
     pub(crate) fn ranking(&mut self, search: &memory::Search) -> Result<Option<Ranking<'a>>, Stop> {
         let (task, mover, context) = (self.task, self.mover, self.task.context);
-        let per_shape = context.threshold(POSITIONS_PER_SHAPE) as u64;
+        let per_shape = context.threshold(if task.is_sliding() {
+            POSITIONS_PER_SHAPE
+        } else {
+            POSITIONS_PER_STEPPING_SHAPE
+        }) as u64;
         let (placings, by_shapes) = self.rankings.get_or_insert_with(|| {
             let palette = Palette::new(&task.model).filter(|palette| {
-                shapes::COVERS.covers(task.model.features)
+                projection::COLOURS_COVERS.covers(task.model.features)
                     && (per_shape..=MOST_COLOURINGS).contains(&palette.most_colourings())
             });
-            let by_shapes = palette.map_or(ByShapes::Declined, |it| ByShapes::MoreThan(0, it));
+            let by_shapes = palette.map_or(ByShapes::Declined, |it| ByShapes::Exploring(it, None));
             (PlacingCount::new(mover), by_shapes)
         });
         let depths = if task.aim == Aim::Count { DEPTHS_TO_COUNT } else { DEPTHS_TO_SOLVE };
@@ -76,8 +125,7 @@ impl<'a> Choice<'a> {
             let is_dense = size / MOST_RANKS_EACH <= to_come && size / PAGE <= search.width() / 4;
             let bytes = States::bytes_for(size).saturating_add(tables + mover.bytes());
             // Even a sparse ranking is better than the disk, which the next depths may need.
-            Ok((is_dense || !context.affords(4 * search.bytes())?)
-                && super::affords(context, bytes)?)
+            Ok((is_dense || !task.affords(4 * search.bytes())?) && super::affords(task, bytes)?)
         };
         if let Some(count) = placings.take() {
             if pays(count.size, count.bytes())? {
@@ -85,30 +133,18 @@ impl<'a> Choice<'a> {
             }
             *placings = Some(count);
         }
-        if let ByShapes::MoreThan(least, palette) = by_shapes
-            && let most = (search.positions() + to_come) / per_shape
-            && most > 2 * *least
-        {
-            let spare = context.memory().saturating_sub(search.bytes());
-            // Each number of pieces has its own list of colourings.
-            let lists = 4 * palette.most_colourings() * task.level.pieces().len() as u64;
-            let each = Shapes::bytes_each(&task.model);
-            let is_left_to_table = |count: u64| {
-                let ranks = count * palette.most_colourings();
-                Ok(ranks < context.threshold(FEWEST_SHAPE_RANKS) as u64
-                    && context.affords(2 * TABLE_BYTES * mover.words() as u64 * ranks)?)
-            };
-            match count_shapes(task, most, spare)? {
-                None => *least = most,
-                Some(count) if is_left_to_table(count)? => *by_shapes = ByShapes::Declined,
-                Some(count) if context.affords(search.bytes() + lists + count * each)? => {
-                    let graph = context.on_pool(|| Shapes::new(task.level, context))?;
-                    let ranked = ColouredShapes::new(&task.model, palette, &graph);
-                    *by_shapes = ByShapes::Ranked(Box::new(ranked));
-                }
-                Some(_) => *by_shapes = ByShapes::Declined,
-            }
-        }
+        // A count must visit every shape anyway.
+        let haste = if task.aim == Aim::Count && task.is_sliding() { 8 } else { 1 };
+        let most = haste * (search.positions() + to_come) / per_shape;
+        *by_shapes = match std::mem::replace(by_shapes, ByShapes::Declined).explore(
+            task,
+            mover,
+            most,
+            search.bytes(),
+        ) {
+            Err(Stop::Memory) => context.require_whole_budget().map(|()| ByShapes::Declined)?,
+            explored => explored?,
+        };
         match std::mem::replace(by_shapes, ByShapes::Declined) {
             ByShapes::Ranked(ranked) if pays(ranked.size, ranked.bytes())? => {
                 return Ok(Some(Ranking::Shapes(ranked)));
@@ -120,20 +156,10 @@ impl<'a> Choice<'a> {
 
     /// The memory of a ranking that waits for its turn.
     pub(crate) fn bytes(&self) -> u64 {
-        if let Some((_, ByShapes::Ranked(ranked))) = &self.rankings { ranked.bytes() } else { 0 }
+        match &self.rankings {
+            Some((_, ByShapes::Ranked(ranked))) => ranked.bytes(),
+            Some((_, ByShapes::Exploring(_, Some(explorer)))) => explorer.held_bytes(),
+            _ => 0,
+        }
     }
-}
-
-/// The number of shapes, unless it is well above `most`. The fast kernels count them in a small part
-/// of the time that making their graph takes.
-fn count_shapes(task: &Task, most: u64, memory: u64) -> Result<Option<u64>, Stop> {
-    let (level, context) =
-        (shapes::colourless(task.level), task.context.silent().with_memory(memory));
-    let task = Task::new(&level, &context, Aim::Count);
-    if !context.affords(2 * Tracks::bytes(&level))? {
-        return Ok(None);
-    }
-    let mover = Mover::fastest(&task.model, context.kernel());
-    let halt = memory::Search::new(&task, &mover).and_then(|mut search| search.run(most));
-    Ok(halt.map_err(|end| end.cause)?.ending().map(|it| it.into_count().positions()))
 }

@@ -5,14 +5,16 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::colourings::{Colourings, Palette};
 use super::moved::Moved;
-use super::shapes::{self, GONE, Shapes};
-use tiltwise_core::level::{Colour, Condition, Move, Position, Tile};
+use super::shapes::{GONE, MOST_PIECES, Shapes, allowed};
+use crate::round::first;
+use tiltwise_core::level::Move;
 use tiltwise_core::model::Model;
-
-/// How many colourings are shuffled at once, in vectors.
-const LANES: usize = 8;
+use tiltwise_core::runtime::Kernel;
+use tiltwise_kernel::{Picker, Picks};
 
 /// One piece of a colouring must have one of some colour ids.
 #[derive(Clone, Copy)]
@@ -22,224 +24,222 @@ struct Demand {
     allowed: u32,
 }
 
-struct Edge {
-    direction: Move,
-    to: u32,
-    /// In `rotations`. It is empty if the colouring stays as it is.
-    rotations: Range<u32>,
+struct Shuffle {
+    picks: Picks,
+    /// The pieces after the move.
+    pieces: u32,
     /// In `demands`: what the colouring before the move must meet, or else the move loses.
     exits: Range<u32>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Edge {
+    /// The first block of the shape that it leads to.
+    to: u32,
+    /// The number of its shuffle, times 8, plus [`Edge::HAS_DEMANDS`] and its direction.
+    how: u32,
+}
+
+impl Edge {
+    /// Some colourings lose by it, or win.
+    const HAS_DEMANDS: u32 = 4;
+}
+
 struct Shape {
-    first_rank: u64,
-    pieces: u32,
-    edges: Range<u32>,
-    /// In `demands`: what a won colouring meets. `None` if there is no such colouring.
-    goal: Option<Range<u32>>,
+    first_block: u32,
+    /// Its *still* edges, which keep the colouring and cannot win, come before the others.
+    first_edge: u32,
+    still_edges: u8,
+    other_edges: u8,
+    pieces: u8,
 }
 
 pub(crate) struct ColouredShapes {
+    /// A *block* is 2 to this power ranks. Each shape has whole blocks, so a table finds a rank's shape.
+    block_bits: u32,
+    shape_of_block: Vec<u32>,
     shapes: Vec<Shape>,
     edges: Vec<Edge>,
-    /// Some bits of a colouring, and how far a move rotates them to the left.
-    rotations: Vec<(u32, u32)>,
+    shuffles: Vec<Shuffle>,
+    /// By the first block of a shape, in `demands`: what a won colouring meets.
+    goals: FxHashMap<u32, Range<u32>>,
     demands: Vec<Demand>,
     /// By the number of pieces.
-    colourings: Vec<Option<Colourings>>,
-    colour_mask: u32,
+    colourings: Vec<Colourings>,
+    colour_bits: u32,
+    picker: Picker,
     pub(super) size: u64,
     pub(super) start: u64,
 }
 
-/// Appends to a list, and tells where.
-fn append<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Range<u32> {
-    let start = list.len() as u32;
-    list.extend(items);
-    start..list.len() as u32
-}
-
-#[inline(always)]
-fn part<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
-    &list[range.start as usize..range.end as usize]
-}
-
-/// A bit for each colour id that fits `wanted` and is not `barred`.
-fn allowed(model: &Model, wanted: Option<Colour>, barred: Range<u32>) -> u32 {
-    let fits = |(id, colour): (u32, &Colour)| {
-        u32::from(colour.fits(wanted) && !barred.contains(&id)) << id
-    };
-    (0..).zip(&model.goal.colours).map(fits).sum()
-}
-
-/// For each piece of a shape, the colour ids with which it is won.
-fn winning_colours(model: &Model, shape: &Position) -> Option<Vec<u32>> {
-    let (level, goal) = (model.level, &model.goal);
-    let target = |cell| match level.tile(cell) {
-        Tile::Target(wanted) if goal.cover.is_some() => Some(wanted),
-        _ => None,
-    };
-    let targets = shape.pieces.iter().map(|piece| target(piece.cell));
-    #[deny(clippy::wildcard_enum_match_arm)]
-    let may_hold = |&condition: &Condition| match condition {
-        Condition::Cover => goal.cover == Some(targets.clone().flatten().count() as u32),
-        Condition::Clear(colour) => {
-            shape.pieces.len() <= level.pieces().iter().filter(|it| it.colour != colour).count()
-        }
-        Condition::Keep(_) | Condition::Left(_) | Condition::Collect | Condition::Never => {
-            level.holds(condition, shape)
-        }
-        _ => unreachable!(),
-    };
-    let colours = |target: Option<_>| allowed(model, target.flatten(), goal.cleared.clone());
-    level.rules().goal.iter().all(may_hold).then(|| targets.map(colours).collect())
-}
-
-/// The rotations that take each piece's colour id to its new place.
-fn rotations(edge: &shapes::Edge, bits: u32) -> impl Iterator<Item = (u32, u32)> {
-    let mut masks = [0; 32];
-    for (piece, &place) in (0u32..).zip(&edge.places).filter(|&(_, &place)| place != GONE) {
-        let distance = (u32::from(place) * bits).wrapping_sub(piece * bits) % 32;
-        masks[distance as usize] |= ((1 << bits) - 1) << (piece * bits);
-    }
-    let is_shuffle = !edge.exits.is_empty() || masks[1..] != [0; 31];
-    // The first stays even if it is empty, to tell that all pieces leave from that none moves.
-    masks.into_iter().zip(0..).filter(move |&(mask, by)| is_shuffle && (mask != 0 || by == 0))
-}
-
 impl ColouredShapes {
-    pub(super) fn new(model: &Model, palette: &Palette, graph: &Shapes) -> Self {
-        let (level, bits) = (model.level, palette.bits);
-        let mut all = ColouredShapes {
-            shapes: Vec::with_capacity(graph.positions.len()),
-            edges: Vec::new(),
-            rotations: Vec::new(),
-            demands: Vec::new(),
-            colourings: (0..=level.pieces().len()).map(|_| None).collect(),
-            colour_mask: (1 << bits) - 1,
-            size: 0,
-            start: 0,
-        };
-        let any_colour = allowed(model, None, 0..0);
+    /// `None` if the ranks are too many.
+    pub(super) fn new(
+        model: &Model,
+        palette: &Palette,
+        graph: &Shapes,
+        kernel: Kernel,
+    ) -> Option<Self> {
+        let (level, bits, any_colour) = (model.level, palette.bits, allowed(model, None, 0..0));
+        let mut demands = Vec::new();
         let mut demand = |pieces: &mut dyn Iterator<Item = (u32, u32)>| {
-            let choosy = pieces.filter(|&(_, allowed)| allowed != any_colour);
-            let demands = choosy.map(|(piece, allowed)| Demand { shift: piece * bits, allowed });
-            append(&mut all.demands, demands)
+            let (start, choosy) = (demands.len(), pieces.filter(|it| it.1 != any_colour));
+            demands.extend(choosy.map(|(piece, allowed)| Demand { shift: piece * bits, allowed }));
+            start as u32..demands.len() as u32
         };
-        let shapes = graph.positions.iter().zip(&graph.edges).zip(graph.useful_moves());
-        for ((position, edges), useful) in shapes {
-            let edge = |direction: Move| {
-                let edge =
-                    edges[direction.index()].as_ref().filter(|_| useful[direction.index()])?;
-                let exit = |&(piece, wanted): &(u8, _)| {
-                    (piece.into(), allowed(model, wanted, 0..model.goal.kept))
-                };
-                let exits = demand(&mut edge.exits.iter().map(exit));
-                let rotations = append(&mut all.rotations, rotations(edge, bits));
-                Some(Edge { direction, to: edge.to, rotations, exits })
+        let shuffles = Vec::from_iter(graph.shuffles.iter().map(|shuffle| {
+            let (mut sources, mut pieces) = ([0; MOST_PIECES], 0);
+            for (piece, &place) in (0..).zip(&shuffle.places).filter(|it| *it.1 != GONE) {
+                (sources[usize::from(place)], pieces) = (piece * bits as u8, pieces + 1);
+            }
+            let exit = |&(piece, wanted): &(u8, _)| {
+                (piece.into(), allowed(model, wanted, 0..model.goal.kept))
             };
-            let edges = append(&mut all.edges, Move::ALL.into_iter().filter_map(edge));
-            let goal = winning_colours(model, position).map(|sets| demand(&mut (0..).zip(sets)));
-            let pieces = position.pieces.len() as u32;
-            all.shapes.push(Shape { first_rank: all.size, pieces, edges, goal });
-            let colourings = all.colourings[pieces as usize]
-                .get_or_insert_with(|| Colourings::new(palette, pieces));
-            all.size += colourings.words.len() as u64;
+            let exits = demand(&mut shuffle.exits.iter().map(exit));
+            let picks =
+                sources[..pieces as usize].iter().flat_map(|&first| first..first + bits as u8);
+            Shuffle { picks: Picks::new(picks), pieces, exits }
+        }));
+        let fewest = graph.pieces.iter().min().map_or(0, |&it| it.into());
+        let colourings =
+            |pieces| Colourings::new(palette, if pieces < fewest { 0 } else { pieces });
+        let colourings = Vec::from_iter((0..=level.pieces().len() as u32).map(colourings));
+        let block_bits = (palette.most_colourings() / 6).max(1).ilog2().min(8);
+        let (mut shape_of_block, mut first_blocks) = (Vec::new(), Vec::new());
+        for (shape, &pieces) in (0..).zip(&graph.pieces) {
+            first_blocks.push(u32::try_from(shape_of_block.len()).ok()?);
+            let blocks = colourings[usize::from(pieces)].words.len().div_ceil(1 << block_bits);
+            shape_of_block.extend(std::iter::repeat_n(shape, blocks.max(1)));
         }
+        let goal = |(shape, sets): &(usize, Vec<u32>)| {
+            (first_blocks[*shape], demand(&mut (0..).zip(sets.iter().copied())))
+        };
+        let goals = FxHashMap::from_iter(graph.goals.iter().map(goal));
+        let (is_still, useful) = graph.useful_moves();
+        let (mut shapes, mut edges) = (Vec::with_capacity(first_blocks.len()), Vec::new());
+        for (shape, (ends, numbers)) in graph.graph.edges().iter().zip(&graph.edges).enumerate() {
+            let (first_edge, mut still_edges) = (edges.len(), 0);
+            for way in tiltwise_kernel::bits(useful[shape].into()) {
+                let (to, number) = (first_blocks[ends[way] as usize], numbers[way] as usize);
+                let has_demands = goals.contains_key(&to) || !shuffles[number].exits.is_empty();
+                edges.push(Edge {
+                    to,
+                    how: (8 * number + way) as u32 | (u32::from(has_demands) * Edge::HAS_DEMANDS),
+                });
+                if is_still[number] && !has_demands {
+                    let last = edges.len() - 1;
+                    edges.swap(first_edge + still_edges, last);
+                    still_edges += 1;
+                }
+            }
+            shapes.push(Shape {
+                first_block: first_blocks[shape],
+                first_edge: first_edge as u32,
+                still_edges: still_edges as u8,
+                other_edges: (edges.len() - first_edge - still_edges) as u8,
+                pieces: graph.pieces[shape],
+            });
+        }
+        // Four edges are read from any shape.
+        edges.extend([Edge::default(); 4]);
         let id = |colour| model.goal.colour_id(colour).expect("each piece has a colour id");
         let start = level.pieces().iter().rev().fold(0, |word, it| word << bits | id(it.colour));
-        all.start = all.colourings_of(&all.shapes[0]).rank(start).into();
-        all
+        Some(ColouredShapes {
+            size: (shape_of_block.len() as u64) << block_bits,
+            start: colourings[level.pieces().len()].rank(start).into(),
+            colour_bits: bits,
+            picker: Picker::for_kernel(kernel),
+            block_bits,
+            shape_of_block,
+            shapes,
+            edges,
+            shuffles,
+            goals,
+            demands,
+            colourings,
+        })
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        let lists = size_of_val(&self.shapes[..])
+        let lists = size_of_val(&self.shape_of_block[..])
+            + size_of_val(&self.shapes[..])
             + size_of_val(&self.edges[..])
-            + size_of_val(&self.rotations[..])
+            + size_of_val(&self.shuffles[..])
+            + 16 * self.goals.capacity()
             + size_of_val(&self.demands[..]);
-        lists as u64 + self.colourings.iter().flatten().map(Colourings::bytes).sum::<u64>()
+        lists as u64 + self.colourings.iter().map(Colourings::bytes).sum::<u64>()
     }
 
     #[inline(always)]
-    fn colourings_of(&self, shape: &Shape) -> &Colourings {
-        self.colourings[shape.pieces as usize].as_ref().expect("they are made with the shape")
-    }
-
     fn shape_of(&self, rank: u64) -> usize {
-        self.shapes.partition_point(|shape| shape.first_rank <= rank) - 1
+        self.shape_of_block[(rank >> self.block_bits) as usize] as usize
     }
 
     pub(super) fn may_lead(&self, from: Range<u64>, to: u64) -> bool {
-        let (shapes, to) =
-            (self.shape_of(from.start)..=self.shape_of(from.end - 1), self.shape_of(to));
-        let mut edges = self.shapes[shapes].iter().flat_map(|it| part(&self.edges, &it.edges));
-        edges.any(|edge| edge.to as usize == to)
+        let (first, last) = (self.shape_of(from.start), self.shape_of(from.end.min(self.size) - 1));
+        let end =
+            self.shapes.get(last + 1).map_or(self.edges.len(), |next| next.first_edge as usize);
+        let block = self.shapes[self.shape_of(to)].first_block;
+        self.edges[self.shapes[first].first_edge as usize..end].iter().any(|edge| edge.to == block)
     }
 
-    #[inline(always)]
-    fn meets(&self, word: u32, demands: &[Demand]) -> bool {
-        demands.iter().all(|it| it.allowed >> (word >> it.shift & self.colour_mask) & 1 == 1)
+    fn meets(&self, word: u32, demands: &Range<u32>) -> bool {
+        let id = |demand: &Demand| word >> demand.shift & ((1 << self.colour_bits) - 1);
+        self.demands[demands.start as usize..demands.end as usize]
+            .iter()
+            .all(|it| it.allowed >> id(it) & 1 == 1)
     }
 
+    /// Makes every move that may find a new position, or only the one in `direction`.
     #[inline(always)]
-    pub(super) fn expand(&self, mut ranks: &[u64], directions: &[Move], moved: &mut Moved) {
-        let mut number = self.shape_of(ranks[0]);
-        while let Some(&first) = ranks.first() {
-            while self.shapes.get(number + 1).is_some_and(|next| next.first_rank <= first) {
-                number += 1;
+    pub(super) fn expand(&self, ranks: &[u64], direction: Option<Move>, moved: &mut Moved) {
+        // As slices of its own, these stay in registers.
+        let (shapes, edges, shuffles, colourings) =
+            (&self.shapes[..], &self.edges[..], &self.shuffles[..], &self.colourings[..]);
+        let (shape_of_block, block_bits, picker) =
+            (&self.shape_of_block[..], self.block_bits, self.picker);
+        let Moved { playing, won, waiting, .. } = moved;
+        let playing = first(playing, 4 * ranks.len() + 4);
+        let (waiting, mut count, mut waits) = (first(waiting, 4 * ranks.len() + 4), 0, 0);
+        // A shape has few positions at one depth, so a branch on its edges would often be mispredicted.
+        // This writes four of each kind, and keeps as many as there are.
+        for &rank in ranks {
+            let shape = &shapes[shape_of_block[(rank >> block_bits) as usize] as usize];
+            let own = rank - (u64::from(shape.first_block) << block_bits);
+            let still = if direction.is_some() { 0 } else { shape.still_edges };
+            for (out, edge) in
+                playing[count..][..4].iter_mut().zip(&edges[shape.first_edge as usize..][..4])
+            {
+                *out = (u64::from(edge.to) << block_bits) + own;
             }
-            let shape = &self.shapes[number];
-            let end = shape.first_rank + self.colourings_of(shape).words.len() as u64;
-            let own;
-            (own, ranks) = ranks.split_at(ranks.iter().take_while(|&&rank| rank < end).count());
-            for edge in part(&self.edges, &shape.edges) {
-                if directions.contains(&edge.direction) {
-                    self.follow(shape, edge, own, moved);
-                }
+            let word = colourings[usize::from(shape.pieces)].words[own as usize];
+            for (out, edge) in
+                waiting[waits..][..4].iter_mut().zip(shape.first_edge + u32::from(still)..)
+            {
+                *out = (edge, word);
+            }
+            count += usize::from(still);
+            waits += usize::from(shape.still_edges + shape.other_edges - still);
+        }
+        for &(edge, word) in &waiting[..waits] {
+            let Edge { to, how } = edges[edge as usize];
+            let shuffle = &shuffles[how as usize / 8];
+            let has_demands = how & Edge::HAS_DEMANDS != 0;
+            if direction.is_some_and(|it| it.index() != how as usize % 4)
+                || has_demands && !self.meets(word, &shuffle.exits)
+            {
+                continue;
+            }
+            let shuffled = picker.pick(word, &shuffle.picks);
+            let own = colourings[shuffle.pieces as usize].rank(shuffled);
+            let rank = (u64::from(to) << block_bits) + u64::from(own);
+            if has_demands && self.goals.get(&to).is_some_and(|goal| self.meets(shuffled, goal)) {
+                won.push(rank);
+            } else {
+                playing[count] = rank;
+                count += 1;
             }
         }
-    }
-
-    /// Makes one move with some positions of one shape.
-    #[inline(always)]
-    fn follow(&self, shape: &Shape, edge: &Edge, ranks: &[u64], moved: &mut Moved) {
-        let (next, words) = (&self.shapes[edge.to as usize], &mut moved.colourings);
-        if edge.rotations.is_empty() && next.goal.is_none() {
-            let in_next = |&rank: &u64| rank - shape.first_rank + next.first_rank;
-            return moved.playing.extend(ranks.iter().map(in_next));
-        }
-        let (before, after) = (self.colourings_of(shape), self.colourings_of(next));
-        words.clear();
-        words.extend(ranks.iter().map(|rank| before.words[(rank - shape.first_rank) as usize]));
-        if !edge.exits.is_empty() {
-            words.retain(|&word| self.meets(word, part(&self.demands, &edge.exits)));
-        }
-        if !edge.rotations.is_empty() {
-            let count = words.len();
-            words.extend([0; LANES - 1]);
-            for lanes in words.as_chunks_mut::<LANES>().0 {
-                let mut shuffled = [0; LANES];
-                for &(mask, by) in part(&self.rotations, &edge.rotations) {
-                    for lane in 0..LANES {
-                        shuffled[lane] |= (lanes[lane] & mask).rotate_left(by);
-                    }
-                    // Otherwise the compiler puts the rotations into vectors, and not the lanes.
-                    std::hint::black_box(());
-                }
-                *lanes = shuffled;
-            }
-            words.truncate(count);
-        }
-        let rank = |word: u32| next.first_rank + u64::from(after.rank(word));
-        if let Some(goal) = &next.goal {
-            let won = words.extract_if(.., |word| self.meets(*word, part(&self.demands, goal)));
-            moved.won.extend(won.map(rank));
-        }
-        let end = moved.playing.len();
-        // `extend` would not be inlined, and so not be compiled for the kernel.
-        moved.playing.resize(end + words.len(), 0);
-        for (out, &word) in moved.playing[end..].iter_mut().zip(&*words) {
-            *out = rank(word);
-        }
+        moved.playing.truncate(count);
     }
 }

@@ -8,6 +8,9 @@ use std::collections::BTreeMap;
 
 use tiltwise_core::model::Model;
 
+/// A table by whole words of up to so many bits stays in the cache.
+const MOST_LISTED_BITS: u32 = 16;
+
 /// The pieces of each colour id, and how a colouring holds a colour id.
 pub(super) struct Palette {
     counts: Vec<u32>,
@@ -17,12 +20,11 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    /// `None` if the start's colouring does not fit a word.
+    /// `None` if the start has no colouring, or one that does not fit a word.
     pub(super) fn new(Model { level, goal, .. }: &Model) -> Option<Self> {
         let bits = goal.colour_bits().max(1);
-        let count = |&colour| level.pieces().iter().filter(|it| it.colour == colour).count() as u32;
-        (level.pieces().len() * bits <= u32::BITS as usize).then(|| Palette {
-            counts: goal.colours.iter().map(count).collect(),
+        (1..=u32::BITS as usize).contains(&(level.pieces().len() * bits)).then(|| Palette {
+            counts: goal.counts(level).into_iter().map(|count| count as u32).collect(),
             kept: goal.kept as usize,
             bits: bits as u32,
         })
@@ -62,6 +64,8 @@ struct Half {
 pub(super) struct Colourings {
     /// By rank.
     pub(super) words: Vec<u32>,
+    /// By word, if words are short: the rank itself.
+    ranks: Vec<u16>,
     low_bits: u32,
     low: Vec<Half>,
     high: Vec<Half>,
@@ -97,16 +101,34 @@ impl Colourings {
             }
         }
         words.shrink_to_fit();
-        Colourings { words, low_bits, low, high, low_classes: classes[0].len(), blocks }
+        let mut ranks = vec![
+            0;
+            if pieces * palette.bits <= MOST_LISTED_BITS {
+                1 << (pieces * palette.bits)
+            } else {
+                0
+            }
+        ];
+        if !ranks.is_empty() {
+            words.iter().zip(0..).for_each(|(&word, rank)| ranks[word as usize] = rank);
+        }
+        Colourings { words, ranks, low_bits, low, high, low_classes: classes[0].len(), blocks }
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        4 * (self.words.len() + self.low.len() + self.high.len() + 2 * self.blocks.len()) as u64
+        4 * (self.words.len()
+            + self.low.len()
+            + self.high.len()
+            + self.ranks.len() / 2
+            + 2 * self.blocks.len()) as u64
     }
 
     /// The word must be among [`Colourings::words`].
     #[inline(always)]
     pub(super) fn rank(&self, word: u32) -> u32 {
+        if let Some(&rank) = self.ranks.get(word as usize) {
+            return rank.into();
+        }
         let low = self.low[word as usize & (self.low.len() - 1)];
         let high = self.high[(word >> self.low_bits) as usize];
         let (first, lows) =

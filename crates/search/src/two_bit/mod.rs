@@ -17,9 +17,9 @@ pub(crate) use choice::Choice;
 
 use std::ops::ControlFlow;
 
+use super::log::Engine;
 use super::memory::Halt;
-use super::outcome::Unfinished;
-use super::task::{Aim, Ending, Method, Task};
+use super::task::{Aim, Task};
 use moved::Moved;
 use ranking::Ranking;
 use states::{PAGE, States};
@@ -70,12 +70,13 @@ pub(crate) struct Search<'a> {
     /// When solving, the depths that have been moved.
     layers: Vec<Vec<Page>>,
     layer_bytes: u64,
+    reported: u64,
     workers: Vec<Worker>,
 }
 
 /// Whether a search that holds so many bytes leaves room for its threads.
-fn affords(context: &Context, bytes: u64) -> Result<bool, Stop> {
-    context.affords(bytes.saturating_add((bytes / (WORKER_SHARE - 1)).max(WORKER_BYTES)))
+fn affords(task: &Task, bytes: u64) -> Result<bool, Stop> {
+    task.affords(bytes.saturating_add((bytes / (WORKER_SHARE - 1)).max(WORKER_BYTES)))
 }
 
 impl<'a> Search<'a> {
@@ -86,7 +87,6 @@ impl<'a> Search<'a> {
         batch: usize,
     ) -> Result<Self, Stop> {
         let states = States::new(ranking.size())?;
-        task.note_leader(Method::TwoBit);
         states.reach(&[ranking.start()], 0, false);
         Ok(Search {
             task,
@@ -97,38 +97,38 @@ impl<'a> Search<'a> {
             positions: 1,
             layers: Vec::new(),
             layer_bytes: 0,
+            reported: 0,
             workers: Vec::new(),
         })
     }
 
     /// The depth of the positions that are moved next.
-    pub(crate) fn depth(&self) -> usize {
+    fn depth(&self) -> usize {
         self.by_depth.len() - 1
     }
 
-    pub(crate) fn positions(&self) -> u64 {
-        self.positions
+    /// The positions at each depth, up to the one that is moved next.
+    pub(crate) fn by_depth(&self) -> &[u64] {
+        &self.by_depth
     }
 
-    /// The positions at the depth that is moved next.
-    pub(crate) fn width(&self) -> u64 {
-        self.by_depth[self.depth()]
+    /// The search can have no more positions than this.
+    pub(crate) fn ranks(&self) -> u64 {
+        self.ranking.size()
     }
 
     pub(crate) fn bytes(&self) -> u64 {
         States::bytes_for(self.ranking.size()) + self.ranking.bytes() + self.layer_bytes
     }
 
-    /// Like the `run` of `memory`, but a search that is full cannot go on. It reports no progress
-    /// before it has `reported` positions.
-    pub(crate) fn run(&mut self, most_positions: u64, reported: u64) -> Result<Halt, Unfinished> {
+    /// Like the `run` of `memory`, but a search that is full cannot go on.
+    pub(crate) fn run(&mut self, most_positions: u64) -> Result<Halt, Stop> {
         let (task, fixed_bytes) = (self.task, self.bytes() - self.layer_bytes);
         let most_threads = task.context.memory() / WORKER_SHARE / WORKER_BYTES;
         let mut run = || loop {
-            let width = self.width();
-            if width == 0 || task.is_at_limit(self.depth()) {
-                self.by_depth.retain(|&count| count > 0);
-                return Ok(Halt::Ended(Ending::Exhausted(std::mem::take(&mut self.by_depth))));
+            let width = self.by_depth[self.depth()];
+            if !task.goes_on(self.depth(), width) {
+                return Ok(Halt::Ended);
             }
             if self.positions >= most_positions {
                 return Ok(Halt::Paused);
@@ -136,20 +136,21 @@ impl<'a> Search<'a> {
             let pages = self.states.waiting_pages(self.by_depth.len() - 1);
             if task.aim == Aim::Solve {
                 self.layer_bytes += 2 * width + PAGE_BYTES * (pages.len() as u64 + 1);
-                if !affords(task.context, fixed_bytes + self.layer_bytes)? {
+                if !affords(task, fixed_bytes + self.layer_bytes)? {
                     return Ok(Halt::Full);
                 }
             }
             let is_shared = width >= task.context.threshold(FEWEST_SHARED) as u64;
             let threads = if is_shared { most_threads as usize } else { 1 };
             let context = task.context.with_threads_at_most(threads);
+            self.states.is_shared = context.threads() > 1;
             let memory = fixed_bytes + self.layer_bytes;
-            if let Some(win) = self.finish_depth(&context, pages, (reported, memory))? {
-                return self.path_to(win).map(|moves| Halt::Ended(Ending::Won(moves)));
+            if let Some(win) = self.finish_depth(&context, pages, memory)? {
+                task.known.offer_shortest(self.path_to(win)?);
+                return Ok(Halt::Ended);
             }
         };
-        let halt = task.context.on_pool(&mut run);
-        halt.map_err(|cause| task.stopped(cause, self.depth(), &self.by_depth))
+        task.context.on_pool(&mut run)
     }
 
     /// Moves every waiting position, or when solving, stops at the first win.
@@ -157,10 +158,11 @@ impl<'a> Search<'a> {
         &mut self,
         context: &Context,
         pages: Vec<usize>,
-        (mut reported, memory): (u64, u64),
+        memory: u64,
     ) -> Result<Option<u64>, Stop> {
         let (mut workers, depth) = (std::mem::take(&mut self.workers), self.depth());
         let (mut layer, mut positions, mut ending) = (Vec::new(), self.positions, Ok(None));
+        let mut reported = self.reported;
         let expand = |worker: &mut Worker, page| {
             context.kernel().dispatch(
                 #[inline(always)]
@@ -175,11 +177,11 @@ impl<'a> Search<'a> {
             });
             if positions >= reported + POSITIONS_BETWEEN_REPORTS {
                 reported = positions;
-                context.report(Progress { depth: depth + 1, positions, memory, disk: 0 });
+                self.task.report(Progress { depth: depth + 1, positions, memory, disk: 0 });
             }
             if ending == Ok(None) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        self.workers = workers;
+        (self.workers, self.reported) = (workers, reported);
         if self.task.aim == Aim::Solve {
             self.layers.push(layer);
         }
@@ -194,10 +196,10 @@ impl<'a> Search<'a> {
         let (Worker { offsets, ranks, moved }, depth) = (worker, self.depth());
         let (is_solving, mut new_positions, mut win) = (self.task.aim == Aim::Solve, 0, None);
         self.task.context.check()?;
-        self.states.take(number, depth, offsets);
-        self.task.note_expanded(Method::TwoBit, offsets.len());
+        let offsets = self.states.take(number, depth, offsets);
+        self.task.note_expanded(Engine::TwoBit, offsets.len());
         for offsets in offsets.chunks(self.batch) {
-            self.ranking.expand(ranks_in(number, offsets, ranks), &Move::ALL, moved);
+            self.ranking.expand(ranks_in(number, offsets, ranks), None, moved);
             if is_solving && let Some(&first) = moved.won.first() {
                 win = Some(first);
                 break;
@@ -205,7 +207,7 @@ impl<'a> Search<'a> {
             new_positions += self.states.reach(&moved.playing, depth + 1, false);
             new_positions += self.states.reach(&moved.won, depth + 1, true);
         }
-        let page = is_solving.then(|| Page { number, offsets: offsets[..].into() });
+        let page = is_solving.then(|| Page { number, offsets: offsets.into() });
         Ok(Found { page, new_positions, win })
     }
 
@@ -233,13 +235,13 @@ impl<'a> Search<'a> {
         Worker { ranks, moved, .. }: &mut Worker,
     ) -> Result<Option<(u64, Move)>, Stop> {
         self.task.context.check()?;
-        let mut leads_there = |offsets: &[u16], directions: &[Move]| {
-            self.ranking.expand(ranks_in(page.number, offsets, ranks), directions, moved);
+        let mut leads_there = |offsets: &[u16], direction: Option<Move>| {
+            self.ranking.expand(ranks_in(page.number, offsets, ranks), direction, moved);
             moved.playing.contains(&child) || moved.won.contains(&child)
         };
-        let batch = page.offsets.chunks(self.batch).find(|batch| leads_there(batch, &Move::ALL));
+        let batch = page.offsets.chunks(self.batch).find(|batch| leads_there(batch, None));
         let mut moves = batch.into_iter().flatten().flat_map(|&at| Move::ALL.map(|way| (at, way)));
-        let found = moves.find(|&(offset, way)| leads_there(&[offset], &[way]));
+        let found = moves.find(|&(offset, way)| leads_there(&[offset], Some(way)));
         Ok(found.map(|(offset, way)| (page.number as u64 * PAGE + u64::from(offset), way)))
     }
 }

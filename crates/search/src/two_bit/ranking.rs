@@ -47,18 +47,21 @@ impl Ranking<'_> {
         }
     }
 
-    /// Moves the positions of some rising ranks, of which there is at least one. It leaves out the
+    /// Moves the positions of some rising ranks, in one direction or in all. It leaves out the
     /// moves that lose, and may leave out those that cannot find a new position.
     #[inline(always)]
-    pub(super) fn expand(&self, ranks: &[u64], directions: &[Move], moved: &mut Moved) {
-        moved.playing.clear();
+    pub(super) fn expand(&self, ranks: &[u64], direction: Option<Move>, moved: &mut Moved) {
         moved.won.clear();
         match self {
-            Ranking::Shapes(shapes) => shapes.expand(ranks, directions, moved),
+            Ranking::Shapes(shapes) => shapes.expand(ranks, direction, moved),
             Ranking::Placings(placings, mover) => {
                 let Moved { playing, won, keys, successors, .. } = moved;
                 placings.unrank(ranks, keys);
-                mover.expand(keys, directions, successors);
+                mover.expand(
+                    keys,
+                    direction.as_ref().map_or(&Move::ALL, std::slice::from_ref),
+                    successors,
+                );
                 placings.rank(&successors.keys, playing);
                 let marks = &successors.marks;
                 if marks.iter().fold(false, |any, mark| any | mark.is_lost() | mark.is_won()) {

@@ -1,9 +1,7 @@
-//! The graph of a level's shapes. A *shape* is a position without its colours: the cells that hold
-//! a piece, and what is used up.
+//! The graph of a level's shapes. A *shape* is a position [without its colours](crate::projection): the
+//! cells that hold a piece, and what is used up.
 //!
-//! Unless pieces merge, colours never decide where a piece goes. They only decide whether it may
-//! leave there, and whether the result is won. So one plain move of a shape tells what becomes of
-//! every position of that shape:
+//! One move of a shape, with a colour for each piece, tells what becomes of every position of that shape:
 //!
 //! ```text
 //! 0.1            ...
@@ -11,129 +9,238 @@
 //! ..2            0.2
 //! ```
 
-use crate::plain_graph::PlainGraph;
-use tiltwise_core::level::{Cell, Colour, Condition, Fate, Level, Move, Piece, Position, Tile};
+use rustc_hash::FxHashMap;
+
+use crate::graph::{Explorer, Graph, LOST};
+use crate::projection::{self, Replayed};
+use tiltwise_core::level::{Colour, Fate, Level, Move, Tile};
 use tiltwise_core::model::{Feature, Features, Model};
 use tiltwise_core::runtime::{Context, Stop};
+use tiltwise_kernel::{PieceColumns, bits};
 
-/// The rules under which [`colourless`] moves pieces as the level does, if that move does not lose.
-pub(super) const COVERS: Features = {
-    use Feature::*;
-    Features::CLASSIC
-        .without(&[Merge])
-        .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
-};
 /// As many as a colouring can have.
-const MOST_PIECES: usize = 32;
+pub(super) const MOST_PIECES: usize = 32;
+/// Under these rules no piece goes, jumps or passes another. So `L` and `R` keep the pieces in order.
+const KEEP_ROWS: Features = {
+    use Feature::*;
+    (Features::CLASSIC.without(&[OpenEdge, Merge, Hole, ColouredHole, Pit]))
+        .with(&[Outside, OneWay, Gate, ShutGate, Door, Button, Key])
+};
 /// The place of a piece that has left.
 pub(super) const GONE: u8 = u8::MAX;
-/// The shapes that are moved side by side.
-const BATCH: usize = 1024;
 
-/// The level with one colour. Its goal is never met, but loses with too few pieces as before.
-pub(super) fn colourless(level: &Level) -> Level {
-    let mut draft = level.draft().clone();
-    draft.pieces.iter_mut().for_each(|piece| piece.colour = Colour::PLAIN);
-    for tile in &mut draft.tiles {
-        if let Tile::Hole(wanted) | Tile::Pit(wanted) = tile {
-            *wanted = None;
-        }
-    }
-    draft.rules.goal.retain(|condition| matches!(condition, Condition::Left(_)));
-    draft.rules.goal.push(Condition::Never);
-    draft.finish().expect("colours are no part of what makes a level valid")
-}
+/// By piece: its number after a move, or [`GONE`]. Pieces are numbered in the order of their cells.
+type Places = [u8; MOST_PIECES];
 
-/// One move of a shape that does not lose for every colouring.
-pub(super) struct Edge {
-    /// The number of the shape that it leads to.
-    pub(super) to: u32,
-    /// By piece: its number after the move, or [`GONE`]. Pieces are numbered in the order of their cells.
-    pub(super) places: [u8; MOST_PIECES],
+/// What a move does to the colours. Many moves do the same.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Shuffle {
+    pub(super) places: Places,
     /// The pieces that leave, each with the colour that its exit is for.
-    pub(super) exits: Box<[(u8, Option<Colour>)]>,
+    pub(super) exits: Vec<(u8, Option<Colour>)>,
 }
 
 /// Every shape that follows from the start, which is the first.
 pub(super) struct Shapes {
-    /// Positions of the colourless level.
-    pub(super) positions: Vec<Position>,
-    /// By shape and direction.
-    pub(super) edges: Vec<[Option<Edge>; 4]>,
+    pub(super) graph: Graph,
+    /// By shape and direction, the number of its shuffle.
+    pub(super) edges: Vec<[u32; 4]>,
+    pub(super) shuffles: Vec<Shuffle>,
+    /// By shape.
+    pub(super) pieces: Vec<u8>,
+    /// The shapes that some colours win, each with the colour ids for each piece.
+    pub(super) goals: Vec<(usize, Vec<u32>)>,
 }
 
-/// The result of a move, and its edge without the number of that result.
+/// The level with a colour for each piece.
+fn numbered(colourless: &Level) -> Level {
+    let mut draft = colourless.draft().clone();
+    draft.colours = (0..MOST_PIECES).map(|number| number.to_string().into()).collect();
+    draft.pieces.iter_mut().enumerate().for_each(|(number, it)| it.colour = Colour::new(number));
+    draft.finish().expect("colours are no part of what makes a level valid")
+}
+
+/// A bit for each colour id that fits `wanted` and is not `barred`.
+pub(super) fn allowed(model: &Model, wanted: Option<Colour>, barred: std::ops::Range<u32>) -> u32 {
+    let fits = |(id, colour): (u32, &Colour)| {
+        u32::from(colour.fits(wanted) && !barred.contains(&id)) << id
+    };
+    (0..).zip(&model.goal.colours).map(fits).sum()
+}
+
+/// For each piece of a shape that is won without colours, the colour ids with which it is won.
+fn winning_colours(model: &Model, shape: &tiltwise_core::level::Position) -> Vec<u32> {
+    let wanted = |cell| match model.level.tile(cell) {
+        Tile::Target(wanted) if model.goal.cover.is_some() => wanted,
+        _ => None,
+    };
+    shape
+        .pieces
+        .iter()
+        .map(|it| allowed(model, wanted(it.cell), model.goal.cleared.clone()))
+        .collect()
+}
+
+/// For each move of a batch, where its pieces end up.
+#[inline(always)]
+fn places(after: &PieceColumns, members: usize, gone: u32) -> Vec<Places> {
+    let (mut all, mut lower) = (vec![[GONE; MOST_PIECES]; after.len()], vec![0u32; after.len()]);
+    for member in 0..members {
+        lower.fill(0);
+        for other in 0..members {
+            for ((lower, own), other) in
+                lower.iter_mut().zip(after.member(member)).zip(after.member(other))
+            {
+                *lower += u32::from(other < own);
+            }
+        }
+        for ((places, &lower), &cell) in all.iter_mut().zip(&lower).zip(after.member(member)) {
+            places[member] = if cell == gone { GONE } else { lower as u8 };
+        }
+    }
+    all
+}
+
+/// Only the plain move tells where a piece leaves.
 #[deny(clippy::wildcard_enum_match_arm)]
-fn follow(
-    (level, colourless): (&Level, &Level),
-    shape: &Position,
+fn exits(
+    level: &Level,
+    explorer: &Explorer,
+    shape: usize,
     direction: Move,
-) -> Option<(Position, Edge)> {
-    let number_in = |pieces: &[Piece], cell| pieces.partition_point(|it| it.cell < cell);
-    let (mut ends, mut exits) = ([None::<Cell>; MOST_PIECES], Vec::new());
-    let after = colourless.travel(shape, direction, |travel| {
-        let piece = number_in(&shape.pieces, travel.from);
+) -> Vec<(u8, Option<Colour>)> {
+    let (position, mut exits) = (explorer.position(shape), Vec::new());
+    explorer.mover.level().travel(&position, direction, |travel| {
+        let piece = position.pieces.partition_point(|it| it.cell < travel.from) as u8;
         match travel.fate {
-            Fate::Halted | Fate::Crashed => ends[piece] = Some(travel.to),
-            Fate::Sank => exits.push((piece as u8, level.tile(travel.to).colour())),
-            Fate::FellOff | Fate::Endless => exits.push((piece as u8, None)),
+            Fate::Halted | Fate::Crashed => {}
+            Fate::Sank => exits.push((piece, level.tile(travel.to).colour())),
+            Fate::FellOff | Fate::Endless => exits.push((piece, None)),
             Fate::Merged | Fate::WrongHole => unreachable!("the level has neither"),
             _ => unreachable!(),
         }
     });
-    let places = ends.map(|end| end.map_or(GONE, |cell| number_in(&after.pieces, cell) as u8));
-    colourless.loss(&after).is_none().then(|| (after, Edge { to: 0, places, exits: exits.into() }))
+    exits
 }
 
 impl Shapes {
-    /// About the most memory that a shape takes while the graph is made.
-    pub(super) fn bytes_each(&Model { level, .. }: &Model) -> u64 {
-        let spendable = level.cells_where(Tile::can_be_spent).len();
-        (size_of::<[Option<Edge>; 4]>() + 320 + 16 * level.pieces().len() + 8 * spendable) as u64
+    /// About the most memory that a shape takes while the ranking is made.
+    pub(super) const BYTES_EACH: u64 = 160;
+
+    /// The explorer has the whole graph of the colourless level, which has no more pieces than a
+    /// colouring takes.
+    pub(super) fn new(model: &Model, explorer: Explorer, context: &Context) -> Result<Self, Stop> {
+        let (level, members) = (model.level, model.level.pieces().len());
+        let gone = (level.width() * level.height()) as u32;
+        let read = |Replayed { numbers, before, after, .. }: &Replayed| {
+            let present =
+                |at| (0..members).take_while(|&it| before.member(it)[at] != gone).count() as u8;
+            let places = context.kernel().dispatch(
+                #[inline(always)]
+                || places(after, members, gone),
+            );
+            (numbers.clone(), places, Vec::from_iter((0..before.len()).map(present)))
+        };
+        let count = explorer.graph.len();
+        let (mut edges, mut pieces) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let still = Shuffle {
+            places: std::array::from_fn(|it| if it < members { it as u8 } else { GONE }),
+            exits: Vec::new(),
+        };
+        let (mut shuffles, mut known) = (vec![still.clone()], FxHashMap::from_iter([(still, 0)]));
+        let directions =
+            if KEEP_ROWS.covers(model.features) { &Move::ALL[..2] } else { &Move::ALL };
+        projection::replay(
+            &explorer,
+            &numbered(explorer.mover.level()),
+            directions,
+            context,
+            read,
+            |(shapes, places, present)| {
+                for (at, shape) in shapes.clone().enumerate() {
+                    edges.push(Move::ALL.map(|direction| {
+                        let Some(&places) = places.get(direction.index() * shapes.len() + at)
+                        else {
+                            return 0;
+                        };
+                        let leaves = places[..present[at].into()].contains(&GONE);
+                        let exits = if leaves {
+                            exits(level, &explorer, shape, direction)
+                        } else {
+                            Vec::new()
+                        };
+                        *known.entry(Shuffle { places, exits }).or_insert_with_key(|shuffle| {
+                            shuffles.push(shuffle.clone());
+                            shuffles.len() as u32 - 1
+                        })
+                    }));
+                }
+                pieces.extend(present);
+            },
+        )?;
+        let may_stay = level
+            .pieces()
+            .iter()
+            .filter(|it| !level.rules().wants(tiltwise_core::level::Condition::Clear(it.colour)))
+            .count();
+        let wins = explorer
+            .wins()
+            .iter()
+            .map(|&it| it as usize)
+            .filter(|&it| usize::from(pieces[it]) <= may_stay);
+        let goals =
+            wins.map(|shape| (shape, winning_colours(model, &explorer.position(shape)))).collect();
+        Ok(Shapes { graph: explorer.into_graph(), edges, shuffles, pieces, goals })
     }
 
-    /// The level has no more pieces than a colouring takes.
-    pub(super) fn new(level: &Level, context: &Context) -> Result<Self, Stop> {
-        let colourless = colourless(level);
-        let (mut graph, mut edges) = (PlainGraph::new(colourless.start()), Vec::new());
-        let follow = |shape: &Position, way| follow((level, &colourless), shape, way);
-        while let Some(batch) = graph.expand(BATCH, context, follow)? {
-            let numbered = |(to, edge)| Edge { to, ..edge };
-            edges.extend(batch.into_iter().map(|row| row.map(|edge| edge.map(numbered))));
-        }
-        Ok(Shapes { positions: graph.positions, edges })
-    }
-
-    /// By shape and direction: whether that move may find a new position.
+    /// By shuffle, whether it keeps the colouring. And by shape, a bit for each direction whose move
+    /// may find a new position.
     ///
     /// It cannot if it changes nothing. Nor can it if, for every edge that leads to its shape, the
     /// same direction does at once what both moves do together: the result was then reached no
     /// later than the position itself. A slide back along the same axis is mostly of that kind.
     /// No edge need lead to the start, and colours may bar a move by which a piece leaves.
-    pub(super) fn useful_moves(&self) -> Vec<[bool; 4]> {
-        let mut useful = vec![[false; 4]; self.edges.len()];
-        useful[0] = [true; 4];
-        let is_idle = |shape: usize, edge: &Edge| {
-            let is_in_place = |(place, piece): (&u8, u8)| *place == piece || *place == GONE;
-            edge.to as usize == shape && edge.places.iter().zip(0..).all(is_in_place)
+    pub(super) fn useful_moves(&self) -> (Vec<bool>, Vec<u8>) {
+        let (ends, members) = (self.graph.edges(), usize::from(self.pieces[0]));
+        let is_still = Vec::from_iter(self.shuffles.iter().map(|it| {
+            it.exits.is_empty()
+                && it.places.iter().zip(0..).all(|(&place, piece)| place == piece || place == GONE)
+        }));
+        let changes = |shape: usize, way: usize| {
+            let to = ends[shape][way];
+            (to != LOST) & ((to as usize != shape) | !is_still[self.edges[shape][way] as usize])
         };
-        for (shape, direct) in self.edges.iter().enumerate() {
-            for first in direct.iter().flatten().filter(|first| !is_idle(shape, first)) {
-                let between = first.to as usize;
-                for (way, second) in self.edges[between].iter().enumerate() {
-                    let Some(second) = second.as_ref().filter(|it| !is_idle(between, it)) else {
-                        continue;
-                    };
-                    let then = |place: u8| *second.places.get(usize::from(place)).unwrap_or(&GONE);
-                    let does_both = |direct: &Edge| {
-                        (direct.to, direct.places) == (second.to, first.places.map(then))
-                            && direct.exits.is_empty()
-                    };
-                    useful[between][way] =
-                        useful[between][way] || !direct[way].as_ref().is_some_and(does_both);
+        let does_both = |direct: u32, first: u32, second: u32| {
+            let shuffle = |number: u32| &self.shuffles[number as usize];
+            let then =
+                |place: &u8| shuffle(second).places.get(usize::from(*place)).unwrap_or(&GONE);
+            shuffle(direct).exits.is_empty()
+                && (direct == second && is_still[first as usize]
+                    || shuffle(first).places[..members]
+                        .iter()
+                        .map(then)
+                        .eq(&shuffle(direct).places[..members]))
+        };
+        let changing = Vec::from_iter(
+            (0..ends.len())
+                .map(|shape| (0..4).map(|way| u8::from(changes(shape, way)) << way).sum::<u8>()),
+        );
+        let mut useful = vec![0; ends.len()];
+        useful[0] = changing[0];
+        for (shape, (direct_ends, direct)) in ends.iter().zip(&self.edges).enumerate() {
+            for first in bits(changing[shape].into()) {
+                let between = direct_ends[first] as usize;
+                let same_end = (0..4)
+                    .map(|way| u8::from(direct_ends[way] == ends[between][way]) << way)
+                    .sum::<u8>();
+                useful[between] |= changing[between] & !same_end;
+                for way in bits((changing[between] & !useful[between]).into()) {
+                    useful[between] |=
+                        u8::from(!does_both(direct[way], direct[first], self.edges[between][way]))
+                            << way;
                 }
             }
         }
-        useful
+        (is_still, useful)
     }
 }

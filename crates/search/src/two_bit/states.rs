@@ -12,8 +12,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use crate::round::first;
 use tiltwise_core::runtime::{Stop, prefetch};
-use tiltwise_kernel::AtomicPages;
+use tiltwise_kernel::{AtomicPages, bits};
 
 /// The ranks in a *page*, which is one job. A rank's offset in its page fits a `u16`.
 pub(super) const PAGE: u64 = 1 << 16;
@@ -22,6 +23,8 @@ const RANKS_PER_WORD: u64 = 32;
 const GROUP_WORDS: usize = 32;
 const PAGE_GROUPS: usize = (PAGE / RANKS_PER_WORD) as usize / GROUP_WORDS;
 const EVEN_BITS: u64 = u64::MAX / 3;
+/// The offsets that are written whether or not so many wait, since a branch on that would be mispredicted.
+const AT_ONCE: usize = 6;
 /// The ranks that are looked up together.
 const LOOKUPS: usize = 64;
 
@@ -29,6 +32,8 @@ pub(super) struct States {
     words: AtomicPages,
     /// For even and odd depths, by group: whether a position waits there.
     flags: [Vec<AtomicBool>; 2],
+    /// Whether several threads are at work. One alone needs no atomic writes, which are slow.
+    pub(super) is_shared: bool,
 }
 
 fn word_of(rank: u64) -> usize {
@@ -46,15 +51,6 @@ fn set_of<T>(items: &[T], is_wanted: impl Fn(&T) -> bool) -> u64 {
     items.iter().rev().fold(0, |set, item| set * 2 + u64::from(is_wanted(item)))
 }
 
-#[inline(always)]
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
-}
-
 impl States {
     pub(super) fn bytes_for(size: u64) -> u64 {
         size.div_ceil(PAGE) * (PAGE_GROUPS * (8 * GROUP_WORDS + 2) + 8) as u64
@@ -65,7 +61,22 @@ impl States {
         usize::try_from(Self::bytes_for(size)).map_err(|_| Stop::Memory)?;
         let groups = size.div_ceil(PAGE) as usize * PAGE_GROUPS;
         let words = AtomicPages::zeroed(groups * GROUP_WORDS)?;
-        Ok(States { words, flags: [(); 2].map(|()| (0..groups).map(|_| false.into()).collect()) })
+        Ok(States {
+            words,
+            is_shared: true,
+            flags: [(); 2].map(|()| (0..groups).map(|_| false.into()).collect()),
+        })
+    }
+
+    /// Sets some bits, and returns the word as it was.
+    #[inline(always)]
+    fn set(&self, word: &AtomicU64, bits: u64) -> u64 {
+        if self.is_shared {
+            return word.fetch_or(bits, Relaxed);
+        }
+        let before = word.load(Relaxed);
+        word.store(before | bits, Relaxed);
+        before
     }
 
     /// The pages that have a position to move at `depth`.
@@ -78,31 +89,44 @@ impl States {
 
     /// Lists the offsets of a page's positions that wait at `depth`, and marks them as moved.
     #[inline(always)]
-    pub(super) fn take(&self, page: usize, depth: usize, offsets: &mut Vec<u16>) {
-        offsets.clear();
+    pub(super) fn take<'a>(
+        &self,
+        page: usize,
+        depth: usize,
+        offsets: &'a mut Vec<u16>,
+    ) -> &'a [u16] {
+        let mut count = 0;
         let (own, other) = (depth % 2, 1 - depth % 2);
         let waiting_in = |word: &AtomicU64| {
-            let bits = word.load(Relaxed);
-            (bits & !bits.rotate_right(other.wrapping_sub(own) as u32)) & (EVEN_BITS << own)
+            let both = word.load(Relaxed);
+            (both & !both.rotate_right(other.wrapping_sub(own) as u32)) & (EVEN_BITS << own)
         };
         let flags = &self.flags[own][page * PAGE_GROUPS..][..PAGE_GROUPS];
         let groups = &self.words.as_chunks::<GROUP_WORDS>().0[page * PAGE_GROUPS..][..PAGE_GROUPS];
         let flagged = set_of(flags, |flag| flag.load(Relaxed));
-        for group in members(flagged) {
+        for group in bits(flagged) {
             flags[group].store(false, Relaxed);
             (0..GROUP_WORDS).step_by(8).for_each(|line| prefetch(&groups[group], line));
         }
-        for group in members(flagged) {
+        for group in bits(flagged) {
             let words = &groups[group];
-            for number in members(set_of(words, |word| waiting_in(word) != 0)) {
-                let waiting = waiting_in(&words[number]);
-                words[number].fetch_or(waiting >> own << other, Relaxed);
+            let offsets = first(offsets, count + GROUP_WORDS * RANKS_PER_WORD as usize + AT_ONCE);
+            for number in bits(set_of(words, |word| waiting_in(word) != 0)) {
+                let mut waiting = waiting_in(&words[number]);
+                self.set(&words[number], waiting >> own << other);
                 let first = (group * GROUP_WORDS + number) * RANKS_PER_WORD as usize;
-                for bit in members(waiting) {
-                    offsets.push((first + bit / 2) as u16);
+                let end = count + waiting.count_ones() as usize;
+                while count < end {
+                    for offset in &mut offsets[count..][..AT_ONCE] {
+                        *offset = (first + waiting.trailing_zeros() as usize / 2) as u16;
+                        waiting &= waiting.wrapping_sub(1);
+                    }
+                    count += AT_ONCE;
                 }
+                count = end;
             }
         }
+        &offsets[..count]
     }
 
     /// Lets the positions that are not reached yet wait at `depth`, or with `are_won` ends them
@@ -117,15 +141,15 @@ impl States {
             // A read is much cheaper than an atomic write, and most ranks need no more.
             let is_new =
                 |&rank: &u64| words[word_of(rank)].load(Relaxed) >> shift_of(rank) & 3 == 0;
-            for number in members(set_of(ranks, is_new)) {
+            for number in bits(set_of(ranks, is_new)) {
                 let rank = ranks[number];
                 let (word, bit) =
                     (&words[word_of(rank)], 1 << ((2 * rank + depth as u64 % 2) % 64));
-                count += u64::from(word.fetch_or(bit, Relaxed) & bit == 0);
+                count += u64::from(self.set(word, bit) & bit == 0);
                 let flag = &flags[word_of(rank) / GROUP_WORDS];
                 if are_won {
-                    word.fetch_or(3 << shift_of(rank), Relaxed);
-                } else if !flag.load(Relaxed) {
+                    self.set(word, 3 << shift_of(rank));
+                } else if !self.is_shared || !flag.load(Relaxed) {
                     flag.store(true, Relaxed);
                 }
             }

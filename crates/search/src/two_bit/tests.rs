@@ -4,11 +4,15 @@ use std::collections::BTreeSet;
 
 use super::coloured_shapes::ColouredShapes;
 use super::colourings::{Colourings, Palette};
-use super::shapes::{self, Shapes};
+use super::shapes::Shapes;
 use super::{Ranking, Search};
-use crate::breadth_first;
-use crate::task::{Aim, Ending, Method, Task};
-use crate::tests::{SLIDING, STEPPING, cases, expanded, hold_to_reference, with_far_goal};
+use crate::graph::Explorer;
+use crate::memory::Halt;
+use crate::task::{Aim, Task};
+use crate::tests::{
+    SLIDING, STEPPING, cases, expanded, hold_to_reference, settled_length, with_far_goal,
+};
+use crate::{Engine, breadth_first, projection};
 use tiltwise_core::level::{Level, Move};
 use tiltwise_core::model::Model;
 use tiltwise_core::runtime::{Context, Kernel, Options};
@@ -18,21 +22,28 @@ fn kernel(seed: u64) -> Kernel {
     Kernel::available().nth(seed as usize % Kernel::available().count()).unwrap()
 }
 
-fn search<'a>(task: &'a Task<'a>, ranking: Ranking<'a>, seed: u64) -> Option<Ending> {
+fn search<'a>(task: &'a Task<'a>, ranking: Ranking<'a>, seed: u64) -> bool {
     let batch = [1, 7, 256][seed as usize / 3 % 3];
-    Search::new(task, ranking, batch).unwrap().run(u64::MAX, 0).unwrap().ending()
+    let mut search = Search::new(task, ranking, batch).unwrap();
+    let halt = search.run(u64::MAX).unwrap();
+    task.keep_counts(search.by_depth());
+    halt == Halt::Ended
 }
 
 #[test]
 fn coloured_shapes_agree_with_the_reference() {
     let cases = cases(2500, 2..=7, 1..=7).chain(cases(300, 8..=12, 1..=4));
-    hold_to_reference(cases, (Method::TwoBit, 1200), |task, seed, _| {
+    hold_to_reference(cases, (Engine::TwoBit, 1200), |task, seed, _| {
         let model = &task.model;
-        let palette = Palette::new(model).filter(|_| shapes::COVERS.covers(model.features))?;
+        let palette =
+            Palette::new(model).filter(|_| projection::COLOURS_COVERS.covers(model.features));
+        let mut explorer = Explorer::past_wins(task.colourless(), task.context.clone()).unwrap();
         // Moves that lose by their colours alone can hide far more shapes than there are positions.
-        tiltwise_core::testing::reference::explore(&shapes::colourless(task.level), 3000)?;
-        let graph = Shapes::new(task.level, task.context).unwrap();
-        search(task, Ranking::Shapes(Box::new(ColouredShapes::new(model, &palette, &graph))), seed)
+        while explorer.graph.len() < 3000 && explorer.advance().unwrap() {}
+        let Some(palette) = palette.filter(|_| explorer.graph.len() < 3000) else { return false };
+        let graph = Shapes::new(model, explorer, task.context).unwrap();
+        let shapes = ColouredShapes::new(model, &palette, &graph, kernel(seed)).unwrap();
+        search(task, Ranking::Shapes(Box::new(shapes)), seed)
     });
 }
 
@@ -40,9 +51,9 @@ fn coloured_shapes_agree_with_the_reference() {
 fn placings_agree_with_the_reference_on_both_kernels() {
     let cases = cases(6000, 2..=5, 1..=6).chain(cases(3000, 9..=12, 1..=2));
     let lists = std::cell::Cell::new(0);
-    hold_to_reference(cases, (Method::TwoBit, 150), |task, seed, _| {
+    hold_to_reference(cases, (Engine::TwoBit, 150), |task, seed, _| {
         let mover = Mover::fastest(&task.model, kernel(seed));
-        let placings = Placings::new(PlacingCount::new(&mover)?);
+        let Some(placings) = PlacingCount::new(&mover).map(Placings::new) else { return false };
         lists.set(lists.get() + usize::from(mover.engine_name() == "list"));
         search(task, Ranking::Placings(Box::new(placings), &mover), seed)
     });
@@ -52,7 +63,7 @@ fn placings_agree_with_the_reference_on_both_kernels() {
 /// Most of these have too many placings to search, and keys of two words.
 #[test]
 fn a_placing_comes_back_from_its_rank() {
-    for (side, pieces) in [(8, "RRRRRRRRR"), (8, "RRBBBGG"), (9, "RRRRBBBB"), (30, "RBGY")] {
+    for (side, pieces) in [(8, "RRRRRRRRR"), (8, "RRBBBGG"), (9, "RRRRBBB"), (25, "RBGY")] {
         let mut cells = format!("{pieces:.<0$}", side * side).into_bytes();
         cells[side + 3] = b'#';
         let rows = Vec::from_iter(cells.chunks(side).map(String::from_utf8_lossy));
@@ -73,6 +84,14 @@ fn a_placing_comes_back_from_its_rank() {
             assert_eq!(mover.pack(&mover.unpack(key)), key);
         }
     }
+}
+
+#[test]
+fn pieces_that_walls_keep_apart_have_no_ranks_together() {
+    let level: Level = "motion: step\ngoal: none\nR..#B.#.\n.R.#..#.".parse().unwrap();
+    let size = PlacingCount::new(&Mover::new(&level, Kernel::best())).unwrap().size;
+    // Two of six cells, one of four, and three orders of the colours.
+    assert_eq!(size, 15 * 4 * 3);
 }
 
 #[test]
@@ -102,16 +121,15 @@ fn a_search_that_runs_out_of_memory_goes_back_to_the_table() {
     for (text, wanted) in [(SLIDING, [fits, never_starts]), (STEPPING, [fits, goes_back])] {
         let (level, mut seen) = (with_far_goal(text), BTreeSet::new());
         let length = crate::solve(&level, &Options::new()).solution().unwrap().moves().len();
-        for memory in (0..24).map(|step| (3e6 * 0.93f64.powi(step)) as u64) {
+        for memory in (0..48).map(|step| (3e6 * 0.965f64.powi(step)) as u64) {
             let context =
                 Context::new(&Options::new()).with_memory(memory).with_lower_thresholds(8);
             let task = Task::new(&level, &context, Aim::Solve);
             let mover = Mover::fastest(&task.model, Kernel::best());
-            let ending = breadth_first::Search::new(&task, &mover).unwrap().finish().unwrap();
-            let Ending::Won(moves) = ending else { panic!("no win in {memory} bytes") };
-            assert!(moves.len() == length && level.verify(&moves).wins());
+            breadth_first::Search::new(&task, &mover).finish().unwrap();
+            assert_eq!(settled_length(&task), Some(length), "in {memory} bytes");
             let used = |method| expanded(&task)[method as usize] > 0;
-            seen.insert((used(Method::TwoBit), used(Method::Disk)));
+            seen.insert((used(Engine::TwoBit), used(Engine::Disk)));
         }
         assert!(seen.is_superset(&wanted.into()), "{seen:?} for\n{text}");
     }

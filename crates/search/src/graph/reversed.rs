@@ -126,7 +126,7 @@ impl Reversed {
 
 impl Graph {
     /// The distance of each position.
-    pub(crate) fn distances(&self, context: &Context) -> Result<Vec<Distance>, Stop> {
+    pub fn distances(&self, context: &Context) -> Result<Vec<Distance>, Stop> {
         let start = |edges| if is_won(edges) { Distance::WON } else { Distance::NO_WIN };
         if self.first_win.is_none() {
             context.require((self.len() * (size_of::<Edges>() + size_of::<Distance>())) as u64)?;

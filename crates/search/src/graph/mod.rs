@@ -8,68 +8,77 @@ mod store;
 
 use std::ops::Range;
 
-pub(crate) use backward::PositionSet;
-pub(crate) use distance::Distance;
-pub(crate) use explore::{Explorer, check_par};
+pub use backward::PositionSet;
+pub use distance::Distance;
+pub use explore::{Explorer, check_par};
 use store::Growing;
-pub(crate) use store::Keys;
+pub use store::Keys;
 
 use tiltwise_core::level::{Level, Move, Status};
 
 /// Where each of the four moves leads: a position's number, or [`LOST`].
-pub(crate) type Edges = [u32; 4];
+pub type Edges = [u32; 4];
 
-pub(crate) const LOST: u32 = u32::MAX;
+pub const LOST: u32 = u32::MAX;
 /// Every edge of a won position.
 const OVER: u32 = u32::MAX - 1;
 
 /// Positions are numbered as breadth-first search meets them, trying `U`, `D`, `L`, `R` in turn.
 /// A move that changes nothing leads from a position to itself.
-pub(crate) struct Graph {
+pub struct Graph {
     edges: Growing<Edges>,
     /// The first number at each depth, and then the number of positions.
     layers: Vec<usize>,
     /// The won position with the lowest number, and so with the lowest depth.
-    pub(crate) first_win: Option<usize>,
+    pub first_win: Option<usize>,
     /// The positions whose edges are known: all, once the search is over.
     expanded: usize,
 }
 
 impl Graph {
-    pub(crate) fn len(&self) -> usize {
+    #[inline]
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
         self.edges.len()
     }
 
-    pub(crate) fn edges(&self) -> &[Edges] {
+    #[inline]
+    pub fn edges(&self) -> &[Edges] {
         &self.edges
     }
 
     /// The greatest depth.
-    pub(crate) fn depth(&self) -> usize {
+    pub fn depth(&self) -> usize {
         self.layers.len() - 2
     }
 
-    pub(crate) fn layer(&self, depth: usize) -> Range<usize> {
+    #[inline]
+    pub fn layer(&self, depth: usize) -> Range<usize> {
         self.layers[depth]..self.layers[depth + 1]
     }
 
-    pub(crate) fn depth_of(&self, position: usize) -> usize {
+    pub fn depth_of(&self, position: usize) -> usize {
         self.layers.partition_point(|&first| first <= position) - 1
     }
 
     /// No solution has fewer moves than this.
-    pub(crate) fn lower_bound(&self) -> usize {
+    pub fn lower_bound(&self) -> usize {
         self.first_win.map_or(self.depth() + 1, |win| self.depth_of(win))
     }
 
+    /// Ends the game at these positions, as [`Explorer::past_wins`] has not.
+    pub(crate) fn mark_wins(&mut self, wins: &[u32]) {
+        wins.iter().for_each(|&win| self.edges[win as usize] = [OVER; 4]);
+    }
+
     /// Turns the edges of won positions into [`LOST`]. [`is_won`] no longer finds them.
-    pub(crate) fn unmark_wins(&mut self) {
+    pub fn unmark_wins(&mut self) {
         self.edges.iter_mut().filter(|edges| is_won(edges)).for_each(|edges| *edges = [LOST; 4]);
     }
 
     /// The first shortest solution of the level whose start is position 0. The plain move replays
     /// it, so that a fault in a kernel cannot become a false answer.
-    pub(crate) fn solution(&self, level: &Level) -> Option<Vec<Move>> {
+    pub fn solution(&self, level: &Level) -> Option<Vec<Move>> {
         let moves = self.path_to(self.first_win?);
         let end = moves.iter().fold(level.start(), |at, &direction| level.play(&at, direction).0);
         assert!(level.status(&end) == Status::Won, "a bug: {moves:?} does not win\n{level}");
@@ -77,7 +86,7 @@ impl Graph {
     }
 
     /// The first shortest way from a start to `position`, in the order `U`, `D`, `L`, `R`.
-    pub(crate) fn path_to(&self, mut position: usize) -> Vec<Move> {
+    pub fn path_to(&self, mut position: usize) -> Vec<Move> {
         let mut moves = Vec::new();
         for depth in (0..self.depth_of(position)).rev() {
             let layer = self.layer(depth);
@@ -92,6 +101,7 @@ impl Graph {
     }
 }
 
-pub(crate) fn is_won(edges: &Edges) -> bool {
+#[inline]
+pub fn is_won(edges: &Edges) -> bool {
     edges[0] == OVER
 }

@@ -3,13 +3,15 @@
 //! A block of the queue is first moved and looked up on all threads, while the index is read-only.
 //! One thread then enters what was not found, in order, so the numbers never depend on the threads.
 
+use std::borrow::Cow;
+
 use super::store::{Growing, Index, Keys, hash, resident};
 use super::{Edges, Graph, LOST, OVER, is_won};
+use crate::outcome::Unfinished;
 use tiltwise_core::level::{Level, Move, Position, Status};
 use tiltwise_core::model::Model;
 use tiltwise_core::runtime::{Context, Progress, Stop, prefetch};
 use tiltwise_kernel::{Mover, Successors};
-use tiltwise_search::Unfinished;
 
 /// The index has up to twice as many slots, and a slot has 32 bits.
 const MOST_POSITIONS: usize = 1 << 31;
@@ -29,15 +31,17 @@ macro_rules! by_words {
     };
 }
 
-pub(crate) struct Explorer<'a> {
+pub struct Explorer<'a> {
     level: &'a Level,
-    context: &'a Context,
-    mover: Mover<'a>,
+    context: Cow<'a, Context>,
+    pub(crate) mover: Mover<'a>,
     keys: Growing<u64>,
     index: Index,
     /// The edges of the last layer mean nothing until [`Explorer::advance`] has returned false,
     /// except that they tell its won positions.
-    pub(crate) graph: Graph,
+    pub graph: Graph,
+    /// The won positions, if the game goes on from them.
+    wins: Option<Vec<u32>>,
     scratch: Vec<Scratch>,
 }
 
@@ -71,7 +75,7 @@ struct Lookup<'a> {
 }
 
 /// Solves a level from its own start, replays the solution, and panics unless its length is `par`.
-pub(crate) fn check_par(level: &Level, context: &Context) -> Result<(), Stop> {
+pub fn check_par(level: &Level, context: &Context) -> Result<(), Stop> {
     let mut explorer = Explorer::new(level, [level.start()], context)?;
     while explorer.graph.first_win.is_none() && explorer.advance()? {}
     let length = explorer.graph.solution(level).map(|moves| moves.len());
@@ -81,7 +85,7 @@ pub(crate) fn check_par(level: &Level, context: &Context) -> Result<(), Stop> {
 
 impl<'a> Explorer<'a> {
     /// Visits every position that follows from the level's start, and reports its progress.
-    pub(crate) fn complete(level: &'a Level, context: &'a Context) -> Result<Self, Unfinished> {
+    pub fn complete(level: &'a Level, context: &'a Context) -> Result<Self, Unfinished> {
         let mut lower_bound = 0;
         let mut explore = || {
             let mut explorer = Explorer::new(level, [level.start()], context)?;
@@ -95,25 +99,39 @@ impl<'a> Explorer<'a> {
     }
 
     /// The starts must differ, and have no piece that the level's own start lacks.
-    pub(crate) fn new(
+    pub fn new(
         level: &'a Level,
         starts: impl IntoIterator<Item = Position>,
         context: &'a Context,
     ) -> Result<Self, Stop> {
-        let mover = Mover::affordable(&Model::new(level), context)?;
+        Explorer::with_wins(level, starts, Cow::Borrowed(context), None)
+    }
+
+    /// From the level's start, as if no win ended the game. It lists the won positions instead.
+    pub(crate) fn past_wins(level: &'a Level, context: Context) -> Result<Self, Stop> {
+        Explorer::with_wins(level, [level.start()], Cow::Owned(context), Some(Vec::new()))
+    }
+
+    fn with_wins(
+        level: &'a Level,
+        starts: impl IntoIterator<Item = Position>,
+        context: Cow<'a, Context>,
+        wins: Option<Vec<u32>>,
+    ) -> Result<Self, Stop> {
+        let mover = Mover::affordable(&Model::new(level), &context)?;
         let words = mover.words();
         let most = (context.memory() / (8 * words + size_of::<Edges>()) as u64) as usize;
         let graph =
             Graph { edges: Growing::new(most), layers: vec![0], first_win: None, expanded: 0 };
         let (keys, index) = (Growing::new(most * words), Index::new(Index::slots_for(0))?);
         let mut explorer =
-            Explorer { level, context, mover, keys, index, graph, scratch: Vec::new() };
+            Explorer { level, context, mover, keys, index, graph, wins, scratch: Vec::new() };
         let mut unseen = Unseen::default();
         for start in starts {
             let (key, wins) = (explorer.mover.pack(&start), level.status(&start) == Status::Won);
             unseen.arrivals.push(Arrival { hash: hash(&key), edge: None, wins });
             unseen.keys.extend(key);
-            if unseen.keys.len() >= context.threshold(BLOCK) {
+            if unseen.keys.len() >= explorer.context.threshold(BLOCK) {
                 explorer.enter(&[std::mem::take(&mut unseen)])?;
             }
         }
@@ -123,21 +141,57 @@ impl<'a> Explorer<'a> {
     }
 
     /// Frees the keys and the index.
-    pub(crate) fn into_graph(self) -> Graph {
+    pub fn into_graph(self) -> Graph {
         self.graph
     }
 
-    pub(crate) fn into_parts(self) -> (Graph, Keys) {
+    pub fn into_parts(self) -> (Graph, Keys) {
         (self.graph, Keys { words: self.mover.words(), keys: self.keys, index: self.index })
     }
 
-    pub(crate) fn position(&self, number: usize) -> Position {
+    pub fn position(&self, number: usize) -> Position {
         let words = self.mover.words();
         self.mover.unpack(&self.keys[number * words..][..words])
     }
 
+    /// After [`Explorer::past_wins`], the won positions so far, in order.
+    pub(crate) fn wins(&self) -> &[u32] {
+        self.wins.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn keys(&self, numbers: std::ops::Range<usize>) -> &[u64] {
+        &self.keys[numbers.start * self.mover.words()..numbers.end * self.mover.words()]
+    }
+
+    /// The number of each key, or [`LOST`] if it has none.
+    pub(crate) fn find_all(&self, keys: &[u64], numbers: &mut Vec<u32>) {
+        by_words!(self.mover.words(), self.find_each(keys, numbers))
+    }
+
+    /// Takes three passes, so that each finds in the cache what the last has asked for.
+    #[inline(always)]
+    fn find_each(&self, words: usize, keys: &[u64], numbers: &mut Vec<u32>) {
+        let (index, known, keys) = (self.index.view(), &*self.keys, keys.chunks_exact(words));
+        keys.clone().for_each(|key| index.prefetch(hash(key)));
+        numbers.clear();
+        numbers.extend(keys.clone().map(|key| index.find(hash(key), |_| true).unwrap_or(LOST)));
+        numbers.iter().for_each(|&number| prefetch(known, (number as usize).wrapping_mul(words)));
+        for (number, key) in numbers.iter_mut().zip(keys).filter(|it| *it.0 != LOST) {
+            let is_it = |number: usize| known[number * words..][..words] == *key;
+            if !is_it(*number as usize) {
+                *number = index.find(hash(key), is_it).unwrap_or(LOST);
+            }
+        }
+    }
+
+    /// The memory that it holds.
+    pub(crate) fn held_bytes(&self) -> u64 {
+        let wins = self.wins.as_ref().map_or(0, |wins| 4 * wins.capacity());
+        (self.bytes(self.graph.len(), self.index.slots()) + wins) as u64
+    }
+
     /// Makes every move from the last layer. False if none led to a new position.
-    pub(crate) fn advance(&mut self) -> Result<bool, Stop> {
+    pub fn advance(&mut self) -> Result<bool, Stop> {
         let (layer, words) = (self.graph.layer(self.graph.depth()), self.mover.words());
         // With long keys the plain move does the work, and its time goes by the board's size.
         let cells = self.level.width() * self.level.height();
@@ -161,9 +215,8 @@ impl<'a> Explorer<'a> {
     }
 
     fn progress(&self) -> Progress {
-        let (positions, slots) = (self.graph.len(), self.index.slots());
-        let memory = self.bytes(positions, slots) as u64;
-        Progress { depth: self.graph.depth(), positions: positions as u64, memory, disk: 0 }
+        let (depth, positions) = (self.graph.depth(), self.graph.len() as u64);
+        Progress { depth, positions, memory: self.held_bytes(), disk: 0 }
     }
 
     fn bytes(&self, positions: usize, slots: usize) -> usize {
@@ -221,7 +274,10 @@ impl<'a> Explorer<'a> {
                 index.fill(slot, hash, length);
                 keys[length * words..][..words].copy_from_slice(key);
                 if wins {
-                    edges[length] = [OVER; 4];
+                    match &mut self.wins {
+                        Some(listed) => listed.push(length as u32),
+                        None => edges[length] = [OVER; 4],
+                    }
                     self.graph.first_win.get_or_insert(length);
                 }
                 length += 1;

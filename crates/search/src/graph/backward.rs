@@ -12,7 +12,7 @@ const SCAN_BUDGET: usize = 24;
 const STRIPE: usize = 256;
 
 /// A set of positions. A number past its end, such as that of a lost game, is not in it.
-pub(crate) struct PositionSet(Vec<AtomicU64>);
+pub struct PositionSet(Vec<AtomicU64>);
 
 impl PositionSet {
     fn new(length: usize) -> Self {
@@ -20,12 +20,12 @@ impl PositionSet {
     }
 
     #[inline(always)]
-    pub(crate) fn has(&self, position: u32) -> bool {
+    pub fn has(&self, position: u32) -> bool {
         let word = self.0.get(position as usize / 64).map_or(0, |word| word.load(Relaxed));
         word >> (position % 64) & 1 == 1
     }
 
-    pub(crate) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.0.iter().map(|word| word.load(Relaxed).count_ones() as usize).sum()
     }
 
@@ -55,7 +55,7 @@ impl Graph {
     /// A scan adds only such positions, and one that adds nothing proves that none is missing.
     /// That holds in whatever order the threads work. Most graphs need only a few scans, up and
     /// down in turn: each follows a whole run of moves that lead deeper, or that lead back.
-    pub(crate) fn alive(&self, context: &Context) -> Result<PositionSet, Stop> {
+    pub fn alive(&self, context: &Context) -> Result<PositionSet, Stop> {
         let mut alive = PositionSet::new(self.len());
         if self.first_win.is_none() {
             return Ok(alive);

@@ -84,23 +84,23 @@ pub(super) fn hash(key: &[u64]) -> u64 {
 }
 
 /// The packed positions of a finished search, by number and by key.
-pub(crate) struct Keys {
+pub struct Keys {
     pub(super) words: usize,
     pub(super) keys: Growing<u64>,
     pub(super) index: Index,
 }
 
 impl Keys {
-    pub(crate) fn get(&self, number: usize) -> &[u64] {
+    pub fn get(&self, number: usize) -> &[u64] {
         &self.keys[number * self.words..][..self.words]
     }
 
-    pub(crate) fn find(&self, key: &[u64]) -> Option<usize> {
+    pub fn find(&self, key: &[u64]) -> Option<usize> {
         let found = self.index.view().find(hash(key), |number| self.get(number) == key);
         found.ok().map(|number| number as usize)
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         resident(size_of_val(&self.keys[..])) + size_of::<u32>() * self.index.slots()
     }
 }
