@@ -4,7 +4,7 @@
 //! From a [`Template`], [`generate`] makes new levels, and a [`Census`] solves every board.
 
 pub use tiltwise_design::{
-    Analysis, Census, CensusError, CensusRecord, GenerateProgress, Generated, IdlePart, KitError,
-    NearCopy, PartKind, RandomPlay, Request, Table, Template, Totals, analyze, analyze_thoroughly,
-    generate, generate_with_progress, near_copies, table,
+    Analysis, Census, CensusError, CensusRecord, Findings, GenerateProgress, Generated, IdlePart,
+    KitError, NearCopy, PartKind, RandomPlay, Request, Table, Template, Totals, analyze,
+    analyze_thoroughly, findings, generate, generate_with_progress, near_copies, table,
 };

@@ -38,6 +38,39 @@ fn a_spent_budget_is_unknown() {
 }
 
 #[test]
+fn a_level_with_too_many_positions_still_gets_its_par() {
+    let file = "levels/sweeping.tilt";
+    let solved = run(&["solve", "--json", file], "").json().remove(0);
+    let done = run(&["analyze", "--json", "--memory", "64M", file], "");
+    let found = done.json().remove(0);
+    assert_eq!(
+        (done.exit, &found["status"], &found["solvable"]),
+        (3, &json!("unknown"), &json!(true))
+    );
+    assert_eq!([&found["length"], &found["lower_bound"]], [&solved["length"]; 2]);
+    assert_eq!(run(&["verify", file, found["moves"].as_str().unwrap()], "").exit, 0);
+    assert!(["positions", "unique", "dead_positions"].iter().all(|it| found.get(it).is_none()));
+    let text = run(&["analyze", "--memory", "64M", file], "").stdout;
+    assert!(text.starts_with(&format!("solution     {} moves: ", solved["length"])), "{text}");
+    assert!(text.ends_with("difficulty   unknown\nunfinished   the memory ran out\n"), "{text}");
+}
+
+#[test]
+fn only_a_level_that_is_proved_unsolvable_has_a_null_length() {
+    // No piece can reach the target, but they have very many positions.
+    let rows = "R.#...B.\n..G..#..\n#...Y...\n..#....R\n.B...#..\n#..G....\nr#....#.\n";
+    let done = run(&["analyze", "--json", "--memory", "16M"], format!("{STEPS}{rows}"));
+    let found = done.json().remove(0);
+    assert_eq!((done.exit, found.get("length")), (3, Some(&json!(null))));
+    assert_eq!((&found["solvable"], &found["shortest_solutions"]), (&json!(false), &json!(0)));
+    let flags = ["analyze", "--require", "unique", "--memory", "16M"];
+    assert_eq!(run(&flags, format!("{STEPS}{rows}")).exit, 1);
+
+    let found = run(&["analyze", "--json", "--timeout", "0"], format!("{STEPS}{rows}")).json();
+    assert!(found[0].get("length").is_none() && found[0]["lower_bound"].is_u64(), "{found:?}");
+}
+
+#[test]
 fn draws_the_graph_with_the_title_as_text() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("graph.dot");

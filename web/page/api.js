@@ -20,11 +20,11 @@ import { hasEngine, startWorkers } from "./workers.js";
  * @typedef {{ status: "solved", moves: string } | { status: "unsolvable" } | { status: "unknown", lower_bound: number }} Par As in `solve --json`.
  * @typedef {{ kind: "wall" | "piece" | "tile" | "fault", cell: Pair, side?: number }} Part
  * @typedef {{ depth: number, toWin: number | null, next: (number | "stays" | "loses")[] }} GraphNode
- * @typedef {{ par: Par | null, count?: number | null, analysis?: Analysis | null, depthsPerBar?: number, nodes?: GraphNode[] | null, unfinished?: string | null, plan?: string }} Study A plan need not be shortest.
+ * @typedef {{ par: Par | null, solutions?: number | null, count?: number | null, analysis?: Analysis | null, depthsPerBar?: number, nodes?: GraphNode[] | null, unfinished?: string | null, plan?: string }} Study A plan need not be shortest.
  * @typedef {{ par: Par | null, difficulty?: number | null, limit?: number | null, isFaulty?: boolean }} Rating
  * @typedef {{ move: Move | null, isStuck: boolean, text: string }} Advice
  * @typedef {{ text: string, cells: Pair[], isUnconnected: boolean }} Obstacle Why a swarm cannot be gathered.
- * @typedef {{ waiting?: boolean, depth?: number, positions?: number, par?: Par, count?: number | null }} Progress
+ * @typedef {{ waiting?: boolean, depth?: number, positions?: number, par?: Par }} Progress
  */
 
 /**
@@ -62,7 +62,6 @@ import { hasEngine, startWorkers } from "./workers.js";
 
 /**
  * @typedef {object} Analysis As in `analyze --json`.
- * @property {number} shortest_solutions
  * @property {number} positions
  * @property {number} depth
  * @property {number[]} by_depth Summed in groups of the study's `depthsPerBar`.

@@ -31,7 +31,7 @@ function percent(share, isSampled) {
  * @param {Study} study
  * @param {number} limit
  */
-function drawHeadline({ par, analysis, unfinished, plan }, limit) {
+function drawHeadline({ par, solutions, unfinished, plan }, limit) {
   const text = parText({ par, limit });
   say("par", text === "?" && !unfinished ? "…" : text);
   if (par?.status === "unsolvable") {
@@ -39,7 +39,7 @@ function drawHeadline({ par, analysis, unfinished, plan }, limit) {
   } else if (isUnsolvable({ par, limit })) {
     say("verdict", words("verdict.unsolvable-in", { moves: limit }), "bad");
   } else if (par?.status === "solved") {
-    const count = Math.min(analysis?.shortest_solutions ?? 0, Number.MAX_VALUE);
+    const count = solutions ?? 0;
     const power = Math.ceil(Math.log10(count)) - 1;
     const many = words(count > 1e9 ? "verdict.countless" : "verdict.several", { count, power });
     if (count === 1) say("verdict", words("verdict.unique"), "good");
@@ -66,8 +66,7 @@ export function drawFigures(study, limit) {
   const isSolved = par?.status === "solved";
   /** @type {(id: string, text: (known: Analysis) => string | false | undefined) => void} */
   const figure = (id, text) => say(id, (analysis && text(analysis)) || "–");
-  const count = analysis?.positions ?? study.count;
-  say("positions", count ? grouped(count) : "–");
+  say("positions", study.count ? grouped(study.count) : "–");
   figure("dead", ({ dead_positions: dead, positions }) =>
     dead ? `${grouped(dead)} (${percent(dead / positions)})` : "0",
   );

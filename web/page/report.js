@@ -170,10 +170,7 @@ export class Report {
       this.#text,
       line.depth ? { status: "unknown", lower_bound: line.depth } : line.par,
     );
-    const count = line.count ?? this.#study.count;
-    if (line.waiting || par !== this.#study.par || count !== this.#study.count) {
-      this.#draw({ ...this.#study, par, count });
-    }
+    if (line.waiting || par !== this.#study.par) this.#draw({ ...this.#study, par });
   }
 
   /** @param {Study} study */

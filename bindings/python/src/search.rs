@@ -33,10 +33,6 @@ fn json(result: impl serde::Serialize, warnings: &[String]) -> Json {
     Json(text.expect("results have text keys"))
 }
 
-fn complete(level: &tiltwise::Level, result: Result<impl serde::Serialize, Unfinished>) -> Json {
-    json(result.map_or_else(Answer::from, Answer::Complete), &level.warnings())
-}
-
 /// Plain values skip Python's JSON parser, which for all fields would take as long as a small search.
 fn dict<'py>(py: Python<'py>, result: &Json) -> Fields<'py> {
     let fields = PyDict::new(py);
@@ -112,8 +108,8 @@ pub fn analyze<'py>(
 ) -> Fields<'py> {
     let effort = if thorough { IdleEffort::Thorough } else { IdleEffort::Bounded };
     fields(py, level, budget, move |level, context| {
-        let analysis = tiltwise_design::analyze_in(level, effort, context);
-        complete(level, analysis.map(|analysis| AnalysisResult::new(&analysis, usize::MAX)))
+        let found = tiltwise_design::findings_in(level, effort, context, &|_| {});
+        json(AnalysisResult::new(&found, usize::MAX), &level.warnings())
     })
 }
 
@@ -141,7 +137,8 @@ pub fn verify<'py>(
             None => level.verify_while(&moves, || context.check()),
         };
         let result = verdict.map(|verdict| VerifyResult::new(&verdict, &moves));
-        Ok(complete(&level, result.map_err(|cause| Unfinished { cause, lower_bound: 0 })))
+        let answer = result.map_err(|cause| Unfinished { cause, lower_bound: 0 });
+        Ok(json(answer.map_or_else(Answer::from, Answer::Complete), &level.warnings()))
     };
     let verified = Budget::new(py, Arguments::default())?.try_then_run(work)?;
     dict(py, &verified.map_err(invalid)?)

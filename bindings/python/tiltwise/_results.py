@@ -87,7 +87,7 @@ class Count:
 
 @dataclass
 class Analysis:
-    """What `analyze` found."""
+    """What `analyze` found. If that is "unknown", it has all that was finished."""
 
     level: str | None
     status: Literal["complete", "unknown"]
@@ -111,6 +111,8 @@ class Analysis:
     lower_bound: int | None = None
     reason: str | None = None
     warnings: list[str] | None = None
+    #: Whether any moves win, or `None` if that is not known.
+    solvable: bool | None = None
 
 
 @dataclass

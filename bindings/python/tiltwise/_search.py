@@ -80,6 +80,7 @@ def analyze(
     """How a level plays: its solutions, dead ends, difficulty and idle parts.
 
     The level's limit plays no part. `thorough` tests every part, however long that takes.
+    If a budget runs out, the result has the par and all else that was finished.
     """
     budget = timeout, threads, memory, None, None, progress
     fields = _native.analyze(native_of(level), thorough, budget)

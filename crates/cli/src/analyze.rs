@@ -16,16 +16,16 @@ use super::{Exit, Failure, output};
 use require::{PackCheck, Quality, QualityParser};
 use tiltwise_core::level::{AfterError, Condition, Level, Move, counted};
 use tiltwise_core::runtime::Context;
-use tiltwise_design::{self as design, Analysis, IdleEffort};
-use tiltwise_results::{AnalysisResult, Answer};
-use tiltwise_search::Unfinished;
+use tiltwise_design::{self as design, Findings, IdleEffort};
+use tiltwise_results::AnalysisResult;
 
 /// Past this, Graphviz takes too long and draws a tangle.
 const MOST_NODES: u64 = 5000;
 
 /// Report how a level plays: its solutions, dead ends, difficulty and idle parts
 ///
-/// Every reachable position is visited. The level's `limit` plays no part.
+/// Every reachable position is visited. The level's `limit` plays no part. If the time or the
+/// memory runs out, the report has the par and all else that was finished.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  tiltwise analyze --level 3 --graph positions.dot levels/graded.tilt\n  \
@@ -70,11 +70,12 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     let analyze = |level: &Level, context: &Context| match args.start(level, &played, context) {
         Ok((level, loss)) => {
             let effort = if is_thorough { IdleEffort::Thorough } else { IdleEffort::Bounded };
-            let result = design::analyze_in(&level, effort, context);
-            if let (Ok(analysis), Some(_)) = (&result, &args.graph) {
-                analyzed.get_or_init(|| (Level::clone(&level), analysis.positions()));
+            let found = design::findings_in(&level, effort, context, &|_| {});
+            if let (None, Some(positions), Some(_)) = (found.stop(), found.positions(), &args.graph)
+            {
+                analyzed.get_or_init(|| (Level::clone(&level), positions));
             }
-            args.report(&level, played.len(), loss, result)
+            args.report(&level, played.len(), loss, &found)
         }
         Err(report) => report,
     };
@@ -142,25 +143,14 @@ impl Args {
         level: &Level,
         played: usize,
         loss: Option<String>,
-        result: Result<Analysis, Unfinished>,
+        found: &Findings,
     ) -> Report {
-        let (exit, faults) = match &result {
-            Ok(analysis) => require::judge(&self.require, analysis),
-            Err(unfinished) => (Exit::BudgetSpent, vec![format!("not decided: {unfinished}")]),
-        };
-        let body = match result {
-            Ok(analysis) if self.json => {
-                let mut result = AnalysisResult::new(&analysis, usize::MAX);
-                result.reason = loss;
-                Body::json(Answer::Complete(result))
-            }
-            Ok(analysis) => {
-                let start =
-                    loss.or((played > 0).then(|| format!("after {}", counted(played, "move"))));
-                Body::Text(text::describe(level, &analysis, start))
-            }
-            Err(unfinished) if self.json => Body::json(Answer::<()>::from(unfinished)),
-            Err(unfinished) => Body::Text(format!("unknown: {unfinished}\n")),
+        let (exit, faults) = require::judge(&self.require, found);
+        let body = if self.json {
+            Body::json(AnalysisResult::new(found, usize::MAX).with_loss(loss))
+        } else {
+            let start = loss.or((played > 0).then(|| format!("after {}", counted(played, "move"))));
+            Body::Text(text::describe(level, found, start))
         };
         Report { faults, ..Report::new(exit, body) }
     }

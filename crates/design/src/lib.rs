@@ -11,7 +11,8 @@ mod template;
 mod variety;
 
 pub use analyze::{
-    Analysis, IdleEffort, IdlePart, PartKind, RandomPlay, analyze, analyze_in, analyze_thoroughly,
+    Analysis, Findings, IdleEffort, IdlePart, PartKind, RandomPlay, analyze, analyze_in,
+    analyze_thoroughly, findings, findings_in,
 };
 pub use census::{Census, CensusError, CensusRecord, MOST_SHARDS, Totals};
 pub use generate::{

@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 
 use super::advice;
 use super::job::{CallError, Job, describe_stop, json_line};
-use tiltwise_core::level::{Level, Move};
+use tiltwise_core::level::Level;
+use tiltwise_core::runtime::{Context, Stop, first_try};
 use tiltwise_design::{self as design, Analysis, IdleEffort, Table};
 use tiltwise_results::{AnalysisResult, SolveResult};
-use tiltwise_search::{self as search, Outcome, Solution, Unfinished};
+use tiltwise_search::{self as search, Outcome};
 
 const MOST_NODES: usize = 400;
 /// The depths of a deeper level are summed in groups.
@@ -18,6 +19,9 @@ const MOST_BARS: usize = 400;
 const MOST_IDLE_PARTS: usize = 5000;
 /// A pack's levels are rated one after another, so a hard one must not hold up the rest.
 const RATING_TIME: Duration = Duration::from_secs(3);
+/// Few swarms have so few positions that any budget is enough, so each gets only a glance.
+const SWARM_MEMORY: u64 = 16 << 20;
+const SWARM_TIME: Duration = Duration::from_millis(200);
 
 #[derive(Deserialize)]
 pub(crate) struct Request {
@@ -29,6 +33,8 @@ pub(crate) struct Request {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Study {
     par: Option<SolveResult>,
+    /// The number of shortest solutions, as nearly as the page can hold it.
+    solutions: Option<f64>,
     count: Option<u64>,
     /// Its `by_depth` is summed in groups of `depths_per_bar`.
     analysis: Option<AnalysisResult>,
@@ -40,37 +46,44 @@ pub(crate) struct Study {
 pub(crate) fn study(request: Request, job: &Job) -> Result<Study, CallError> {
     // The analysis ignores the limit. The page compares the par with it.
     let level = job.level(&request.text)?.with_limit(None);
-    let unfinished = |end: Unfinished, known| Study {
-        unfinished: Some(describe_stop(end.cause(), job.locale)),
-        ..known
-    };
-    let mut known = Study::default();
     if !advice::is_swarm(&level) {
-        // The par and the count take far less time and memory, so they are found and sent first.
-        let outcome = search::solve_in(&level, &job.context);
-        known.par = Some(SolveResult::new(&level, &outcome));
-        if let Outcome::Unknown(stopped) = outcome {
-            return Ok(unfinished(stopped, known));
-        }
-        (job.notify)(json_line(&known));
-        match search::count_in(&level, &job.context) {
-            Ok(count) => known.count = Some(count.positions()),
-            Err((stopped, _)) => return Ok(unfinished(stopped, known)),
-        }
-        (job.notify)(json_line(&known));
+        return Ok(study_within(&level, job, &job.context));
     }
-    let analysis = match design::analyze_in(&level, IdleEffort::Bounded, &job.context) {
-        Ok(analysis) => analysis,
-        Err(stopped) => return Ok(unfinished(stopped, known)),
+    let options = job.context.options();
+    let memory = options.memory_budget().min(SWARM_MEMORY);
+    let glance = first_try(options, memory, SWARM_TIME, |small| study_within(&level, job, small));
+    let unfinished = Some(describe_stop(Stop::Timeout, job.locale));
+    Ok(glance.unwrap_or(Study { unfinished, ..Study::default() }))
+}
+
+fn study_within(level: &Level, job: &Job, context: &Context) -> Study {
+    let with_par = |par: &_| Study { par: Some(SolveResult::new(level, par)), ..Study::default() };
+    let on_par = |par: &Outcome| (job.notify)(json_line(&with_par(par)));
+    let found = design::findings_in(level, IdleEffort::Bounded, context, &on_par);
+    let solutions = found.shortest_solutions_decimal().and_then(|digits| digits.parse().ok());
+    let mut study = Study {
+        solutions: solutions.map(|count: f64| count.min(f64::MAX)),
+        count: found.positions(),
+        unfinished: found.stop().map(|stop| describe_stop(stop, job.locale)),
+        ..with_par(found.par())
     };
-    let mut result = AnalysisResult::new(&analysis, MOST_IDLE_PARTS);
-    known.depths_per_bar = result.by_depth.len().div_ceil(MOST_BARS);
-    result.by_depth =
-        result.by_depth.chunks(known.depths_per_bar).map(|bar| bar.iter().sum()).collect();
-    let is_small = analysis.positions() <= MOST_NODES as u64;
-    let table = is_small.then(|| design::table_in(&level, &job.context).ok()).flatten();
-    known.nodes = table.map(|table| (0..table.rows()).map(|row| node(&table, row)).collect());
-    Ok(Study { par: Some(par(&level, &analysis)), analysis: Some(result), ..known })
+    if let Some(analysis) = found.analysis() {
+        let mut result = AnalysisResult::new(&found, MOST_IDLE_PARTS);
+        study.depths_per_bar = result.by_depth.len().div_ceil(MOST_BARS);
+        result.by_depth =
+            result.by_depth.chunks(study.depths_per_bar).map(|bar| bar.iter().sum()).collect();
+        study.analysis = Some(result);
+        let is_small = analysis.positions() <= MOST_NODES as u64;
+        let table = is_small.then(|| design::table_in(level, context).ok()).flatten();
+        study.nodes = table.map(|table| (0..table.rows()).map(|row| node(&table, row)).collect());
+    } else if study.count.is_none()
+        && found.stop() == Some(Stop::Memory)
+        && !matches!(found.par(), Outcome::Unknown(_))
+    {
+        // The page has no other way to count, which takes far less memory than the graph does.
+        study.count = search::count_in(level, context).ok().map(|count| count.positions());
+    }
+    study
 }
 
 /// What a pack's list shows of a level: its par, its difficulty and its limit, or that it has a
@@ -83,17 +96,10 @@ pub(crate) fn rate(request: Request, job: &Job) -> Result<Value, CallError> {
     }
     let level = level.with_limit(None);
     let context = job.context.with_timeout_at_most(RATING_TIME).silent();
-    rating["par"] = json!(SolveResult::new(&level, &search::solve_in(&level, &context)));
-    if let Ok(analysis) = design::analyze_in(&level, IdleEffort::Bounded, &context) {
-        rating["par"] = json!(par(&level, &analysis));
-        rating["difficulty"] = analysis.difficulty().into();
-    }
+    let found = design::findings_in(&level, IdleEffort::Skipped, &context, &|_| {});
+    rating["par"] = json!(SolveResult::new(&level, found.par()));
+    rating["difficulty"] = found.analysis().and_then(Analysis::difficulty).into();
     Ok(rating)
-}
-
-fn par(level: &Level, analysis: &Analysis) -> SolveResult {
-    let solved = |moves: &[Move]| Outcome::Solved(Solution::shortest(moves.to_vec()));
-    SolveResult::new(level, &analysis.solution().map_or(Outcome::Unsolvable, solved))
 }
 
 fn node(table: &Table, row: usize) -> Value {

@@ -59,8 +59,18 @@ fn every_listed_call_is_answered_and_no_other() {
     let lines = serde_json::Deserializer::from_slice(&lines).into_iter().map(Result::unwrap);
     let par =
         json!({ "status": "solved", "length": 1, "moves": "R", "optimal": true, "lower_bound": 1 });
-    let known = lines.map(|line: Value| [line["par"].clone(), line["count"].clone()]);
-    assert_eq!(Vec::from_iter(known), [[par.clone(), Value::Null], [par, json!(2)]]);
+    assert_eq!(Vec::from_iter(lines.map(|line: Value| line["par"].clone())), [par]);
+}
+
+#[test]
+fn a_study_that_outgrows_the_memory_keeps_the_par_and_the_count() {
+    let text = "motion: step\ngoal: cover\nR.#...\n.B..#.\n#..G..\n..#..#\n.Y..r.";
+    let (request, small) = (json!({ "text": text }), whole_budget().with_memory(1 << 20));
+    let reply = ask("study", &request, small).0.unwrap().bytes;
+    let study = &serde_json::from_slice::<Value>(&reply).unwrap()["answer"];
+    let whole = &answer("study", &request)["answer"];
+    assert!(study["unfinished"].is_string() && study["analysis"].is_null(), "{study}");
+    assert!(["par", "solutions", "count"].iter().all(|&it| study[it] == whole[it]), "{study}");
 }
 
 #[test]
@@ -79,6 +89,10 @@ fn a_first_try_replies_only_as_the_whole_budget_would() {
     }
     let refusal = ask("advice", &request, Context::new(&no_time)).0.err().unwrap();
     assert_eq!(refusal.to_string(), "the time ran out");
+    // No budget would be enough to study this one, so it does not wait for a larger one.
+    let rows = "ooo#ooooo#oo\no#ooo#ooooo#\n".repeat(6);
+    let study = tried("study", &json!({ "text": format!("rules: gather\n{rows}") }), &ample);
+    assert!(study.unwrap()["answer"]["unfinished"].is_string());
     // A swarm's plan improves with time.
     let swarm = json!({ "text": format!("rules: gather\n{}", "o".repeat(14)) });
     assert_eq!([tried("solve", &swarm, &ample), tried("advice", &swarm, &ample)], [None, None]);

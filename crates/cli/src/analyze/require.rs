@@ -9,7 +9,8 @@ use crate::pack::{Checked, Summary};
 use crate::{Exit, Failure};
 use tiltwise_core::level::{Level, counted};
 use tiltwise_core::runtime::Options;
-use tiltwise_design::{self as design, Analysis};
+use tiltwise_design::{self as design, Analysis, Findings};
+use tiltwise_search::Outcome;
 
 /// The levels that are kept for comparing take at most one part in so many of the memory, since the
 /// comparison needs several times as much.
@@ -47,22 +48,24 @@ impl TypedValueParser for QualityParser {
 }
 
 /// How a level stands with the qualities that do not depend on the other levels.
-pub(super) fn judge(required: &[Quality], analysis: &Analysis) -> (Exit, Vec<String>) {
+pub(super) fn judge(required: &[Quality], found: &Findings) -> (Exit, Vec<String>) {
     let [unique, tight] = [Quality::Unique, Quality::Tight].map(|it| required.contains(&it));
-    let (mut faults, idle) = (Vec::new(), analysis.idle_parts().len());
-    if analysis.length().is_none() {
+    let mut faults = Vec::new();
+    if *found.par() == Outcome::Unsolvable {
         faults.extend(unique.then(|| "not unique: unsolvable".to_owned()));
         faults.extend(tight.then(|| "not tight: unsolvable".to_owned()));
-    } else if unique && !analysis.is_unique() {
-        let count = analysis.shortest_solutions_decimal();
-        faults.push(format!("not unique: {count} shortest solutions"));
+    } else if unique && found.is_unique() == Some(false) {
+        let count = found.shortest_solutions_decimal();
+        faults.extend(count.map(|count| format!("not unique: {count} shortest solutions")));
     }
+    let idle = found.analysis().map_or(0, |analysis| analysis.idle_parts().len());
     if tight && idle > 0 {
         faults.push(format!("not tight: {}", counted(idle, "idle part")));
     }
-    match analysis.idle_untested() {
+    match (found.stop(), found.analysis().map_or(0, Analysis::idle_untested)) {
         _ if !faults.is_empty() => (Exit::CheckFailed, faults),
-        untested @ 1.. if tight => {
+        (Some(stop), _) => (Exit::BudgetSpent, vec![format!("not decided: {stop}")]),
+        (None, untested @ 1..) if tight => {
             let parts = counted(untested, "part");
             (Exit::BudgetSpent, vec![format!("not decided: no memory to test {parts}")])
         }

@@ -3,33 +3,47 @@
 use crate::output::{grouped, printable};
 use tiltwise_core::format::Named;
 use tiltwise_core::level::{Level, counted, letters};
-use tiltwise_design::{Analysis, IdlePart, PartKind};
+use tiltwise_design::{Analysis, Findings, IdlePart, PartKind};
+use tiltwise_search::Outcome;
 
 /// Longer lists are cut short. `--json` has them whole.
 const MOST_LISTED: usize = 12;
+const UNKNOWN: &str = "unknown";
 
 /// `start` says where the analysis starts, if not at the start of the level.
-pub(super) fn describe(level: &Level, analysis: &Analysis, start: Option<String>) -> String {
-    let deepest = counted(analysis.depth(), "move");
-    let positions = format!("{}, the deepest {deepest} away", grouped(analysis.positions()));
-    let mut lines = vec![("solution", solution(level, analysis)), ("positions", positions)];
-    if let Some(difficulty) = analysis.difficulty() {
-        lines.insert(1, ("unique", uniqueness(analysis)));
-        lines.push(("dead ends", dead_ends(analysis)));
-        if !analysis.traps().is_empty() {
-            let moves = listed(analysis.traps().iter().map(usize::to_string), ", ");
+pub(super) fn describe(level: &Level, found: &Findings, start: Option<String>) -> String {
+    let mut lines = vec![("solution", solution(level, found)), ("positions", positions(found))];
+    if *found.par() != Outcome::Unsolvable {
+        let known = |text: &dyn Fn(&Analysis) -> String| {
+            found.analysis().map_or_else(|| UNKNOWN.to_owned(), text)
+        };
+        lines.insert(1, ("unique", uniqueness(found)));
+        lines.push(("dead ends", known(&dead_ends)));
+        if let Some(traps) = found.analysis().map(Analysis::traps).filter(|it| !it.is_empty()) {
+            let moves = listed(traps.iter().map(usize::to_string), ", ");
             lines.push(("traps", format!("a mistake at move {moves} leads to a dead end")));
         }
-        lines.push(("random play", random_play(analysis)));
-        lines.push(("idle parts", idle(level, analysis)));
-        lines.push(("difficulty", format!("{difficulty:.1} (ThinkFun's cards run from 1 to 10)")));
+        lines.push(("random play", known(&random_play)));
+        lines
+            .push(("idle parts", known(&|analysis| idle(level, analysis, found.stop().is_some()))));
+        lines.push(("difficulty", known(&difficulty)));
     }
+    lines.extend(found.stop().map(|stop| ("unfinished", stop.to_string())));
     let lines = start.map(|start| ("start", printable(&start))).into_iter().chain(lines);
     lines.map(|(label, text)| format!("{label:<13}{text}\n")).collect()
 }
 
-fn solution(level: &Level, analysis: &Analysis) -> String {
-    let Some(moves) = analysis.solution() else { return "none: unsolvable".to_owned() };
+fn solution(level: &Level, found: &Findings) -> String {
+    let moves = match found.par() {
+        Outcome::Solved(solution) => solution.moves(),
+        Outcome::Unsolvable => return "none: unsolvable".to_owned(),
+        Outcome::Unknown(end) => {
+            return format!(
+                "{UNKNOWN}: none has fewer than {}",
+                counted(end.lower_bound(), "move")
+            );
+        }
+    };
     let mut text = match moves {
         [] => "0 moves: won at the start".to_owned(),
         _ => format!("{}: {}", counted(moves.len(), "move"), letters(moves)),
@@ -43,12 +57,26 @@ fn solution(level: &Level, analysis: &Analysis) -> String {
     text
 }
 
-fn uniqueness(analysis: &Analysis) -> String {
-    match analysis.shortest_solutions() {
-        Some(1) => "yes: no other solution is as short".to_owned(),
-        Some(count) => format!("no: {} shortest solutions", grouped(count)),
-        None => format!("no: {} shortest solutions", analysis.shortest_solutions_decimal()),
+fn uniqueness(found: &Findings) -> String {
+    let Some(digits) = found.shortest_solutions_decimal() else { return UNKNOWN.to_owned() };
+    match digits.parse() {
+        Ok(1) => "yes: no other solution is as short".to_owned(),
+        count => format!("no: {} shortest solutions", count.map_or(digits, grouped)),
     }
+}
+
+fn positions(found: &Findings) -> String {
+    let (all, deepest) = (found.by_depth().iter().sum(), found.by_depth().len() - 1);
+    let (all, deepest) = (grouped(all), counted(deepest, "move"));
+    match found.positions() {
+        Some(_) => format!("{all}, the deepest {deepest} away"),
+        None => format!("{UNKNOWN}: {all} within {deepest}"),
+    }
+}
+
+fn difficulty(analysis: &Analysis) -> String {
+    let rating = analysis.difficulty().expect("a level that can be won has one");
+    format!("{rating:.1} (ThinkFun's cards run from 1 to 10)")
 }
 
 fn dead_ends(analysis: &Analysis) -> String {
@@ -93,7 +121,7 @@ fn percent(share: f64) -> String {
 }
 
 #[deny(clippy::wildcard_enum_match_arm)]
-fn idle(level: &Level, analysis: &Analysis) -> String {
+fn idle(level: &Level, analysis: &Analysis, is_stopped: bool) -> String {
     let start = level.start();
     let name = |part: IdlePart| {
         let (row, column) = part.cell();
@@ -113,7 +141,8 @@ fn idle(level: &Level, analysis: &Analysis) -> String {
         format!("{what} {row},{column}")
     };
     let found = listed(analysis.idle_parts().map(name), "; ") + " (row,column from 0)";
-    let untested = format!("{} untested: see --thorough", grouped(analysis.idle_untested() as u64));
+    let advice = if is_stopped { "" } else { ": see --thorough" };
+    let untested = format!("{} untested{advice}", grouped(analysis.idle_untested() as u64));
     match (analysis.idle_parts().len(), analysis.idle_untested()) {
         (0, 0) => "none: every part matters".to_owned(),
         (0, _) => format!("none found; {untested}"),

@@ -168,6 +168,11 @@ impl Context {
         Ok(self.with_memory(rest))
     }
 
+    /// The same context with no scratch space.
+    pub fn without_disk(&self) -> Self {
+        Context { options: self.options.clone().disk(0), ..self.clone() }
+    }
+
     pub fn threads(&self) -> usize {
         self.options.thread_count().min(self.most_threads)
     }

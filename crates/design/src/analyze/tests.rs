@@ -1,9 +1,12 @@
 use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::*;
 use crate::graph::Explorer;
 use crate::table::{Table, table};
-use tiltwise_core::level::{Position, Status};
+use tiltwise_core::level::{Move, Position, Status, Tile};
+use tiltwise_core::runtime::Stop;
 use tiltwise_core::testing::{random, reference};
 
 /// For each position from which a win follows: the fewest moves, and in how many ways.
@@ -102,7 +105,7 @@ fn agrees_with_the_plain_rules() {
         assert_eq!(analysis.first_dead_end().map(<[Move]>::len), depth);
 
         let Some(solution) = analysis.solution() else { continue };
-        let RandomPlay { moves, wins: won, loses, gets_stuck, .. } = analysis.random_play;
+        let RandomPlay { moves, wins: won, loses, gets_stuck, .. } = *analysis.random_play();
         let ends = reference_random_play(&level, |position| wins.contains_key(position), moves);
         for (fast, slow) in [won, loses, gets_stuck].into_iter().zip(ends) {
             assert!((fast - slow).abs() < 1e-9, "{fast} for {slow} in {level}");
@@ -121,6 +124,86 @@ fn agrees_with_the_plain_rules() {
         solvable += 1;
     }
     assert!(solvable > 50 && idle_parts > 20, "{solvable} solvable, {idle_parts} idle");
+}
+
+#[test]
+fn a_survey_says_of_a_tile_what_its_own_search_does() {
+    let (context, mut verdicts) = (&Context::new(&one_thread()), HashMap::new());
+    for level in (0..6000).map(|seed| random::level(seed, 2..=7, 1..=3)) {
+        let Some(shortest) = Shortest::find(&level, 99, 2000, context).unwrap() else { continue };
+        let (Shortest { moves, is_unique, .. }, mut explorer) =
+            (shortest, Explorer::new(&level, [level.start()], context).unwrap());
+        (0..moves.len()).for_each(|_| assert!(explorer.advance().unwrap()));
+        let Some(survey) = survey::Survey::new(&level, &explorer, moves.len(), is_unique, context)
+        else {
+            continue;
+        };
+        let find =
+            |survey| idle::find(&level, &moves, is_unique, survey, IdleEffort::Thorough, context);
+        assert_eq!(find(Some(&survey)), find(None), "{level}");
+        for (cell, tile) in level.tiles().filter(|it| it.1 != Tile::Floor) {
+            *verdicts.entry((tile == Tile::Pickup, survey.is_idle(cell, tile))).or_insert(0) += 1;
+        }
+    }
+    let kinds = [(true, Some(true)), (true, Some(false)), (false, Some(true))];
+    assert!(kinds.iter().all(|kind| verdicts.get(kind) > Some(&20)), "{verdicts:?}");
+}
+
+/// One piece slides along a corridor that winds through a square, and takes a pickup from each cell.
+fn snake(side: usize) -> Level {
+    let row = |row: usize| match row % 4 {
+        1 => "#".repeat(side - 1) + "$",
+        3 => "$".to_owned() + &"#".repeat(side - 1),
+        _ => "$".repeat(side),
+    };
+    let grid = Vec::from_iter((0..side).map(row)).join("\n");
+    format!("goal: collect\nR{}", &grid[1..]).parse().unwrap()
+}
+
+#[test]
+fn slow_moves_count_as_more_work() {
+    let (level, context) = (snake(32), &Context::new(&one_thread()));
+    let analysis = analyze(&level, &one_thread()).unwrap();
+    assert!(analysis.idle_parts().len() > 900 && analysis.idle_untested() < 30);
+    // Without the survey, each of those takes a search by the plain move.
+    let moves = analysis.solution().unwrap();
+    let (idle, _) = idle::find(&level, moves, true, None, IdleEffort::Bounded, context);
+    assert!(idle.parts.len() < 20 && idle.untested > 900, "{idle:?}");
+}
+
+#[test]
+fn the_par_from_solve_changes_no_analysis_and_outlasts_a_stop() {
+    let mut from_solve = 0;
+    for level in (0..300).map(|seed| random::level(seed, 3..=6, 2..=3)) {
+        let Ok(whole) = analyze(&level, &one_thread().memory(11 << 20)) else { continue };
+        let cancel = Arc::new(AtomicBool::new(false));
+        let context = Context::new(&one_thread().cancel_on(cancel.clone()));
+        let context = &context.with_lower_thresholds(22);
+        let found = findings_in(&level, IdleEffort::Bounded, context, &|_| {});
+        assert_eq!((found.analysis(), found.stop()), (Some(&whole), None), "{level}");
+        let on_par = |_: &Outcome| cancel.store(true, Ordering::Relaxed);
+        let found = findings_in(&level, IdleEffort::Bounded, context, &on_par);
+        let length = found.par().solution().map(|solution| solution.moves().len());
+        assert!(length == whole.length() && !matches!(found.par(), Outcome::Unknown(_)), "{level}");
+        assert!(whole.by_depth().starts_with(found.by_depth()), "{level}");
+        from_solve += usize::from(found.positions().is_none() && found.is_unique().is_none());
+    }
+    assert!(from_solve > 10, "{from_solve}");
+}
+
+#[test]
+fn a_stop_in_the_test_for_idle_parts_keeps_the_rest() {
+    // Only this test takes long: thousands of thin walls each get a search.
+    let mut draft = open_square(100).draft().clone();
+    for (row, column) in (1..99).flat_map(|row| (1..99).map(move |column| (row, column))) {
+        draft.set_thin_wall(draft.cell(row, column), Move::Left, true);
+    }
+    let options = one_thread().timeout(std::time::Duration::from_secs(1));
+    let (level, context) = (draft.finish().unwrap(), Context::new(&options));
+    let found = findings_in(&level, IdleEffort::Thorough, &context, &|_| {});
+    let analysis = found.analysis().unwrap();
+    assert_eq!((found.stop(), analysis.length()), (Some(Stop::Timeout), Some(198)));
+    assert!(analysis.idle_untested() > 0 && analysis.difficulty().is_some());
 }
 
 #[test]
@@ -197,7 +280,7 @@ fn open_square(side: usize) -> Level {
 fn counts_solutions_past_128_bits() {
     let analysis = analyze(&open_square(101), &one_thread()).unwrap();
     let two_hundred_choose_100 = "90548514656103281165404177077484163874504589675413336841320";
-    assert_eq!(analysis.shortest_solutions.to_string(), two_hundred_choose_100);
+    assert_eq!(analysis.shortest_solutions_decimal(), two_hundred_choose_100);
     assert_eq!(analysis.shortest_solutions(), None);
 }
 
@@ -213,7 +296,7 @@ fn threads_change_nothing() {
     let level =
         "motion: step\ngoal: cover\nR.#...\n.B..#.\n#..G..\n..#..#\n.Y..r.".parse().unwrap();
     let alone = analyze(&level, &one_thread()).unwrap();
-    assert!(alone.positions() > 50_000 && alone.random_play.games.is_some(), "{alone:?}");
+    assert!(alone.positions() > 50_000 && alone.random_play().games.is_some(), "{alone:?}");
     assert_eq!(analyze(&level, &Options::new().threads(3)).unwrap(), alone);
     let starved = analyze(&level, &Options::new().memory(1 << 20));
     assert_eq!(starved.unwrap_err().cause(), Stop::Memory);
@@ -222,14 +305,12 @@ fn threads_change_nothing() {
 #[test]
 fn random_play_has_the_chances_of_a_fair_walk() {
     let level = "motion: step\ngoal: cover, keep red\nOR..r".parse().unwrap();
-    let RandomPlay { wins, loses, .. } = analyze(&level, &one_thread()).unwrap().random_play;
+    let RandomPlay { wins, loses, .. } =
+        analyze(&level, &one_thread()).unwrap().random_play().to_owned();
     assert!((wins - 0.25).abs() < 1e-9 && (loses - 0.75).abs() < 1e-9, "{wins} {loses}");
 
     let level = "motion: step\ngoal: cover\nOR..r".parse().unwrap();
     let analysis = analyze(&level, &one_thread()).unwrap();
-    assert!((analysis.random_play.gets_stuck - 0.75).abs() < 1e-9);
-    assert_eq!(
-        (analysis.first_dead_end(), &analysis.traps[..]),
-        (Some(&[Move::Left][..]), &[1][..])
-    );
+    assert!((analysis.random_play().gets_stuck - 0.75).abs() < 1e-9);
+    assert_eq!((analysis.first_dead_end(), analysis.traps()), (Some(&[Move::Left][..]), &[1][..]));
 }

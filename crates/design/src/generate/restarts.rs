@@ -13,7 +13,7 @@ use super::climb::{Climb, Scorer, effort};
 use super::selection::{Found, Selection};
 use super::tighten::Tightener;
 use super::{DEFAULT_TIME, Generator};
-use crate::{analyze, jobs};
+use crate::{IdleEffort, analyze_in, jobs};
 use tiltwise_core::level::Level;
 use tiltwise_core::runtime::{Context, Stop};
 
@@ -119,8 +119,8 @@ fn climb(
             let Some(tight) = tightener.tighten(&level, effort(number))? else { continue };
             level = tight;
         }
-        let rated = generator.curve.then(|| analyze::without_idle_parts(&level, context));
-        let analysis = rated.transpose()?;
+        let rate = || analyze_in(&level, IdleEffort::Skipped, &context.silent());
+        let analysis = generator.curve.then(rate).transpose().map_err(|end| end.cause)?;
         work += analysis.as_ref().map_or(0, |it| it.positions().min(20_000));
         choices.push(Found { level, difficulty: analysis.and_then(|it| it.difficulty()) });
     }

@@ -160,7 +160,14 @@ impl<'a> Explorer<'a> {
         Ok(grew)
     }
 
-    fn progress(&self) -> Progress {
+    /// The time that the moves from one position take, where that on a bitboard is 1. The plain move
+    /// also goes through all that is used up, which fills most of a long key.
+    pub(crate) fn work_per_position(&self) -> u64 {
+        let is_plain = self.mover.engine_name() == "plain";
+        (self.mover.slowness() + if is_plain { 32 * self.mover.words() } else { 0 }) as u64
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
         let (positions, slots) = (self.graph.len(), self.index.slots());
         let memory = self.bytes(positions, slots) as u64;
         Progress { depth: self.graph.depth(), positions: positions as u64, memory, disk: 0 }

@@ -53,6 +53,11 @@ impl Graph {
         self.layers[depth]..self.layers[depth + 1]
     }
 
+    /// The number of positions at each depth.
+    pub(crate) fn by_depth(&self) -> Vec<u64> {
+        (0..=self.depth()).map(|depth| self.layer(depth).len() as u64).collect()
+    }
+
     pub(crate) fn depth_of(&self, position: usize) -> usize {
         self.layers.partition_point(|&first| first <= position) - 1
     }

@@ -14,7 +14,7 @@ use super::tighten::Tightener;
 use super::{DEFAULT_TIME, Generator, restarts};
 use crate::retrograde::{Filter, Solver};
 use crate::template::Layouts;
-use crate::{analyze, jobs};
+use crate::{IdleEffort, analyze_in, jobs};
 use tiltwise_core::level::Level;
 use tiltwise_core::runtime::{Context, Instant, Stop};
 use top::TopLevels;
@@ -121,7 +121,7 @@ pub(super) fn ordered(
     found.sort_by_key(|found| std::cmp::Reverse(found.level.par()));
     let rating = context.for_checking();
     for found in found.iter_mut().filter(|_| generator.curve) {
-        let analysis = analyze::without_idle_parts(&found.level, &rating);
+        let analysis = analyze_in(&found.level, IdleEffort::Skipped, &rating);
         found.difficulty = analysis.ok().and_then(|analysis| analysis.difficulty());
     }
     found
