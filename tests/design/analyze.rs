@@ -129,7 +129,7 @@ fn a_level_with_one_wall_moved_is_not_distinct() {
 
 #[test]
 fn a_level_that_is_not_decided_does_not_pass() {
-    let flags = ["--require", "unique", "--memory", "2M", "benches/levels/slide-1m.tilt"];
+    let flags = ["--require", "unique", "--memory", "16M", "levels/sweeping.tilt"];
     let done = run(&[&["analyze"][..], &flags].concat(), "");
     assert!(done.exit == 3 && done.stdout.contains("0 passed, 1 not decided"), "{}", done.stdout);
 }

@@ -48,6 +48,14 @@ def test_a_spent_budget_is_unknown(search):
     assert pickle.loads(pickle.dumps(result)) == result
 
 
+def test_an_analysis_that_runs_out_keeps_the_par():
+    (level,) = tw.read(ROOT / "levels/sweeping.tilt")
+    found = tw.analyze(level, memory=2**26)
+    assert (found.status, found.solvable, found.positions) == ("unknown", True, None)
+    assert found.length == tw.solve(level).length and level.verify(found.moves)
+    assert tw.analyze(level, timeout=0).solvable is None
+
+
 def test_a_search_past_its_first_try_gives_the_commands_moves():
     path = ROOT / "benches/levels/solve-1m.tilt"
     assert_same(tw.solve(tw.read(path)[0]), *json_lines("solve", path))

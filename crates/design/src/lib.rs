@@ -5,6 +5,7 @@ mod census;
 mod generate;
 mod graph;
 mod jobs;
+mod proof;
 mod retrograde;
 mod table;
 mod template;

@@ -48,7 +48,9 @@ impl Survey {
         context: &Context,
     ) -> Option<Self> {
         let positions = explorer.graph.layer(par).end as u64;
-        let tiles = level.tiles().filter(|&(_, tile)| tile != Tile::Floor).count() as u64;
+        // The outer cells are often a frame, which is not tested.
+        let counts = |&(cell, tile): &_| tile != Tile::Floor && !level.draft().is_outer(cell);
+        let tiles = level.tiles().filter(counts).count() as u64;
         let search = positions * explorer.work_per_position();
         let survey = positions * UNPACKING_WORK + search / 8;
         let is_worth_it = survey <= (search + SPARE_WORK).min(search * tiles / TILES_PER_SEARCH);

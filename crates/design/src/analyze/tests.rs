@@ -261,13 +261,6 @@ fn thin_walls_that_are_left_out_of_the_idle_parts_change_no_move() {
     assert!(left_out > 100, "{left_out}");
 }
 
-#[test]
-#[should_panic = "the shortest length is Some(1)"]
-fn a_wrong_par_does_not_pass_its_check() {
-    let level = "par: 2\ngoal: cover\nR.r".parse().unwrap();
-    let _ = crate::graph::check_par(&level, &Context::new(&one_thread()));
-}
-
 /// One piece steps across an open square, from corner to corner.
 fn open_square(side: usize) -> Level {
     let mut rows = vec![".".repeat(side); side];

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 pub use store::{CensusRecord, MOST_SHARDS};
 
-use super::graph::check_par;
 use super::jobs;
+use super::proof::check_par;
 use super::retrograde::{Filter, Solver};
 use super::template::{Layouts, Template};
 use tiltwise_core::runtime::{Context, Options, Stop};

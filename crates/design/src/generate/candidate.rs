@@ -5,7 +5,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::template::{Assignment, Entry, Template};
-use tiltwise_core::level::{Condition, Level, Move, Status, Symbol, Tile};
+use tiltwise_core::level::{Level, Move, Symbol};
 
 #[derive(Clone)]
 pub(super) struct Candidate<'a> {
@@ -44,11 +44,7 @@ impl<'a> Candidate<'a> {
         }
         assignment.resize(cells, 0);
         assignment.shuffle(rng);
-        let mut candidate = Candidate::placing(template, kit, assignment);
-        if pieces && !crowded && template.level().rules().wants(Condition::Cover) {
-            candidate.aim_targets(rng);
-        }
-        candidate
+        Candidate::placing(template, kit, assignment)
     }
 
     /// The whole board of a level that the template and its kit made.
@@ -69,43 +65,6 @@ impl<'a> Candidate<'a> {
         let mut bounds = vec![(unplaced, assignment.len())];
         bounds.extend(kit.iter().map(|entry| (entry.least, entry.most)));
         Candidate { template, kit, assignment, counts, bounds, replaced: Vec::new() }
-    }
-
-    /// Moves the kit's targets to where random play leaves the pieces. Targets that are strewn at
-    /// random can hardly ever be covered all at once.
-    fn aim_targets(&mut self, rng: &mut ChaCha8Rng) {
-        let level = self.template.layout(&self.assignment).level;
-        let (mut position, mut best) = (level.start(), (0, self.assignment.clone()));
-        for _ in 0..60 {
-            let (after, status) = level.play(&position, Move::ALL[rng.random_range(0..4)]);
-            if status == Status::Lost {
-                continue;
-            }
-            position = after;
-            let mut assignment = self.assignment.clone();
-            let mut aimed = Vec::new();
-            for piece in &position.pieces {
-                let Ok(place) = self.template.floor.binary_search(&piece.cell) else { continue };
-                let fits = |at: &usize| {
-                    let symbol =
-                        assignment[*at].checked_sub(1).map(|it| self.kit[usize::from(it)].symbol);
-                    symbol.is_some_and(|symbol| {
-                        matches!(symbol.tile, Tile::Target(wanted) if piece.colour.fits(wanted))
-                            && symbol.piece.is_none()
-                            && !aimed.contains(at)
-                    })
-                };
-                let places = (assignment[place] == 0).then_some(0..assignment.len());
-                if let Some(target) = places.unwrap_or(place..place + 1).find(fits) {
-                    assignment.swap(place, target);
-                    aimed.push(place);
-                }
-            }
-            if aimed.len() >= best.0 {
-                best = (aimed.len(), assignment);
-            }
-        }
-        self.assignment = best.1;
     }
 
     /// Makes a small change. False if it finds none to make.

@@ -6,14 +6,20 @@ use rustc_hash::FxHashMap;
 
 use super::Generator;
 use super::candidate::Candidate;
+use super::plant::plant;
 use crate::retrograde::{Estimator, Filter, Histogram, Refinement, Solver};
 use tiltwise_core::level::Motion;
 use tiltwise_core::runtime::{Context, Stop};
 
 /// The positions that a search from one board may visit, at the least effort.
 const NEARBY_POSITIONS: u64 = 30_000;
+/// The memory that is set aside for each of them.
+const BYTES_PER_POSITION: u64 = 1024;
 /// Roughly the microseconds that such a search takes.
 const NEARBY_WORK: u64 = 500;
+/// The moves that are planted in a board. The search from it must reach that far.
+pub(super) const PLANTED_STEPS: usize = 9;
+const PLANTED_SLIDES: usize = 60;
 /// Progress is reported once for so many layouts.
 const LAYOUTS_PER_NOTE: u64 = 16;
 
@@ -24,7 +30,7 @@ pub(super) struct Scorer<'a> {
     refinement: Option<Refinement>,
     estimator: Option<Estimator>,
     uses_estimates: bool,
-    /// Where a layout has too many starts to solve: the most positions to search from one board.
+    /// Where a layout has too many starts to solve: the most memory for a search from one board.
     nearby_limit: Option<u64>,
     /// What [`Solver::work`] says, by the number of free cells.
     known_work: FxHashMap<usize, u64>,
@@ -43,9 +49,20 @@ impl<'a> Scorer<'a> {
             uses_estimates: false,
             solver: Solver::new(template, context.kernel()),
             refinement: Refinement::new(template).filter(|_| is_small && !generator.wanted.unique),
-            nearby_limit: (!is_small).then_some(context.memory() / 1024),
+            nearby_limit: (!is_small).then_some(context.memory()),
             known_work: FxHashMap::default(),
         }
+    }
+
+    /// The memory for a search from one board, in climb number `number`. `None` if whole layouts are
+    /// solved.
+    pub(super) fn reach(&self, number: u64, context: &Context) -> Result<Option<u64>, Stop> {
+        let Some(limit) = self.nearby_limit else { return Ok(None) };
+        let wanted = (NEARBY_POSITIONS * BYTES_PER_POSITION).saturating_mul(effort(number).pow(2));
+        if wanted > limit {
+            context.require_whole_budget()?;
+        }
+        Ok(Some(wanted.min(limit)))
     }
 
     /// Chooses between exact scores and estimates. False if there are no estimates to be had.
@@ -109,15 +126,20 @@ impl<'a, 'g> Climb<'a, 'g> {
         let template = scorer.generator.template;
         let mut rng = ChaCha8Rng::seed_from_u64(scorer.generator.seed);
         rng.set_stream(number);
-        if let Some(limit) = scorer.nearby_limit {
-            let positions = NEARBY_POSITIONS.saturating_mul(effort(number).pow(2));
-            if positions > limit {
-                context.require_whole_budget()?;
-            }
-            scorer.solver = Solver::nearby(template, positions.min(limit) as usize);
+        let reach = scorer.reach(number, context)?;
+        let mut candidate = Candidate::new(template, reach.is_some(), crowded, &mut rng);
+        let most_moves = *scorer.generator.wanted.lengths.end();
+        if let Some(bytes) = reach {
+            scorer.solver =
+                Solver::nearby(template, (bytes / BYTES_PER_POSITION) as usize, most_moves);
         }
-        let candidate = Candidate::new(template, scorer.nearby_limit.is_some(), crowded, &mut rng);
-        let score = scorer.score(&candidate.assignment, context)?;
+        let mut score = scorer.score(&candidate.assignment, context)?;
+        if reach.is_some() && score.is_none() && !crowded {
+            let length =
+                if template.steps() { PLANTED_STEPS.min(most_moves) } else { PLANTED_SLIDES };
+            plant(template, &mut candidate, length, &mut rng);
+            score = scorer.score(&candidate.assignment, context)?;
+        }
         let work = scorer.work(candidate.bare_cells());
         let climb = Climb { scorer, rng, candidate, score, best: score, steps: 0, work };
         climb.note(1);
@@ -172,6 +194,12 @@ impl<'a, 'g> Climb<'a, 'g> {
             self.note(LAYOUTS_PER_NOTE);
         }
         Ok(Some(is_kept))
+    }
+
+    /// Counts the work of a board that was searched beside the climb.
+    pub(super) fn note_board(&mut self) {
+        self.work += NEARBY_WORK;
+        self.note(1);
     }
 
     /// Counts the work of listing the layout's starts, which takes longer than solving them.

@@ -6,6 +6,8 @@ mod climb;
 mod curve;
 mod hardest;
 mod naming;
+mod plant;
+mod replant;
 mod restarts;
 mod selection;
 #[cfg(test)]
@@ -16,7 +18,7 @@ use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::graph::check_par;
+use super::proof::check_par;
 use super::retrograde::Filter;
 use super::template::Template;
 use selection::{Selection, closest_pair, ideal_difference};

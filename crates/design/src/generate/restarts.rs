@@ -10,6 +10,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::climb::{Climb, Scorer, effort};
+use super::replant::replanted;
 use super::selection::{Found, Selection};
 use super::tighten::Tightener;
 use super::{DEFAULT_TIME, Generator};
@@ -88,27 +89,10 @@ fn climb(
     // that the kit makes can be found.
     let crowded = number / 4 > generator.count as u64 && number.is_multiple_of(3);
     let mut climb = Climb::new(scorer, number, crowded, context)?;
-    let (least, most) = generator.wanted.lengths.clone().into_inner();
-    let steps = STEPS_PER_EFFORT * effort(number);
-    while climb.score < Some(least) {
-        check_time()?;
-        if climb.steps == steps || climb.step(climb.steps as f64 / steps as f64, context)?.is_none()
-        {
-            return Ok((Vec::new(), climb.work));
-        }
-    }
-    if generator.curve {
-        let aim = climb.rng.random_range(least..=most.min(LONGEST_AIM.max(2 * least)));
-        let (last_step, most_work) = (climb.steps + STEPS_PER_EFFORT, climb.work + AIMING_WORK);
-        while let Some(length) = climb.score.filter(|&length| length < aim)
-            && climb.steps < last_step
-            && climb.work < most_work
-            && climb.step_above(length, context)?.is_some()
-        {
-            check_time()?;
-        }
-    }
-    let picks = pick(generator, &mut climb, context)?;
+    let picks = match replanted(generator, &mut climb, number, check_time, context)? {
+        Some(picks) => picks,
+        None => annealed(generator, &mut climb, number, check_time, context)?,
+    };
     let (mut choices, mut work) = (Vec::new(), climb.work);
     let Generator { template, wanted, .. } = generator;
     for mut level in picks {
@@ -125,6 +109,37 @@ fn climb(
         choices.push(Found { level, difficulty: analysis.and_then(|it| it.difficulty()) });
     }
     Ok((choices, work))
+}
+
+/// Goes on with a climb until its layout has a wanted start, and picks some, unless it gives up.
+fn annealed(
+    generator: &Generator,
+    climb: &mut Climb,
+    number: u64,
+    check_time: &impl Fn() -> Result<(), Stop>,
+    context: &Context,
+) -> Result<Vec<Level>, Stop> {
+    let (least, most) = generator.wanted.lengths.clone().into_inner();
+    let steps = STEPS_PER_EFFORT * effort(number);
+    while climb.score < Some(least) {
+        check_time()?;
+        if climb.steps == steps || climb.step(climb.steps as f64 / steps as f64, context)?.is_none()
+        {
+            return Ok(Vec::new());
+        }
+    }
+    if generator.curve {
+        let aim = climb.rng.random_range(least..=most.min(LONGEST_AIM.max(2 * least)));
+        let (last_step, most_work) = (climb.steps + STEPS_PER_EFFORT, climb.work + AIMING_WORK);
+        while let Some(length) = climb.score.filter(|&length| length < aim)
+            && climb.steps < last_step
+            && climb.work < most_work
+            && climb.step_above(length, context)?.is_some()
+        {
+            check_time()?;
+        }
+    }
+    pick(generator, climb, context)
 }
 
 /// A few starts of the climb's layout, with each length as likely. For a curve, or with no bound on

@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 
 use super::*;
+use crate::analyze::Shortest;
 use crate::variety::tests::plain_difference;
 use crate::{analyze, analyze_thoroughly};
 use tiltwise_core::level::{Cell, Symbol, Symmetry};
@@ -140,6 +141,32 @@ fn climbs_on_whole_boards_where_a_layout_has_too_many_starts() {
     assert_eq!(made.levels().len(), 3);
     assert_meets(&request, &template, made.levels());
     assert_eq!(generate(&template, &request, &threads(1)), made);
+}
+
+#[test]
+fn six_stepping_pieces_take_few_boards() {
+    let context = &Context::new(&threads(1));
+    let kinds = [
+        ("cover", "R=3,B=3,r=3,b=3", Request::new()),
+        ("cover", "R=6,r=6", Request::new().length(12..=13).unique(true)),
+        ("clear red", "R=6,O=1", Request::new().length(8..)),
+        ("collect", "R=6,$=20", Request::new().unique(true)),
+    ];
+    for (goal, kit, request) in kinds {
+        let level = format!("motion: step\ngoal: {goal}\n{}", "........\n".repeat(8));
+        let template = Template::new(level.parse().unwrap(), &format!("#=8..14,{kit}")).unwrap();
+        let (request, boards) = (request.count(3), AtomicU64::new(0));
+        let observer = |now: &GenerateProgress| boards.store(now.layouts(), Relaxed);
+        let made = generate_with_progress(&template, &request, &threads(1), observer);
+        assert!(made.levels().len() == 3 && boards.load(Relaxed) < 300, "{kit}: {boards:?}");
+        for level in made.levels() {
+            let found = Shortest::find(level, 99, usize::MAX, context).unwrap().unwrap();
+            assert_eq!(level.par(), Some(found.moves.len()), "{level}");
+            assert!(request.lengths.contains(&found.moves.len()), "{level}");
+            assert!(found.is_unique || !request.unique, "{level}");
+        }
+        assert_eq!(generate(&template, &request, &threads(3)), made);
+    }
 }
 
 #[test]

@@ -70,15 +70,6 @@ struct Lookup<'a> {
     index: &'a Index,
 }
 
-/// Solves a level from its own start, replays the solution, and panics unless its length is `par`.
-pub(crate) fn check_par(level: &Level, context: &Context) -> Result<(), Stop> {
-    let mut explorer = Explorer::new(level, [level.start()], context)?;
-    while explorer.graph.first_win.is_none() && explorer.advance()? {}
-    let length = explorer.graph.solution(level).map(|moves| moves.len());
-    assert!(length == level.par(), "a bug: the shortest length is {length:?} in\n{level}");
-    Ok(())
-}
-
 impl<'a> Explorer<'a> {
     /// Visits every position that follows from the level's start, and reports its progress.
     pub(crate) fn complete(level: &'a Level, context: &'a Context) -> Result<Self, Unfinished> {
@@ -164,7 +155,7 @@ impl<'a> Explorer<'a> {
     /// also goes through all that is used up, which fills most of a long key.
     pub(crate) fn work_per_position(&self) -> u64 {
         let is_plain = self.mover.engine_name() == "plain";
-        (self.mover.slowness() + if is_plain { 32 * self.mover.words() } else { 0 }) as u64
+        (self.mover.slowness() + if is_plain { 64 * self.mover.words() } else { 0 }) as u64
     }
 
     pub(crate) fn progress(&self) -> Progress {

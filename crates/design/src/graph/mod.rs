@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub(crate) use backward::PositionSet;
 pub(crate) use distance::Distance;
-pub(crate) use explore::{Explorer, check_par};
+pub(crate) use explore::Explorer;
 use store::Growing;
 pub(crate) use store::Keys;
 

@@ -72,6 +72,8 @@ impl Engine for General<'_> {
 pub(super) struct Nearby<'a> {
     template: &'a Template,
     most_positions: usize,
+    /// No longer start is wanted.
+    most_moves: usize,
     starts: Vec<(Distance, Vec<Piece>)>,
 }
 
@@ -83,8 +85,8 @@ impl<'a> Nearby<'a> {
             .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
     };
 
-    pub(super) fn new(template: &'a Template, most_positions: usize) -> Self {
-        Nearby { template, most_positions, starts: Vec::new() }
+    pub(super) fn new(template: &'a Template, most_positions: usize, most_moves: usize) -> Self {
+        Nearby { template, most_positions, most_moves, starts: Vec::new() }
     }
 }
 
@@ -97,6 +99,14 @@ impl Engine for Nearby<'_> {
         let mut explorer = Explorer::new(level, [level.start()], context)?;
         let mut is_whole = false;
         while !is_whole && explorer.graph.len() <= self.most_positions {
+            let graph = &explorer.graph;
+            // Only the other starts repay going on, and they need the whole graph. One that is large
+            // and still doubles at each depth will not end in time.
+            let is_settled = graph.first_win.is_some() || graph.depth() >= self.most_moves;
+            let is_doubling = 2 * graph.layer(graph.depth()).len() > graph.len();
+            if is_settled && is_doubling && graph.len() > MOST_STARTS {
+                break;
+            }
             is_whole = !explorer.advance()?;
         }
         if explorer.graph.first_win.is_none() {

@@ -110,8 +110,9 @@ impl<'a> Solver<'a> {
 
     /// A solver whose assignments place the pieces too. It solves only the starts that moves from
     /// that one board reach.
-    pub(crate) fn nearby(template: &'a Template, most_positions: usize) -> Self {
-        let engines: Vec<Box<dyn Engine>> = vec![Box::new(Nearby::new(template, most_positions))];
+    pub(crate) fn nearby(template: &'a Template, most_positions: usize, most_moves: usize) -> Self {
+        let nearby = Nearby::new(template, most_positions, most_moves);
+        let engines: Vec<Box<dyn Engine>> = vec![Box::new(nearby)];
         Solver { template, engines, solved: None, histogram: Histogram::default() }
     }
 

@@ -185,7 +185,7 @@ fn nearby_levels(template: &Template, seed: u64, most_positions: usize) -> Vec<L
     board.resize(template.floor.len(), 0);
     board.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
     let context = Context::new(&one_thread());
-    let mut solver = Solver::nearby(template, most_positions);
+    let mut solver = Solver::nearby(template, most_positions, usize::MAX);
     solver.solve(&board, &context).unwrap();
     solver
         .levels(&Filter { lengths: 0..=usize::MAX, unique: seed % 2 == 1 }, &context, |_| true)

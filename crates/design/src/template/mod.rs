@@ -13,7 +13,7 @@ pub(crate) use kit::Entry;
 pub use kit::{KitError, parse_range};
 pub(crate) use layouts::Layouts;
 
-use tiltwise_core::level::{Cell, Colour, Draft, Level, Piece, Preset, Symbol, Tile};
+use tiltwise_core::level::{Cell, Colour, Draft, Level, Motion, Piece, Preset, Symbol, Tile};
 use tiltwise_core::model::{Feature, Features};
 
 const MOST_CELLS: usize = 1 << 16;
@@ -202,6 +202,11 @@ impl Template {
     #[cfg(test)]
     pub(crate) fn with_unlisted_feature(self) -> Self {
         Template { features: self.features.with(&[Feature::Unlisted]), ..self }
+    }
+
+    /// Whether a move takes each piece one cell at most.
+    pub(crate) fn steps(&self) -> bool {
+        self.level.rules().motion == Motion::Step
     }
 
     pub(crate) fn has_fixed_pieces(&self) -> bool {
