@@ -4,6 +4,7 @@ mod analyze;
 mod census;
 mod generate;
 mod jobs;
+mod proof;
 mod retrograde;
 mod table;
 mod template;
@@ -12,7 +13,8 @@ mod variety;
 use tiltwise_search::graph;
 
 pub use analyze::{
-    Analysis, IdleEffort, IdlePart, PartKind, RandomPlay, analyze, analyze_in, analyze_thoroughly,
+    Analysis, Findings, IdleEffort, IdlePart, PartKind, RandomPlay, analyze, analyze_in,
+    analyze_thoroughly, findings, findings_in,
 };
 pub use census::{Census, CensusError, CensusRecord, MOST_SHARDS, Totals};
 pub use generate::{

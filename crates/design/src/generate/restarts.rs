@@ -10,10 +10,11 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::climb::{Climb, Scorer, effort};
+use super::replant::replanted;
 use super::selection::{Found, Selection};
 use super::tighten::Tightener;
 use super::{DEFAULT_TIME, Generator};
-use crate::{analyze, jobs};
+use crate::{IdleEffort, analyze_in, jobs};
 use tiltwise_core::level::Level;
 use tiltwise_core::runtime::{Context, Stop};
 
@@ -88,13 +89,43 @@ fn climb(
     // that the kit makes can be found.
     let crowded = number / 4 > generator.count as u64 && number.is_multiple_of(3);
     let mut climb = Climb::new(scorer, number, crowded, context)?;
+    let picks = match replanted(generator, &mut climb, number, check_time, context)? {
+        Some(picks) => picks,
+        None => annealed(generator, &mut climb, number, check_time, context)?,
+    };
+    let (mut choices, mut work) = (Vec::new(), climb.work);
+    let Generator { template, wanted, .. } = generator;
+    for mut level in picks {
+        check_time()?;
+        let (context, rng) = (&context.with_default_timeout(DEFAULT_TIME), &mut climb.rng);
+        if generator.tight {
+            let mut tightener = Tightener { template, wanted, rng, context, work: &mut work };
+            let Some(tight) = tightener.tighten(&level, effort(number))? else { continue };
+            level = tight;
+        }
+        let rate = || analyze_in(&level, IdleEffort::Skipped, &context.silent());
+        let analysis = generator.curve.then(rate).transpose().map_err(|end| end.cause)?;
+        work += analysis.as_ref().map_or(0, |it| it.positions().min(20_000));
+        choices.push(Found { level, difficulty: analysis.and_then(|it| it.difficulty()) });
+    }
+    Ok((choices, work))
+}
+
+/// Goes on with a climb until its layout has a wanted start, and picks some, unless it gives up.
+fn annealed(
+    generator: &Generator,
+    climb: &mut Climb,
+    number: u64,
+    check_time: &impl Fn() -> Result<(), Stop>,
+    context: &Context,
+) -> Result<Vec<Level>, Stop> {
     let (least, most) = generator.wanted.lengths.clone().into_inner();
     let steps = STEPS_PER_EFFORT * effort(number);
     while climb.score < Some(least) {
         check_time()?;
         if climb.steps == steps || climb.step(climb.steps as f64 / steps as f64, context)?.is_none()
         {
-            return Ok((Vec::new(), climb.work));
+            return Ok(Vec::new());
         }
     }
     if generator.curve {
@@ -108,23 +139,7 @@ fn climb(
             check_time()?;
         }
     }
-    let picks = pick(generator, &mut climb, context)?;
-    let (mut choices, mut work) = (Vec::new(), climb.work);
-    let Generator { template, wanted, .. } = generator;
-    for mut level in picks {
-        check_time()?;
-        let (context, rng) = (&context.with_default_timeout(DEFAULT_TIME), &mut climb.rng);
-        if generator.tight {
-            let mut tightener = Tightener { template, wanted, rng, context, work: &mut work };
-            let Some(tight) = tightener.tighten(&level, effort(number))? else { continue };
-            level = tight;
-        }
-        let rated = generator.curve.then(|| analyze::without_idle_parts(&level, context));
-        let analysis = rated.transpose()?;
-        work += analysis.as_ref().map_or(0, |it| it.positions().min(20_000));
-        choices.push(Found { level, difficulty: analysis.and_then(|it| it.difficulty()) });
-    }
-    Ok((choices, work))
+    pick(generator, climb, context)
 }
 
 /// A few starts of the climb's layout, with each length as likely. For a curve, or with no bound on

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub use backward::PositionSet;
 pub use distance::Distance;
-pub use explore::{Explorer, check_par};
+pub use explore::Explorer;
 use store::Growing;
 pub use store::Keys;
 
@@ -55,6 +55,11 @@ impl Graph {
     #[inline]
     pub fn layer(&self, depth: usize) -> Range<usize> {
         self.layers[depth]..self.layers[depth + 1]
+    }
+
+    /// The number of positions at each depth.
+    pub fn by_depth(&self) -> Vec<u64> {
+        (0..=self.depth()).map(|depth| self.layer(depth).len() as u64).collect()
     }
 
     pub fn depth_of(&self, position: usize) -> usize {
