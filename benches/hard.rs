@@ -1,4 +1,4 @@
-//! Gives each level of a pack to `solve` and to `solve_quick`, replays the solutions, and prints the
+//! Gives each level of a pack to `solve_quick`, replays the solutions, and prints the
 //! results as Markdown. RECORDS has tab-separated lines with a title, and last a length to match.
 //!
 //!     cargo bench --bench hard -- PACK [RECORDS]
@@ -28,34 +28,31 @@ fn main() -> ExitCode {
 fn run(pack: &str, records: Option<&String>) -> Result<(), Box<dyn Error>> {
     let records = records.map(fs::read_to_string).transpose()?.unwrap_or_default();
     let (mut levels, mut proved, mut with_record, mut matched) = (0, 0, 0, 0);
-    println!("| level | record | solve | seconds | quick | seconds |\n|{}", "---|".repeat(6));
+    println!("| level | record | length | seconds |\n|{}", "---|".repeat(4));
     for level in tiltwise::read_levels(File::open(pack)?) {
         let level = level?;
         let title = level.title().unwrap_or_default();
         let line = records.lines().find(|line| line.split('\t').any(|field| field == title));
         let record = line.and_then(|line| line.rsplit('\t').next()?.parse::<usize>().ok());
-        let (exact, exact_cells) = attempt(&level, tiltwise::solve);
-        let (quick, quick_cells) = attempt(&level, tiltwise::solve_quick);
-        let length = quick.solution().map(|solution| solution.moves().len());
-        if let Some((shortest, quick)) = exact.solution().zip(quick.solution()) {
-            let possible = quick.lower_bound()..=quick.moves().len();
-            assert!(possible.contains(&shortest.moves().len()), "{title}: the two disagree");
-        }
+        let (outcome, cells) = attempt(&level);
+        let length = outcome.solution().map(|solution| solution.moves().len());
         levels += 1;
-        proved += usize::from(!matches!(exact, Outcome::Unknown(_)));
+        proved += usize::from(
+            outcome.solution().map_or(outcome == Outcome::Unsolvable, |it| it.is_optimal()),
+        );
         with_record += usize::from(record.is_some());
         matched += usize::from(length.zip(record).is_some_and(|(ours, record)| ours <= record));
         let record = record.map(|record| record.to_string()).unwrap_or_default();
-        println!("| {title} | {record} | {exact_cells} | {quick_cells} |");
+        println!("| {title} | {record} | {cells} |");
     }
     println!("\nProved {proved} of {levels}. Matched or beat {matched} of {with_record} records.");
     Ok(())
 }
 
 /// The outcome of a search, and its two cells of the table.
-fn attempt(level: &Level, search: fn(&Level, &Options) -> Outcome) -> (Outcome, String) {
+fn attempt(level: &Level) -> (Outcome, String) {
     let started = Instant::now();
-    let outcome = search(level, &Options::new().timeout(TIMEOUT));
+    let outcome = tiltwise::solve_quick(level, &Options::new().timeout(TIMEOUT));
     let seconds = started.elapsed().as_secs_f64();
     let result = match &outcome {
         Outcome::Solved(solution) => {

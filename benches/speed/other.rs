@@ -7,6 +7,15 @@ use crate::process::{Timed, best_of, tiltwise};
 
 pub struct Other(pub Option<PathBuf>);
 
+/// A run's output, but for the moves, which may change from one release to the next.
+fn promised(run: &Timed) -> String {
+    let Ok(serde_json::Value::Object(mut fields)) = serde_json::from_str(&run.output) else {
+        return run.output.clone();
+    };
+    fields.remove("moves");
+    format!("{fields:?}")
+}
+
 impl Other {
     /// Starts a table whose rows end with the text from [`Other::time`].
     pub fn table(&self, title: &str, columns: &[&str]) {
@@ -22,7 +31,7 @@ impl Other {
         let turn = |_| {
             let theirs = best_of(1, Command::new(other).args(arguments), input);
             let ours = best_of(1, &mut tiltwise(arguments), input);
-            assert!(ours.output == theirs.output, "the builds differ on {arguments:?}");
+            assert!(promised(&ours) == promised(&theirs), "the builds differ on {arguments:?}");
             (ours, theirs.seconds)
         };
         let best = |a: (Timed, f64), b: (Timed, f64)| {

@@ -64,7 +64,11 @@ pub fn best_of(runs: usize, command: &mut Command, input: Option<&Path>) -> Time
         let mut child = command.stdout(Stdio::piped()).spawn().expect("the program starts");
         child.stdout.take().expect("a pipe").read_to_string(&mut output).expect("text");
         let (succeeded, bytes) = wait(child);
-        assert!(succeeded, "{command:?} failed: {output}");
+        // A spent budget has an exit code of its own.
+        assert!(
+            succeeded || output.contains(r#""status":"unknown""#),
+            "{command:?} failed: {output}"
+        );
         Timed { seconds: started.elapsed().as_secs_f64(), bytes, output }
     };
     (0..runs).map(run).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("at least one run")
