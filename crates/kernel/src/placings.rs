@@ -288,63 +288,57 @@ impl Placings {
     #[inline(always)]
     pub fn rank(&self, keys: &[u64], ranks: &mut Vec<u64>) {
         ranks.resize(keys.len() / self.count.words, 0);
-        match (self.count.words, self.count.residents.len()) {
-            (1, 1) => self.rank_of::<1, false>(keys.as_chunks().0, ranks),
-            (1, _) => self.rank_of::<1, true>(keys.as_chunks().0, ranks),
-            (_, 1) => self.rank_of::<2, false>(keys.as_chunks().0, ranks),
-            _ => self.rank_of::<2, true>(keys.as_chunks().0, ranks),
+        match self.count.words {
+            1 => self.rank_of_width::<1>(keys.as_chunks().0, ranks),
+            _ => self.rank_of_width::<2>(keys.as_chunks().0, ranks),
         }
     }
 
-    /// Without `REGIONS` a tally is a count of pieces, so no look-up has to wait for the one before.
+    /// It takes one piece of many keys at a time, so that no look-up waits for the one before.
     #[inline(always)]
-    fn rank_of<const WORDS: usize, const REGIONS: bool>(
-        &self,
-        keys: &[[u64; WORDS]],
-        ranks: &mut [u64],
-    ) {
-        const SIDE_BY_SIDE: usize = 4;
-        let order_bits = self.count.pieces * self.count.colour_bits;
+    fn rank_of_width<const WORDS: usize>(&self, keys: &[[u64; WORDS]], ranks: &mut [u64]) {
+        const SIDE_BY_SIDE: usize = 64;
+        let PlacingCount { form, pieces, colour_bits, .. } = self.count;
         let from = |key: &[u64; WORDS], at: usize| match WORDS {
             1 => key[0] >> at,
             _ => ((u128::from(key[WORDS - 1]) << 64 | u128::from(key[0])) >> at) as u64,
         };
-        let addends = &self.addends[..];
-        let add = |sum: &mut u64, piece: usize, index: usize, index_bits: usize| {
-            let tally =
-                if REGIONS { (*sum >> ORDER_BITS) as usize % (1 << TALLY_BITS) } else { piece };
-            *sum = sum.wrapping_add(*addends.get(tally << index_bits | index).unwrap_or(&0));
-        };
-        for (keys, ranks) in keys.chunks(SIDE_BY_SIDE).zip(ranks.chunks_mut(SIDE_BY_SIDE)) {
-            let keys: [_; SIDE_BY_SIDE] = std::array::from_fn(|at| &keys[at.min(keys.len() - 1)]);
-            let mut sums = [0u64; SIDE_BY_SIDE];
-            match self.count.form {
-                KeyForm::Set => {
-                    let mut sets = keys.map(|key| from(key, order_bits));
-                    sums = keys.map(|key| key[0] & ((1 << order_bits) - 1));
-                    for piece in 0..self.count.pieces {
-                        for (sum, set) in sums.iter_mut().zip(&mut sets) {
-                            add(sum, piece, set.trailing_zeros() as usize % 64, 6);
-                            *set &= set.wrapping_sub(1);
-                        }
-                    }
-                }
-                KeyForm::Tokens(bits) => {
-                    for piece in 0..self.count.pieces {
-                        for (sum, key) in sums.iter_mut().zip(keys) {
-                            add(
-                                sum,
-                                piece,
-                                from(key, piece * bits) as usize & ((1 << bits) - 1),
-                                bits,
-                            );
-                        }
-                    }
+        let (addends, order_ranks, bits) =
+            (&self.addends[..], &self.order_ranks[..], self.count.index_bits());
+        assert!(!addends.is_empty() && !order_ranks.is_empty());
+        let (mut sets, mut indices) = ([0u64; SIDE_BY_SIDE], [0usize; SIDE_BY_SIDE]);
+        for (keys, sums) in keys.chunks(SIDE_BY_SIDE).zip(ranks.chunks_mut(SIDE_BY_SIDE)) {
+            sums.fill(0);
+            if let KeyForm::Set = form {
+                for ((key, sum), set) in keys.iter().zip(&mut *sums).zip(&mut sets) {
+                    (*sum, *set) = (
+                        key[0] & ((1 << (pieces * colour_bits)) - 1),
+                        from(key, pieces * colour_bits),
+                    );
                 }
             }
-            for (rank, sum) in ranks.iter_mut().zip(sums) {
-                let order = sum as usize & (self.order_ranks.len() - 1);
-                *rank = (sum >> (ORDER_BITS + TALLY_BITS)) + u64::from(self.order_ranks[order]);
+            for piece in 0..pieces {
+                let index = |sum: u64, own: u64| {
+                    (((sum >> ORDER_BITS) % (1 << TALLY_BITS)) << bits | own & ((1 << bits) - 1))
+                        as usize
+                };
+                if let KeyForm::Set = form {
+                    for ((at, &sum), set) in indices.iter_mut().zip(&*sums).zip(&mut sets) {
+                        *at = index(sum, set.trailing_zeros().into());
+                        *set &= set.wrapping_sub(1);
+                    }
+                } else {
+                    for ((at, &sum), key) in indices.iter_mut().zip(&*sums).zip(keys) {
+                        *at = index(sum, from(key, piece * bits));
+                    }
+                }
+                for (sum, &at) in sums.iter_mut().zip(&indices) {
+                    *sum = sum.wrapping_add(addends[at.min(addends.len() - 1)]);
+                }
+            }
+            for sum in sums {
+                let order = *sum as usize & (order_ranks.len() - 1);
+                *sum = (*sum >> (ORDER_BITS + TALLY_BITS)) + u64::from(order_ranks[order]);
             }
         }
     }

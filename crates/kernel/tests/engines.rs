@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use tiltwise_core::level::{Level, Move, Position, Status};
+use tiltwise_core::level::{Collision, Edge, Level, Motion, Move, Position, Status, Tile};
 use tiltwise_core::model::{Feature, Model};
 use tiltwise_core::runtime::Kernel;
 use tiltwise_core::testing::random;
@@ -99,6 +99,48 @@ fn full_words_and_crowded_boards_move_as_the_plain_move_does() {
 #[test]
 fn larger_boards_move_as_the_plain_move_does() {
     check(1600, 7..=17, 1..=20, "list");
+}
+
+#[test]
+fn plain_steps_on_larger_boards_move_as_the_plain_move_does() {
+    for seed in 0..400 {
+        let mut draft = random::level(seed, 9..=17, 1..=16).draft().clone();
+        (draft.rules.motion, draft.rules.edge, draft.rules.collision) =
+            (Motion::Step, Edge::Wall, Collision::Block);
+        let stays = |tile: &Tile| {
+            use Tile::*;
+            matches!(tile, Wall | Stop | Pickup | Target(_) | Outside | OneWay(_) | Button(_))
+        };
+        draft.tiles.iter_mut().filter(|tile| !stays(tile)).for_each(|tile| *tile = Tile::Floor);
+        let level = draft.finish().unwrap();
+        for kernel in Kernel::available() {
+            agrees(
+                &Mover::new(&level, kernel),
+                &level,
+                &visited(&level, seed),
+                &format!("seed {seed}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn up_to_ten_pieces_that_merge_fit_one_word() {
+    let mut shortened = 0;
+    for seed in 0..600 {
+        let mut draft = random::level(seed, 8..=8, 7..=10).draft().clone();
+        draft.rules.collision = Collision::Merge;
+        let level = draft.finish().unwrap();
+        let (goal, spendable) =
+            (Model::new(&level).goal, level.cells_where(Tile::can_be_spent).len());
+        let cells = level.cells_where(|tile| tile.is_ground() && !tile.is_bottomless()).len();
+        for mover in Kernel::available().map(|kernel| Mover::new(&level, kernel)) {
+            agrees(&mover, &level, &visited(&level, seed), &format!("seed {seed}"));
+            let is_long = cells + spendable + level.pieces().len() * goal.colour_bits() > 64;
+            shortened += usize::from(is_long && mover.words() == 1);
+        }
+    }
+    assert!(shortened >= 50, "{shortened}");
 }
 
 #[test]

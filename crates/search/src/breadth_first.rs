@@ -128,8 +128,13 @@ impl<'a> Search<'a> {
             }
             State::Table(search, choice) => {
                 let occasion = choice.as_ref().map(|it| it.next_occasion(search.positions()));
+                search.set_aside = choice.as_ref().map_or(0, Choice::bytes);
                 let halt = search.run(most_positions.min(occasion.unwrap_or(u64::MAX)));
                 note(search.by_depth());
+                if halt == Ok(Halt::Full) && search.set_aside > 0 {
+                    *choice = None;
+                    return Ok(None);
+                }
                 let is_occasion =
                     halt? == Halt::Paused && occasion.is_some_and(|it| search.positions() >= it);
                 let Some(choice) = choice.as_mut().filter(|_| is_occasion) else {

@@ -2,7 +2,7 @@
 //! fewer positions, and each move of the level that does not lose is the same move of the projection.
 //! So its whole graph may be at hand where the level's is out of reach.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use super::graph::Explorer;
 use tiltwise_core::level::{Colour, Condition, Level, MAX_COLOURS, Move, Tile};
@@ -114,7 +114,7 @@ pub(crate) fn replay<T: Send>(
     directions: &[Move],
     context: &Context,
     read: impl Fn(&Replayed) -> T + Sync,
-    mut take: impl FnMut(T) + Send,
+    mut take: impl FnMut(T) -> Result<(), Stop> + Send,
 ) -> Result<(), Stop> {
     let mover = Mover::affordable(&Model::new(finer), context)?;
     let (from, to) = (ColumnCodec::new(&explorer.mover), ColumnCodec::new(&mover));
@@ -135,9 +135,8 @@ pub(crate) fn replay<T: Send>(
         read(replayed)
     };
     context.in_order((0..count).step_by(job), &mut Vec::new(), make, |found| {
-        take(found);
-        result = context.check();
-        result.map_or(std::ops::ControlFlow::Break(()), std::ops::ControlFlow::Continue)
+        result = take(found).and(context.check());
+        result.map_or(ControlFlow::Break(()), ControlFlow::Continue)
     });
     result
 }

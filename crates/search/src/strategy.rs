@@ -40,7 +40,7 @@ const WIDEST_NARROW_LAYER: usize = 1 << 11;
 const SWEEP_TURN: u64 = 1 << 22;
 /// Two-bit search ends within seconds if it has no more ranks than this.
 const FEW_RANKS: usize = 1 << 30;
-/// A search that has done this much work, about a second's, may never end.
+/// About a second's work. The nearer a search comes to it, the likelier it is never to end.
 const LONG_WORK: usize = 1 << 30;
 
 /// The engines that outlast a stage.
@@ -196,18 +196,16 @@ fn to_the_end(engines: &mut Engines) -> Result<(), Stop> {
     engines.search.finish()
 }
 
-/// The work that guided search may do while breadth-first search gets further.
+/// The work that guided search may do while breadth-first search gets further. Slides reach few
+/// positions, and bounds say little of them, so there it starts with less.
 fn share_of_guided(task: &Task, search: &Search) -> u64 {
     let threshold = |usual| task.context.threshold(usual) as u64;
-    match search.work() {
-        work if search.most_positions().is_some_and(|most| most <= threshold(FEW_RANKS))
-            && task.is_sliding() =>
-        {
-            work / 64
-        }
-        work if work < threshold(LONG_WORK) && task.is_sliding() => work / 4,
-        work => work / 2,
-    }
+    let parts = match (search.work(), search.most_positions()) {
+        _ if !task.is_sliding() => 2,
+        (_, Some(most)) if most <= threshold(FEW_RANKS) => 64,
+        (work, _) => (threshold(LONG_WORK) / work.max(1)).clamp(2, 32),
+    };
+    search.work() / parts
 }
 
 /// Guided search may do `least_work` in any case. Breadth-first search takes part unless it is released.

@@ -7,7 +7,7 @@ use super::known::Known;
 use super::log::{Engine, Turn};
 use super::projection;
 use tiltwise_core::level::Level;
-use tiltwise_core::model::Model;
+use tiltwise_core::model::{Feature, Model};
 use tiltwise_core::runtime::{Context, Instant, Progress, Stop};
 use tiltwise_kernel::Mover;
 
@@ -100,7 +100,7 @@ impl<'a> Task<'a> {
     }
 
     pub(crate) fn is_sliding(&self) -> bool {
-        self.model.features.has(tiltwise_core::model::Feature::Slide)
+        self.model.features.has(Feature::Slide)
     }
 
     pub(crate) fn hold(&self, bytes: u64) {

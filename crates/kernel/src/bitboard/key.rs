@@ -46,8 +46,9 @@ impl Layout {
     }
 
     /// With a [`CellList`] for so many pieces of each colour id, if that saves a word.
-    pub(super) fn shortened(self, counts: Vec<usize>) -> Self {
-        match CellList::new(counts, self.resting, self.spendable).filter(|_| self.words > 1) {
+    pub(super) fn shortened(self, counts: Vec<usize>, kernel: Kernel) -> Self {
+        match CellList::new(counts, self.resting, self.spendable, kernel).filter(|_| self.words > 1)
+        {
             None => self,
             cell_list => Layout { words: 1, cell_list, ..self },
         }
@@ -62,7 +63,7 @@ impl Layout {
     #[inline(always)]
     pub(super) fn pack<const PLANES: usize>(&self, boards: &Boards<PLANES>, keys: &mut [u64]) {
         if let Some(cell_list) = &self.cell_list {
-            return cell_list.pack(boards, keys);
+            return cell_list.pack(*boards, keys);
         }
         match (self.extractor, self.words) {
             (Some(extractor), 1) => self.extract::<PLANES, 1>(extractor, boards, keys),

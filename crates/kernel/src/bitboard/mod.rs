@@ -144,7 +144,7 @@ impl Bitboard {
         let has_many_placings =
             features.has(Feature::Step) && goal.colour_bits() > 1 && level.pieces().len() > 7;
         if features.has(Feature::Merge) || has_many_placings {
-            layout = layout.shortened(goal.counts(level));
+            layout = layout.shortened(goal.counts(level), kernel);
         }
         Some(Bitboard {
             traits: Traits::of(features),

@@ -6,6 +6,9 @@
 mod columns;
 mod ground;
 mod sorting;
+mod steps;
+
+use std::ops::Range;
 
 use super::lanes::{self, Field, LANES, Lanes, bits_for};
 use super::lookup::Lookup;
@@ -13,6 +16,7 @@ use super::successors::{KeyForm, Mark, Successors, Traits};
 use super::tracks::{ANY_COLOUR, CODE_SHIFT, NUMBER_MASK, ONE_COLOUR, Tracks};
 use ground::{Doors, Way, run_across};
 use sorting::SortingNetwork;
+use steps::Steps;
 use tiltwise_core::level::{Cell, Collision, Move, Piece, Position, Tile};
 use tiltwise_core::model::{Feature, Features, Goal, Model};
 use tiltwise_core::runtime::Kernel;
@@ -46,6 +50,8 @@ pub(crate) struct List {
     /// By direction.
     ways: Vec<Way>,
     has_jumps: bool,
+    /// If the level has it, it takes the place of the ranks.
+    steps: Option<Steps>,
     /// For each direction, by rank: the slot, and the code of [`run_across`].
     landings: [Vec<u32>; 4],
 }
@@ -96,6 +102,7 @@ impl List {
         let wanted =
             |cells: &[Cell]| cells.iter().rev().fold(0, |set, cell| set << 1 | is_wanted(cell));
         Some(List {
+            steps: Steps::new(model, &tracks, &spendable_cells),
             wanted: spendable_cells.chunks(32).map(wanted).collect(),
             tracks,
             traits,
@@ -204,6 +211,12 @@ impl List {
         out: &mut Successors,
     ) {
         let has_barriers = self.traits.crosses || !self.ways[0].barriers.is_empty();
+        if let Some(steps) = &self.steps {
+            return kernel.dispatch(
+                #[inline(always)]
+                || self.step_batches(steps, keys, directions, out),
+            );
+        }
         match (self.traits.eventful, has_barriers) {
             (false, false) => self.expand_with::<false, false>(kernel, keys, directions, out),
             (true, false) => self.expand_with::<true, false>(kernel, keys, directions, out),
@@ -264,13 +277,47 @@ impl List {
                 if self.reorders(direction) || EVENTS && (marks & u32::from(Mark::EVENT)).any() {
                     self.network.sort(&mut after.tokens);
                 }
-                self.write(&after, &mut words, &mut out.keys[at * width..][..used * width]);
-                lanes::store_marks(
-                    marks.map(|mark| Mark(mark as u8)),
-                    &mut out.marks[at..][..used],
-                );
+                self.put((&after, marks), &mut words, at..at + used, out);
             }
         }
+    }
+
+    #[inline(always)]
+    fn step_batches(&self, steps: &Steps, keys: &[u64], directions: &[Move], out: &mut Successors) {
+        let (mut before, mut words) = self.blank();
+        let (mut after, mut ends, mut neighbours) =
+            (before.clone(), before.tokens.clone(), before.tokens.clone());
+        let (width, count) = (words.len(), keys.len() / words.len());
+        for (first, keys) in (0..).step_by(LANES).zip(keys.chunks(LANES * width)) {
+            self.read(keys, &mut words, &mut before);
+            steps.look_around(self, &before, &mut neighbours);
+            for (at, &direction) in (first..).step_by(count).zip(directions) {
+                after.tokens.copy_from_slice(&before.tokens);
+                if !after.spent.is_empty() {
+                    after.spent.copy_from_slice(&before.spent);
+                }
+                let mut marks = steps.step(self, (&mut after, &neighbours), &mut ends, direction);
+                marks |= self.judge::<false>(&mut after, &ends);
+                if direction.is_vertical() {
+                    self.network.sort(&mut after.tokens);
+                }
+                self.put((&after, marks), &mut words, at..at + keys.len() / width, out);
+            }
+        }
+    }
+
+    /// Writes the results with these numbers.
+    #[inline(always)]
+    fn put(
+        &self,
+        (batch, marks): (&Batch, Numbers),
+        words: &mut [Lanes<u64>],
+        numbers: Range<usize>,
+        out: &mut Successors,
+    ) {
+        let keys = &mut out.keys[numbers.start * words.len()..numbers.end * words.len()];
+        self.write(batch, words, keys);
+        lanes::store_marks(marks.map(|mark| Mark(mark as u8)), &mut out.marks[numbers]);
     }
 
     #[inline(always)]
@@ -407,12 +454,18 @@ impl List {
                 false => self.lookup.of(&self.landings[direction.index()], rank),
             };
         }
+        self.judge::<EVENTS>(batch, entries)
+    }
+
+    /// Puts the pieces on the slots of these entries of `landings`, and marks the position.
+    #[inline(always)]
+    fn judge<const EVENTS: bool>(&self, batch: &mut Batch, entries: &[Numbers]) -> Numbers {
         let goal = &self.tracks.goal;
         let (first_cleared, past_cleared) =
             (Lanes::splat(goal.cleared.start), Lanes::splat(goal.cleared.end));
         let [mut count, mut covered, mut runs, mut firsts, mut lasts] = [Numbers::zero(); 5];
         let mut lacking = Lanes::splat(u32::from(goal.never));
-        for (token, &entry) in batch.tokens.iter_mut().zip(&*entries) {
+        for (token, &entry) in batch.tokens.iter_mut().zip(entries) {
             let (slot, colour_id) = (entry & NUMBER_MASK, self.colour_id(*token));
             *token = slot << self.colour_bits | colour_id;
             let present = if EVENTS {

@@ -62,6 +62,8 @@ impl Table {
                 let head = scramble(&keys[turn * words..][..words]);
                 heads[turn % GROUP] = head;
                 prefetch(block, start(head, home(head)));
+                // Most keys are absent, and a full bucket sends those on to the next.
+                prefetch(block, start(head, home(head)) + SLOTS * words);
             }
         }
         None

@@ -116,8 +116,9 @@ impl Coverings<'_> {
             let cell = self.cells[number];
             let wanted = if let Tile::Target(wanted) = level.tile(cell) { wanted } else { None };
             for (member, &colour) in codec.colours().iter().enumerate() {
-                let is_next =
-                    member == codec.members_of(colour).start || self.placed[member - 1] != NOWHERE;
+                let is_next = member == 0
+                    || codec.colours()[member - 1] != colour
+                    || self.placed[member - 1] != NOWHERE;
                 if self.placed[member] == NOWHERE && is_next && colour.fits(wanted) {
                     self.placed[member] = cell.index() as u32;
                     self.place(number + 1, missing - 1, most)?;
@@ -135,10 +136,14 @@ impl Coverings<'_> {
 /// The keys of the won positions that have every piece, unless there are more than `most`.
 fn won_positions(space: &Space, keys: &[(u32, u64)], most: usize) -> Option<Vec<u64>> {
     let (level, members) = (space.level(), space.codec.colours().len());
-    if !(1..=members).contains(&targets(level).count()) {
+    let (mut cells, covered) = (level.cells_where(is_resting_place), targets(level).count());
+    let spare = members.checked_sub(covered).filter(|_| covered > 0)?;
+    // The ways to place the spare pieces, without their colours, may show at once that it is too many.
+    let ways =
+        (0..spare).map(|placed| (cells.len() - covered - placed) as f64 / (placed + 1) as f64);
+    if ways.product::<f64>() > most as f64 {
         return None;
     }
-    let mut cells = level.cells_where(is_resting_place);
     cells.sort_by_key(|&cell| match level.tile(cell) {
         Tile::Target(wanted) => u8::from(wanted.is_none()),
         _ => 2,

@@ -42,6 +42,8 @@ pub(super) struct Pickups {
     candidates: Vec<Pickup>,
     /// By node and move, a bit for each candidate that it takes.
     taken: Vec<[u32; 4]>,
+    /// How many steps back from the wins the next table is expected to take.
+    steps: u64,
 }
 
 pub(super) struct PickupTable {
@@ -116,8 +118,13 @@ impl Pickups {
         projection::replay(explorer, level, &Move::ALL, context, read, |(batch, seen)| {
             taken.extend(batch);
             is_taken.iter_mut().zip(seen).for_each(|(is_taken, is_seen)| *is_taken |= is_seen);
+            Ok(())
         })?;
-        Ok(all.iter().all(|it| is_taken[it.number]).then_some(Pickups { candidates, taken }))
+        Ok(all.iter().all(|it| is_taken[it.number]).then_some(Pickups {
+            candidates,
+            taken,
+            steps: explorer.graph.depth() as u64,
+        }))
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -128,7 +135,10 @@ impl Pickups {
     pub(super) fn next_table(&self, size: usize, graph: &Graph) -> Option<(usize, u64, u64)> {
         let next = (size + 1).max(WORD_SIZE);
         let (nodes, words) = (graph.len() as u64, 1 << (next - WORD_SIZE));
-        let cost = (nodes * (100 + 150 * words), nodes * (10 + (64 + 24) * words));
+        let cost = (
+            nodes * (40 + 48 * words + self.steps * (2 + 3 * words)),
+            nodes * (10 + (64 + 24) * words),
+        );
         (size < self.candidates.len().min(LARGEST_SIZE)).then_some((next, cost.0, cost.1))
     }
 
@@ -162,6 +172,7 @@ impl Pickups {
                 finished[..nodes * words].chunks_mut(job * words).zip(next.chunks_mut(job * words));
             let jobs = (0..).step_by(job).zip(rows.zip(stored.chunks_mut(job * words * 64)));
             let step = Step { graph, taken: &taken, last: &last, mark: distance + 1 };
+            self.steps = self.steps.max(distance.into());
             let grown = context.try_map(
                 jobs,
                 &mut Vec::new(),

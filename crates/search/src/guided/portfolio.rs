@@ -162,10 +162,11 @@ impl<'a> Guided<'a> {
     /// them, but a search that takes long may have to end without one.
     fn beam_work(&self, work: u64) -> Option<u64> {
         let (known, others) = (&self.space.task.known, self.spent.exact + self.spent.tables);
-        let is_far = known.upper_bound() - known.lower_bound() > NEAR;
+        let gap = known.upper_bound() - known.lower_bound();
         let share = match self.stuck {
             Some(_) => work / 2,
-            None if is_far && others > LONG_WORK => others / 3,
+            None if gap > known.lower_bound() / 2 && others > LONG_WORK / 2 => others / 3 * 2,
+            None if gap > NEAR && others > LONG_WORK => others / 3,
             None => (others / 8).max(work / 32),
         };
         let left = share.checked_sub(self.spent.beams)?;
@@ -198,6 +199,8 @@ impl<'a> Guided<'a> {
             }
             // Another width breaks ties in another way.
             (Some(count), _) => (*count, beams.width) = (*count + 1, beams.width + 1),
+            // One that was cut short needs more time, and not more width.
+            (None, _) if space.work() > beam.last_work => {}
             (None, _) => beams.width += beams.width / 2,
         }
         if let Some(moves) = found? {

@@ -8,10 +8,10 @@ use super::pattern_database::DEAD;
 use super::pickup_table::{PickupTable, Pickups};
 use super::rating::{Ratings, Source, Term};
 use super::space::Space;
-use crate::graph::{Explorer, LOST};
+use crate::graph::{Distance, Explorer, LOST};
 use crate::log::Engine;
 use crate::projection::{self, Translated, Translation};
-use tiltwise_core::level::Tile;
+use tiltwise_core::level::{Level, Tile};
 use tiltwise_core::model::{Feature, Model};
 use tiltwise_core::runtime::Stop;
 use tiltwise_kernel::{ColumnCodec, PieceColumns};
@@ -161,7 +161,7 @@ impl<'a> Projected<'a> {
     }
 
     /// The level that has the pickups, and the nodes' colours.
-    fn with_pickups(&self) -> &'a tiltwise_core::level::Level {
+    fn with_pickups(&self) -> &'a Level {
         if self.forgets_colours { self.space.task.colourless() } else { self.space.level() }
     }
 
@@ -186,7 +186,7 @@ impl<'a> Projected<'a> {
         }
         let wins = explorer.wins().to_vec();
         explorer.graph.mark_wins(&wins);
-        let moves = |it: crate::graph::Distance| {
+        let moves = |it: Distance| {
             it.length().map_or(DEAD, |length| length.min(usize::from(DEAD - 1)) as u16)
         };
         Ok(Stage::Distances(explorer.graph.distances(context)?.into_iter().map(moves).collect()))

@@ -36,7 +36,7 @@ impl Search<'_> {
         // position, and holds those three times.
         let block =
             8 * 24 * (self.mover.words() * self.batch).min(self.current.successor_words()) as u64;
-        self.task.affords(bytes + (bytes / (ROUND_SHARE - 1)).max(block))
+        self.task.affords(self.set_aside + bytes + (bytes / (ROUND_SHARE - 1)).max(block))
     }
 
     /// How many more keys the table can take at a load. No more than half of the free slots are

@@ -47,6 +47,8 @@ pub(crate) struct Search<'a> {
     reported: u64,
     /// The most that the layers and the parents have taken.
     most_listed: u64,
+    /// The memory that its caller holds for a later engine.
+    pub(crate) set_aside: u64,
     /// Whether the positions of this depth are shared among threads.
     is_shared: bool,
     blocks: Vec<Block>,
@@ -88,6 +90,7 @@ impl<'a> Search<'a> {
             positions: 1,
             reported: 0,
             most_listed: 0,
+            set_aside: 0,
             is_shared: false,
             blocks: Vec::new(),
             round: Round::default(),

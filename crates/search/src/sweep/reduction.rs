@@ -46,6 +46,7 @@ pub(super) fn reduce(level: &Level, context: &Context, most: usize) -> Result<Re
     projection::replay(&explorer, level, &Move::ALL, context, read, |batch| {
         all_taken += batch.iter().flatten().map(Vec::len).sum::<usize>();
         taken.extend(batch.into_iter().filter(|_| all_taken <= MOST_TAKEN));
+        Ok(())
     })?;
     let bytes = (TAKEN_BYTES * all_taken + ARC_BYTES * (5 * taken.len() + spendable.len())) as u64;
     if all_taken > MOST_TAKEN || !context.affords(2 * bytes)? {

@@ -22,10 +22,10 @@ const DEPTHS_TO_COUNT: u64 = 10;
 const DEPTHS_TO_SOLVE: u64 = 4;
 /// With more ranks than this for each position that is still to come, a new start gains nothing.
 const MOST_RANKS_EACH: u64 = 32;
-/// A shape costs about as much time as this many positions in the hash table.
-const POSITIONS_PER_SHAPE: usize = 16;
-/// Steps reach nearly every shape, and the search can seldom wait for them all.
-const POSITIONS_PER_STEPPING_SHAPE: usize = 100;
+/// Where the search may end before it has use for the shapes, they are explored one for so many positions.
+const POSITIONS_PER_SHAPE: usize = 100;
+/// Ranking a shape takes about as long as it saves on this many positions.
+const FEWEST_COLOURINGS: usize = 16;
 /// With fewer ranks than this, the graph of shapes and a new start take longer than they save.
 const FEWEST_SHAPE_RANKS: usize = 1 << 21;
 /// About the most that the hash table takes for each word of a position.
@@ -75,9 +75,14 @@ impl<'a> ByShapes<'a> {
         {
             return Ok(ByShapes::Declined);
         }
+        let context = &context.reserve(held + lists)?;
         let shapes = context.on_pool(|| Shapes::new(&task.model, *explorer, context))?;
-        let ranked = ColouredShapes::new(&task.model, &palette, &shapes, context.kernel());
-        Ok(ranked.map(Box::new).map_or(ByShapes::Declined, ByShapes::Ranked))
+        Ok(ByShapes::Ranked(Box::new(ColouredShapes::new(
+            &task.model,
+            &palette,
+            &shapes,
+            context,
+        )?)))
     }
 }
 
@@ -105,15 +110,15 @@ impl<'a> Choice<'a> {
     /// The ranking by which a search should start again, if that is better than going on.
     pub(crate) fn ranking(&mut self, search: &memory::Search) -> Result<Option<Ranking<'a>>, Stop> {
         let (task, mover, context) = (self.task, self.mover, self.task.context);
-        let per_shape = context.threshold(if task.is_sliding() {
-            POSITIONS_PER_SHAPE
+        let fewest = context.threshold(if task.is_sliding() {
+            FEWEST_COLOURINGS
         } else {
-            POSITIONS_PER_STEPPING_SHAPE
+            POSITIONS_PER_SHAPE
         }) as u64;
         let (placings, by_shapes) = self.rankings.get_or_insert_with(|| {
             let palette = Palette::new(&task.model).filter(|palette| {
                 projection::COLOURS_COVERS.covers(task.model.features)
-                    && (per_shape..=MOST_COLOURINGS).contains(&palette.most_colourings())
+                    && (fewest..=MOST_COLOURINGS).contains(&palette.most_colourings())
             });
             let by_shapes = palette.map_or(ByShapes::Declined, |it| ByShapes::Exploring(it, None));
             (PlacingCount::new(mover), by_shapes)
@@ -133,9 +138,11 @@ impl<'a> Choice<'a> {
             }
             *placings = Some(count);
         }
-        // A count must visit every shape anyway.
-        let haste = if task.aim == Aim::Count && task.is_sliding() { 8 } else { 1 };
-        let most = haste * (search.positions() + to_come) / per_shape;
+        let most = match task.aim {
+            // A count must visit every shape anyway.
+            Aim::Count if task.is_sliding() => (search.positions() + to_come) / 2,
+            _ => (search.positions() + to_come) / context.threshold(POSITIONS_PER_SHAPE) as u64,
+        };
         *by_shapes = match std::mem::replace(by_shapes, ByShapes::Declined).explore(
             task,
             mover,

@@ -13,8 +13,11 @@ use super::shapes::{GONE, MOST_PIECES, Shapes, allowed};
 use crate::round::first;
 use tiltwise_core::level::Move;
 use tiltwise_core::model::Model;
-use tiltwise_core::runtime::Kernel;
+use tiltwise_core::runtime::{Context, Stop, prefetch};
 use tiltwise_kernel::{Picker, Picks};
+
+/// With no larger blocks, a multiplication divides every rank exactly.
+const LARGEST_BLOCK: u64 = 1 << 12;
 
 /// One piece of a colouring must have one of some colour ids.
 #[derive(Clone, Copy)]
@@ -55,8 +58,10 @@ struct Shape {
 }
 
 pub(crate) struct ColouredShapes {
-    /// A *block* is 2 to this power ranks. Each shape has whole blocks, so a table finds a rank's shape.
-    block_bits: u32,
+    /// The ranks in a *block*. Each shape has whole blocks, so a table finds a rank's shape.
+    block: u64,
+    /// Times this, a rank has its block in the high word.
+    reciprocal: u64,
     shape_of_block: Vec<u32>,
     shapes: Vec<Shape>,
     edges: Vec<Edge>,
@@ -73,14 +78,17 @@ pub(crate) struct ColouredShapes {
 }
 
 impl ColouredShapes {
-    /// `None` if the ranks are too many.
     pub(super) fn new(
         model: &Model,
         palette: &Palette,
         graph: &Shapes,
-        kernel: Kernel,
-    ) -> Option<Self> {
+        context: &Context,
+    ) -> Result<Self, Stop> {
         let (level, bits, any_colour) = (model.level, palette.bits, allowed(model, None, 0..0));
+        // An edge has 29 bits for its shuffle, and a shape has up to four.
+        if graph.pieces.len() > 1 << 27 {
+            return Err(Stop::Memory);
+        }
         let mut demands = Vec::new();
         let mut demand = |pieces: &mut dyn Iterator<Item = (u32, u32)>| {
             let (start, choosy) = (demands.len(), pieces.filter(|it| it.1 != any_colour));
@@ -104,20 +112,27 @@ impl ColouredShapes {
         let colourings =
             |pieces| Colourings::new(palette, if pieces < fewest { 0 } else { pieces });
         let colourings = Vec::from_iter((0..=level.pieces().len() as u32).map(colourings));
-        let block_bits = (palette.most_colourings() / 6).max(1).ilog2().min(8);
+        // Shapes with fewer pieces have fewer colourings, and small blocks waste less on them.
+        let (most, is_even) = (palette.most_colourings(), fewest as usize == level.pieces().len());
+        let block = most
+            .div_ceil(if is_even { most.div_ceil(LARGEST_BLOCK) } else { most.div_ceil(64).max(6) })
+            .max(2);
         let (mut shape_of_block, mut first_blocks) = (Vec::new(), Vec::new());
         for (shape, &pieces) in (0..).zip(&graph.pieces) {
-            first_blocks.push(u32::try_from(shape_of_block.len()).ok()?);
-            let blocks = colourings[usize::from(pieces)].words.len().div_ceil(1 << block_bits);
+            first_blocks.push(u32::try_from(shape_of_block.len()).map_err(|_| Stop::Memory)?);
+            let blocks = colourings[usize::from(pieces)].words.len().div_ceil(block as usize);
             shape_of_block.extend(std::iter::repeat_n(shape, blocks.max(1)));
         }
         let goal = |(shape, sets): &(usize, Vec<u32>)| {
             (first_blocks[*shape], demand(&mut (0..).zip(sets.iter().copied())))
         };
         let goals = FxHashMap::from_iter(graph.goals.iter().map(goal));
-        let (is_still, useful) = graph.useful_moves();
+        let (is_still, useful) = graph.useful_moves(context)?;
         let (mut shapes, mut edges) = (Vec::with_capacity(first_blocks.len()), Vec::new());
         for (shape, (ends, numbers)) in graph.graph.edges().iter().zip(&graph.edges).enumerate() {
+            if shape % (1 << 16) == 0 {
+                context.check()?;
+            }
             let (first_edge, mut still_edges) = (edges.len(), 0);
             for way in tiltwise_kernel::bits(useful[shape].into()) {
                 let (to, number) = (first_blocks[ends[way] as usize], numbers[way] as usize);
@@ -144,12 +159,13 @@ impl ColouredShapes {
         edges.extend([Edge::default(); 4]);
         let id = |colour| model.goal.colour_id(colour).expect("each piece has a colour id");
         let start = level.pieces().iter().rev().fold(0, |word, it| word << bits | id(it.colour));
-        Some(ColouredShapes {
-            size: (shape_of_block.len() as u64) << block_bits,
+        Ok(ColouredShapes {
+            size: shape_of_block.len() as u64 * block,
             start: colourings[level.pieces().len()].rank(start).into(),
             colour_bits: bits,
-            picker: Picker::for_kernel(kernel),
-            block_bits,
+            picker: Picker::for_kernel(context.kernel()),
+            block,
+            reciprocal: u64::MAX / block + 1,
             shape_of_block,
             shapes,
             edges,
@@ -172,7 +188,8 @@ impl ColouredShapes {
 
     #[inline(always)]
     fn shape_of(&self, rank: u64) -> usize {
-        self.shape_of_block[(rank >> self.block_bits) as usize] as usize
+        self.shape_of_block[((u128::from(rank) * u128::from(self.reciprocal)) >> 64) as usize]
+            as usize
     }
 
     pub(super) fn may_lead(&self, from: Range<u64>, to: u64) -> bool {
@@ -196,21 +213,27 @@ impl ColouredShapes {
         // As slices of its own, these stay in registers.
         let (shapes, edges, shuffles, colourings) =
             (&self.shapes[..], &self.edges[..], &self.shuffles[..], &self.colourings[..]);
-        let (shape_of_block, block_bits, picker) =
-            (&self.shape_of_block[..], self.block_bits, self.picker);
-        let Moved { playing, won, waiting, .. } = moved;
+        let (block, picker) = (self.block, self.picker);
+        let Moved { playing, won, waiting, shapes: numbers, .. } = moved;
+        // Each of the first two passes asks for what the next one reads.
+        let numbers = first(numbers, ranks.len());
+        for (number, &rank) in numbers.iter_mut().zip(ranks) {
+            *number = self.shape_of(rank);
+            prefetch(shapes, *number);
+        }
+        numbers.iter().for_each(|&number| prefetch(edges, shapes[number].first_edge as usize));
         let playing = first(playing, 4 * ranks.len() + 4);
         let (waiting, mut count, mut waits) = (first(waiting, 4 * ranks.len() + 4), 0, 0);
         // A shape has few positions at one depth, so a branch on its edges would often be mispredicted.
         // This writes four of each kind, and keeps as many as there are.
-        for &rank in ranks {
-            let shape = &shapes[shape_of_block[(rank >> block_bits) as usize] as usize];
-            let own = rank - (u64::from(shape.first_block) << block_bits);
+        for (&rank, &number) in ranks.iter().zip(&*numbers) {
+            let shape = &shapes[number];
+            let own = rank - u64::from(shape.first_block) * block;
             let still = if direction.is_some() { 0 } else { shape.still_edges };
             for (out, edge) in
                 playing[count..][..4].iter_mut().zip(&edges[shape.first_edge as usize..][..4])
             {
-                *out = (u64::from(edge.to) << block_bits) + own;
+                *out = u64::from(edge.to) * block + own;
             }
             let word = colourings[usize::from(shape.pieces)].words[own as usize];
             for (out, edge) in
@@ -232,7 +255,7 @@ impl ColouredShapes {
             }
             let shuffled = picker.pick(word, &shuffle.picks);
             let own = colourings[shuffle.pieces as usize].rank(shuffled);
-            let rank = (u64::from(to) << block_bits) + u64::from(own);
+            let rank = u64::from(to) * block + u64::from(own);
             if has_demands && self.goals.get(&to).is_some_and(|goal| self.meets(shuffled, goal)) {
                 won.push(rank);
             } else {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use tiltwise_core::model::Model;
 
 /// A table by whole words of up to so many bits stays in the cache.
-const MOST_LISTED_BITS: u32 = 16;
+const MOST_LISTED_BITS: u32 = 14;
 
 /// The pieces of each colour id, and how a colouring holds a colour id.
 pub(super) struct Palette {

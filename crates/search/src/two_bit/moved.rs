@@ -7,6 +7,7 @@ pub(super) struct Moved {
     pub(super) playing: Vec<u64>,
     pub(super) won: Vec<u64>,
     /// These are only memory that the rankings use again.
+    pub(super) shapes: Vec<usize>,
     pub(super) waiting: Vec<(u32, u32)>,
     pub(super) keys: Vec<u64>,
     pub(super) successors: Successors,

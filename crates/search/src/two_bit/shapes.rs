@@ -9,11 +9,13 @@
 //! ..2            0.2
 //! ```
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::graph::{Explorer, Graph, LOST};
 use crate::projection::{self, Replayed};
-use tiltwise_core::level::{Colour, Fate, Level, Move, Tile};
+use tiltwise_core::level::{Colour, Condition, Fate, Level, Move, Position, Tile};
 use tiltwise_core::model::{Feature, Features, Model};
 use tiltwise_core::runtime::{Context, Stop};
 use tiltwise_kernel::{PieceColumns, bits};
@@ -26,6 +28,8 @@ const KEEP_ROWS: Features = {
     (Features::CLASSIC.without(&[OpenEdge, Merge, Hole, ColouredHole, Pit]))
         .with(&[Outside, OneWay, Gate, ShutGate, Door, Button, Key])
 };
+/// About the most memory that a shuffle takes while the ranking is made.
+const SHUFFLE_BYTES: u64 = 320;
 /// The place of a piece that has left.
 pub(super) const GONE: u8 = u8::MAX;
 
@@ -61,7 +65,7 @@ fn numbered(colourless: &Level) -> Level {
 }
 
 /// A bit for each colour id that fits `wanted` and is not `barred`.
-pub(super) fn allowed(model: &Model, wanted: Option<Colour>, barred: std::ops::Range<u32>) -> u32 {
+pub(super) fn allowed(model: &Model, wanted: Option<Colour>, barred: Range<u32>) -> u32 {
     let fits = |(id, colour): (u32, &Colour)| {
         u32::from(colour.fits(wanted) && !barred.contains(&id)) << id
     };
@@ -69,7 +73,7 @@ pub(super) fn allowed(model: &Model, wanted: Option<Colour>, barred: std::ops::R
 }
 
 /// For each piece of a shape that is won without colours, the colour ids with which it is won.
-fn winning_colours(model: &Model, shape: &tiltwise_core::level::Position) -> Vec<u32> {
+fn winning_colours(model: &Model, shape: &Position) -> Vec<u32> {
     let wanted = |cell| match model.level.tile(cell) {
         Tile::Target(wanted) if model.goal.cover.is_some() => wanted,
         _ => None,
@@ -176,12 +180,15 @@ impl Shapes {
                     }));
                 }
                 pieces.extend(present);
+                context.require(
+                    count as u64 * Self::BYTES_EACH + shuffles.len() as u64 * SHUFFLE_BYTES,
+                )
             },
         )?;
         let may_stay = level
             .pieces()
             .iter()
-            .filter(|it| !level.rules().wants(tiltwise_core::level::Condition::Clear(it.colour)))
+            .filter(|it| !level.rules().wants(Condition::Clear(it.colour)))
             .count();
         let wins = explorer
             .wins()
@@ -200,7 +207,7 @@ impl Shapes {
     /// same direction does at once what both moves do together: the result was then reached no
     /// later than the position itself. A slide back along the same axis is mostly of that kind.
     /// No edge need lead to the start, and colours may bar a move by which a piece leaves.
-    pub(super) fn useful_moves(&self) -> (Vec<bool>, Vec<u8>) {
+    pub(super) fn useful_moves(&self, context: &Context) -> Result<(Vec<bool>, Vec<u8>), Stop> {
         let (ends, members) = (self.graph.edges(), usize::from(self.pieces[0]));
         let is_still = Vec::from_iter(self.shuffles.iter().map(|it| {
             it.exits.is_empty()
@@ -228,6 +235,9 @@ impl Shapes {
         let mut useful = vec![0; ends.len()];
         useful[0] = changing[0];
         for (shape, (direct_ends, direct)) in ends.iter().zip(&self.edges).enumerate() {
+            if shape % (1 << 16) == 0 {
+                context.check()?;
+            }
             for first in bits(changing[shape].into()) {
                 let between = direct_ends[first] as usize;
                 let same_end = (0..4)
@@ -241,6 +251,6 @@ impl Shapes {
                 }
             }
         }
-        (is_still, useful)
+        Ok((is_still, useful))
     }
 }

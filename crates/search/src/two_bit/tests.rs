@@ -41,8 +41,9 @@ fn coloured_shapes_agree_with_the_reference() {
         // Moves that lose by their colours alone can hide far more shapes than there are positions.
         while explorer.graph.len() < 3000 && explorer.advance().unwrap() {}
         let Some(palette) = palette.filter(|_| explorer.graph.len() < 3000) else { return false };
-        let graph = Shapes::new(model, explorer, task.context).unwrap();
-        let shapes = ColouredShapes::new(model, &palette, &graph, kernel(seed)).unwrap();
+        let context = &Context::new(&Options::new().threads(1).kernel(kernel(seed)));
+        let graph = Shapes::new(model, explorer, context).unwrap();
+        let shapes = ColouredShapes::new(model, &palette, &graph, context).unwrap();
         search(task, Ranking::Shapes(Box::new(shapes)), seed)
     });
 }
