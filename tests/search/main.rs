@@ -156,3 +156,31 @@ fn a_closed_pipe_ends_the_program_quietly() {
     assert_eq!(output.status.code(), Some(3), "some levels have no answer");
     assert!(!String::from_utf8_lossy(&output.stderr).contains("error"));
 }
+
+#[test]
+fn verbose_names_the_engines_on_standard_error_and_changes_no_answer() {
+    let solve = ["solve", "--json", "--level", "10", "benches/levels/ordinary.tilt"];
+    let (plain, verbose) = (run(&solve, ""), run(&[&solve[..], &["--verbose"]].concat(), ""));
+    assert_eq!((plain.json(), plain.stderr.as_str()), (verbose.json(), ""));
+    assert!(verbose.stderr.starts_with("ordinary 10:\n  hash table search "), "{}", verbose.stderr);
+    for part in
+        ["tables of bounds", "beams", "exact search", "found 21 moves", "proved at least 21"]
+    {
+        assert!(verbose.stderr.contains(part), "no {part} in\n{}", verbose.stderr);
+    }
+    assert_eq!(run(&[&solve[..], &["--quick"]].concat(), "").json(), plain.json());
+}
+
+/// Each of these is beyond breadth-first search in this memory, and needs one of the bounds.
+#[test]
+fn ordinary_levels_are_proved_in_little_memory() {
+    for (level, length) in
+        [("4", json!(19)), ("8", json!(26)), ("9", json!(null)), ("12", json!(null))]
+    {
+        let flags = ["--json", "--memory", "256M", "--disk", "0", "--level", level];
+        let answer =
+            run(&[&["solve", "benches/levels/ordinary.tilt"], &flags[..]].concat(), "").json();
+        let status = if length.is_null() { "unsolvable" } else { "solved" };
+        assert_eq!((&answer[0]["status"], &answer[0]["length"]), (&json!(status), &length));
+    }
+}

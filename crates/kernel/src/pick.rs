@@ -9,16 +9,20 @@ pub struct Picks {
     sources: [u8; 32],
     /// The result has only so many bits.
     count: usize,
+    /// Whether the bits stay together in twos, so that they can be picked that way.
+    are_pairs: bool,
 }
 
 impl Picks {
     /// There are at most 32 sources, each below 32.
     pub fn new(all: impl IntoIterator<Item = u8>) -> Self {
-        let mut picks = Picks { sources: [u8::MAX; 32], count: 0 };
+        let mut picks = Picks { sources: [u8::MAX; 32], count: 0, are_pairs: false };
         for source in all {
             picks.sources[picks.count] = source;
             picks.count += 1;
         }
+        picks.are_pairs =
+            picks.sources[..picks.count].chunks(2).all(|it| it.get(1) == Some(&(it[0] + 1)));
         picks
     }
 }
@@ -32,6 +36,29 @@ pub struct Picker {
 impl Picker {
     pub fn for_kernel(kernel: Kernel) -> Self {
         Picker { has_avx2: kernel != Kernel::Portable && Kernel::Avx2.is_available() }
+    }
+
+    /// Picks from each of many words, in place.
+    #[inline(always)]
+    pub fn pick_all(self, words: &mut [u32], picks: &Picks) {
+        const LANES: usize = 16;
+        let (whole, rest) = words.as_chunks_mut::<LANES>();
+        // A closure would not be inlined, and so not be compiled for the kernel.
+        for word in rest {
+            *word = self.pick(*word, picks);
+        }
+        let width = 1 + usize::from(picks.are_pairs);
+        for words in whole {
+            let mut all = [0; LANES];
+            for (at, &source) in picks.sources[..picks.count].iter().enumerate().step_by(width) {
+                for lane in 0..LANES {
+                    all[lane] |= (words[lane].wrapping_shr(source.into()) & ((1 << width) - 1))
+                        .wrapping_shl(at as u32);
+                }
+                crate::lanes::keep_loop();
+            }
+            *words = all;
+        }
     }
 
     #[inline(always)]
@@ -51,10 +78,18 @@ impl Picker {
                 !_mm256_movemask_epi8(_mm256_cmpeq_epi8(bits, _mm256_setzero_si256())) as u32
             };
         }
-        picks.sources[..picks.count]
-            .iter()
-            .rev()
-            .fold(0, |all, &source| 2 * all + (word.wrapping_shr(source.into()) & 1))
+        // Whole bytes have a fixed length, so the compiler unrolls them. An unused source picks a zero.
+        let (word, bytes) =
+            (u64::from(word), &picks.sources.as_chunks::<8>().0[..picks.count.div_ceil(8)]);
+        let byte = |sources: &[u8; 8], width: usize| {
+            let field =
+                |at: usize| (word.wrapping_shr(sources[at].into()) & ((1 << width) - 1)) << at;
+            (0..8).step_by(width).map(field).fold(0, |all, field| all | field) as u32
+        };
+        match picks.are_pairs {
+            true => bytes.iter().rev().fold(0, |all, sources| all << 8 | byte(sources, 2)),
+            false => bytes.iter().rev().fold(0, |all, sources| all << 8 | byte(sources, 1)),
+        }
     }
 }
 
@@ -64,7 +99,13 @@ fn every_kernel_picks_the_bits_that_are_named() {
         for word in [0, 1, 0x8000_0000, 0xDEAD_BEEF, u32::MAX] {
             assert_eq!(picker.pick(word, &Picks::new((0..32).rev())), word.reverse_bits());
             assert_eq!(picker.pick(word, &Picks::new(7..20)), word >> 7 & 0x1FFF);
+            assert_eq!(picker.pick(word, &Picks::new([30, 31, 0, 1])), word.rotate_left(2) & 15);
             assert_eq!(picker.pick(word, &Picks::new([])), 0);
+            for picks in [Picks::new((3..32).rev()), Picks::new([30, 31, 0, 1])] {
+                let mut words = [word; 19];
+                picker.pick_all(&mut words, &picks);
+                assert_eq!(words, [picker.pick(word, &picks); 19]);
+            }
         }
     }
 }

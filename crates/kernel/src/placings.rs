@@ -31,7 +31,7 @@ const MOST_RANKS: u64 = 1 << (63 - ORDER_BITS - TALLY_BITS);
 /// How many of the first ranks have their keys in a table.
 const MOST_LISTED: u64 = 1 << 15;
 
-/// The most bits that a tally may take. With more, the board counts as one region.
+/// The most bits that a tally may take.
 const TALLY_BITS: usize = 6;
 
 /// What the number of ranks depends on. It is cheap to find.
@@ -75,7 +75,8 @@ fn binomial(of: usize, chosen: usize) -> u64 {
 }
 
 /// By cell of a key: the number of its region among those that have a piece. And each one's pieces.
-fn regions(level: &Level, cells: &[Cell]) -> (Vec<Option<usize>>, Vec<usize>) {
+/// With more than `most_tallies`, they all count as one.
+fn regions(level: &Level, cells: &[Cell], most_tallies: usize) -> (Vec<Option<usize>>, Vec<usize>) {
     let (mut regions, mut residents) = (vec![None; cells.len()], Vec::new());
     let number = |cell: Cell| cells.binary_search(&cell).ok();
     for first in level.pieces().iter().filter_map(|piece| number(piece.cell)) {
@@ -96,7 +97,7 @@ fn regions(level: &Level, cells: &[Cell]) -> (Vec<Option<usize>>, Vec<usize>) {
         residents.resize(residents.len().max(region + 1), 0);
         residents[region] += 1;
     }
-    if residents.iter().fold(1usize, |all, count| all.saturating_mul(count + 1)) > 1 << TALLY_BITS {
+    if residents.iter().fold(1usize, |all, count| all.saturating_mul(count + 1)) > most_tallies {
         return (regions.iter().map(|it| it.and(Some(0))).collect(), vec![level.pieces().len()]);
     }
     (regions, residents)
@@ -117,7 +118,9 @@ impl PlacingCount {
         if words > 2 || pieces * colour_bits > ORDER_BITS || pieces >= 1 << TALLY_BITS {
             return None;
         }
-        let (regions, residents) = regions(level, &cells);
+        // On a bitboard, regions would cost more time than their few cells save.
+        let (regions, residents) =
+            regions(level, &cells, if let KeyForm::Set = form { 0 } else { 1 << TALLY_BITS });
         let order = |(orders, free): (u64, usize), &count: &usize| {
             (orders * binomial(free, count), free - count)
         };
@@ -294,52 +297,78 @@ impl Placings {
         }
     }
 
-    /// It takes one piece of many keys at a time, so that no look-up waits for the one before.
     #[inline(always)]
-    fn rank_of_width<const WORDS: usize>(&self, keys: &[[u64; WORDS]], ranks: &mut [u64]) {
-        const SIDE_BY_SIDE: usize = 64;
-        let PlacingCount { form, pieces, colour_bits, .. } = self.count;
-        let from = |key: &[u64; WORDS], at: usize| match WORDS {
-            1 => key[0] >> at,
-            _ => ((u128::from(key[WORDS - 1]) << 64 | u128::from(key[0])) >> at) as u64,
-        };
-        let (addends, order_ranks, bits) =
-            (&self.addends[..], &self.order_ranks[..], self.count.index_bits());
-        assert!(!addends.is_empty() && !order_ranks.is_empty());
-        let (mut sets, mut indices) = ([0u64; SIDE_BY_SIDE], [0usize; SIDE_BY_SIDE]);
-        for (keys, sums) in keys.chunks(SIDE_BY_SIDE).zip(ranks.chunks_mut(SIDE_BY_SIDE)) {
-            sums.fill(0);
-            if let KeyForm::Set = form {
-                for ((key, sum), set) in keys.iter().zip(&mut *sums).zip(&mut sets) {
-                    (*sum, *set) = (
-                        key[0] & ((1 << (pieces * colour_bits)) - 1),
-                        from(key, pieces * colour_bits),
-                    );
+    fn rank_of_width<const WORDS: usize>(&self, keys: &[[u64; WORDS]], sums: &mut [u64]) {
+        match self.count.form {
+            KeyForm::Set => self.rank_sets(keys, sums),
+            KeyForm::Tokens(bits) => self.rank_tokens(keys, bits, sums),
+        }
+    }
+
+    /// The rank for the sum of a key's addends.
+    #[inline(always)]
+    fn rank_of(&self, sum: u64) -> u64 {
+        let order = sum as usize & (self.order_ranks.len() - 1);
+        (sum >> (ORDER_BITS + TALLY_BITS)) + u64::from(self.order_ranks[order])
+    }
+
+    /// The board is one region, so the tally before a piece is that piece's number.
+    #[inline(always)]
+    fn rank_sets<const WORDS: usize>(&self, keys: &[[u64; WORDS]], sums: &mut [u64]) {
+        const SIDE_BY_SIDE: usize = 4;
+        let order_bits = self.count.pieces * self.count.colour_bits;
+        for (keys, out) in keys.chunks(SIDE_BY_SIDE).zip(sums.chunks_mut(SIDE_BY_SIDE)) {
+            let keys: [_; SIDE_BY_SIDE] = std::array::from_fn(|at| &keys[at.min(keys.len() - 1)]);
+            let mut sets = keys.map(|key| bits_from(key, order_bits));
+            let mut sums = keys.map(|key| key[0] & ((1 << order_bits) - 1));
+            for addends in &self.addends.as_chunks::<64>().0[..self.count.pieces] {
+                for (sum, set) in sums.iter_mut().zip(&mut sets) {
+                    *sum = sum.wrapping_add(addends[set.trailing_zeros() as usize % 64]);
+                    *set &= set.wrapping_sub(1);
                 }
             }
-            for piece in 0..pieces {
-                let index = |sum: u64, own: u64| {
-                    (((sum >> ORDER_BITS) % (1 << TALLY_BITS)) << bits | own & ((1 << bits) - 1))
-                        as usize
-                };
-                if let KeyForm::Set = form {
-                    for ((at, &sum), set) in indices.iter_mut().zip(&*sums).zip(&mut sets) {
-                        *at = index(sum, set.trailing_zeros().into());
-                        *set &= set.wrapping_sub(1);
-                    }
-                } else {
-                    for ((at, &sum), key) in indices.iter_mut().zip(&*sums).zip(keys) {
-                        *at = index(sum, from(key, piece * bits));
-                    }
+            for (out, sum) in out.iter_mut().zip(sums) {
+                *out = self.rank_of(sum);
+            }
+        }
+    }
+
+    /// It takes one piece of many keys at a time, so that no look-up waits for the one before.
+    #[inline(always)]
+    fn rank_tokens<const WORDS: usize>(
+        &self,
+        keys: &[[u64; WORDS]],
+        bits: usize,
+        sums: &mut [u64],
+    ) {
+        const SIDE_BY_SIDE: usize = 64;
+        let (addends, mut indices) = (&self.addends[..], [0; SIDE_BY_SIDE]);
+        assert!(!addends.is_empty());
+        sums.fill(0);
+        for (keys, sums) in keys.chunks(SIDE_BY_SIDE).zip(sums.chunks_mut(SIDE_BY_SIDE)) {
+            for piece in 0..self.count.pieces {
+                for ((index, &sum), key) in indices.iter_mut().zip(&*sums).zip(keys) {
+                    let (tally, token) = (
+                        (sum >> ORDER_BITS) % (1 << TALLY_BITS),
+                        bits_from(key, piece * bits) & ((1 << bits) - 1),
+                    );
+                    *index = ((tally << bits | token) as usize).min(addends.len() - 1);
                 }
-                for (sum, &at) in sums.iter_mut().zip(&indices) {
-                    *sum = sum.wrapping_add(addends[at.min(addends.len() - 1)]);
+                for (sum, &index) in sums.iter_mut().zip(&indices) {
+                    *sum = sum.wrapping_add(addends[index]);
                 }
             }
             for sum in sums {
-                let order = *sum as usize & (order_ranks.len() - 1);
-                *sum = (*sum >> (ORDER_BITS + TALLY_BITS)) + u64::from(order_ranks[order]);
+                *sum = self.rank_of(*sum);
             }
         }
+    }
+}
+
+#[inline(always)]
+fn bits_from<const WORDS: usize>(key: &[u64; WORDS], first: usize) -> u64 {
+    match WORDS {
+        1 => key[0] >> first,
+        _ => ((u128::from(key[WORDS - 1]) << 64 | u128::from(key[0])) >> first) as u64,
     }
 }

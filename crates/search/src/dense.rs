@@ -64,7 +64,7 @@ pub(crate) fn search(task: &Task) -> Result<bool, Stop> {
         return Ok(false);
     }
     DENSE.with_borrow_mut(|dense| {
-        dense.tracks.set(&task.model);
+        task.turn(Engine::Dense, || dense.tracks.set(&task.model));
         if dense.seen.len() < words {
             dense.seen = vec![0; words];
         }

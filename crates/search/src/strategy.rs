@@ -80,12 +80,21 @@ fn search_if_small(task: &Task) -> Result<bool, Stop> {
     let cells = task.level.width() * task.level.height();
     if cells > task.context.threshold(MOST_CELLS_FOR_TABLES_AT_ONCE) {
         let mover = Mover::plain(&task.model, task.context.kernel());
-        // This many take about as long as the tables would.
-        if Search::new(task, &mover).run((4 * cells / mover.slowness()) as u64)? == Halt::Ended {
+        if Search::new(task, &mover).run(before_tables(task, &mover))? == Halt::Ended {
             return Ok(true);
         }
     }
     dense::search(task)
+}
+
+/// How many positions the plain move makes in a fraction of the time that a huge board's tables take.
+/// The more walls there are, the shorter its slides.
+fn before_tables(task: &Task, plain: &Mover) -> u64 {
+    let (level, cells) = (task.level, task.level.width() * task.level.height());
+    let walls = level.tiles().filter(|(_, tile)| !tile.is_ground()).count();
+    let slide =
+        if task.is_sliding() { cells / (walls + level.width().min(level.height())) } else { 1 };
+    (cells / (plain.words() + level.pieces().len() * (8 + slide / 4)).max(1)) as u64
 }
 
 impl Engines<'_> {

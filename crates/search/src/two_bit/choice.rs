@@ -27,7 +27,7 @@ const POSITIONS_PER_SHAPE: usize = 100;
 /// Ranking a shape takes about as long as it saves on this many positions.
 const FEWEST_COLOURINGS: usize = 16;
 /// With fewer ranks than this, the graph of shapes and a new start take longer than they save.
-const FEWEST_SHAPE_RANKS: usize = 1 << 21;
+const FEWEST_SHAPE_RANKS: usize = 1 << 19;
 /// About the most that the hash table takes for each word of a position.
 const TABLE_BYTES: u64 = 16;
 const MOST_COLOURINGS: u64 = 1 << 24;

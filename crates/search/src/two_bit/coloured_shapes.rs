@@ -19,6 +19,9 @@ use tiltwise_kernel::{Picker, Picks};
 /// With no larger blocks, a multiplication divides every rank exactly.
 const LARGEST_BLOCK: u64 = 1 << 12;
 
+/// With so many positions of a shape in a row, on average, they are moved together.
+const SHORTEST_RUN: usize = 24;
+
 /// One piece of a colouring must have one of some colour ids.
 #[derive(Clone, Copy)]
 struct Demand {
@@ -207,14 +210,83 @@ impl ColouredShapes {
             .all(|it| it.allowed >> id(it) & 1 == 1)
     }
 
-    /// Makes every move that may find a new position, or only the one in `direction`.
+    /// Makes every move that may find a new position, or only the one in `direction`. The ranks rise,
+    /// and there is at least one.
     #[inline(always)]
     pub(super) fn expand(&self, ranks: &[u64], direction: Option<Move>, moved: &mut Moved) {
+        let (lowest, highest) = (self.shape_of(ranks[0]), self.shape_of(ranks[ranks.len() - 1]));
+        first(&mut moved.playing, 4 * ranks.len() + 4);
+        let count = if direction.is_some() || (highest - lowest) * SHORTEST_RUN <= ranks.len() {
+            self.expand_by_shape(ranks, direction, moved)
+        } else {
+            self.expand_by_position(ranks, moved)
+        };
+        moved.playing.truncate(count);
+    }
+
+    /// Makes each move with all positions of a shape at once, and returns how many go on playing.
+    #[inline(always)]
+    fn expand_by_shape(
+        &self,
+        mut ranks: &[u64],
+        direction: Option<Move>,
+        moved: &mut Moved,
+    ) -> usize {
+        let (Moved { playing, won, words, .. }, mut count) = (moved, 0);
+        while let Some(&rank) = ranks.first() {
+            let shape = &self.shapes[self.shape_of(rank)];
+            let (first_rank, before) = (
+                u64::from(shape.first_block) * self.block,
+                &self.colourings[usize::from(shape.pieces)].words[..],
+            );
+            let run;
+            (run, ranks) =
+                ranks.split_at(ranks.partition_point(|&it| it < first_rank + before.len() as u64));
+            let edges = &self.edges[shape.first_edge as usize..]
+                [..usize::from(shape.still_edges + shape.other_edges)];
+            for (number, &edge) in edges.iter().enumerate() {
+                let (next_rank, shuffle) =
+                    (u64::from(edge.to) * self.block, &self.shuffles[edge.how as usize / 8]);
+                let (out, words) = (&mut playing[count..][..run.len()], first(words, run.len()));
+                if direction.is_some_and(|it| it.index() != edge.how as usize % 4) {
+                    continue;
+                } else if number < shape.still_edges.into() {
+                    out.iter_mut()
+                        .zip(run)
+                        .for_each(|(out, rank)| *out = rank - first_rank + next_rank);
+                    count += run.len();
+                    continue;
+                }
+                words
+                    .iter_mut()
+                    .zip(run)
+                    .for_each(|(word, rank)| *word = before[(rank - first_rank) as usize]);
+                if edge.how & Edge::HAS_DEMANDS != 0 {
+                    for &word in &*words {
+                        count += self.follow_with_demands(edge, word, &mut playing[count], won);
+                    }
+                    continue;
+                }
+                self.picker.pick_all(words, &shuffle.picks);
+                let after = &self.colourings[shuffle.pieces as usize];
+                for (out, &word) in out.iter_mut().zip(&*words) {
+                    *out = next_rank + u64::from(after.rank(word));
+                }
+                count += run.len();
+            }
+        }
+        count
+    }
+
+    /// The same for shapes with few positions at one depth, where each branch on a shape's edges would
+    /// often be mispredicted. It writes four edges of each kind, and keeps as many as there are.
+    #[inline(always)]
+    fn expand_by_position(&self, ranks: &[u64], moved: &mut Moved) -> usize {
+        let Moved { playing, won, waiting, shapes: numbers, .. } = moved;
         // As slices of its own, these stay in registers.
         let (shapes, edges, shuffles, colourings) =
             (&self.shapes[..], &self.edges[..], &self.shuffles[..], &self.colourings[..]);
-        let (block, picker) = (self.block, self.picker);
-        let Moved { playing, won, waiting, shapes: numbers, .. } = moved;
+        let (block, picker, playing) = (self.block, self.picker, &mut playing[..]);
         // Each of the first two passes asks for what the next one reads.
         let numbers = first(numbers, ranks.len());
         for (number, &rank) in numbers.iter_mut().zip(ranks) {
@@ -222,47 +294,57 @@ impl ColouredShapes {
             prefetch(shapes, *number);
         }
         numbers.iter().for_each(|&number| prefetch(edges, shapes[number].first_edge as usize));
-        let playing = first(playing, 4 * ranks.len() + 4);
         let (waiting, mut count, mut waits) = (first(waiting, 4 * ranks.len() + 4), 0, 0);
-        // A shape has few positions at one depth, so a branch on its edges would often be mispredicted.
-        // This writes four of each kind, and keeps as many as there are.
         for (&rank, &number) in ranks.iter().zip(&*numbers) {
             let shape = &shapes[number];
             let own = rank - u64::from(shape.first_block) * block;
-            let still = if direction.is_some() { 0 } else { shape.still_edges };
             for (out, edge) in
                 playing[count..][..4].iter_mut().zip(&edges[shape.first_edge as usize..][..4])
             {
                 *out = u64::from(edge.to) * block + own;
             }
             let word = colourings[usize::from(shape.pieces)].words[own as usize];
-            for (out, edge) in
-                waiting[waits..][..4].iter_mut().zip(shape.first_edge + u32::from(still)..)
+            for (out, edge) in waiting[waits..][..4]
+                .iter_mut()
+                .zip(shape.first_edge + u32::from(shape.still_edges)..)
             {
                 *out = (edge, word);
             }
-            count += usize::from(still);
-            waits += usize::from(shape.still_edges + shape.other_edges - still);
+            count += usize::from(shape.still_edges);
+            waits += usize::from(shape.other_edges);
         }
         for &(edge, word) in &waiting[..waits] {
-            let Edge { to, how } = edges[edge as usize];
-            let shuffle = &shuffles[how as usize / 8];
-            let has_demands = how & Edge::HAS_DEMANDS != 0;
-            if direction.is_some_and(|it| it.index() != how as usize % 4)
-                || has_demands && !self.meets(word, &shuffle.exits)
-            {
+            let edge = edges[edge as usize];
+            if edge.how & Edge::HAS_DEMANDS != 0 {
+                count += self.follow_with_demands(edge, word, &mut playing[count], won);
                 continue;
             }
-            let shuffled = picker.pick(word, &shuffle.picks);
-            let own = colourings[shuffle.pieces as usize].rank(shuffled);
-            let rank = u64::from(to) * block + u64::from(own);
-            if has_demands && self.goals.get(&to).is_some_and(|goal| self.meets(shuffled, goal)) {
-                won.push(rank);
-            } else {
-                playing[count] = rank;
-                count += 1;
-            }
+            let shuffle = &shuffles[edge.how as usize / 8];
+            let own = colourings[shuffle.pieces as usize].rank(picker.pick(word, &shuffle.picks));
+            playing[count] = u64::from(edge.to) * block + u64::from(own);
+            count += 1;
         }
-        moved.playing.truncate(count);
+        count
+    }
+
+    /// Moves one colouring, and returns 1 if the result goes on playing.
+    #[inline(always)]
+    fn follow_with_demands(
+        &self,
+        edge: Edge,
+        word: u32,
+        playing: &mut u64,
+        won: &mut Vec<u64>,
+    ) -> usize {
+        let shuffle = &self.shuffles[edge.how as usize / 8];
+        if !self.meets(word, &shuffle.exits) {
+            return 0;
+        }
+        let word = self.picker.pick(word, &shuffle.picks);
+        *playing = u64::from(edge.to) * self.block
+            + u64::from(self.colourings[shuffle.pieces as usize].rank(word));
+        let wins = self.goals.get(&edge.to).is_some_and(|goal| self.meets(word, goal));
+        won.extend(wins.then_some(*playing));
+        usize::from(!wins)
     }
 }

@@ -89,10 +89,17 @@ fn a_placing_comes_back_from_its_rank() {
 
 #[test]
 fn pieces_that_walls_keep_apart_have_no_ranks_together() {
-    let level: Level = "motion: step\ngoal: none\nR..#B.#.\n.R.#..#.".parse().unwrap();
-    let size = PlacingCount::new(&Mover::new(&level, Kernel::best())).unwrap().size;
+    let empty = "#".to_owned() + &".".repeat(30);
+    let text = format!("motion: step\ngoal: none\nR..#B.{empty}\n.R.#..{empty}");
+    let level: Level = text.parse().unwrap();
+    let mover = Mover::new(&level, Kernel::best());
+    let placings = Placings::new(PlacingCount::new(&mover).unwrap());
     // Two of six cells, one of four, and three orders of the colours.
-    assert_eq!(size, 15 * 4 * 3);
+    let (ranks, mut keys, mut back) = (Vec::from_iter(0..15 * 4 * 3), Vec::new(), Vec::new());
+    assert_eq!(placings.count().size, ranks.len() as u64);
+    placings.unrank(&ranks, &mut keys);
+    placings.rank(&keys, &mut back);
+    assert_eq!(back, ranks);
 }
 
 #[test]
