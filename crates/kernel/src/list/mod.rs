@@ -282,30 +282,6 @@ impl List {
         }
     }
 
-    #[inline(always)]
-    fn step_batches(&self, steps: &Steps, keys: &[u64], directions: &[Move], out: &mut Successors) {
-        let (mut before, mut words) = self.blank();
-        let (mut after, mut ends, mut neighbours) =
-            (before.clone(), before.tokens.clone(), before.tokens.clone());
-        let (width, count) = (words.len(), keys.len() / words.len());
-        for (first, keys) in (0..).step_by(LANES).zip(keys.chunks(LANES * width)) {
-            self.read(keys, &mut words, &mut before);
-            steps.look_around(self, &before, &mut neighbours);
-            for (at, &direction) in (first..).step_by(count).zip(directions) {
-                after.tokens.copy_from_slice(&before.tokens);
-                if !after.spent.is_empty() {
-                    after.spent.copy_from_slice(&before.spent);
-                }
-                let mut marks = steps.step(self, (&mut after, &neighbours), &mut ends, direction);
-                marks |= self.judge::<false>(&mut after, &ends);
-                if direction.is_vertical() {
-                    self.network.sort(&mut after.tokens);
-                }
-                self.put((&after, marks), &mut words, at..at + keys.len() / width, out);
-            }
-        }
-    }
-
     /// Writes the results with these numbers.
     #[inline(always)]
     fn put(

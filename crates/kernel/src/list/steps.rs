@@ -5,8 +5,8 @@
 //! just if an earlier one has ended on its neighbour.
 
 use super::{Batch, List, Numbers};
-use crate::lanes::Lanes;
-use crate::successors::Mark;
+use crate::lanes::{LANES, Lanes};
+use crate::successors::{Mark, Successors};
 use crate::tracks::Tracks;
 use tiltwise_core::level::{Ahead, Cell, Move};
 use tiltwise_core::model::{Feature, Features, Model};
@@ -51,7 +51,7 @@ impl Steps {
     }
 
     #[inline(always)]
-    pub(super) fn look_around(&self, list: &List, batch: &Batch, neighbours: &mut [Numbers]) {
+    fn look_around(&self, list: &List, batch: &Batch, neighbours: &mut [Numbers]) {
         for (neighbours, &token) in neighbours.iter_mut().zip(&batch.tokens) {
             *neighbours = list.lookup.of(&self.neighbours, token >> list.colour_bits);
         }
@@ -59,7 +59,7 @@ impl Steps {
 
     /// Gives each piece its new slot in `ends`, takes the pickups there, and marks that event.
     #[inline(always)]
-    pub(super) fn step(
+    fn step(
         &self,
         list: &List,
         (batch, neighbours): (&mut Batch, &[Numbers]),
@@ -90,5 +90,37 @@ impl Steps {
             }
         }
         taken.nonzero() & u32::from(Mark::EVENT)
+    }
+}
+
+impl List {
+    #[inline(always)]
+    pub(super) fn step_batches(
+        &self,
+        steps: &Steps,
+        keys: &[u64],
+        directions: &[Move],
+        out: &mut Successors,
+    ) {
+        let (mut before, mut words) = self.blank();
+        let (mut after, mut ends, mut neighbours) =
+            (before.clone(), before.tokens.clone(), before.tokens.clone());
+        let (width, count) = (words.len(), keys.len() / words.len());
+        for (first, keys) in (0..).step_by(LANES).zip(keys.chunks(LANES * width)) {
+            self.read(keys, &mut words, &mut before);
+            steps.look_around(self, &before, &mut neighbours);
+            for (at, &direction) in (first..).step_by(count).zip(directions) {
+                after.tokens.copy_from_slice(&before.tokens);
+                if !after.spent.is_empty() {
+                    after.spent.copy_from_slice(&before.spent);
+                }
+                let mut marks = steps.step(self, (&mut after, &neighbours), &mut ends, direction);
+                marks |= self.judge::<false>(&mut after, &ends);
+                if direction.is_vertical() {
+                    self.network.sort(&mut after.tokens);
+                }
+                self.put((&after, marks), &mut words, at..at + keys.len() / width, out);
+            }
+        }
     }
 }

@@ -23,6 +23,8 @@ mod space;
 mod target_distances;
 #[cfg(test)]
 mod tests;
+mod undo;
+mod wins;
 
 pub(crate) use portfolio::Guided;
 pub(crate) use reachability::is_out_of_reach;
