@@ -14,7 +14,7 @@ use tiltwise_search::{Outcome, Solution, Unfinished, solve_in};
 
 /// The graph shows the par too, so `solve` is asked only if this much work has met no win. Without a
 /// deadline there is no hurry, and more levels are spared the second search.
-const WORK_BEFORE_SOLVE: usize = 1 << 20;
+const WORK_BEFORE_SOLVE: usize = 1 << 16;
 const WORK_BEFORE_SOLVE_AT_LEISURE: usize = 1 << 24;
 /// The graph waits for `solve` only while it holds at most one part in so many of the memory. A larger
 /// one soon ends or fills the memory, and `solve` can then have all of it.
