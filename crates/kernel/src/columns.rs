@@ -49,9 +49,7 @@ impl PieceColumns {
     /// [`PieceColumns::is_spent`] for each position.
     #[inline(always)]
     pub fn spent_column(&self, number: usize) -> impl Iterator<Item = bool> {
-        self.spent
-            .chunks_exact(self.spent_words)
-            .map(move |words| words[number / 64] >> (number % 64) & 1 == 1)
+        (0..self.count).map(move |position| self.is_spent(position, number))
     }
 
     /// Whether the cell of this number, among those that can be, is used up.

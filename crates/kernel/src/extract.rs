@@ -20,8 +20,7 @@ enum Proof {}
 impl Extractor {
     pub(crate) fn for_kernel(kernel: Kernel) -> Option<Self> {
         static IS_FAST: std::sync::LazyLock<bool> = std::sync::LazyLock::new(is_fast);
-        (kernel != Kernel::Portable && Kernel::Avx2.is_available() && *IS_FAST)
-            .then_some(Extractor(Proof))
+        (kernel.has_avx2() && *IS_FAST).then_some(Extractor(Proof))
     }
 
     /// The bits under `mask`, side by side.

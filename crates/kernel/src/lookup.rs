@@ -13,7 +13,7 @@ pub(crate) struct Lookup {
 
 impl Lookup {
     pub(crate) fn for_kernel(kernel: Kernel) -> Self {
-        Lookup { has_avx2: kernel != Kernel::Portable && Kernel::Avx2.is_available() }
+        Lookup { has_avx2: kernel.has_avx2() }
     }
 
     /// An index past the end gives the last entry.

@@ -35,7 +35,7 @@ pub struct Picker {
 
 impl Picker {
     pub fn for_kernel(kernel: Kernel) -> Self {
-        Picker { has_avx2: kernel != Kernel::Portable && Kernel::Avx2.is_available() }
+        Picker { has_avx2: kernel.has_avx2() }
     }
 
     /// Picks from each of many words, in place.

@@ -36,7 +36,7 @@ pub struct VectorShuffle(());
 
 impl VectorShuffle {
     pub fn new(kernel: Kernel) -> Option<Self> {
-        (kernel != Kernel::Portable && Kernel::Avx2.is_available()).then_some(VectorShuffle(()))
+        kernel.has_avx2().then_some(VectorShuffle(()))
     }
 }
 

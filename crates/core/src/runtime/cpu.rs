@@ -37,6 +37,12 @@ impl Kernel {
         }
     }
 
+    /// Whether work under this kernel may use the instructions of [`Kernel::Avx2`].
+    #[doc(hidden)]
+    pub fn has_avx2(self) -> bool {
+        self != Kernel::Portable && Kernel::Avx2.is_available()
+    }
+
     /// The kernels that this processor can run, the slowest first.
     #[doc(hidden)]
     pub fn available() -> impl Iterator<Item = Kernel> {

@@ -13,7 +13,7 @@ use crate::report::quoted;
 pub(super) const MISSING_FILE: &str = "error.missing-file";
 
 /// An entry is stopped so many times, each a little later, to see where it is. It is said to be in
-/// one loop if all those places are within so many lines.
+/// one loop if all those places are within so many lines, and in one call.
 const STOPS: u32 = 6;
 const FIRST_STOP: Duration = Duration::from_millis(150);
 const STOP_STEP: Duration = Duration::from_millis(10);
@@ -109,7 +109,7 @@ pub(super) fn checked_if_telling(
 
 /// The few lines that an entry never leaves, if it is out of time in one small loop.
 pub(super) fn endless_loop(examiner: &Examiner, judged: &JudgedRun) -> io::Result<Option<Clue>> {
-    let mut found: Option<(String, u32, u32)> = None;
+    let (mut call, mut lines) = (None, Vec::new());
     for stop in (0..STOPS).take_while(|_| judged.verdict == Verdict::TimeLimit) {
         let run = examiner.inspect(&judged.case, FIRST_STOP + stop * STOP_STEP)?;
         let Some(run) = run else { return Ok(None) };
@@ -118,14 +118,20 @@ pub(super) fn endless_loop(examiner: &Examiner, judged: &JudgedRun) -> io::Resul
             return checked(examiner, judged);
         }
         let stderr = String::from_utf8_lossy(&run.stderr);
-        let Some((file, line)) = place(&stderr) else { return Ok(None) };
-        let (known, first, last) = found.get_or_insert((file.to_owned(), line, line));
-        (*first, *last) = (line.min(*first), line.max(*last));
-        if known != file || *last - *first >= LOOP_LINES {
+        let places = places(&stderr);
+        let Some((&(file, line), callers)) = places.split_first() else { return Ok(None) };
+        // A small function that takes most of the time, but has several callers, does return.
+        let this = (file.to_owned(), Vec::from_iter(callers.iter().map(|&(_, line)| line)));
+        lines.push(line);
+        lines.sort_unstable();
+        if *call.get_or_insert(this.clone()) != this
+            || lines[stop as usize] - lines[0] >= LOOP_LINES
+        {
             return Ok(None);
         }
     }
-    Ok(found.map(|(file, line, last)| {
+    Ok(call.map(|(file, _)| {
+        let (line, last) = (lines[0], lines[lines.len() - 1]);
         let key = if line == last { "error.stuck-at" } else { "error.stuck-in" };
         clue!(key, file = quoted(&file), line = line, last = last, stops = STOPS)
     }))
@@ -151,12 +157,17 @@ fn error(stderr: &str) -> Option<&str> {
 
 /// The file's name and the line of the innermost call in the entry's own code.
 fn place(stderr: &str) -> Option<(&str, u32)> {
+    places(stderr).first().copied()
+}
+
+/// The same for all its calls, from the innermost outwards.
+fn places(stderr: &str) -> Vec<(&str, u32)> {
     // In the numbered calls of C, only the entry's own files have no folder.
     let is_library = |line: &str| {
         let is_numbered = line.trim_start().starts_with('#');
         LIBRARY.iter().any(|words| line.contains(words)) || is_numbered && line.contains('/')
     };
-    let mut places = stderr.lines().filter(|line| !is_library(line)).filter_map(|line| {
+    let places = stderr.lines().filter(|line| !is_library(line)).filter_map(|line| {
         let line = if line.trim_start().starts_with('#') { line.rsplit(' ').next()? } else { line };
         // Python, .NET, and the rest.
         let ends = ["\", line ", ":line ", ":"].into_iter();
@@ -167,7 +178,7 @@ fn place(stderr: &str) -> Option<(&str, u32)> {
             Language::of(file.as_ref()).and(Some(file)).zip(digits.parse().ok())
         })
     });
-    if is_python(stderr) { places.next_back() } else { places.next() }
+    if is_python(stderr) { places.rev().collect() } else { places.collect() }
 }
 
 #[cfg(test)]

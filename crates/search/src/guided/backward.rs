@@ -84,7 +84,7 @@ impl<'a> Perimeter<'a> {
     pub(super) fn next_work(&self, budget: u64) -> Option<u64> {
         let space = self.undoer.space;
         let (fanout, members) = (self.fanout? as u64, space.codec.colours().len() as u64);
-        let each = 16 * members + fanout * (space.key_work() + 2 * members);
+        let each = 16 * members + fanout * (space.mover.key_work() + 2 * members);
         self.layers.fits_in(budget).then_some(self.layers.width() as u64 * each)
     }
 

@@ -80,7 +80,7 @@ impl Pass<'_> {
     }
 
     fn next_work(&self, space: &Space) -> u64 {
-        self.layers.width() as u64 * 4 * space.key_work() * 3u64.pow(self.lookahead as u32)
+        self.layers.width() as u64 * 4 * space.mover.key_work() * 3u64.pow(self.lookahead as u32)
     }
 }
 
@@ -184,11 +184,11 @@ impl<'a> Exact<'a> {
         let ceiling = own.map_or(upper_bound, |own| own.min(upper_bound));
         // A position that is dropped saves its four moves, and then the pruning of what they lead to.
         let later = if missing(ceiling) > fewest / 2 + 1 {
-            4 * space.key_work() + 3 * bounds.work()
+            4 * space.mover.key_work() + 3 * bounds.work()
         } else {
             0
         };
-        (ceiling, survey.pruning(ceiling - depth, 4 * space.key_work() + later))
+        (ceiling, survey.pruning(ceiling - depth, 4 * space.mover.key_work() + later))
     }
 
     /// Adds a move at whichever end is cheaper. False if neither fits.
@@ -302,7 +302,7 @@ impl<'a> Exact<'a> {
             next.clear();
             space.task.note_expanded(Engine::Forward, keys.len() / words);
             let mut found = space.successors(keys, &mut moved, &mut next).map(arrived);
-            space.charge((next.len() / words) as u64 * space.key_work());
+            space.charge((next.len() / words) as u64 * space.mover.key_work());
             if let Some((pruning, bounds)) = pruning.filter(|_| lookahead > 1 && !next.is_empty()) {
                 let mut keeps = pruning
                     .judge(space, bounds, &next, moves - 1)?

@@ -217,7 +217,7 @@ impl<'a> Layers<'a> {
             });
             batch.fill(space.mover, (made, shards), sorted, |_, _| {});
             space.charge(
-                1000 + (made.len().max(keys.len()) / space.words) as u64 * space.key_work(),
+                1000 + (made.len().max(keys.len()) / space.words) as u64 * space.mover.key_work(),
             );
             Ok(ending)
         };

@@ -87,7 +87,7 @@ impl<'a> Projected<'a> {
             }
     }
 
-    /// About the work of rating one position. It changes with each new table.
+    /// About the work of rating one position.
     pub(super) fn work(&self) -> u64 {
         let finding = 16 + 3 * self.space.codec.colours().len();
         match &self.stage {

@@ -73,10 +73,6 @@ impl<'a> Space<'a> {
         self.work.fetch_add(work, Ordering::Relaxed);
     }
 
-    pub(super) fn key_work(&self) -> u64 {
-        self.mover.key_work()
-    }
-
     /// Appends the positions that follow `keys` by a move that changes something and does not lose. It
     /// stops at one that is won, and returns it.
     pub(super) fn successors(

@@ -249,7 +249,7 @@ impl Source for Undoer<'_> {
                 candidates.clear();
                 space.codec.pack(predecessors, candidates);
                 space.mover.expand(candidates, directions, moved);
-                space.charge(origins.len() as u64 * space.key_work() / 2);
+                space.charge(origins.len() as u64 * space.mover.key_work() / 2);
                 let results = moved.keys.chunks_exact(words).zip(&moved.marks).zip(&*origins);
                 for (candidate, ((after, mark), &origin)) in
                     candidates.chunks_exact(words).zip(results)

@@ -18,7 +18,7 @@ use crate::projection::{self, Replayed};
 use tiltwise_core::level::{Colour, Condition, Fate, Level, Move, Position, Tile};
 use tiltwise_core::model::{Feature, Features, Model};
 use tiltwise_core::runtime::{Context, Stop};
-use tiltwise_kernel::{PieceColumns, bits};
+use tiltwise_kernel::{ColumnCodec, PieceColumns, bits};
 
 /// As many as a colouring can have.
 pub(super) const MOST_PIECES: usize = 32;
@@ -135,7 +135,7 @@ impl Shapes {
     /// colouring takes.
     pub(super) fn new(model: &Model, explorer: Explorer, context: &Context) -> Result<Self, Stop> {
         let (level, members) = (model.level, model.level.pieces().len());
-        let gone = (level.width() * level.height()) as u32;
+        let gone = ColumnCodec::new(&explorer.mover).gone();
         let read = |Replayed { numbers, before, after, .. }: &Replayed| {
             let present =
                 |at| (0..members).take_while(|&it| before.member(it)[at] != gone).count() as u8;
