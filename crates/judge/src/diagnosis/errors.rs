@@ -205,6 +205,7 @@ mod tests {
             assert!(error(stderr).unwrap().ends_with(end), "{stderr}");
             assert_eq!(place(stderr), Some(place_in_it));
         }
+        assert_eq!(places(python), [("a b.py", 4), ("a b.py", 9)]);
         assert_eq!((error("depth: 3\n"), place("depth: 3\n")), (None, None));
     }
 }
