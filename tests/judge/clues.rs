@@ -74,6 +74,10 @@ fn c_and_cpp_slips_get_what_is_true_of_them() {
         include_str!("entries/win-before-limit.cpp").replace("> 10) break", "> 9) continue");
     let (_folder, path) = saved("a.cpp", &source.replace(r#"scanf("%s", b[i])"#, by_cell));
     assert!(clues("13459", &path).0.ends_with("clue.line-breaks"));
+    let (_folder, path) =
+        saved("a.c", &include_str!("slips/in-turn.c").replace("at += step;", ";"));
+    let mistake = &judged(&["15653", "--time-limit", "0.5", &path])["mistake"];
+    assert!(mistake.as_str().unwrap().contains("of a.c each time"), "{mistake}");
     // It gives up if its folder is there already.
     let makes_a_folder = "#include <sys/stat.h>\nint main(){if(mkdir(\"log\",0777))return 1;";
     let (_folder, path) = changed(&[("int main(){", makes_a_folder)]);

@@ -167,7 +167,9 @@ fn places(stderr: &str) -> Vec<(&str, u32)> {
         let is_numbered = line.trim_start().starts_with('#');
         LIBRARY.iter().any(|words| line.contains(words)) || is_numbered && line.contains('/')
     };
-    let places = stderr.lines().filter(|line| !is_library(line)).filter_map(|line| {
+    // A sanitizer's summary repeats the innermost call.
+    let lines = stderr.lines().filter(|line| !line.starts_with("SUMMARY: "));
+    let places = lines.filter(|line| !is_library(line)).filter_map(|line| {
         let line = if line.trim_start().starts_with('#') { line.rsplit(' ').next()? } else { line };
         // Python, .NET, and the rest.
         let ends = ["\", line ", ":line ", ":"].into_iter();
