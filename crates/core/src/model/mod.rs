@@ -14,7 +14,7 @@ pub use goal::Goal;
 pub use lone::{LoneMove, lone_moves};
 pub use order::{Place, in_order, rings};
 
-use crate::level::Level;
+use crate::level::{Cell, Level, Tile};
 
 /// A level with its features and its goal.
 pub struct Model<'a> {
@@ -26,5 +26,11 @@ pub struct Model<'a> {
 impl<'a> Model<'a> {
     pub fn new(level: &'a Level) -> Self {
         Model { level, features: Features::of(level), goal: Goal::new(level) }
+    }
+
+    /// A bit for each of up to 64 cells, set where it has a pickup that the goal asks for.
+    pub fn wanted_pickups(&self, cells: &[Cell]) -> u64 {
+        let is_wanted = |cell| self.goal.collect && self.level.tile(cell) == Tile::Pickup;
+        cells.iter().rev().fold(0, |set, &cell| set << 1 | u64::from(is_wanted(cell)))
     }
 }

@@ -109,7 +109,7 @@ pub(super) fn checked_if_telling(
 
 /// The few lines that an entry never leaves, if it is out of time in one small loop.
 pub(super) fn endless_loop(examiner: &Examiner, judged: &JudgedRun) -> io::Result<Option<Clue>> {
-    let (mut call, mut lines) = (None, Vec::new());
+    let (mut call, mut first, mut last) = (None, u32::MAX, 0);
     for stop in (0..STOPS).take_while(|_| judged.verdict == Verdict::TimeLimit) {
         let run = examiner.inspect(&judged.case, FIRST_STOP + stop * STOP_STEP)?;
         let Some(run) = run else { return Ok(None) };
@@ -122,18 +122,14 @@ pub(super) fn endless_loop(examiner: &Examiner, judged: &JudgedRun) -> io::Resul
         let Some((&(file, line), callers)) = places.split_first() else { return Ok(None) };
         // A small function that takes most of the time, but has several callers, does return.
         let this = (file.to_owned(), Vec::from_iter(callers.iter().map(|&(_, line)| line)));
-        lines.push(line);
-        lines.sort_unstable();
-        if *call.get_or_insert(this.clone()) != this
-            || lines[stop as usize] - lines[0] >= LOOP_LINES
-        {
+        (first, last) = (first.min(line), last.max(line));
+        if *call.get_or_insert(this.clone()) != this || last - first >= LOOP_LINES {
             return Ok(None);
         }
     }
     Ok(call.map(|(file, _)| {
-        let (line, last) = (lines[0], lines[lines.len() - 1]);
-        let key = if line == last { "error.stuck-at" } else { "error.stuck-in" };
-        clue!(key, file = quoted(&file), line = line, last = last, stops = STOPS)
+        let key = if first == last { "error.stuck-at" } else { "error.stuck-in" };
+        clue!(key, file = quoted(&file), line = first, last = last, stops = STOPS)
     }))
 }
 

@@ -95,10 +95,7 @@ impl List {
         let token_bits =
             bits_for(tracks.gone() as usize - usize::from(!traits.eventful)).max(1) + colour_bits;
         let network = SortingNetwork::new(pieces);
-        let is_wanted =
-            |&cell: &Cell| u32::from(model.goal.collect && level.tile(cell) == Tile::Pickup);
-        let wanted =
-            |cells: &[Cell]| cells.iter().rev().fold(0, |set, cell| set << 1 | is_wanted(cell));
+        let wanted = |cells| model.wanted_pickups(cells) as u32;
         Some(List {
             steps: Steps::new(model, &tracks, &spendable_cells),
             wanted: spendable_cells.chunks(32).map(wanted).collect(),

@@ -11,7 +11,7 @@ use super::rating::{Ratings, Source, Term, Wanted};
 use super::relaxed::{self, Relaxed};
 use super::space::Space;
 use super::target_distances::TargetDistances;
-use tiltwise_core::level::{Cell, Collision, Condition, Tile};
+use tiltwise_core::level::Collision;
 use tiltwise_core::runtime::Stop;
 use tiltwise_kernel::PieceColumns;
 
@@ -64,11 +64,7 @@ impl<'a> Bounds<'a> {
         let demands = Demands::new(level);
         let leaves =
             |&member: &usize| left(level).is_some() || demands.is_cleared(codec.colours()[member]);
-        let is_wanted = |&cell: &Cell| {
-            level.rules().wants(Condition::Collect) && level.tile(cell) == Tile::Pickup
-        };
-        let wanted =
-            |cells: &[_]| cells.iter().rev().fold(0, |set, it| set << 1 | u64::from(is_wanted(it)));
+        let wanted = |cells| space.task.model.wanted_pickups(cells);
         let formation = Formation::new(level, codec);
         Bounds {
             space,
