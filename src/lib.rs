@@ -37,7 +37,7 @@ pub use tiltwise_workbench as workbench;
 pub use format::{ReadError, parse_moves, read_levels};
 pub use tiltwise_core::level::{
     AfterError, Collision, Colour, Condition, Edge, Fate, Level, LevelBuilder, LevelError, Loss,
-    Motion, Move, Name, PiecePath, Position, Preset, Rules, Status, Tile, Turn, Verdict,
+    Motion, Move, Name, PieceKind, PiecePath, Position, Preset, Rules, Status, Tile, Turn, Verdict,
 };
 pub use tiltwise_core::runtime::{Kernel, Options, Progress, Stop};
 pub use tiltwise_search::{

@@ -29,7 +29,7 @@ pub use chunk::Chunk;
 pub use comments::Comments;
 pub use error::{NAME_THE_ENCODING, ReadError, WriteError, printable};
 pub use moves::{MAX_MOVES, parse_moves, read_moves};
-pub use names::Named;
+pub use names::{Named, keys};
 pub use options::{Encoding, FORMAT_NAMES, Format, Purpose, ReadOptions};
 pub use split::split;
 pub use swarm::{adopt_rules, largest_swarm, missing_keep, swarm, unlike_a_swarm};

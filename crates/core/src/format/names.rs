@@ -1,14 +1,25 @@
 //! The words for rules and tiles, which `.tilt` and JSON share.
 
-use crate::level::{Collision, Colour, Condition, Detail, Edge, Level, Motion, Move, Name, Tile};
+use crate::level::{
+    Collision, Colour, Condition, Detail, Edge, Level, Motion, Move, Name, PieceKind, Tile,
+};
 
 /// The value of `"tiltwise"` in a JSON level.
 pub(super) const JSON_VERSION: usize = 1;
-/// The keys of a `.tilt` header.
+/// The keys of a `.tilt` header, besides those of the kinds of piece.
 pub(super) const KEYS: [&str; 9] =
     ["title", "author", "rules", "motion", "edge", "collision", "goal", "limit", "par"];
 /// In the order of [`Move::ALL`](crate::level::Move::ALL).
 pub(super) const DIRECTIONS: [&str; 4] = ["up", "down", "left", "right"];
+
+/// Every key of a `.tilt` header.
+pub fn keys() -> impl Iterator<Item = &'static str> {
+    KEYS.into_iter().chain(PieceKind::ALL.iter().map(|kind| kind.key()))
+}
+
+pub(super) fn is_key(word: &str) -> bool {
+    keys().any(|key| key.eq_ignore_ascii_case(word))
+}
 
 /// A type whose variants are each written as one word.
 pub trait Named: Copy + 'static {
@@ -39,7 +50,8 @@ macro_rules! named {
 
 named!(Motion: "slide" => Slide, "step" => Step);
 named!(Edge: "wall" => Wall, "fall" => Fall, "wrap" => Wrap);
-named!(Collision: "block" => Block, "merge" => Merge, "crash" => Crash);
+named!(Collision: "block" => Block, "merge" => Merge, "crash" => Crash, "cancel" => Cancel,
+    "swap" => Swap);
 named!(Condition: "clear" => Clear(Colour::RED), "keep" => Keep(Colour::BLUE), "left" => Left(1),
     "cover" => Cover, "collect" => Collect, "none" => Never);
 named!(Tile: "floor" => Floor, "wall" => Wall, "hole" => Hole(None), "pit" => Pit(None),

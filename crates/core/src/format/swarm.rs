@@ -3,10 +3,12 @@
 use std::collections::VecDeque;
 
 use super::{Purpose, ReadError, ReadOptions};
-use crate::level::{Ahead, Cell, Colour, Condition, Draft, Level, Move, Piece, Preset, Tile};
+use crate::level::{
+    Ahead, Cell, Colour, Condition, Draft, Feature, Level, Move, Piece, Preset, Tile,
+};
 
-/// Which of a level's collisions, colours and goal are not a swarm's. Particles merge, and have one
-/// colour. Their goal is `left 1`, perhaps with `keep`, and with `cover` for a single target.
+/// Which of a level's collisions, colours, kinds and goal are not a swarm's. Particles are ordinary,
+/// merge, and have one colour. Their goal is `left 1`, perhaps with `keep`, and with `cover` for a single target.
 pub fn unlike_a_swarm(draft: &Draft) -> Vec<&'static str> {
     let colour = particle_colour(draft);
     let is_a_swarms = |part: &Condition| match part {
@@ -23,7 +25,9 @@ pub fn unlike_a_swarm(draft: &Draft) -> Vec<&'static str> {
         (draft.pieces.iter().any(|piece| piece.colour != colour), "colours"),
         (!gathers, "goal"),
     ];
-    parts.iter().filter(|part| part.0).map(|part| part.1).collect()
+    let kinds = draft.rules.kinds.chunk_by(|one, next| one.0 == next.0);
+    let kinds = kinds.map(|same| Feature::of_kind(same[0].0).name());
+    parts.iter().filter(|part| part.0).map(|part| part.1).chain(kinds).collect()
 }
 
 fn particle_colour(draft: &Draft) -> Colour {
@@ -98,6 +102,7 @@ pub fn adopt_rules(draft: &mut Draft) {
     draft.tiles.iter_mut().filter(is_idle).for_each(|tile| *tile = Tile::Floor);
     draft.pieces.iter_mut().for_each(|piece| piece.colour = Colour::PLAIN);
     draft.legend.clear();
+    draft.rules.kinds.clear();
     (draft.rules.collision, draft.rules.goal) = (gather.collision, gather.goal);
     draft.rules.goal.extend(missing_keep(draft));
 }

@@ -59,7 +59,7 @@ impl LevelBuilder {
         self.change(|draft| draft.par = par)
     }
 
-    /// Replaces the rules, the goal and the limit.
+    /// Replaces the rules, with the kinds of piece, the goal and the limit.
     pub fn rules(&mut self, rules: Rules) -> &mut Self {
         self.change(|draft| draft.rules = rules)
     }
@@ -115,7 +115,9 @@ impl LevelBuilder {
             Condition::Left(_) | Condition::Cover | Condition::Collect | Condition::Never => None,
         });
         let in_tiles = draft.tiles.iter().filter_map(|tile| tile.colour());
-        let mut colours = in_goal.chain(in_tiles).chain(self.pieces.values().copied());
+        let in_kinds = draft.rules.kinds.iter().map(|entry| entry.1);
+        let in_pieces = self.pieces.values().copied();
+        let mut colours = in_goal.chain(in_tiles).chain(in_kinds).chain(in_pieces);
         if colours.any(|colour| colour.index() >= draft.colours.len()) {
             return Err(LevelError::ForeignColour);
         }

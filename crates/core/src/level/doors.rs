@@ -1,6 +1,6 @@
 //! Which doors are open. That is settled before a move, and stays so throughout it.
 
-use super::{Cell, Level, Position, Tile};
+use super::{Cell, Feature, Level, Position, Tile};
 
 impl Level {
     /// Whether a cell has a door that the next move finds open: a piece stands on it or on a button
@@ -26,7 +26,7 @@ impl Level {
     #[doc(hidden)]
     pub fn open_doors<'a>(&'a self, position: &'a Position) -> impl Fn(Cell) -> bool + 'a {
         let mut opened = [0u64; 4];
-        if self.kinds.has_doors {
+        if self.features.has(Feature::Door) {
             let cells = position.pieces.iter().map(|piece| &piece.cell).chain(&position.spent);
             for &cell in cells {
                 if let Tile::Button(name) | Tile::Key(name) = self.tile(cell) {

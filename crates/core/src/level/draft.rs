@@ -1,7 +1,8 @@
 //! A level under construction, and the checks that turn it into a [`Level`].
 
 use super::{
-    Cell, Colour, Edge, Level, Motion, Move, Name, Piece, Rules, STANDARD_SYMBOLS, Symbol, Tile,
+    Cell, Colour, Edge, Feature, Features, Level, Motion, Move, Name, Piece, PieceKind, Rules,
+    STANDARD_SYMBOLS, Symbol, Tile,
 };
 
 pub const MAX_SIDE: usize = 16_384;
@@ -37,7 +38,7 @@ pub enum LevelError {
     OffTheBoard { row: usize, column: usize },
     #[error("{0:?} is not a colour's name, which is one printable word with none of + , ; \"")]
     BadColourName(String),
-    #[error("a tile, piece or condition has a colour of another level")]
+    #[error("a tile, piece or rule has a colour of another level")]
     ForeignColour,
     #[error("the goal passes the condition limit of {MAX_CONDITIONS}")]
     TooManyConditions,
@@ -53,6 +54,9 @@ pub enum LevelError {
     )]
     #[non_exhaustive]
     UnpairedPortal { row: usize, column: usize, cells: usize },
+    #[error("`{}` does not go with {other}: {reason}", kind.key())]
+    #[non_exhaustive]
+    Mixture { kind: PieceKind, other: String, reason: &'static str },
 }
 
 /// Refuses a size before anything is allocated for it.
@@ -158,7 +162,7 @@ impl Draft {
         Move::ALL.iter().any(|&side| self.neighbour(cell, side).is_none())
     }
 
-    /// False only if no piece can leave the board.
+    /// False only if no piece can leave the board by its edge or its tiles.
     pub(crate) fn may_have_an_exit(&self) -> bool {
         let Rules { edge, motion, .. } = self.rules;
         // A wrapping edge or portals may make a slide endless.
@@ -284,23 +288,38 @@ impl Draft {
         if !self.has_thin_walls() {
             self.thin_walls = Vec::new();
         }
-        let mut kinds = Kinds::default();
-        for tile in &self.tiles {
-            kinds.targets += usize::from(matches!(tile, Tile::Target(_)));
-            kinds.pickups += usize::from(matches!(tile, Tile::Pickup));
-            kinds.has_doors |= matches!(tile, Tile::Door(_));
-            kinds.has_portals |= matches!(tile, Tile::Portal(_));
-        }
-        let portals = if kinds.has_portals { self.portals()? } else { Vec::new() };
-        Ok(Level { draft: self, kinds, portals })
+        self.check_mixture()?;
+        let features = self.features();
+        let count = |feature| {
+            let tiles = if features.has(feature) { &self.tiles[..] } else { &[] };
+            tiles.iter().filter(|&&tile| Feature::of_tile(tile) == feature).count()
+        };
+        let (targets, pickups) = (count(Feature::Target), count(Feature::Pickup));
+        let portals = if features.has(Feature::Portal) { self.portals()? } else { Vec::new() };
+        Ok(Level { draft: self, features, targets, pickups, portals })
     }
-}
 
-/// What a level's moves and goal need to know of its tiles as a whole.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Kinds {
-    pub(super) targets: usize,
-    pub(super) pickups: usize,
-    pub(super) has_doors: bool,
-    has_portals: bool,
+    /// It names every field of a draft and of a piece, so that a new one cannot be overlooked.
+    fn features(&self) -> Features {
+        let Draft {
+            rules,
+            tiles,
+            thin_walls,
+            pieces,
+            title: _,
+            author: _,
+            par: _,
+            width: _,
+            height: _,
+            colours: _,
+            names: _,
+            legend: _,
+            doubts: _,
+            is_sketch: _,
+        } = self;
+        let (Some(Piece { cell: _, colour: _ }) | None) = pieces.first();
+        Features::of_rules(rules)
+            .and((!thin_walls.is_empty()).then_some(Feature::ThinWall))
+            .and(tiles.iter().copied().map(Feature::of_tile))
+    }
 }

@@ -4,6 +4,10 @@ mod ahead;
 mod builder;
 mod doors;
 mod draft;
+mod features;
+mod kind;
+mod legs;
+mod mixtures;
 mod moves;
 mod play;
 mod position;
@@ -11,6 +15,8 @@ mod rules;
 mod symmetry;
 mod ticks;
 mod tile;
+mod touch;
+mod travel;
 mod turn;
 mod verify;
 mod warnings;
@@ -18,12 +24,14 @@ mod warnings;
 pub use ahead::{Ahead, Via, Waypoint};
 pub use builder::{LevelBuilder, is_unprintable};
 pub use draft::{Draft, LevelError, MAX_CELLS, MAX_COLOURS, MAX_CONDITIONS, MAX_SIDE, check_size};
+pub use features::{Feature, Features};
+pub use kind::PieceKind;
 pub use moves::{Move, letters};
-pub use play::{Fate, Travel};
 pub use position::{Loss, Position, Status};
 pub use rules::{Collision, Condition, Edge, Motion, Preset, Rules};
 pub use symmetry::Symmetry;
 pub use tile::{Cell, Colour, Detail, Name, Piece, STANDARD_SYMBOLS, Symbol, Tile};
+pub use travel::{Fate, Travel};
 pub use turn::{PiecePath, Turn};
 pub use verify::{AfterError, Verdict, counted};
 
@@ -34,7 +42,9 @@ pub use verify::{AfterError, Verdict, counted};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Level {
     draft: Draft,
-    kinds: draft::Kinds,
+    features: Features,
+    targets: usize,
+    pickups: usize,
     /// By name: two cells, or none. It is empty if the level has no portal.
     portals: Vec<Vec<Cell>>,
 }
@@ -156,6 +166,12 @@ impl Level {
     /// Every part of the level. Clone it to make an edited level.
     pub fn draft(&self) -> &Draft {
         &self.draft
+    }
+
+    /// The rules that the level uses.
+    #[inline]
+    pub fn features(&self) -> Features {
+        self.features
     }
 
     /// About the memory that the level takes.

@@ -1,48 +1,19 @@
 //! The plain move. It defines the game, and every faster move is tested against it.
 
 use super::{
-    Ahead, Cell, Collision, Colour, Condition, Level, Loss, Motion, Move, Piece, Position, Status,
-    Tile, Via, Waypoint,
+    Ahead, Cell, Collision, Colour, Condition, Fate, Feature, Features, Level, Loss, Motion, Move,
+    Piece, Position, Status, Tile, Travel,
 };
 
-/// How a piece's part in a move ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Fate {
-    /// It rests on its last cell, which may be where it began.
-    Halted,
-    /// It became one with the piece on its last cell.
-    Merged,
-    /// It left over the edge next to its last cell.
-    FellOff,
-    /// It left by the hole, pit or spike on its last cell.
-    Sank,
-    /// It lost the game in the hole or pit of another colour on its last cell.
-    WrongHole,
-    /// It lost the game against the piece just beyond its last cell.
-    Crashed,
-    /// It would slide for ever, and so left the board. Its way is one whole round.
-    Endless,
-}
-
-/// One piece's way through one move. [`Level::route`] lists its cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Travel {
-    pub colour: Colour,
-    pub from: Cell,
-    pub to: Cell,
-    /// The cells that it entered, portals aside.
-    pub steps: u32,
-    pub fate: Fate,
-}
-
-impl Travel {
-    /// A piece that has not moved yet.
-    pub(super) fn of(piece: Piece) -> Self {
-        let Piece { cell, colour } = piece;
-        Travel { colour, from: cell, to: cell, steps: 0, fate: Fate::Halted }
-    }
-}
+/// The rules under which [`Tilt::one_at_a_time`] gives what the ticks do. All pieces start at once,
+/// the same way, along the rows or columns. So a piece never catches up with one that still moves, and
+/// each tile meets the pieces in the same order. The only piece that another can meet is the last
+/// that halted in its line. Matching and the goal act only after a leg.
+const COVERS: Features = {
+    use Feature::*;
+    Features::CLASSIC
+        .with(&[Outside, OneWay, Spike, Gate, ShutGate, Door, Button, Key, Swap, Match])
+};
 
 impl Level {
     /// The position before any move.
@@ -112,67 +83,49 @@ impl Level {
 
     pub(super) fn bare_targets(&self, position: &Position) -> usize {
         let covers = |piece: &&Piece| matches!(self.tile(piece.cell), Tile::Target(wanted) if piece.colour.fits(wanted));
-        self.kinds.targets - position.pieces.iter().filter(covers).count()
+        self.targets - position.pieces.iter().filter(covers).count()
     }
 
     pub(super) fn pickups_left(&self, position: &Position) -> usize {
         let taken = position.spent.iter().filter(|&&cell| self.tile(cell) == Tile::Pickup);
-        self.kinds.pickups - taken.count()
+        self.pickups - taken.count()
     }
 
-    /// Every cell that a piece passed, from its first to its last, with both portals of each pair.
-    #[doc(hidden)]
-    pub fn route(&self, travel: &Travel, direction: Move) -> Vec<Waypoint> {
-        let mut route = vec![Waypoint { cell: travel.from, via: Via::Step }];
-        // On its way to the edge, a piece that falls off may pass more portals.
-        for _ in 0..travel.steps + u32::from(travel.fate == Fate::FellOff) {
-            self.follow(route[route.len() - 1].cell, direction, |waypoint| route.push(waypoint));
-        }
-        route
-    }
-
-    /// Makes a move, and tells `observe` how each piece travelled. A losing move is played to its
-    /// end, so that it can be shown.
-    #[doc(hidden)]
-    pub fn travel(
+    /// One leg of a move: the ticks, before anything matches.
+    pub(super) fn leg(
         &self,
         position: &Position,
         direction: Move,
         observe: impl FnMut(Travel),
     ) -> Position {
-        if position.loss.is_some() {
-            return position.clone();
-        }
-        let mut tilt = Tilt::new(self, position, direction, self.open_doors(position), observe);
-        match self.has_jumps() {
-            true => tilt.in_ticks(&position.pieces),
-            false => tilt.one_at_a_time(&position.pieces),
+        let mut tilt = Tilt::new(self, position, self.open_doors(position), observe);
+        match COVERS.covers(self.features) {
+            true => tilt.one_at_a_time(&position.pieces, direction),
+            false => tilt.in_ticks(&position.pieces, direction),
         }
         tilt.finish()
     }
 }
 
-/// A move under way, and what each tile and each collision does to a piece.
+/// A leg under way, and what each tile and each collision does to a piece.
 pub(super) struct Tilt<'a, IsOpen, Observe> {
     pub(super) level: &'a Level,
-    direction: Move,
     is_open: IsOpen,
     observe: Observe,
     /// The pieces that have come to rest so far, and what is used up.
-    after: Position,
+    pub(super) after: Position,
 }
 
 impl<'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Tilt<'a, IsOpen, Observe> {
     pub(super) fn new(
         level: &'a Level,
         position: &Position,
-        direction: Move,
         is_open: IsOpen,
         observe: Observe,
     ) -> Self {
         let after =
             Position::new(Vec::with_capacity(position.pieces.len()), position.spent.clone());
-        Tilt { level, direction, is_open, observe, after }
+        Tilt { level, is_open, observe, after }
     }
 
     pub(super) fn finish(self) -> Position {
@@ -181,37 +134,33 @@ impl<'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Tilt<'a, IsOpen, Obse
         Position { loss: self.level.loss(&after), ..after }
     }
 
-    /// Moves each piece as far as it goes, the furthest along first. Without jumps that gives what
-    /// the ticks do: a piece never catches up with one that still moves, so each tile meets the pieces
-    /// in the same order. The only piece that another can meet is the last that halted in its line.
-    pub(super) fn one_at_a_time(&mut self, pieces: &[Piece]) {
-        let (level, direction, count) = (self.level, self.direction, pieces.len());
+    /// Moves each piece as far as it goes, the furthest along first.
+    fn one_at_a_time(&mut self, pieces: &[Piece], direction: Move) {
+        let (level, count) = (self.level, pieces.len());
         let lines = if direction.is_vertical() { level.width() } else { level.height() };
         let mut last_in_line = vec![None::<Piece>; if count > 1 { lines } else { 1 }];
         for turn in 0..count {
             let piece = pieces[if direction.ascends() { count - 1 - turn } else { turn }];
             let (row, column) = if count > 1 { level.row_column(piece.cell) } else { (0, 0) };
             let in_front = &mut last_in_line[if direction.is_vertical() { column } else { row }];
-            let halted_on = |cell| in_front.filter(|it| it.cell == cell).map(|it| it.colour);
-            let mut travel = Travel::of(piece);
-            let fate = loop {
-                let next = self.way_on(&mut travel, halted_on);
-                if let Err(fate) = next.and_then(|next| self.enter(&mut travel, next)) {
+            let mut travel = Travel::of(piece, direction);
+            travel.fate = loop {
+                let onward = self.way_on(&travel).and_then(|next| match *in_front {
+                    Some(other) if other.cell == next => Err(self.collide(&mut travel, other)),
+                    _ => self.enter(&mut travel, next),
+                });
+                if let Err(fate) = onward {
                     break fate;
                 }
             };
-            *in_front = self.end(travel, fate).or(*in_front);
+            *in_front = self.end(travel).or(*in_front);
         }
     }
 
-    /// The cell that a piece enters next, or else its fate. `halted_on` tells of pieces at rest.
+    /// The cell that a piece enters next, other pieces aside, or else its fate.
     #[inline(always)]
-    pub(super) fn way_on(
-        &self,
-        travel: &mut Travel,
-        halted_on: impl Fn(Cell) -> Option<Colour>,
-    ) -> Result<Cell, Fate> {
-        let next = match self.level.ahead(travel.to, self.direction) {
+    pub(super) fn way_on(&self, travel: &Travel) -> Result<Cell, Fate> {
+        let next = match self.level.ahead(travel.to, travel.heading) {
             Ahead::Blocked => return Err(Fate::Halted),
             Ahead::Off => return Err(Fate::FellOff),
             Ahead::Cell(next) => next,
@@ -221,18 +170,29 @@ impl<'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Tilt<'a, IsOpen, Obse
             Tile::Door(_) => !(self.is_open)(next),
             _ => false,
         };
-        if is_shut {
-            return Err(Fate::Halted);
+        if is_shut { Err(Fate::Halted) } else { Ok(next) }
+    }
+
+    /// The fate of a piece that runs into one which stands still.
+    #[inline(always)]
+    pub(super) fn collide(&self, travel: &mut Travel, other: Piece) -> Fate {
+        let fate = self.collision(travel.colour, other.colour);
+        if !fate.stays() {
+            (travel.to, travel.steps) = (other.cell, travel.steps + 1);
         }
-        let Some(other) = halted_on(next) else { return Ok(next) };
-        Err(match self.level.rules().collision {
-            Collision::Merge if other == travel.colour => {
-                (travel.to, travel.steps) = (next, travel.steps + 1);
-                Fate::Merged
+        fate
+    }
+
+    #[inline(always)]
+    pub(super) fn collision(&self, colour: Colour, other: Colour) -> Fate {
+        match self.level.rules().collision {
+            Collision::Merge if colour == other => Fate::Merged,
+            Collision::Cancel if colour == other => Fate::Cancelled,
+            Collision::Block | Collision::Swap | Collision::Merge | Collision::Cancel => {
+                Fate::Halted
             }
-            Collision::Merge | Collision::Block => Fate::Halted,
             Collision::Crash => Fate::Crashed,
-        })
+        }
     }
 
     /// Advances a piece, and uses up what it finds there. The error is its fate, if that ends its way.
@@ -261,21 +221,12 @@ impl<'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Tilt<'a, IsOpen, Obse
         onward
     }
 
-    /// Ends a piece's part in the move, and returns the piece if it stays on the board.
+    /// Ends a piece's part in the leg, and returns the piece if it stays on the board.
     #[inline(always)]
-    pub(super) fn end(&mut self, travel: Travel, fate: Fate) -> Option<Piece> {
-        let Travel { colour, to: cell, .. } = travel;
-        self.after.loss = self.after.loss.or(match fate {
-            Fate::Crashed => Some(Loss::Crash),
-            Fate::WrongHole => Some(Loss::WrongHole(colour)),
-            Fate::FellOff | Fate::Sank | Fate::Endless => {
-                let is_kept = self.level.rules().wants(Condition::Keep(colour));
-                is_kept.then_some(Loss::KeptPieceLeft(colour))
-            }
-            Fate::Halted | Fate::Merged => None,
-        });
-        (self.observe)(Travel { fate, ..travel });
-        let stays = matches!(fate, Fate::Halted | Fate::Crashed).then_some(Piece { cell, colour });
+    pub(super) fn end(&mut self, travel: Travel) -> Option<Piece> {
+        self.after.loss = self.after.loss.or(self.level.loss_by(&travel));
+        (self.observe)(travel);
+        let stays = travel.fate.stays().then_some(Piece { cell: travel.to, colour: travel.colour });
         self.after.pieces.extend(stays);
         stays
     }

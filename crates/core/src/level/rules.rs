@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Colour;
+use super::{Colour, Move, PieceKind};
 
 /// How far one move takes a piece.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,6 +40,10 @@ pub enum Collision {
     Merge,
     /// The game is lost.
     Crash,
+    /// Both vanish if they have the same colour. Otherwise it halts.
+    Cancel,
+    /// It halts. But two pieces that would enter each other's cells change places.
+    Swap,
 }
 
 /// One part of a goal. A game is won when every part holds.
@@ -81,6 +85,9 @@ pub struct Rules {
     pub goal: Vec<Condition>,
     #[doc(hidden)]
     pub limit: Option<usize>,
+    /// In the order of the kinds, and within a kind as they were given.
+    #[doc(hidden)]
+    pub kinds: Vec<(PieceKind, Colour)>,
 }
 
 impl Rules {
@@ -107,6 +114,47 @@ impl Rules {
     /// The most moves that a solution may take.
     pub fn limit(&self) -> Option<usize> {
         self.limit
+    }
+
+    /// The colours whose pieces are of a kind.
+    pub fn colours_of(&self, kind: PieceKind) -> impl Iterator<Item = Colour> + '_ {
+        self.kinds.iter().filter(move |entry| entry.0 == kind).map(|entry| entry.1)
+    }
+
+    /// Whether the pieces of a colour are of a kind.
+    #[inline]
+    pub fn is_kind(&self, colour: Colour, kind: PieceKind) -> bool {
+        self.kinds.contains(&(kind, colour))
+    }
+
+    /// The way that a move sends the pieces of a colour. It is the move's own, unless they are
+    /// mirrored or reversed.
+    #[inline]
+    pub fn heading(&self, colour: Colour, direction: Move) -> Move {
+        let is_opposed = self.is_kind(colour, PieceKind::Reverse)
+            || !direction.is_vertical() && self.is_kind(colour, PieceKind::Mirror);
+        if is_opposed { direction.opposite() } else { direction }
+    }
+
+    /// The same rules, in which just these colours are of a kind.
+    ///
+    /// ```
+    /// use tiltwise::{Colour, Move, PieceKind, Rules};
+    ///
+    /// let rules = Rules::default().with_kind(PieceKind::Mirror, [Colour::BLUE]);
+    /// assert_eq!(rules.heading(Colour::BLUE, Move::Left), Move::Right);
+    /// ```
+    #[must_use]
+    pub fn with_kind(mut self, kind: PieceKind, colours: impl IntoIterator<Item = Colour>) -> Self {
+        self.kinds.retain(|entry| entry.0 != kind);
+        colours.into_iter().for_each(|colour| self.add_kind(kind, colour));
+        self
+    }
+
+    pub(crate) fn add_kind(&mut self, kind: PieceKind, colour: Colour) {
+        if !self.is_kind(colour, kind) {
+            self.kinds.insert(self.kinds.partition_point(|entry| entry.0 <= kind), (kind, colour));
+        }
     }
 
     /// The same rules with another motion.
@@ -202,7 +250,7 @@ impl Preset {
             edge,
             collision,
             goal: vec![Condition::Left(1)],
-            limit: None,
+            ..Rules::default()
         };
         match self {
             Preset::MarbleEscape => sink(Colour::RED),

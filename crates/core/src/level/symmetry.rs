@@ -1,6 +1,6 @@
 //! The eight rotations and mirror images of a board.
 
-use super::{Detail, Level, Move, Piece};
+use super::{Detail, Feature, Level, Move, Piece};
 
 /// Flips of the rows and of the columns, then perhaps a swap of rows with columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,13 @@ impl Symmetry {
 
 #[doc(hidden)]
 impl Level {
+    /// Those that give the same puzzle, the identity first. A quarter turn does not if pieces are
+    /// mirrored, as they would then go against the other two moves.
+    pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> + Clone + use<> {
+        let may_transpose = !self.features.has(Feature::Mirror);
+        Symmetry::all().filter(move |symmetry| may_transpose || !symmetry.transposes)
+    }
+
     pub fn transformed(&self, symmetry: Symmetry) -> Level {
         let size = (self.height(), self.width());
         let (height, width) = symmetry.size(size);

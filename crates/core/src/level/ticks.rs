@@ -1,61 +1,217 @@
-//! A move in *ticks*, in each of which every piece that has not halted advances by one cell. On a
-//! ring no piece is the furthest along, so this is how the rules define a move.
+//! A leg of a move in *ticks*, in each of which every moving piece advances by one cell. This is the
+//! definition of the rules, and its steps are those of "Moves" in `docs/levels.md`.
 
 use rustc_hash::FxHashMap;
 
-use super::play::{Tilt, Travel};
-use super::{Cell, Colour, Fate, Piece, Tile};
+use super::play::Tilt;
+use super::{Cell, Collision, Fate, Move, Piece, PieceKind, Tile, Travel};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// A box that nothing has struck.
+    Waiting,
+    Moving,
+    /// It has halted or is gone.
+    Done,
+}
+
+struct Runner {
+    travel: Travel,
+    state: State,
+    is_box: bool,
+    /// The cell that it would enter in this tick.
+    next: Cell,
+    has_shut_a_gate: bool,
+    /// The pieces that were done when it was last on its first cell.
+    done_before_lap: usize,
+}
+
+/// Pieces are named by their index in `runners`.
+struct Ticks<'t, 'a, IsOpen, Observe> {
+    tilt: &'t mut Tilt<'a, IsOpen, Observe>,
+    /// From 0.
+    tick: u32,
+    runners: Vec<Runner>,
+    /// Those that have moved in this tick, if only to halt.
+    moving: Vec<usize>,
+    /// In the order in which their ways ended.
+    done: Vec<usize>,
+    /// The pieces that wait or have halted, by their cells.
+    standing: FxHashMap<Cell, usize>,
+    /// The pieces that would advance in this tick, by the cell ahead and their heading.
+    entering: FxHashMap<(Cell, Move), usize>,
+    /// Those of them that may have a standing piece ahead.
+    held_up: Vec<usize>,
+    /// Some piece goes against the move.
+    is_opposed: bool,
+    direction: Move,
+}
 
 impl<IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Tilt<'_, IsOpen, Observe> {
-    pub(super) fn in_ticks(&mut self, pieces: &[Piece]) {
-        let start =
-            |travel: Travel| Runner { travel, next: Ok(travel.from), has_shut_a_gate: false };
-        let mut moving = Vec::from_iter(pieces.iter().copied().map(Travel::of).map(start));
-        let mut halted = FxHashMap::<Cell, Colour>::default();
-        // The pieces that would advance, by the cell that they would enter.
-        let (mut advancing, mut unsettled) = (FxHashMap::<Cell, usize>::default(), Vec::new());
-        while !moving.is_empty() {
-            // A piece that halts sends the one right behind it back to look again.
-            unsettled.extend((0..moving.len()).rev());
-            while let Some(number) = unsettled.pop() {
-                let runner = &mut moving[number];
-                runner.next = self.way_on(&mut runner.travel, |cell| halted.get(&cell).copied());
-                match runner.next {
-                    Ok(next) => drop(advancing.insert(next, number)),
-                    Err(fate) => {
-                        if let Some(piece) = self.end(runner.travel, fate) {
-                            halted.insert(piece.cell, piece.colour);
-                            unsettled.extend(advancing.remove(&piece.cell));
-                        }
-                    }
-                }
+    pub(super) fn in_ticks(&mut self, pieces: &[Piece], direction: Move) {
+        let mut ticks = Ticks::new(self, pieces, direction);
+        while !ticks.moving.is_empty() {
+            ticks.look_ahead();
+            if ticks.is_opposed {
+                ticks.meet();
             }
-            advancing.clear();
-            advancing.shrink_to(2 * moving.len());
-            moving.retain_mut(|runner| {
-                let Ok(next) = runner.next else { return false };
-                runner.has_shut_a_gate |= self.level.tile(next) == Tile::Gate;
-                let fate = match self.enter(&mut runner.travel, next) {
-                    Err(fate) => fate,
-                    // What has let it go round once will do so for ever.
-                    Ok(()) if next == runner.travel.from && !runner.has_shut_a_gate => {
-                        Fate::Endless
-                    }
-                    Ok(()) => return true,
-                };
-                halted.extend(self.end(runner.travel, fate).map(|it| (it.cell, it.colour)));
-                false
-            });
+            ticks.collide();
+            ticks.advance();
+        }
+        let Ticks { runners, done, .. } = ticks;
+        let waiting = runners.iter().filter(|runner| runner.state == State::Waiting);
+        for runner in done.iter().map(|&piece| &runners[piece]).chain(waiting) {
+            self.end(runner.travel);
         }
     }
 }
 
-/// A piece that has not halted.
-struct Runner {
-    travel: Travel,
-    /// What it does in this tick.
-    next: Result<Cell, Fate>,
-    has_shut_a_gate: bool,
+impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsOpen, Observe> {
+    fn new(tilt: &'t mut Tilt<'a, IsOpen, Observe>, pieces: &[Piece], direction: Move) -> Self {
+        let rules = tilt.level.rules();
+        let runner = |&piece: &Piece| {
+            let is_box = rules.is_kind(piece.colour, PieceKind::Box);
+            Runner {
+                travel: Travel::of(piece, rules.heading(piece.colour, direction)),
+                state: if is_box { State::Waiting } else { State::Moving },
+                is_box,
+                next: piece.cell,
+                has_shut_a_gate: false,
+                done_before_lap: 0,
+            }
+        };
+        let runners = Vec::from_iter(pieces.iter().map(runner));
+        let boxes = (0..pieces.len()).filter(|&piece| runners[piece].is_box);
+        let mut standing = FxHashMap::with_capacity_and_hasher(pieces.len(), Default::default());
+        standing.extend(boxes.map(|piece| (pieces[piece].cell, piece)));
+        Ticks {
+            tilt,
+            tick: 0,
+            moving: (0..pieces.len()).filter(|&piece| !runners[piece].is_box).collect(),
+            done: Vec::with_capacity(pieces.len()),
+            standing,
+            entering: FxHashMap::default(),
+            held_up: Vec::new(),
+            is_opposed: runners.iter().any(|runner| runner.travel.heading != direction),
+            direction,
+            runners,
+        }
+    }
+
+    /// Halts each piece whose way is blocked, and sets off the boxes that the others strike.
+    fn look_ahead(&mut self) {
+        let mut turn = 0;
+        while let Some(&piece) = self.moving.get(turn) {
+            turn += 1;
+            let Runner { travel, is_box, .. } = self.runners[piece];
+            let admits =
+                |next| !is_box || self.tilt.level.tile_in(&self.tilt.after, next).admits_a_box();
+            match self.tilt.way_on(&travel) {
+                Err(fate) => self.end(piece, fate),
+                Ok(next) if !admits(next) => self.end(piece, Fate::Halted),
+                Ok(next) => {
+                    self.runners[piece].next = next;
+                    self.entering.insert((next, travel.heading), piece);
+                    let Some(&other) = self.standing.get(&next) else { continue };
+                    let ahead = &mut self.runners[other];
+                    // A box of its own colour would merge or cancel with it instead.
+                    if ahead.state == State::Waiting
+                        && self.tilt.collision(travel.colour, ahead.travel.colour).stays()
+                    {
+                        (ahead.state, ahead.travel.waits) = (State::Moving, self.tick);
+                        self.standing.remove(&next);
+                        self.moving.push(other);
+                    } else {
+                        self.held_up.push(piece);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Halts the pieces that would enter the same cell, or each other's, from opposite sides.
+    fn meet(&mut self) {
+        let collision = self.tilt.level.rules().collision;
+        let meets = |&piece: &usize| {
+            let Runner { travel, next, state, .. } = self.runners[piece];
+            let comes_to = |cell| self.entering.contains_key(&(cell, travel.heading.opposite()));
+            state == State::Moving
+                && (comes_to(next) || collision != Collision::Swap && comes_to(travel.to))
+        };
+        for piece in Vec::from_iter(self.moving.iter().copied().filter(meets)) {
+            self.end(
+                piece,
+                if collision == Collision::Crash { Fate::Crashed } else { Fate::Halted },
+            );
+        }
+    }
+
+    /// Deals with each piece that runs into a standing one. If it halts, so may the one behind it.
+    fn collide(&mut self) {
+        while let Some(piece) = self.held_up.pop() {
+            let Runner { next: cell, state: State::Moving, .. } = self.runners[piece] else {
+                continue;
+            };
+            let Some(&other) = self.standing.get(&cell) else { continue };
+            let colour = self.runners[other].travel.colour;
+            let fate = self.tilt.collide(&mut self.runners[piece].travel, Piece { cell, colour });
+            self.end(piece, fate);
+            if fate == Fate::Cancelled {
+                self.standing.remove(&cell);
+                let travel = &mut self.runners[other].travel;
+                travel.lingers = self.tick + 1 - travel.waits - travel.steps;
+                self.end(other, fate);
+            }
+        }
+    }
+
+    /// Advances every piece that still moves, and lets its new tile act on it.
+    fn advance(&mut self) {
+        self.entering.clear();
+        self.entering.shrink_to(2 * self.moving.len());
+        let mut moving = std::mem::take(&mut self.moving);
+        moving.retain(|&piece| {
+            let runner = &mut self.runners[piece];
+            if runner.state == State::Moving {
+                runner.has_shut_a_gate |= self.tilt.level.tile(runner.next) == Tile::Gate;
+                match self.tilt.enter(&mut runner.travel, runner.next) {
+                    Err(fate) => self.end(piece, fate),
+                    Ok(()) if runner.next == runner.travel.from => self.end_lap(piece),
+                    Ok(()) => {}
+                }
+            }
+            self.runners[piece].state == State::Moving
+        });
+        (self.moving, self.tick) = (moving, self.tick + 1);
+    }
+
+    /// What has let a piece go round once will do so for ever, unless that was a gate. Where pieces go
+    /// both ways, one may also have halted behind it, so it takes a lap in which none has.
+    fn end_lap(&mut self, piece: usize) {
+        let runner = &mut self.runners[piece];
+        let before = std::mem::replace(&mut runner.done_before_lap, self.done.len());
+        let has_halted = |&other: &usize| self.runners[other].travel.fate != Fate::Endless;
+        let is_disturbed = self.is_opposed && self.done[before..].iter().any(has_halted);
+        if !self.runners[piece].has_shut_a_gate && !is_disturbed {
+            self.end(piece, Fate::Endless);
+        }
+    }
+
+    fn end(&mut self, piece: usize, fate: Fate) {
+        let runner = &mut self.runners[piece];
+        runner.travel.fate = fate;
+        if std::mem::replace(&mut runner.state, State::Done) != State::Done {
+            self.done.push(piece);
+        }
+        if fate.stays() {
+            let cell = runner.travel.to;
+            self.standing.insert(cell, piece);
+            let headings = [self.direction, self.direction.opposite()];
+            for &heading in &headings[..1 + usize::from(self.is_opposed)] {
+                self.held_up.extend(self.entering.get(&(cell, heading)));
+            }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -65,7 +221,7 @@ mod tests {
     use crate::testing::random;
 
     #[test]
-    fn without_jumps_ticks_give_what_moving_one_piece_at_a_time_does() {
+    fn every_leg_gives_what_the_ticks_do() {
         let mut compared = 0;
         for seed in 0..1500 {
             let level = random::level(seed, 1..=7, 1..=14);
@@ -74,10 +230,10 @@ mod tests {
                 let direction = Move::ALL[((seed * 2_654_435_761) >> (2 * turn)) as usize % 4];
                 let (mut ways, mut plain_ways) = (Vec::new(), Vec::new());
                 let is_open = level.open_doors(&position);
-                let mut tilt = Tilt::new(&level, &position, direction, is_open, |it| ways.push(it));
-                tilt.in_ticks(&position.pieces);
+                let mut tilt = Tilt::new(&level, &position, is_open, |it| ways.push(it));
+                tilt.in_ticks(&position.pieces, direction);
                 let after = tilt.finish();
-                let plain = level.travel(&position, direction, |it| plain_ways.push(it));
+                let plain = level.leg(&position, direction, |it| plain_ways.push(it));
                 ways.sort_by_key(|way| way.from);
                 plain_ways.sort_by_key(|way| way.from);
                 assert_eq!((ways, &after.spent), (plain_ways, &plain.spent), "{level}");

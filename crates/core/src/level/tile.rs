@@ -189,6 +189,11 @@ impl Tile {
         }
     }
 
+    /// False for the tiles that are walls to a box, but not to other pieces.
+    pub fn admits_a_box(self) -> bool {
+        !matches!(self, Tile::Spike(_) | Tile::Pickup | Tile::Key(_))
+    }
+
     /// What the first piece to enter it turns it into.
     pub(crate) fn when_spent(self) -> Option<Tile> {
         use Tile::*;

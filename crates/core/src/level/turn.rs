@@ -1,6 +1,6 @@
 //! One move, piece by piece, for a program that shows it.
 
-use super::{Colour, Fate, Level, Loss, Move, Position, Status};
+use super::{Colour, Fate, Level, Loss, Move, Position, Status, Travel};
 
 /// All that one move did. [`Level::turn`] makes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,12 +8,16 @@ pub struct Turn {
     position: Position,
     status: Status,
     paths: Vec<PiecePath>,
+    /// Empty unless there are several.
+    legs: Vec<Vec<PiecePath>>,
 }
 
 /// One piece's way through one move. Each place is a row and a column, from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PiecePath {
     colour: Colour,
+    heading: Move,
+    waits: usize,
     cells: Vec<(usize, usize)>,
     fate: Fate,
 }
@@ -38,14 +42,33 @@ impl Level {
     ///
     /// May panic if `position` belongs to another level.
     pub fn turn(&self, position: &Position, direction: Move) -> Turn {
-        let mut paths = Vec::with_capacity(position.pieces.len());
-        let position = self.travel(position, direction, |travel| {
-            let route = self.route(&travel, direction);
-            let cells = route.iter().map(|waypoint| self.row_column(waypoint.cell)).collect();
-            paths.push(PiecePath { colour: travel.colour, cells, fate: travel.fate });
-        });
-        paths.sort_unstable_by_key(PiecePath::from);
-        Turn { status: self.status(&position), position, paths }
+        let (position, travels) = self.travels(position, direction);
+        let pieces = travels.chunk_by(|one, next| one.origin == next.origin);
+        let paths = pieces.map(|legs| self.path(legs)).collect();
+        let mut legs = Vec::new();
+        if let Some(last @ 1..) = travels.iter().map(|travel| travel.leg as usize).max() {
+            legs.resize(last + 1, Vec::new());
+            travels.iter().for_each(|&it| legs[it.leg as usize].push(self.path(&[it])));
+        }
+        Turn { status: self.status(&position), position, paths, legs }
+    }
+
+    /// The position after a move, and the travels of one piece after another, each leg by leg.
+    #[doc(hidden)]
+    pub fn travels(&self, position: &Position, direction: Move) -> (Position, Vec<Travel>) {
+        let mut travels = Vec::with_capacity(position.pieces.len());
+        let after = self.travel(position, direction, |travel| travels.push(travel));
+        travels.sort_unstable_by_key(|travel| (travel.origin, travel.leg));
+        (after, travels)
+    }
+
+    /// One piece's path through some legs that follow each other.
+    fn path(&self, legs: &[Travel]) -> PiecePath {
+        let Travel { colour, heading, from, waits, .. } = legs[0];
+        let onward = legs.iter().flat_map(|leg| self.route(leg).into_iter().skip(1));
+        let cells = std::iter::once(from).chain(onward.map(|waypoint| waypoint.cell));
+        let cells = cells.map(|cell| self.row_column(cell)).collect();
+        PiecePath { colour, heading, waits: waits as usize, cells, fate: legs[legs.len() - 1].fate }
     }
 }
 
@@ -75,12 +98,41 @@ impl Turn {
     pub fn paths(&self) -> &[PiecePath] {
         &self.paths
     }
+
+    /// The same paths in parts, to show one after another. A move has one *leg*, and one more for each
+    /// time that a match made it again. A leg has a path for each piece that was still on the board.
+    ///
+    /// ```
+    /// use tiltwise::{Fate, Level, Move};
+    ///
+    /// let level: Level = "match: red\ngoal: clear red\nG.R.\n...R".parse()?;
+    /// let turn = level.turn(&level.start(), Move::Right);
+    /// let legs = Vec::from_iter(turn.legs());
+    /// assert_eq!((legs[0][0].to(), legs[0][1].fate()), ((0, 2), Fate::Matched));
+    /// assert_eq!((legs[1].len(), legs[1][0].to()), (1, (0, 3)));
+    /// assert_eq!(turn.paths()[0].cells().len(), 4);
+    /// # Ok::<(), tiltwise::ReadError>(())
+    /// ```
+    pub fn legs(&self) -> impl Iterator<Item = &[PiecePath]> {
+        let only = self.legs.is_empty().then_some(&self.paths);
+        only.into_iter().chain(&self.legs).map(Vec::as_slice)
+    }
 }
 
 impl PiecePath {
     /// The piece's colour.
     pub fn colour(&self) -> Colour {
         self.colour
+    }
+
+    /// The way that it went, or tried to go. See [`Rules::heading`](super::Rules::heading).
+    pub fn heading(&self) -> Move {
+        self.heading
+    }
+
+    /// For a box that was struck, the cells that other pieces went before it set off. Otherwise 0.
+    pub fn waits(&self) -> usize {
+        self.waits
     }
 
     /// Every cell that the piece passed, in order. A piece that did not move has one. Where it went

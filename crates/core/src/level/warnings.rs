@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Cell, Condition, Level, Name, Preset, Tile};
+use super::{Cell, Collision, Colour, Condition, Level, Name, PieceKind, Preset, Tile};
 
 impl Level {
     /// Doubts about how the level was read, such as grey pixels in its picture, and parts of the
@@ -10,7 +10,7 @@ impl Level {
     pub fn warnings(&self) -> Vec<String> {
         let doubts = self.draft.doubts.0.iter().cloned();
         let slips = self.rules().goal.iter().filter_map(|&condition| self.slip(condition));
-        doubts.chain(slips).chain(self.unmatched_doors()).collect()
+        doubts.chain(slips).chain(self.idle_kinds()).chain(self.unmatched_doors()).collect()
     }
 
     fn slip(&self, condition: Condition) -> Option<String> {
@@ -23,20 +23,36 @@ impl Level {
                 let name = self.colour_name(colour);
                 Some(format!("the goal names {name}, but no piece is {name}"))
             }
-            Condition::Clear(colour) if !self.draft.may_have_an_exit() => {
+            Condition::Clear(colour) if !self.may_lose(colour) => {
                 let name = self.colour_name(colour);
                 Some(format!(
                     "the goal clears {name}, but the grid has no hole or pit (a hole is a capital `O`)"
                 ))
             }
-            Condition::Cover if self.kinds.targets == 0 => {
+            Condition::Cover if self.targets == 0 => {
                 Some("the goal is `cover`, but the grid has no target".to_owned())
             }
-            Condition::Collect if self.kinds.pickups == 0 => {
+            Condition::Collect if self.pickups == 0 => {
                 Some("the goal is `collect`, but the grid has no pickup".to_owned())
             }
             _ => None,
         }
+    }
+
+    /// False only if no piece of the colour can leave the board.
+    fn may_lose(&self, colour: Colour) -> bool {
+        self.draft.may_have_an_exit()
+            || self.rules().collision == Collision::Cancel
+            || self.rules().is_kind(colour, PieceKind::Match)
+    }
+
+    /// A misspelt colour would otherwise leave its pieces ordinary without a word.
+    fn idle_kinds(&self) -> impl Iterator<Item = String> {
+        let is_idle = |colour| self.pieces().iter().all(|piece| piece.colour != colour);
+        self.rules().kinds.iter().filter(move |entry| is_idle(entry.1)).map(|&(kind, colour)| {
+            let name = self.colour_name(colour);
+            format!("`{}` names {name}, but no piece is {name}", kind.key())
+        })
     }
 
     /// One warning for each name that has doors but no button or key, or those but no door.

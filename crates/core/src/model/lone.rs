@@ -11,9 +11,10 @@ const COVERS: Features = {
     use super::Feature::*;
     Features::CLASSIC
         .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+        .with(&[Cancel, Swap, Match, Boxes, Mirror, Reverse])
 };
 
-/// One move of a lone piece. Doors count as floor, and so does all that can be used up. On a ring it
+/// One move of a lone piece of no special kind. Doors count as floor, and so does all that can be used up. On a ring it
 /// is the move along the cut track, which may differ unless the ring is like a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LoneMove {
@@ -32,7 +33,7 @@ pub struct LoneMove {
 /// Calls `visit` for each cell [`in_order`]. The head of a ring comes twice, and its move is the second.
 #[inline(always)]
 pub fn lone_moves(level: &Level, direction: Move, mut visit: impl FnMut(LoneMove)) {
-    debug_assert!(direction != Move::Up || COVERS.covers(Features::of(level)));
+    debug_assert!(direction != Move::Up || COVERS.covers(level.features()));
     let resting = |cell| LoneMove {
         from: cell,
         next: None,
@@ -79,7 +80,7 @@ mod tests {
     #[test]
     fn a_lone_piece_goes_where_the_plain_move_takes_it() {
         let mut compared = 0;
-        for level in (0..400).map(|seed| random::level(seed, 1..=7, 0..=0)) {
+        for level in (0..400).map(|seed| random::ordinary(seed, 1..=7, 0..=0)) {
             let mut bare = level.draft().clone();
             let is_floor = |tile: &&mut Tile| tile.can_be_spent() || tile.can_be_shut();
             bare.tiles.iter_mut().filter(is_floor).for_each(|tile| *tile = Tile::Floor);

@@ -7,13 +7,55 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
 use crate::level::{
-    Cell, Collision, Colour, Condition, Draft, Edge, Level, Motion, Move, Name, Piece, Rules, Tile,
+    Cell, Collision, Colour, Condition, Draft, Edge, Level, Motion, Move, Name, Piece, PieceKind,
+    Rules, Tile,
 };
 
 /// A level whose sides and number of pieces lie in the ranges, as far as the pieces find room.
-/// About half have only the [`classic`] rules.
+/// One in five is [`with_kinds`], and about half of all have only the [`classic`] tiles.
 pub fn level(seed: u64, sides: RangeInclusive<usize>, pieces: RangeInclusive<usize>) -> Level {
+    let make = if seed % 5 == 4 { with_kinds } else { ordinary };
+    make(seed, sides, pieces)
+}
+
+/// Like [`level`], with no kinds of piece and none of the rules that come with them.
+pub fn ordinary(seed: u64, sides: RangeInclusive<usize>, pieces: RangeInclusive<usize>) -> Level {
     mixed(seed, sides, pieces, seed.count_ones() % 2 == 1)
+}
+
+/// An [`ordinary`] level, to which kinds of piece, or their collisions or their goal, are added.
+pub fn with_kinds(seed: u64, sides: RangeInclusive<usize>, pieces: RangeInclusive<usize>) -> Level {
+    let level = ordinary(seed, sides, pieces);
+    let (mut draft, mut colours) = (level.draft().clone(), level.piece_colours());
+    let rng = &mut ChaCha8Rng::seed_from_u64(!seed);
+    let rules = &mut draft.rules;
+    if rng.random_bool(0.4) {
+        rules.collision = if rng.random_bool(0.5) { Collision::Cancel } else { Collision::Swap };
+    }
+    for &colour in &colours[..if rng.random_bool(0.35) { colours.len() } else { 0 }] {
+        if rng.random_bool(0.7) {
+            rules.add_kind(PieceKind::Match, colour);
+        }
+    }
+    let may_vanish = |&colour: &_| {
+        rules.collision == Collision::Cancel || rules.is_kind(colour, PieceKind::Match)
+    };
+    if let Some(colour) = colours.iter().copied().find(may_vanish).filter(|_| rng.random_bool(0.6))
+    {
+        rules.goal = vec![Condition::Clear(colour)];
+    }
+    let kinds: &[PieceKind] = match rng.random_range(0..8) {
+        0 | 1 => &[PieceKind::Box],
+        2 => &[PieceKind::Mirror],
+        3 => &[PieceKind::Reverse],
+        4 => &[PieceKind::Mirror, PieceKind::Reverse],
+        _ => &[],
+    };
+    colours.shuffle(rng);
+    for (&colour, &kind) in colours.iter().zip(kinds.iter().cycle()).take(rng.random_range(1..=2)) {
+        rules.add_kind(kind, colour);
+    }
+    draft.finish().unwrap()
 }
 
 /// Like [`level`], with only the rules of `Features::CLASSIC`.

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Paint, padded};
 use crate::format::{grid_lines, printable, suggestive_characters};
-use crate::level::{Cell, Colour, Level, Name, Position, Symbol, Tile};
+use crate::level::{Cell, Colour, Level, Name, PieceKind, Position, Symbol, Tile};
 
 const PAGE_WIDTH: usize = 80;
 /// The spaces between boards that stand side by side.
@@ -44,10 +44,9 @@ fn draw_cell(
         printable(&level.draft().character(symbol).unwrap_or(otherwise).to_string())
     };
     if let Some(colour) = position.colour_at(cell) {
-        let initial = level.colour_name(colour).chars().next().unwrap_or('?');
         let style = colour_style(colour).bold();
         let style = if matches!(tile, Tile::Target(_)) { style.underline() } else { style };
-        return paint.with(style, find(Symbol::piece(colour), initial.to_ascii_uppercase()));
+        return paint.with(style, printable(&piece_character(level, colour).to_string()));
     }
     let name = tile.name().unwrap_or(Name::NONE);
     let suggested = || unused(level, suggestive_characters(tile), name.index());
@@ -80,7 +79,7 @@ pub fn rows(level: &Level, position: &Position, paint: Paint) -> Vec<String> {
     grid_lines(level, draw).collect()
 }
 
-/// A line for the characters that stand for a state, which no legend explains.
+/// A line for what no legend explains: the characters of states, and of the kinds of piece.
 pub fn state_key(level: &Level) -> Option<String> {
     let has = |wanted: fn(Tile) -> bool| level.tiles().any(|(_, tile)| wanted(tile));
     let door = has(|tile| matches!(tile, Tile::Door(_)))
@@ -90,7 +89,21 @@ pub fn state_key(level: &Level) -> Option<String> {
         let shut = level.draft().character(Symbol::tile(Tile::ShutGate)).unwrap_or(otherwise);
         format!("{shut} is a gate that has shut.")
     });
-    door.into_iter().chain(gate).reduce(|door, gate| format!("{door} {gate}"))
+    let kinds = level.rules().kinds.iter().map(|&(kind, colour)| {
+        let role = match kind {
+            PieceKind::Match => "vanishes when it touches its like",
+            PieceKind::Box => "is a box",
+            PieceKind::Mirror => "goes right on L and left on R",
+            PieceKind::Reverse => "goes against every move",
+        };
+        format!("{} {role}.", piece_character(level, colour))
+    });
+    door.into_iter().chain(gate).chain(kinds).reduce(|line, next| format!("{line} {next}"))
+}
+
+fn piece_character(level: &Level, colour: Colour) -> char {
+    let initial = level.colour_name(colour).chars().next().unwrap_or('?');
+    level.draft().character(Symbol::piece(colour)).unwrap_or(initial.to_ascii_uppercase())
 }
 
 /// Adds boards under their labels, as many in a row as fit.

@@ -12,7 +12,7 @@ use crate::model::Features;
 ///
 /// Fails if the level has other rules, or a board that its problem does not allow.
 pub fn contest_text(level: &Level) -> Result<String, WriteError> {
-    if let Some(feature) = Features::CLASSIC.first_uncovered(Features::of(level)) {
+    if let Some(feature) = Features::CLASSIC.first_uncovered(level.features()) {
         return Err(WriteError(format!("a contest input cannot hold {}", feature.name())));
     }
     let plays_like = |game: &Game| {

@@ -35,7 +35,7 @@ pub const PDDL_DOMAIN: &str = include_str!("domain.pddl");
 ///
 /// Fails if the level's limit is over 10,000, or the domain lacks one of its rules.
 pub fn pddl_problem(level: &Level) -> Result<impl Display, WriteError> {
-    if let Some(feature) = COVERS.first_uncovered(Features::of(level)) {
+    if let Some(feature) = COVERS.first_uncovered(level.features()) {
         return Err(WriteError(format!("PDDL is not written for {}", feature.name())));
     }
     if level.limit().is_some_and(|limit| limit > MAX_LIMIT) {
@@ -143,7 +143,7 @@ impl Task<'_> {
             ("(crashing)", rules.collision == Collision::Crash),
         ];
         lines(out, flags.iter().filter(|flag| flag.1).map(|flag| flag.0))?;
-        let has_no_rings = Features::CLASSIC.covers(Features::of(self.level));
+        let has_no_rings = Features::CLASSIC.covers(self.level.features());
         if rules.motion == Motion::Slide && !has_no_rings {
             line(out, format_args!("(drain {OUTSIDE})"))?;
         }

@@ -6,7 +6,9 @@ use std::iter::once;
 
 use crate::format::lines::clean_text;
 use crate::format::names::{Named, detail};
-use crate::level::{Cell, Condition, Level, Move, Preset, Rules, STANDARD_SYMBOLS, Symbol, Tile};
+use crate::level::{
+    Cell, Condition, Level, Move, PieceKind, Preset, Rules, STANDARD_SYMBOLS, Symbol, Tile,
+};
 
 /// Characters that could make a row look like another kind of line.
 const RESERVED: &str = ",;\"=:+-|`~";
@@ -113,12 +115,21 @@ fn nearest_preset(rules: &Rules) -> Option<Preset> {
 }
 
 /// The `.tilt` words for `rules` (empty unless a preset matches exactly), `motion`, `edge`,
-/// `collision` and `goal`.
+/// `collision`, `goal` and each kind of piece.
 pub fn settings(level: &Level) -> Vec<(&'static str, String)> {
     let rules = level.rules();
     let preset = nearest_preset(rules).filter(|preset| preset.rules().motion == rules.motion);
     let words = [("rules", preset.map_or("", Preset::name))].into_iter().chain(rule_words(rules));
-    words.map(|(key, word)| (key, word.to_owned())).chain([("goal", goal(level))]).collect()
+    let words = words.map(|(key, word)| (key, word.to_owned()));
+    words.chain([("goal", goal(level))]).chain(kinds(level)).collect()
+}
+
+/// Each kind's key, with the list of its colours.
+fn kinds(level: &Level) -> impl Iterator<Item = (&'static str, String)> {
+    PieceKind::ALL.iter().map(|&kind| {
+        let names = level.rules().colours_of(kind).map(|colour| level.colour_name(colour));
+        (kind.key(), Vec::from_iter(names).join(", "))
+    })
 }
 
 /// Names the nearest preset, if there is one, and then what differs from it.
@@ -130,6 +141,9 @@ fn write_rules(level: &Level, out: &mut impl Write) -> fmt::Result {
     let implied = rule_words(&preset.map(Preset::rules).unwrap_or_default());
     for (key, word) in rule_words(level.rules()).iter().filter(|pair| !implied.contains(pair)) {
         writeln!(out, "{key}: {word}")?;
+    }
+    for (key, colours) in kinds(level).filter(|entry| !entry.1.is_empty()) {
+        writeln!(out, "{key}: {colours}")?;
     }
     if preset.is_none() {
         writeln!(out, "goal: {}", goal(level))?;

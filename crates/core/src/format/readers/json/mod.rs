@@ -12,13 +12,14 @@ use crate::format::names::{JSON_VERSION, Named};
 use crate::format::options::prototype;
 use crate::format::{ReadError, ReadOptions};
 use crate::level::{
-    Cell, Colour, Condition, Detail, Draft, LevelError, MAX_CONDITIONS, Name, Piece, Rules, Symbol,
-    Tile, counted,
+    Cell, Colour, Condition, Detail, Draft, LevelError, MAX_CONDITIONS, Name, Piece, PieceKind,
+    Rules, Symbol, Tile, counted,
 };
 use node::{Node, Object};
 
 pub(super) const NO_OBJECT: &str = "expected a JSON level: an object with `\"tiltwise\": 1`";
 
+/// Besides those of the kinds of piece.
 const KEYS: &[&str] = &[
     "tiltwise",
     "title",
@@ -81,9 +82,14 @@ impl JsonText {
                 format!("this release reads only version {JSON_VERSION} of the JSON format");
             return Err(version.error(cause).noting("a later version needs a later tiltwise"));
         }
-        let level = root.object(KEYS)?;
+        let kinds = PieceKind::ALL.iter().map(|kind| kind.key());
+        let keys = Vec::from_iter(KEYS.iter().copied().chain(kinds));
+        let level = root.object(&keys)?;
         let mut draft = read_grid(&level, read_header(&level)?, options)?;
         read_parts(&level, &mut draft, options)?;
+        if let Err(error @ LevelError::Mixture { kind, .. }) = draft.check_mixture() {
+            return Err(level.required(kind.key())?.error(error));
+        }
         let undecodable = self.text.find(UNDECODABLE).map(|at| self.error_at(at, "").line());
         draft.doubts.0.extend(undecodable.map(undecodable_warning));
         Ok(draft)
@@ -106,6 +112,13 @@ fn read_header(level: &Object) -> Result<Draft, ReadError> {
     }
     if let Some(names) = level.optional("names") {
         names.items(|_, text| name(&mut draft, text).map(drop))?;
+    }
+    for &kind in PieceKind::ALL {
+        if let Some(colours) = level.optional(kind.key()) {
+            colours.items(|_, name| {
+                colour(&mut draft, name).map(|colour| draft.rules.add_kind(kind, colour))
+            })?;
+        }
     }
     let goal = level.required("goal")?;
     goal.items(|index, node| {

@@ -120,7 +120,7 @@ impl<'a> Node<'a> {
     }
 
     /// An object that has only these keys, each at most once.
-    pub(super) fn object(self, keys: &'static [&'static str]) -> Result<Object<'a>, ReadError> {
+    pub(super) fn object(self, keys: &'a [&'static str]) -> Result<Object<'a>, ReadError> {
         let mut values = vec![None; keys.len()];
         self.walk('{', "an object", &mut |key, value| {
             let index = key.choice("key", keys)?;
@@ -142,7 +142,7 @@ impl<'a> Node<'a> {
 
 pub(super) struct Object<'a> {
     node: Node<'a>,
-    keys: &'static [&'static str],
+    keys: &'a [&'static str],
     values: Vec<Option<Node<'a>>>,
 }
 

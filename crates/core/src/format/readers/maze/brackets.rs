@@ -3,7 +3,7 @@
 use super::{bit, blank, tile};
 use crate::format::lines::label::is_label;
 use crate::format::lines::{Kind, Line, Text, first_word, is_number_row};
-use crate::format::names::KEYS;
+use crate::format::names::is_key;
 use crate::format::{ReadError, ReadOptions};
 use crate::level::{Draft, counted};
 
@@ -23,7 +23,7 @@ fn opening<'a>(line: &'a Line) -> Option<&'a str> {
     let (name, matrix) = line.text().split_at(line.text().find('[')?);
     let is_name = name.chars().all(|c| c.is_alphanumeric() || " \t_.=({\":".contains(c))
         && name.trim_end().chars().last().is_none_or(|last| "=(:\"".contains(last))
-        && !KEYS.contains(&&*first_word(name.trim()).0.to_lowercase());
+        && !is_key(first_word(name.trim()).0);
     let inside = matrix.split([']', '#', '%']).next().unwrap_or_default();
     let first = inside.split(ends_field).find(|field| !field.is_empty());
     let is_bit = |field: &str| {

@@ -1,24 +1,25 @@
 //! The `key: value` and `X = meaning` lines of a `.tilt` level.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::format::ReadError;
 use crate::format::error::{nearest_word, quoted};
 use crate::format::lines::{Line, UNDECODABLE, first_word, is_padding, legend_parts, words};
-use crate::format::names::{KEYS, Named};
+use crate::format::names::{KEYS, Named, is_key, keys};
 use crate::format::options::prototype;
 use crate::format::readers::grid::Alphabet;
 use crate::format::readers::{MAX_LEGEND, choice, colour, name, position};
 use crate::level::{
-    Collision, Colour, Condition, Detail, Draft, Edge, MAX_CONDITIONS, Motion, Preset, Rules,
-    Symbol, Tile, is_unprintable,
+    Collision, Colour, Condition, Detail, Draft, Edge, MAX_CONDITIONS, Motion, PieceKind, Preset,
+    Rules, Symbol, Tile, is_unprintable,
 };
 
 /// Whether a setting is meant for a `.tilt` header, as `ans : 1` and `Note: ...` are not.
 pub(crate) fn is_own(setting: &Line) -> bool {
     let key = first_word(setting.bare()).0;
     let is_legend = legend_parts(setting.trimmed()).or(legend_parts(setting.bare())).is_some();
-    is_legend || position(key, &KEYS).is_some() || nearest_word(key, &KEYS).is_some()
+    // Too many words are near to the kinds' keys, as `Batch` is to `match`.
+    is_legend || is_key(key) || nearest_word(key, &KEYS).is_some()
 }
 
 /// What the lines above a grid have said so far.
@@ -29,8 +30,8 @@ pub(super) struct Header {
     motion: Option<Motion>,
     edge: Option<Edge>,
     collision: Option<Collision>,
-    /// For each of [`KEYS`], the line that gave it.
-    given: [Option<usize>; KEYS.len()],
+    /// By key, the line that gave it.
+    pub(super) given: HashMap<&'static str, usize>,
     defined: HashSet<char>,
 }
 
@@ -42,7 +43,7 @@ impl Header {
             motion: None,
             edge: None,
             collision: None,
-            given: [None; KEYS.len()],
+            given: HashMap::new(),
             defined: HashSet::new(),
         }
     }
@@ -64,7 +65,7 @@ impl Header {
                 let (word, rest) = first_word(line.bare());
                 let is_cell = |c| self.draft.symbol(c).is_some();
                 match rest.chars().next() {
-                    Some(':') => self.defines(':') && !is_among(word, &KEYS),
+                    Some(':') => self.defines(':') && !is_key(word),
                     Some('=') => self.defines('='),
                     _ => word.chars().all(is_cell),
                 }
@@ -81,16 +82,17 @@ impl Header {
 
     fn set(&mut self, line: &Line) -> Result<(), ReadError> {
         let (key, rest) = first_word(line.bare());
-        let index = choice(line, "key", key, &KEYS)?;
+        let keys = Vec::from_iter(keys());
+        let known = keys[choice(line, "key", key, &keys)?];
         let Some(value) = rest.strip_prefix(':') else {
             return Err(line.error_at(rest, format!("expected a colon: write `{key}: ...`")));
         };
-        if let Some(first) = self.given[index].replace(line.number) {
+        if let Some(first) = self.given.insert(known, line.number) {
             let cause = format!("`{key}` is already given on line {first}");
             return Err(line.error(cause).noting("a line `---` separates two levels"));
         }
         let value = value.trim_matches(is_padding);
-        match KEYS[index] {
+        match known {
             "title" => self.draft.title = line.free_text(),
             "author" => self.draft.author = line.free_text(),
             _ if value.is_empty() => return Err(line.error_at_end(format!("`{key}` has no value"))),
@@ -103,7 +105,22 @@ impl Header {
             "collision" => self.collision = Some(named(line, "collision", value)?),
             "goal" => self.set_goal(line, value)?,
             "limit" => self.draft.rules.limit = number_or_none(line, value)?,
-            _ => self.draft.par = number_or_none(line, value)?,
+            "par" => self.draft.par = number_or_none(line, value)?,
+            _ => {
+                let kind = PieceKind::ALL.iter().find(|kind| kind.key() == known);
+                self.set_kind(line, *kind.expect("every other key is a kind's"), value)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn set_kind(&mut self, line: &Line, kind: PieceKind, value: &str) -> Result<(), ReadError> {
+        for mut part in value.split(',').map(words) {
+            if let Some(word) = part.next() {
+                let colour = self.colour(line, word)?;
+                self.draft.rules.add_kind(kind, colour);
+            }
+            no_more(line, part.next(), "a comma separates colours")?;
         }
         Ok(())
     }

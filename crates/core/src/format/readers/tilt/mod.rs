@@ -11,7 +11,7 @@ use crate::level::{Draft, LevelError, Symbol};
 use header::Header;
 
 pub(crate) fn read(text: &Text, options: ReadOptions) -> Result<Draft, ReadError> {
-    let (header, rows) = sort_lines(text)?;
+    let (mut header, rows) = sort_lines(text)?;
     let Some(top) = rows.first() else {
         return Err(text.error_at_end("the level has no grid"));
     };
@@ -20,6 +20,7 @@ pub(crate) fn read(text: &Text, options: ReadOptions) -> Result<Draft, ReadError
     if separator == Some(';') {
         text.refuse_rows_in_comments(EMPTY_CELL)?;
     }
+    let given = std::mem::take(&mut header.given);
     let prototype = header.finish(options.rules, separator);
     let read = if thin::starts(top) { thin::read } else { grid::read };
     let draft = read(&rows, &alphabet, &prototype, options)
@@ -34,6 +35,10 @@ pub(crate) fn read(text: &Text, options: ReadOptions) -> Result<Draft, ReadError
         let is_like = |character| alphabet.get(character) == Some(Symbol::tile(tiles[column]));
         let portal = line.text().matches(is_like).nth(earlier);
         return Err(line.error_at(portal.unwrap_or(line.text()), error));
+    }
+    if let Err(error @ LevelError::Mixture { kind, .. }) = draft.check_mixture() {
+        let line = text.lines().find(|line| line.number == given[kind.key()]);
+        return Err(line.as_ref().unwrap_or(top).error(error));
     }
     Ok(draft)
 }

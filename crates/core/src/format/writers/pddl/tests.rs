@@ -74,7 +74,7 @@ fn walk(level: &Level, seed: u64) -> usize {
 
 #[test]
 fn the_domain_plays_as_the_plain_move_does() {
-    let levels = (0..400).map(|seed| (seed, random::level(seed, 1..=5, 1..=5)));
+    let levels = (0..400).map(|seed| (seed, random::ordinary(seed, 1..=5, 1..=5)));
     let playing = levels.filter(|(_, level)| level.status(&level.start()) != Status::Lost);
     let played: usize = playing.map(|(seed, level)| walk(&level, seed)).sum();
     assert!(played > 2500, "{played}");

@@ -1,6 +1,9 @@
 //! The rules that a level uses, and the rules that a fast path's argument covers.
+//!
+//! The matches here are exhaustive, so a new tile, kind, edge or condition does not compile until it
+//! has a [`Feature`]. No fast path covers that feature until its own `COVERS` says so.
 
-use crate::level::{Collision, Condition, Edge, Level, Motion, Rules, Tile};
+use super::{Collision, Condition, Edge, Motion, PieceKind, Rules, Tile};
 
 macro_rules! features {
     ($($feature:ident: $name:literal,)*) => {
@@ -35,6 +38,12 @@ features! {
     Block: "pieces that block each other",
     Merge: "pieces that merge",
     Crash: "pieces that crash",
+    Cancel: "pieces that cancel each other",
+    Swap: "pieces that swap places",
+    Match: "pieces that match",
+    Boxes: "boxes",
+    Mirror: "mirrored pieces",
+    Reverse: "reversed pieces",
     Floor: "floor",
     Wall: "walls",
     ThinWall: "thin walls",
@@ -84,6 +93,15 @@ impl Feature {
         }
     }
 
+    pub fn of_kind(kind: PieceKind) -> Feature {
+        match kind {
+            PieceKind::Match => Feature::Match,
+            PieceKind::Box => Feature::Boxes,
+            PieceKind::Mirror => Feature::Mirror,
+            PieceKind::Reverse => Feature::Reverse,
+        }
+    }
+
     fn of_condition(condition: Condition) -> Feature {
         match condition {
             Condition::Clear(_) => Feature::Clear,
@@ -129,9 +147,9 @@ impl Features {
         Features(self.0 & !Features::list(features).0)
     }
 
-    /// What a level uses. It takes one pass over the board.
-    pub fn of(level: &Level) -> Features {
-        let Rules { motion, edge, collision, goal, limit: _ } = level.rules();
+    /// What a level uses, its board aside.
+    pub(super) fn of_rules(rules: &Rules) -> Features {
+        let Rules { motion, edge, collision, goal, limit: _, kinds } = rules;
         let motion = match motion {
             Motion::Slide => Feature::Slide,
             Motion::Step => Feature::Step,
@@ -145,11 +163,12 @@ impl Features {
             Collision::Block => Feature::Block,
             Collision::Merge => Feature::Merge,
             Collision::Crash => Feature::Crash,
+            Collision::Cancel => Feature::Cancel,
+            Collision::Swap => Feature::Swap,
         };
         Features::list(&[motion, edge, collision])
-            .and(level.draft().has_thin_walls().then_some(Feature::ThinWall))
             .and(goal.iter().copied().map(Feature::of_condition))
-            .and(level.tiles().map(|(_, tile)| Feature::of_tile(tile)))
+            .and(kinds.iter().map(|&(kind, _)| Feature::of_kind(kind)))
     }
 
     /// These features and some more, such as those of the tiles that a kit may lay.
@@ -157,11 +176,13 @@ impl Features {
         Features(more.into_iter().fold(self.0, |bits, feature| bits | 1 << feature as u8))
     }
 
+    #[inline]
     pub fn has(self, feature: Feature) -> bool {
         self.0 >> feature as u8 & 1 == 1
     }
 
     /// Whether every feature of `used` is among these.
+    #[inline]
     pub fn covers(self, used: Features) -> bool {
         used.0 & !self.0 == 0
     }
@@ -180,7 +201,7 @@ mod tests {
     #[test]
     fn random_levels_use_every_feature_so_that_property_tests_do() {
         let used: Vec<_> =
-            (0..600).map(|seed| Features::of(&random::level(seed, 2..=6, 1..=4))).collect();
+            (0..600).map(|seed| random::level(seed, 2..=6, 1..=4).features()).collect();
         for &feature in Feature::ALL {
             let count = used.iter().filter(|features| features.has(feature)).count();
             assert!(count >= 10, "only {count} random levels have {}", feature.name());
