@@ -7,7 +7,7 @@ use std::mem::discriminant;
 pub use copies::{NearCopy, near_copies};
 
 use tiltwise_core::format::Named;
-use tiltwise_core::level::{Colour, Detail, Level, Move, Symmetry, Tile};
+use tiltwise_core::level::{Colour, Detail, Level, Move, Tile};
 
 /// A cell's code holds its piece, then its tile's detail and kind, then its thin walls.
 const DETAIL_SHIFT: u32 = 8;
@@ -95,12 +95,14 @@ pub(crate) struct Difference {
     pub(crate) tiles: usize,
 }
 
-/// The eight rotations and mirror images of a level.
+/// Those rotations and mirror images of a level that are the same puzzle.
 pub(crate) struct Images(Vec<Board>);
 
 impl Images {
     pub(crate) fn new(level: &Level) -> Self {
-        Images(Symmetry::all().map(|symmetry| Board::new(&level.transformed(symmetry))).collect())
+        Images(
+            level.symmetries().map(|symmetry| Board::new(&level.transformed(symmetry))).collect(),
+        )
     }
 
     /// Those that can be laid on `board`, which must have as many cells.
@@ -137,7 +139,7 @@ pub(crate) mod tests {
             };
             image.tiles().filter(|&(cell, _)| look(image, cell) != look(other, cell)).count()
         };
-        let images = Symmetry::all().map(|symmetry| one.transformed(symmetry));
+        let images = one.symmetries().map(|symmetry| one.transformed(symmetry));
         let images = Vec::from_iter(images.filter(|image| image.width() == other.width()));
         let least = |has_pieces| images.iter().map(|it| count(it, has_pieces)).min().unwrap();
         Difference { cells: least(true), tiles: least(false) }
@@ -147,7 +149,7 @@ pub(crate) mod tests {
     fn differences_are_those_of_a_plain_comparison() {
         for seed in 0..200 {
             let level = random::level(seed, 2..=9, 1..=4);
-            let symmetry = Symmetry::all().nth(seed as usize % 8).unwrap();
+            let symmetry = level.symmetries().cycle().nth(seed as usize % 8).unwrap();
             let mut draft = level.transformed(symmetry).draft().clone();
             let plain = draft.tiles.iter_mut().filter(|tile| !matches!(tile, Tile::Portal(_)));
             plain.step_by(3).take(seed as usize % 7).for_each(|tile| *tile = Tile::Stop);

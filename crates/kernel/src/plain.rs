@@ -19,6 +19,8 @@ pub(crate) struct Plain<'a> {
     piece_bits: usize,
     /// It does not look for crossings: where there can be any, every move is marked as one.
     crossing: u8,
+    /// See [`Model::paired`].
+    paired: Vec<Colour>,
 }
 
 fn write(key: &mut [u64], at: usize, value: usize) {
@@ -34,7 +36,8 @@ fn read(key: &[u64], at: usize, bits: usize) -> usize {
 }
 
 impl<'a> Plain<'a> {
-    pub(crate) fn new(&Model { level, features, .. }: &Model<'a>) -> Self {
+    pub(crate) fn new(model: &Model<'a>) -> Self {
+        let Model { level, features, .. } = *model;
         let colours = level.piece_colours();
         let (cells, pieces) = (level.width() * level.height(), level.pieces().len());
         let colour_bits = bits_for(colours.len().saturating_sub(1));
@@ -47,6 +50,7 @@ impl<'a> Plain<'a> {
             cell_bits: (as_list <= cells).then_some(bits_for(cells)),
             piece_bits: as_list.min(cells) + pieces * colour_bits,
             crossing: if Traits::of(features).crosses { Mark::CROSSING } else { 0 },
+            paired: model.paired(),
         }
     }
 
@@ -104,7 +108,10 @@ impl<'a> Plain<'a> {
                 self.pack(&after, &mut out.keys[at * words..][..words]);
                 let sizes = |position: &Position| (position.pieces.len(), position.spent.len());
                 let event = if sizes(&after) == sizes(&position) { 0 } else { Mark::EVENT };
+                let is_lone =
+                    |&it: &_| after.pieces.iter().filter(|piece| piece.colour == it).count() == 1;
                 out.marks[at] = Mark(match status {
+                    _ if self.paired.iter().any(is_lone) => Mark::LOST,
                     Status::Playing => event | self.crossing,
                     Status::Won => event | Mark::WON,
                     Status::Lost => Mark::LOST,

@@ -23,6 +23,8 @@ impl Mark {
     pub(crate) const EVENT: u8 = 4;
     pub(crate) const LOOSE: u8 = 8;
     pub(crate) const CROSSING: u8 = 16;
+    /// Pieces have matched, and the move is to be made again. A kernel does so, unless it loses.
+    pub(crate) const AGAIN: u8 = 32;
 
     /// The move loses, and its key means nothing.
     pub fn is_lost(self) -> bool {
@@ -38,8 +40,9 @@ impl Mark {
         self.0 & Self::EVENT != 0
     }
 
-    /// A piece entered or left a one-way tile, or left a gate, or a door opened or shut. A kernel may
-    /// say so of other moves too.
+    /// A piece entered or left a one-way tile, or left a gate, or a door opened or shut, or a box
+    /// moved, or two pieces went apart that the opposite move would bring together. A kernel may say so
+    /// of other moves too.
     pub fn is_crossing(self) -> bool {
         self.0 & Self::CROSSING != 0
     }
@@ -63,12 +66,13 @@ pub(crate) const UNEVENTFUL: Features = {
     use Feature::*;
     (Features::CLASSIC.without(&[OpenEdge, Merge, Hole, ColouredHole, Pit, Pickup]))
         .with(&[Outside, OneWay, ShutGate, Door, Button])
+        .with(&[Swap, Boxes, Mirror, Reverse])
 };
 
 /// The rules under which a move has no crossing unless it, or an earlier move, has an event.
 const TWO_WAY: Features = {
     use Feature::*;
-    Features::CLASSIC.with(&[Wrap, Outside, Portal, Spike, Gate, Button, Key])
+    Features::CLASSIC.with(&[Wrap, Outside, Portal, Spike, Gate, Button, Key, Cancel, Swap, Match])
 };
 
 /// Which marks a level's moves can have, so that a kernel can skip the work for the others.

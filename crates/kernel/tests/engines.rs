@@ -102,9 +102,47 @@ fn larger_boards_move_as_the_plain_move_does() {
 }
 
 #[test]
+fn each_kind_of_piece_moves_on_a_list_as_the_plain_move_does() {
+    use Feature::*;
+    let mut accepted = [Cancel, Swap, Match, Boxes, Mirror, Reverse].map(|it| (it, 0));
+    for seed in 0..6000 {
+        let sides = if seed % 3 == 0 { 1..=12 } else { 2..=6 };
+        let level = random::with_kinds(seed, sides, 1..=14);
+        let positions = visited(&level, seed);
+        for mover in Kernel::available().map(|kernel| Mover::new(&level, kernel)) {
+            agrees(&mover, &level, &positions, &format!("seed {seed}\n{level}"));
+        }
+        let is_on_list = Mover::new(&level, Kernel::Portable).engine_name() == "list";
+        for (feature, count) in &mut accepted {
+            *count += usize::from(is_on_list && level.features().has(*feature));
+        }
+    }
+    assert!(accepted.iter().all(|&(_, count)| count >= 200), "{accepted:?}");
+}
+
+/// Three or more pieces in one row bring about the cases that random boards seldom have.
+#[test]
+fn crowded_rows_of_each_kind_move_as_the_plain_move_does() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(0);
+    let legend = "> = oneway right\nz = spike right\n% = gate";
+    for _ in 0..6000 {
+        let mut pick = |choices: &[&'static str]| choices[rng.random_range(0..choices.len())];
+        let kind = pick(&["boxes: blue, green", "reverse: blue", "match: red\nmirror: blue"]);
+        let motion = pick(&["slide", "slide", "step"]);
+        let collision = pick(&["block", "block", "crash", "merge", "cancel", "swap"]);
+        let [one, other] = [(); 2].map(|()| pick(&[".", "O", "O", "U", "_", "$", ">", "z", "%"]));
+        let row = [(); 11].map(|()| pick(&[".", ".", ".", "R", "R", "B", "B", "G", one, other]));
+        let rules = format!("{kind}\nmotion: {motion}\ncollision: {collision}\ngoal: none");
+        let text = format!("{rules}\n{legend}\n\n.{}.", row.concat());
+        let level: Level = text.parse().unwrap();
+        agrees(&Mover::new(&level, Kernel::best()), &level, &[level.start()], &text);
+    }
+}
+
+#[test]
 fn plain_steps_on_larger_boards_move_as_the_plain_move_does() {
     for seed in 0..400 {
-        let mut draft = random::level(seed, 9..=17, 1..=16).draft().clone();
+        let mut draft = random::ordinary(seed, 9..=17, 1..=16).draft().clone();
         (draft.rules.motion, draft.rules.edge, draft.rules.collision) =
             (Motion::Step, Edge::Wall, Collision::Block);
         let stays = |tile: &Tile| {
@@ -128,7 +166,7 @@ fn plain_steps_on_larger_boards_move_as_the_plain_move_does() {
 fn up_to_ten_pieces_that_merge_fit_one_word() {
     let mut shortened = 0;
     for seed in 0..600 {
-        let mut draft = random::level(seed, 8..=8, 7..=10).draft().clone();
+        let mut draft = random::ordinary(seed, 8..=8, 7..=10).draft().clone();
         draft.rules.collision = Collision::Merge;
         let level = draft.finish().unwrap();
         let (goal, spendable) =

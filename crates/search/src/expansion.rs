@@ -20,6 +20,10 @@
 //! `D` cannot go back over a one-way tile or a gate, and meets other walls if a door has changed. So
 //! `U` must have no crossing either.
 //!
+//! To match or to cancel is an event. Boxes that stay where they are divide the runs as before. Pieces
+//! that go opposite ways meet at a place that depends on where they set off, so no two that `D` would
+//! bring together may share a run. Both cases are crossings.
+//!
 //! **Twins.** If `U(p)` and `D(p)` are both loose, neither is the result of `L` or `R`, which leave
 //! their pieces at rest. No event has happened on the way to them, so whatever leads to one of them
 //! has its pieces in the same runs and order as `p`, and leads to the other too. They are new
@@ -36,6 +40,7 @@ const COVERS: Features = {
     Features::CLASSIC
         .without(&[Step, Stop])
         .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+        .with(&[Cancel, Swap, Match, Boxes, Mirror, Reverse])
 };
 
 /// The moves that are worth trying from a position.

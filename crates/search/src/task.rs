@@ -43,6 +43,7 @@ impl<'a> Task<'a> {
     pub(crate) fn new(level: &'a Level, context: &'a Context, aim: Aim) -> Self {
         let (by_depth, colourless, held, most_reported, expanded, turns) = Default::default();
         let (model, known) = (Model::new(level), Known::new(level));
+        let model = Model { wants_only_wins: aim == Aim::Solve, ..model };
         Task {
             level,
             model,

@@ -17,10 +17,13 @@ use tiltwise_core::level::{Cell, Condition, Level, Motion, Move, Position, Tile}
 use tiltwise_core::model::{Feature, Features};
 use tiltwise_core::runtime::Context;
 
-/// Under these, pieces go straight. Portals and wrapping edges are missing.
+/// Under these, pieces go straight, and no further than a step if they step. Portals and wrapping edges
+/// are missing, and so are boxes, to which a pickup is a wall.
 const COVERS: Features = {
     use Feature::*;
-    Features::CLASSIC.with(&[Outside, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+    Features::CLASSIC
+        .with(&[Outside, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+        .with(&[Cancel, Swap, Match, Mirror, Reverse])
 };
 /// The work of unpacking a position, where few tiles can be used up.
 const UNPACKING_WORK: u64 = 8;
@@ -64,7 +67,7 @@ impl Survey {
         is_unique: bool,
         context: &Context,
     ) -> Option<Self> {
-        if !COVERS.covers(Features::of(level)) {
+        if !COVERS.covers(level.features()) {
             return None;
         }
         let ways = vec![0; level.width() * level.height()];

@@ -83,6 +83,7 @@ impl<'a> Nearby<'a> {
         use Feature::*;
         Features::CLASSIC
             .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
+            .with(&[Cancel, Swap, Match, Boxes, Mirror, Reverse])
     };
 
     pub(super) fn new(template: &'a Template, most_positions: usize, most_moves: usize) -> Self {

@@ -63,6 +63,7 @@ impl Endings {
             Collision::Merge if first == second => Meeting::Loses,
             Collision::Crash => Meeting::Loses,
             Collision::Block | Collision::Merge => Meeting::Halts,
+            Collision::Cancel | Collision::Swap => return None,
             _ => unreachable!(),
         };
         (status(&colours) == Status::Playing).then_some(Endings {

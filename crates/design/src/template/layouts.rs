@@ -7,11 +7,13 @@ use super::{Assignment, Template};
 use tiltwise_core::level::Symmetry;
 use tiltwise_core::model::{Feature, Features};
 
-/// None of these favours a direction. So if a rotation or reflection leaves the template as it is,
+/// None of these favours a direction, but for mirrored pieces, which `Level::symmetries` allows for. So if a rotation or reflection leaves the template as it is,
 /// it turns each layout into another of the same kit, and each solution into one of the same length.
 const COVERS: Features = {
     use Feature::*;
-    Features::CLASSIC.with(&[Wrap, Outside, Portal, Gate, ShutGate, Door, Button, Key])
+    Features::CLASSIC
+        .with(&[Wrap, Outside, Portal, Gate, ShutGate, Door, Button, Key])
+        .with(&[Cancel, Swap, Match, Boxes, Mirror, Reverse])
 };
 const MOST_COMPOSITIONS: usize = 1 << 20;
 
@@ -140,6 +142,6 @@ fn images(template: &Template) -> Vec<Vec<usize>> {
         };
         template.floor.iter().map(moved).collect()
     };
-    let own = Symmetry::all().skip(1).filter(|&symmetry| level.transformed(symmetry) == *level);
+    let own = level.symmetries().skip(1).filter(|&symmetry| level.transformed(symmetry) == *level);
     own.filter(|_| COVERS.covers(template.features)).map(image).collect()
 }

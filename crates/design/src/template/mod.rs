@@ -93,7 +93,7 @@ impl Template {
         floor.retain(|&cell| start.colour_at(cell).is_none());
         let kit = kit::parse(kit, &level, floor.len())?;
         let laid = kit.iter().map(|entry| Feature::of_tile(entry.symbol.tile));
-        let features = Features::of(&level).and(laid);
+        let features = level.features().and(laid);
         let mut draft = level.draft().clone();
         draft.par = None;
         Ok(Template { level: draft.finish().expect("par is optional"), kit, floor, features })

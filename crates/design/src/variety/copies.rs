@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{ALL, Board, Images, THIN_WALL_SHIFT, colour_codes, tenth};
 use crate::analyze::is_frame;
 use tiltwise_core::format::Named;
-use tiltwise_core::level::{Condition, Level, Symmetry, Tile};
+use tiltwise_core::level::{Condition, Level, Tile};
 
 /// A level that is too like an earlier one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,9 +30,9 @@ pub struct NearCopy {
 pub fn near_copies(levels: &[Level]) -> Vec<NearCopy> {
     let mut groups = HashMap::<_, Vec<usize>>::new();
     for (index, level) in levels.iter().enumerate() {
-        let (rules, sides) = (level.rules(), [level.width(), level.height()]);
-        let size = (sides[0].min(sides[1]), sides[0].max(sides[1]));
-        let kind = (size, rules.motion, rules.edge, rules.collision, goal(level));
+        let sizes = level.symmetries().map(|it| it.size((level.height(), level.width())));
+        let rules = level.rules();
+        let kind = (sizes.min(), rules.motion, rules.edge, rules.collision, goal_and_kinds(level));
         groups.entry(kind).or_default().push(index);
     }
     let groups = groups.values().filter(|group| group.len() > 1);
@@ -41,9 +41,9 @@ pub fn near_copies(levels: &[Level]) -> Vec<NearCopy> {
     copies
 }
 
-/// The goal, whatever the order of its conditions and of the legend.
+/// The goal and the kinds of piece, whatever their order and that of the legend.
 #[deny(clippy::wildcard_enum_match_arm)]
-fn goal(level: &Level) -> Vec<(&'static str, usize)> {
+fn goal_and_kinds(level: &Level) -> Vec<(&'static str, usize)> {
     let colours = colour_codes(level);
     let detail = |condition| match condition {
         Condition::Clear(colour) | Condition::Keep(colour) => colours[colour.index()] as usize,
@@ -52,6 +52,8 @@ fn goal(level: &Level) -> Vec<(&'static str, usize)> {
         _ => unreachable!(),
     };
     let mut goal = Vec::from_iter(level.rules().goal.iter().map(|&it| (it.word(), detail(it))));
+    let kinds = level.rules().kinds.iter();
+    goal.extend(kinds.map(|&(kind, colour)| (kind.key(), colours[colour.index()] as usize)));
     goal.sort_unstable();
     goal
 }
@@ -59,7 +61,8 @@ fn goal(level: &Level) -> Vec<(&'static str, usize)> {
 fn within(group: &[usize], levels: &[Level]) -> Vec<NearCopy> {
     let width = levels[group[0]].width();
     let upright = |&index: &usize| {
-        let mut images = Symmetry::all().map(|symmetry| levels[index].transformed(symmetry));
+        let mut images =
+            levels[index].symmetries().map(|symmetry| levels[index].transformed(symmetry));
         Board::new(&images.find(|image| image.width() == width).expect("the sizes are the same"))
     };
     let boards = Vec::from_iter(group.iter().map(upright));

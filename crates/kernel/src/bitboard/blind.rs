@@ -15,8 +15,10 @@ use tiltwise_core::level::Move;
 use tiltwise_core::model::{Feature, Features};
 
 /// The moves here are those of a `Heading`.
-pub(super) const COVERS: Features =
-    UNEVENTFUL.without(&[Feature::OneWay, Feature::ShutGate, Feature::Door]);
+pub(super) const COVERS: Features = {
+    use Feature::*;
+    UNEVENTFUL.without(&[OneWay, ShutGate, Door, Swap, Boxes, Mirror, Reverse])
+};
 
 impl Bitboard {
     /// How many of `directions`, from the first, must be made with colours. The rest keep the list.

@@ -98,7 +98,7 @@ fn set_of(cells: &[Cell], wanted: impl Fn(Cell) -> bool) -> u64 {
 
 impl Bitboard {
     pub(crate) fn new(model: &Model, kernel: Kernel) -> Option<Self> {
-        let Model { level, features, ref goal } = *model;
+        let Model { level, features, ref goal, .. } = *model;
         if !COVERS.covers(features) || goal.colour_bits() > MOST_PLANES || level.pieces().is_empty()
         {
             return None;

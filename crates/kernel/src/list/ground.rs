@@ -6,7 +6,7 @@ use super::{Batch, Numbers};
 use crate::lanes::Lanes;
 use crate::lookup::Lookup;
 use crate::tracks::Tracks;
-use tiltwise_core::level::{Ahead, Cell, Level, Move, Tile};
+use tiltwise_core::level::{Ahead, Cell, Feature, Level, Move, Tile};
 use tiltwise_core::model::rings;
 
 /// A bit for each must fit in a number.
@@ -25,10 +25,10 @@ pub(super) struct Spendable {
     pub(super) number: usize,
 }
 
-/// A gate or a door.
+/// A gate, a door, or a wall to boxes.
 pub(super) struct Barrier {
     pub(super) rank: u32,
-    /// For a gate, which of a batch's `spent` has its bit.
+    /// Unless it never changes or is a door, which of a batch's `spent` has its bit.
     pub(super) spent: Option<usize>,
     pub(super) bit: u32,
 }
@@ -41,7 +41,9 @@ pub(super) struct Way {
     /// enters the ones that are below its start, and not below its end.
     pub(super) below: Vec<Vec<u32>>,
     pub(super) barriers: Vec<Barrier>,
-    /// By rank, if crossings are marked: a number that changes at each one-way tile and gate.
+    /// If the level has boxes, the pickups, keys and spikes. Those that can be used up have a `spent`.
+    pub(super) box_walls: Vec<Barrier>,
+    /// By rank, if crossings are marked and a tile has no way back: a number that changes at each one-way tile and gate.
     pub(super) sections: Vec<u32>,
 }
 
@@ -146,8 +148,18 @@ impl Way {
             section += 2 * is_border;
             section - is_border
         };
-        let sections = if crosses { track.slot.iter().map(next_section).collect() } else { vec![] };
-        Some(Way { spendables, below, barriers: barriers.collect(), sections })
+        let has_borders = crosses && level.tiles().any(|(_, tile)| tile.has_no_way_back());
+        let has_boxes = level.features().has(Feature::Boxes);
+        let box_wall = |cell| {
+            let number = spendable.binary_search(&cell).ok();
+            barrier(cell, number.map(|it| it / 32), number.unwrap_or(0) % 32)
+        };
+        let box_walls =
+            tracks.cells.iter().filter(|&&it| has_boxes && !level.tile(it).admits_a_box());
+        let box_walls = box_walls.copied().map(box_wall).collect();
+        let sections =
+            if has_borders { track.slot.iter().map(next_section).collect() } else { vec![] };
+        Some(Way { spendables, below, barriers: barriers.collect(), box_walls, sections })
     }
 }
 

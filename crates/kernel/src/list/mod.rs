@@ -1,8 +1,10 @@
 //! Boards of any size with a short list of pieces, moved by the tables of [`Tracks`].
 
+mod advance;
 mod columns;
 mod ground;
 mod key;
+mod kinds;
 mod sorting;
 mod steps;
 
@@ -13,14 +15,15 @@ use super::lookup::Lookup;
 use super::successors::{Mark, Successors, Traits};
 use super::tracks::{ANY_COLOUR, CODE_SHIFT, NUMBER_MASK, ONE_COLOUR, Tracks};
 use ground::{Doors, Way, run_across};
+use kinds::Kinds;
 use sorting::SortingNetwork;
 use steps::Steps;
-use tiltwise_core::level::{Cell, Collision, Move, Tile};
+use tiltwise_core::level::{Cell, Move, Tile};
 use tiltwise_core::model::{Feature, Features, Model};
 use tiltwise_core::runtime::Kernel;
 
 /// The rules that `advance` and `land` carry out, by the argument of [`Tracks`]. A level is still
-/// declined if one of its rings is not like a path.
+/// declined if one of its rings is not like a path. With any other rule, it needs [`Kinds`].
 const COVERS: Features = {
     use Feature::*;
     Features::CLASSIC
@@ -50,6 +53,7 @@ pub(crate) struct List {
     has_jumps: bool,
     /// If the level has it, it takes the place of the ranks.
     steps: Option<Steps>,
+    kinds: Option<Kinds>,
     /// For each direction, by rank: the slot, and the code of [`run_across`].
     landings: [Vec<u32>; 4],
 }
@@ -60,6 +64,14 @@ struct Batch {
     tokens: Vec<Numbers>,
     /// 32 cells that can be used up to a number.
     spent: Vec<Numbers>,
+}
+
+impl Batch {
+    #[inline(always)]
+    fn copy_from(&mut self, other: &Batch) {
+        self.tokens.copy_from_slice(&other.tokens);
+        self.spent.copy_from_slice(&other.spent);
+    }
 }
 
 /// All ones where a hole, pit, edge or target with this code takes the colour id.
@@ -73,7 +85,8 @@ impl List {
         let (level, traits) = (model.level, Traits::of(model.features));
         let (pieces, spendable_cells) =
             (level.pieces().len(), level.cells_where(Tile::can_be_spent));
-        if !COVERS.covers(model.features)
+        let has_kinds = !COVERS.covers(model.features);
+        if has_kinds && !Kinds::covers(model)
             || !(1..=MOST_PIECES).contains(&pieces)
             || spendable_cells.len() > MOST_SPENDABLE
             || level.width() * level.height() > MOST_CELLS >> u32::from(level.has_jumps())
@@ -98,6 +111,7 @@ impl List {
         let wanted = |cells| model.wanted_pickups(cells) as u32;
         Some(List {
             steps: Steps::new(model, &tracks, &spendable_cells),
+            kinds: has_kinds.then(|| Kinds::new(model, &tracks, kernel)),
             wanted: spendable_cells.chunks(32).map(wanted).collect(),
             tracks,
             traits,
@@ -123,7 +137,9 @@ impl List {
         out: &mut Successors,
     ) {
         let has_barriers = self.traits.crosses || !self.ways[0].barriers.is_empty();
-        if let Some(steps) = &self.steps {
+        if let Some(kinds) = &self.kinds {
+            return kinds.expand(self, keys, directions, out);
+        } else if let Some(steps) = &self.steps {
             return kernel.dispatch(
                 #[inline(always)]
                 || self.step_batches(steps, keys, directions, out),
@@ -175,7 +191,8 @@ impl List {
                     after.spent.copy_from_slice(&before.spent);
                 }
                 self.rank(&before.tokens, direction, &mut after.tokens);
-                let mut marks = self.advance::<EVENTS, BARRIERS>(
+                self.reach(&after.tokens, direction, &mut entries);
+                let mut marks = self.advance::<EVENTS, BARRIERS, false>(
                     &mut after,
                     &mut entries,
                     open_doors,
@@ -183,8 +200,7 @@ impl List {
                 );
                 marks |= self.land::<EVENTS>(&mut after, &mut entries, direction);
                 if BARRIERS && self.traits.crosses {
-                    let swung = open_doors ^ self.doors.open(&after, self.lookup, self.colour_bits);
-                    marks |= swung.nonzero() & u32::from(Mark::CROSSING);
+                    marks |= self.mark_swung_doors(open_doors, &after);
                 }
                 if self.reorders(direction) || EVENTS && (marks & u32::from(Mark::EVENT)).any() {
                     self.network.sort(&mut after.tokens);
@@ -192,6 +208,12 @@ impl List {
                 self.put((&after, marks), &mut words, at..at + used, out);
             }
         }
+    }
+
+    #[inline(always)]
+    fn mark_swung_doors(&self, were_open: Numbers, after: &Batch) -> Numbers {
+        let swung = were_open ^ self.doors.open(after, self.lookup, self.colour_bits);
+        swung.nonzero() & u32::from(Mark::CROSSING)
     }
 
     /// Writes the results with these numbers.
@@ -244,85 +266,6 @@ impl List {
         if self.reorders(direction) {
             self.network.sort(ranked);
         }
-    }
-
-    /// Moves ranked tokens, and marks losses, events and the crossings of pieces.
-    #[inline(always)]
-    fn advance<const EVENTS: bool, const BARRIERS: bool>(
-        &self,
-        batch: &mut Batch,
-        entries: &mut [Numbers],
-        open_doors: Numbers,
-        direction: Move,
-    ) -> Numbers {
-        let (track, way) = (&self.tracks.tracks[direction.index()], &self.ways[direction.index()]);
-        for (entry, &token) in entries.iter_mut().zip(&batch.tokens) {
-            *entry = self.lookup.of(&track.reach, token >> self.colour_bits);
-        }
-        let (gone, falls) = (Lanes::splat(track.gone), direction == Move::Right && !self.has_jumps);
-        let [mut front, mut front_colour_id, mut lost, mut event, mut crossing] =
-            [Numbers::zero(); 5];
-        for turn in 0..self.pieces {
-            let piece = if falls { self.pieces - 1 - turn } else { turn };
-            let (rank, colour_id) =
-                (batch.tokens[piece] >> self.colour_bits, self.colour_id(batch.tokens[piece]));
-            let reach = entries[piece] & NUMBER_MASK;
-            let mut bumps = reach.below(front);
-            let mut end = bumps.select(front, reach);
-            let mut stays = if EVENTS { rank.below(gone) } else { !Numbers::zero() };
-            let mut exit = entries[piece] >> CODE_SHIFT & !bumps;
-            for barrier in if BARRIERS { &way.barriers[..] } else { &[] } {
-                let shut = barrier.spent.map_or(!open_doors, |spent| batch.spent[spent]);
-                let (at, before) = (Lanes::splat(barrier.rank), Lanes::splat(barrier.rank + 1));
-                // A gate halts it even if the piece in front stands on that gate.
-                let meets = at.below(rank) & !at.below(reach) & !before.below(end);
-                let halts = meets & (shut & barrier.bit).nonzero();
-                (end, bumps, exit) = (halts.select(before, end), bumps & !halts, exit & !halts);
-            }
-            if EVENTS && self.traits.eventful {
-                for spendable in &way.spendables {
-                    let (at, bit) = (Lanes::splat(spendable.rank), 1 << (spendable.number % 32));
-                    let spent = &mut batch.spent[spendable.number / 32];
-                    let enters = at.below(rank) & !at.below(end) & (*spent & bit).equals(0);
-                    *spent |= enters & bit;
-                    event |= enters;
-                    if spendable.code != 0 {
-                        end = enters.select(at, end);
-                        exit = enters.select(Lanes::splat(spendable.code), exit);
-                        bumps = bumps & !enters;
-                    }
-                }
-                for (below, spent) in way.below.iter().zip(&mut batch.spent) {
-                    let enters =
-                        self.lookup.of(below, rank) & !self.lookup.of(below, end) & !*spent;
-                    *spent |= enters;
-                    event |= enters.nonzero();
-                }
-                let mut goes = exit.nonzero();
-                lost |= goes
-                    & (!takes(exit, colour_id)
-                        | colour_id.below(Lanes::splat(self.tracks.goal.kept)));
-                if self.tracks.collision == Collision::Merge {
-                    goes |= bumps & (colour_id ^ front_colour_id).equals(0);
-                }
-                event |= goes;
-                stays = stays & !goes;
-            }
-            if self.tracks.collision == Collision::Crash {
-                lost |= bumps;
-            }
-            if BARRIERS && self.traits.crosses {
-                crossing |=
-                    self.lookup.of(&way.sections, rank) ^ self.lookup.of(&way.sections, end);
-            }
-            (front, front_colour_id) =
-                (stays.select(end + 1, front), stays.select(colour_id, front_colour_id));
-            batch.tokens[piece] =
-                stays.select(end << self.colour_bits | colour_id, gone << self.colour_bits);
-        }
-        lost & u32::from(Mark::LOST)
-            | event & u32::from(Mark::EVENT)
-            | crossing.nonzero() & u32::from(Mark::CROSSING)
     }
 
     /// Puts slots back in the place of ranks, and judges the position.

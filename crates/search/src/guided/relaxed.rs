@@ -73,6 +73,7 @@ pub(super) fn longest_chain(level: &Level) -> u32 {
         Collision::Block => true,
         Collision::Merge => level.pieces().windows(2).any(|pair| pair[0].colour != pair[1].colour),
         Collision::Crash => false,
+        Collision::Cancel | Collision::Swap => unreachable!("`COVERS` has neither"),
         _ => unreachable!(),
     };
     if blocks { level.pieces().len().saturating_sub(1) as u32 } else { 0 }

@@ -23,13 +23,13 @@ use tiltwise_core::testing::{random, reference};
 /// own goal besides.
 fn with_pickups(seed: u64, pieces: RangeInclusive<usize>) -> Option<Level> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let mut draft = random::level(seed, 3..=8, pieces).draft().clone();
+    let mut draft = random::ordinary(seed, 3..=8, pieces).draft().clone();
     let goal = std::mem::replace(&mut draft.rules.goal, vec![Condition::Never]);
     draft.tiles.iter_mut().filter(|tile| **tile == Tile::Pickup).for_each(|it| *it = Tile::Floor);
     let (bare, mut passed) = (draft.clone().finish().ok()?, Vec::new());
     for position in reference::explore(&bare, 200)?.positions {
         for direction in Move::ALL {
-            bare.travel(&position, direction, |way| passed.extend(bare.route(&way, direction)));
+            bare.travel(&position, direction, |way| passed.extend(bare.route(&way)));
         }
     }
     for _ in 0..rng.random_range(3..30) {

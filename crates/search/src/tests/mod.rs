@@ -15,7 +15,7 @@ use super::memory::{Halt, Search};
 use super::strategy;
 use super::task::{Aim, Task};
 use super::{Accept, Engine, Outcome, answer, count, dense, disk, solve};
-use tiltwise_core::level::{Level, Move, Status, Symmetry, Tile};
+use tiltwise_core::level::{Level, Move, Status, Tile};
 use tiltwise_core::model::Feature;
 use tiltwise_core::runtime::{Context, Kernel, Options, Stop};
 use tiltwise_core::testing::{random, reference};
@@ -96,7 +96,7 @@ pub(crate) fn cases(
 #[test]
 fn dense_tables_agree_with_the_reference() {
     let engine = |task: &Task, _, _| dense::search(task).unwrap();
-    hold_to_reference(cases(1500, 1..=9, 1..=3), (Engine::Dense, 500), engine);
+    hold_to_reference(cases(1800, 1..=9, 1..=3), (Engine::Dense, 500), engine);
 }
 
 #[test]
@@ -110,6 +110,39 @@ fn skipped_moves_and_twins_lose_nothing_on_any_kernel() {
         task.keep_counts(search.by_depth());
         halt == Halt::Ended
     });
+}
+
+#[test]
+fn no_search_loses_anything_on_kinds_of_piece() {
+    let cases = (0..2500).filter_map(|seed| {
+        let level = random::with_kinds(seed, 2..=7, 2..=8);
+        let expected = reference::explore(&level, 2000)?;
+        (level.status(&level.start()) == Status::Playing).then_some((seed, level, expected))
+    });
+    hold_to_reference(cases, (Engine::Table, 1500), |task, _, _| {
+        let search = if task.aim == Aim::Count { strategy::count } else { strategy::solve };
+        search(task).is_ok()
+    });
+}
+
+#[test]
+fn solving_goes_no_further_once_a_colour_that_must_match_has_one_piece_left() {
+    let context = Context::new(&Options::new().threads(1));
+    // Any move makes two of the three red pieces match.
+    let board = "RR#B...\n###..#.\nR..B...\n.#...B.";
+    let moved = |goal: &str, board: &str, is_plain: bool| {
+        let level: Level = format!("match: red\ngoal: {goal}\n{board}").parse().unwrap();
+        let task = Task::new(&level, &context, Aim::Solve);
+        let mover =
+            if is_plain { Mover::plain } else { Mover::fastest }(&task.model, Kernel::best());
+        Search::new(&task, &mover).unwrap().run(u64::MAX).unwrap();
+        expanded(&task)[Engine::Table as usize]
+    };
+    for is_plain in [false, true] {
+        assert_eq!(moved("clear red", board, is_plain), 1);
+        assert!(moved("clear blue", board, is_plain) > 1);
+        assert!(moved("clear red", &board.replace(".#...B.", "O#...B."), is_plain) > 1);
+    }
 }
 
 #[test]
@@ -249,7 +282,7 @@ fn rotating_or_mirroring_keeps_the_length_and_the_counts() {
     for seed in 0..150 {
         let level = random::level(seed, 2..=6, 1..=4);
         let Some(expected) = reference::explore(&level, 3000) else { continue };
-        for symmetry in Symmetry::all() {
+        for symmetry in level.symmetries() {
             let image: Level = level.transformed(symmetry).to_string().parse().unwrap();
             let length = match solve(&image, &options) {
                 Outcome::Solved(solution) => Some(solution.moves().len()),

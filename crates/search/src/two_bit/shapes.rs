@@ -120,7 +120,9 @@ fn exits(
             Fate::Halted | Fate::Crashed => {}
             Fate::Sank => exits.push((piece, level.tile(travel.to).colour())),
             Fate::FellOff | Fate::Endless => exits.push((piece, None)),
-            Fate::Merged | Fate::WrongHole => unreachable!("the level has neither"),
+            Fate::Merged | Fate::WrongHole | Fate::Cancelled | Fate::Matched => {
+                unreachable!("the level has none of these")
+            }
             _ => unreachable!(),
         }
     });

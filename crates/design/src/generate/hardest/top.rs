@@ -9,7 +9,7 @@ use crate::generate::Generator;
 use crate::generate::selection::ideal_difference;
 use crate::retrograde::{Filter, Histogram, Solver};
 use crate::variety::{Board, Difference, Images};
-use tiltwise_core::level::{Level, Symmetry};
+use tiltwise_core::level::Level;
 use tiltwise_core::runtime::{Context, Stop};
 
 pub(super) struct TopLevels<'a> {
@@ -72,8 +72,8 @@ impl<'a> TopLevels<'a> {
         levels.sort_by_key(|level| Reverse(level.par()));
         let Some(length) = levels.first().map(Level::par) else { return };
         let keyed = |level: Level| {
-            let images = Symmetry::all().map(|symmetry| level.transformed(symmetry).to_string());
-            let key = images.min().expect("there are eight");
+            let images = level.symmetries().map(|symmetry| level.transformed(symmetry).to_string());
+            let key = images.min().expect("the level is one of them");
             (level, key)
         };
         if let Some(apart) = self.apart {
