@@ -137,7 +137,7 @@ pub fn gather_in(
     check_is_swarm(level)?;
     let is_empty = level.pieces().is_empty();
     let level = &*if is_empty { Cow::Owned(swarm(level)) } else { Cow::Borrowed(level) };
-    if let Some(feature) = COVERS.first_uncovered(Features::of(level)) {
+    if let Some(feature) = COVERS.first_uncovered(level.features()) {
         return Err(Fault::Unsupported(feature.name()).into());
     }
     let centre = request.centre(level)?;

@@ -44,7 +44,7 @@ impl Maze {
         let free = || level.tiles().filter(|(_, tile)| tile.is_safe()).map(|(cell, _)| cell);
         let places = free().map(|cell| level.row_column(cell));
         let mut grid = ChunkGrid::new(level.height(), level.width(), places);
-        let is_plain = PLAIN_GRID.covers(Features::of(level));
+        let is_plain = PLAIN_GRID.covers(level.features());
         let lost = if is_plain { Spot::NONE } else { grid.add_spare_spot() };
         let bytes = BYTES_PER_SPOT + if is_plain { 0 } else { 4 * Links::BYTES_PER_SPOT };
         let rest = context.reserve((grid.len() * CHUNK_SPOTS * bytes) as u64)?;

@@ -64,7 +64,7 @@ fn has_hazards(level: &Level) -> bool {
 
 /// Sorts mazes six ways: by their motion, and as not plain, plain or with hazards.
 fn kind(level: &Level) -> usize {
-    let is_plain = maze::PLAIN_GRID.covers(Features::of(level));
+    let is_plain = maze::PLAIN_GRID.covers(level.features());
     let ground = if has_hazards(level) { 2 } else { usize::from(is_plain) };
     2 * ground + usize::from(level.rules().motion == Motion::Slide)
 }

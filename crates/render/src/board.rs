@@ -6,16 +6,16 @@ use std::fmt::Write;
 use super::canvas::{Canvas, Point, Shape, placed, short};
 use super::error::{RenderError, within};
 use super::ground::{CELL, Ground, MARGIN, centre};
+use super::looks::Looks;
 use super::motion::Motion;
-use super::replay::{AnimatedTurn, grid_point, is_gone};
-use super::sprites::Looks;
+use super::replay::{AnimatedTurn, grid_point};
 use super::theme::BLACK;
-use super::{items, sprites};
+use super::{items, pieces, sprites};
 use tiltwise_core::level::{Cell, Colour, Level, Move, Piece, Position, Tile};
 
 pub const MOST_CELLS: usize = 2048 * 2048;
 const MOST_SPRITES: usize = 20_000;
-/// More pieces than this, all of one colour, are drawn as dots.
+/// More pieces than this, all ordinary and of one colour, are drawn as dots.
 const SWARM: usize = 150;
 
 /// The rasteriser holds about a kilobyte for each dot of the path that it is drawing.
@@ -45,10 +45,11 @@ impl<'a> Board<'a> {
         let (ground, looks) = (Ground::new(level, canvas), Looks::of(level));
         let (mut pieces, mut tiles) = (BTreeMap::new(), BTreeMap::new());
         for colour in level.pieces().iter().map(|piece| piece.colour) {
-            let sprite = || canvas.define(sprites::piece(canvas, looks.colour(colour)));
+            let sprite = || canvas.define(pieces::sprite(canvas, &looks, colour));
             pieces.entry(colour).or_insert_with(sprite);
         }
-        let is_swarm = level.pieces().len() > SWARM && pieces.len() == 1;
+        let is_swarm =
+            level.pieces().len() > SWARM && pieces.len() == 1 && level.rules().kinds.is_empty();
         let count = marked(level).count() + if is_swarm { 0 } else { level.pieces().len() };
         within(count, MOST_SPRITES, "pieces and marked cells")?;
         let runs = level.pieces().chunk_by(|one, next| one.cell.index() + 1 == next.cell.index());
@@ -147,7 +148,7 @@ impl<'a> Board<'a> {
         let motion = if self.is_swarm { None } else { Motion::of(self.level, turn) };
         for glide in motion.iter().flat_map(|motion| &motion.glides) {
             let mut path = String::new();
-            for (from, to) in glide.legs().filter(|leg| leg.0 != leg.1) {
+            for (from, to) in glide.runs().filter(|run| run.0 != run.1) {
                 for (command, (x, y)) in [('M', centre(from)), ('L', centre(to))] {
                     let _ = write!(path, "{command}{} {}", short(x), short(y));
                 }
@@ -157,12 +158,12 @@ impl<'a> Board<'a> {
             }
             let travel = glide.travel;
             let ((x, y), colour) =
-                (self.centre_of(travel.from), self.looks.colour(travel.colour).colour);
+                (self.centre_of(travel.origin), self.looks.colour(travel.colour).colour);
             let _ = write!(
                 markup,
                 r#"<path d="{path}" stroke="{colour}" stroke-opacity=".35" stroke-width="9" stroke-linecap="round"/><circle cx="{x}" cy="{y}" r="4.5" fill="{colour}"/>"#
             );
-            if is_gone(travel) {
+            if !travel.fate.stays() {
                 markup += &placed(centre(glide.last().point), 0.6, self.piece(travel.colour));
             }
         }

@@ -10,13 +10,16 @@ mod fittings;
 #[cfg(not(target_family = "wasm"))]
 mod fonts;
 mod gif;
+mod glide;
 mod ground;
 mod items;
 mod lettering;
+mod looks;
 mod motion;
 mod names;
 mod outline;
 mod picture;
+mod pieces;
 mod raster;
 mod replay;
 mod sheet;
@@ -36,15 +39,16 @@ pub use edges::{Brink, brink};
 pub use error::RenderError;
 pub use ground::{CELL, MARGIN, centre};
 pub use items::shown as shown_items;
+pub use looks::Looks;
 pub use motion::{Motion, Pace};
 pub use names::NameLook;
 pub use picture::{Picture, font_warning};
 pub use replay::{AnimatedTurn, Ending, GridPoint, grid_point, turns};
 pub use sheet::{Exercise, SheetLayout, render_sheet};
-pub use sprites::{Looks, icon};
+pub use sprites::icon;
 pub use style::{FACTORS, FileType, Style};
 pub use theme::{ColourLook, Emblem, GEM, Palette, Rgb, Theme};
 pub use words::{
-    MESSAGES, Note, colour_name, describe_ending, describe_goal, describe_rules, describe_tile,
-    direction_name, goal_sentence, notes,
+    MESSAGES, Note, colour_name, describe_ending, describe_goal, describe_kind, describe_rules,
+    describe_tile, direction_name, goal_sentence, notes,
 };

@@ -39,23 +39,13 @@ pub(crate) fn shifted((column, row): GridPoint, direction: Move, cells: f32) -> 
 }
 
 /// Where a piece is last seen in a move.
-fn end_point(level: &Level, travel: Travel, direction: Move) -> GridPoint {
+fn end_point(level: &Level, travel: Travel) -> GridPoint {
     if travel.fate != Fate::FellOff {
         return grid_point(level, travel.to);
     }
     // It may fall from a portal, where it never stood.
-    let last = level.route(&travel, direction).last().map_or(travel.to, |waypoint| waypoint.cell);
-    shifted(grid_point(level, last), direction, OVERHANG)
-}
-
-/// Whether the piece is out of sight after the move.
-#[deny(clippy::wildcard_enum_match_arm)]
-pub(crate) fn is_gone(travel: Travel) -> bool {
-    match travel.fate {
-        Fate::Halted | Fate::Crashed => false,
-        Fate::Merged | Fate::Sank | Fate::WrongHole | Fate::FellOff | Fate::Endless => true,
-        _ => unreachable!(),
-    }
+    let last = level.route(&travel).last().map_or(travel.to, |waypoint| waypoint.cell);
+    shifted(grid_point(level, last), travel.heading, OVERHANG)
 }
 
 /// One move of a game.
@@ -66,16 +56,14 @@ pub struct AnimatedTurn {
     pub(crate) direction: Move,
     pub before: Position,
     pub after: Position,
-    /// In the order of the pieces in `before`.
+    /// In the order of the pieces in `before`, each leg by leg.
     pub(crate) travels: Vec<Travel>,
     pub ending: Option<Ending>,
 }
 
 impl AnimatedTurn {
     pub fn play(level: &Level, before: Position, direction: Move, number: usize) -> AnimatedTurn {
-        let mut travels = Vec::with_capacity(before.pieces.len());
-        let after = level.travel(&before, direction, |travel| travels.push(travel));
-        travels.sort_unstable_by_key(|travel| travel.from);
+        let (after, travels) = level.travels(&before, direction);
         let ending = Ending::at(level, &after, number);
         AnimatedTurn { number, direction, before, after, travels, ending }
     }
@@ -86,21 +74,15 @@ impl AnimatedTurn {
     }
 
     /// The place where the move lost the game, if it did.
-    #[deny(clippy::wildcard_enum_match_arm)]
     pub(crate) fn loss_point(&self, level: &Level) -> Option<GridPoint> {
         let Some(Ending::Lost(loss)) = self.ending else { return None };
         let is_cause = |travel: &Travel| match loss {
-            Loss::Crash => travel.fate == Fate::Crashed,
-            Loss::WrongHole(_) => travel.fate == Fate::WrongHole,
-            Loss::KeptPieceLeft(colour) => {
-                travel.colour == colour
-                    && matches!(travel.fate, Fate::Sank | Fate::FellOff | Fate::Endless)
-            }
-            Loss::FewerThan(_) => is_gone(*travel),
-            _ => unreachable!(),
+            Loss::FewerThan(_) => !travel.fate.stays(),
+            _ => level.loss_by(travel) == Some(loss),
         };
-        let end = end_point(level, self.travels.iter().copied().find(is_cause)?, self.direction);
-        Some(shifted(end, self.direction, if loss == Loss::Crash { 0.5 } else { 0.0 }))
+        let cause = self.travels.iter().copied().find(is_cause)?;
+        let beyond = if loss == Loss::Crash { 0.5 } else { 0.0 };
+        Some(shifted(end_point(level, cause), cause.heading, beyond))
     }
 }
 

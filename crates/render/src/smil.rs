@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 
 use super::board::Board;
 use super::canvas::{Drawing, short};
+use super::glide::Pose;
 use super::ground::centre;
 use super::items;
-use super::motion::{Motion, Pace, Pose};
-use super::replay::{GridPoint, grid_point, is_gone};
+use super::motion::{Motion, Pace};
+use super::replay::{GridPoint, grid_point};
 use super::timeline::{CLOSING, OPENING, Segment, Timeline};
 use tiltwise_core::level::{Cell, Colour};
 
@@ -105,14 +106,14 @@ fn tracks(timeline: &Timeline) -> Vec<Track> {
     for (segment, motion) in motions(timeline) {
         let before = std::mem::take(&mut on_cell);
         for glide in &motion.glides {
-            let index = before[&glide.travel.from];
+            let index = before[&glide.travel.origin];
             for pair in glide.poses.windows(2) {
                 let time = |pose: Pose| segment.start + pose.time;
                 let (track, pair) = (&mut tracks[index], [pair[0], pair[1]]);
                 extend(&mut track.places, pair.map(|pose| (time(pose), pose.point, motion.pace)));
                 extend(&mut track.sizes, pair.map(|pose| (time(pose), pose.size, motion.pace)));
             }
-            if !is_gone(glide.travel) {
+            if glide.travel.fate.stays() {
                 on_cell.insert(glide.travel.to, index);
             }
         }

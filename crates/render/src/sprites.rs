@@ -1,67 +1,12 @@
-//! The look of each piece and kind of cell, drawn around the origin in a cell 40 units wide.
+//! The look of each kind of cell, drawn around the origin in a cell 40 units wide.
 //!
 //! Each kind has a shape of its own, and each colour an emblem, so a grey print loses nothing.
 
 use super::canvas::Canvas;
-use super::fittings;
-use super::lettering::TextStyle;
-use super::names::NameLook;
-use super::theme::{BLACK, ColourLook, Emblem, GEM, Rgb, WHITE};
-use tiltwise_core::level::{Colour, Level, Move, Name, Tile};
-
-/// How each colour and each name of a level looks, by its index.
-pub struct Looks {
-    colours: Vec<ColourLook>,
-    names: Vec<NameLook>,
-}
-
-impl Looks {
-    pub fn of(level: &Level) -> Looks {
-        Looks::with_names(level, &level.draft().names)
-    }
-
-    /// `texts` are those of the names after [`Name::NONE`], of which an editor may have added some.
-    pub fn with_names(level: &Level, texts: &[String]) -> Looks {
-        let names = [NameLook::NONE].into_iter().chain(NameLook::all(texts)).collect();
-        Looks { colours: ColourLook::all(level), names }
-    }
-
-    pub fn colour(&self, colour: Colour) -> &ColourLook {
-        &self.colours[colour.index()]
-    }
-
-    pub fn name(&self, name: Name) -> &NameLook {
-        &self.names[name.index()]
-    }
-}
-
-fn emblem(canvas: &Canvas, look: &ColourLook, colour: Rgb) -> String {
-    let path = match &look.emblem {
-        Emblem::Triangle => "M0-7 6.6 4.6H-6.6Z",
-        Emblem::Diamond => "M0-7.6 6 0 0 7.6-6 0Z",
-        Emblem::Square => "M-4.8-4.8h9.6v9.6h-9.6Z",
-        Emblem::Star => "M0-7.8 2-2.7 7.4-2.4 3.2 1 4.6 6.3 0 3.4-4.6 6.3-3.2 1-7.4-2.4-2-2.7Z",
-        Emblem::Ring => {
-            return format!(r#"<circle r="5.6" fill="none" stroke="{colour}" stroke-width="3"/>"#);
-        }
-        Emblem::Label(label) => {
-            let size = 20.0 - 3.0 * label.len() as f32;
-            return canvas.centred_text(label, (0.0, size * 0.36), TextStyle::bold(size, colour));
-        }
-    };
-    format!(
-        r#"<path d="{path}" fill="{colour}" stroke="{colour}" stroke-width="1.5" stroke-linejoin="round"/>"#
-    )
-}
-
-pub(crate) fn piece(canvas: &Canvas, look: &ColourLook) -> String {
-    let colour = look.colour;
-    let (side, shine) = (colour.mixed(BLACK, 0.3), colour.mixed(WHITE, 0.5));
-    format!(
-        r#"<circle cy="1.4" r="14.6" fill="{side}"/><circle cy="-.5" r="14" fill="{colour}" stroke="{side}"/><path d="M-10.4-4.4A11 11 0 0 1-4-10.8" fill="none" stroke="{shine}" stroke-width="2" stroke-linecap="round"/>{}"#,
-        emblem(canvas, look, colour.contrast())
-    )
-}
+use super::looks::{Looks, emblem};
+use super::theme::{BLACK, ColourLook, GEM, Rgb, WHITE};
+use super::{fittings, pieces};
+use tiltwise_core::level::{Colour, Move, Tile};
 
 /// What always lies on the floor of a cell, and its item, which may come and go. Either may be empty.
 #[deny(clippy::wildcard_enum_match_arm)]
@@ -181,6 +126,6 @@ pub fn icon(canvas: &Canvas, looks: &Looks, symbol: tiltwise_core::level::Symbol
     format!(
         r#"<rect x="-20" y="-20" width="40" height="40" rx="7" {paint}/>{fixed}{}{}"#,
         if symbol.tile == Tile::Gate { "" } else { &item },
-        symbol.piece.map(|colour| piece(canvas, looks.colour(colour))).unwrap_or_default()
+        symbol.piece.map(|colour| pieces::sprite(canvas, looks, colour)).unwrap_or_default()
     )
 }

@@ -3,7 +3,8 @@
 use super::board::Board;
 use super::card::Card;
 use super::error::RenderError;
-use super::motion::{MOST_JUMPS, Motion};
+use super::glide::MOST_JUMPS;
+use super::motion::Motion;
 use super::replay::{AnimatedTurn, turns};
 use tiltwise_core::level::{Level, Move};
 use tiltwise_core::runtime::{Context, Stop};

@@ -4,7 +4,9 @@
 use std::collections::BTreeSet;
 
 use super::replay::Ending;
-use tiltwise_core::level::{Collision, Colour, Condition, Edge, Level, Loss, Motion, Move, Tile};
+use tiltwise_core::level::{
+    Collision, Colour, Condition, Edge, Level, Loss, Motion, Move, PieceKind, Symbol, Tile,
+};
 use tiltwise_core::text::{Locale, Messages};
 
 pub static MESSAGES: Messages = Messages::new(
@@ -32,31 +34,49 @@ pub fn colour_name(level: &Level, colour: Colour, locale: Locale) -> &str {
 
 /// A sentence about one rule of a level.
 pub struct Note {
-    /// The tile that it explains, unless it is about the board.
-    pub tile: Option<Tile>,
+    /// The tile or piece that it explains, unless it is about the board.
+    pub symbol: Option<Symbol>,
     /// A player could guess it from the goal, so a picture leaves it out.
     pub is_obvious: bool,
     pub text: String,
 }
 
-/// A note for each kind of tile on the board but floor, and for what the board's shape does. The
-/// obvious ones come last.
+/// A note for each kind of piece, for each kind of tile on the board but floor, and for what the
+/// board's shape does. The obvious ones come last.
 pub fn notes(level: &Level, locale: Locale) -> Vec<Note> {
     let tiles = kinds_of_tile(level);
     let wraps = level.rules().edge == Edge::Wrap;
     let may_loop = (wraps || tiles.iter().any(|tile| matches!(tile, Tile::Portal(_))))
         && level.rules().motion == Motion::Slide;
-    let on_tiles = tiles.iter().map(|&tile| (Some(tile), tile_message(tile, &tiles)));
+    let on_tiles = tiles.iter().map(|&tile| (Some(Symbol::tile(tile)), tile_message(tile, &tiles)));
+    let collision = match level.rules().collision {
+        Collision::Cancel => Some("note.cancel"),
+        Collision::Swap => Some("note.swap"),
+        _ => None,
+    };
     let mut said = BTreeSet::new();
-    let mut notes: Vec<_> = (wraps.then_some((None, ("note.wrap", false))).into_iter())
+    let on_board = (wraps.then_some((None, ("note.wrap", false))).into_iter())
         .chain(on_tiles)
+        .chain(collision.map(|key| (None, (key, false))))
         .chain(may_loop.then_some((None, ("note.endless", false))))
         .chain(level.draft().has_thin_walls().then_some((None, ("note.thin-wall", true))))
         .filter(|(_, (key, _))| said.insert(*key))
-        .map(|(tile, (key, is_obvious))| Note { tile, is_obvious, text: say!(locale, key) })
-        .collect();
-    notes.sort_by_key(|note| (note.is_obvious, note.tile == Some(Tile::Wall)));
+        .map(|(symbol, (key, is_obvious))| Note { symbol, is_obvious, text: say!(locale, key) });
+    let on_pieces = PieceKind::ALL.iter().filter_map(|&kind| {
+        let symbol = Symbol::piece(level.rules().colours_of(kind).next()?);
+        let text = describe_kind(level, kind, locale);
+        Some(Note { symbol: Some(symbol), is_obvious: false, text })
+    });
+    let mut notes = Vec::from_iter(on_pieces.chain(on_board));
+    notes.sort_by_key(|note| (note.is_obvious, note.symbol == Some(Symbol::tile(Tile::Wall))));
     notes
+}
+
+/// Which pieces are of a kind and what they do, as a sentence.
+pub fn describe_kind(level: &Level, kind: PieceKind, locale: Locale) -> String {
+    let colours = level.rules().colours_of(kind).map(|colour| colour_name(level, colour, locale));
+    let colours = listed(&Vec::from_iter(colours), locale);
+    capitalised(say!(locale, &format!("kind.{}", kind.key()), colours = colours))
 }
 
 /// What a tile does in this level, as a sentence.
@@ -144,7 +164,10 @@ pub fn goal_sentence(level: &Level, locale: Locale) -> String {
         phrases.push(say!(locale, key, colours = listed(&kept, locale)));
     }
     phrases.extend(rules.limit.map(|limit| say!(locale, "goal.limit", moves = limit)));
-    let mut sentence = say!(locale, "goal.sentence", phrases = phrases.join(", "));
+    capitalised(say!(locale, "goal.sentence", phrases = phrases.join(", ")))
+}
+
+fn capitalised(mut sentence: String) -> String {
     if let Some(first) = sentence.get_mut(..1) {
         first.make_ascii_uppercase();
     }
@@ -170,6 +193,8 @@ pub fn describe_rules(level: &Level, locale: Locale) -> String {
         Collision::Block => None,
         Collision::Merge => Some(say!(locale, "rule.merge")),
         Collision::Crash => Some(say!(locale, "rule.crash")),
+        Collision::Cancel => Some(say!(locale, "rule.cancel")),
+        Collision::Swap => Some(say!(locale, "rule.swap")),
         _ => unreachable!(),
     };
     match (edge, collision) {

@@ -9,7 +9,7 @@ use super::texts::{heading_and_levels, rewritten, warnings, with_doubts_of};
 use super::wording::without_flags;
 use super::{advice, brushes, frames};
 use tiltwise_core::format::{self, ReadError};
-use tiltwise_core::level::{Level, Preset, Symbol};
+use tiltwise_core::level::{Level, Preset};
 use tiltwise_core::text::Locale;
 use tiltwise_render::{
     self as render, Board, CELL, Canvas, FileType, Looks, MARGIN, Note, Picture, Theme, say,
@@ -152,11 +152,11 @@ fn describe(
     Ok(scene)
 }
 
-/// Each sentence about the board, with the picture of its tile.
+/// Each sentence about the board, with the picture of its tile or piece.
 fn notes(level: &Level, canvas: &Canvas, locale: Locale) -> Vec<Value> {
     let looks = Looks::of(level);
     let describe = |note: Note| {
-        let icon = note.tile.map(|tile| render::icon(canvas, &looks, Symbol::tile(tile)));
+        let icon = note.symbol.map(|symbol| render::icon(canvas, &looks, symbol));
         json!({ "icon": icon, "text": note.text })
     };
     render::notes(level, locale).into_iter().map(describe).collect()

@@ -64,7 +64,8 @@ impl Edit {
         let level = job.sketch(text, rules).map_err(|_| job.refusal("refusal.faulty-text"))?;
         let keeps_par = match &self {
             Edit::Set { key, .. } => ["title", "author", "par", "limit"].contains(&key.as_str()),
-            edit => matches!(edit, Edit::Turn | Edit::Mirror),
+            Edit::Turn => level.symmetries().count() == Symmetry::all().count(),
+            edit => matches!(edit, Edit::Mirror),
         };
         let edited = self.edited(&level, job)?;
         if let Some(earlier) = edited.par().and_then(|_| job.sketch(layout, None).ok()) {
@@ -145,7 +146,7 @@ fn reoriented(level: &Level, images: [Move; 2]) -> Level {
 fn with_setting(level: &Level, key: &str, value: &str, job: &Job) -> Result<Level, CallError> {
     let replaced: &[&str] = match key {
         "rules" => &["rules", "motion", "edge", "collision", "goal"],
-        "title" | "author" | "par" | "limit" | "motion" | "edge" | "collision" | "goal" => &[key],
+        _ if format::keys().any(|known| known == key) => &[key],
         _ => return Err(refuse("there is no such setting")),
     };
     let value = value.replace(char::is_control, " ");

@@ -20,7 +20,7 @@ pub(crate) struct Request {
     cell: (usize, usize),
 }
 
-/// A cell after some moves: its `name`, and the `meaning` of its tile.
+/// A cell after some moves: its `name`, and the `meaning` of its piece and its tile.
 pub(crate) fn cell(request: Request, job: &Job) -> Result<Value, CallError> {
     let moves = parse_moves(&request.moves)?;
     // The editor asks about a level that cannot be played yet.
@@ -36,7 +36,10 @@ pub(crate) fn cell(request: Request, job: &Job) -> Result<Value, CallError> {
         position = turn.after;
     }
     let tile = level.tile_in(&position, cell);
-    let meaning = (tile != Tile::Floor).then(|| render::describe_tile(&level, tile, job.locale));
+    let kinds = level.rules().kinds.iter().filter(|it| position.colour_at(cell) == Some(it.1));
+    let meaning = (kinds.map(|&(kind, _)| render::describe_kind(&level, kind, job.locale)))
+        .chain((tile != Tile::Floor).then(|| render::describe_tile(&level, tile, job.locale)))
+        .reduce(|text, next| format!("{text} {next}"));
     Ok(json!({ "name": name(&level, &position, cell, job.locale), "meaning": meaning }))
 }
 

@@ -40,7 +40,7 @@ fn answer(name: &str, request: &Value) -> Value {
 #[test]
 fn the_catalogues_have_just_the_words_that_the_page_and_the_engine_use() {
     let folders = ["src", "../render/src", "../../web/page"];
-    catalogues::check(&tiltwise_render::MESSAGES, &folders, &["tile", "colour"]);
+    catalogues::check(&tiltwise_render::MESSAGES, &folders, &["tile", "colour", "kind"]);
 }
 
 #[test]

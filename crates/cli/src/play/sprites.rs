@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::colours::ColourDepth;
-use tiltwise_core::level::{Colour, Tile};
+use tiltwise_core::level::{Colour, PieceKind, Tile};
 use tiltwise_render::{ColourLook, Emblem, GEM, GridPoint, Looks, Palette};
 
 pub(super) const PALETTE: Palette = Palette::DARK;
@@ -53,6 +53,18 @@ fn shape(tile: Tile, has_item: bool) -> Option<Shape> {
         Tile::Key(_) => (["╭─╮  ", "│@├╥╖", "╰─╯  "], "@╥╖", "¬"),
         _ => unreachable!(),
     })
+}
+
+/// The marks on the left and the right of a piece's emblem.
+#[deny(clippy::wildcard_enum_match_arm)]
+fn marks(kind: PieceKind) -> [char; 2] {
+    match kind {
+        PieceKind::Match => ['*', '*'],
+        PieceKind::Box => ['[', ']'],
+        PieceKind::Mirror => ['↔', '↔'],
+        PieceKind::Reverse => ['↔', '↕'],
+        _ => unreachable!(),
+    }
 }
 
 fn emblem(look: &ColourLook) -> &str {
@@ -110,13 +122,25 @@ impl Sprites {
         })
     }
 
-    /// The piece has the small look of its `ground` around its emblem.
+    /// Around its emblem, a piece has the marks of its kinds and the small look of its `ground`. The
+    /// right goes to a kind, as that side is shown in the narrowest cells too.
     pub(super) fn piece(&self, colour: Colour, ground: Tile) -> Sprite<'_> {
         let look = self.looks.colour(colour);
-        let small = shape(ground, false).map_or(" @ ", |shape| shape.1);
+        let (ground, kinds) = (shape(ground, false), Vec::from_iter(self.looks.kinds(colour)));
+        let small = match (ground.map(|shape| shape.1), kinds.first().zip(kinds.last())) {
+            (ground, None) => ground.unwrap_or(" @ ").to_owned(),
+            (ground, Some((&first, &last))) => {
+                let left = ground.and_then(|it| it.chars().next()).filter(|&it| it != '@');
+                format!("{}@{}", left.unwrap_or(marks(first)[0]), marks(last)[1])
+            }
+        };
+        let [top, left, right, bottom] = match kinds.contains(&PieceKind::Box) {
+            true => ["┏━━━┓", "┃", "┃", "┗━━━┛"],
+            false => ["▗▄▄▄▖", "▐", "▌", "▝▀▀▀▘"],
+        };
         Sprite {
-            large: ["▗▄▄▄▖".to_owned(), format!("▐{small}▌"), "▝▀▀▀▘".to_owned()],
-            small: small.to_owned(),
+            large: [top.to_owned(), format!("{left}{small}{right}"), bottom.to_owned()],
+            small,
             sign: emblem(look),
             alone: emblem(look),
             rim: self.depth.on(look.colour, PALETTE.floor),

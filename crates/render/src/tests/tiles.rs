@@ -48,7 +48,7 @@ fn no_two_names_have_one_label_and_none_is_markup() {
 
 #[test]
 fn a_piece_leaves_by_one_edge_or_portal_and_comes_in_by_the_other() {
-    let legs = |text| Vec::from_iter(motion(text, Move::Right).glides[0].legs());
+    let legs = |text| Vec::from_iter(motion(text, Move::Right).glides[0].runs());
     assert_eq!(
         legs("edge: wrap\ngoal: none\n.#R"),
         [((2.0, 0.0), (2.8, 0.0)), ((-0.8, 0.0), (0.0, 0.0))]
