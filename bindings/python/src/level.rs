@@ -100,6 +100,13 @@ impl Level {
         self.with_room(FOR_COPIES).map(|_| self.sorted_colours())
     }
 
+    fn kinds(&self) -> Vec<(&str, Vec<&str>)> {
+        let level = self.level();
+        let kinds = level.rules().kinds.chunk_by(|one, next| one.0 == next.0);
+        let names = |same: &[(_, _)]| same.iter().map(|it| level.colour_name(it.1)).collect();
+        kinds.map(|same| (same[0].0.key(), names(same))).collect()
+    }
+
     fn warnings(&self) -> Vec<String> {
         if self.contest.is_some() { Vec::new() } else { self.level().warnings() }
     }

@@ -97,6 +97,11 @@ class Level(_Drawn):
         return self._native.colours()
 
     @property
+    def kinds(self) -> dict[str, list[str]]:
+        """The colours of each kind of piece that the level has, such as {"boxes": ["blue"]}."""
+        return dict(self._native.kinds())
+
+    @property
     def tiles(self) -> NDArray[str_]:
         """The ground of each cell at the start, such as "floor", "wall" or "target red"."""
         import numpy as np

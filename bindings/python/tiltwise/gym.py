@@ -82,10 +82,11 @@ class TiltEnv(gymnasium.Env["NDArray[np.int8]", np.int64]):
         self._budget = timeout, memory
         self._grounds = [_ground(one) for one in self.levels]
         pieces = {f"piece {colour}" for one in self.levels for colour in one.colours}
-        #: What each plane of an observation marks, such as "piece red", "wall" or "target red".
-        self.channels = [*sorted(pieces), *sorted(set().union(*self._grounds))] or [
-            "wall"
-        ]
+        self._kinds = [one.kinds for one in self.levels]
+        kinds = {f"kind {kind}" for one in self._kinds for kind in one}
+        grounds = set().union(*self._grounds)
+        #: What each plane of an observation marks, such as "piece red", "kind boxes" or "wall".
+        self.channels = [*sorted(pieces), *sorted(kinds), *sorted(grounds)] or ["wall"]
         shape = len(self.channels), *self.levels[0].shape
         self.observation_space = gymnasium.spaces.MultiBinary(shape)
         self.action_space = gymnasium.spaces.Discrete(4)
@@ -164,6 +165,9 @@ class TiltEnv(gymnasium.Env["NDArray[np.int8]", np.int64]):
         frame = self.position.frame
         for number, colour in enumerate(self.level.colours, 1):
             named[f"piece {colour}"][...] = frame == number
+            for kind, colours in self._kinds[self._index].items():
+                if colour in colours:
+                    named[f"kind {kind}"] |= frame == number
         return planes
 
     def __getstate__(self) -> dict[str, Any]:

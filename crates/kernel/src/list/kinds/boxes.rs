@@ -12,7 +12,8 @@ use crate::successors::Mark;
 use tiltwise_core::level::{Collision, Move};
 use tiltwise_core::model::{Feature, Features, Model, rings};
 
-const COVERS: Features = super::COVERS.with(&[Feature::Boxes]);
+/// Under `merge`, a box could become one with a box that waits, and is struck only afterwards.
+const COVERS: Features = super::COVERS.without(&[Feature::Merge]).with(&[Feature::Boxes]);
 
 /// On a ring, a box may wait on the head, or halt where no other piece would.
 pub(super) fn covers(model: &Model) -> bool {
