@@ -24,7 +24,7 @@ const COVERS: Features = {
     Features::CLASSIC
         .without(&[Slide, OpenEdge, Merge, Hole, ColouredHole, Pit, Pickup])
         .with(&[Wrap, Outside, Portal, OneWay, ShutGate, Door, Button])
-        .with(&[Swap, Boxes, Mirror, Reverse])
+        .with(&[Swap, Stick, Boxes, Mirror, Reverse, Join])
 };
 /// The most bits that the colour ids of all pieces may take.
 const ORDER_BITS: usize = 18;

@@ -41,7 +41,7 @@ impl Mark {
     }
 
     /// A piece entered or left a one-way tile, or left a gate, or a door opened or shut, or a box
-    /// moved, or two pieces went apart that the opposite move would bring together. A kernel may say so
+    /// moved, or a body changed, or two pieces went apart that the opposite move would bring together. A kernel may say so
     /// of other moves too.
     pub fn is_crossing(self) -> bool {
         self.0 & Self::CROSSING != 0
@@ -66,13 +66,14 @@ pub(crate) const UNEVENTFUL: Features = {
     use Feature::*;
     (Features::CLASSIC.without(&[OpenEdge, Merge, Hole, ColouredHole, Pit, Pickup]))
         .with(&[Outside, OneWay, ShutGate, Door, Button])
-        .with(&[Swap, Boxes, Mirror, Reverse])
+        .with(&[Swap, Stick, Boxes, Mirror, Reverse, Join])
 };
 
 /// The rules under which a move has no crossing unless it, or an earlier move, has an event.
 const TWO_WAY: Features = {
     use Feature::*;
-    Features::CLASSIC.with(&[Wrap, Outside, Portal, Spike, Gate, Button, Key, Cancel, Swap, Match])
+    Features::CLASSIC
+        .with(&[Wrap, Outside, Portal, Spike, Gate, Button, Key, Cancel, Swap, Match, Join])
 };
 
 /// Which marks a level's moves can have, so that a kernel can skip the work for the others.

@@ -104,7 +104,7 @@ fn larger_boards_move_as_the_plain_move_does() {
 #[test]
 fn each_kind_of_piece_moves_on_a_list_as_the_plain_move_does() {
     use Feature::*;
-    let mut accepted = [Cancel, Swap, Match, Boxes, Mirror, Reverse].map(|it| (it, 0));
+    let mut accepted = [Cancel, Swap, Match, Stick, Boxes, Mirror, Reverse, Join].map(|it| (it, 0));
     for seed in 0..6000 {
         let sides = if seed % 3 == 0 { 1..=12 } else { 2..=6 };
         let level = random::with_kinds(seed, sides, 1..=14);

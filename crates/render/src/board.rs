@@ -8,6 +8,7 @@ use super::error::{RenderError, within};
 use super::ground::{CELL, Ground, MARGIN, centre};
 use super::looks::Looks;
 use super::motion::Motion;
+use super::pieces::Bonds;
 use super::replay::{AnimatedTurn, grid_point};
 use super::theme::BLACK;
 use super::{items, pieces, sprites};
@@ -45,7 +46,7 @@ impl<'a> Board<'a> {
         let (ground, looks) = (Ground::new(level, canvas), Looks::of(level));
         let (mut pieces, mut tiles) = (BTreeMap::new(), BTreeMap::new());
         for colour in level.pieces().iter().map(|piece| piece.colour) {
-            let sprite = || canvas.define(pieces::sprite(canvas, &looks, colour));
+            let sprite = || canvas.define(pieces::sprite(canvas, &looks, colour, Bonds::default()));
             pieces.entry(colour).or_insert_with(sprite);
         }
         let is_swarm =
@@ -102,8 +103,13 @@ impl<'a> Board<'a> {
         item.map(|shape| shape.at(self.centre_of(cell))).unwrap_or_default()
     }
 
-    pub(crate) fn piece(&self, colour: Colour) -> Shape {
-        self.pieces[&colour]
+    /// One element, at a place and a size. The parts of bodies have too many looks to define them all.
+    pub(crate) fn piece(&self, colour: Colour, bonds: Bonds, at: Point, size: f32) -> String {
+        match (bonds == Bonds::default(), size) {
+            (true, 1.0) => self.pieces[&colour].at(at),
+            (true, _) => placed(at, size, self.pieces[&colour]),
+            (false, _) => placed(at, size, pieces::sprite(self.canvas, &self.looks, colour, bonds)),
+        }
     }
 
     /// Two groups: an element for each of [`Board::items`], and one for each piece.
@@ -112,8 +118,11 @@ impl<'a> Board<'a> {
         let pieces: String = if self.is_swarm {
             self.dots(position)
         } else {
-            let pieces = position.pieces.iter();
-            pieces.map(|piece| self.piece(piece.colour).at(self.centre_of(piece.cell))).collect()
+            let draw = |&piece: &Piece| {
+                let bonds = Bonds::of(self.level, position, piece);
+                self.piece(piece.colour, bonds, self.centre_of(piece.cell), 1.0)
+            };
+            position.pieces.iter().map(draw).collect()
         };
         format!("<g>{items}</g><g>{pieces}</g>")
     }
@@ -134,9 +143,10 @@ impl<'a> Board<'a> {
         let items =
             self.item_cells.iter().filter(|&&cell| motion.shows(cell, was_shown(cell), time));
         let mut markup: String = items.map(|&cell| self.item(cell)).collect();
-        for glide in &motion.glides {
-            let (point, size) = motion.pose(glide, time);
-            markup += &placed(centre(point), short(size), self.piece(glide.travel.colour));
+        for (glide, &piece) in motion.glides.iter().zip(&before.pieces) {
+            let ((point, size), bonds) =
+                (motion.pose(glide, time), Bonds::of(self.level, before, piece));
+            markup += &self.piece(piece.colour, bonds, centre(point), short(size));
         }
         markup
     }
@@ -164,7 +174,8 @@ impl<'a> Board<'a> {
                 r#"<path d="{path}" stroke="{colour}" stroke-opacity=".35" stroke-width="9" stroke-linecap="round"/><circle cx="{x}" cy="{y}" r="4.5" fill="{colour}"/>"#
             );
             if !travel.fate.stays() {
-                markup += &placed(centre(glide.last().point), 0.6, self.piece(travel.colour));
+                markup +=
+                    &self.piece(travel.colour, Bonds::default(), centre(glide.last().point), 0.6);
             }
         }
         markup + &self.after(turn)

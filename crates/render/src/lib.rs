@@ -43,6 +43,7 @@ pub use looks::Looks;
 pub use motion::{Motion, Pace};
 pub use names::NameLook;
 pub use picture::{Picture, font_warning};
+pub use pieces::Bonds;
 pub use replay::{AnimatedTurn, Ending, GridPoint, grid_point, turns};
 pub use sheet::{Exercise, SheetLayout, render_sheet};
 pub use sprites::icon;

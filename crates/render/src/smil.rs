@@ -10,9 +10,10 @@ use super::glide::Pose;
 use super::ground::centre;
 use super::items;
 use super::motion::{Motion, Pace};
+use super::pieces::Bonds;
 use super::replay::{GridPoint, grid_point};
 use super::timeline::{CLOSING, OPENING, Segment, Timeline};
-use tiltwise_core::level::{Cell, Colour};
+use tiltwise_core::level::{Cell, Colour, Piece};
 
 /// A pace as a Bézier curve: y = x², or y = x.
 fn spline(pace: Pace) -> &'static str {
@@ -91,17 +92,20 @@ struct Track {
     colour: Colour,
     places: Vec<Key<GridPoint>>,
     sizes: Vec<Key<f32>>,
+    /// From each of these times on.
+    bonds: Vec<(f32, Bonds)>,
 }
 
 fn tracks(timeline: &Timeline) -> Vec<Track> {
     let level = timeline.card.board.level;
-    let mut tracks = Vec::new();
+    let (mut tracks, start) = (Vec::new(), level.start());
     let mut on_cell: BTreeMap<Cell, usize> = BTreeMap::new();
     for piece in level.pieces() {
         on_cell.insert(piece.cell, tracks.len());
         let places = vec![(0.0, grid_point(level, piece.cell), Pace::Accelerating)];
         let sizes = vec![(0.0, 1.0, Pace::Accelerating)];
-        tracks.push(Track { colour: piece.colour, places, sizes });
+        let bonds = vec![(0.0, Bonds::of(level, &start, *piece))];
+        tracks.push(Track { colour: piece.colour, places, sizes, bonds });
     }
     for (segment, motion) in motions(timeline) {
         let before = std::mem::take(&mut on_cell);
@@ -114,7 +118,11 @@ fn tracks(timeline: &Timeline) -> Vec<Track> {
                 extend(&mut track.sizes, pair.map(|pose| (time(pose), pose.size, motion.pace)));
             }
             if glide.travel.fate.stays() {
-                on_cell.insert(glide.travel.to, index);
+                let piece = Piece { cell: glide.travel.to, colour: glide.travel.colour };
+                let bonds = Bonds::of(level, &segment.turn.after, piece);
+                tracks[index].bonds.push((segment.start + motion.seconds, bonds));
+                tracks[index].bonds.dedup_by_key(|key| key.1);
+                on_cell.insert(piece.cell, index);
             }
         }
     }
@@ -137,12 +145,17 @@ impl Track {
         };
         let size = |size| short(size).to_string();
         let scaling = (self.sizes.len() > 1).then(|| clock.transform("scale", &self.sizes, size));
+        let look = |(number, &(from, bonds)): (usize, &(f32, Bonds))| {
+            let piece = board.piece(self.colour, bonds, (0.0, 0.0), 1.0);
+            let until = self.bonds.get(number + 1).map(|next| next.0);
+            if self.bonds.len() == 1 { piece } else { clock.shown(from, until, &piece) }
+        };
         format!(
             "<g transform=\"translate({})\">{}<g>{}{}</g></g>\n",
             place(self.places[0].1),
             clock.transform("translate", &self.places, place),
             scaling.unwrap_or_default(),
-            board.piece(self.colour),
+            String::from_iter(self.bonds.iter().enumerate().map(look)),
         )
     }
 }

@@ -126,6 +126,9 @@ pub fn icon(canvas: &Canvas, looks: &Looks, symbol: tiltwise_core::level::Symbol
     format!(
         r#"<rect x="-20" y="-20" width="40" height="40" rx="7" {paint}/>{fixed}{}{}"#,
         if symbol.tile == Tile::Gate { "" } else { &item },
-        symbol.piece.map(|colour| pieces::sprite(canvas, looks, colour)).unwrap_or_default()
+        symbol
+            .piece
+            .map(|colour| pieces::sprite(canvas, looks, colour, Default::default()))
+            .unwrap_or_default()
     )
 }

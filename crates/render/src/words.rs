@@ -152,6 +152,13 @@ pub fn goal_sentence(level: &Level, locale: Locale) -> String {
             Condition::Left(count) => phrases.push(say!(locale, "goal.left", count = count)),
             Condition::Cover => phrases.push(say!(locale, "goal.cover")),
             Condition::Collect => phrases.push(say!(locale, "goal.collect")),
+            Condition::Join(colour) => {
+                phrases.push(say!(
+                    locale,
+                    "goal.join",
+                    colour = colour_name(level, colour, locale)
+                ));
+            }
             Condition::Never => phrases.push(say!(locale, "goal.never")),
             _ => unreachable!(),
         }

@@ -22,7 +22,8 @@
 //!
 //! To match or to cancel is an event. Boxes that stay where they are divide the runs as before. Pieces
 //! that go opposite ways meet at a place that depends on where they set off, so no two that `D` would
-//! bring together may share a run. Both cases are crossings.
+//! bring together may share a run. Bodies that stay as they are each end as far along as the others
+//! allow, wherever they set off. To break one of these conditions is a crossing.
 //!
 //! **Twins.** If `U(p)` and `D(p)` are both loose, neither is the result of `L` or `R`, which leave
 //! their pieces at rest. No event has happened on the way to them, so whatever leads to one of them
@@ -40,7 +41,7 @@ const COVERS: Features = {
     Features::CLASSIC
         .without(&[Step, Stop])
         .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
-        .with(&[Cancel, Swap, Match, Boxes, Mirror, Reverse])
+        .with(&[Cancel, Swap, Match, Stick, Boxes, Mirror, Reverse, Join])
 };
 
 /// The moves that are worth trying from a position.

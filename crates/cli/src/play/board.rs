@@ -9,8 +9,8 @@ use ratatui::widgets::Widget;
 
 use super::colours::ColourDepth;
 use super::sprites::{PALETTE, Pitch, Sprites};
-use tiltwise_core::level::{Cell, Edge, Level, Move, Position, Tile};
-use tiltwise_render::{self as render, Brink, GEM, Motion, Rgb, grid_point};
+use tiltwise_core::level::{Cell, Edge, Level, Move, Piece, Position, Tile};
+use tiltwise_render::{self as render, Bonds, Brink, GEM, Motion, Rgb, grid_point};
 
 /// Block characters, indexed by their filled quarters: 1 top left, 2 top right, 4 bottom left, 8
 /// bottom right.
@@ -100,21 +100,25 @@ impl<'a> BoardWidget<'a> {
                 sprite.stamp(grid_point(self.level, cell), pitch, area, buffer);
             }
         }
-        match self.motion {
+        let place = |(number, &piece): (usize, &Piece)| match self.motion {
             Some((motion, time)) => {
-                for glide in &motion.glides {
-                    if let (point, 0.5..) = motion.pose(glide, time) {
-                        let sprite = self.sprites.piece(glide.travel.colour, Tile::Floor);
-                        sprite.stamp(point, pitch, area, buffer);
-                    }
-                }
+                let (point, size) = motion.pose(&motion.glides[number], time);
+                (size >= 0.5).then_some((piece, point, Tile::Floor))
             }
-            None => {
-                for piece in &self.position.pieces {
-                    let sprite = self.sprites.piece(piece.colour, self.level.tile(piece.cell));
-                    sprite.stamp(grid_point(self.level, piece.cell), pitch, area, buffer);
-                }
+            None => Some((piece, grid_point(self.level, piece.cell), self.level.tile(piece.cell))),
+        };
+        let pieces = Vec::from_iter(self.position.pieces.iter().enumerate().filter_map(place));
+        for &(piece, (column, row), ground) in &pieces {
+            let Bonds { sides, corners } = Bonds::of(self.level, self.position, piece);
+            let [down, right] = [Move::Down, Move::Right].map(|side| sides[side.index()]);
+            let gaps = [(right, (0.5, 0.0)), (down, (0.0, 0.5)), (corners[1][1], (0.5, 0.5))];
+            for (_, (x, y)) in gaps.into_iter().filter(|gap| gap.0 && pitch.1 > 1) {
+                let bond = self.sprites.piece(piece.colour, ground).bond();
+                bond.stamp((column + x, row + y), pitch, area, buffer);
             }
+        }
+        for (piece, point, ground) in pieces {
+            self.sprites.piece(piece.colour, ground).stamp(point, pitch, area, buffer);
         }
     }
 

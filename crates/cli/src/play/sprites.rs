@@ -60,6 +60,7 @@ fn shape(tile: Tile, has_item: bool) -> Option<Shape> {
 fn marks(kind: PieceKind) -> [char; 2] {
     match kind {
         PieceKind::Match => ['*', '*'],
+        PieceKind::Stick => ['+', '+'],
         PieceKind::Box => ['[', ']'],
         PieceKind::Mirror => ['↔', '↔'],
         PieceKind::Reverse => ['↔', '↕'],
@@ -134,9 +135,10 @@ impl Sprites {
                 format!("{}@{}", left.unwrap_or(marks(first)[0]), marks(last)[1])
             }
         };
-        let [top, left, right, bottom] = match kinds.contains(&PieceKind::Box) {
-            true => ["┏━━━┓", "┃", "┃", "┗━━━┛"],
-            false => ["▗▄▄▄▖", "▐", "▌", "▝▀▀▀▘"],
+        let [top, left, right, bottom] = match kinds.last() {
+            Some(PieceKind::Box) => ["┏━━━┓", "┃", "┃", "┗━━━┛"],
+            Some(PieceKind::Stick) => ["█████", "█", "█", "█████"],
+            _ => ["▗▄▄▄▖", "▐", "▌", "▝▀▀▀▘"],
         };
         Sprite {
             large: [top.to_owned(), format!("{left}{small}{right}"), bottom.to_owned()],
@@ -151,6 +153,12 @@ impl Sprites {
 }
 
 impl Sprite<'_> {
+    /// What fills the gap between two pieces of a body that look like this.
+    pub(super) fn bond(&self) -> Sprite<'static> {
+        let (large, small) = (["█████"; 3].map(str::to_owned), "█@█".to_owned());
+        Sprite { large, small, sign: "█", alone: "█", rim: self.rim, middle: self.rim }
+    }
+
     pub(super) fn stamp(
         &self,
         (column, row): GridPoint,

@@ -53,7 +53,7 @@ named!(Edge: "wall" => Wall, "fall" => Fall, "wrap" => Wrap);
 named!(Collision: "block" => Block, "merge" => Merge, "crash" => Crash, "cancel" => Cancel,
     "swap" => Swap);
 named!(Condition: "clear" => Clear(Colour::RED), "keep" => Keep(Colour::BLUE), "left" => Left(1),
-    "cover" => Cover, "collect" => Collect, "none" => Never);
+    "cover" => Cover, "collect" => Collect, "join" => Join(Colour::RED), "none" => Never);
 named!(Tile: "floor" => Floor, "wall" => Wall, "hole" => Hole(None), "pit" => Pit(None),
     "stop" => Stop, "pickup" => Pickup, "target" => Target(None), "outside" => Outside,
     "portal" => Portal(Name::NONE), "oneway" => OneWay(Move::Up), "spike" => Spike(Move::Up),

@@ -111,7 +111,7 @@ impl LevelBuilder {
         let mut draft = self.draft.clone()?;
         draft.pieces = self.pieces.iter().map(|(&cell, &colour)| Piece { cell, colour }).collect();
         let in_goal = draft.rules.goal.iter().filter_map(|part| match *part {
-            Condition::Clear(colour) | Condition::Keep(colour) => Some(colour),
+            Condition::Clear(it) | Condition::Keep(it) | Condition::Join(it) => Some(it),
             Condition::Left(_) | Condition::Cover | Condition::Collect | Condition::Never => None,
         });
         let in_tiles = draft.tiles.iter().filter_map(|tile| tile.colour());

@@ -300,7 +300,7 @@ impl Draft {
     }
 
     /// It names every field of a draft and of a piece, so that a new one cannot be overlooked.
-    fn features(&self) -> Features {
+    pub(super) fn features(&self) -> Features {
         let Draft {
             rules,
             tiles,

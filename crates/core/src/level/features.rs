@@ -41,6 +41,7 @@ features! {
     Cancel: "pieces that cancel each other",
     Swap: "pieces that swap places",
     Match: "pieces that match",
+    Stick: "pieces that stick",
     Boxes: "boxes",
     Mirror: "mirrored pieces",
     Reverse: "reversed pieces",
@@ -67,6 +68,7 @@ features! {
     Left: "the goal `left`",
     Cover: "the goal `cover`",
     Collect: "the goal `collect`",
+    Join: "the goal `join`",
     Never: "the goal `none`",
 }
 
@@ -96,6 +98,7 @@ impl Feature {
     pub fn of_kind(kind: PieceKind) -> Feature {
         match kind {
             PieceKind::Match => Feature::Match,
+            PieceKind::Stick => Feature::Stick,
             PieceKind::Box => Feature::Boxes,
             PieceKind::Mirror => Feature::Mirror,
             PieceKind::Reverse => Feature::Reverse,
@@ -109,6 +112,7 @@ impl Feature {
             Condition::Left(_) => Feature::Left,
             Condition::Cover => Feature::Cover,
             Condition::Collect => Feature::Collect,
+            Condition::Join(_) => Feature::Join,
             Condition::Never => Feature::Never,
         }
     }

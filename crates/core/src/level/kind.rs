@@ -7,6 +7,8 @@
 pub enum PieceKind {
     /// They vanish when they come to rest touching one of their own colour.
     Match,
+    /// They move as one rigid *body* with those of their own colour that they touch.
+    Stick,
     /// They ignore the tilt, and move only when another piece strikes them.
     Box,
     /// They go right on `L`, and left on `R`.
@@ -17,13 +19,19 @@ pub enum PieceKind {
 
 impl PieceKind {
     /// Every kind, in the order in which a level's header lists them.
-    pub const ALL: &[PieceKind] =
-        &[PieceKind::Match, PieceKind::Box, PieceKind::Mirror, PieceKind::Reverse];
+    pub const ALL: &[PieceKind] = &[
+        PieceKind::Match,
+        PieceKind::Stick,
+        PieceKind::Box,
+        PieceKind::Mirror,
+        PieceKind::Reverse,
+    ];
 
     /// The key of the header line that lists its colours, such as `boxes`.
     pub fn key(self) -> &'static str {
         match self {
             PieceKind::Match => "match",
+            PieceKind::Stick => "stick",
             PieceKind::Box => "boxes",
             PieceKind::Mirror => "mirror",
             PieceKind::Reverse => "reverse",

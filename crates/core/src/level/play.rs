@@ -12,7 +12,7 @@ use super::{
 const COVERS: Features = {
     use Feature::*;
     Features::CLASSIC
-        .with(&[Outside, OneWay, Spike, Gate, ShutGate, Door, Button, Key, Swap, Match])
+        .with(&[Outside, OneWay, Spike, Gate, ShutGate, Door, Button, Key, Swap, Match, Join])
 };
 
 impl Level {
@@ -77,6 +77,7 @@ impl Level {
             Condition::Left(count) => position.pieces.len() == count,
             Condition::Cover => self.bare_targets(position) == 0,
             Condition::Collect => self.pickups_left(position) == 0,
+            Condition::Join(colour) => self.groups(&position.pieces, |it| it == colour).len() <= 1,
             Condition::Never => false,
         }
     }

@@ -60,6 +60,8 @@ pub enum Condition {
     Cover,
     /// Every pickup is taken.
     Collect,
+    /// The pieces of this colour form at most one group, linked by [touch](PieceKind).
+    Join(Colour),
     /// It never holds. A level writes it as `none`.
     Never,
 }

@@ -19,6 +19,8 @@ struct Runner {
     travel: Travel,
     state: State,
     is_box: bool,
+    /// Its index in `bodies`, if it sticks.
+    body: Option<usize>,
     /// The cell that it would enter in this tick.
     next: Cell,
     has_shut_a_gate: bool,
@@ -42,6 +44,10 @@ struct Ticks<'t, 'a, IsOpen, Observe> {
     entering: FxHashMap<(Cell, Move), usize>,
     /// Those of them that may have a standing piece ahead.
     held_up: Vec<usize>,
+    /// The pieces of each body. A list is emptied when its body halts.
+    bodies: Vec<Vec<usize>>,
+    /// The pieces that are to halt because another of their body has.
+    held_back: Vec<usize>,
     /// Some piece goes against the move.
     is_opposed: bool,
     direction: Move,
@@ -75,12 +81,17 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
                 travel: Travel::of(piece, rules.heading(piece.colour, direction)),
                 state: if is_box { State::Waiting } else { State::Moving },
                 is_box,
+                body: None,
                 next: piece.cell,
                 has_shut_a_gate: false,
                 done_before_lap: 0,
             }
         };
-        let runners = Vec::from_iter(pieces.iter().map(runner));
+        let mut runners = Vec::from_iter(pieces.iter().map(runner));
+        let bodies = tilt.level.groups(pieces, |colour| rules.is_kind(colour, PieceKind::Stick));
+        for (body, members) in bodies.iter().enumerate() {
+            members.iter().for_each(|&piece| runners[piece].body = Some(body));
+        }
         let boxes = (0..pieces.len()).filter(|&piece| runners[piece].is_box);
         let mut standing = FxHashMap::with_capacity_and_hasher(pieces.len(), Default::default());
         standing.extend(boxes.map(|piece| (pieces[piece].cell, piece)));
@@ -92,6 +103,8 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
             standing,
             entering: FxHashMap::default(),
             held_up: Vec::new(),
+            bodies,
+            held_back: Vec::new(),
             is_opposed: runners.iter().any(|runner| runner.travel.heading != direction),
             direction,
             runners,
@@ -146,9 +159,16 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
         }
     }
 
-    /// Deals with each piece that runs into a standing one. If it halts, so may the one behind it.
+    /// Deals with each piece that runs into a standing one. If it halts, so does its body, and so
+    /// may the piece behind it.
     fn collide(&mut self) {
-        while let Some(piece) = self.held_up.pop() {
+        loop {
+            while let Some(piece) = self.held_back.pop() {
+                if self.runners[piece].state == State::Moving {
+                    self.end(piece, Fate::Halted);
+                }
+            }
+            let Some(piece) = self.held_up.pop() else { return };
             let Runner { next: cell, state: State::Moving, .. } = self.runners[piece] else {
                 continue;
             };
@@ -205,6 +225,9 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
         }
         if fate.stays() {
             let cell = runner.travel.to;
+            if let Some(body) = runner.body {
+                self.held_back.append(&mut self.bodies[body]);
+            }
             self.standing.insert(cell, piece);
             let headings = [self.direction, self.direction.opposite()];
             for &heading in &headings[..1 + usize::from(self.is_opposed)] {

@@ -242,6 +242,10 @@ impl Level {
             Condition::Collect => {
                 format!("{} not taken", counted(self.pickups_left(position), "pickup"))
             }
+            Condition::Join(colour) => {
+                let groups = self.groups(&position.pieces, |it| it == colour).len();
+                format!("{} is in {groups} groups, not one", self.colour_name(colour))
+            }
             Condition::Never => "the goal `none` never holds".to_owned(),
         };
         let unmet = self.rules().goal.iter().filter(|&&part| !self.holds(part, position));

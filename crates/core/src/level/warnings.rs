@@ -17,7 +17,7 @@ impl Level {
         match condition {
             // Some of ThinkFun's own cards have no blue piece.
             Condition::Keep(_) if self.rules().goal == Preset::ThinkFun.rules().goal => None,
-            Condition::Clear(colour) | Condition::Keep(colour)
+            Condition::Clear(colour) | Condition::Keep(colour) | Condition::Join(colour)
                 if self.pieces().iter().all(|piece| piece.colour != colour) =>
             {
                 let name = self.colour_name(colour);

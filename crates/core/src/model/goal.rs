@@ -41,6 +41,8 @@ impl Goal {
                     goal.cover = Some(targets.count() as u32);
                 }
                 Condition::Collect => goal.collect = true,
+                // The kernel that covers it reads it from the rules.
+                Condition::Join(_) => {}
                 Condition::Never => goal.never = true,
             }
         }

@@ -11,7 +11,7 @@ const COVERS: Features = {
     use super::Feature::*;
     Features::CLASSIC
         .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
-        .with(&[Cancel, Swap, Match, Boxes, Mirror, Reverse])
+        .with(&[Cancel, Swap, Match, Stick, Boxes, Mirror, Reverse, Join])
 };
 
 /// One move of a lone piece of no special kind. Doors count as floor, and so does all that can be used up. On a ring it

@@ -17,7 +17,7 @@ const GO_IN_PAIRS: Features = {
     use Feature::*;
     (Features::CLASSIC.without(&[OpenEdge, Hole, ColouredHole, Pit]))
         .with(&[Outside, OneWay, Gate, ShutGate, Door, Button, Key])
-        .with(&[Cancel, Swap, Match, Boxes, Mirror, Reverse])
+        .with(&[Cancel, Swap, Match, Stick, Boxes, Mirror, Reverse, Join])
 };
 
 /// A level with its features and its goal.

@@ -7,8 +7,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
 use crate::level::{
-    Cell, Collision, Colour, Condition, Draft, Edge, Level, Motion, Move, Name, Piece, PieceKind,
-    Rules, Tile,
+    Cell, Collision, Colour, Condition, Draft, Edge, Feature, Level, Motion, Move, Name, Piece,
+    PieceKind, Rules, Tile,
 };
 
 /// A level whose sides and number of pieces lie in the ranges, as far as the pieces find room.
@@ -44,16 +44,26 @@ pub fn with_kinds(seed: u64, sides: RangeInclusive<usize>, pieces: RangeInclusiv
     {
         rules.goal = vec![Condition::Clear(colour)];
     }
-    let kinds: &[PieceKind] = match rng.random_range(0..8) {
+    let kinds: &[PieceKind] = match rng.random_range(0..9) {
         0 | 1 => &[PieceKind::Box],
         2 => &[PieceKind::Mirror],
         3 => &[PieceKind::Reverse],
         4 => &[PieceKind::Mirror, PieceKind::Reverse],
+        5 | 6 => &[PieceKind::Stick],
         _ => &[],
     };
     colours.shuffle(rng);
     for (&colour, &kind) in colours.iter().zip(kinds.iter().cycle()).take(rng.random_range(1..=2)) {
         rules.add_kind(kind, colour);
+    }
+    if let Some(&colour) = colours.first().filter(|_| rng.random_bool(0.25)) {
+        rules.goal.retain(|&part| part != Condition::Never && rng.random_bool(0.3));
+        rules.goal.push(Condition::Join(colour));
+    }
+    if rules.colours_of(PieceKind::Stick).next().is_some() {
+        (rules.edge, rules.collision) = (Edge::Wall, Collision::Block);
+        let tears = |tile| rules.check_bodies(|it| it == Feature::of_tile(tile)).is_err();
+        draft.tiles.iter_mut().filter(|tile| tears(**tile)).for_each(|tile| *tile = Tile::Floor);
     }
     draft.finish().unwrap()
 }

@@ -92,6 +92,7 @@ pub fn state_key(level: &Level) -> Option<String> {
     let kinds = level.rules().kinds.iter().map(|&(kind, colour)| {
         let role = match kind {
             PieceKind::Match => "vanishes when it touches its like",
+            PieceKind::Stick => "sticks to its like",
             PieceKind::Box => "is a box",
             PieceKind::Mirror => "goes right on L and left on R",
             PieceKind::Reverse => "goes against every move",

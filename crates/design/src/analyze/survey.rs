@@ -23,7 +23,7 @@ const COVERS: Features = {
     use Feature::*;
     Features::CLASSIC
         .with(&[Outside, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
-        .with(&[Cancel, Swap, Match, Mirror, Reverse])
+        .with(&[Cancel, Swap, Match, Stick, Mirror, Reverse, Join])
 };
 /// The work of unpacking a position, where few tiles can be used up.
 const UNPACKING_WORK: u64 = 8;

@@ -52,7 +52,7 @@ struct Replay {
     end: Position,
     /// The cells on which pieces stood in the second half, where a pickup is not taken too soon.
     late_cells: Vec<Cell>,
-    /// The targets and pickups that the goal lacks, and the pieces that it has too many.
+    /// The targets and pickups that the goal lacks, and the pieces or groups that it has too many.
     lacking_tiles: Vec<Cell>,
     spare_pieces: usize,
 }
@@ -82,6 +82,9 @@ impl Replay {
         };
         let spare = |&condition: &Condition| match condition {
             Condition::Clear(colour) => end.pieces.iter().filter(|it| it.colour == colour).count(),
+            Condition::Join(colour) => {
+                level.groups(&end.pieces, |it| it == colour).len().saturating_sub(1)
+            }
             Condition::Left(count) => end.pieces.len().saturating_sub(count),
             Condition::Cover | Condition::Collect | Condition::Keep(_) | Condition::Never => 0,
             _ => unreachable!(),

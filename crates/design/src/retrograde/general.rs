@@ -83,7 +83,7 @@ impl<'a> Nearby<'a> {
         use Feature::*;
         Features::CLASSIC
             .with(&[Wrap, Outside, Portal, OneWay, Spike, Gate, ShutGate, Door, Button, Key])
-            .with(&[Cancel, Swap, Match, Boxes, Mirror, Reverse])
+            .with(&[Cancel, Swap, Match, Stick, Boxes, Mirror, Reverse, Join])
     };
 
     pub(super) fn new(template: &'a Template, most_positions: usize, most_moves: usize) -> Self {

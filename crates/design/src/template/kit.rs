@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use tiltwise_core::format::printable;
-use tiltwise_core::level::{Level, Symbol, Tile};
+use tiltwise_core::level::{Feature, Level, Symbol, Tile};
 
 const MOST_KINDS: usize = 64;
 
@@ -95,6 +95,8 @@ fn parse_entry(entry: &str, level: &Level) -> Result<Entry, String> {
         return Err("floor is what the kit leaves over".to_owned());
     }
     let (least, most) = parse_range(counts)?.into_inner();
+    let lays = |feature| most > 0 && feature == Feature::of_tile(symbol.tile);
+    level.rules().check_bodies(lays).map_err(|error| error.to_string())?;
     if matches!(symbol.tile, Tile::Portal(_)) && most > 0 {
         if level.tiles().any(|(_, tile)| tile == symbol.tile) {
             return Err("the template has both portals of this name already".to_owned());

@@ -13,7 +13,7 @@ const COVERS: Features = {
     use Feature::*;
     Features::CLASSIC
         .with(&[Wrap, Outside, Portal, Gate, ShutGate, Door, Button, Key])
-        .with(&[Cancel, Swap, Match, Boxes, Mirror, Reverse])
+        .with(&[Cancel, Swap, Match, Stick, Boxes, Mirror, Reverse, Join])
 };
 const MOST_COMPOSITIONS: usize = 1 << 20;
 

@@ -46,7 +46,9 @@ pub fn near_copies(levels: &[Level]) -> Vec<NearCopy> {
 fn goal_and_kinds(level: &Level) -> Vec<(&'static str, usize)> {
     let colours = colour_codes(level);
     let detail = |condition| match condition {
-        Condition::Clear(colour) | Condition::Keep(colour) => colours[colour.index()] as usize,
+        Condition::Clear(it) | Condition::Keep(it) | Condition::Join(it) => {
+            colours[it.index()] as usize
+        }
         Condition::Left(count) => count,
         Condition::Cover | Condition::Collect | Condition::Never => 0,
         _ => unreachable!(),

@@ -17,7 +17,7 @@ use tiltwise_core::model::{Feature, Features};
 /// The moves here are those of a `Heading`.
 pub(super) const COVERS: Features = {
     use Feature::*;
-    UNEVENTFUL.without(&[OneWay, ShutGate, Door, Swap, Boxes, Mirror, Reverse])
+    UNEVENTFUL.without(&[OneWay, ShutGate, Door, Swap, Stick, Boxes, Mirror, Reverse, Join])
 };
 
 impl Bitboard {

@@ -101,7 +101,9 @@ impl Json<'_> {
 
     fn condition(&self, out: &mut Formatter, condition: Condition) -> fmt::Result {
         let detail = match condition {
-            Condition::Clear(it) | Condition::Keep(it) => Some(("colour", self.colour(it))),
+            Condition::Clear(it) | Condition::Keep(it) | Condition::Join(it) => {
+                Some(("colour", self.colour(it)))
+            }
             Condition::Left(count) => Some(("count", count.into())),
             Condition::Cover | Condition::Collect | Condition::Never => None,
         };

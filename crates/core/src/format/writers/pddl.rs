@@ -224,6 +224,7 @@ impl Task<'_> {
                 line(out, format_args!("(not (at-least pieces-{} {OUTSIDE}))", count + 1))
             }
             Condition::Left(_) | Condition::Never => line(out, "(never)"),
+            Condition::Join(_) => unreachable!("`COVERS` lacks it"),
             Condition::Cover | Condition::Collect => {
                 lines(out, self.cells().filter_map(|cell| self.demand(condition, cell)))
             }

@@ -160,7 +160,9 @@ fn goal(level: &Level) -> String {
 fn condition(level: &Level, condition: Condition) -> String {
     let word = condition.word();
     match condition {
-        Condition::Clear(it) | Condition::Keep(it) => format!("{word} {}", level.colour_name(it)),
+        Condition::Clear(it) | Condition::Keep(it) | Condition::Join(it) => {
+            format!("{word} {}", level.colour_name(it))
+        }
         Condition::Left(count) => format!("{word} {count}"),
         Condition::Cover | Condition::Collect | Condition::Never => word.to_owned(),
     }

@@ -11,13 +11,22 @@ use tiltwise_core::level::{Level, Move};
 pub(super) struct Neighbours(Vec<u32>);
 
 impl Neighbours {
-    pub(super) fn by_slot(level: &Level, tracks: &Tracks) -> Self {
-        let entry = |&cell| {
-            let beside = |side| level.beside(cell, side).filter(|&it| level.tile(it).is_ground());
-            let across = beside(Move::Down).map_or(0, |other| tracks.slot(other));
-            across << 1 | u32::from(beside(Move::Right).is_some())
+    /// The numbers are the ranks of a direction on a board without jumps, or else the slots.
+    pub(super) fn new(level: &Level, tracks: &Tracks, ranked: Option<Move>) -> Self {
+        let number = |cell| {
+            let slot = tracks.slot(cell);
+            ranked.map_or(slot, |way| tracks.tracks[way.index()].rank[slot as usize])
         };
-        Neighbours(tracks.cells.iter().map(entry).chain([0]).collect())
+        let direction = ranked.unwrap_or(Move::Left);
+        let sides = [direction.opposite(), direction.across()[usize::from(!direction.ascends())]];
+        let mut table = vec![0; tracks.cells.len() + 1];
+        for &cell in &tracks.cells {
+            let beside = |side| level.beside(cell, side).filter(|&it| level.tile(it).is_ground());
+            let [next, across] = sides.map(beside);
+            table[number(cell) as usize] =
+                across.map_or(0, number) << 1 | u32::from(next.is_some());
+        }
+        Neighbours(table)
     }
 }
 

@@ -1,19 +1,21 @@
 //! Kinds of piece on a list. A kind that moves in its own way shortens the reach of some pieces, and
-//! leaves the rest to [`List::advance`]. Matching comes after that.
+//! leaves the rest to [`List::advance`]. Matching comes after that, and then the goal `join`.
 
+mod bodies;
 mod boxes;
 mod colours;
 mod contacts;
+mod joining;
 mod matching;
 mod opposed;
 
 use super::{Batch, List, Numbers};
-use crate::lanes::LANES;
+use crate::lanes::{LANES, keep_loop};
 use crate::successors::Successors;
 use crate::tracks::Tracks;
 use colours::Colours;
 use contacts::{Contacts, Neighbours};
-use tiltwise_core::level::{Move, PieceKind};
+use tiltwise_core::level::{Condition, Move, PieceKind};
 use tiltwise_core::model::{Feature, Features, Model};
 use tiltwise_core::runtime::Kernel;
 
@@ -21,7 +23,7 @@ use tiltwise_core::runtime::Kernel;
 /// piece that halted before that. Pieces that go the same way never swap.
 const COVERS: Features = {
     use Feature::*;
-    super::COVERS.with(&[Cancel, Swap, Match])
+    super::COVERS.with(&[Cancel, Swap, Match, Join])
 };
 
 pub(super) struct Kinds {
@@ -29,10 +31,14 @@ pub(super) struct Kinds {
     pub(super) boxes: Colours,
     /// By direction, those that go against it.
     opposed: [Colours; 4],
+    sticking: Colours,
     matching: Colours,
+    joining: Colours,
     /// See [`Model::paired`].
     paired: Colours,
     by_slot: Neighbours,
+    /// By direction, if pieces stick.
+    by_rank: Vec<Neighbours>,
     slides: bool,
     has_holes: bool,
 }
@@ -50,7 +56,10 @@ struct Scratch {
 impl Kinds {
     pub(super) fn covers(model: &Model) -> bool {
         model.goal.colours.len() <= Colours::MOST
-            && (COVERS.covers(model.features) || boxes::covers(model) || opposed::covers(model))
+            && (COVERS.covers(model.features)
+                || bodies::COVERS.covers(model.features)
+                || boxes::covers(model)
+                || opposed::covers(model))
     }
 
     pub(super) fn new(model: &Model, tracks: &Tracks, kernel: Kernel) -> Self {
@@ -58,13 +67,17 @@ impl Kinds {
         let of_kind = |kind| Colours::such_that(goal, |colour| rules.is_kind(colour, kind));
         let opposed = |way| Colours::such_that(goal, |colour| rules.heading(colour, way) != way);
         let paired = model.paired();
+        let ranked = Move::ALL.into_iter().filter(|_| model.features.has(Feature::Stick));
         Kinds {
             kernel,
             boxes: of_kind(PieceKind::Box),
             opposed: Move::ALL.map(opposed),
+            sticking: of_kind(PieceKind::Stick),
             matching: of_kind(PieceKind::Match),
+            joining: Colours::such_that(goal, |colour| rules.wants(Condition::Join(colour))),
             paired: Colours::such_that(goal, |colour| paired.contains(&colour)),
-            by_slot: Neighbours::by_slot(level, tracks),
+            by_slot: Neighbours::new(level, tracks, None),
+            by_rank: ranked.map(|way| Neighbours::new(level, tracks, Some(way))).collect(),
             slides: model.features.has(Feature::Slide),
             has_holes: model.features.has(Feature::Hole)
                 || model.features.has(Feature::ColouredHole),
@@ -129,6 +142,8 @@ impl Kinds {
         list.reach(&after.tokens, direction, &mut scratch.entries);
         let mut marks = if !self.boxes.is_empty() {
             self.push_boxes(list, after, scratch, direction)
+        } else if !self.sticking.is_empty() {
+            self.move_bodies(list, after, scratch, direction)
         } else if !self.opposed[direction.index()].is_empty() {
             self.oppose(list, after, scratch, direction)
         } else {
@@ -139,7 +154,10 @@ impl Kinds {
         if list.traits.crosses {
             marks |= list.mark_swung_doors(scratch.open_doors, after);
         }
-        if self.matching.is_empty() { marks } else { self.vanish(list, after, scratch, marks) }
+        if !self.matching.is_empty() {
+            marks = self.vanish(list, after, scratch, marks);
+        }
+        if self.joining.is_empty() { marks } else { self.judge_joins(list, after, scratch, marks) }
     }
 
     /// [`List::advance`], compiled once for all kinds. The tokens rise, but for those that are gone.
@@ -163,4 +181,14 @@ impl Kinds {
 #[inline(always)]
 fn marked(flags: Numbers, mark: u8) -> Numbers {
     flags.nonzero() & u32::from(mark)
+}
+
+#[inline(always)]
+fn union(numbers: &[Numbers]) -> Numbers {
+    let mut all = Numbers::zero();
+    for &number in numbers {
+        all |= number;
+        keep_loop();
+    }
+    all
 }

@@ -169,6 +169,7 @@ fn condition(draft: &mut Draft, node: Node) -> Result<Condition, ReadError> {
     Ok(match kind(node, "condition")? {
         Condition::Clear(_) => Condition::Clear(colour(draft, name()?)?),
         Condition::Keep(_) => Condition::Keep(colour(draft, name()?)?),
+        Condition::Join(_) => Condition::Join(colour(draft, name()?)?),
         Condition::Left(_) => Condition::Left(count()?),
         bare @ (Condition::Cover | Condition::Collect | Condition::Never) => {
             node.object(&["kind"]).map(|_| bare)?

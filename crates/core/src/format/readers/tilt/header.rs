@@ -151,6 +151,7 @@ impl Header {
         let condition = match kind {
             Condition::Clear(_) => Condition::Clear(self.colour(line, argument("red")?)?),
             Condition::Keep(_) => Condition::Keep(self.colour(line, argument("blue")?)?),
+            Condition::Join(_) => Condition::Join(self.colour(line, argument("red")?)?),
             Condition::Left(_) => Condition::Left(line.whole_number(argument("1")?)?),
             Condition::Cover | Condition::Collect | Condition::Never => kind,
         };
