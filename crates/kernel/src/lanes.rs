@@ -136,12 +136,17 @@ macro_rules! arithmetic {
             }
 
             #[inline(always)]
-            pub(crate) fn any(self) -> bool {
+            pub(crate) fn union(self) -> $number {
                 let mut all = 0;
                 for lane in 0..LANES {
                     all |= self.0[lane];
                 }
-                all != 0
+                all
+            }
+
+            #[inline(always)]
+            pub(crate) fn any(self) -> bool {
+                self.union() != 0
             }
         }
     )*};

@@ -1,5 +1,6 @@
 //! Positions packed into keys of a few words, and moved in batches.
 
+use std::iter::repeat;
 use std::sync::OnceLock;
 
 use super::bitboard::Bitboard;
@@ -9,7 +10,7 @@ use super::plain::Plain;
 use super::successors::{Mark, Successors};
 use super::tracks::Tracks;
 use tiltwise_core::level::{Level, Move, Position};
-use tiltwise_core::model::{Features, Model};
+use tiltwise_core::model::{Feature, Features, Model};
 use tiltwise_core::runtime::{Context, Kernel, Stop};
 
 pub(crate) enum Engine<'a> {
@@ -23,6 +24,8 @@ pub(crate) enum Engine<'a> {
 pub struct Mover<'a> {
     level: &'a Level,
     pub(crate) engine: Engine<'a>,
+    /// For the moves that the engine leaves undone, if it may.
+    fallback: Option<Plain<'a>>,
     kernel: Kernel,
     features: Features,
     /// Made for the first codec.
@@ -54,12 +57,11 @@ impl<'a> Mover<'a> {
         Mover::with_engine(model, engine, kernel)
     }
 
-    fn with_engine(
-        &Model { level, features, .. }: &Model<'a>,
-        engine: Engine<'a>,
-        kernel: Kernel,
-    ) -> Self {
-        Mover { level, engine, kernel, features, members: OnceLock::new() }
+    fn with_engine(model: &Model<'a>, engine: Engine<'a>, kernel: Kernel) -> Self {
+        let Model { level, features, .. } = *model;
+        let may_leave = matches!(&engine, Engine::List(list) if list.may_leave_moves_undone());
+        let fallback = may_leave.then(|| Plain::new(model));
+        Mover { level, engine, fallback, kernel, features, members: OnceLock::new() }
     }
 
     pub fn engine_name(&self) -> &'static str {
@@ -136,12 +138,52 @@ impl<'a> Mover<'a> {
 
     /// Moves each of `keys` in each of `directions`. Batches of a few hundred keys are fastest.
     pub fn expand(&self, keys: &[u64], directions: &[Move], out: &mut Successors) {
+        self.make_leg(keys, directions, out);
+        if self.features.has(Feature::Match) && self.features.has(Feature::Slide) {
+            self.cascade(directions, out);
+        }
+    }
+
+    /// Makes each move again in which pieces have matched, until none do. Few lanes of a vector need
+    /// that, so they are gathered into new ones.
+    fn cascade(&self, directions: &[Move], out: &mut Successors) {
+        let (words, count) = (self.words(), out.marks.len() / directions.len());
+        let (mut waiting, mut keys, mut again) = (Vec::new(), Vec::new(), Successors::default());
+        let goes_on = |mark: Mark| mark.0 & (Mark::AGAIN | Mark::LOST) == Mark::AGAIN;
+        for (turn, &direction) in directions.iter().enumerate() {
+            waiting.extend((turn * count..(turn + 1) * count).filter(|&at| goes_on(out.marks[at])));
+            while !waiting.is_empty() {
+                keys.clear();
+                keys.extend(waiting.iter().flat_map(|at| &out.keys[at * words..][..words]));
+                self.make_leg(&keys, &[direction], &mut again);
+                let results = again.keys.chunks(words).zip(&again.marks);
+                for (&at, (key, mark)) in waiting.iter().zip(results) {
+                    out.keys[at * words..][..words].copy_from_slice(key);
+                    out.marks[at] = Mark(mark.0 | Mark::EVENT);
+                }
+                waiting.retain(|&at| goes_on(out.marks[at]));
+            }
+        }
+    }
+
+    /// The plain move makes all legs at once.
+    fn make_leg(&self, keys: &[u64], directions: &[Move], out: &mut Successors) {
         out.keys.resize(keys.len() * directions.len(), 0);
         out.marks.resize(out.keys.len() / self.words(), Mark::default());
         match &self.engine {
             Engine::Bitboard(engine) => engine.expand(self.kernel, keys, directions, out),
             Engine::List(engine) => engine.expand(self.kernel, keys, directions, out),
             Engine::Plain(engine) => engine.expand(keys, directions, out),
+        }
+        let Some(plain) = &self.fallback else { return };
+        let moves = directions.iter().flat_map(|&way| keys.chunks(self.words()).zip(repeat(way)));
+        let results = out.keys.chunks_mut(self.words()).zip(&mut out.marks);
+        for ((from, direction), (key, mark)) in moves.zip(results) {
+            if mark.0 & Mark::UNDONE != 0 {
+                let after;
+                (after, *mark) = plain.play(&self.unpack(from), direction);
+                key.copy_from_slice(&self.pack(&after));
+            }
         }
     }
 }

@@ -103,20 +103,26 @@ impl<'a> Plain<'a> {
         for (number, key) in keys.chunks_exact(words).enumerate() {
             let position = self.unpack(key);
             for (turn, &direction) in directions.iter().enumerate() {
-                let (after, status) = self.level.play(&position, direction);
+                let (after, mark) = self.play(&position, direction);
                 let at = turn * (keys.len() / words) + number;
                 self.pack(&after, &mut out.keys[at * words..][..words]);
-                let sizes = |position: &Position| (position.pieces.len(), position.spent.len());
-                let event = if sizes(&after) == sizes(&position) { 0 } else { Mark::EVENT };
-                let is_lone =
-                    |&it: &_| after.pieces.iter().filter(|piece| piece.colour == it).count() == 1;
-                out.marks[at] = Mark(match status {
-                    _ if self.paired.iter().any(is_lone) => Mark::LOST,
-                    Status::Playing => event | self.crossing,
-                    Status::Won => event | Mark::WON,
-                    Status::Lost => Mark::LOST,
-                });
+                out.marks[at] = mark;
             }
         }
+    }
+
+    #[inline]
+    pub(crate) fn play(&self, position: &Position, direction: Move) -> (Position, Mark) {
+        let (after, status) = self.level.play(position, direction);
+        let sizes = |position: &Position| (position.pieces.len(), position.spent.len());
+        let event = if sizes(&after) == sizes(position) { 0 } else { Mark::EVENT };
+        let is_lone = |&it: &_| after.pieces.iter().filter(|piece| piece.colour == it).count() == 1;
+        let mark = match status {
+            _ if self.paired.iter().any(is_lone) => Mark::LOST,
+            Status::Playing => event | self.crossing,
+            Status::Won => event | Mark::WON,
+            Status::Lost => Mark::LOST,
+        };
+        (after, Mark(mark))
     }
 }

@@ -23,8 +23,10 @@ impl Mark {
     pub(crate) const EVENT: u8 = 4;
     pub(crate) const LOOSE: u8 = 8;
     pub(crate) const CROSSING: u8 = 16;
-    /// Pieces have matched, and the move is to be made again. A kernel does so, unless it loses.
+    /// Pieces have matched, and the move is to be made again. The mover sees to that.
     pub(crate) const AGAIN: u8 = 32;
+    /// The kernel has left this move to the plain one. The mover sees to that too.
+    pub(crate) const UNDONE: u8 = 64;
 
     /// The move loses, and its key means nothing.
     pub fn is_lost(self) -> bool {

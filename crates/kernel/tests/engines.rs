@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use tiltwise_core::level::{Collision, Edge, Level, Motion, Move, Position, Status, Tile};
+use tiltwise_core::level::{Collision, Edge, Level, Motion, Move, Position, Status, Symbol, Tile};
 use tiltwise_core::model::{Feature, Model};
 use tiltwise_core::runtime::Kernel;
 use tiltwise_core::testing::random;
@@ -101,23 +101,40 @@ fn larger_boards_move_as_the_plain_move_does() {
     check(1600, 7..=17, 1..=20, "list");
 }
 
+/// The same level in the corner of a board that is too large for a bitboard.
+fn on_a_list(level: &Level) -> Level {
+    let mut draft = level.draft().blank(level.width() + 9, level.height() + 9).unwrap();
+    draft.tiles.fill(Tile::Outside);
+    *draft.tiles.last_mut().unwrap() = Tile::Floor;
+    for (cell, tile) in level.tiles() {
+        let (row, column) = level.row_column(cell);
+        let place = draft.cell(row, column);
+        draft.put(place, Symbol { tile, piece: level.start().colour_at(cell) });
+        for side in Move::ALL.into_iter().filter(|&side| level.has_thin_wall(row, column, side)) {
+            draft.set_thin_wall(place, side, true);
+        }
+    }
+    draft.finish().unwrap()
+}
+
 #[test]
-fn each_kind_of_piece_moves_on_a_list_as_the_plain_move_does() {
+fn each_kind_of_piece_moves_on_each_kernel_as_the_plain_move_does() {
     use Feature::*;
-    let mut accepted = [Cancel, Swap, Match, Stick, Boxes, Mirror, Reverse, Join].map(|it| (it, 0));
-    for seed in 0..6000 {
-        let sides = if seed % 3 == 0 { 1..=12 } else { 2..=6 };
-        let level = random::with_kinds(seed, sides, 1..=14);
+    let features = [Cancel, Swap, Match, Stick, Boxes, Mirror, Reverse, Join];
+    let mut accepted = ["bitboard", "list"].map(|engine| features.map(|it| (engine, it, 0)));
+    for seed in 0..8000 {
+        let level = random::with_kinds(seed, if seed % 3 == 0 { 1..=12 } else { 2..=6 }, 1..=14);
+        let level = if seed % 7 < 3 { on_a_list(&level) } else { level };
         let positions = visited(&level, seed);
         for mover in Kernel::available().map(|kernel| Mover::new(&level, kernel)) {
             agrees(&mover, &level, &positions, &format!("seed {seed}\n{level}"));
         }
-        let is_on_list = Mover::new(&level, Kernel::Portable).engine_name() == "list";
-        for (feature, count) in &mut accepted {
-            *count += usize::from(is_on_list && level.features().has(*feature));
+        let used = Mover::new(&level, Kernel::Portable).engine_name();
+        for (engine, feature, count) in accepted.iter_mut().flatten() {
+            *count += usize::from(used == *engine && level.features().has(*feature));
         }
     }
-    assert!(accepted.iter().all(|&(_, count)| count >= 200), "{accepted:?}");
+    assert!(accepted.iter().flatten().all(|&(.., count)| count >= 200), "{accepted:?}");
 }
 
 /// Three or more pieces in one row bring about the cases that random boards seldom have.
@@ -135,7 +152,9 @@ fn crowded_rows_of_each_kind_move_as_the_plain_move_does() {
         let rules = format!("{kind}\nmotion: {motion}\ncollision: {collision}\ngoal: none");
         let text = format!("{rules}\n{legend}\n\n.{}.", row.concat());
         let level: Level = text.parse().unwrap();
-        agrees(&Mover::new(&level, Kernel::best()), &level, &[level.start()], &text);
+        for level in [&on_a_list(&level), &level] {
+            agrees(&Mover::new(level, Kernel::best()), level, &[level.start()], &text);
+        }
     }
 }
 

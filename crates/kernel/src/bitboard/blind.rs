@@ -48,7 +48,8 @@ impl Bitboard {
             let before =
                 Boards::<0> { pieces: self.layout.taken_cells(key).stored(), ..Boards::empty() };
             for (turn, &direction) in directions.iter().enumerate().skip(first_turn) {
-                let mut moved = self.shift(before, &mut { self.headings[direction.index()] });
+                let mut moved =
+                    self.shift::<0, false, _>(before, &mut { self.headings[direction.index()] });
                 moved.boards.pieces = moved.boards.pieces.stored();
                 let marks = self.judge_straight(&moved, before.spent, direction).stored();
                 if (marks & u64::from(Mark::WON)).any() && self.goal.colour_bits() > 0 {

@@ -2,9 +2,18 @@
 
 use super::MOST_PLANES;
 use crate::lanes::Lanes;
+use tiltwise_core::level::Colour;
+use tiltwise_core::model::Goal;
 
 /// For each colour id, a set of cells.
 pub(super) type ByColour = [u64; 1 << MOST_PLANES];
+
+/// Every cell for the colour ids that are in a set. `None` if none is.
+pub(super) fn by_colour(goal: &Goal, is_in: impl Fn(Colour) -> bool) -> Option<ByColour> {
+    let is_in = |id| goal.colours.get(id).is_some_and(|&colour| is_in(colour));
+    let cells: ByColour = std::array::from_fn(|id| if is_in(id) { u64::MAX } else { 0 });
+    cells.contains(&u64::MAX).then_some(cells)
+}
 
 /// Sixteen positions. Plane `p` holds the pieces whose colour id has bit `p`.
 #[derive(Clone, Copy)]
@@ -17,6 +26,12 @@ pub(super) struct Boards<const PLANES: usize> {
 impl<const PLANES: usize> Boards<PLANES> {
     pub(super) fn empty() -> Self {
         Boards { pieces: Lanes::zero(), planes: [Lanes::zero(); PLANES], spent: Lanes::zero() }
+    }
+
+    /// See [`Lanes::stored`].
+    #[inline(always)]
+    pub(super) fn stored(self) -> Self {
+        std::hint::black_box(self)
     }
 
     #[inline(always)]

@@ -6,7 +6,12 @@ mod cell_list;
 mod columns;
 mod course;
 mod key;
+mod kinds;
+mod movement;
 mod shift;
+mod sliding;
+mod ticks;
+mod touch;
 mod winding;
 
 use super::lanes::{self, LANES, Lanes};
@@ -14,12 +19,13 @@ use super::successors::{KeyForm, Mark, Successors, Traits};
 use boards::{Boards, ByColour};
 use course::{Course, Moved};
 use key::Layout;
+use kinds::Kinds;
 use tiltwise_core::level::{Ahead, Cell, Collision, Level, Motion, Move, Piece, Position, Tile};
 use tiltwise_core::model::{Feature, Features, Goal, Model};
 use tiltwise_core::runtime::Kernel;
 use winding::Winding;
 
-/// The rules that `shift` and `judge` carry out.
+/// The rules that `shift` and `judge` carry out. With any other, a level needs [`Kinds`].
 const COVERS: Features = {
     use Feature::*;
     Features::CLASSIC
@@ -57,6 +63,7 @@ pub(crate) struct Bitboard {
     cells: Vec<Cell>,
     headings: [Heading; 4],
     winding: Option<Winding>,
+    kinds: Option<Kinds>,
     /// With the spikes, which `open` lets a piece enter only by their points.
     holes: u64,
     pits: u64,
@@ -99,7 +106,10 @@ fn set_of(cells: &[Cell], wanted: impl Fn(Cell) -> bool) -> u64 {
 impl Bitboard {
     pub(crate) fn new(model: &Model, kernel: Kernel) -> Option<Self> {
         let Model { level, features, ref goal, .. } = *model;
-        if !COVERS.covers(features) || goal.colour_bits() > MOST_PLANES || level.pieces().is_empty()
+        let has_kinds = !COVERS.covers(features);
+        if has_kinds && !kinds::COVERS.covers(features)
+            || goal.colour_bits() > MOST_PLANES
+            || level.pieces().is_empty()
         {
             return None;
         }
@@ -152,7 +162,9 @@ impl Bitboard {
             motion: level.rules().motion,
             collision: level.rules().collision,
             headings,
-            winding: (!STRAIGHT.covers(features)).then(|| Winding::new(level, &cells, headings)),
+            winding: (!has_kinds && !STRAIGHT.covers(features))
+                .then(|| Winding::new(level, &cells, headings)),
+            kinds: has_kinds.then(|| Kinds::new(model, &cells, width)),
             holes: tiles(&Tile::is_bottomless),
             pits: tiles(&|tile| matches!(tile, Tile::Pit(_))),
             stops: tiles(&|tile| tile == Tile::Stop),
@@ -220,7 +232,13 @@ impl Bitboard {
         directions: &[Move],
         out: &mut Successors,
     ) {
-        if self.winding.is_some() {
+        if let Some(kinds) = &self.kinds {
+            return match self.goal.colour_bits() {
+                0 | 1 => kinds.expand::<1>(self, kernel, keys, directions, out),
+                2 => kinds.expand::<2>(self, kernel, keys, directions, out),
+                _ => kinds.expand::<MOST_PLANES>(self, kernel, keys, directions, out),
+            };
+        } else if self.winding.is_some() {
             return match self.goal.colour_bits() {
                 0 | 1 => self.expand_with::<1, true>(kernel, keys, directions, out),
                 _ => self.expand_with::<MOST_PLANES, true>(kernel, keys, directions, out),
@@ -274,7 +292,9 @@ impl Bitboard {
                     self.layout.pack(&moved, &mut out.keys[at * words..][..used * words]);
                     marks.map(|mark| Mark(mark as u8))
                 } else {
-                    let moved = self.shift(before, &mut { self.headings[direction.index()] });
+                    let moved = self.shift::<PLANES, false, _>(before, &mut {
+                        self.headings[direction.index()]
+                    });
                     let marks = self
                         .judge_straight(&moved, before.spent, direction)
                         .map(|mark| Mark(mark as u8));

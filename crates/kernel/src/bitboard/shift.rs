@@ -12,15 +12,16 @@ use tiltwise_core::level::{Collision, Motion};
 
 impl Bitboard {
     /// Sliding is the fast loop, then one careful step wherever something can happen, and again.
-    /// Stepping is that careful step alone.
+    /// Stepping is that careful step alone. `CANCELS` is for `collision: cancel`.
     #[inline(always)]
-    pub(super) fn shift<const PLANES: usize, C: Course>(
+    pub(super) fn shift<const PLANES: usize, const CANCELS: bool, C: Course>(
         &self,
         boards: Boards<PLANES>,
         course: &mut C,
     ) -> Moved<PLANES> {
         let mut moved = Moved { boards, lost: Lanes::zero(), gone: Lanes::zero() };
-        let (slides, merges) = (self.motion == Motion::Slide, self.collision == Collision::Merge);
+        let (slides, merges) =
+            (self.motion == Motion::Slide, CANCELS || self.collision == Collision::Merge);
         let can_jam = C::WINDS && course.can_jam();
         // The pieces that have entered a stop in this move.
         let mut halted = Lanes::zero();
@@ -50,7 +51,8 @@ impl Bitboard {
                 let unlike =
                     if merges { course.unlike(&moved.boards) } else { Lanes::splat(u64::MAX) };
                 // A sliding queue merges all at once, unless a stop could part it as it closes up.
-                let queuing = if slides && self.stops == 0 { pieces } else { pieces & unlike };
+                let queuing =
+                    if slides && self.stops == 0 && !CANCELS { pieces } else { pieces & unlike };
                 let stuck = course.stuck(pieces, queuing, halted);
                 let bumping = free & course.behind(stuck);
                 merging = bumping & !unlike;
@@ -63,6 +65,11 @@ impl Bitboard {
             }
             if slides && !(movers | merging | free & course.off()).any() {
                 return moved;
+            }
+            if CANCELS {
+                merging |= course.forward(merging);
+                moved.lost |= merging & moved.boards.on(&self.kept);
+                halted = halted & !merging;
             }
             moved.remove(merging);
             self.carry_out(&mut moved, &mut halted, movers, course);
@@ -92,6 +99,16 @@ impl Bitboard {
         }
         let entered = course.forward(movers);
         *halted |= entered & self.stops;
+        self.enter(moved, entered);
+    }
+
+    /// Sinks the pieces that have entered a hole or a pit, and uses up what they have found.
+    #[inline(always)]
+    pub(super) fn enter<const PLANES: usize>(
+        &self,
+        moved: &mut Moved<PLANES>,
+        entered: Lanes<u64>,
+    ) {
         if self.holes | self.pits != 0 {
             let sinking = entered & (!moved.boards.spent & self.pits | self.holes);
             moved.lost |= sinking & moved.boards.on(&self.fatal);

@@ -107,7 +107,7 @@ impl Winding {
         direction: Move,
     ) -> (Boards<PLANES>, Lanes<u64>) {
         let mut run = self.run(direction, self.shut_doors(&before));
-        let moved = board.shift(before, &mut run);
+        let moved = board.shift::<PLANES, false, _>(before, &mut run);
         let mut marks = board.judge(
             &moved,
             before.spent,

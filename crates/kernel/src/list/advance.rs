@@ -74,7 +74,7 @@ impl List {
             let reach = entries[piece] & NUMBER_MASK;
             let mut bumps = reach.below(front);
             let mut end = bumps.select(front, reach);
-            let mut stays = if EVENTS { rank.below(gone) } else { !Numbers::zero() };
+            let mut stays = if EVENTS || KINDS { rank.below(gone) } else { !Numbers::zero() };
             let mut exit = entries[piece] >> CODE_SHIFT & !bumps;
             for barrier in if BARRIERS { &way.barriers[..] } else { &[] } {
                 let shut = barrier.spent.map_or(!open_doors, |spent| batch.spent[spent]);

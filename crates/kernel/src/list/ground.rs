@@ -92,7 +92,7 @@ impl Doors {
 }
 
 impl Way {
-    /// `None` unless every ring is like a path.
+    /// `None` unless every ring is like a path. A level with boxes leaves its rings to the plain move.
     pub(super) fn new(
         level: &Level,
         tracks: &Tracks,
@@ -100,13 +100,14 @@ impl Way {
         crosses: bool,
         direction: Move,
     ) -> Option<Self> {
+        let has_boxes = level.features().has(Feature::Boxes);
         let track = &tracks.tracks[direction.index()];
         let rank = |cell: Cell| track.rank[tracks.slot(cell) as usize];
         // The ranks whose cells a piece enters just if it reaches the lowest rank of their ring: the
         // head, or all of an endless ring, since a piece takes everything there.
         let mut at_head: Vec<(Range<u32>, u32)> = Vec::new();
         for ring in rings(level, direction) {
-            if !ring.is_like_a_path {
+            if !ring.is_like_a_path && !has_boxes {
                 return None;
             }
             let last = rank(ring.cells[0]);
@@ -149,7 +150,6 @@ impl Way {
             section - is_border
         };
         let has_borders = crosses && level.tiles().any(|(_, tile)| tile.has_no_way_back());
-        let has_boxes = level.features().has(Feature::Boxes);
         let box_wall = |cell| {
             let number = spendable.binary_search(&cell).ok();
             barrier(cell, number.map(|it| it / 32), number.unwrap_or(0) % 32)

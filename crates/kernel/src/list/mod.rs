@@ -136,7 +136,6 @@ impl List {
         directions: &[Move],
         out: &mut Successors,
     ) {
-        let has_barriers = self.traits.crosses || !self.ways[0].barriers.is_empty();
         if let Some(kinds) = &self.kinds {
             return kinds.expand(self, keys, directions, out);
         } else if let Some(steps) = &self.steps {
@@ -145,11 +144,21 @@ impl List {
                 || self.step_batches(steps, keys, directions, out),
             );
         }
-        match (self.traits.eventful, has_barriers) {
+        match (self.traits.eventful, self.has_barriers()) {
             (false, false) => self.expand_with::<false, false>(kernel, keys, directions, out),
             (true, false) => self.expand_with::<true, false>(kernel, keys, directions, out),
             (_, true) => self.expand_with::<true, true>(kernel, keys, directions, out),
         }
+    }
+
+    pub(crate) fn may_leave_moves_undone(&self) -> bool {
+        self.has_jumps && self.kinds.as_ref().is_some_and(|kinds| !kinds.boxes.is_empty())
+    }
+
+    /// Whether it has a gate or a door, or must mark where pieces cross a tile.
+    #[inline(always)]
+    fn has_barriers(&self) -> bool {
+        !self.ways[0].barriers.is_empty() || !self.ways[0].sections.is_empty()
     }
 
     fn expand_with<const EVENTS: bool, const BARRIERS: bool>(

@@ -2,7 +2,7 @@
 //! least of these allows: its reach, the piece ahead of it, and each piece that it is bound to. The
 //! steps are lowered until all of that holds.
 
-use super::contacts::Contacts;
+use super::contacts::for_each_pair;
 use super::{Kinds, Scratch, marked, union};
 use crate::lanes::{Lanes, keep_loop};
 use crate::list::{Batch, List, Numbers};
@@ -18,15 +18,6 @@ fn least(one: Numbers, other: Numbers) -> Numbers {
     one.below(other).select(one, other)
 }
 
-/// Flips some bits of each piece's number, which tell the two later pieces that it may be bound to.
-#[inline(always)]
-fn flip_bonds(bonds: &Contacts, numbers: &mut [Numbers]) {
-    for &(touch, one, other) in bonds.pairs() {
-        numbers[one] = numbers[one] ^ touch & if other == one + 1 { 1 } else { 2 * other as u32 };
-        keep_loop();
-    }
-}
-
 impl Kinds {
     #[inline(always)]
     pub(super) fn move_bodies(
@@ -38,7 +29,7 @@ impl Kinds {
     ) -> Numbers {
         let ([steps, changed_bonds, ..], table) = (lists, &self.by_rank[direction.index()]);
         let gone = Lanes::splat(list.tracks.gone());
-        bonds.find(list, &batch.tokens, table, self.sticking);
+        table.find(list, &batch.tokens, self.sticking, bonds);
         for ((steps, &token), &reach) in steps.iter_mut().zip(&batch.tokens).zip(&*entries) {
             *steps = (token >> list.colour_bits) - reach;
             keep_loop();
@@ -52,13 +43,16 @@ impl Kinds {
                 front = rank.below(gone).select(*end + 1, front);
                 keep_loop();
             }
-            for &(touch, one, other) in bonds.pairs() {
-                is_uneven |= touch & (steps[one] ^ steps[other]);
-                let both = least(steps[one], steps[other]);
-                steps[one] = touch.select(both, steps[one]);
-                steps[other] = touch.select(both, steps[other]);
-                keep_loop();
-            }
+            for_each_pair(
+                bonds,
+                #[inline(always)]
+                |one, other, touch| {
+                    is_uneven |= touch & (steps[one] ^ steps[other]);
+                    let both = least(steps[one], steps[other]);
+                    steps[one] = touch.select(both, steps[one]);
+                    steps[other] = touch.select(both, steps[other]);
+                },
+            );
             if !is_uneven.any() {
                 break;
             }
@@ -68,10 +62,11 @@ impl Kinds {
             return marks;
         }
         // A bond may be new, or a thin wall may have come between two pieces.
-        changed_bonds.fill(Lanes::zero());
-        flip_bonds(bonds, changed_bonds);
-        bonds.find(list, &batch.tokens, table, self.sticking);
-        flip_bonds(bonds, changed_bonds);
+        table.find(list, &batch.tokens, self.sticking, changed_bonds);
+        for (changed, &before) in changed_bonds.iter_mut().zip(&*bonds) {
+            *changed = *changed ^ before;
+            keep_loop();
+        }
         marks | marked(union(changed_bonds), Mark::CROSSING)
     }
 }

@@ -6,20 +6,18 @@
 //! and none of these passes a box that waits.
 
 use super::{Kinds, Scratch, marked};
-use crate::lanes::keep_loop;
+use crate::lanes::{Lanes, keep_loop};
 use crate::list::{Batch, List, Numbers};
 use crate::successors::Mark;
 use tiltwise_core::level::{Collision, Move};
-use tiltwise_core::model::{Feature, Features, Model, rings};
+use tiltwise_core::model::{Feature, Features};
 
 /// Under `merge`, a box could become one with a box that waits, and is struck only afterwards.
-const COVERS: Features = super::COVERS.without(&[Feature::Merge]).with(&[Feature::Boxes]);
-
-/// On a ring, a box may wait on the head, or halt where no other piece would.
-pub(super) fn covers(model: &Model) -> bool {
-    COVERS.covers(model.features)
-        && Move::ALL.into_iter().all(|way| rings(model.level, way).next().is_none())
-}
+///
+/// On a ring, a box may wait on the head, or halt where no other piece would. So a move in which a
+/// piece sets off on a ring is left to the plain move.
+pub(super) const COVERS: Features =
+    super::COVERS.without(&[Feature::Merge]).with(&[Feature::Boxes]);
 
 impl Kinds {
     #[inline(always)]
@@ -32,9 +30,25 @@ impl Kinds {
     ) -> Numbers {
         // The rank of each box that waits, and all ones for any other piece.
         let [waiting, tried, ..] = lists;
+        let (first_ring, gone) =
+            (self.first_ring[direction.index()], list.tracks.tracks[direction.index()].gone);
+        let mut is_on_ring = Numbers::zero();
         for (waiting, &token) in waiting.iter_mut().zip(&batch.tokens) {
-            *waiting = token >> list.colour_bits | !self.boxes.has(list.colour_id(token));
+            let (rank, is_box) = (token >> list.colour_bits, self.boxes.has(list.colour_id(token)));
+            *waiting = rank | !is_box;
+            is_on_ring |=
+                !is_box & !rank.below(Lanes::splat(first_ring)) & rank.below(Lanes::splat(gone));
             keep_loop();
+        }
+        let is_simple = !list.traits.eventful && !list.has_barriers();
+        if is_simple {
+            // Nothing can then keep a piece from a box within its reach, so one round will do.
+            let mut behind = Lanes::splat(gone);
+            for (waiting, &reach) in waiting.iter_mut().zip(&*entries).rev() {
+                *waiting |= !waiting.below(behind);
+                behind = waiting.equals(u32::MAX).select(reach, Lanes::splat(gone));
+                keep_loop();
+            }
         }
         start.copy_from(batch);
         loop {
@@ -44,7 +58,7 @@ impl Kinds {
             }
             let marks = self.advance(list, batch, tried, *open_doors, direction);
             let mut has_struck = Numbers::zero();
-            for (piece, &bumped) in tried.iter().enumerate() {
+            for (piece, &bumped) in tried.iter().enumerate().filter(|_| !is_simple) {
                 let mut strikes = !bumped.equals(u32::MAX);
                 if list.tracks.collision == Collision::Cancel {
                     // Those behind may have cancelled a piece and a box that were not to halt there.
@@ -63,7 +77,7 @@ impl Kinds {
                     moved |= self.boxes.has(list.colour_id(from)) & (from ^ to);
                     keep_loop();
                 }
-                return marks | marked(moved, Mark::CROSSING);
+                return marks | marked(moved, Mark::CROSSING) | marked(is_on_ring, Mark::UNDONE);
             }
             batch.copy_from(start);
         }

@@ -20,7 +20,7 @@ impl Colours {
         colour_id.map(|id| 1u32.wrapping_shl(id))
     }
 
-    pub(super) fn is_empty(self) -> bool {
+    pub(in crate::list) fn is_empty(self) -> bool {
         self.0 == 0
     }
 

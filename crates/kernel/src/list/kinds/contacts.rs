@@ -8,7 +8,10 @@ use tiltwise_core::level::{Level, Move};
 
 /// For a numbering of the cells that goes line by line, the two higher numbers that each may touch:
 /// in the lowest bit whether it touches the next, and above that its neighbour in the next line, or 0.
-pub(super) struct Neighbours(Vec<u32>);
+pub(super) struct Neighbours {
+    table: Vec<u32>,
+    window: usize,
+}
 
 impl Neighbours {
     /// The numbers are the ranks of a direction on a board without jumps, or else the slots.
@@ -26,50 +29,49 @@ impl Neighbours {
             table[number(cell) as usize] =
                 across.map_or(0, number) << 1 | u32::from(next.is_some());
         }
-        Neighbours(table)
+        Neighbours { table, window: window(level) }
     }
 }
 
-/// The pairs of tokens that touch in some lane.
-#[derive(Default)]
-pub(super) struct Contacts {
-    /// Each with all ones in the lanes where it touches. Only the first `count` are in use.
-    pairs: Vec<(Numbers, usize, usize)>,
-    count: usize,
+/// How many of the pieces after one may touch it. A line of the board has no more between the two.
+pub(super) fn window(level: &Level) -> usize {
+    level.width().max(level.height()).min(level.pieces().len().saturating_sub(1))
 }
 
-impl Contacts {
-    /// The tokens rise, but for those that are gone.
+impl Neighbours {
+    /// Gives each piece of these colours its *contacts*: bit `n` is set if it touches the piece that
+    /// is `n + 1` after it, and has its colour. The tokens rise, but for those that are gone.
     #[inline(always)]
     pub(super) fn find(
-        &mut self,
+        &self,
         list: &List,
         tokens: &[Numbers],
-        table: &Neighbours,
         colours: Colours,
+        contacts: &mut [Numbers],
     ) {
-        self.pairs.resize(tokens.len() * tokens.len() / 2 + 1, (Lanes::zero(), 0, 0));
-        let (mut count, nowhere) = (0, !Numbers::zero());
-        for (one, &token) in tokens.iter().enumerate() {
-            let entry = list.lookup.of(&table.0, token >> list.colour_bits);
-            let (colour_id, across) = (list.colour_id(token), entry >> 1);
-            let counts = colours.has(colour_id);
-            let across =
-                (counts & across.nonzero()).select(across << list.colour_bits | colour_id, nowhere);
-            let next =
-                (counts & (entry & 1).nonzero()).select(token + (1 << list.colour_bits), nowhere);
-            for (other, &later) in tokens.iter().enumerate().skip(one + 1) {
-                let touch = (later ^ across).equals(0) | (later ^ next).equals(0);
-                self.pairs[count] = (touch, one, other);
-                count += usize::from(touch.any());
+        let bits = list.colour_bits;
+        for (piece, (&token, contacts)) in tokens.iter().zip(contacts).enumerate() {
+            let later = &tokens[piece + 1..tokens.len().min(piece + 1 + self.window)];
+            let Some(&next) = later.first() else { return *contacts = Lanes::zero() };
+            let (entry, colour_id) =
+                (list.lookup.of(&self.table, token >> bits), list.colour_id(token));
+            let across = (entry >> 1) << bits | colour_id;
+            let mut found = (next ^ (token + (1 << bits))).equals(0) & entry & 1;
+            for (distance, &other) in later.iter().enumerate() {
+                found |= (other ^ across).equals(0) & 1u32.wrapping_shl(distance as u32);
                 keep_loop();
             }
+            *contacts = found & colours.has(colour_id) & entry.nonzero();
         }
-        self.count = count;
     }
+}
 
-    #[inline(always)]
-    pub(super) fn pairs(&self) -> &[(Numbers, usize, usize)] {
-        &self.pairs[..self.count]
+/// Calls `visit` with each two pieces that touch in some lane, and all ones in those lanes.
+#[inline(always)]
+pub(super) fn for_each_pair(contacts: &[Numbers], mut visit: impl FnMut(usize, usize, Numbers)) {
+    for (piece, &contacts) in contacts.iter().enumerate() {
+        for distance in crate::bits(contacts.union().into()) {
+            visit(piece, piece + 1 + distance, (contacts & (1 << distance)).nonzero());
+        }
     }
 }

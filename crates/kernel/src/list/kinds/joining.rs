@@ -1,6 +1,7 @@
 //! The goal `join`, which holds if touch leads from the first piece of a colour to all the others.
 
 use super::colours::Colours;
+use super::contacts::for_each_pair;
 use super::{Kinds, Scratch, marked, union};
 use crate::lanes::{Lanes, keep_loop};
 use crate::list::{Batch, List, Numbers};
@@ -26,16 +27,19 @@ impl Kinds {
             seen |= colour;
             keep_loop();
         }
-        contacts.find(list, &batch.tokens, &self.by_slot, self.joining);
+        self.by_slot.find(list, &batch.tokens, self.joining, contacts);
         loop {
             let mut spreads = Numbers::zero();
-            for &(touch, one, other) in contacts.pairs() {
-                let links = touch & (is_apart[one] ^ is_apart[other]);
-                (is_apart[one], is_apart[other]) =
-                    (is_apart[one] & !links, is_apart[other] & !links);
-                spreads |= links;
-                keep_loop();
-            }
+            for_each_pair(
+                contacts,
+                #[inline(always)]
+                |one, other, touch| {
+                    let links = touch & (is_apart[one] ^ is_apart[other]);
+                    (is_apart[one], is_apart[other]) =
+                        (is_apart[one] & !links, is_apart[other] & !links);
+                    spreads |= links;
+                },
+            );
             if !spreads.any() {
                 return marks & !marked(union(is_apart), Mark::WON);
             }

@@ -11,12 +11,12 @@ mod opposed;
 
 use super::{Batch, List, Numbers};
 use crate::lanes::{LANES, keep_loop};
-use crate::successors::Successors;
+use crate::successors::{Mark, Successors};
 use crate::tracks::Tracks;
 use colours::Colours;
-use contacts::{Contacts, Neighbours};
+use contacts::Neighbours;
 use tiltwise_core::level::{Condition, Move, PieceKind};
-use tiltwise_core::model::{Feature, Features, Model};
+use tiltwise_core::model::{Feature, Features, Model, rings};
 use tiltwise_core::runtime::Kernel;
 
 /// Under these, all pieces move as ordinary ones do. One that cancels the piece in front lays bare the
@@ -39,6 +39,8 @@ pub(super) struct Kinds {
     by_slot: Neighbours,
     /// By direction, if pieces stick.
     by_rank: Vec<Neighbours>,
+    /// By direction, the lowest rank on a ring.
+    first_ring: [u32; 4],
     slides: bool,
     has_holes: bool,
 }
@@ -49,16 +51,20 @@ struct Scratch {
     entries: Vec<Numbers>,
     lists: [Vec<Numbers>; 4],
     batch: Batch,
-    contacts: Contacts,
+    contacts: Vec<Numbers>,
     open_doors: Numbers,
 }
 
 impl Kinds {
     pub(super) fn covers(model: &Model) -> bool {
+        let has_contacts =
+            [Feature::Match, Feature::Stick, Feature::Join].map(|it| model.features.has(it));
         model.goal.colours.len() <= Colours::MOST
+            && (contacts::window(model.level) <= u32::BITS as usize
+                || !has_contacts.contains(&true))
             && (COVERS.covers(model.features)
                 || bodies::COVERS.covers(model.features)
-                || boxes::covers(model)
+                || boxes::COVERS.covers(model.features)
                 || opposed::covers(model))
     }
 
@@ -66,6 +72,10 @@ impl Kinds {
         let (level, goal, rules) = (model.level, &model.goal, model.level.rules());
         let of_kind = |kind| Colours::such_that(goal, |colour| rules.is_kind(colour, kind));
         let opposed = |way| Colours::such_that(goal, |colour| rules.heading(colour, way) != way);
+        let first_ring = |way: Move| {
+            let ranks = rings(level, way).map(|ring| ring.cells.len() as u32 + 1);
+            tracks.tracks[way.index()].gone - ranks.sum::<u32>()
+        };
         let paired = model.paired();
         let ranked = Move::ALL.into_iter().filter(|_| model.features.has(Feature::Stick));
         Kinds {
@@ -78,12 +88,14 @@ impl Kinds {
             paired: Colours::such_that(goal, |colour| paired.contains(&colour)),
             by_slot: Neighbours::new(level, tracks, None),
             by_rank: ranked.map(|way| Neighbours::new(level, tracks, Some(way))).collect(),
+            first_ring: Move::ALL.map(first_ring),
             slides: model.features.has(Feature::Slide),
             has_holes: model.features.has(Feature::Hole)
                 || model.features.has(Feature::ColouredHole),
         }
     }
 
+    /// One leg of each move.
     pub(super) fn expand(
         &self,
         list: &List,
@@ -91,22 +103,13 @@ impl Kinds {
         directions: &[Move],
         out: &mut Successors,
     ) {
-        self.legs(list, keys, directions, out);
-        if !self.matching.is_empty() && self.slides {
-            self.cascade(list, directions, out);
-        }
-    }
-
-    /// One leg of each move.
-    #[inline(never)]
-    fn legs(&self, list: &List, keys: &[u64], directions: &[Move], out: &mut Successors) {
         let (mut before, mut words) = list.blank();
         let (mut after, blank) = (before.clone(), || before.tokens.clone());
         let scratch = &mut Scratch {
             entries: blank(),
             lists: std::array::from_fn(|_| blank()),
             batch: before.clone(),
-            contacts: Contacts::default(),
+            contacts: blank(),
             open_doors: Numbers::zero(),
         };
         let (width, count) = (words.len(), keys.len() / words.len());
@@ -133,24 +136,31 @@ impl Kinds {
         scratch: &mut Scratch,
         direction: Move,
     ) -> Numbers {
-        after.spent.copy_from_slice(&before.spent);
+        if !before.spent.is_empty() {
+            after.spent.copy_from_slice(&before.spent);
+        }
         list.rank(&before.tokens, direction, &mut after.tokens);
         let is_reversed = direction == Move::Right && !list.has_jumps;
         if is_reversed {
             after.tokens.reverse();
         }
         list.reach(&after.tokens, direction, &mut scratch.entries);
+        let is_opposed = !self.opposed[direction.index()].is_empty();
         let mut marks = if !self.boxes.is_empty() {
             self.push_boxes(list, after, scratch, direction)
         } else if !self.sticking.is_empty() {
             self.move_bodies(list, after, scratch, direction)
-        } else if !self.opposed[direction.index()].is_empty() {
+        } else if is_opposed {
             self.oppose(list, after, scratch, direction)
         } else {
             self.advance(list, after, &mut scratch.entries, scratch.open_doors, direction)
         };
         marks |= list.land::<true>(after, &mut scratch.entries, direction);
-        list.network.sort(&mut after.tokens);
+        if list.reorders(direction) || is_opposed || (marks & u32::from(Mark::EVENT)).any() {
+            list.network.sort(&mut after.tokens);
+        } else if is_reversed {
+            after.tokens.reverse();
+        }
         if list.traits.crosses {
             marks |= list.mark_swung_doors(scratch.open_doors, after);
         }
@@ -172,7 +182,10 @@ impl Kinds {
     ) -> Numbers {
         self.kernel.dispatch(
             #[inline(always)]
-            || list.advance::<true, true, true>(batch, entries, open_doors, direction),
+            || match list.traits.eventful || list.has_barriers() {
+                true => list.advance::<true, true, true>(batch, entries, open_doors, direction),
+                false => list.advance::<false, false, true>(batch, entries, open_doors, direction),
+            },
         )
     }
 }
