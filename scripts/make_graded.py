@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Makes the built-in pack: tight levels with unique solutions, in even steps of difficulty.
-Lessons follow, a few for each tile that needs a legend and for wrapping edges.
+Lessons follow, a few for wrapping edges, each tile that needs a legend and each kind of piece.
 
     python3 scripts/make_graded.py > levels/graded.tilt
 
@@ -40,6 +40,7 @@ FAMILIES: list[tuple[str, int, str, int]] = [
 # A name, the template's header, its rows, the kit, lengths, and the texts that make the lesson's rule.
 BOARD = ["....."] * 5
 CROSS = ["*...*", ".....", "..*..", ".....", "*...*"]
+TWINS = "#=1..6,R=1,B=1,r=1,b=1"
 LESSONS: list[tuple[str, list[str], list[str], str, list[int], list[str]]] = [
     ("Wrap", ["edge: wrap"], BOARD, "#=2..7,R=1,r=1", [3, 6], ["edge: wrap"]),
     (
@@ -85,9 +86,54 @@ LESSONS: list[tuple[str, list[str], list[str], str, list[int], list[str]]] = [
         [4, 7],
         ["door"],
     ),
+    (
+        "Matching",
+        ["match: red, blue", "goal: clear red, clear blue"],
+        BOARD,
+        "#=2..7,R=2,B=2",
+        [3],
+        ["match: red, blue"],
+    ),
+    (
+        "Matching",
+        ["match: red, blue", "goal: clear red, clear blue"],
+        BOARD,
+        "#=2..7,R=3,B=2",
+        [6],
+        ["match: red, blue"],
+    ),
+    ("Boxes", ["boxes: yellow"], BOARD, "#=1..6,R=1,Y=1,y=1", [4], ["boxes: yellow"]),
+    ("Boxes", ["boxes: yellow"], BOARD, "#=1..6,R=1,Y=1,r=1", [6], ["boxes: yellow"]),
+    ("Bodies", ["stick: blue"], BOARD, "#=1..6,B=2,b=1", [4], ["stick: blue"]),
+    (
+        "Bodies",
+        ["stick: blue", "goal: join blue"],
+        BOARD,
+        "#=2..7,B=4",
+        [6],
+        ["stick: blue"],
+    ),
+    ("Mirror", ["mirror: blue"], BOARD, TWINS, [3, 6], ["mirror: blue"]),
+    ("Reverse", ["reverse: blue"], BOARD, TWINS, [4], ["reverse: blue"]),
+    (
+        "Swap",
+        ["motion: step", "collision: swap", "reverse: blue"],
+        ["...."] * 4,
+        TWINS,
+        [5],
+        ["collision: swap"],
+    ),
+    (
+        "Cancel",
+        ["collision: cancel"],
+        BOARD,
+        "#=1..6,R=3,r=1",
+        [4],
+        ["collision: cancel"],
+    ),
 ]
 
-# A lesson's tile is at work in a move if that ends otherwise with each of these in the tile's place.
+# A lesson's rule is at work in a move if that ends otherwise with each of these in its place.
 AT_WORK: dict[str, tuple[str, list[str]]] = {
     "Wrap": ("edge: wrap", [""]),
     "Outline": ("outside", ["wall"]),
@@ -96,6 +142,12 @@ AT_WORK: dict[str, tuple[str, list[str]]] = {
     "Spikes": ("spike up", ["floor"]),
     "Gates": ("gate", ["wall"]),
     "Keys": ("key", ["wall"]),
+    "Matching": ("match: .*", [""]),
+    "Bodies": ("stick: blue", [""]),
+    "Mirror": ("mirror: blue", [""]),
+    "Reverse": ("reverse: blue", [""]),
+    "Swap": ("collision: swap", [""]),
+    "Cancel": ("collision: cancel", [""]),
 }
 
 
@@ -183,7 +235,7 @@ def teaches(level: str, rule: str) -> bool:
     A tile is replaced by floor and by a wall. To a piece that stays, a spike is a wall, so it must
     instead be a trap beside the solution.
     """
-    others = [""] if rule.startswith("edge") else ["floor", "wall"]
+    others = [""] if ":" in rule else ["floor", "wall"]
     if rule.startswith("spike"):
         others = ["floor"]
         if not ask("analyze", level)["traps"]:
@@ -203,13 +255,20 @@ def after(level: str, move: str) -> list[tuple[int, int, str]]:
 
 
 def opens_with(level: str, name: str) -> bool:
-    """Whether the solution's first move shows the lesson's tile at work.
+    """Whether the solution's first move shows the lesson's rule at work.
 
-    No first tilt may run into a portal whose way out is blocked, which looks like a dead key.
+    No first tilt may run into a portal whose way out is blocked, which looks like a dead key. No
+    pieces that match may touch at the start, which looks as if they did not.
     """
     first = ask("solve", level)["moves"][0]
+    rows = level.split("\n\n")[1].split()
+    lines = rows + ["".join(column) for column in zip(*rows)]
+    if name == "Matching" and re.search("RR|BB", " ".join(lines)):
+        return False
+    if name == "Boxes":
+        boxes = [piece for piece in after(level, first) if piece[2] == "yellow"]
+        return any(rows[row][column] != "Y" for row, column, _ in boxes)
     if name == "Buttons":
-        rows = level.split("\n\n")[1].split()
         return any(rows[row][column] == "d" for row, column, _ in after(level, first))
     rule, others = AT_WORK[name]
 
@@ -231,8 +290,9 @@ def lesson(
     length: int,
     rules: list[str],
 ) -> Made:
-    """The level of the first seed that teaches each of the rules, and opens with its tile."""
-    lines = ["goal: cover", *header, *rows]
+    """The level of the first seed that teaches each of the rules, and opens with its own."""
+    has_goal = any(line.startswith("goal") for line in header)
+    lines = [*([] if has_goal else ["goal: cover"]), *header, *rows]
     for seed in itertools.count():
         command = ["tiltwise", "generate", "--kit", kit, *QUALITIES]
         command += ["--length", str(length), "--seed", str(seed)]

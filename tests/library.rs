@@ -5,12 +5,16 @@ use std::cell::Cell;
 use rayon::prelude::*;
 use tiltwise::{
     AfterError, Colour, Condition, Edge, Fate, Level, LevelError, Loss, Move, Options, Outcome,
-    Preset, Rules, Status, Tile,
+    PieceKind, Preset, Rules, Status, Tile,
 };
 
 /// Levels that mix every rule.
 fn levels() -> impl Iterator<Item = Level> {
-    let packs = [&include_bytes!("search/rules.tilt")[..], include_bytes!("search/tiles.tilt")];
+    let packs = [
+        &include_bytes!("search/rules.tilt")[..],
+        include_bytes!("search/tiles.tilt"),
+        include_bytes!("search/pieces.tilt"),
+    ];
     packs.into_iter().flat_map(tiltwise::read_levels).map(Result::unwrap)
 }
 
@@ -74,6 +78,41 @@ fn a_piece_is_followed_over_the_edge_and_through_portals() {
 
     let other = Level::builder(1, 1, level.rules().clone()).tile(0, 0, Tile::Key(far)).build();
     assert_eq!(other, Err(LevelError::ForeignName));
+}
+
+#[test]
+fn a_turn_tells_which_way_each_piece_went_and_when_a_box_set_off() {
+    let level: Level = "boxes: blue\ncollision: cancel\ngoal: none\nR..B..B".parse().unwrap();
+    let turn = level.turn(&level.start(), Move::Right);
+    let ends = Vec::from_iter(turn.paths().iter().map(|it| (it.waits(), it.to().1, it.fate())));
+    assert_eq!(ends, [(0, 6, Fate::Halted), (2, 6, Fate::Cancelled), (0, 6, Fate::Cancelled)]);
+
+    let rules = Rules::default().with_goal([Condition::Never]);
+    let mut builder = Level::builder(1, 5, rules.with_kind(PieceKind::Mirror, [Colour::BLUE]));
+    let level = builder.piece(0, 0, Colour::RED).piece(0, 4, Colour::BLUE).build().unwrap();
+    let turn = level.turn(&level.start(), Move::Right);
+    let ends = Vec::from_iter(turn.paths().iter().map(|it| (it.heading(), it.to().1)));
+    assert_eq!((ends, turn.legs().count()), (vec![(Move::Right, 1), (Move::Left, 3)], 1));
+
+    let mixed = level.rules().clone().with_kind(PieceKind::Box, [Colour::RED]);
+    let refused = builder.rules(mixed).build();
+    assert!(matches!(refused, Err(LevelError::Mixture { kind: PieceKind::Box, .. })));
+}
+
+#[test]
+fn a_piece_is_endless_only_if_none_halts_behind_it() {
+    // Red passes blue by a swap, and finds it halted on the next round.
+    let rules = "edge: wrap\ncollision: swap\nreverse: blue\ngoal: none\n> = oneway right";
+    let level: Level = format!("{rules}\n.RB.>").parse().unwrap();
+    let turn = level.turn(&level.start(), Move::Right);
+    let ends = Vec::from_iter(turn.paths().iter().map(|it| (it.to().1, it.fate())));
+    assert_eq!(ends, [(4, Fate::Halted), (0, Fate::Halted)]);
+}
+
+#[test]
+fn a_kind_that_no_piece_has_is_warned_of() {
+    let level: Level = "boxes: bleu\ngoal: none\nRB".parse().unwrap();
+    assert_eq!(level.warnings(), ["`boxes` names bleu, but no piece is bleu"]);
 }
 
 #[test]

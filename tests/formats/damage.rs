@@ -10,6 +10,11 @@ use crate::read;
 type Board = (String, Vec<String>, &'static str);
 
 fn board(kind: usize, (height, width): (usize, usize), rng: &mut ChaCha8Rng) -> Board {
+    if kind == 12 {
+        let (wall, floor) = ("#".repeat(width), " ".repeat(width - 3));
+        let row = |at| if at % (height - 1) == 0 { wall.clone() } else { format!("#1{floor}#") };
+        return (format!("1\n{height} {width}\n"), (0..height).map(row).collect(), "\n");
+    }
     let mut cells = vec![vec![""; width]; height];
     let [free, wall] = if kind < 6 { [".", "#"] } else { ["1", "0"] };
     cells
@@ -71,7 +76,7 @@ fn a_damaged_row_never_vanishes() {
     let mut vanished = Vec::new();
     for round in 0..60_000 {
         let size = (rng.random_range(3..7), rng.random_range(5..9));
-        let (above, rows, below) = board(round % 12, size, rng);
+        let (above, rows, below) = board(round % 13, size, rng);
         let text = |rows: &[Vec<u8>]| {
             [above.as_bytes(), &rows.join(&b'\n'), b"\n", below.as_bytes()].concat()
         };

@@ -55,6 +55,7 @@ fn version_1_is_still_read_and_written() {
 fn levels_that_mix_every_rule_read_back_exactly() {
     let mut levels = read(include_str!("../search/rules.tilt")).unwrap();
     levels.extend(read(include_str!("../search/tiles.tilt")).unwrap());
+    levels.extend(read(include_str!("../search/pieces.tilt")).unwrap());
     levels.extend(read(sample("icpc.txt")).unwrap());
     for title in ["---", "```", "}\\", "\"tiltwise\": 2", "a\u{a0}b\u{200b}", "＃ [[1]] 🎱"] {
         let mut builder = Level::builder(1, 2, Preset::Gather.rules());

@@ -16,12 +16,13 @@ use std::fs;
 use tiltwise::{Level, Options, ReadError, read_levels, solve};
 
 /// Each sample that is text, with the shortest length of each of its levels.
-const SAMPLES: [(&str, &[Option<usize>]); 14] = [
+const SAMPLES: [(&str, &[Option<usize>]); 15] = [
     ("marbles.txt", &[Some(2)]),
     ("coins.txt", &[Some(2)]),
     ("rit.txt", &[Some(2)]),
     ("atcoder.txt", &[Some(5)]),
     ("icpc.txt", &[Some(2), None]),
+    ("uva.txt", &[Some(3), Some(2)]),
     ("lmsolve-goal.txt", &[Some(2)]),
     ("lmsolve-goals.txt", &[Some(3)]),
     ("lmsolve-pair.txt", &[Some(2)]),

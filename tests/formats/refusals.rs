@@ -31,6 +31,35 @@ fn contest_inputs() {
 }
 
 #[test]
+fn uva_inputs() {
+    let gems = |from, to| sample("uva.txt").replace(from, to);
+    assert_refused(gems("#  # @#", "# # @#"), "5:1", "each space is a cell");
+    assert_refused(gems("#  # @#", "#  # 4#"), "5:6", "`4` is not in UVa's format");
+    assert_refused(gems("#  # @#", "#  #  @"), "5:7", "outer ring");
+    assert_refused(gems("#2    #\n", ""), "2:1", "says 5 rows");
+}
+
+#[test]
+fn rules_that_do_not_go_together() {
+    let refused = |header: &str, place, cause| {
+        assert_refused(format!("goal: none\n{header}\n\nRBX"), place, cause);
+    };
+    refused("X = floor\nboxes: red\nmirror: blue", "3:1", "`boxes` does not go with `mirror`");
+    refused("X = floor\nreverse: red\nstick: blue", "4:1", "`stick` does not go with `reverse`");
+    refused("X = floor\nreverse: red\nmirror: Red", "4:1", "with `reverse` for red");
+    refused("X = floor\nstick: red\nedge: wrap", "3:1", "`stick` does not go with `edge: wrap`");
+    refused("X = floor\nstick: red\ncollision: swap", "3:1", "with `collision: swap`");
+    refused("X = pit blue\nstick: red", "3:1", "`stick` does not go with a pit");
+    refused("X = floor\nmatch: red blue", "3:12", "a comma separates colours");
+    refused("X = floor\nbox: red", "3:1", "did you mean `boxes`?");
+    let level: tiltwise::Level = "stick: red\ngoal: none\nR.".parse().unwrap();
+    let json = tiltwise::format::json_text(&level).to_string().replace("block", "merge");
+    assert!(read(json).unwrap_err().cause().contains("with `collision: merge`"));
+    let pddl = tiltwise::format::pddl_problem(&level).err().unwrap();
+    assert_eq!(pddl.to_string(), "PDDL is not written for pieces that stick");
+}
+
+#[test]
 fn tilt_files() {
     assert_refused("rule: thinkfun\nG.O", "1:1", "did you mean `rules`?");
     assert_refused("rules: marble_escape\nR.O", "1:8", "did you mean `marble-escape`?");

@@ -22,7 +22,7 @@ YRGB.#..bgry
 """
 #: The script that the wheel installs.
 COMMAND = Path(sys.executable).with_name("tiltwise")
-CASES = [ROOT / "tests/search/rules.tilt", ROOT / "tests/search/tiles.tilt"]
+CASES = [ROOT / f"tests/search/{name}.tilt" for name in ("rules", "tiles", "pieces")]
 
 
 def command(*words, stdin=""):

@@ -26,8 +26,13 @@ fn levels_that_mix_the_classic_rules_get_their_known_answers() {
 }
 
 #[test]
-fn levels_that_mix_every_rule_get_their_known_answers() {
+fn levels_that_mix_every_tile_get_their_known_answers() {
     assert_known_answers("tests/search/tiles.tilt", include_str!("tiles.tsv"));
+}
+
+#[test]
+fn levels_that_mix_the_kinds_of_piece_get_their_known_answers() {
+    assert_known_answers("tests/search/pieces.tilt", include_str!("pieces.tsv"));
 }
 
 /// The table has the answers of an independent solver.

@@ -86,7 +86,7 @@ test("Generate replaces a new pack's starter, spares a built-in pack, and is und
     await user.seesTitles("Level 1,Level 2");
     await user.presses("ControlOrMeta+z");
     await user.seesPacks(/^Graded pack \(edited\)/);
-    await user.sees("#pack-size", /^79 levels$/);
+    await user.sees("#pack-size", /^90 levels$/);
     await user.clicks("New");
     await user.seesTitles("Untitled");
     await generates();

@@ -35,16 +35,19 @@ pub enum Format {
     Picture,
     /// A map of the Moving AI Lab's benchmarks.
     Movingai,
+    /// Problem 10274 of the UVa Online Judge, Fans and Gems.
+    Uva,
 }
 
 /// Each format with its name, and then any other names for it.
-pub const FORMAT_NAMES: [(Format, &[&str]); 11] = [
+pub const FORMAT_NAMES: [(Format, &[&str]); 12] = [
     (Format::Tilt, &["tilt"]),
     (Format::Json, &["json"]),
     (Format::Contest, &["contest"]),
     (Format::Rit, &["rit"]),
     (Format::Atcoder, &["atcoder"]),
     (Format::Icpc, &["icpc"]),
+    (Format::Uva, &["uva"]),
     (Format::Lmsolve, &["lmsolve", "lm-solve"]),
     (Format::Matrix, &["matrix"]),
     (Format::Npy, &["npy"]),

@@ -39,6 +39,41 @@ fn every_tile_name_direction_and_edge_has_its_own_look_in_grey() {
 }
 
 #[test]
+fn every_kind_of_piece_has_its_own_look_in_grey_and_a_body_has_no_seam() {
+    let kinds = ["", "match: red", "stick: red", "boxes: red", "mirror: red", "reverse: red"];
+    let looks = HashSet::<_>::from_iter(kinds.map(|it| in_grey(&format!("goal: none\n{it}\n.R."))));
+    assert_eq!(looks.len(), kinds.len());
+    let middle = |kind: &str| {
+        let pixmap = board_pixels(&format!("goal: none\n{kind}\nRR").parse().unwrap());
+        pixmap.pixel(pixmap.width() / 2, pixmap.height() / 2).unwrap()
+    };
+    assert!(middle("stick: red").green() < 128 && middle("").green() > 128);
+}
+
+#[test]
+fn a_cascade_is_shown_leg_by_leg() {
+    let motion = motion("match: red\ngoal: none\nG.R.\n...R", Move::Right);
+    let (green, red) = (&motion.glides[0], &motion.glides[1]);
+    let vanished = red.last().time;
+    assert_eq!(motion.pose(red, vanished), ((3.0, 0.0), 0.0));
+    assert_eq!(motion.pose(green, vanished), ((2.0, 0.0), 1.0));
+    assert_eq!(motion.pose(green, motion.seconds), ((3.0, 0.0), 1.0));
+}
+
+#[test]
+fn a_box_sets_off_when_it_is_struck_even_beyond_a_jump() {
+    let motion = motion("boxes: blue\nedge: wrap\ngoal: none\n..BB..#R.", Move::Right);
+    let column = |piece: usize, time| motion.pose(&motion.glides[piece], time).0.0;
+    for time in (0..=100).map(|step| step as f32 * motion.seconds / 100.0) {
+        let pusher = Some(column(2, time)).filter(|&it| it < 6.0).unwrap_or(0.0);
+        let expected = (pusher + 1.0).max(2.0);
+        assert!(
+            (column(0, time) - expected).abs() + (column(1, time) - expected - 1.0).abs() < 0.01
+        );
+    }
+}
+
+#[test]
 fn no_two_names_have_one_label_and_none_is_markup() {
     let names = ["apple", "a", "apricot", "<b>", "\"", "1", "문", "ap"].map(String::from);
     let labels = Vec::from_iter(NameLook::all(&names).into_iter().map(|look| look.label));

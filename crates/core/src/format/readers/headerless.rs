@@ -113,7 +113,10 @@ impl<'a> Board<'a> {
     }
 
     pub(super) fn read(&self, alphabet: &Alphabet, preset: Preset) -> Result<Draft, ReadError> {
-        let draft = grid::read(&self.rows, alphabet, &prototype(preset.rules()), self.options)?;
+        self.check_size(grid::read(&self.rows, alphabet, &prototype(preset.rules()), self.options)?)
+    }
+
+    pub(super) fn check_size(&self, draft: Draft) -> Result<Draft, ReadError> {
         self.size.as_ref().map_or(Ok(()), |size| size.check(&draft)).map(|()| draft)
     }
 

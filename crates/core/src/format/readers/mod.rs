@@ -10,6 +10,7 @@ pub(super) mod maze;
 mod recognise;
 mod square;
 pub(super) mod tilt;
+mod uva;
 
 pub(super) use headerless::Board;
 
@@ -34,6 +35,7 @@ pub(super) fn read_text(text: &Text, options: ReadOptions) -> Result<(Format, Dr
             match format.map_or_else(|| recognise::board(&board), Ok)? {
                 Format::Rit => square::read_rit(&board),
                 Format::Atcoder => square::read_atcoder(&board),
+                Format::Uva => uva::read(&board),
                 _ => contest::read(&board),
             }
         }

@@ -3,6 +3,7 @@
 use super::headerless::Board;
 use super::maze::{matrix, movingai};
 use super::tilt::thin;
+use super::uva;
 use crate::format::error::{UNRECOGNISED, quoted};
 use crate::format::lines::{Text, characters, is_padding};
 use crate::format::{Format, ReadError};
@@ -44,6 +45,9 @@ pub(super) fn text(text: &Text) -> Option<Format> {
 /// A board is taken to be of a format only if it has that format's pieces, or no character
 /// foreign to it.
 pub(super) fn board(board: &Board) -> Result<Format, ReadError> {
+    if uva::is_recognised(board) {
+        return Ok(Format::Uva);
+    }
     let is_square = board.size.as_ref().is_some_and(|size| size.is_square);
     let has_rules = board.options.rules.is_some();
     if has_rules && !(is_square && ['P', 'G', '*'].into_iter().any(|sign| board.has(sign))) {
