@@ -197,11 +197,10 @@ pub fn describe_rules(level: &Level, locale: Locale) -> String {
         _ => unreachable!(),
     };
     let collision = match rules.collision {
-        Collision::Block => None,
+        // Notes tell of cancelling and swapping.
+        Collision::Block | Collision::Cancel | Collision::Swap => None,
         Collision::Merge => Some(say!(locale, "rule.merge")),
         Collision::Crash => Some(say!(locale, "rule.crash")),
-        Collision::Cancel => Some(say!(locale, "rule.cancel")),
-        Collision::Swap => Some(say!(locale, "rule.swap")),
         _ => unreachable!(),
     };
     match (edge, collision) {

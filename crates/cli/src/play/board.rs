@@ -113,8 +113,8 @@ impl<'a> BoardWidget<'a> {
             let [down, right] = [Move::Down, Move::Right].map(|side| sides[side.index()]);
             let gaps = [(right, (0.5, 0.0)), (down, (0.0, 0.5)), (corners[1][1], (0.5, 0.5))];
             for (_, (x, y)) in gaps.into_iter().filter(|gap| gap.0 && pitch.1 > 1) {
-                let bond = self.sprites.piece(piece.colour, ground).bond();
-                bond.stamp((column + x, row + y), pitch, area, buffer);
+                let sprite = self.sprites.piece(piece.colour, ground);
+                sprite.bond().stamp((column + x, row + y), pitch, area, buffer);
             }
         }
         for (piece, point, ground) in pieces {

@@ -137,6 +137,10 @@ impl Sprites {
         };
         let [top, left, right, bottom] = match kinds.last() {
             Some(PieceKind::Box) => ["┏━━━┓", "┃", "┃", "┗━━━┛"],
+            // Without colours, solid blocks are a wall.
+            Some(PieceKind::Stick) if matches!(self.depth, ColourDepth::None) => {
+                ["▒▒▒▒▒", "▒", "▒", "▒▒▒▒▒"]
+            }
             Some(PieceKind::Stick) => ["█████", "█", "█", "█████"],
             _ => ["▗▄▄▄▖", "▐", "▌", "▝▀▀▀▘"],
         };
@@ -154,9 +158,11 @@ impl Sprites {
 
 impl Sprite<'_> {
     /// What fills the gap between two pieces of a body that look like this.
-    pub(super) fn bond(&self) -> Sprite<'static> {
-        let (large, small) = (["█████"; 3].map(str::to_owned), "█@█".to_owned());
-        Sprite { large, small, sign: "█", alone: "█", rim: self.rim, middle: self.rim }
+    pub(super) fn bond(&self) -> Sprite<'_> {
+        let row = &self.large[0];
+        let sign = &row[..row.len() / 5];
+        let (large, small) = (std::array::from_fn(|_| row.clone()), format!("{sign}@{sign}"));
+        Sprite { large, small, sign, alone: sign, rim: self.rim, middle: self.rim }
     }
 
     pub(super) fn stamp(
