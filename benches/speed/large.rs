@@ -2,10 +2,10 @@
 
 use std::process::Command;
 
-use tiltwise::Kernel;
+use tiltwise::{Collision, Kernel, Level, PieceKind, Rules};
 
 use crate::other::Other;
-use crate::process::{best_of, scratch, source, tiltwise, yardstick};
+use crate::process::{best_of, inner, scratch, source, tiltwise, yardstick};
 use crate::table;
 
 const COLUMNS: [&str; 5] = ["board", "run", "seconds", "ns a position", "bytes"];
@@ -85,12 +85,52 @@ pub fn baseline() {
     }
 }
 
+fn kinds_of_level() -> impl Iterator<Item = Level> {
+    let pack = std::fs::File::open(file_of("kinds")).expect("the pack");
+    tiltwise::read_levels(pack).map(|level| level.expect("a level"))
+}
+
+/// A level's rules with no kind of piece.
+fn ordinary(level: &Level) -> Rules {
+    PieceKind::ALL.iter().fold(level.rules().clone(), |rules, &kind| rules.with_kind(kind, []))
+}
+
+/// Each kind of piece, beside the same board with ordinary pieces and beside `pathfinding`.
+pub fn pieces() {
+    let file = scratch("pieces.tilt").display().to_string();
+    let ratios = ["times the ordinary", "times as fast as pathfinding"];
+    table(
+        "Kinds of piece, on one thread",
+        &[&["level", "positions", "ns a position", "ordinary"], &ratios[..]].concat(),
+    );
+    let count = |level: &Level| {
+        std::fs::write(&file, level.to_string()).expect("a writable folder");
+        let run = best_of(3, &mut tiltwise(&["count", "--json", &file, "--threads", "1"]), None);
+        (run.number("positions"), run.seconds * 1e9 / run.number("positions"))
+    };
+    for level in kinds_of_level().filter(|level| level.rules() != &ordinary(level)) {
+        let mut rules = ordinary(&level);
+        if rules.collision() == Collision::Swap {
+            rules = rules.with_collision(Collision::Block);
+        }
+        let (_, like) = count(&level.edit().rules(rules).build().expect("a level"));
+        let (positions, own) = count(&level);
+        let plain = best_of(1, &mut inner(&["pathfinding-count", &file]), None);
+        assert_eq!(plain.output.trim().parse(), Ok(positions), "pathfinding disagrees");
+        let (title, gain) =
+            (level.title().expect("a title"), plain.seconds * 1e9 / positions / own);
+        println!(
+            "| {title} | {positions} | {own:.0} | {like:.0} | {:.1} | {gain:.0} |",
+            own / like
+        );
+    }
+}
+
 pub fn kinds(other: &Other) {
     let file = scratch("kind.tilt").display().to_string();
     let columns = ["level", "kernel", "positions", "ns a position", "bytes"];
     other.table("Kinds of level, on one thread", &columns);
-    for level in tiltwise::read_levels(std::fs::File::open(file_of("kinds")).expect("the pack")) {
-        let level = level.expect("a level");
+    for level in kinds_of_level().filter(|level| level.rules() == &ordinary(level)) {
         std::fs::write(&file, level.to_string()).expect("a writable folder");
         let counted =
             best_of(1, &mut tiltwise(&["count", "--json", &file, "--threads", "2"]), None);

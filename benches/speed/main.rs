@@ -1,7 +1,7 @@
 //! Times whole runs of `tiltwise` beside the yardsticks, checks that the answers agree, and prints
 //! the ratios as Markdown.
 //!
-//!     cargo bench --bench speed [-- [--against PROGRAM] large largest baseline kinds ordinary contest peers]
+//!     cargo bench --bench speed [-- [--against PROGRAM] large largest baseline kinds pieces ordinary contest peers]
 
 mod contest;
 mod inner;
@@ -13,8 +13,8 @@ mod process;
 
 use std::process::ExitCode;
 
-const SECTIONS: [&str; 7] =
-    ["large", "largest", "baseline", "kinds", "ordinary", "contest", "peers"];
+const SECTIONS: [&str; 8] =
+    ["large", "largest", "baseline", "kinds", "pieces", "ordinary", "contest", "peers"];
 
 fn main() -> ExitCode {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
@@ -37,6 +37,7 @@ fn main() -> ExitCode {
             "largest" => large::largest(&other),
             "baseline" => large::baseline(),
             "kinds" => large::kinds(&other),
+            "pieces" => large::pieces(),
             "ordinary" => ordinary::ordinary(&other),
             "contest" => contest::contest(&other),
             _ => peers::peers(&other),

@@ -27,4 +27,8 @@ export function connectSettings(bench, presets) {
       field.show(isUnknown ? "" : (bench.scene?.settings[key] ?? ""));
     });
   }
+  const kinds = find("kinds-box", HTMLDetailsElement);
+  bench.on("scene", () => {
+    kinds.open ||= [...kinds.querySelectorAll("input")].some((input) => input.value !== "");
+  });
 }

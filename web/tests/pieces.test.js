@@ -9,6 +9,7 @@ test("the form sets each kind of piece, and explains a mixture that is invalid",
   visit(async (user) => {
     await user.pastes(OPEN);
     await user.sees("#title", /Open/);
+    await user.page.click("#kinds-box summary");
     await user.types("[name=stick]", "red\n");
     await user.sees("#text", /stick: red/);
     await user.sees("#notes", /Red pieces stick/);
@@ -31,6 +32,7 @@ test("the pieces of each match vanish before the next leg sets off", () =>
     const { page } = user;
     await user.pastes("title: Legs\nmatch: red, blue\ngoal: left 0\n\nB.R.R\n....B\n");
     await user.sees("#title", /Legs/);
+    await page.locator("[name=match]").waitFor();
     await page.evaluate(() => {
       const animate = Element.prototype.animate;
       /** @type {typeof animate} */
