@@ -91,3 +91,14 @@ def test_a_loss_terminates_and_a_copy_plays_on_alone():
 def test_the_example_scores_the_optimum(capsys):
     runpy.run_path(ROOT / "examples/score_policy.py")
     assert "optimal: won 50 of 50, 0.0 moves over" in capsys.readouterr().out
+
+
+def test_levels_that_differ_in_a_kind_of_piece_are_observed_differently():
+    plain = tw.parse("goal: none\nRB.")
+    boxes = tw.parse("boxes: blue\ngoal: none\nRB.")
+    assert (plain.kinds, boxes.kinds) == ({}, {"boxes": ["blue"]})
+    env = TiltEnv([plain, boxes])
+    plane = env.channels.index("kind boxes")
+    assert not env.reset(options={"level": 0})[0][plane].any()
+    assert env.reset(options={"level": 1})[0][plane].tolist() == [[0, 1, 0]]
+    assert env.step(3)[0][plane].tolist() == [[0, 0, 1]]

@@ -1,5 +1,5 @@
 //! A leg of a move in *ticks*, in each of which every moving piece advances by one cell. This is the
-//! definition of the rules, and its steps are those of "Moves" in `docs/levels.md`.
+//! definition of the rules, and its steps are those of "Kinds of piece" in `docs/levels.md`.
 
 use rustc_hash::FxHashMap;
 
@@ -40,8 +40,9 @@ struct Ticks<'t, 'a, IsOpen, Observe> {
     done: Vec<usize>,
     /// The pieces that wait or have halted, by their cells.
     standing: FxHashMap<Cell, usize>,
-    /// The pieces that would advance in this tick, by the cell ahead and their heading.
-    entering: FxHashMap<(Cell, Move), usize>,
+    /// The pieces that would advance in this tick, by the cell ahead: those that go with the move, and
+    /// those that go against it.
+    entering: [FxHashMap<Cell, usize>; 2],
     /// Those of them that may have a standing piece ahead.
     held_up: Vec<usize>,
     /// The pieces of each body. A list is emptied when its body halts.
@@ -101,7 +102,10 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
             moving: (0..pieces.len()).filter(|&piece| !runners[piece].is_box).collect(),
             done: Vec::with_capacity(pieces.len()),
             standing,
-            entering: FxHashMap::default(),
+            entering: [
+                FxHashMap::with_capacity_and_hasher(pieces.len(), Default::default()),
+                FxHashMap::default(),
+            ],
             held_up: Vec::new(),
             bodies,
             held_back: Vec::new(),
@@ -124,7 +128,8 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
                 Ok(next) if !admits(next) => self.end(piece, Fate::Halted),
                 Ok(next) => {
                     self.runners[piece].next = next;
-                    self.entering.insert((next, travel.heading), piece);
+                    self.entering[usize::from(travel.heading != self.direction)]
+                        .insert(next, piece);
                     let Some(&other) = self.standing.get(&next) else { continue };
                     let ahead = &mut self.runners[other];
                     // A box of its own colour would merge or cancel with it instead.
@@ -147,7 +152,8 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
         let collision = self.tilt.level.rules().collision;
         let meets = |&piece: &usize| {
             let Runner { travel, next, state, .. } = self.runners[piece];
-            let comes_to = |cell| self.entering.contains_key(&(cell, travel.heading.opposite()));
+            let oncoming = &self.entering[usize::from(travel.heading == self.direction)];
+            let comes_to = |cell| oncoming.contains_key(&cell);
             state == State::Moving
                 && (comes_to(next) || collision != Collision::Swap && comes_to(travel.to))
         };
@@ -187,8 +193,10 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
 
     /// Advances every piece that still moves, and lets its new tile act on it.
     fn advance(&mut self) {
-        self.entering.clear();
-        self.entering.shrink_to(2 * self.moving.len());
+        for entering in &mut self.entering {
+            entering.clear();
+            entering.shrink_to(2 * self.moving.len());
+        }
         let mut moving = std::mem::take(&mut self.moving);
         moving.retain(|&piece| {
             let runner = &mut self.runners[piece];
@@ -217,6 +225,7 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
         }
     }
 
+    #[inline(always)]
     fn end(&mut self, piece: usize, fate: Fate) {
         let runner = &mut self.runners[piece];
         runner.travel.fate = fate;
@@ -229,9 +238,8 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
                 self.held_back.append(&mut self.bodies[body]);
             }
             self.standing.insert(cell, piece);
-            let headings = [self.direction, self.direction.opposite()];
-            for &heading in &headings[..1 + usize::from(self.is_opposed)] {
-                self.held_up.extend(self.entering.get(&(cell, heading)));
+            for entering in &self.entering {
+                self.held_up.extend(entering.get(&cell));
             }
         }
     }
