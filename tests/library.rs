@@ -190,7 +190,12 @@ fn paths_lead_from_one_position_to_the_next() {
             let mut after = Vec::from_iter(staying.map(|path| piece(path.to(), path.colour())));
             after.sort_unstable();
             assert!(after.into_iter().eq(level.pieces_in(turn.position())), "{level}");
-            for step in turn.paths().iter().flat_map(|path| path.cells().windows(2)) {
+            let steps = turn
+                .paths()
+                .iter()
+                .flat_map(|path| path.cells().windows(2).map(move |it| (path, it)));
+            for (path, step) in steps {
+                let direction = path.heading();
                 let change = |to: usize, from: usize| to as isize - from as isize;
                 let (down, right) = (change(step[1].0, step[0].0), change(step[1].1, step[0].1));
                 let [from, to] = [step[0], step[1]].map(|(row, column)| level.tile_at(row, column));
@@ -207,7 +212,7 @@ fn paths_lead_from_one_position_to_the_next() {
         }
     }
     use Fate::*;
-    for fate in [Halted, Merged, FellOff, Sank, WrongHole, Crashed, Endless] {
+    for fate in [Halted, Merged, FellOff, Sank, WrongHole, Crashed, Endless, Cancelled, Matched] {
         assert!(fates.contains(&fate), "{fate:?}");
     }
 }

@@ -6,3 +6,4 @@ mod census;
 mod common;
 mod generate;
 mod packs;
+mod pieces;

@@ -97,7 +97,7 @@ def test_levels_that_differ_in_a_kind_of_piece_are_observed_differently():
     plain = tw.parse("goal: none\nRB.")
     boxes = tw.parse("boxes: blue\ngoal: none\nRB.")
     assert (plain.kinds, boxes.kinds) == ({}, {"boxes": ["blue"]})
-    env = TiltEnv([plain, boxes])
+    env = tiltwise.gym.TiltEnv([plain, boxes])
     plane = env.channels.index("kind boxes")
     assert not env.reset(options={"level": 0})[0][plane].any()
     assert env.reset(options={"level": 1})[0][plane].tolist() == [[0, 1, 0]]

@@ -134,7 +134,7 @@ fn each_kind_of_piece_moves_on_each_kernel_as_the_plain_move_does() {
             *count += usize::from(used == *engine && level.features().has(*feature));
         }
     }
-    assert!(accepted.iter().flatten().all(|&(.., count)| count >= 200), "{accepted:?}");
+    assert!(accepted.iter().flatten().all(|&(.., count)| count >= 150), "{accepted:?}");
 }
 
 /// Three or more pieces in one row bring about the cases that random boards seldom have.

@@ -11,7 +11,7 @@ use super::calls::{CALLS, JSON_LINES, Reply, call};
 use super::host::Host;
 use super::job::{CallError, Job};
 use tiltwise_core::format::read_levels;
-use tiltwise_core::level::{Move, PiecePath, Tile};
+use tiltwise_core::level::{Colour, Move, PiecePath, Rules, Tile};
 use tiltwise_core::runtime::{Context, Options};
 use tiltwise_core::testing::catalogues;
 use tiltwise_core::text::Locale;
@@ -163,16 +163,27 @@ fn marks_come_from_a_replay_and_a_pupils_name_is_no_formula() {
 }
 
 #[test]
-fn a_lesson_opens_with_its_tile_at_work() {
+fn a_lesson_opens_with_its_rule_at_work() {
     let levels = read_levels(super::pack::BUILT_IN_PACK.as_bytes()).map(Result::unwrap);
     let lessons = Vec::from_iter(levels.skip(64));
-    assert_eq!(lessons.len(), 15);
+    assert_eq!(lessons.len(), 26);
     for lesson in lessons {
         let (title, text) = (lesson.title().unwrap(), lesson.to_string());
         let solution = &answer("solve", &json!({ "text": text }))["answer"]["moves"];
         let first =
             Move::ALL.into_iter().find(|it| solution.as_str().unwrap().starts_with(it.letter()));
         let turn = lesson.turn(&lesson.start(), first.unwrap());
+        let plain = Rules::default().with_motion(lesson.rules().motion());
+        let plain =
+            plain.with_edge(lesson.rules().edge()).with_goal(lesson.rules().goal().to_vec());
+        if plain != *lesson.rules() {
+            let ordinary = lesson.edit().rules(plain).build().unwrap();
+            let (after, _) = ordinary.play(&lesson.start(), first.unwrap());
+            let is_pushed =
+                |path: &PiecePath| path.colour() == Colour::YELLOW && path.cells().len() > 1;
+            assert!(after != *turn.position() || turn.paths().iter().any(is_pushed), "{title}");
+            continue;
+        }
         let tile = |&(row, column): &(usize, usize)| lesson.tile_at(row, column).unwrap();
         let is_taught = |cell: &_| !matches!(tile(cell), Tile::Floor | Tile::Target(_));
         let jumps = |pair: &[(usize, usize)]| {

@@ -106,7 +106,9 @@ fn every_board_is_drawn_at_every_size() {
         }
         session.act(Action::Restart);
         let (level, shown) = (session.level(), picture(&session, 130, 64));
-        assert_eq!(shown.matches("▗▄▄▄▖").count(), level.pieces().len(), "{level}{shown}");
+        // A box has a frame of its own, and a body has none, but a mark after each emblem.
+        let marks = ["▗▄▄▄▖", "┏━━━┓", "+█", "+▒"].map(|mark| shown.matches(mark).count());
+        assert_eq!(marks.iter().sum::<usize>(), level.pieces().len(), "{level}{shown}");
         session.act(Action::Next);
     }
 }

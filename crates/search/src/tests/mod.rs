@@ -141,7 +141,7 @@ fn solving_goes_no_further_once_a_colour_that_must_match_has_one_piece_left() {
     for is_plain in [false, true] {
         assert_eq!(moved("clear red", board, is_plain), 1);
         assert!(moved("clear blue", board, is_plain) > 1);
-        assert!(moved("clear red", &board.replace(".#...B.", "O#...B."), is_plain) > 1);
+        assert!(moved("clear red", &board.replace(".#...B.", ".#...BO"), is_plain) > 1);
     }
 }
 
