@@ -25,7 +25,7 @@ fn a_census_of_each_kind_counts_what_solving_every_board_does() {
             }
         }
         let flags = ["census", "--json", "--kit", "#=1,b=1,R=1,B=1", "-"];
-        let census = &run(&flags, &format!("{header}...\n...\n...")).json()[0];
+        let census = &run(&flags, format!("{header}...\n...\n...")).json()[0];
         let counts = census["by_length"].as_array().unwrap().iter().map(|it| it.as_u64().unwrap());
         assert_eq!(
             BTreeMap::from_iter(counts.enumerate().filter(|it| it.1 > 0)),

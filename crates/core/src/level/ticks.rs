@@ -24,8 +24,8 @@ struct Runner {
     /// The cell that it would enter in this tick.
     next: Cell,
     has_shut_a_gate: bool,
-    /// The pieces that were done when it was last on its first cell.
-    done_before_lap: usize,
+    /// The `halts` when it was last on its first cell.
+    halts_before_lap: usize,
 }
 
 /// Pieces are named by their index in `runners`.
@@ -38,6 +38,8 @@ struct Ticks<'t, 'a, IsOpen, Observe> {
     moving: Vec<usize>,
     /// In the order in which their ways ended.
     done: Vec<usize>,
+    /// How many have halted so far.
+    halts: usize,
     /// The pieces that wait or have halted, by their cells.
     standing: FxHashMap<Cell, usize>,
     /// The pieces that would advance in this tick, by the cell ahead: those that go with the move, and
@@ -85,7 +87,7 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
                 body: None,
                 next: piece.cell,
                 has_shut_a_gate: false,
-                done_before_lap: 0,
+                halts_before_lap: 0,
             }
         };
         let mut runners = Vec::from_iter(pieces.iter().map(runner));
@@ -101,6 +103,7 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
             tick: 0,
             moving: (0..pieces.len()).filter(|&piece| !runners[piece].is_box).collect(),
             done: Vec::with_capacity(pieces.len()),
+            halts: 0,
             standing,
             entering: [
                 FxHashMap::with_capacity_and_hasher(pieces.len(), Default::default()),
@@ -150,6 +153,7 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
     /// Halts the pieces that would enter the same cell, or each other's, from opposite sides.
     fn meet(&mut self) {
         let collision = self.tilt.level.rules().collision;
+        let fate = if collision == Collision::Crash { Fate::Crashed } else { Fate::Halted };
         let meets = |&piece: &usize| {
             let Runner { travel, next, state, .. } = self.runners[piece];
             let oncoming = &self.entering[usize::from(travel.heading == self.direction)];
@@ -158,10 +162,7 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
                 && (comes_to(next) || collision != Collision::Swap && comes_to(travel.to))
         };
         for piece in Vec::from_iter(self.moving.iter().copied().filter(meets)) {
-            self.end(
-                piece,
-                if collision == Collision::Crash { Fate::Crashed } else { Fate::Halted },
-            );
+            self.end(piece, fate);
         }
     }
 
@@ -217,10 +218,9 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
     /// both ways, one may also have halted behind it, so it takes a lap in which none has.
     fn end_lap(&mut self, piece: usize) {
         let runner = &mut self.runners[piece];
-        let before = std::mem::replace(&mut runner.done_before_lap, self.done.len());
-        let has_halted = |&other: &usize| self.runners[other].travel.fate != Fate::Endless;
-        let is_disturbed = self.is_opposed && self.done[before..].iter().any(has_halted);
-        if !self.runners[piece].has_shut_a_gate && !is_disturbed {
+        let before = std::mem::replace(&mut runner.halts_before_lap, self.halts);
+        let is_disturbed = self.is_opposed && before < self.halts;
+        if !runner.has_shut_a_gate && !is_disturbed {
             self.end(piece, Fate::Endless);
         }
     }
@@ -237,6 +237,7 @@ impl<'t, 'a, IsOpen: Fn(Cell) -> bool, Observe: FnMut(Travel)> Ticks<'t, 'a, IsO
             if let Some(body) = runner.body {
                 self.held_back.append(&mut self.bodies[body]);
             }
+            self.halts += 1;
             self.standing.insert(cell, piece);
             for entering in &self.entering {
                 self.held_up.extend(entering.get(&cell));
