@@ -234,6 +234,10 @@ impl Bitboard {
     ) {
         if let Some(kinds) = &self.kinds {
             return match self.goal.colour_bits() {
+                // One copy must serve the one-file page, whose size has a limit.
+                _ if cfg!(target_family = "wasm") => {
+                    kinds.expand::<MOST_PLANES>(self, kernel, keys, directions, out)
+                }
                 0 | 1 => kinds.expand::<1>(self, kernel, keys, directions, out),
                 2 => kinds.expand::<2>(self, kernel, keys, directions, out),
                 _ => kinds.expand::<MOST_PLANES>(self, kernel, keys, directions, out),
