@@ -12,7 +12,8 @@ after(stop);
 /** The words of the page, its dialogs and its labels, but for keys, moves, names and the level's text. */
 function latinWords() {
   const copy = /** @type {HTMLElement} */ (document.body.cloneNode(true));
-  const others = "script, kbd, pre, noscript, #levels, #list, #goals, #template, [name=rules]";
+  const others =
+    "script, kbd, pre, noscript, #levels, #list, #goals, #kinds, #template, [name=rules]";
   for (const element of copy.querySelectorAll(others)) element.remove();
   const labels = [...copy.querySelectorAll("*")].flatMap((element) =>
     ["title", "aria-label", "placeholder"].map((name) => element.getAttribute(name)),
