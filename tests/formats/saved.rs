@@ -154,3 +154,10 @@ fn moves_in_any_spelling() {
     }
     assert_eq!(parse_moves(""), Ok(Vec::new()));
 }
+
+#[test]
+fn with_a_heading_that_starts_like_a_kind_of_piece() {
+    for heading in ["Mirror case", "Match 1", "Reverse order"] {
+        assert_same("marbles.txt", format!("{heading}\n{}", sample("marbles.txt")));
+    }
+}

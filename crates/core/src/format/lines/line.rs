@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use crate::format::error::{NAME_THE_ENCODING, ReadError, printable, quoted};
-use crate::format::names::is_key;
+use crate::format::names::KEYS;
 use crate::level::is_unprintable;
 
 /// What spreadsheets put between cells.
@@ -248,10 +248,13 @@ pub(crate) fn first_word(text: &str) -> (&str, &str) {
 }
 
 /// A known key counts even without its colon, so that `limit 5` is never skipped as a heading.
+/// The keys of the kinds do not, since a heading may well start with `Mirror` or `Match`.
 fn is_setting(text: &str) -> bool {
     let (word, rest) = first_word(text);
     let has_value = rest.len() > 1 && rest.starts_with([':', '=']) && !rest.starts_with("://");
-    legend_parts(text).is_some() || (!word.is_empty() && has_value) || is_key(word)
+    legend_parts(text).is_some()
+        || (!word.is_empty() && has_value)
+        || KEYS.iter().any(|key| key.eq_ignore_ascii_case(word))
 }
 
 /// Whether a text is mostly letters that no grid uses. It may still be a row with damage in it.
