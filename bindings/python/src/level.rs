@@ -102,9 +102,8 @@ impl Level {
 
     fn kinds(&self) -> Vec<(&str, Vec<&str>)> {
         let level = self.level();
-        let kinds = level.rules().kinds.chunk_by(|one, next| one.0 == next.0);
-        let names = |same: &[(_, _)]| same.iter().map(|it| level.colour_name(it.1)).collect();
-        kinds.map(|same| (same[0].0.key(), names(same))).collect()
+        let names = |kind| level.rules().colours_of(kind).map(|it| level.colour_name(it)).collect();
+        level.rules().kinds_in_use().map(|kind| (kind.key(), names(kind))).collect()
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -8,7 +8,8 @@ use crate::level::{
 };
 
 /// Which of a level's collisions, colours, kinds and goal are not a swarm's. Particles are ordinary,
-/// merge, and have one colour. Their goal is `left 1`, perhaps with `keep`, and with `cover` for a single target.
+/// merge, and have one colour. Their goal is `left 1`, perhaps with `keep`, and with `cover` for a
+/// single target.
 pub fn unlike_a_swarm(draft: &Draft) -> Vec<&'static str> {
     let colour = particle_colour(draft);
     let is_a_swarms = |part: &Condition| match part {
@@ -25,8 +26,7 @@ pub fn unlike_a_swarm(draft: &Draft) -> Vec<&'static str> {
         (draft.pieces.iter().any(|piece| piece.colour != colour), "colours"),
         (!gathers, "goal"),
     ];
-    let kinds = draft.rules.kinds.chunk_by(|one, next| one.0 == next.0);
-    let kinds = kinds.map(|same| Feature::of_kind(same[0].0).name());
+    let kinds = draft.rules.kinds_in_use().map(|kind| Feature::of_kind(kind).name());
     parts.iter().filter(|part| part.0).map(|part| part.1).chain(kinds).collect()
 }
 

@@ -36,9 +36,8 @@ impl Draft {
     pub fn check_mixture(&self) -> Result<(), LevelError> {
         let refuse = |kind, other, reason| Err(LevelError::Mixture { kind, other, reason });
         let rules = &self.rules;
-        let kinds = || rules.kinds.chunk_by(|one, next| one.0 == next.0).map(|same| same[0].0);
-        for kind in kinds() {
-            if let Some(other) = kinds().find(|&other| !kind.goes_with(other)) {
+        for kind in rules.kinds_in_use() {
+            if let Some(other) = rules.kinds_in_use().find(|&other| !kind.goes_with(other)) {
                 let reason = "a level may have bodies, or boxes, or mirrored and reversed pieces";
                 return refuse(kind, format!("`{}`", other.key()), reason);
             }

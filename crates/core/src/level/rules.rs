@@ -123,6 +123,12 @@ impl Rules {
         self.kinds.iter().filter(move |entry| entry.0 == kind).map(|entry| entry.1)
     }
 
+    /// The kinds that some colour has, in order.
+    #[doc(hidden)]
+    pub fn kinds_in_use(&self) -> impl Iterator<Item = PieceKind> + '_ {
+        self.kinds.chunk_by(|one, next| one.0 == next.0).map(|same| same[0].0)
+    }
+
     /// Whether the pieces of a colour are of a kind.
     #[inline]
     pub fn is_kind(&self, colour: Colour, kind: PieceKind) -> bool {

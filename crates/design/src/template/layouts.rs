@@ -7,7 +7,8 @@ use super::{Assignment, Template};
 use tiltwise_core::level::Symmetry;
 use tiltwise_core::model::{Feature, Features};
 
-/// None of these favours a direction, but for mirrored pieces, which `Level::symmetries` allows for. So if a rotation or reflection leaves the template as it is,
+/// None of these favours a direction, but for mirrored pieces, which `Level::symmetries` allows for.
+/// So if a rotation or reflection leaves the template as it is,
 /// it turns each layout into another of the same kit, and each solution into one of the same length.
 const COVERS: Features = {
     use Feature::*;

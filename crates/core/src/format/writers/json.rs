@@ -62,9 +62,11 @@ impl Display for Json<'_> {
         ];
         write!(out, r#"{{"tiltwise":{JSON_VERSION}"#)?;
         header.iter().try_for_each(|(key, value)| write!(out, r#","{key}":{value}"#))?;
-        for same in rules.kinds.chunk_by(|one, next| one.0 == next.0) {
-            let start = format!(r#","{}":"#, same[0].0.key());
-            array(out, &start, same, |out, entry| write!(out, "{}", self.colour(entry.1)))?;
+        for kind in rules.kinds_in_use() {
+            let start = format!(r#","{}":"#, kind.key());
+            array(out, &start, rules.colours_of(kind), |out, it| {
+                write!(out, "{}", self.colour(it))
+            })?;
         }
         array(out, r#","goal":"#, &rules.goal, |out, &part| self.condition(out, part))?;
         array(out, r#","colours":"#, &draft.colours, |out, name| write!(out, "{}", string(name)))?;
