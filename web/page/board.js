@@ -9,7 +9,13 @@ const LARGEST_CELL_PIXELS = 104;
 const NUDGES = { U: "0 -7px", D: "0 7px", L: "-7px 0", R: "7px 0" };
 const NUDGE_MILLISECONDS = 200;
 
-const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+/** @type {Record<string, Move>} */
+export const ARROWS = { ArrowUp: "U", ArrowDown: "D", ArrowLeft: "L", ArrowRight: "R" };
+/** @type {Record<string, Move>} */
+export const TILT_KEYS = { ...ARROWS, w: "U", s: "D", a: "L", d: "R" };
+const SWIPE_PIXELS = 24;
+
+export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 export class Board {
   element = find("board", SVGSVGElement);
@@ -21,7 +27,7 @@ export class Board {
   setScene(scene) {
     const { width, height, cell, margin } = (this.#shape = scene);
     const size = [width * cell + 2 * margin, height * cell + 2 * margin];
-    for (const view of [this.element, find("inset", SVGSVGElement)]) {
+    for (const view of document.querySelectorAll("#board, #inset")) {
       view.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
     }
     this.element.style.maxWidth = `${(size[0] * LARGEST_CELL_PIXELS) / cell}px`;
@@ -94,6 +100,26 @@ export class Board {
       return pieces.children[index].animate([...poses, rest].map(keyframe), timing);
     });
     return Promise.allSettled(animations.map((animation) => animation.finished));
+  }
+
+  /** @param {(move: Move) => unknown} listener */
+  onSwipe(listener) {
+    const board = this.element;
+    /** @type {PointerEvent | null} */
+    let start = null;
+    board.addEventListener("pointerdown", (event) => {
+      start = event;
+      board.setPointerCapture(event.pointerId);
+    });
+    board.addEventListener("lostpointercapture", () => (start = null));
+    board.addEventListener("pointermove", (event) => {
+      if (event.pointerId !== start?.pointerId) return;
+      const [right, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
+      if (Math.hypot(right, down) < SWIPE_PIXELS) return;
+      start = null;
+      if (Math.abs(right) > Math.abs(down)) listener(right > 0 ? "R" : "L");
+      else listener(down > 0 ? "D" : "U");
+    });
   }
 
   /**

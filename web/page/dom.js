@@ -121,6 +121,19 @@ export async function copy(text) {
   }
 }
 
+/**
+ * @param {Blob} contents
+ * @param {string} wanted
+ * @returns {string} The file's name, which has no character that a system forbids.
+ */
+export function download(contents, wanted) {
+  const name = wanted.replace(/[\\/:*?"<>|\p{Cc}]/gu, "_");
+  const href = URL.createObjectURL(contents);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return name;
+}
+
 /** A phrase or an error as a sentence. @param {unknown} what */
 export function sentence(what) {
   const text = what instanceof Error ? what.message : String(what);

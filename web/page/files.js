@@ -3,25 +3,12 @@
 /** @import { Pack } from "./packs.js" */
 /** @import { Workbench } from "./workbench.js" */
 import { rewritten } from "./api.js";
-import { html } from "./dom.js";
+import { download } from "./dom.js";
 import { words } from "./messages.js";
 import { nameOf } from "./packs.js";
 import { fileOf, isTilt } from "./texts.js";
 
 const MOST_LISTED = 10;
-
-/**
- * @param {Blob} contents
- * @param {string} wanted
- * @returns {string} The file's name, which has no character that a system forbids.
- */
-export function download(contents, wanted) {
-  const name = wanted.replace(/[\\/:*?"<>|\p{Cc}]/gu, "_");
-  const href = URL.createObjectURL(contents);
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  return name;
-}
 
 /** A level's title as the start of a file's name. @param {string} title */
 export const slugOf = (title) =>

@@ -3,8 +3,7 @@
 /** @import { Saved } from "./saved.js" */
 /** @import { Game } from "./game.js" */
 import { choose } from "./choice.js";
-import { attempt, find, onClick, part, say } from "./dom.js";
-import { download } from "./files.js";
+import { attempt, download, find, onClick, part, say } from "./dom.js";
 import { encode } from "./handin.js";
 import { words } from "./messages.js";
 import { games, isWon, winOn, wins } from "./progress.js";

@@ -53,7 +53,7 @@ export function onKeys(control, actions) {
  * letter, as the Korean one does not, it is the letter at that place on an American keyboard.
  * @param {KeyboardEvent} event
  */
-function keyOf({ key = "", code = "" }) {
+export function keyOf({ key = "", code = "" }) {
   const isForeign =
     /^(Process|Unidentified|\p{Letter}|\p{Mark})$/u.test(key) && !/^[a-z]$/i.test(key);
   const name = isForeign ? code.replace(/^(Key|Digit)/, "") : key;

@@ -4,8 +4,7 @@
 /** @import { Homework, Mark, Row, Sheet } from "./marking.js" */
 /** @import { Workbench } from "./workbench.js" */
 import { choose } from "./choice.js";
-import { attempt, button, find, html, onClick, part, say } from "./dom.js";
-import { download } from "./files.js";
+import { attempt, button, download, find, html, onClick, part, say } from "./dom.js";
 import { handInsIn } from "./handin.js";
 import { findGame } from "./lookup.js";
 import { byHomework, csvOf, dateOf, isSamePupil, mark, overPar, totalsOf } from "./marking.js";

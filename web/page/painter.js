@@ -3,12 +3,12 @@
 /** @import { Pair } from "./api.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Workbench } from "./workbench.js" */
+import { ARROWS } from "./board.js";
 import { MOVES, ask } from "./api.js";
 import { Brushes } from "./brushes.js";
 import { enable, find, onClick, part, say } from "./dom.js";
 import { Field } from "./fields.js";
 import { words } from "./messages.js";
-import { ARROWS } from "./player.js";
 import { complain } from "./toast.js";
 
 /** The change of row and column for each of MOVES. */

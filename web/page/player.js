@@ -5,6 +5,7 @@
 /** @import { Game } from "./game.js" */
 /** @import { Report } from "./report.js" */
 /** @import { Workbench } from "./workbench.js" */
+import { TILT_KEYS } from "./board.js";
 import { copy, enable, find, icon, isAbort, onClick, part, say, sentence } from "./dom.js";
 import { focusBoard } from "./keys.js";
 import { progress, words } from "./messages.js";
@@ -14,11 +15,6 @@ import { Ungathered } from "./report.js";
 import { isHomework } from "./saved.js";
 import { toast } from "./toast.js";
 
-/** @type {Record<string, Move>} */
-export const ARROWS = { ArrowUp: "U", ArrowDown: "D", ArrowLeft: "L", ArrowRight: "R" };
-/** @type {Record<string, Move>} */
-const TILT_KEYS = { ...ARROWS, w: "U", s: "D", a: "L", d: "R" };
-const SWIPE_PIXELS = 24;
 const TRAIL = 21;
 
 export class Player {
@@ -64,7 +60,7 @@ export class Player {
       button.addEventListener("click", () => this.#tilt(/** @type {Move} */ (button.dataset.move)));
     }
     this.#followScrubbing();
-    this.#followSwipes();
+    board.onSwipe((move) => bench.mode === "play" && this.#tilt(move));
   }
 
   /** Returns whether the key means anything. @param {string} key */
@@ -114,26 +110,6 @@ export class Player {
       [wanted, this.#scrubs] = [slider.valueAsNumber, this.#scrubs + 1];
       await this.#go(() => wanted).finally(() => (this.#scrubs -= 1));
       this.#refresh();
-    });
-  }
-
-  #followSwipes() {
-    const board = find("board", SVGSVGElement);
-    /** @type {PointerEvent | null} */
-    let start = null;
-    board.addEventListener("pointerdown", (event) => {
-      if (this.#bench.mode !== "play") return;
-      start = event;
-      board.setPointerCapture(event.pointerId);
-    });
-    board.addEventListener("lostpointercapture", () => (start = null));
-    board.addEventListener("pointermove", (event) => {
-      if (event.pointerId !== start?.pointerId) return;
-      const [right, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
-      if (Math.hypot(right, down) < SWIPE_PIXELS) return;
-      start = null;
-      if (Math.abs(right) > Math.abs(down)) this.#tilt(right > 0 ? "R" : "L");
-      else this.#tilt(down > 0 ? "D" : "U");
     });
   }
 

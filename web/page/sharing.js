@@ -7,8 +7,8 @@
 /** @import { Workbench } from "./workbench.js" */
 import { Latest, drawPicture, rewritten } from "./api.js";
 import { choose } from "./choice.js";
-import { attempt, copy, find, onClick, part, say, sentence } from "./dom.js";
-import { download, faultsIn, saveLevels, savePack, slugOf, stemOf } from "./files.js";
+import { attempt, copy, download, find, onClick, part, say, sentence } from "./dom.js";
+import { faultsIn, saveLevels, savePack, slugOf, stemOf } from "./files.js";
 import { encode, fitsInLink } from "./links.js";
 import { progress, words } from "./messages.js";
 import { nameOf } from "./packs.js";

@@ -28,13 +28,13 @@ function memoryBudget() {
 }
 
 /** What `cargo xtask page` has put into an element. @param {string} id */
-function unpack(id) {
+export function unpack(id) {
   const packed = new Blob([fromBase64(document.getElementById(id)?.textContent ?? "")]);
   return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip")));
 }
 
 /** @returns {Promise<Engine>} */
-async function loadEngine() {
+export async function loadEngine() {
   try {
     const module = await WebAssembly.compile(await unpack("engine").arrayBuffer());
     const source = new Blob([await unpack("worker").text()], { type: "text/javascript" });
@@ -45,10 +45,10 @@ async function loadEngine() {
 }
 
 /** @param {Bytes | undefined} bytes */
-const parse = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
+export const parse = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 
 /** Does one call at a time, in a worker that it starts when it has none. */
-class Runner {
+export class Runner {
   #engine;
   #queueName;
   #calls = new Queue();

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::{root, run, write_page};
+use crate::{root, run, write_pages};
 
 /// Zig links against an old glibc on any Linux, which a `manylinux` wheel needs.
 const WHEEL_TOOLS: &[&str] = &["maturin==1.17.3", "ziglang==0.15.2; sys_platform == 'linux'"];
@@ -18,7 +18,7 @@ pub fn build() -> Result<()> {
     // The files reach `dist` together, or not at all.
     let (target, staging) = (root().join("target"), tempfile::tempdir_in(root().join("target"))?);
     let (files, dist) = (staging.path().join("dist"), target.join("dist"));
-    write_page(&files.join("tiltwise.html"))?;
+    write_pages(&files)?;
     archive_command(&target, &files)?;
     build_wheel(&target.join("wheel-tools"), &files)?;
     if dist.exists() {

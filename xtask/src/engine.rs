@@ -1,4 +1,4 @@
-//! Compiles `bindings/wasm`, and makes the JavaScript that loads it.
+//! Compiles the engine of a page, and makes the JavaScript that loads it.
 
 use std::path::Path;
 use std::process::Command;
@@ -18,11 +18,11 @@ const FLAGS: [&str; 3] = [
 
 pub struct Engine {
     pub wasm: Vec<u8>,
-    /// A classic script that defines `wasm_bindgen`.
-    pub loader: String,
+    /// The script of a worker that loads it and answers calls.
+    pub worker: String,
 }
 
-pub fn build() -> Result<Engine> {
+pub fn build(package: &str) -> Result<Engine> {
     let folder = root().join("target");
     let library = run(Command::new("rustc").args(["--print=target-libdir", "--target", TARGET]))?;
     ensure!(Path::new(library.trim()).is_dir(), "first run `rustup target add {TARGET}`");
@@ -31,16 +31,17 @@ pub fn build() -> Result<Engine> {
     let home = std::env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display()));
     let flags = Vec::from_iter(FLAGS.map(String::from).into_iter().chain(home));
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-    cargo.args(["build", "--locked", "--package=tiltwise-wasm", "--profile=page"]);
+    cargo.args(["build", "--locked", "--package", package, "--profile=page"]);
     run(cargo.args(["--target", TARGET, "--target-dir"]).arg(&folder))?;
 
     let out = tempfile::tempdir()?;
     wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(folder.join(TARGET).join("page").join("tiltwise_wasm.wasm"))
+        .input_path(folder.join(TARGET).join("page").join(package.replace('-', "_") + ".wasm"))
         .out_name("engine")
         .no_modules(true)?
         .remove_name_section(true)
         .generate(out.path())?;
     let wasm = std::fs::read(out.path().join("engine_bg.wasm"))?;
-    Ok(Engine { wasm, loader: read(&out.path().join("engine.js"))? })
+    let loader = read(&out.path().join("engine.js"))?;
+    Ok(Engine { wasm, worker: loader + &read(&root().join("web/single/worker.js"))? })
 }

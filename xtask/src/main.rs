@@ -2,8 +2,10 @@
 
 mod dist;
 mod engine;
+mod html;
 mod notices;
-mod page;
+mod practice;
+mod workbench;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,8 +14,9 @@ use std::process::{Command, ExitCode, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "usage:
-  cargo xtask dist               writes the command, the wheel and the page to target/dist
-  cargo xtask page [FILE]        writes the one-file workbench [default: target/tiltwise.html]
+  cargo xtask dist               writes the command, the wheel and the pages to target/dist
+  cargo xtask page               writes target/tiltwise.html and target/practice.html
+  cargo xtask page FILE          writes the workbench alone, which needs no Node.js
   cargo xtask notices [--check]  writes NOTICES.txt, or checks that it is up to date";
 
 fn main() -> ExitCode {
@@ -25,8 +28,8 @@ fn run_task() -> Result<()> {
     let words = Vec::from_iter(std::env::args().skip(1));
     match Vec::from_iter(words.iter().map(String::as_str))[..] {
         ["dist"] => dist::build(),
-        ["page"] => write_page(&root().join("target").join("tiltwise.html")),
-        ["page", file] if !file.starts_with('-') => write_page(Path::new(file)),
+        ["page"] => write_pages(&root().join("target")),
+        ["page", file] if !file.starts_with('-') => write(Path::new(file), &workbench::assemble()?),
         ["notices"] => write(&root().join("NOTICES.txt"), &notices::text()?),
         ["notices", "--check"] => {
             let is_current = read(&root().join("NOTICES.txt"))? == notices::text()?;
@@ -37,8 +40,9 @@ fn run_task() -> Result<()> {
     }
 }
 
-fn write_page(file: &Path) -> Result<()> {
-    write(file, &page::assemble(&engine::build()?)?)
+fn write_pages(folder: &Path) -> Result<()> {
+    write(&folder.join("tiltwise.html"), &workbench::assemble()?)?;
+    write(&folder.join("practice.html"), &practice::assemble()?)
 }
 
 /// The checkout.

@@ -1,4 +1,4 @@
-//! Collects the licences of all that the command, the wheel and the page contain.
+//! Collects the licences of all that the command, the wheel and the pages contain.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -11,12 +11,13 @@ use serde_json::Value;
 use crate::{read, root, run};
 
 /// Each package that is shipped, with the platforms whose dependencies count.
-const SHIPPED: [(&str, &[&str]); 2] = [
+const SHIPPED: [(&str, &[&str]); 3] = [
     (
         "tiltwise-python",
         &["x86_64-unknown-linux-gnu", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"],
     ),
     ("tiltwise-wasm", &["wasm32-unknown-unknown"]),
+    ("tiltwise-practice-wasm", &["wasm32-unknown-unknown"]),
 ];
 const LICENCE_FILES: [&str; 4] = ["LICEN", "COPYING", "COPYRIGHT", "NOTICE"];
 

@@ -2,7 +2,6 @@
 
 mod frames;
 mod steps;
-mod trace;
 mod verbose;
 
 use std::borrow::Cow;
@@ -19,6 +18,7 @@ use super::pack::{self, Body, Report, Summary};
 use super::{Exit, Failure};
 use tiltwise_core::level::{AfterError, Level, Move, counted};
 use tiltwise_core::runtime::{Context, Options};
+use tiltwise_judge::{Locale, Trace, parse_order};
 use tiltwise_results::{Answer, SolveResult};
 use tiltwise_search::{self as search, Accept, Outcome, Solution};
 
@@ -40,7 +40,7 @@ pub(crate) struct Args {
     steps: bool,
     /// Show the queue of the textbook breadth-first search; --trace=RLDU tries the moves in that
     /// order
-    #[arg(long, value_name = "ORDER", value_parser = trace::parse_order, conflicts_with = "json")]
+    #[arg(long, value_name = "ORDER", value_parser = parse_order, conflicts_with = "json")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "UDLR")]
     trace: Option<[Move; 4]>,
     /// Take the best solution found within the timeout (10 seconds by default), even if it is not
@@ -159,8 +159,7 @@ impl Args {
                 text.insert_str(0, &format!("After {}:\n", counted(played.len(), "move")));
             }
             let steps_exit = steps.map(|moves| add_steps(&mut text, level, moves, options, paint));
-            let trace_exit =
-                self.trace.map(|order| trace::add_trace(&mut text, level, order, context));
+            let trace_exit = self.trace.map(|order| add_trace(&mut text, level, order, context));
             (Body::Text(text), steps_exit.max(trace_exit).unwrap_or(Exit::Answered))
         };
         let faults = Vec::from_iter(fault(level, &outcome).filter(|_| self.check));
@@ -238,4 +237,15 @@ fn describe_unsolvable(level: &Level, options: &Options) -> String {
             format!("{within}. More moves might win: `--limit none` lifts it.\n")
         }
     }
+}
+
+fn add_trace(text: &mut String, level: &Level, order: [Move; 4], context: &Context) -> Exit {
+    let trace = Trace {
+        level,
+        order,
+        locale: Locale::En,
+        colour: &|colour| level.colour_name(colour),
+        loss: &|loss| format!("loses: {}", level.describe_loss(loss)),
+    };
+    trace.add_to(text, context).map_or(Exit::BudgetSpent, |()| Exit::Answered)
 }

@@ -44,7 +44,7 @@ pub(crate) fn read_moves(word: &[u8]) -> Option<Vec<Move>> {
 }
 
 impl Case {
-    pub(crate) fn new(variant: Variant, board: Board) -> Case {
+    pub fn new(variant: Variant, board: Board) -> Case {
         let level = board.level(variant);
         let solution = shortest(&level);
         let mut expected = String::new();
@@ -53,7 +53,7 @@ impl Case {
         Case { variant, board, input, solution, expected }
     }
 
-    pub(crate) fn level(&self) -> Level {
+    pub fn level(&self) -> Level {
         self.board.level(self.variant)
     }
 
@@ -125,15 +125,26 @@ pub enum Termination {
     TooMuchOutput,
 }
 
+impl Termination {
+    /// A crash counts as a lack of memory if the runtime says that it gave up for that reason.
+    pub fn in_view_of(self, stderr: &[u8]) -> Termination {
+        const SIGNS: [&str; 4] =
+            ["MemoryError", "std::bad_alloc", "heap out of memory", "memory allocation of"];
+        let says = |words: &&str| String::from_utf8_lossy(stderr).contains(words);
+        let gave_up = matches!(self, Termination::Crashed(_)) && SIGNS.iter().any(says);
+        if gave_up { Termination::OutOfMemory } else { self }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Run {
     pub termination: Termination,
     /// The time that counts towards the limit.
-    pub(crate) time: Duration,
+    pub time: Duration,
     /// The part of that time in which it was computing.
-    pub(crate) processor_time: Duration,
+    pub processor_time: Duration,
     pub stdout: Vec<u8>,
-    pub(crate) stderr: Vec<u8>,
+    pub stderr: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,6 +157,18 @@ pub enum Verdict {
     OutputLimit,
 }
 
+/// The key of a verdict's name for people.
+pub fn verdict_key(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "verdict.accepted",
+        Verdict::WrongAnswer => "verdict.wrong-answer",
+        Verdict::RuntimeError => "verdict.runtime-error",
+        Verdict::TimeLimit => "verdict.time-limit",
+        Verdict::MemoryLimit => "verdict.memory-limit",
+        Verdict::OutputLimit => "verdict.output-limit",
+    }
+}
+
 /// A run on a case, with its verdict.
 #[derive(Clone, Debug)]
 pub struct JudgedRun {
@@ -153,11 +176,11 @@ pub struct JudgedRun {
     pub run: Run,
     /// The output, or the answer that was picked out of it. The verdict is on this.
     pub(crate) answer: String,
-    pub(crate) verdict: Verdict,
+    pub verdict: Verdict,
 }
 
 impl JudgedRun {
-    pub(crate) fn new(case: Case, run: Run, answer: String) -> JudgedRun {
+    pub fn new(case: Case, run: Run, answer: String) -> JudgedRun {
         let verdict = match run.termination {
             Termination::Finished if case.accepts(&tokens(answer.as_bytes())) => Verdict::Accepted,
             Termination::Finished => Verdict::WrongAnswer,
@@ -185,6 +208,13 @@ impl JudgedRun {
 
     pub(crate) fn wrong_moves(&self) -> Option<WrongMoves> {
         self.case.replay(&tokens(self.answer.as_bytes()))?.err()
+    }
+
+    /// For 15644: the tilts that it printed, and the number of the one in which blue drops, if that
+    /// is what is wrong with them.
+    pub fn losing_tilt(&self) -> Option<(Vec<Move>, usize)> {
+        let WrongMoves::BlueDrops(tilt) = self.wrong_moves()? else { return None };
+        Some((read_moves(tokens(self.answer.as_bytes())[1])?, tilt))
     }
 
     /// The number that it answered, if it finished and its answer has the right form.

@@ -38,6 +38,12 @@ impl Clue {
         Clue { moves: moves.into_iter().collect(), ..self }
     }
 
+    /// The first and the last line of the entry's source that it names.
+    pub fn lines(&self) -> Option<[u32; 2]> {
+        let value = |name| self.values.iter().find(|it| it.0 == name)?.1.parse().ok();
+        value("line").map(|line| [line, value("last").unwrap_or(line)])
+    }
+
     pub fn text(&self, locale: Locale) -> String {
         let word = |direction: &Move| match direction {
             Move::Up => say!(locale, "direction.up"),

@@ -9,12 +9,16 @@ use super::case::{Case, JudgedRun, Run, Verdict};
 use super::pace::Pace;
 use super::reading::Reading;
 use super::variant::Variant;
+use crate::{Locale, say};
 use tiltwise_core::runtime::{Context, Instant, Options, Stop};
 
 /// Someone's program.
 pub trait Entry: Sync {
     /// Runs it on one input, under its own time limit or `most_time`, whichever is less. Returns
     /// `None` soon after `abandon` returns true.
+    ///
+    /// An entry that cannot wait for a run fails with [`io::ErrorKind::WouldBlock`]. Before judging
+    /// ends with that error, the entry is asked for the other runs that are likely to come next.
     fn run(
         &self,
         input: &str,
@@ -35,6 +39,11 @@ pub trait Entry: Sync {
     fn inspect(&self, _: &str, _: Duration, _: &dyn Fn() -> bool) -> io::Result<Option<Run>> {
         Ok(None)
     }
+
+    /// The clock by which shrinking and the experiments end.
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
 }
 
 /// What the run that is about to start is for.
@@ -43,6 +52,20 @@ pub enum Stage {
     Testing { test: usize, tests: usize },
     Shrinking { rows: usize, columns: usize },
     Experimenting,
+}
+
+impl Stage {
+    pub fn text(self, locale: Locale) -> String {
+        match self {
+            Stage::Testing { test, tests } => {
+                say!(locale, "report.testing", test = test, tests = tests)
+            }
+            Stage::Experimenting => say!(locale, "report.experimenting"),
+            Stage::Shrinking { rows, columns } => {
+                say!(locale, "report.shrinking", size = format!("{rows}x{columns}"))
+            }
+        }
+    }
 }
 
 pub(crate) struct Examiner<'a> {
@@ -88,7 +111,7 @@ impl<'a> Examiner<'a> {
 
     /// Starts the time for shrinking, if it is to have an end.
     pub(crate) fn allow(&mut self, time: Option<Duration>) {
-        self.allowance = time.map(|time| (time, Instant::now() + time));
+        self.allowance = time.map(|time| (time, self.entry.now() + time));
     }
 
     pub(crate) fn renew_deadline(&mut self) {
@@ -96,9 +119,9 @@ impl<'a> Examiner<'a> {
     }
 
     /// What says whether a run for shrinking or for an experiment may still start.
-    pub(crate) fn is_in_time(&self) -> impl Fn() -> bool + Sync + use<> {
-        let allowance = self.allowance;
-        move || allowance.is_none_or(|(_, deadline)| Instant::now() < deadline)
+    pub(crate) fn is_in_time(&self) -> impl Fn() -> bool + Sync + use<'a> {
+        let (allowance, entry) = (self.allowance, self.entry);
+        move || allowance.is_none_or(|(_, deadline)| entry.now() < deadline)
     }
 
     /// Judges all runs by this reading from now on, if that leaves a wrong answer. Gives the first.
@@ -143,7 +166,8 @@ impl<'a> Examiner<'a> {
             }
             (self.progress)(stage(index));
             let result = self.run_one(board, &abandon).transpose()?;
-            if result.as_ref().map_or(true, &sought) {
+            let is_fatal = |error: &io::Error| error.kind() != io::ErrorKind::WouldBlock;
+            if result.as_ref().map_or_else(is_fatal, &sought) {
                 end.fetch_min(index, Ordering::Relaxed);
             }
             Some(result)

@@ -25,6 +25,8 @@ pub struct Plan {
     pub marks: bool,
     /// Lifts the times allowed for testing, shrinking and experiments.
     pub thorough: bool,
+    /// Runs all of the core however long that takes, so that a slow entry still gets a verdict.
+    pub whole_core: bool,
 }
 
 /// What judging found.
@@ -70,8 +72,13 @@ pub fn judge(
     let examiner = &mut Examiner::new(suite.variant(), entry, &pace, options, progress);
     let tally = |runs: &[JudgedRun], finding| tally(runs, suite, plan, finding);
     let is_required = |index| plan.thorough || index < suite.essential;
-    let may_start =
-        |index| is_required(index) || plan.marks || pace.times().allow(index < suite.core);
+    let may_start = |index| {
+        let is_core = index < suite.core;
+        is_required(index)
+            || plan.marks
+            || plan.whole_core && is_core
+            || pace.times().allow(is_core)
+    };
     let batch = run_tests(examiner, suite, 0..tests.len(), may_start, JudgedRun::is_failure)?;
     let Some((test, first)) = batch.found else {
         let has_run_core = tests[..suite.core].iter().all(|test| examiner.has_run(&test.board));

@@ -5,7 +5,7 @@
 //! program only chooses boards and explains wrong outputs.
 //!
 //! [`Entry`] is the one way in which a program is run. `process` implements it with compilers and
-//! processes, and all the rest also builds for WebAssembly.
+//! processes. All the rest also builds for WebAssembly, where the practice page implements it.
 
 mod board;
 mod case;
@@ -30,21 +30,23 @@ mod statement;
 mod suite;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod variant;
 
 pub use board::Board;
-pub use case::{Case, JudgedRun, Run, Termination, Verdict};
+pub use case::{Case, JudgedRun, Run, Termination, Verdict, verdict_key};
 pub use clue::Clue;
-pub use diagnosis::{Diagnosis, IgnoredInput};
+pub use diagnosis::{Diagnosis, IgnoredInput, clues_of_crash, place_of_error};
 pub use examiner::{Entry, Stage};
 pub use hints::{Sign, find as find_sign, for_compiler as hint_for_compiler};
 pub use judgement::{Finding, Judgement, Plan, judge};
 pub use language::{ENDINGS, Language};
 pub use limits::Limits;
 pub use messages::{Locale, MESSAGES};
-pub use report::{JudgeResult, Report, excerpt, verdict_key};
+pub use report::{Block, JudgeResult, Report, Section, excerpt};
 pub use score::Score;
 pub use source::has_main;
 pub use statement::Statement;
 pub use suite::{SAMPLE, Suite};
+pub use trace::{Trace, parse_order};
 pub use variant::Variant;

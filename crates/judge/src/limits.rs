@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::{JudgedRun, Locale, Termination, say, verdict_key};
+
 /// What all five problems allow.
 pub(crate) const PROBLEM_TIME: Duration = Duration::from_secs(2);
 const PROBLEM_MEMORY: u64 = 512 << 20;
@@ -42,4 +44,26 @@ impl Limits {
         let stdout = stdout.unwrap_or(OUTPUT);
         Limits { time, memory, stdout, stderr: stdout.max(OUTPUT).saturating_mul(STDERR_FACTOR) }
     }
+
+    /// The verdict on a run, with the limit that it passed or what the system said.
+    pub fn describe(self, judged: &JudgedRun, locale: Locale) -> String {
+        let Limits { time, memory, stdout, stderr } = self;
+        let name = say!(locale, verdict_key(judged.verdict));
+        let detail = match &judged.run.termination {
+            Termination::Finished => return name,
+            Termination::Crashed(status) => status.clone(),
+            Termination::OutOfTime => say!(locale, "report.seconds", time = time.as_secs_f64()),
+            Termination::OutOfMemory => size(memory),
+            Termination::TooMuchOutput => {
+                say!(locale, "report.output-limits", out = size(stdout), error = size(stderr))
+            }
+        };
+        format!("{name} ({detail})")
+    }
+}
+
+/// In the largest unit that holds it exactly, as in `512 MiB`.
+fn size(bytes: u64) -> String {
+    let power = (bytes.trailing_zeros() / 10).min(3);
+    format!("{} {}", bytes >> (10 * power), ["B", "KiB", "MiB", "GiB"][power as usize])
 }

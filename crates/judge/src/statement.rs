@@ -54,13 +54,18 @@ impl Statement {
             .map(|(title, text)| (say!(self.locale, title), text.as_str()))
     }
 
+    /// Those of a sample's input and output. Samples count from 1.
+    pub fn sample_titles(&self, number: usize) -> [String; 2] {
+        ["problem.sample-input", "problem.sample-output"]
+            .map(|key| say!(self.locale, key, number = number))
+    }
+
     pub fn text(&self) -> String {
         let mut text = format!("{}\n\n{}\n", self.title, self.rules);
         text.extend(self.sections().map(|(title, body)| format!("\n{title}\n\n{body}\n")));
         for (number, Sample { input, output }) in (1..).zip(&self.samples) {
-            for (key, body) in [("problem.sample-input", input), ("problem.sample-output", output)]
-            {
-                text += &format!("\n{}\n{body}", say!(self.locale, key, number = number));
+            for (title, body) in self.sample_titles(number).into_iter().zip([input, output]) {
+                text += &format!("\n{title}\n{body}");
             }
         }
         text

@@ -11,9 +11,7 @@ use super::{advice, brushes, frames};
 use tiltwise_core::format::{self, ReadError};
 use tiltwise_core::level::{Level, Preset};
 use tiltwise_core::text::Locale;
-use tiltwise_render::{
-    self as render, Board, CELL, Canvas, FileType, Looks, MARGIN, Note, Picture, Theme, say,
-};
+use tiltwise_render::{self as render, Canvas, FileType, Looks, Note, Picture, Theme, say};
 
 /// A small file may stand for large boards.
 const MOST_OPENED_BYTES: usize = 4 * MOST_REQUEST_BYTES;
@@ -120,7 +118,6 @@ fn describe(
     locale: Locale,
 ) -> Result<Value, CallError> {
     let canvas = Canvas::new(theme);
-    let board = Board::new(level, &canvas)?;
     let number = |number: Option<usize>| number.map(|it| it.to_string()).unwrap_or_default();
     let mut settings = format::settings(level);
     settings.extend([
@@ -131,11 +128,6 @@ fn describe(
     ]);
     let mut scene = json!({
         "level": level.to_string(),
-        "width": level.width(),
-        "height": level.height(),
-        "cell": CELL,
-        "margin": MARGIN,
-        "start": frames::start(level, &board, locale),
         "goal": render::goal_sentence(level, locale),
         "notes": notes(level, &canvas, locale),
         "rules": render::describe_rules(level, locale),
@@ -146,9 +138,11 @@ fn describe(
         "pixelWarnings": Picture::start(level).warnings(FileType::Png),
         "brushes": brushes::describe(level, &canvas, locale),
     });
-    // Drawing the ground adds to the definitions, so it comes first.
-    scene["ground"] = board.ground().into();
-    scene["definitions"] = canvas.definitions().into();
+    if let (Value::Object(scene), Value::Object(drawing)) =
+        (&mut scene, frames::drawing(level, &canvas, locale)?)
+    {
+        scene.extend(drawing);
+    }
     Ok(scene)
 }
 

@@ -8,8 +8,11 @@ use serde_json::{Value, json};
 use super::job::{CallError, Job, parse_moves, parse_theme};
 use super::spoken;
 use tiltwise_core::level::{Level, Position};
+use tiltwise_core::runtime::Context;
 use tiltwise_core::text::Locale;
-use tiltwise_render::{self as render, AnimatedTurn, Board, Canvas, Ending, Motion, Pace};
+use tiltwise_render::{
+    self as render, AnimatedTurn, Board, Canvas, Ending, Motion, Pace, RenderError,
+};
 
 /// A reply ends at about this size, and the page asks again for the rest.
 const BATCH_BYTES: usize = 400_000;
@@ -21,6 +24,12 @@ const MOST_GLIDING: usize = 400;
 #[derive(Deserialize)]
 pub(crate) struct Request {
     text: String,
+    #[serde(flatten)]
+    wanted: WantedFrames,
+}
+
+#[derive(Deserialize)]
+pub struct WantedFrames {
     moves: String,
     /// The number of the first move that is wanted, from 1.
     from: usize,
@@ -29,17 +38,26 @@ pub(crate) struct Request {
     theme: Option<String>,
 }
 
+pub(crate) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
+    frames_of(&job.level(&request.text)?, &request.wanted, job.locale, &job.context)
+}
+
 /// In the reply, `played` is the number of the last move made. If that is less than `from`, the
 /// game ended there.
-pub(crate) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
-    let (level, moves) = (job.level(&request.text)?, parse_moves(&request.moves)?);
+pub fn frames_of(
+    level: &Level,
+    request: &WantedFrames,
+    locale: Locale,
+    context: &Context,
+) -> Result<Value, CallError> {
+    let moves = parse_moves(&request.moves)?;
     let theme = parse_theme(request.theme.as_deref())?;
     let canvas = Canvas::new(theme);
-    let board = Board::new(&level, &canvas)?;
+    let board = Board::new(level, &canvas)?;
     let (mut frames, mut bytes, mut played) = (Vec::new(), 0, 0);
     let every = request.every.map_or(1, NonZeroUsize::get);
-    for turn in render::turns(&level, &moves) {
-        job.context.check()?;
+    for turn in render::turns(level, &moves) {
+        context.check()?;
         if bytes > BATCH_BYTES {
             break;
         }
@@ -48,12 +66,12 @@ pub(crate) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
         if played.checked_sub(request.from).is_some_and(|after| after % every == 0 || is_last) {
             let markup = board.after(&turn);
             bytes += markup.len() + BYTES_PER_FRAME;
-            let mut frame = still(&level, markup, &turn.after, played, &board, job.locale);
+            let mut frame = still(level, markup, &turn.after, played, &board, locale);
             frame["isIdle"] = turn.is_idle().into();
             frame["at"] = played.into();
             if !board.is_swarm
                 && turn.before.pieces.len() <= MOST_GLIDING
-                && let Some(motion) = Motion::of(&level, &turn)
+                && let Some(motion) = Motion::of(level, &turn)
             {
                 bytes +=
                     motion.glides.iter().map(|it| it.poses.len() * BYTES_PER_POSE).sum::<usize>();
@@ -65,9 +83,19 @@ pub(crate) fn frames(request: Request, job: &Job) -> Result<Value, CallError> {
     Ok(Value::from_iter([("frames", Value::from(frames)), ("played", played.into())]))
 }
 
-pub(crate) fn start(level: &Level, board: &Board, locale: Locale) -> Value {
-    let start = level.start();
-    still(level, board.position(&start), &start, 0, board, locale)
+/// What the page's board needs to show the start. Call it once all else is drawn on the canvas.
+pub fn drawing(level: &Level, canvas: &Canvas, locale: Locale) -> Result<Value, RenderError> {
+    let (board, start) = (Board::new(level, canvas)?, level.start());
+    Ok(json!({
+        "width": level.width(),
+        "height": level.height(),
+        "cell": render::CELL,
+        "margin": render::MARGIN,
+        "start": still(level, board.position(&start), &start, 0, &board, locale),
+        // Drawing the ground adds to the definitions, so it comes first.
+        "ground": board.ground(),
+        "definitions": canvas.definitions(),
+    }))
 }
 
 fn still(

@@ -27,7 +27,7 @@ const ADVICE: [(&str, &str); 11] = [
     ),
 ];
 
-pub(crate) fn without_flags(message: &str) -> String {
+pub fn without_flags(message: &str) -> String {
     let reworded =
         ADVICE.iter().fold(message.to_owned(), |text, (advice, own)| text.replace(advice, own));
     // This flag comes with a number, and is dropped.

@@ -17,7 +17,7 @@ use session::Session;
 use submission::Finder;
 use submission::files::{Item, has_ending};
 use tiltwise_judge::process::{BuildError, Confining, Program, Toolchain, can_confine};
-use tiltwise_judge::{Language, Locale, Plan, Stage, say};
+use tiltwise_judge::{Language, Plan, say};
 
 /// Test a program for a contest problem, and find the smallest board that it gets wrong
 ///
@@ -70,7 +70,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
     let session = Session {
         suite: &suite,
         seed: args.suite.seed,
-        plan: Plan { marks: is_class, thorough: args.thorough },
+        plan: Plan { marks: is_class, thorough: args.thorough, ..Plan::default() },
         limits: args.limits,
         options,
         locale,
@@ -86,7 +86,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Failure> {
         Some(file) => build(&session, file)?,
     };
     let line = ProgressLine::new();
-    let report = session.judge(&program, &|stage| line.show(|| describe(stage, locale)))?;
+    let report = session.judge(&program, &|stage| line.show(|| stage.text(locale)))?;
     // No process or temporary file is left, so Ctrl-C may end the process again.
     drop((line, session, program, catcher));
 
@@ -117,16 +117,4 @@ fn go_source(command: &[OsString]) -> Option<PathBuf> {
     let [go, run, file] = command else { return None };
     let is_go = go == "go" && run == "run" && Language::of(file.as_ref()) == Some(Language::Go);
     is_go.then(|| file.into())
-}
-
-fn describe(stage: Stage, locale: Locale) -> String {
-    match stage {
-        Stage::Testing { test, tests } => {
-            say!(locale, "report.testing", test = test, tests = tests)
-        }
-        Stage::Experimenting => say!(locale, "report.experimenting"),
-        Stage::Shrinking { rows, columns } => {
-            say!(locale, "report.shrinking", size = format!("{rows}x{columns}"))
-        }
-    }
 }

@@ -51,7 +51,7 @@ const ERROR_LINE: [&str; 7] =
 const LIBRARY: [&str; 7] =
     ["java.base/", "node:", "/src/runtime/", "/rustc/", "/lib/py", "\\Lib\\", "at kotlin."];
 
-pub(super) fn clues(judged: &JudgedRun) -> Vec<Clue> {
+pub fn clues(judged: &JudgedRun) -> Vec<Clue> {
     let Termination::Crashed(status) = &judged.run.termination else { return Vec::new() };
     let stderr = String::from_utf8_lossy(&judged.run.stderr);
     let error = error(&stderr).map(|error| match (quoted(error), place(&stderr)) {
@@ -152,7 +152,7 @@ fn error(stderr: &str) -> Option<&str> {
 }
 
 /// The file's name and the line of the innermost call in the entry's own code.
-fn place(stderr: &str) -> Option<(&str, u32)> {
+pub fn place(stderr: &str) -> Option<(&str, u32)> {
     places(stderr).first().copied()
 }
 

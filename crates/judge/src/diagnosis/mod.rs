@@ -21,7 +21,9 @@ use super::report::quoted;
 use super::shrink::{Shrunk, shrink};
 use super::source;
 use super::suite::Suite;
+pub use errors::{clues as clues_of_crash, place as place_of_error};
 pub use mistakes::Guess;
+use tiltwise_core::level::Move;
 
 /// So many runs must agree before an entry is said to do the same on every board.
 const EVERY_BOARD: usize = 12;
@@ -39,6 +41,14 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
+    /// The moves from the board that the entry is seen or guessed to get wrong. A clue that shows
+    /// every move blames none of them.
+    pub fn wrong_moves(&self) -> &[Move] {
+        let seen = self.facts.iter().map(|clue| &clue.moves);
+        let mut all = seen.chain(self.guess.iter().map(|guess| &guess.wrong_moves));
+        all.find(|moves| (1..Move::ALL.len()).contains(&moves.len())).map_or(&[], Vec::as_slice)
+    }
+
     /// Whether the board is a clue, and so is shown.
     pub fn shows_board(&self) -> bool {
         self.ignored_input != Some(IgnoredInput::Unread)

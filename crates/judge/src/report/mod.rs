@@ -1,14 +1,16 @@
 //! What is said of one entry: as text for people, and as JSON.
 
+mod content;
+mod section;
 mod solution;
 mod text;
 
 use serde::Serialize;
 
 use crate::{
-    Clue, Diagnosis, Finding, IgnoredInput, Judgement, Limits, Locale, Suite, Termination, Verdict,
-    say,
+    Clue, Diagnosis, Finding, IgnoredInput, Judgement, Limits, Locale, Suite, Verdict, verdict_key,
 };
+pub use section::{Block, Section};
 use tiltwise_core::format::printable;
 use tiltwise_core::level::letters;
 
@@ -55,18 +57,6 @@ fn lossy(output: &[u8]) -> String {
     String::from_utf8_lossy(&output[..output.len().min(JSON_BYTES)]).into_owned()
 }
 
-/// The key of a verdict's name for people.
-pub fn verdict_key(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Accepted => "verdict.accepted",
-        Verdict::WrongAnswer => "verdict.wrong-answer",
-        Verdict::RuntimeError => "verdict.runtime-error",
-        Verdict::TimeLimit => "verdict.time-limit",
-        Verdict::MemoryLimit => "verdict.memory-limit",
-        Verdict::OutputLimit => "verdict.output-limit",
-    }
-}
-
 /// The object of `--json`. The manual describes its fields.
 #[derive(Default, Serialize)]
 pub struct JudgeResult {
@@ -104,12 +94,6 @@ impl JudgeResult {
     }
 }
 
-/// In the largest unit that holds it exactly, as in `512 MiB`.
-fn size(bytes: u64) -> String {
-    let power = (bytes.trailing_zeros() / 10).min(3);
-    format!("{} {}", bytes >> (10 * power), ["B", "KiB", "MiB", "GiB"][power as usize])
-}
-
 impl Report<'_> {
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
         if let Finding::Failed(_, found) = &self.judgement.finding { Some(found) } else { None }
@@ -125,7 +109,7 @@ impl Report<'_> {
     }
 
     /// The facts, and then the guess.
-    fn clues(&self) -> impl Iterator<Item = &Clue> {
+    pub fn clues(&self) -> impl Iterator<Item = &Clue> {
         self.diagnosis().into_iter().flat_map(|found| {
             found.facts.iter().chain(found.guess.iter().flat_map(|guess| &guess.clues))
         })
@@ -140,24 +124,6 @@ impl Report<'_> {
         let is_named = self.diagnosis()?.guess.is_some();
         let clues = self.clues().filter(|clue| !(is_named && clue.key.starts_with("move")));
         Some(self.sentences(clues)).filter(|text| !text.is_empty())
-    }
-
-    /// The verdict of a failed run, with the limit that it passed or what the system said.
-    fn describe_failure(&self, found: &Diagnosis) -> String {
-        let Limits { time, memory, stdout, stderr } = self.limits;
-        let name = say!(self.locale, verdict_key(found.judged.verdict));
-        let detail = match &found.judged.run.termination {
-            Termination::Finished => return name,
-            Termination::Crashed(status) => status.clone(),
-            Termination::OutOfTime => {
-                say!(self.locale, "report.seconds", time = time.as_secs_f64())
-            }
-            Termination::OutOfMemory => size(memory),
-            Termination::TooMuchOutput => {
-                say!(self.locale, "report.output-limits", out = size(stdout), error = size(stderr))
-            }
-        };
-        format!("{name} ({detail})")
     }
 
     pub fn json(&self) -> JudgeResult {

@@ -139,7 +139,8 @@ fn a_program_that_is_too_slow_for_the_core_is_not_accepted() {
     let suite = Suite::new(Problem::TwoCoins.into(), 0, &[]);
     let slow = Slow(right_program(suite.variant(), order(0)));
     let judged = |thorough| {
-        judge(&suite, &slow, Plan { marks: false, thorough }, &Options::new(), &|_| {}).unwrap()
+        judge(&suite, &slow, Plan { thorough, ..Plan::default() }, &Options::new(), &|_| {})
+            .unwrap()
     };
     let hurried = judged(false);
     assert!(matches!(hurried.finding, Finding::Unknown(None)));
@@ -159,7 +160,7 @@ impl Program for Prints {
 fn marks_count_every_test_and_a_constant_output_gets_no_guess() {
     let suite = Suite::new(Problem::MarbleEscape1.into(), 0, &[]);
     let (program, plan): (Box<dyn Program>, _) =
-        (Box::new(Prints("0")), Plan { marks: true, thorough: false });
+        (Box::new(Prints("0")), Plan { marks: true, ..Plan::default() });
     let judgement = judge(&suite, &program, plan, &Options::new(), &|_| {}).unwrap();
     let unsolvable = suite.tests().iter().filter(|test| suite.case(test).solution.is_none());
     assert_eq!((judgement.passed, judgement.ran), (unsolvable.count(), suite.tests().len()));

@@ -47,9 +47,6 @@ const LAST_WORDS: Duration = Duration::from_secs(2);
 const STDERR_END: u64 = 8 << 10;
 /// How much is kept of an output that has exceeded its limit.
 const EXCESS_OUTPUT_KEPT: u64 = 4 << 10;
-/// What runtimes say when they give up for lack of memory.
-const OUT_OF_MEMORY: [&str; 4] =
-    ["MemoryError", "std::bad_alloc", "heap out of memory", "memory allocation of"];
 /// Otherwise .NET reports to its maker, opens a socket, and maps a file far larger than a run may
 /// write.
 const DOTNET: [(&str, &str); 4] = [
@@ -142,11 +139,8 @@ impl Outputs {
         let tail = length.saturating_sub(STDERR_END).max(STDERR_END);
         stderr.extend(read_part(&self.stderr, tail, STDERR_END)?);
         java::drop_notice(&mut stderr);
-        let says = |words: &&str| String::from_utf8_lossy(&stderr).contains(words);
-        let gave_up =
-            matches!(termination, Termination::Crashed(_)) && OUT_OF_MEMORY.iter().any(says);
         Ok(Run {
-            termination: if gave_up { Termination::OutOfMemory } else { termination },
+            termination: termination.in_view_of(&stderr),
             time,
             processor_time: meter.latest.processor.min(time),
             stdout,
