@@ -2,10 +2,12 @@
 //
 //     node practice/bundle.js FOLDER
 //
+// The folder comes with the engine and its worker, in `engine.wasm` and `engine.js`.
 // `page.js` and `page.css` go into the page as they are. `blocks/` holds what the page unpacks later.
 
 import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { runInThisContext } from "node:vm";
 import { build } from "esbuild";
 
 const [out] = process.argv.slice(2);
@@ -43,6 +45,26 @@ const catalogues = {
     }));
   },
 };
+
+/** The statements and limits in each language, as JSON. With those, the page shows before its engine runs. */
+function openings() {
+  /** @type {Record<string, unknown>} */
+  const replies = {};
+  const worker = Object.assign(globalThis, {
+    self: globalThis,
+    onmessage: (/** @type {object} */ event) => event,
+  });
+  runInThisContext(readFileSync(join(out, "engine.js"), "utf8"));
+  const module = new WebAssembly.Module(readFileSync(join(out, "engine.wasm")));
+  for (const language of ["en", "ko"]) {
+    worker.postMessage = ({ reply }) =>
+      (replies[language] = JSON.parse(Buffer.from(reply).toString()));
+    worker.onmessage({
+      data: { module, name: "opening", bytes: Buffer.from(JSON.stringify({ language })) },
+    });
+  }
+  return JSON.stringify(replies);
+}
 
 /** The licence of each package that has code in the page, and those in `licences`. @param {string[]} inputs */
 function notices(inputs) {
@@ -89,7 +111,7 @@ for (const [file, entry] of Object.entries(SCRIPTS)) {
     plugins: [catalogues],
     // Pyodide names these for when it runs in Node.
     external: ["node:*", "ws"],
-    define: { "import.meta.url": '""' },
+    define: { "import.meta.url": '""', OPENINGS: entry === "main.js" ? openings() : "null" },
     logLevel: "error",
   });
   inputs.push(...Object.keys(metafile.inputs));

@@ -5,6 +5,7 @@
 /** @import { Limits } from "./sandbox/run.js" */
 import { language } from "../page/messages.js";
 import { Runner, loadEngine, parse } from "../page/workers.js";
+import { arrival } from "./blocks.js";
 
 /**
  * @typedef {{ titles: string[], input: string, output: string }} Sample
@@ -33,7 +34,10 @@ import { Runner, loadEngine, parse } from "../page/workers.js";
  * @property {boolean} [isOtherLanguage] Whether what does not compile looks like C++ or the like.
  */
 
-const engine = loadEngine();
+/* global OPENINGS */
+export const opening = () => OPENINGS[language];
+
+const engine = arrival("engine").then(loadEngine);
 
 /** @param {Runner} runner */
 const caller =

@@ -4,6 +4,7 @@
 import { copy, download, find, onClick, part, say } from "../page/dom.js";
 import { words } from "../page/messages.js";
 import { toast } from "../page/toast.js";
+import { opening } from "./engine.js";
 import { LANGUAGES } from "./languages.js";
 
 const MOST_MEBIBYTES = 1;
@@ -17,12 +18,9 @@ const textOf = (file) =>
     reader.readAsText(file);
   });
 
-/**
- * @param {Practice} practice
- * @param {string[]} endings Those of all the languages that the command judges.
- */
-export function connectFiles(practice, endings) {
-  const { editor } = practice;
+/** @param {Practice} practice */
+export function connectFiles(practice) {
+  const [{ editor }, { endings }] = [practice, opening()];
   const [picker, others] = [find("file", HTMLInputElement), find("ending", HTMLSelectElement)];
   /** @param {string} ending */
   const languageOf = (ending) =>
@@ -67,7 +65,7 @@ export function connectFiles(practice, endings) {
       element.value in LANGUAGES ? practice.useLanguage(element.value) : showOthers();
   }
   others.onchange = showCommand;
-  onClick("other-language", showOthers);
+  addEventListener("hashchange", showCommand);
   onClick("copy-command", async () => {
     const isCopied = await copy(part("command").textContent ?? "");
     toast(words(isCopied ? "practice.copied" : "practice.not-copied"));

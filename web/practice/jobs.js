@@ -2,10 +2,9 @@
 
 /** @import { Verdict } from "./engine.js" */
 /** @import { Job } from "./judging.js" */
-/** @import { Limits } from "./sandbox/run.js" */
 import { enable, isAbort, part, say, sentence } from "../page/dom.js";
 import { words } from "../page/messages.js";
-import { ask } from "./engine.js";
+import { ask, opening } from "./engine.js";
 import { LANGUAGES, fileOf } from "./languages.js";
 import { Sandbox } from "./sandbox.js";
 
@@ -17,11 +16,13 @@ export class Jobs {
   /** Those that have started once. @type {Set<string>} */
   #ready = new Set();
   #language = "";
+  /** What the judge is doing, and since when. */
+  #stage = { text: "", since: 0 };
   /** That of the job that runs. @type {AbortController | null} */
   #controller = null;
 
-  /** @param {Limits} limits */
-  constructor(limits) {
+  constructor() {
+    const { limits } = opening();
     const sandboxes = Object.entries(LANGUAGES).map(([key, it]) => [key, new Sandbox(it, limits)]);
     this.#sandboxes = Object.fromEntries(sandboxes);
   }
@@ -29,26 +30,33 @@ export class Jobs {
   /** Starts a language's interpreter before it is needed. @param {string} language */
   async prepare(language) {
     this.#language = language;
-    if (!this.#controller) this.describe();
+    if (!this.#controller) this.#describe();
     try {
       await this.#sandboxes[language].start();
       this.#ready.add(language);
-      if (!this.#controller) this.describe();
+      if (!this.#controller) this.#describe();
     } catch (error) {
       say("status", sentence(error), "bad");
     }
   }
 
-  /** @param {string} [stage] What the judge is doing. */
-  describe(stage) {
+  /** @param {string} text What the judge is doing now. */
+  tell(text = "") {
+    this.#stage = { text, since: Date.now() };
+    this.#describe();
+  }
+
+  #describe() {
+    if (!this.#language) return;
     const [isBusy, { name }] = [this.#controller !== null, LANGUAGES[this.#language]];
-    const state = !this.#ready.has(this.#language) ? "loading" : isBusy ? "running" : "ready";
-    const texts = {
-      loading: words("practice.loading", { name }),
-      running: words("practice.running"),
-      ready: words("practice.ready", { name }),
-    };
-    say("status", stage ? sentence(`${stage}…`).slice(0, -1) : texts[state], "muted");
+    const state = this.#ready.has(this.#language) ? "ready" : "loading";
+    const seconds = Math.floor((Date.now() - this.#stage.since) / 1000);
+    const doing = sentence(this.#stage.text || words("practice.running")).replace(/\.$/, "…");
+    let text = words(state === "ready" ? "practice.ready" : "practice.loading", { name });
+    // A run may go on until its limit, and the page is not to seem stuck meanwhile.
+    if (isBusy && state === "ready")
+      text = seconds > 1 ? words("practice.lasts", { doing, seconds }) : doing;
+    say("status", text, "muted");
     part("program").dataset.state = isBusy ? "running" : state;
     part("stop").hidden = !isBusy;
     for (const id of STARTERS) enable(id, !isBusy);
@@ -65,7 +73,9 @@ export class Jobs {
       this.#sandboxes[language],
       (this.#controller = new AbortController()),
     ];
-    this.describe();
+    this.prepare(language);
+    this.tell();
+    const ticker = setInterval(() => this.#describe(), 500);
     let trouble;
     try {
       const output = await sandbox.compile(source, signal);
@@ -75,9 +85,10 @@ export class Jobs {
     } catch (error) {
       trouble = isAbort(error) ? words("practice.stopped") : sentence(error);
     }
+    clearInterval(ticker);
     this.#controller = null;
     sandbox.rest();
-    this.describe();
+    this.#describe();
     if (trouble) say("status", trouble, "warn");
   }
 

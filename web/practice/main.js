@@ -1,16 +1,13 @@
 // Starts the practice page, and gives each control its action.
 
-/** @import { Opening } from "./engine.js" */
 import { find, onClick, part, say, sentence } from "../page/dom.js";
-import { watchLanguage, words } from "../page/messages.js";
+import { watchLanguage } from "../page/messages.js";
 import { openStore, showState } from "../page/store.js";
 import { watchTheme } from "../page/theme.js";
 import { complain } from "../page/toast.js";
-import { unpack } from "../page/workers.js";
-import { ask } from "./engine.js";
+import { contentsOf } from "./blocks.js";
 import { connectFiles } from "./files.js";
 import { Practice } from "./practice.js";
-import { parsed } from "./sandbox.js";
 import { ownBoards } from "./work.js";
 
 // Shows the errors that no other part of the page has handled.
@@ -43,37 +40,22 @@ function connectControls(practice) {
     part(event.shiftKey ? "submit" : "run-samples").click();
   });
   onClick("open-licences", async () => {
-    await parsed;
-    part("notices").textContent = await unpack("notices.txt").text();
+    part("notices").textContent = new TextDecoder().decode(await contentsOf("notices.txt"));
     find("licences", HTMLDialogElement).showModal();
   });
 }
 
 async function start() {
-  /** @type {Practice | undefined} */
-  let practice = undefined;
-  /** @type {Opening | undefined} */
-  let opening = undefined;
-  const showLimits = () => {
-    const { milliseconds = 0, memory = 0 } = opening?.limits ?? {};
-    say(
-      "limits",
-      words("practice.limits", { seconds: milliseconds / 1000, memory: memory >> 20 }),
-      "muted",
-    );
-  };
+  const practice = new Practice();
   watchLanguage(() => {
     showState();
-    showLimits();
-    return practice?.translate();
+    return practice.translate();
   });
-  watchTheme(() => practice?.play.redraw());
-  [opening] = /** @type {[Opening, void]} */ (await Promise.all([ask("opening", {}), openStore()]));
-  practice = new Practice(opening);
-  showLimits();
+  watchTheme(() => practice.play.redraw());
+  await openStore();
   connectControls(practice);
-  connectFiles(practice, opening.endings);
+  connectFiles(practice);
   await practice.open();
 }
 
-start().catch((error) => say("origin", sentence(error), "bad"));
+start().catch((error) => say("notice", sentence(error), "bad"));

@@ -83,6 +83,7 @@ export class Play {
   /** Follows a change of the language or the colours. */
   redraw() {
     return this.#act(async () => {
+      if (!this.#subject) return;
       await this.#draw();
       await this.#goTo(this.#at);
     });
@@ -99,11 +100,13 @@ export class Play {
     const [width, height] = ["width", "height"].map(
       (side) => drawing[side] * drawing.cell + 2 * drawing.margin,
     );
-    // An arrow at each side towards which the program moves wrongly.
-    const size = Math.max(drawing.cell * 0.9, Math.max(width, height) / 8);
+    // An arrow beyond each side towards which the program moves wrongly.
+    const size = Math.max(width, height) / 9;
+    /** @type {(move: string, sides: string, length: number) => number} */
+    const along = (move, [before, after], length) =>
+      move === before ? -size : move === after ? length : (length - size) / 2;
     const arrows = [...(this.#subject?.failure?.wrongMoves ?? "")].map((move) => {
-      const x = move === "L" ? 0 : (width - size) / (move === "R" ? 1 : 2);
-      const y = move === "U" ? 0 : (height - size) / (move === "D" ? 1 : 2);
+      const [x, y] = [along(move, "LR", width), along(move, "UD", height)];
       const disc = svg("circle", { cx: 12, cy: 12, r: 12 });
       const place = { x, y, width: size, height: size, viewBox: "0 0 24 24" };
       return svg("svg", place, disc, svg("use", { href: `#icon-${move}` }));

@@ -1,13 +1,12 @@
 // The open problem: joins its statement, program, board and verdicts.
 
-/** @import { Opening, Problem, Verdict } from "./engine.js" */
-/** @import { Job } from "./judging.js" */
+/** @import { Problem, Verdict } from "./engine.js" */
 /** @import { NamedBoard } from "./trials.js" */
 import { find, part, say } from "../page/dom.js";
 import { words } from "../page/messages.js";
 import { prefer, preference } from "../page/preferences.js";
 import { Editor } from "./editor.js";
-import { ask, askJudge } from "./engine.js";
+import { ask, askJudge, opening } from "./engine.js";
 import { Jobs } from "./jobs.js";
 import { judge } from "./judging.js";
 import { LANGUAGES } from "./languages.js";
@@ -25,23 +24,20 @@ const reveal = (id) => part(id).scrollIntoView({ block: "nearest" });
 export class Practice {
   editor = new Editor(() => this.#compareWithVerdict());
   play = new Play();
-  jobs;
+  jobs = new Jobs();
 
-  #problems;
-  #trials;
+  #trials = new Trials();
   /** The id of the attempt whose verdict is shown. @type {string | undefined} */
   #shown;
 
-  /** @param {Opening} opening */
-  constructor({ problems, limits }) {
-    this.#problems = problems;
-    this.#trials = new Trials(limits);
-    this.jobs = new Jobs(limits);
-    attempts.onChange(() => this.#list());
+  constructor() {
+    attempts.onChange(() => this.editor.problem && this.#list());
   }
 
   get problem() {
-    return /** @type {Problem} */ (this.#problems.find((it) => it.number === this.editor.problem));
+    return /** @type {Problem} */ (
+      opening().problems.find((it) => it.number === this.editor.problem)
+    );
   }
 
   get attempt() {
@@ -51,7 +47,9 @@ export class Practice {
   /** Opens the problem of the page's address, or else the one that was last open. */
   async open() {
     const wanted = [location.hash.slice(1), preference("problem"), FIRST_PROBLEM].map(Number);
-    const number = Number(wanted.find((it) => this.#problems.some((known) => known.number === it)));
+    const number = Number(
+      wanted.find((it) => opening().problems.some((known) => known.number === it)),
+    );
     prefer("problem", String(number));
     const language = this.editor.language || (preference("programs") ?? "");
     this.editor.open(number, Object.hasOwn(LANGUAGES, language) ? language : "python");
@@ -61,17 +59,19 @@ export class Practice {
     find("own", HTMLTextAreaElement).value =
       ownBoards.get(String(number)) ?? this.problem.samples[0].input;
     this.#show();
+    this.showLanguage(part("program").dataset.language ?? this.editor.language);
+    // The board comes first: starting Python takes both cores of a small machine.
     await this.#playFirstBoard();
-    this.useLanguage(this.editor.language);
+    this.jobs.prepare(this.editor.language);
     // The tests are made while the learner reads.
     await askJudge("prepare", { problem: number });
   }
 
   async translate() {
-    this.#problems = (await ask("opening", {})).problems;
+    if (!this.editor.problem) return;
     this.editor.open(this.editor.problem, this.editor.language);
     this.#show();
-    this.jobs.describe();
+    this.jobs.tell();
     await Promise.all([this.play.redraw(), this.#trials.show()]);
   }
 
@@ -109,7 +109,7 @@ export class Practice {
 
   #list() {
     listAttempts(this.editor.problem, this.#shown, (id) => this.#choose(id));
-    const options = this.#problems.map(({ number, title }) => {
+    const options = opening().problems.map(({ number, title }) => {
       const isSolved = attemptsAt(number).some(([, it]) => it.verdict?.kind === "accepted");
       const label = `${number} ${title}${isSolved ? " ✓" : ""}`;
       return new Option(label, String(number), false, number === this.editor.problem);
@@ -199,19 +199,6 @@ export class Practice {
   }
 
   /**
-   * Starts a job on the program in the editor. If that does not compile, it gets its verdict.
-   * @param {(job: Job, program: { language: string, source: string }) => Promise<unknown>} work
-   */
-  #start(work) {
-    const { problem, language, source } = this.editor;
-    return this.jobs.start({ problem, language, source }, (job, refusal) =>
-      refusal
-        ? this.#record(problem, { language, source, verdict: refusal })
-        : work(job, { language, source }),
-    );
-  }
-
-  /**
    * @param {number} problem The learner may have opened another meanwhile.
    * @param {{ language: string, source: string, verdict: Verdict }} attempt
    */
@@ -220,25 +207,29 @@ export class Practice {
     if (problem !== this.editor.problem) return;
     this.#trials.clear();
     await this.#choose(id);
-    part("report").firstElementChild?.scrollIntoView({ block: "nearest" });
+    reveal("headline");
     if (attempt.verdict.failure) this.play.demonstrate();
   }
 
   /** @param {boolean} isThorough */
   submit(isThorough) {
-    return this.#start(async (job, program) => {
-      const verdict = await judge(job, isThorough, (stage) => this.jobs.describe(stage));
-      await this.#record(job.problem, { ...program, verdict });
+    const { problem, language, source } = this.editor;
+    return this.jobs.start({ problem, language, source }, async (job, refusal) => {
+      const verdict = refusal ?? (await judge(job, isThorough, (stage) => this.jobs.tell(stage)));
+      await this.#record(problem, { language, source, verdict });
     });
   }
 
   /** @param {NamedBoard[]} boards */
   run(boards = this.#samples) {
-    return this.#start(async (job, program) => {
-      const { lines } = await this.#trials.run(job, boards);
-      if (job.problem !== this.editor.problem) return this.#trials.clear();
-      if (this.#isInEditor(program)) this.editor.pointAt(lines);
-      reveal("trials");
+    const { problem, language, source } = this.editor;
+    return this.jobs.start({ problem, language, source }, async (job, refusal) => {
+      const { lines } = await (refusal
+        ? this.#trials.refuse(refusal)
+        : this.#trials.run(job, boards));
+      if (problem !== this.editor.problem) return this.#trials.clear();
+      if (this.#isInEditor({ language, source })) this.editor.pointAt(lines);
+      reveal(refusal ? "trial-verdict" : "trials");
     });
   }
 

@@ -1,5 +1,6 @@
 // The judge's texts as elements. What a program or its author wrote goes in as text, never as markup.
 
+/** @import { Key } from "../page/messages.js" */
 /** @import { Block, Verdict } from "./engine.js" */
 import { button, html, icon } from "../page/dom.js";
 import { language, words } from "../page/messages.js";
@@ -47,7 +48,7 @@ export function sectionsOf(verdict, watch) {
     return html("ul", { class: "first-moves" }, ...items);
   };
   let isNamed = false;
-  return sections.map(({ title, blocks }) => {
+  const parts = sections.map(({ title, blocks }) => {
     const children = blocks.map((block) => {
       const at = !isNamed && !title && "words" in block ? block.words.indexOf(name) : -1;
       if (at < 0 || !("words" in block)) return element(block);
@@ -59,9 +60,15 @@ export function sectionsOf(verdict, watch) {
     const heading = title ? [html("h3", {}, title)] : [];
     return html("div", { class: isShort ? "part is-narrow" : "part" }, ...heading, ...children);
   });
+  /** @param {Key} key */
+  const note = (key) =>
+    parts.splice(sections.length > 3 ? 2 : 1, 0, html("p", { class: "part warn" }, words(key)));
+  if (verdict.isOtherLanguage) note("practice.other-language");
+  if (verdict.clues?.includes("error.recursion")) note("practice.small-stack");
+  return parts;
 }
 
-/** @type {Record<string, import("../page/messages.js").Key>} */
+/** @type {Record<string, Key>} */
 const DIRECTIONS = { U: "move.up", D: "move.down", L: "move.left", R: "move.right" };
 
 /** @param {string} move */

@@ -7,7 +7,7 @@
 /** @import { Language } from "./languages.js" */
 /** @import { Limits, Outcome, Task } from "./sandbox/run.js" */
 import { words } from "../page/messages.js";
-import { unpack } from "../page/workers.js";
+import { contentsOf } from "./blocks.js";
 
 /** An address is too short for an interpreter, so that is sent. Pyodide refuses `importScripts`. */
 const LOADER = `onmessage = ({ data }) => {
@@ -21,9 +21,6 @@ const GRACE_MILLISECONDS = 2000;
 const MOST_IDLE_BYTES = 128 << 20;
 /** How much of each end of standard error the judge reads. */
 const JUDGED_CHARACTERS = 8 << 10;
-
-/** The interpreters come last in the file, so that the rest works while they still arrive. */
-export const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 
 export class Sandbox {
   #language;
@@ -52,15 +49,9 @@ export class Sandbox {
   }
 
   async #newWorker() {
-    await parsed;
-    const contents = this.#language.files.map(async (name) => [
-      name,
-      await unpack(name).arrayBuffer(),
-    ]);
+    const contents = this.#language.files.map(async (name) => [name, await contentsOf(name)]);
     const files = Object.fromEntries(await Promise.all(contents));
-    const script = new Blob([await unpack(this.#language.worker).blob()], {
-      type: "text/javascript",
-    });
+    const script = new Blob([await contentsOf(this.#language.worker)], { type: "text/javascript" });
     const worker = new Worker(`data:text/javascript,${encodeURIComponent(LOADER)}`);
     worker.postMessage(script);
     await replyOf(worker, { files, limits: this.#limits }).catch((error) => {

@@ -3,6 +3,7 @@
 /** @import { Problem } from "./engine.js" */
 import { button, html, part, say } from "../page/dom.js";
 import { words } from "../page/messages.js";
+import { opening } from "./engine.js";
 import { paragraph, verbatim } from "./prose.js";
 
 /** @param {string} text */
@@ -26,6 +27,12 @@ export function showStatement({ number, title, rules, sections, samples }, playS
   });
   say("title", title);
   say("origin", words("practice.origin", { number: String(number) }), "muted");
+  const { milliseconds, memory } = opening().limits;
+  say(
+    "limits",
+    words("practice.limits", { seconds: milliseconds / 1000, memory: memory >> 20 }),
+    "muted",
+  );
   document.title = `${title} · tiltwise`;
   part("rules").replaceChildren(
     ...paragraphs(rules),

@@ -2,11 +2,11 @@
 
 /** @import { Verdict } from "./engine.js" */
 /** @import { Job } from "./judging.js" */
-/** @import { Limits, Outcome } from "./sandbox/run.js" */
+/** @import { Outcome } from "./sandbox/run.js" */
 import { button, find, html, part } from "../page/dom.js";
 import { language, words } from "../page/messages.js";
 import { prefer, preference } from "../page/preferences.js";
-import { ask } from "./engine.js";
+import { ask, opening } from "./engine.js";
 import { sectionsOf, toneOf, verbatim } from "./prose.js";
 
 /**
@@ -28,11 +28,10 @@ export class Trials {
   /** @type {Trial | undefined} */
   #shown;
   #order = find("order", HTMLSelectElement);
-  #limits;
+  /** Why the program did not compile, in place of runs. @type {Verdict | undefined} */
+  #refusal;
 
-  /** @param {Limits} limits */
-  constructor(limits) {
-    this.#limits = limits;
+  constructor() {
     const chosen = preference("order");
     this.#order.append(...orders("UDLR").map((it) => new Option(it, it, false, it === chosen)));
     this.#order.onchange = () => {
@@ -47,7 +46,7 @@ export class Trials {
    * @param {NamedBoard[]} boards
    */
   async run({ problem, source, sandbox, signal }, boards) {
-    const { milliseconds, stdout } = this.#limits;
+    const { milliseconds, stdout } = opening().limits;
     const trials = [];
     for (const board of boards) {
       const { input } = board;
@@ -59,18 +58,26 @@ export class Trials {
     }
     signal.throwIfAborted();
     const first = trials.find((trial) => trial.verdict.kind !== "accepted") ?? trials[0];
-    [this.#trials, this.#shown] = [trials, first];
+    [this.#trials, this.#shown, this.#refusal] = [trials, first, undefined];
     await this.show();
     return first.verdict;
   }
 
+  /** Shows that the program does not compile, and gives that verdict. @param {Verdict} verdict */
+  async refuse(verdict) {
+    [this.#trials, this.#shown, this.#refusal] = [[], undefined, verdict];
+    await this.show();
+    return verdict;
+  }
+
   clear() {
-    [this.#trials, this.#shown] = [[], undefined];
+    [this.#trials, this.#shown, this.#refusal] = [[], undefined, undefined];
     part("trials").hidden = true;
   }
 
   async show() {
     const shown = this.#shown;
+    if (this.#refusal) this.#showVerdict(this.#refusal);
     if (!shown) return;
     const { problem, input, outcome, verdict } = shown;
     const trace = await ask("trace", { problem, input, order: this.#order.value });
@@ -89,13 +96,19 @@ export class Trials {
       return element;
     });
     part("trial-list").replaceChildren(...buttons);
-    if (hadFocus) buttons[this.#trials.indexOf(shown)].focus();
-    part("trial-verdict").replaceChildren(...sectionsOf(verdict, () => {}));
     const nothing = html("p", { class: "muted" }, words("practice.nothing"));
     part("stdout").replaceChildren(outcome.stdout ? verbatim(outcome.stdout) : nothing);
     part("stderr").replaceChildren(verbatim(outcome.stderr));
     part("stderr-box").hidden = !outcome.stderr;
     part("trace").replaceChildren(verbatim(trace));
+    this.#showVerdict(verdict);
+    if (hadFocus) buttons[this.#trials.indexOf(shown)].focus();
+  }
+
+  /** @param {Verdict} verdict */
+  #showVerdict(verdict) {
+    part("trial-verdict").replaceChildren(...sectionsOf(verdict, () => {}));
+    part("trial-list").hidden = part("printed").hidden = !this.#shown;
     part("trials").hidden = false;
   }
 }

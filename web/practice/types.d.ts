@@ -9,4 +9,7 @@ interface Host {
   loadInspect(): void;
 }
 
+/** What the engine says to the call `opening`, which `bundle.js` puts in. */
+declare const OPENINGS: Record<"en" | "ko", import("./engine.js").Opening>;
+
 declare module "pyodide/pyodide.asm.mjs";

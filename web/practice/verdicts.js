@@ -18,11 +18,14 @@ export function showVerdict(attempt, watch) {
     { class: "muted" },
     words(attempt ? "practice.replaced" : "practice.no-verdict"),
   );
-  part("report").replaceChildren(...(verdict ? sectionsOf(verdict, watch) : [absent]));
+  const [first, ...rest] = verdict ? sectionsOf(verdict, watch) : [absent];
+  // The buttons stand between these two, so that they show above a long report.
+  const at = verdict?.failure ? 0 : rest.length;
+  part("headline").replaceChildren(first, ...rest.slice(0, at));
+  part("details").replaceChildren(...rest.slice(at));
   part("verdict").dataset.kind = verdict?.kind ?? "";
   part("run-failure").hidden = part("play-failure").hidden = !verdict?.failure;
   part("run-every-test").hidden = !verdict?.hasLeftOut;
-  part("other-language").hidden = !verdict?.isOtherLanguage;
 }
 
 /**

@@ -78,8 +78,9 @@ export async function start(...words) {
   const served = file ? null : await serve("--port", "0", ...words);
   const address = served?.address ?? pathToFileURL(file ?? "").href;
   let server = served?.server;
-  const browser = await launch();
+  const { visit, stop } = await browse(address, User, Boolean(served));
   return {
+    visit,
     /** Ends the server, and gives a function that starts it again at the same address. */
     async stopServer() {
       assert(server);
@@ -87,9 +88,26 @@ export async function start(...words) {
       await once(server, "exit");
       return async () => ({ server } = await serve("--port", new URL(address).port, ...words));
     },
+    async stop() {
+      await stop();
+      server?.kill();
+    },
+  };
+}
+
+/**
+ * Starts a browser for the page at an address.
+ * @template {User} T
+ * @param {string} address
+ * @param {new (page: Page, opensTab: (url?: string) => Promise<T>) => T} Person
+ * @param {boolean} isServed Whether the page may ask its own server.
+ */
+export async function browse(address, Person, isServed) {
+  const browser = await launch();
+  return {
     /**
      * Runs `use` on a fresh page, which may neither fail nor reach for the network.
-     * @param {(user: User) => Promise<void>} use
+     * @param {(user: T) => Promise<void>} use
      * @param {BrowserContextOptions & { script?: () => void, first?: string }} [settings] With a
      * script to run before each page, and another address to open.
      */
@@ -101,9 +119,10 @@ export async function start(...words) {
       });
       /** @type {string[]} */
       const faults = [];
+      /** @returns {Promise<T>} */
       const newTab = async (url = address) => {
         const page = await context.newPage();
-        const user = new User(page, newTab);
+        const user = new Person(page, newTab);
         page.setDefaultTimeout(PATIENCE_MILLISECONDS);
         page.on("pageerror", (error) => faults.push(error.message));
         page.on("dialog", (dialog) => {
@@ -117,8 +136,8 @@ export async function start(...words) {
         );
         page.on("request", (request) => {
           const asked = request.url();
-          const isOwn = server ? asked.includes(address) : request.isNavigationRequest();
-          if (!isOwn && !asked.startsWith("blob:")) faults.push(asked);
+          const isOwn = isServed ? asked.includes(address) : request.isNavigationRequest();
+          if (!isOwn && !/^(blob|data):/.test(asked)) faults.push(asked);
         });
         await page.goto(url);
         await user.isReady();
@@ -127,14 +146,11 @@ export async function start(...words) {
       if (DELAY_MILLISECONDS) await context.addInitScript(slowEngine, DELAY_MILLISECONDS);
       if (script) await context.addInitScript(script);
       const user = await newTab(first);
-      await user.sees(first ? "#title" : "#par", first ? /./ : /\d/);
+      if (!first) await user.hasSettled();
       await use(user).finally(() => context.close());
       assert.deepEqual(faults, []);
     },
-    async stop() {
-      await browser.close();
-      server?.kill();
-    },
+    stop: () => browser.close(),
   };
 }
 
@@ -167,6 +183,11 @@ export class User {
   async isReady() {
     await this.page.waitForFunction(() => history.state?.place);
     await this.sees("#title", /^(?!tiltwise$)./);
+  }
+
+  /** Waits until the page has done what it does unasked. */
+  hasSettled() {
+    return this.sees("#par", /\d/);
   }
 
   /**

@@ -20,13 +20,15 @@ pub fn assemble() -> Result<String> {
     let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
     run(npm.args(["ci", "--prefix=web", "--ignore-scripts", "--no-audit", "--no-fund"]))
         .context("the practice page needs Node.js 20.11 or later, with npm")?;
+    let engine = engine::build("tiltwise-practice-wasm")?;
+    fs::write(parts.path().join("engine.js"), &engine.worker)?;
+    fs::write(parts.path().join("engine.wasm"), &engine.wasm)?;
     run(Command::new("node").arg("web/practice/bundle.js").arg(parts.path()))?;
 
     let script = read(&parts.path().join("page.js"))?;
     ensure!(!script.contains("<!--"), "the script would keep its element from ending");
-    // The script comes before the interpreters, so that a slow download still shows the statement.
-    let mut end = engine_blocks(&engine::build("tiltwise-practice-wasm")?)?;
-    end += &format!("<script>{script}</script>\n");
+    // The script comes first, so that the statement shows while the rest still arrives.
+    let mut end = format!("<script>{script}</script>\n{}", engine_blocks(&engine)?);
     let blocks = fs::read_dir(parts.path().join("blocks"))?.map(|entry| Ok(entry?.path()));
     let mut blocks = blocks.collect::<Result<Vec<_>>>()?;
     blocks.sort();

@@ -109,6 +109,7 @@ pub(crate) fn of_trial(case: Case, Trial { run }: Trial) -> Value {
             verbatim("report.expected", &judged.case.expected),
         ]
     });
+    reply["clues"] = clues.iter().map(|clue| clue.key).collect();
     if judged.run.termination != Termination::Finished {
         reply["lines"] = line_of_error(&String::from_utf8_lossy(&judged.run.stderr));
     }

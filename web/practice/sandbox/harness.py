@@ -132,6 +132,14 @@ def interrupt(_: int, frame: FrameType | None) -> NoReturn:
     leave(1)
 
 
+def report_overflow() -> NoReturn:
+    """Is called once the browser's stack has overflowed, while Python still has the calls."""
+    calls = [it for it in traceback.extract_stack(limit=10) if it.filename == FILE]
+    lines = ["Traceback (most recent call last):\n", *traceback.format_list(calls)]
+    os.write(2, "".join([*lines, "Fatal Python error: stack overflow\n"]).encode())
+    leave(1)
+
+
 def flush() -> None:
     for stream in (sys.stdout, sys.__stdout__, sys.stderr):
         with suppress(Exception):

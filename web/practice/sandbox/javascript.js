@@ -4,15 +4,24 @@
 // it. A search that forgets its set of seen positions does just that.
 
 /** @import { JSValueHandle } from "quickjs-wasi" */
-/** @import { Run } from "./run.js" */
 import { EvalFlags, JSException, MAX_STACK_SIZE, QuickJS } from "quickjs-wasi";
+import { Run, isOverflow } from "./run.js";
 import { serve } from "./serve.js";
 
 const FILE = "main.js";
 /** On the program's first line, so that the lines keep their numbers. */
 const COMMON_JS = "(function (exports, require, module, __filename, __dirname) {";
 
+const SMALL_STACK_BYTES = 48 << 10;
+const OVERFLOW = "RangeError: Maximum call stack size exceeded";
+
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+
+/** An error with the calls in the program's own code. @param {unknown} error */
+function describe(error) {
+  const calls = error instanceof JSException ? (error.stack ?? "").split("\n") : [];
+  return [String(error), ...calls.filter((call) => call.includes(FILE))].join("\n");
+}
 
 /** @type {Parameters<typeof serve>[0]} */
 async function start(files, limits) {
@@ -22,19 +31,19 @@ async function start(files, limits) {
   const [node, inspect] = ["node.js", "inspect.js"].map((name) =>
     compiler.compile(decoder.decode(files[name]), `node:${name}`),
   );
-  let [source, isModule, memory] = ["", false, 0];
+  let [source, isModule] = ["", false];
 
   /**
    * Calls `use` on a new instance that has what `node/` offers, and ends the run at an error.
    * @param {Run} run
    * @param {(vm: QuickJS, call: (name: string, ...values: JSValueHandle[]) => JSValueHandle) => void} use
    */
-  async function inNewInstance(run, use) {
+  async function inNewInstance(run, use, maxStackSize = MAX_STACK_SIZE) {
     const vm = await QuickJS.create({
       wasm,
       extensions: [{ name: "structured-clone", wasm: clone }],
       memoryLimit: limits.memory,
-      maxStackSize: MAX_STACK_SIZE,
+      maxStackSize,
       interruptHandler: () => run.ending !== null || run.isLate,
       onUnhandledRejection: (promise, reason, isHandled) =>
         call("noteRejection", promise, reason, isHandled ? vm.true : vm.false).dispose(),
@@ -67,12 +76,24 @@ async function start(files, limits) {
     try {
       use(vm, call);
     } catch (error) {
-      const stack = error instanceof JSException ? `\n${error.stack ?? ""}`.trimEnd() : "";
       if (/^InternalError: out of memory/.test(String(error))) run.end("memory");
       else if (run.isLate) run.end("time");
-      else run.crash(`${error}${stack}`);
+      else if (error instanceof JSException || !isOverflow(error)) run.crash(describe(error));
+      else run.crash(await explainOverflow(run, use, maxStackSize));
     }
-    memory = Math.max(memory, vm.getLinearMemorySize());
+  }
+
+  /**
+   * The browser's own stack has overflowed, which leaves no calls to show. So the program is run again
+   * with a smaller stack, whose end QuickJS notices.
+   * @type {(run: Run, use: Parameters<typeof inNewInstance>[1], stack: number) => Promise<string>}
+   */
+  async function explainOverflow({ task }, use, stack) {
+    const again = new Run(task, limits, 2000);
+    if (stack > SMALL_STACK_BYTES) await inNewInstance(again, use, SMALL_STACK_BYTES);
+    return (
+      again.outcome.stderr.match(/^RangeError: Maximum call.*(\n {4}at .*)*/m)?.[0] ?? OVERFLOW
+    );
   }
 
   const script = () => `${COMMON_JS}${source}\n})`;
@@ -80,18 +101,22 @@ async function start(files, limits) {
     load(text, run) {
       source = text.replace(/^\ufeff?#!/, "//");
       return inNewInstance(run, (vm) => {
-        // As Node does, it takes a file for a module if that is the only way to read it.
-        try {
-          isModule = false;
-          vm.compile(script(), FILE);
-        } catch (error) {
-          isModule = true;
+        /** @type {(code: string, flags?: number) => unknown} */
+        const faultOf = (code, flags = 0) => {
           try {
-            vm.compile(source, FILE, EvalFlags.TYPE_MODULE);
-          } catch (asModule) {
-            throw /^\s*(import|export)\b/m.test(source) ? asModule : error;
+            vm.evalCode(code, FILE, flags | EvalFlags.COMPILE_ONLY);
+          } catch (error) {
+            return error;
           }
-        }
+        };
+        // As Node does, it takes a file for a module if that is the only way to read it.
+        isModule = Boolean(faultOf(script()));
+        const fault = isModule && faultOf(source, EvalFlags.TYPE_MODULE);
+        if (!fault) return;
+        if (/^\s*(import|export)\b/m.test(source)) throw fault;
+        // A missing brace is not to be blamed on the wrapper, but only the wrapper allows `return`.
+        const alone = faultOf(source);
+        throw !alone || /return not in/.test(String(alone)) ? faultOf(script()) : alone;
       });
     },
     run: (run) =>
@@ -104,7 +129,8 @@ async function start(files, limits) {
           call("next");
         }
       }),
-    memory: () => memory,
+    // An instance gives its memory back when it is dropped.
+    memory: () => 0,
   };
 }
 

@@ -9,7 +9,7 @@ import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import lock from "pyodide/pyodide-lock.json" with { type: "json" };
 import { Streams } from "./streams.js";
-import { Run } from "./run.js";
+import { Run, isOverflow } from "./run.js";
 import { serve } from "./serve.js";
 
 const SIGINT = 2;
@@ -80,29 +80,38 @@ async function start(files, limits) {
   const restoreStart = snapshot(module);
   let restoreProgram = restoreStart;
 
-  /** @type {(call: string, next: Run, restore: () => void) => void} */
-  const callHarness = (call, next, restore) => {
+  /** Gives what went wrong in the interpreter itself, if anything did. @param {string} call */
+  function callHarness(call) {
+    try {
+      const result = module._PyRun_SimpleString(
+        module.stringToNewUTF8(`__import__('harness').${call}`),
+      );
+      return result === 0 ? "" : "the program has broken the interpreter";
+    } catch (error) {
+      const { name, status } = /** @type {Error & { status: number }} */ (error);
+      if (name !== "ExitStatus") return String(error);
+      if (!isOutOfMemory) run.end({ exit: status & 0xff });
+    }
+  }
+
+  /** @type {(restore: () => void, call: string, next: Run) => void} */
+  function callAfter(restore, call, next) {
     [run, isOutOfMemory] = [next, false];
     restore();
     streams.open(run, source);
-    try {
-      module._PyRun_SimpleString(module.stringToNewUTF8(`harness.${call}`));
-    } catch (error) {
-      const { name, status } = /** @type {Error & { status: number }} */ (error);
-      if (isOutOfMemory) run.end("memory");
-      else if (name === "ExitStatus") run.end({ exit: status & 0xff });
-      // The browser's own stack has overflowed, or the interpreter has crashed.
-      else run.crash(`Fatal Python error: ${error}`);
-    }
-  };
+    const failure = callHarness(call);
+    if (isOutOfMemory) run.end("memory");
+    if (isOverflow(failure)) callHarness("report_overflow()");
+    if (failure) run.crash(`Fatal Python error: ${failure}`);
+  }
 
   return {
     load(text, next) {
       source = text;
-      callHarness("load()", next, restoreStart);
+      callAfter(restoreStart, "load()", next);
       restoreProgram = snapshot(module);
     },
-    run: (next) => callHarness(`run(${Number(next.task.isInspected)})`, next, restoreProgram),
+    run: (next) => callAfter(restoreProgram, `run(${Number(next.task.isInspected)})`, next),
     memory: () => module.HEAPU8.length,
   };
 }

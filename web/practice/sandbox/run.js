@@ -7,6 +7,9 @@
  * @typedef {{ ending: Ending, milliseconds: number, stdout: string, stderr: string, hasRead: boolean }} Outcome
  */
 
+/** Whether the browser's own stack has overflowed, in its words. @param {unknown} error */
+export const isOverflow = (error) => /call stack size|too much recursion/.test(String(error));
+
 /** Text of which the start and the end are kept. */
 class Output {
   /** How many bytes were written. */

@@ -47,9 +47,17 @@ const MEANINGS: &[Sign] = &[
 /// Words of the line in which a runtime names an error.
 const ERROR_LINE: [&str; 7] =
     ["Exception", "Error", "panic:", "what():", "Assertion", "fatal error:", "*** "];
-/// Words of a line of a stack trace that is in the language's own library.
-const LIBRARY: [&str; 7] =
-    ["java.base/", "node:", "/src/runtime/", "/rustc/", "/lib/py", "\\Lib\\", "at kotlin."];
+/// Words of a line of a stack trace that is in the language's own library, or in the judge's prelude.
+const LIBRARY: [&str; 8] = [
+    "java.base/",
+    "node:",
+    "/src/runtime/",
+    "/rustc/",
+    "/lib/py",
+    "\\Lib\\",
+    "at kotlin.",
+    "stdin.cjs:",
+];
 
 pub fn clues(judged: &JudgedRun) -> Vec<Clue> {
     let Termination::Crashed(status) = &judged.run.termination else { return Vec::new() };
@@ -191,12 +199,15 @@ mod tests {
              \tat java.base/java.util.Scanner.throwFor(Scanner.java:937)\n\tat A.main(A.java:7)\n";
         let node =
             "/x/a.js:3\n  throw new Error('no');\n  ^\n\nError: no\n    at f (/x/a.js:3:9)\n";
+        let prelude =
+            "Error: ENOENT\n    at fs.readFileSync (/w/stdin.cjs:11:3)\n    at /x/a.js:5:1\n";
         let rust = "\nthread 'main' panicked at a.rs:2:5:\nindex out of bounds\nnote: run with\n";
         let go = "panic: runtime error: x\n\ngoroutine 1:\nmain.main()\n\t/x/a.go:12 +0x1d\n";
         for (stderr, end, place_in_it) in [
             (python, "E: x", ("a b.py", 4)),
             (java, "NoSuchElementException", ("A.java", 7)),
             (node, "Error: no", ("a.js", 3)),
+            (prelude, "ENOENT", ("a.js", 5)),
             (rust, "index out of bounds", ("a.rs", 2)),
             (go, "runtime error: x", ("a.go", 12)),
         ] {
