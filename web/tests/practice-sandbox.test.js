@@ -68,6 +68,7 @@ test("nothing of one test is left for the next", () =>
 assert not (hasattr(builtins, "was") or hasattr(collections, "was") or os.path.exists("was"))
 assert sys.getrecursionlimit() == 1000 and "was" not in globals()
 was = builtins.was = collections.was = open("was", "w")
+assert not any(os.access(it, os.W_OK) for it in ["/", "/lib", "/home", "/lib/harness.py"])
 sys.setrecursionlimit(5000)
 ${PYTHON}sys.stdout.close()`;
     assert.equal(await user.submits("a.py", python), "accepted");

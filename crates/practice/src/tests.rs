@@ -59,8 +59,9 @@ fn submit(
     unreachable!()
 }
 
+/// It prints nothing for an input that the judge has rewritten.
 fn answers(problem: Problem) -> impl Fn(&str) -> String {
-    move |input| answer(problem, input, &Options::new().threads(1)).unwrap()
+    move |input| answer(problem, input, &Options::new().threads(1)).unwrap_or_default()
 }
 
 #[test]

@@ -1,5 +1,7 @@
 """Runs main.py in Pyodide as `python main.py` would. `python.js` is the other side."""
 
+from __future__ import annotations
+
 import ast
 import atexit
 import gc
@@ -27,7 +29,9 @@ def start() -> None:
     """Prepares the interpreter, once for all programs."""
     sys.path.remove("/lib")
     sys.argv = [FILE]
-    sys.meta_path[:] = [it for it in sys.meta_path if it.__module__.split(".")[0] not in BRIDGES]
+    sys.meta_path[:] = [
+        it for it in sys.meta_path if it.__module__.split(".")[0] not in BRIDGES
+    ]
     sys.modules.update(dict.fromkeys(BRIDGES))  # type: ignore[arg-type]
     sys.excepthook = sys.__excepthook__
     sys.setrecursionlimit(1000)
@@ -67,9 +71,13 @@ def stand_in_for_a_large_stack() -> None:
 def load() -> None:
     """Compiles the program and imports its modules, once for all its runs."""
     global program
-    sys.stdin = sys.__stdin__ = open(0, closefd=False)  # type: ignore[misc]
-    sys.stdout = sys.__stdout__ = open(1, "w", closefd=False)  # type: ignore[misc]
-    sys.stderr = sys.__stderr__ = open(2, "w", 1, errors="backslashreplace", closefd=False)  # type: ignore[misc]
+    streams = {
+        "stdin": os.fdopen(0, closefd=False),
+        "stdout": os.fdopen(1, "w", closefd=False),
+        "stderr": os.fdopen(2, "w", 1, errors="backslashreplace", closefd=False),
+    }
+    for name, stream in streams.items():
+        vars(sys).update({name: stream, f"__{name}__": stream})
     try:
         with open(FILE, encoding="utf-8-sig") as file:
             tree = ast.parse(file.read(), FILE)
@@ -78,8 +86,12 @@ def load() -> None:
         traceback.print_exception(error, limit=0)
         leave(1)
     for node in ast.walk(tree):
-        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        names += [node.module] if isinstance(node, ast.ImportFrom) and node.module else []
+        names = (
+            [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        )
+        names += (
+            [node.module] if isinstance(node, ast.ImportFrom) and node.module else []
+        )
         for name in names:
             if name.split(".")[0] in sys.stdlib_module_names - NOISY:
                 # The run itself reports a module that is missing.
@@ -98,7 +110,9 @@ def run(inspected: bool) -> NoReturn:
     try:
         exec(program, vars(main))  # noqa: S102
     except SystemExit as error:
-        status = error.code if isinstance(error.code, int) else int(error.code is not None)
+        status = (
+            error.code if isinstance(error.code, int) else int(error.code is not None)
+        )
         if not isinstance(error.code, int | None):
             print(error.code, file=sys.stderr)
     except BaseException as error:  # noqa: BLE001

@@ -54,6 +54,7 @@ function snapshot(module) {
 async function start(files, limits) {
   const pyodide = await load(files);
   const module = /** @type {any} */ (pyodide)._module;
+  pyodide.FS.writeFile("/lib/harness.py", new Uint8Array(files["harness.py"]));
   const streams = new Streams(module.FS);
   let run = new Run({ input: "", milliseconds: Infinity, isInspected: false }, limits, 0);
   let [source, signals, isOutOfMemory] = ["", 0, false];
@@ -73,7 +74,6 @@ async function start(files, limits) {
     set 0(_) {},
   };
 
-  pyodide.FS.writeFile("/lib/harness.py", new Uint8Array(files["harness.py"]));
   streams.open(run, "");
   pyodide.runPython("import sys; sys.path.append('/lib'); import harness; harness.start()");
   pyodide.setInterruptBuffer(/** @type {any} */ (signal));

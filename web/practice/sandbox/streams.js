@@ -41,6 +41,19 @@ export class Streams {
       system.unlink(`/dev/${name}`);
       system.symlink(`${FOLDER}/.${name}`, `/dev/${name}`);
     }
+    this.#protect("");
+  }
+
+  /** Only the program's folder is emptied, so it may write nowhere else. @param {string} path */
+  #protect(path) {
+    const system = this.#system;
+    if (path === FOLDER || path === "/proc") return;
+    const { mode } = system.lstat(path || "/");
+    if (system.isFile(mode) || system.isDir(mode)) system.chmod(path || "/", mode & ~0o222);
+    if (!system.isDir(mode)) return;
+    for (const name of system.readdir(path || "/")) {
+      if (name !== "." && name !== "..") this.#protect(`${path}/${name}`);
+    }
   }
 
   /**
