@@ -207,6 +207,7 @@ export class Practice {
     if (problem !== this.editor.problem) return;
     this.#trials.clear();
     await this.#choose(id);
+    if (attempt.verdict.failure) reveal("play");
     reveal("headline");
     if (attempt.verdict.failure) this.play.demonstrate();
   }

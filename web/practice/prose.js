@@ -65,6 +65,8 @@ export function sectionsOf(verdict, watch) {
     parts.splice(sections.length > 3 ? 2 : 1, 0, html("p", { class: "part warn" }, words(key)));
   if (verdict.isOtherLanguage) note("practice.other-language");
   if (verdict.clues?.includes("error.recursion")) note("practice.small-stack");
+  const isStuck = verdict.clues?.some((kind) => kind.startsWith("error.stuck"));
+  if (verdict.kind === "time-limit" && !isStuck) note("practice.slow-here");
   return parts;
 }
 

@@ -51,7 +51,7 @@ test("a failure is drawn with its wrong tilt marked, and one click runs the prog
     );
     assert.equal(await user.submits("a.py", source), "wrong-answer");
     await user.sees("#board-name", /^Smallest failing board$/);
-    await user.sees("#marked", /gets this move wrong:\s+Right$/);
+    await user.sees("#marked", /^Wrong in your program:\s+Right$/);
     assert.deepEqual(
       await user.page
         .locator("#pad .is-wrong")
