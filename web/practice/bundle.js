@@ -29,6 +29,7 @@ const COPIES = [
   "node_modules/pyodide/pyodide.asm.wasm",
   "node_modules/pyodide/python_stdlib.zip",
   "node_modules/quickjs-wasi/quickjs.wasm",
+  "node_modules/quickjs-wasi/extensions/encoding/encoding.so",
   "node_modules/quickjs-wasi/extensions/structured-clone/structured-clone.so",
 ];
 

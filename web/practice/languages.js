@@ -34,7 +34,7 @@ export const LANGUAGES = {
 const [size, ...board] = input.trim().split("\\n");
 const [n, m] = size.split(" ").map(Number);\n\n`,
     worker: "javascript.js",
-    files: ["quickjs.wasm", "structured-clone.so", "node.js", "inspect.js"],
+    files: ["quickjs.wasm", "encoding.so", "structured-clone.so", "node.js", "inspect.js"],
   },
 };
 

@@ -33,6 +33,7 @@ test("Python reads its input in every usual way", () =>
       "print(*open(0), sep='', end='')",
       "out = open(1, 'w'); out.write(open('/dev/stdin').read())",
       "os.write(1, os.read(0, os.fstat(0).st_size))",
+      "chain = ()\nfor _ in range(50000): chain = (chain,)\nwrite = open(1, 'w').write; write(sys.stdin.read())",
       "print(sys.stdin.read(), end=''); exit(); print(1)",
       "sys.setrecursionlimit(10**6); f = lambda n: f(n - 1) if n else sys.stdin.read(); print(f(10**5), end='')",
       "import threading; threading.stack_size(1 << 26); threading.Thread(target=lambda: print(sys.stdin.read(), end='')).start()",
@@ -51,6 +52,7 @@ test("JavaScript reads its input in every usual way", () =>
       `${lines} const all = []; lines.on("line", (it) => all.push(it)).on("close", () => console.log(all.join("\\n")));`,
       `${lines} (async () => { for await (const line of lines) console.log("%s", line); })();`,
       'let all = ""; process.stdin.on("data", (it) => (all += it)).on("end", () => process.stdout.write(all));',
+      'const it = setInterval(() => (clearInterval(it), console.log(new TextDecoder().decode(require("fs").readFileSync(0)).trim())));',
       'import { readFileSync } from "fs"; await 1; console.log(structuredClone(readFileSync(0, "utf8").trim()));',
     ]) {
       assert.equal(await user.tries("a.js", source), BOARD, source);

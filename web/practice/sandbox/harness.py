@@ -6,20 +6,23 @@ import ast
 import atexit
 import gc
 import importlib
+import io
 import os
 import signal
 import sys
 import threading
 import traceback
 from contextlib import suppress
-from types import CodeType, FrameType, ModuleType
-from typing import NoReturn
+from types import BuiltinMethodType, CodeType, FrameType, ModuleType
+from typing import Any, NoReturn
 
 FILE = "main.py"
 # These do something when they are imported.
 NOISY = {"this", "antigravity", "__hello__", "__phello__"}
 # Pyodide's ways from Python into the worker.
 BRIDGES = {"js", "pyodide_js", "pyodide", "_pyodide", "_pyodide_core"}
+# The types of a file that a program has opened, and of its `write`.
+FILES = (io.TextIOWrapper, io.BufferedWriter, BuiltinMethodType)
 
 program: CodeType
 is_inspected = False
@@ -119,9 +122,14 @@ def run(inspected: bool) -> NoReturn:
         report(error)
         status = 1
     atexit._run_exitfuncs()
-    # A file that the program has opened on its output is flushed when the last name for it goes.
-    flush()
-    vars(main).clear()
+    # Freeing the globals would flush these too, but a long chain of objects would overflow the stack.
+    flush(
+        *(
+            getattr(it, "__self__", it)
+            for it in vars(main).values()
+            if type(it) in FILES
+        )
+    )
     leave(status)
 
 
@@ -154,10 +162,10 @@ def report_overflow() -> NoReturn:
     leave(1)
 
 
-def flush() -> None:
-    for stream in (sys.stdout, sys.__stdout__, sys.stderr):
+def flush(*others: Any) -> None:
+    for stream in (sys.stdout, sys.__stdout__, sys.stderr, *others):
         with suppress(Exception):
-            stream.flush()  # type: ignore[union-attr]
+            stream.flush()
 
 
 def leave(status: int) -> NoReturn:

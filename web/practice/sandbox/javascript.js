@@ -26,7 +26,12 @@ function describe(error) {
 /** @type {Parameters<typeof serve>[0]} */
 async function start(files, limits) {
   const wasm = await WebAssembly.compile(files["quickjs.wasm"]);
-  const clone = await WebAssembly.compile(files["structured-clone.so"]);
+  /** @param {string} name */
+  const extension = async (name) => ({
+    name,
+    wasm: await WebAssembly.compile(files[`${name}.so`]),
+  });
+  const extensions = await Promise.all(["encoding", "structured-clone"].map(extension));
   const compiler = await QuickJS.create({ wasm });
   const [node, inspect] = ["node.js", "inspect.js"].map((name) =>
     compiler.compile(decoder.decode(files[name]), `node:${name}`),
@@ -41,7 +46,7 @@ async function start(files, limits) {
   async function inNewInstance(run, use, maxStackSize = MAX_STACK_SIZE) {
     const vm = await QuickJS.create({
       wasm,
-      extensions: [{ name: "structured-clone", wasm: clone }],
+      extensions,
       memoryLimit: limits.memory,
       maxStackSize,
       interruptHandler: () => run.ending !== null || run.isLate,

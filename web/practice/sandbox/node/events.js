@@ -13,6 +13,18 @@ export function setTimeout(action, delay = 0, ...values) {
   return timer;
 }
 
+/** @type {typeof setTimeout} */
+export function setInterval(action, delay = 0, ...values) {
+  const interval = { timer: {} };
+  const wait = () =>
+    (interval.timer = setTimeout(() => (wait(), action(...values)), Math.max(delay, 1)));
+  wait();
+  return interval;
+}
+
+/** @param {any} [interval] */
+export const clearInterval = (interval) => clearTimeout(interval?.timer);
+
 /** @param {object} timer */
 export function clearTimeout(timer) {
   timers = timers.filter((other) => other !== timer);

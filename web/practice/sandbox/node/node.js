@@ -2,7 +2,7 @@
 // `../javascript.js` drives the program.
 
 /** @import { Listener } from "./events.js" */
-import { clearTimeout, runTimer, setTimeout } from "./events.js";
+import { clearInterval, clearTimeout, runTimer, setInterval, setTimeout } from "./events.js";
 import { host, util } from "./host.js";
 import { Buffer } from "./input.js";
 import { console, process, require } from "./modules.js";
@@ -28,7 +28,8 @@ const throwingErrors =
   };
 
 Object.assign(globalThis, {
-  ...{ Buffer, console, process, setTimeout, clearTimeout, global: globalThis },
+  ...{ Buffer, console, process, global: globalThis },
+  ...{ setTimeout, clearTimeout, setInterval, clearInterval },
   /** @type {Listener} */
   setImmediate: (action, ...values) => setTimeout(action, 0, ...values),
   [Symbol.for("require")]: require,
