@@ -163,7 +163,8 @@ def report_overflow() -> NoReturn:
 
 
 def flush(*others: Any) -> None:
-    for stream in (sys.stdout, sys.__stdout__, sys.stderr, *others):
+    streams: list[Any] = [sys.stdout, sys.__stdout__, sys.stderr, *others]
+    for stream in streams:
         with suppress(Exception):
             stream.flush()
 
