@@ -17,6 +17,13 @@ const SWIPE_PIXELS = 24;
 
 export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+/** Follows the four arrow buttons. @param {(move: Move) => unknown} listener */
+export function onPad(listener) {
+  for (const button of part("pad").querySelectorAll("button")) {
+    button.addEventListener("click", () => listener(/** @type {Move} */ (button.dataset.move)));
+  }
+}
+
 export class Board {
   element = find("board", SVGSVGElement);
   #position = find("position", SVGGElement);

@@ -28,16 +28,11 @@ import { connectSource } from "./source.js";
 import { openStore, showState } from "./store.js";
 import { titleOf } from "./texts.js";
 import { watchTheme } from "./theme.js";
-import { complain } from "./toast.js";
+import { watchErrors } from "./toast.js";
 import { Workbench } from "./workbench.js";
 import { hasEngine } from "./workers.js";
 
-// Shows the errors that no other part of the page has handled.
-addEventListener("unhandledrejection", (event) => {
-  event.preventDefault();
-  complain(event.reason);
-});
-
+watchErrors();
 document.body.classList.toggle("has-engine", hasEngine);
 document.body.classList.toggle("is-homework", isHomework);
 const bench = new Workbench();

@@ -5,7 +5,7 @@
 /** @import { Game } from "./game.js" */
 /** @import { Report } from "./report.js" */
 /** @import { Workbench } from "./workbench.js" */
-import { TILT_KEYS } from "./board.js";
+import { TILT_KEYS, onPad } from "./board.js";
 import { copy, enable, find, icon, isAbort, onClick, part, say, sentence } from "./dom.js";
 import { focusBoard } from "./keys.js";
 import { progress, words } from "./messages.js";
@@ -56,9 +56,7 @@ export class Player {
       this.#solve();
     });
     onClick("copy-moves", () => this.#copyable && this.#copyMoves());
-    for (const button of part("pad").querySelectorAll("button")) {
-      button.addEventListener("click", () => this.#tilt(/** @type {Move} */ (button.dataset.move)));
-    }
+    onPad((move) => this.#tilt(move));
     this.#followScrubbing();
     board.onSwipe((move) => bench.mode === "play" && this.#tilt(move));
   }

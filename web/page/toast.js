@@ -47,3 +47,11 @@ export function toast(text) {
 
 /** @param {unknown} error */
 export const complain = (error) => isAbort(error) || toast(sentence(error));
+
+/** Shows the errors that no other part of the page has handled. */
+export function watchErrors() {
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    complain(event.reason);
+  });
+}

@@ -4,17 +4,11 @@ import { find, onClick, part, say, sentence } from "../page/dom.js";
 import { watchLanguage } from "../page/messages.js";
 import { openStore, showState } from "../page/store.js";
 import { watchTheme } from "../page/theme.js";
-import { complain } from "../page/toast.js";
+import { watchErrors } from "../page/toast.js";
 import { contentsOf } from "./blocks.js";
 import { connectFiles } from "./files.js";
 import { Practice } from "./practice.js";
 import { ownBoards } from "./work.js";
-
-// Shows the errors that no other part of the page has handled.
-addEventListener("unhandledrejection", (event) => {
-  event.preventDefault();
-  complain(event.reason);
-});
 
 /** @param {Practice} practice */
 function connectControls(practice) {
@@ -58,4 +52,5 @@ async function start() {
   await practice.open();
 }
 
+watchErrors();
 start().catch((error) => say("notice", sentence(error), "bad"));

@@ -2,7 +2,7 @@
 
 /** @import { Frame, Move } from "../page/api.js" */
 /** @import { Failure, Problem } from "./engine.js" */
-import { Board, TILT_KEYS, isCalm } from "../page/board.js";
+import { Board, TILT_KEYS, isCalm, onPad } from "../page/board.js";
 import { Queue, button, enable, find, icon, onClick, part, say, sleep, svg } from "../page/dom.js";
 import { keyOf } from "../page/keys.js";
 import { words } from "../page/messages.js";
@@ -49,9 +49,7 @@ export class Play {
     for (const [id, key] of Object.entries({ restart: "r", undo: "u", redo: "y", solve: "v" })) {
       onClick(id, actions[key]);
     }
-    for (const element of part("pad").querySelectorAll("button")) {
-      element.onclick = () => this.#tilt(/** @type {Move} */ (element.dataset.move));
-    }
+    onPad((move) => this.#tilt(move));
     this.#board.onSwipe((move) => this.#tilt(move));
     part("play").addEventListener("keydown", (event) => {
       const key = keyOf(event);
@@ -97,9 +95,7 @@ export class Play {
     const { drawing, solution } = await ask("board", this.#request);
     [this.#solution, this.#frames] = [solution, [drawing.start]];
     this.#board.setScene(drawing);
-    const [width, height] = ["width", "height"].map(
-      (side) => drawing[side] * drawing.cell + 2 * drawing.margin,
-    );
+    const { width, height } = this.#board.element.viewBox.baseVal;
     // An arrow beyond each side towards which the program moves wrongly.
     const size = Math.max(width, height) / 9;
     /** @type {(move: string, sides: string, length: number) => number} */

@@ -50,8 +50,9 @@ export function sectionsOf(verdict, watch) {
   let isNamed = false;
   const parts = sections.map(({ title, blocks }) => {
     const children = blocks.map((block) => {
-      const at = !isNamed && !title && "words" in block ? block.words.indexOf(name) : -1;
-      if (at < 0 || !("words" in block)) return element(block);
+      if (isNamed || title || !("words" in block)) return element(block);
+      const at = block.words.indexOf(name);
+      if (at < 0) return element(block);
       isNamed = true;
       const [before, after] = [block.words.slice(0, at), block.words.slice(at + name.length)];
       return html("p", {}, before, html("strong", { class: toneOf(verdict) }, name), after);

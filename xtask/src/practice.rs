@@ -40,10 +40,15 @@ pub fn assemble() -> Result<String> {
 
     let workbench = read(&web.join("page/index.html"))?;
     let icons = workbench.lines().map(str::trim).filter(|line| line.starts_with("<symbol"));
+    let (move_buttons, _) = workbench
+        .split_once("<!-- practice page too -->")
+        .and_then(|(_, rest)| rest.split_once("<!-- /practice page too -->"))
+        .context("the workbench's index.html must mark the buttons that both pages have")?;
     let logo = data_url("image/svg+xml", &read(&web.join("page/icon.svg"))?);
     let fillings = [
         ("<title>", content_policy(&script, SOURCES) + "<title>"),
         ("<!-- styles -->", format!("<style>{}</style>", read(&parts.path().join("page.css"))?)),
+        ("<!-- move buttons -->", move_buttons.to_owned()),
         ("<!-- icons -->", icons.collect()),
         ("</body>", end + "</body>"),
     ];
