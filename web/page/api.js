@@ -65,6 +65,7 @@ import { hasEngine, startWorkers } from "./workers.js";
  * @property {number} positions
  * @property {number} depth
  * @property {number[]} by_depth Summed in groups of the study's `depthsPerBar`.
+ * @property {string[]} uses
  * @property {number} dead_positions
  * @property {string | null} first_dead_end
  * @property {number | null} difficulty

@@ -79,6 +79,7 @@ export function drawFigures(study, limit) {
     );
     part(`show-idle-${kind}s`).hidden = idle === 0;
   }
+  figure("used", ({ uses }) => uses.join(", "));
   figure("difficulty", ({ difficulty }) => difficulty?.toFixed(1));
   figure("luck", ({ random_play: it }) => isSolved && percent(it.wins, it.games !== null));
   part("show-dead-end").hidden = !analysis?.first_dead_end;

@@ -41,6 +41,7 @@ export function connectGenerator(bench, templates) {
       known: batchesOf(pack?.levels.toReversed() ?? [])[0],
       ...(menu.value ? { template: menu.value } : { text: bench.level }),
       kit: field("kit").value,
+      uses: field("uses").value,
       shortest: field("shortest").valueAsNumber,
       longest: field("longest").valueAsNumber,
       count: field("count").valueAsNumber,

@@ -59,7 +59,7 @@ impl Reporter {
 
 pub struct Budget<'py> {
     py: Python<'py>,
-    options: Options,
+    pub options: Options,
     progress: Option<Bound<'py, PyAny>>,
 }
 
@@ -83,6 +83,10 @@ impl<'py> Budget<'py> {
             return Err(PyTypeError::new_err("progress must be a function, such as print"));
         }
         Ok(Budget { py, options, progress })
+    }
+
+    pub fn of(py: Python<'py>, options: Options) -> Self {
+        Budget { py, options, progress: None }
     }
 
     /// Like [`Budget::run`], after a first try on this thread. Starting a thread takes many times as

@@ -1,11 +1,11 @@
 //! Levels and their positions.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use tiltwise::{Move, Status, format};
+use tiltwise::{Colour, Move, Status, format};
 use tiltwise_contest::TidyBoard;
 use tiltwise_core::format::MAX_MOVES;
 use tiltwise_core::level::letters;
@@ -15,6 +15,7 @@ use tiltwise_core::text::{Paint, rows};
 use crate::budget::{Arguments, Budget};
 use crate::errors::{invalid, unreadable};
 use crate::memory::{FOR_COPIES, FOR_OBJECTS, Text, require};
+use crate::position::{self, State};
 
 pub fn moves(Text(text): Text) -> PyResult<Vec<Move>> {
     // A number repeats a move, up to the limit of a list.
@@ -29,7 +30,7 @@ pub struct Level {
     /// A contest board and its text. Reading that into `level` takes ten times as long as solving
     /// the board, so it waits until it is needed.
     pub contest: Option<(TidyBoard, Box<str>)>,
-    colours: OnceLock<Vec<String>>,
+    colours: OnceLock<Vec<Colour>>,
 }
 
 impl From<tiltwise::Level> for Level {
@@ -56,20 +57,15 @@ impl Level {
         require(sizes * self.level().bytes()).map(|()| self.level())
     }
 
-    /// Sorted, so that they do not depend on how the level was written.
-    fn sorted_colours(&self) -> &Vec<String> {
-        self.colours.get_or_init(|| {
-            let (start, mut names) = (self.level().start(), std::collections::BTreeSet::new());
-            names.extend(self.level().pieces_in(&start).map(|piece| piece.2));
-            names.into_iter().map(String::from).collect()
-        })
+    fn frame_colours(&self) -> &[Colour] {
+        self.colours.get_or_init(|| tiltwise_learn::frame_colours(self.level()))
     }
 
     /// Marks each piece in the zeroed cells of a frame, by its colour's place in `colours`, from 1.
     pub fn draw(&self, position: &tiltwise::Position, cells: &mut [u8]) {
-        for (row, column, colour) in self.level().pieces_in(position) {
-            let before = self.sorted_colours().partition_point(|other| other.as_str() < colour);
-            cells[row * self.level().width() + column] = before as u8 + 1;
+        for piece in &position.pieces {
+            let before = self.frame_colours().iter().take_while(|&&it| it != piece.colour).count();
+            cells[piece.cell.index()] = before as u8 + 1;
         }
     }
 }
@@ -96,8 +92,17 @@ impl Level {
         (self.level().height(), self.level().width())
     }
 
-    fn colours(&self) -> PyResult<&Vec<String>> {
-        self.with_room(FOR_COPIES).map(|_| self.sorted_colours())
+    fn colours(&self) -> PyResult<Vec<&str>> {
+        let level = self.with_room(FOR_COPIES)?;
+        Ok(self.frame_colours().iter().map(|&colour| level.colour_name(colour)).collect())
+    }
+
+    fn has_pieces(&self) -> bool {
+        !self.level().pieces().is_empty()
+    }
+
+    fn prompt(&self) -> PyResult<String> {
+        Ok(tiltwise_learn::prompt(self.with_room(FOR_COPIES)?))
     }
 
     fn kinds(&self) -> Vec<(&str, Vec<&str>)> {
@@ -142,6 +147,10 @@ impl Level {
 
     fn start(this: Py<Self>) -> PyResult<Position> {
         Ok(Position { position: this.get().with_room(FOR_COPIES)?.start(), owner: this })
+    }
+
+    fn position(this: Py<Self>, state: State) -> PyResult<Position> {
+        Ok(Position { position: position::of_state(this.get().with_room(FOR_COPIES)?, state)?, owner: this })
     }
 
     /// Moves in any readable form, as U, D, L and R.
@@ -211,11 +220,19 @@ impl Position {
         Ok(rows(self.with_room(FOR_OBJECTS)?, &self.position, Paint::default()).join("\n"))
     }
 
+    fn state(&self) -> PyResult<State> {
+        Ok(position::state(self.with_room(2 * FOR_OBJECTS)?, &self.position))
+    }
+
+    /// The other must be of the same object, since equal levels may number their colours differently.
     fn is_same(&self, other: &Position) -> bool {
         self.position == other.position
     }
 
     fn digest(&self) -> u64 {
-        BuildHasherDefault::<DefaultHasher>::new().hash_one(&self.position)
+        let mut hasher = DefaultHasher::new();
+        self.level().pieces_in(&self.position).for_each(|piece| piece.hash(&mut hasher));
+        self.position.spent.hash(&mut hasher);
+        hasher.finish()
     }
 }

@@ -1,11 +1,16 @@
 //! `tiltwise._native`, which only the Python files in `../tiltwise` use. Its types are in
 //! `_native.pyi`.
 
+mod batch;
 mod budget;
 mod errors;
+mod generate;
+mod labels;
 mod level;
 mod memory;
+mod observe;
 mod picture;
+mod position;
 mod reading;
 mod search;
 mod table;
@@ -25,10 +30,14 @@ mod native {
 
     #[pymodule_export]
     use crate::{
+        batch::Batch,
+        generate::{Sample, generate, sample},
+        labels::Labels,
         level::{Level, Position},
-        picture::{pixels, render},
+        observe::{Observer, View},
+        picture::{pixels, render, screen},
         reading::{parse, read},
-        search::{analyze, answer, count, gather, generate, solve, solve_contest, verify},
+        search::{analyze, answer, count, gather, solve, solve_contest, verify},
         table::{Table, table},
     };
 

@@ -42,6 +42,19 @@ pub fn render(
     drawn.map_err(failure)
 }
 
+/// A position as pixels in red, green and blue, at a size that depends only on `shape`.
+#[pyfunction]
+pub fn screen<'py>(
+    py: Python<'py>,
+    position: &Position,
+    shape: (usize, usize),
+) -> PyResult<Bound<'py, PyArray3<u8>>> {
+    let level = position.with_room(FOR_COPIES)?;
+    let drawn = py.detach(|| tiltwise_render::screen(level, &position.position, shape));
+    let (height, width, pixels) = drawn.map_err(failure)?;
+    PyArray1::from_vec(py, pixels).reshape((height, width, 3))
+}
+
 /// The rows of a PNG, in red, green and blue.
 #[pyfunction]
 pub fn pixels<'py>(py: Python<'py>, png: &[u8]) -> PyResult<Bound<'py, PyArray3<u8>>> {

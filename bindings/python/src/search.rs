@@ -7,7 +7,6 @@ use pyo3::types::PyDict;
 use serde_json::value::RawValue;
 use tiltwise::Unfinished;
 use tiltwise::contest::{self, AnswerError};
-use tiltwise::design::{self, Template};
 use tiltwise::gather::{Request, RequestError};
 use tiltwise_core::level::letters;
 use tiltwise_core::runtime::Context;
@@ -189,64 +188,4 @@ pub fn answer<'py>(
         AnswerError::Unfinished(stopped) => unfinished(stopped),
         other => invalid(other),
     })
-}
-
-#[derive(FromPyObject)]
-pub enum Source<'py> {
-    BuiltIn(String),
-    Board(Bound<'py, Level>),
-}
-
-fn template(source: Source, kit: Option<&str>, size: Option<(usize, usize)>) -> PyResult<Template> {
-    let template = match (source, kit) {
-        (Source::BuiltIn(name), kit) => {
-            let names = Template::NAMES.join(", ");
-            let mut template = Template::built_in(&name)
-                .ok_or_else(|| invalid(format_args!("a template is a level, or one of {names}")))?;
-            if let Some((rows, columns)) = size {
-                template = Template::built_in_sized(&name, rows, columns).map_err(invalid)?;
-            }
-            kit.into_iter().try_fold(template, Template::with_kit)
-        }
-        _ if size.is_some() => return Err(invalid("only a built-in template takes a size")),
-        (Source::Board(board), Some(kit)) => {
-            Template::new(tiltwise::Level::clone(board.get().with_room(FOR_COPIES)?), kit)
-        }
-        (Source::Board(board), None) => Template::from_pieces(board.get().with_room(FOR_COPIES)?)
-            .ok_or_else(|| {
-            invalid("the level has no pieces to place: give a kit, as in '#=0..3,R=1'")
-        })?,
-    };
-    template.map_err(invalid)
-}
-
-/// The arguments `length`, as its least and its greatest, `count` and `seed`.
-type Wish = (usize, Option<usize>, usize, u64);
-/// The arguments `unique`, `tight`, `curve` and `hardest`.
-type Switches = (bool, bool, bool, bool);
-
-/// The levels, the budget that ran out if one did, and the warnings.
-#[pyfunction]
-pub fn generate<'py>(
-    py: Python<'py>,
-    source: Source<'py>,
-    kit: Option<&str>,
-    size: Option<(usize, usize)>,
-    wish: Wish,
-    switches: Switches,
-    budget: Arguments<'py>,
-) -> PyResult<(Vec<Level>, Option<String>, Vec<String>)> {
-    let (template, (least, most, count, seed)) = (template(source, kit, size)?, wish);
-    let (unique, tight, curve, hardest) = switches;
-    let request = design::Request::new().length(least..=most.unwrap_or(usize::MAX));
-    let request = request.count(count).seed(seed);
-    let request = request.unique(unique).tight(tight).curve(curve).hardest(hardest);
-    let made = Budget::new(py, budget)?.run(move |context, reporter| {
-        tiltwise_design::generate_in(&template, &request, context, &|now| {
-            let (levels, longest) = (now.levels() as u64, now.longest() as u64);
-            reporter.report(&[("levels", levels), ("layouts", now.layouts()), ("length", longest)]);
-        })
-    })?;
-    let levels = made.levels().iter().cloned().map(Level::from).collect();
-    Ok((levels, made.stop().map(|stop| stop.to_string()), made.warnings()))
 }

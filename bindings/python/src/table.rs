@@ -11,6 +11,7 @@ use crate::budget::{Arguments, Budget};
 use crate::errors::unfinished;
 use crate::level::{Level, Position};
 use crate::memory::{FOR_COPIES, require};
+use crate::observe::{Observations, Observer, bytes};
 
 #[pyclass(frozen, module = "tiltwise._native")]
 pub struct Table {
@@ -45,6 +46,21 @@ impl Table {
         self.owner.get().with_room(FOR_COPIES)?;
         self.table.position(row).ok_or_else(|| PyIndexError::new_err("the table has no such row"))
     }
+
+    /// Gives each of `rows` an equal part of `all`.
+    fn draw_each(
+        &self,
+        rows: PyReadonlyArray1<i64>,
+        all: &mut [u8],
+        draw: impl Fn(&tiltwise::Position, &mut [u8]),
+    ) -> PyResult<()> {
+        let (py, rows) = (rows.py(), rows.as_slice()?);
+        for (&row, part) in rows.iter().zip(all.chunks_mut((all.len() / rows.len().max(1)).max(1))) {
+            py.check_signals()?;
+            draw(&self.at(row as usize)?, part);
+        }
+        Ok(())
+    }
 }
 
 #[pymethods]
@@ -74,20 +90,19 @@ impl Table {
         self.table.row(&position.position)
     }
 
+    /// Four entries for each row.
+    fn best<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        require(4 * self.table.rows())?;
+        let best = || Vec::from_iter((0..self.table.rows()).map(|row| self.table.best(row)));
+        Ok(PyArray1::from_vec(py, py.detach(best).into_flattened()))
+    }
+
     /// Draws each of `rows` into its zeroed frame.
-    fn draw(
-        &self,
-        py: Python,
-        rows: PyReadonlyArray1<i64>,
-        mut frames: PyReadwriteArray3<u8>,
-    ) -> PyResult<()> {
-        let (level, rows) = (self.owner.get(), rows.as_slice()?);
-        let frames =
-            frames.as_slice_mut()?.chunks_mut(level.level().width() * level.level().height());
-        for (&row, cells) in rows.iter().zip(frames) {
-            py.check_signals()?;
-            level.draw(&self.at(row as usize)?, cells);
-        }
-        Ok(())
+    fn draw(&self, rows: PyReadonlyArray1<i64>, mut frames: PyReadwriteArray3<u8>) -> PyResult<()> {
+        self.draw_each(rows, frames.as_slice_mut()?, |position, cells| self.owner.get().draw(position, cells))
+    }
+
+    fn observe(&self, rows: PyReadonlyArray1<i64>, observer: &Observer, mut observations: Observations) -> PyResult<()> {
+        self.draw_each(rows, bytes(&mut observations)?, |position, planes| observer.draw(position, planes))
     }
 }

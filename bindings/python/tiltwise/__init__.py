@@ -20,12 +20,14 @@ progress
 
 from . import _native
 from ._errors import BudgetError, LevelWarning, ReadError
+from ._generate import Sample, generate, sample
 from ._level import Level, Position
 from ._picture import Picture
 from ._reading import maze, parse, read
 from ._results import Analysis, Count, Gathering, Progress, Solution, Verdict
-from ._search import analyze, answer, count, gather, generate, solve
+from ._search import analyze, answer, count, gather, solve
 from ._table import Table, table
+from ._view import channels
 
 __version__ = _native.VERSION
 
@@ -40,21 +42,24 @@ __all__ = [
     "Position",
     "Progress",
     "ReadError",
+    "Sample",
     "Solution",
     "Table",
     "Verdict",
     "analyze",
     "answer",
+    "channels",
     "count",
     "gather",
     "generate",
     "maze",
     "parse",
     "read",
+    "sample",
     "solve",
     "table",
 ]
 
 # Pickles and tracebacks then name `tiltwise.Level`, which lasts when private files are renamed.
-for _public in (BudgetError, Level, LevelWarning, ReadError):
+for _public in (BudgetError, Level, LevelWarning, Position, ReadError, Sample, table):
     _public.__module__ = __name__

@@ -12,7 +12,9 @@ from ._picture import Picture
 from ._results import Verdict
 
 if TYPE_CHECKING:
-    from numpy import str_, uint8
+    from collections.abc import Iterable
+
+    from numpy import int8, str_, uint8
     from numpy.typing import NDArray
 
 MOVES = "UDLR"
@@ -26,6 +28,20 @@ def place(
         row, column = at
         at = natural("a row", row), natural("a column", column)
     return at, natural("radius", radius)
+
+
+def view_of(
+    levels: list[_native.Level] | _native.Sample,
+    channels: Iterable[str] | None,
+    shape: tuple[int, int] | None,
+) -> _native.View:
+    """The channels and the size at which levels are observed. Each must fit what is given."""
+    if isinstance(channels, str):
+        raise TypeError('channels is a list of names, such as ["piece red", "wall"]')
+    if shape is not None:
+        rows, columns = shape
+        shape = natural("shape", rows, bits=16), natural("shape", columns, bits=16)
+    return _native.View(levels, None if channels is None else list(channels), shape)
 
 
 class _Drawn:
@@ -93,7 +109,10 @@ class Level(_Drawn):
 
     @property
     def colours(self) -> list[str]:
-        """The colours of the pieces, sorted. In a frame, the first is 1, the second 2, and so on."""
+        """The colours of its preset, and then those of its other pieces, sorted.
+
+        In a frame, the first is 1, the second 2, and so on.
+        """
         return self._native.colours()
 
     @property
@@ -161,7 +180,7 @@ class Level(_Drawn):
         is_plan = at is not None or radius != 0
         is_swarm = is_plan or rules is not None
         level = self._swarm(False, takes_ground(rules)) if is_swarm else self
-        if not level.colours:
+        if not level._native.has_pieces():
             # A swarm without particles is filled, as `gather` fills it.
             with suppress(ValueError):
                 level = self._swarm(False, False)
@@ -222,6 +241,9 @@ class Level(_Drawn):
     def __hash__(self) -> int:
         return hash(str(self))
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Level:
+        return Level(self._native, self.name)
+
     def __getstate__(self) -> tuple[str, str | None]:
         return str(self), self.name
 
@@ -268,6 +290,20 @@ class Position(_Drawn):
         """The pieces as one board of `Level.frames`."""
         return self._native.frame()
 
+    def observation(
+        self,
+        *,
+        channels: Iterable[str] | None = None,
+        shape: tuple[int, int] | None = None,
+    ) -> NDArray[int8]:
+        """All that the position is, as an environment with these arguments shows it."""
+        import numpy as np
+
+        view = view_of([self.level._native], channels, shape)
+        observation = np.empty(view.shape(), np.int8)
+        view.observer(0).observe(self._native, observation)
+        return observation
+
     def play(self, move: str) -> Position:
         """The position after one of "U", "D", "L" and "R"."""
         if move not in tuple(MOVES):
@@ -295,9 +331,22 @@ class Position(_Drawn):
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Position)
-            and self._native.is_same(other._native)
             and self.level == other.level
+            and self._native.is_same(other._native_in(self.level))
         )
+
+    def _native_in(self, level: Level) -> _native.Position:
+        """For an equal level, which may number its colours in another way."""
+        if level._native is self.level._native:
+            return self._native
+        return level._native.position(self._native.state())
+
+    def __getstate__(self) -> tuple[Level, Any]:
+        return self.level, self._native.state()
+
+    def __setstate__(self, state: tuple[Level, Any]) -> None:
+        self.level = state[0]
+        self._native = self.level._native.position(state[1])
 
     def __hash__(self) -> int:
         return self._native.digest()

@@ -113,6 +113,8 @@ class Analysis:
     warnings: list[str] | None = None
     #: Whether any moves win, or `None` if that is not known.
     solvable: bool | None = None
+    #: The tiles and kinds of piece that act in the solution, such as "door" or "boxes".
+    uses: list[str] | None = None
 
 
 @dataclass

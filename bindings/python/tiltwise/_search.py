@@ -131,61 +131,6 @@ def gather(
     return plan
 
 
-def generate(
-    template: str | Level,
-    *,
-    length: int | range | tuple[int | None, int | None] = (1, None),
-    unique: bool = False,
-    tight: bool = False,
-    curve: bool = False,
-    count: int = 1,
-    seed: int = 0,
-    hardest: bool = False,
-    kit: str | None = None,
-    size: tuple[int, int] | None = None,
-    timeout: float | None = None,
-    threads: int | None = None,
-    memory: float | None = None,
-    progress: Callable[[Progress], object] | None = None,
-) -> list[Level]:
-    """New levels, each with its true `par`.
-
-    `template` is "marble-escape", "two-coins", "thinkfun", or a level whose pieces are placed anew.
-    A `kit` such as "#=0..6,G=1,B=2" says what else to place. `length` is the par, or its least and
-    its greatest. `unique` allows only one shortest solution, and `hardest` seeks the longest levels.
-    `tight` allows no idle part, and `curve` spreads the levels evenly by difficulty, the easiest
-    first. `size` is the rows and columns of a built-in template.
-
-    Any two levels differ in a tenth of the cells that the kit may fill, even when turned or
-    mirrored. If too few can, a `LevelWarning` says so.
-
-    Without a timeout, it gives up after 10 seconds with no new level. If it finds fewer than
-    `count`, it returns those with a `LevelWarning`.
-    """
-    if isinstance(length, range):
-        length = length.start, length.stop - 1
-    least, most = length if isinstance(length, (tuple, list)) else (length, length)
-    least = 1 if least is None else natural("length", least)
-    if most is not None and natural("length", most) < least:
-        raise ValueError("the least length is above the greatest")
-    if size is not None:
-        rows, columns = size
-        size = natural("size", rows), natural("size", columns)
-    natives, stop, warnings = _native.generate(
-        template if isinstance(template, str) else native_of(template),
-        kit,
-        size,
-        (least, most, natural("count", count), natural("seed", seed)),
-        (unique, tight, curve, hardest),
-        (timeout, threads, memory, None, None, progress),
-    )
-    if len(natives) < count:
-        cause = stop or "there are no more"
-        warnings.append(f"found {len(natives)} of {count} levels: {cause}")
-    warn_of(warnings)
-    return [Level(native) for native in natives]
-
-
 def answer(
     problem: int | str,
     text: str,

@@ -82,6 +82,7 @@ fn unfinished(args: &Args, name: &str, reason: String) -> Failure {
 fn work(args: &Args) -> Result<CensusRecord, Failure> {
     let (options, (index, shards)) = (args.budget.options(), args.shard.unwrap_or((0, 1)));
     let (name, template) = args.template.read(&args.source, &options)?;
+    output::warnings(&name, &template.warnings());
     let whole = Census::new(&template)
         .map_err(|error| unfinished(args, &name, format!("{error}: narrow it with --kit")))?;
     let census = whole.shard(index, shards).map_err(Failure::usage)?;

@@ -51,8 +51,13 @@ pub(crate) fn remarks(name: &str, lines: &str) {
 
 /// Writes the result of finished work to standard output.
 pub(crate) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
+    unless_closed(write(text))
+}
+
+/// Like [`print`], for a caller that wants to hear of a closed pipe.
+pub(crate) fn write(text: impl AsRef<[u8]>) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    unless_closed(out.write_all(text.as_ref()).and_then(|()| out.flush()))
+    out.write_all(text.as_ref()).and_then(|()| out.flush())
 }
 
 /// Once the work is done, a closed pipe changes nothing: the exit code is still the work's own.

@@ -61,7 +61,6 @@ impl TemplateArgs {
         let no_kit =
             format!("{name} has no pieces to place: give a kit, as in --kit \"#=0..3,R=1\"");
         let template = template.ok_or(Failure::usage(no_kit))?.map_err(Failure::usage)?;
-        output::warnings(&name, &template.warnings());
         Ok((name, template))
     }
 }

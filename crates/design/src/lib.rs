@@ -4,6 +4,7 @@ mod analyze;
 mod census;
 mod generate;
 mod jobs;
+mod mechanic;
 mod proof;
 mod retrograde;
 mod table;
@@ -19,7 +20,9 @@ pub use analyze::{
 pub use census::{Census, CensusError, CensusRecord, MOST_SHARDS, Totals};
 pub use generate::{
     GenerateProgress, Generated, Request, generate, generate_in, generate_with_progress,
+    Sample, Split, sample, sample_in,
 };
+pub use mechanic::{Mechanic, Mechanics, UnknownMechanic};
 pub use table::{Table, table, table_in};
 pub use template::{KitError, Template, parse_range};
 pub use variety::{NearCopy, near_copies};

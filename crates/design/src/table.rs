@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::graph::{self, Explorer, Graph, Keys};
-use tiltwise_core::level::{Level, Move, Piece, Position};
+use tiltwise_core::level::{Level, Move, Position};
 use tiltwise_core::model::Model;
 use tiltwise_core::runtime::{Context, Options};
 use tiltwise_kernel::Mover;
@@ -96,7 +96,8 @@ impl Table {
 
     /// The row of a position. `None` if a move has lost the game, or no moves lead to the position.
     pub fn row(&self, position: &Position) -> Option<usize> {
-        let key = self.can_pack(position).then(|| self.packer.borrow_dependent().pack(position))?;
+        let fits = self.packer.borrow_owner().can_hold(position);
+        let key = fits.then(|| self.packer.borrow_dependent().pack(position))?;
         // A key does not say that the game is lost, so the positions themselves are compared.
         self.keys.find(&key).filter(|&row| self.position(row).as_ref() == Some(position))
     }
@@ -111,27 +112,23 @@ impl Table {
     /// `R`. There are none if the game is won, no moves win, or the position has no row.
     pub fn best_moves(&self, position: &Position) -> Vec<Move> {
         let Some(row) = self.row(position) else { return Vec::new() };
-        let is_closer = |direction: &Move| {
-            let next = self.successors()[row][direction.index()];
-            next != Self::NONE && self.distances[next as usize] < self.distances[row]
-        };
-        Move::ALL.into_iter().filter(is_closer).collect()
+        Move::ALL.into_iter().filter(|direction| self.best(row)[direction.index()]).collect()
     }
 
-    /// Whether a position fits the level's keys. One from another level may not.
-    fn can_pack(&self, position: &Position) -> bool {
-        let level = self.packer.borrow_owner();
-        let mut spare = [0usize; 256];
-        level.pieces().iter().for_each(|piece| spare[piece.colour.index()] += 1);
-        let cells = level.width() * level.height();
-        let fits = |piece: &Piece| {
-            let spare = &mut spare[piece.colour.index()];
-            spare.checked_sub(1).map(|left| *spare = left).is_some()
-                && piece.cell.index() < cells
-                && level.tile_in(position, piece.cell).holds_a_piece()
-        };
-        position.spent.iter().all(|&cell| cell.index() < cells && level.tile(cell).can_be_spent())
-            && position.pieces.iter().all(fits)
+    /// For `U`, `D`, `L` and `R`, whether a shortest win from a row can begin with it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn best(&self, row: usize) -> [bool; 4] {
+        let is_closer = |next| next != Self::NONE && self.distances[next as usize] < self.distances[row];
+        self.successors()[row].map(is_closer)
+    }
+
+    /// About the memory that it holds.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> u64 {
+        const MOVER_BYTES: usize = 2048;
+        let rows = size_of_val(self.successors()) + size_of_val(self.distances()) + self.keys.bytes();
+        (rows + self.packer.borrow_owner().bytes() + MOVER_BYTES) as u64 + self.packer.borrow_dependent().bytes()
     }
 }
 

@@ -1,24 +1,35 @@
 //! In how many cells two levels differ, under the rotation or mirroring that makes them most alike.
 
 mod copies;
+mod index;
 
 use std::mem::discriminant;
 
 pub use copies::{NearCopy, near_copies};
+pub(crate) use index::Index;
 
 use tiltwise_core::format::Named;
-use tiltwise_core::level::{Colour, Detail, Level, Move, Tile};
+use tiltwise_core::level::{Colour, Detail, Level, Move, Symmetry, Tile};
 
-/// A cell's code holds its piece, then its tile's detail and kind, then its thin walls.
+/// A cell's code holds its piece, then its tile's detail and kind, then a bit for each side with a thin
+/// wall, and a bit for the way that its tile points.
 const DETAIL_SHIFT: u32 = 8;
 const KIND_SHIFT: u32 = 16;
 const THIN_WALL_SHIFT: u32 = 24;
-const ALL: u32 = u32::MAX;
-const WITHOUT_PIECE: u32 = ALL << DETAIL_SHIFT;
+const DIRECTION_SHIFT: u32 = 28;
+pub(crate) const ALL: u32 = u32::MAX;
+pub(crate) const WITHOUT_PIECE: u32 = ALL << DETAIL_SHIFT;
 
 /// In how many cells two levels on so many cells must differ to be *varied*.
 pub(crate) fn tenth(cells: usize) -> usize {
     cells.div_ceil(10).max(1)
+}
+
+/// The last step of SplitMix64. Splits depend on it, so it never changes.
+pub(crate) fn mix(mut bits: u64) -> u64 {
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
 }
 
 /// A level's start, as a code for each cell. Bare floor is 0.
@@ -52,7 +63,7 @@ impl Board {
                 Detail::None => 0,
                 Detail::Colour(colour) => colour.map_or(0, |colour| colours[colour.index()]),
                 Detail::Name(name) => names[name.index()],
-                Detail::Direction(direction) => direction.index() as u32,
+                Detail::Direction(way) => 1 << (DIRECTION_SHIFT - DETAIL_SHIFT + way.index() as u32),
             };
             let sides =
                 Move::ALL.map(|side| u32::from(draft.has_thin_wall(cell, side)) << side.index());
@@ -61,12 +72,63 @@ impl Board {
                 | sides.iter().sum::<u32>() << THIN_WALL_SHIFT
         };
         let mut cells = Vec::from_iter(level.tiles().map(code));
-        let tiled = cells.iter().enumerate().filter(|(_, code)| **code != 0);
-        let parities = tiled.fold(0, |parities, (index, _)| parities ^ 1 << (index % 64));
         for piece in level.pieces() {
             cells[piece.cell.index()] |= colours[piece.colour.index()];
         }
-        Board { width: level.width(), cells, parities }
+        Board::of_codes(level.width(), cells)
+    }
+
+    fn of_codes(width: usize, cells: Vec<u32>) -> Self {
+        let flip = |(index, code): (usize, &u32)| u64::from(code & WITHOUT_PIECE != 0) << (index % 64);
+        let parities = cells.iter().enumerate().map(flip).fold(0, |parities, bit| parities ^ bit);
+        Board { width, cells, parities }
+    }
+
+    fn height(&self) -> usize {
+        self.cells.len() / self.width
+    }
+
+    /// Each cell that is not bare floor, as its row, its column and its code.
+    fn marked(&self) -> impl Iterator<Item = ((usize, usize), u32)> {
+        let rows = self.cells.chunks(self.width).enumerate();
+        let cells = rows.flat_map(|(row, codes)| (0..).zip(codes).map(move |(at, &it)| ((row, at), it)));
+        cells.filter(|&(_, code)| code != 0)
+    }
+
+    /// The index and the code that a cell has in an image.
+    fn moved(&self, symmetry: Symmetry, (place, code): ((usize, usize), u32)) -> (usize, u32) {
+        let size = (self.height(), self.width);
+        let (row, column) = symmetry.place(place, size);
+        let mut turned = code & !(ALL << THIN_WALL_SHIFT);
+        for way in Move::ALL.into_iter().filter(|_| code >> THIN_WALL_SHIFT != 0) {
+            let bits = code >> way.index() & (1 << THIN_WALL_SHIFT | 1 << DIRECTION_SHIFT);
+            turned |= bits << symmetry.direction(way).index();
+        }
+        (row * symmetry.size(size).1 + column, turned)
+    }
+
+    fn image(&self, symmetry: Symmetry) -> Board {
+        let mut cells = vec![0; self.cells.len()];
+        for (index, code) in self.marked().map(|cell| self.moved(symmetry, cell)) {
+            cells[index] = code;
+        }
+        Board::of_codes(symmetry.size((self.height(), self.width)).1, cells)
+    }
+
+    /// A hash that is the same on every machine.
+    pub(crate) fn digest(&self) -> u64 {
+        self.least_digest(Symmetry::all().take(1))
+    }
+
+    /// The least hash of some images. With all eight, it is the same for each of those.
+    pub(crate) fn least_digest(&self, symmetries: impl Iterator<Item = Symmetry>) -> u64 {
+        let marked = Vec::from_iter(self.marked());
+        let digest = |symmetry: Symmetry| {
+            let cells = marked.iter().map(|&cell| self.moved(symmetry, cell));
+            let width = symmetry.size((self.height(), self.width)).1 as u64;
+            cells.map(|(at, code)| mix((at as u64) << 32 | u64::from(code))).fold(width, u64::wrapping_add)
+        };
+        symmetries.map(digest).min().unwrap_or(0)
     }
 
     /// The cells whose codes differ within `mask`, or `most` if they are more.
@@ -85,6 +147,16 @@ impl Board {
         }
         count
     }
+
+    /// Lowers each count of `least` to that between the two boards.
+    fn lower(&self, least: Difference, other: &Board) -> Difference {
+        // Cells that differ in their tiles differ, so enough of those settle both counts.
+        let tiles = self.differing(other, WITHOUT_PIECE, least.cells);
+        if tiles == least.cells {
+            return least;
+        }
+        Difference { cells: self.differing(other, ALL, least.cells), tiles: least.tiles.min(tiles) }
+    }
 }
 
 /// How far apart two levels are. It is ordered by `cells` first.
@@ -100,9 +172,8 @@ pub(crate) struct Images(Vec<Board>);
 
 impl Images {
     pub(crate) fn new(level: &Level) -> Self {
-        Images(
-            level.symmetries().map(|symmetry| Board::new(&level.transformed(symmetry))).collect(),
-        )
+        let board = Board::new(level);
+        Images(level.symmetries().map(|symmetry| board.image(symmetry)).collect())
     }
 
     /// Those that can be laid on `board`, which must have as many cells.
@@ -111,16 +182,8 @@ impl Images {
     }
 
     /// Lowers each count of `least` to that between `board` and the nearest image.
-    pub(crate) fn lower(&self, mut least: Difference, board: &Board) -> Difference {
-        for image in self.fitting(board) {
-            // Cells that differ in their tiles differ, so enough of those settle both counts.
-            let tiles = image.differing(board, WITHOUT_PIECE, least.cells);
-            if tiles < least.cells {
-                least.tiles = least.tiles.min(tiles);
-                least.cells = image.differing(board, ALL, least.cells);
-            }
-        }
-        least
+    pub(crate) fn lower(&self, least: Difference, board: &Board) -> Difference {
+        self.fitting(board).fold(least, |least, image| image.lower(least, board))
     }
 }
 

@@ -20,6 +20,7 @@ mod successors;
 mod table;
 mod tracks;
 
+pub use bitboard::{Assorted, BoardGroup, SmallBoard, SmallPosition};
 pub use bytes::bytes_equal;
 pub use codec::ColumnCodec;
 pub use columns::{PieceColumns, PieceRows, bits};

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use tiltwise_core::format::Named;
 use tiltwise_core::level::letters;
-use tiltwise_design::{Analysis, Findings, IdlePart, PartKind, RandomPlay};
+use tiltwise_design::{Analysis, Findings, IdlePart, Mechanic, PartKind, RandomPlay};
 use tiltwise_search::Outcome;
 
 use crate::{Answer, Size};
@@ -34,6 +34,7 @@ struct Par {
     solvable: bool,
     length: Option<usize>,
     moves: Option<String>,
+    uses: Vec<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -76,6 +77,7 @@ impl AnalysisResult {
             solvable: solution.is_some(),
             length: solution.map(|solution| solution.moves().len()),
             moves: solution.map(|solution| letters(solution.moves())),
+            uses: found.uses().map(Mechanic::word).collect(),
         });
         let solutions = found.shortest_solutions_decimal().map(|digits| Solutions {
             shortest_solutions: RawValue::from_string(digits).expect("digits are JSON"),

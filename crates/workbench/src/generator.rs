@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::job::{CallError, Job, describe_stop, refuse};
 use tiltwise_core::level::Level;
 use tiltwise_core::runtime::Stop;
-use tiltwise_design::{self as design, Template};
+use tiltwise_design::{self as design, Mechanics, Template};
 use tiltwise_render::say;
 
 /// A search for a level that may not exist gives up sooner than other searches.
@@ -24,6 +24,9 @@ pub(crate) struct Request {
     text: String,
     #[serde(default)]
     kit: String,
+    /// Words for the mechanics that must act.
+    #[serde(default)]
+    uses: String,
     shortest: usize,
     longest: usize,
     unique: bool,
@@ -76,7 +79,9 @@ impl Request {
             .unique(self.unique)
             .tight(self.tight)
             .curve(self.curve && count > 1)
+            .uses(Mechanics::parse(&self.uses).map_err(refuse)?.iter())
             .seed(self.seed);
+        request.check(&template).map_err(refuse)?;
         let context = &job.context.with_timeout_at_most(GENERATING_TIME);
         let (mut found, mut asked) = (Found::default(), count);
         loop {

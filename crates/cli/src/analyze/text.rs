@@ -3,7 +3,7 @@
 use crate::output::{grouped, printable};
 use tiltwise_core::format::Named;
 use tiltwise_core::level::{Level, counted, letters};
-use tiltwise_design::{Analysis, Findings, IdlePart, PartKind};
+use tiltwise_design::{Analysis, Findings, IdlePart, Mechanic, PartKind};
 use tiltwise_search::Outcome;
 
 /// Longer lists are cut short. `--json` has them whole.
@@ -18,6 +18,10 @@ pub(super) fn describe(level: &Level, found: &Findings, start: Option<String>) -
             found.analysis().map_or_else(|| UNKNOWN.to_owned(), text)
         };
         lines.insert(1, ("unique", uniqueness(found)));
+        let uses = Vec::from_iter(found.uses().map(Mechanic::word));
+        if !uses.is_empty() {
+            lines.insert(2, ("uses", uses.join(", ")));
+        }
         lines.push(("dead ends", known(&dead_ends)));
         if let Some(traps) = found.analysis().map(Analysis::traps).filter(|it| !it.is_empty()) {
             let moves = listed(traps.iter().map(usize::to_string), ", ");

@@ -29,7 +29,7 @@ pub use chunk::Chunk;
 pub use comments::Comments;
 pub use error::{NAME_THE_ENCODING, ReadError, WriteError, printable};
 pub use moves::{MAX_MOVES, parse_moves, read_moves};
-pub use names::{Named, keys};
+pub use names::{Named, detail, keys};
 pub use options::{Encoding, FORMAT_NAMES, Format, Purpose, ReadOptions};
 pub use split::split;
 pub use swarm::{adopt_rules, largest_swarm, missing_keep, swarm, unlike_a_swarm};
@@ -37,7 +37,7 @@ pub use writers::contest::contest_text;
 pub use writers::json::json_text;
 pub use writers::pddl::{PDDL_DOMAIN, pddl_problem};
 pub(crate) use writers::tilt::grid_lines;
-pub use writers::tilt::{settings, suggestive_characters};
+pub use writers::tilt::{grid_with_legend, settings, suggestive_characters};
 
 use crate::level::{Level, Preset};
 use readers::{Board, contest};

@@ -62,7 +62,7 @@ named!(Tile: "floor" => Floor, "wall" => Wall, "hole" => Hole(None), "pit" => Pi
 named!(Move: "up" => Up, "down" => Down, "left" => Left, "right" => Right);
 
 /// What a tile has besides its kind: its key in JSON, and its word.
-pub(super) fn detail(level: &Level, mut tile: Tile) -> Option<(&'static str, &str)> {
+pub fn detail(level: &Level, mut tile: Tile) -> Option<(&'static str, &str)> {
     match tile.detail() {
         Detail::None | Detail::Name(&mut Name::NONE) => None,
         Detail::Colour(colour) => colour.map(|colour| ("colour", level.colour_name(colour))),

@@ -63,6 +63,12 @@ impl Level {
         }
     }
 
+    /// The tile ahead of `cell`, if it never admits a piece that moves in `direction`.
+    pub fn obstacle(&self, cell: Cell, direction: Move) -> Option<Tile> {
+        let Ahead::Cell(next) = self.follow(cell, direction, |_| {}) else { return None };
+        Some(self.tile(next)).filter(|tile| !tile.admits(direction))
+    }
+
     /// The cell from which a piece that moves in `direction` enters `cell`.
     pub fn behind(&self, cell: Cell, direction: Move) -> Option<Cell> {
         let Ahead::Cell(before) = self.follow(cell, direction.opposite(), |_| {}) else {

@@ -16,7 +16,7 @@ macro_rules! features {
         }
 
         impl Feature {
-            const ALL: &[Feature] = &[$(Feature::$feature,)*];
+            pub const ALL: &[Feature] = &[$(Feature::$feature,)*];
 
             /// Its name in a message, such as "this method does not handle pits".
             pub fn name(self) -> &'static str {

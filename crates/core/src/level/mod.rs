@@ -23,7 +23,7 @@ mod warnings;
 
 pub use ahead::{Ahead, Via, Waypoint};
 pub use builder::{LevelBuilder, is_unprintable};
-pub use draft::{Draft, LevelError, MAX_CELLS, MAX_COLOURS, MAX_CONDITIONS, MAX_SIDE, check_size};
+pub use draft::{Doubts, Draft, LevelError, MAX_CELLS, MAX_COLOURS, MAX_CONDITIONS, MAX_SIDE, check_size};
 pub use features::{Feature, Features};
 pub use kind::PieceKind;
 pub use moves::{Move, letters};
@@ -160,6 +160,11 @@ impl Level {
     /// The same level under another title, which must be one line.
     pub fn with_title(mut self, title: String) -> Self {
         self.draft.title = Some(title);
+        self
+    }
+
+    pub fn with_par(mut self, par: usize) -> Self {
+        self.draft.par = Some(par);
         self
     }
 

@@ -61,6 +61,22 @@ impl Level {
         })
     }
 
+    /// Whether the level has these pieces, and ground for them. A position of another level may fail.
+    #[doc(hidden)]
+    pub fn can_hold(&self, position: &Position) -> bool {
+        let mut spare = [0usize; 256];
+        self.pieces().iter().for_each(|piece| spare[piece.colour.index()] += 1);
+        let cells = self.width() * self.height();
+        let fits = |piece: &Piece| {
+            let spare = &mut spare[piece.colour.index()];
+            spare.checked_sub(1).map(|left| *spare = left).is_some()
+                && piece.cell.index() < cells
+                && self.tile_in(position, piece.cell).holds_a_piece()
+        };
+        position.spent.iter().all(|&cell| cell.index() < cells && self.tile(cell).can_be_spent())
+            && position.pieces.iter().all(fits)
+    }
+
     /// The ground of a cell, with what is used up as that has become.
     #[doc(hidden)]
     #[inline]

@@ -23,6 +23,10 @@ impl Position {
         Position { pieces, spent, loss: None }
     }
 
+    pub fn lost_by(self, loss: Loss) -> Self {
+        Position { loss: Some(loss), ..self }
+    }
+
     #[inline]
     pub fn is_spent(&self, cell: Cell) -> bool {
         self.spent.binary_search(&cell).is_ok()

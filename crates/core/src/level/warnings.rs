@@ -56,7 +56,8 @@ impl Level {
     }
 
     /// One warning for each name that has doors but no button or key, or those but no door.
-    fn unmatched_doors(&self) -> impl Iterator<Item = String> {
+    #[doc(hidden)]
+    pub fn unmatched_doors(&self) -> impl Iterator<Item = String> {
         // By name: its first tile, unless it has both kinds.
         let mut firsts = BTreeMap::<Name, _>::new();
         let is_door = |tile| matches!(tile, Tile::Door(_));

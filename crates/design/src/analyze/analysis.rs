@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use super::idle::{Idle, IdlePart};
 use super::random_play::RandomPlay;
 use crate::graph::{Graph, LOST, PositionSet};
+use crate::mechanic::{Mechanic, Mechanics};
 use tiltwise_core::level::Move;
 use tiltwise_core::runtime::{Context, Stop};
 
@@ -14,6 +15,7 @@ pub struct Analysis {
     by_depth: Vec<u64>,
     solution: Option<Vec<Move>>,
     shortest_solutions: BigUint,
+    pub(super) uses: Mechanics,
     dead_positions: u64,
     first_dead_end: Option<Vec<Move>>,
     traps: Vec<usize>,
@@ -34,7 +36,7 @@ fn traps(graph: &Graph, alive: &PositionSet, solution: &[Move]) -> Vec<usize> {
 }
 
 impl Analysis {
-    /// All but the idle parts.
+    /// All but the idle parts and the mechanics.
     pub(super) fn new(
         graph: &Graph,
         solution: Option<&[Move]>,
@@ -47,6 +49,7 @@ impl Analysis {
             by_depth: graph.by_depth(),
             solution: solution.map(<[Move]>::to_vec),
             shortest_solutions,
+            uses: Mechanics::NONE,
             dead_positions: (graph.len() - alive.count()) as u64,
             first_dead_end: first_dead.map(|position| graph.path_to(position)),
             traps: traps(graph, &alive, moves),
@@ -93,6 +96,12 @@ impl Analysis {
     /// Whether there is exactly one shortest solution.
     pub fn is_unique(&self) -> bool {
         self.shortest_solutions() == Some(1)
+    }
+
+    /// The tiles and kinds of piece that act in the [solution](Analysis::solution). A door or a portal
+    /// acts only when a piece passes through it.
+    pub fn uses(&self) -> impl Iterator<Item = Mechanic> {
+        self.uses.iter()
     }
 
     /// The reachable positions that are not won, and from which no win follows.

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::analysis::Analysis;
+use crate::mechanic::{Mechanic, Mechanics};
 use tiltwise_core::runtime::Stop;
 use tiltwise_search::{Outcome, Unfinished};
 
@@ -10,6 +11,7 @@ use tiltwise_search::{Outcome, Unfinished};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Findings {
     pub(super) par: Outcome,
+    pub(super) uses: Mechanics,
     pub(super) by_depth: Vec<u64>,
     /// Whether `by_depth` has every depth.
     pub(super) is_counted: bool,
@@ -27,6 +29,11 @@ impl Findings {
     /// A shortest solution, proof that there is none, or else the bound that is proved.
     pub fn par(&self) -> &Outcome {
         &self.par
+    }
+
+    /// The tiles and kinds of piece that act in that solution, if there is one.
+    pub fn uses(&self) -> impl Iterator<Item = Mechanic> {
+        self.uses.iter()
     }
 
     /// How many strings of moves are shortest solutions, in decimal digits, if that is known.

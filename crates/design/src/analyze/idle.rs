@@ -185,7 +185,7 @@ pub(crate) fn is_frame(level: &Level) -> impl Fn(Cell) -> bool {
 
 /// Every piece, tile and thin wall, but for what outlines the board: a frame, the outside, and thin
 /// walls on a walled edge.
-pub(super) fn parts(level: &Level) -> impl Iterator<Item = IdlePart> {
+pub(crate) fn parts(level: &Level) -> impl Iterator<Item = IdlePart> {
     let draft = level.draft();
     let part = |kind, cell, side| IdlePart { kind, cell: level.row_column(cell), side };
     let is_frame = is_frame(level);

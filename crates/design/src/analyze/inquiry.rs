@@ -8,6 +8,7 @@ use super::idle::{self, IdleEffort};
 use super::solutions;
 use super::survey::Survey;
 use crate::graph::Explorer;
+use crate::mechanic::{Mechanics, Observer};
 use tiltwise_core::level::Level;
 use tiltwise_core::runtime::{Context, Stop};
 use tiltwise_search::{Outcome, Solution, Unfinished, solve_in};
@@ -33,6 +34,7 @@ impl<'a> Inquiry<'a> {
     pub(super) fn run(mut self) -> Findings {
         let mut found = Findings {
             par: Outcome::Unknown(Unfinished { cause: Stop::Cancelled, lower_bound: 0 }),
+            uses: Mechanics::NONE,
             by_depth: vec![1],
             is_counted: false,
             shortest_solutions: None,
@@ -61,6 +63,7 @@ impl<'a> Inquiry<'a> {
         let count = found.shortest_solutions.clone().expect("the graph is whole");
         let analysis = Analysis::new(&explorer.into_graph(), solution, count, context)?;
         let analysis = found.analysis.insert(analysis);
+        analysis.uses = found.uses;
         let Some(moves) = tested else { return Ok(()) };
         let stop;
         (analysis.idle, stop) =
@@ -134,6 +137,9 @@ impl<'a> Inquiry<'a> {
         }
         if par == Outcome::Unsolvable {
             found.shortest_solutions = Some(0u8.into());
+        }
+        if let Some(solution) = par.solution() {
+            found.uses = Observer::new(self.level).game(solution.moves());
         }
         found.par = par;
     }

@@ -13,7 +13,7 @@ mod tests;
 pub use analysis::Analysis;
 pub use findings::Findings;
 pub use idle::{IdleEffort, IdlePart, PartKind};
-pub(crate) use idle::{idle_cells, is_frame};
+pub(crate) use idle::{idle_cells, is_frame, parts};
 pub use random_play::RandomPlay;
 pub(crate) use solutions::Shortest;
 

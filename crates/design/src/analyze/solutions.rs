@@ -3,37 +3,73 @@
 use num_bigint::BigUint;
 
 use crate::graph::{Explorer, Graph, is_won};
+use crate::mechanic::{Mechanics, Observer};
 use tiltwise_core::level::{Level, Move};
 use tiltwise_core::runtime::{Context, Stop};
 
 /// The solution that an analysis would give, from a search that ends at its depth.
+#[derive(Clone)]
 pub(crate) struct Shortest {
     pub(crate) moves: Vec<Move>,
     pub(crate) is_unique: bool,
+    /// Those of the mechanics asked about that do not act in every shortest solution.
+    pub(crate) unused: Mechanics,
     /// The positions that the search visited.
     pub(crate) positions: usize,
 }
 
 impl Shortest {
-    /// `None` if there is no solution within these bounds.
+    /// If there is no solution within these bounds, the inner error is the positions that it visited.
     pub(crate) fn find(
         level: &Level,
         most_moves: usize,
         most_positions: usize,
+        mechanics: Mechanics,
         context: &Context,
-    ) -> Result<Option<Self>, Stop> {
+    ) -> Result<Result<Self, usize>, Stop> {
         let mut explorer = Explorer::new(level, [level.start()], context)?;
         loop {
             let graph = &explorer.graph;
             if let Some(moves) = graph.solution(level) {
                 let is_unique = count(graph, context)? == 1u8.into();
-                return Ok(Some(Shortest { moves, is_unique, positions: graph.len() }));
+                let unused = unused(level, &explorer, mechanics, context)?;
+                return Ok(Ok(Shortest { moves, is_unique, unused, positions: graph.len() }));
             }
             if graph.depth() >= most_moves || graph.len() > most_positions || !explorer.advance()? {
-                return Ok(None);
+                return Ok(Err(explorer.graph.len()));
             }
         }
     }
+}
+
+/// Those of `mechanics` that some shortest solution does without. The last layer has the first win.
+fn unused(
+    level: &Level,
+    explorer: &Explorer,
+    mechanics: Mechanics,
+    context: &Context,
+) -> Result<Mechanics, Stop> {
+    if mechanics.is_empty() {
+        return Ok(mechanics);
+    }
+    let (graph, observer) = (&explorer.graph, Observer::new(level));
+    // For each position of a layer that lies on a shortest solution: what some rest of one does without.
+    let last = graph.edges()[graph.layer(graph.depth())].iter();
+    let mut spared = Vec::from_iter(last.map(|edges| is_won(edges).then_some(mechanics)));
+    for depth in (0..graph.depth()).rev() {
+        let below = graph.layer(depth + 1).start as u32;
+        let on_from = |number: usize| {
+            context.check()?;
+            let after = |direction: Move| {
+                let next = graph.edges()[number][direction.index()];
+                let later = (*spared.get(next.wrapping_sub(below) as usize)?)?;
+                Some(later.without(observer.play(&explorer.position(number), direction).1))
+            };
+            Ok(Move::ALL.into_iter().filter_map(after).reduce(|one, other| one | other))
+        };
+        spared = graph.layer(depth).map(on_from).collect::<Result<_, Stop>>()?;
+    }
+    Ok(spared[0].expect("the start lies on every solution"))
 }
 
 /// The number of move strings that lead from position 0 to a win of the least depth.

@@ -5,7 +5,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::template::{Assignment, Entry, Template};
-use tiltwise_core::level::{Level, Move, Symbol};
+use tiltwise_core::level::{Level, Move, Symbol, Tile};
 
 #[derive(Clone)]
 pub(super) struct Candidate<'a> {
@@ -20,15 +20,23 @@ pub(super) struct Candidate<'a> {
     replaced: Vec<(usize, u8)>,
 }
 
+/// How much of what the kit may lay, beyond what it must, goes on a new board.
+#[derive(Clone, Copy)]
+pub(super) enum Fill {
+    /// For each entry, every number that fits is as likely.
+    Any,
+    /// At most this share of the usual, which leaves about two thirds of the floor bare where the
+    /// kit allows, since full boards make dull levels.
+    Share(f64),
+}
+
+impl Fill {
+    pub(super) const USUAL: Fill = Fill::Share(1.0);
+}
+
 impl<'a> Candidate<'a> {
-    /// With `pieces`, it places the kit's pieces too. Unless it is `crowded`, it leaves about two
-    /// thirds of the floor bare where the kit allows, since full boards make dull levels.
-    pub(super) fn new(
-        template: &'a Template,
-        pieces: bool,
-        crowded: bool,
-        rng: &mut ChaCha8Rng,
-    ) -> Self {
+    /// With `pieces`, it places the kit's pieces too.
+    pub(super) fn new(template: &'a Template, pieces: bool, fill: Fill, rng: &mut ChaCha8Rng) -> Self {
         let cells = template.floor.len();
         let kit = if pieces { &template.kit } else { template.split_kit().0 };
         let least = |kit: &[Entry]| kit.iter().map(|entry| entry.least).sum::<usize>();
@@ -37,8 +45,15 @@ impl<'a> Candidate<'a> {
         kinds.shuffle(rng);
         let mut assignment = Vec::with_capacity(cells);
         for (kind, entry) in kinds {
-            let most = (entry.most - entry.least).min(if crowded { spare } else { spare / 3 });
-            let extra = rng.random_range(if crowded { 0 } else { most / 2 }..=most);
+            let room = |cells: usize| (entry.most - entry.least).min(cells) / entry.step();
+            let extra = entry.step()
+                * match fill {
+                    Fill::Any => rng.random_range(0..=room(spare)),
+                    Fill::Share(share) => {
+                        let most = (room(spare / 3) as f64 * share).round() as usize;
+                        rng.random_range(most / 2..=most)
+                    }
+                };
             assignment.resize(assignment.len() + entry.least + extra, kind);
             spare -= extra;
         }
@@ -97,10 +112,68 @@ impl<'a> Candidate<'a> {
         choice > 0 && self.counts[choice] > self.bounds[choice].0
     }
 
-    /// Leaves `place` bare. False if it is so already, or the kit forbids that.
+    /// Leaves `place` bare, and takes off what is of no use without it, as far as the kit allows.
+    /// False if it is bare already, or the kit forbids that.
     pub(super) fn clear(&mut self, place: usize) -> bool {
         self.replaced.clear();
-        self.can_clear(place).then(|| self.set(place, 0)).is_some()
+        if !self.can_clear(place) {
+            return false;
+        }
+        let tile = self.tile(place);
+        self.replace(place, 0);
+        if let Some(name) = tile.name() {
+            let (doors, openers) = (&[Tile::Door(name)][..], &[Tile::Button(name), Tile::Key(name)][..]);
+            for (needed, needing) in [(doors, openers), (openers, doors)] {
+                if needed.contains(&tile) && !self.has_any(needed) {
+                    for place in 0..self.assignment.len() {
+                        if needing.contains(&self.tile(place)) && self.can_clear(place) {
+                            self.set(place, 0);
+                        }
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    pub(super) fn tile(&self, place: usize) -> Tile {
+        self.entry(self.assignment[place]).map_or(Tile::Floor, |entry| entry.symbol.tile)
+    }
+
+    fn entry(&self, choice: u8) -> Option<&'a Entry> {
+        self.kit.get(usize::from(choice.checked_sub(1)?))
+    }
+
+    fn has_any(&self, tiles: &[Tile]) -> bool {
+        let laid = (0..self.assignment.len()).map(|place| self.tile(place));
+        laid.chain(self.template.level().tiles().map(|it| it.1)).any(|tile| tiles.contains(&tile))
+    }
+
+    fn is_portal(&self, choice: u8) -> bool {
+        self.entry(choice).is_some_and(|entry| entry.step() == 2)
+    }
+
+    /// Sets one place. A portal that was there takes its partner with it.
+    fn replace(&mut self, place: usize, choice: u8) {
+        let old = self.assignment[place];
+        self.set(place, choice);
+        if self.is_portal(old) {
+            let partner = self.assignment.iter().position(|&other| other == old);
+            self.set(partner.expect("portals come in pairs"), 0);
+        }
+    }
+
+    /// Like [`Candidate::replace`], but a new portal gets a partner, or stays away if that has no room.
+    fn lay(&mut self, place: usize, choice: u8, rng: &mut ChaCha8Rng) {
+        if self.is_portal(choice) {
+            let is_spare = |&other: &usize| other != place && self.assignment[other] == 0;
+            let bare = Vec::from_iter((0..self.assignment.len()).filter(is_spare));
+            if bare.len() <= self.bounds[0].0 {
+                return;
+            }
+            self.set(*bare.choose(rng).expect("it is not empty"), choice);
+        }
+        self.replace(place, choice);
     }
 
     /// Swaps what is on `place` with a random cell. False if that changes nothing.
@@ -127,7 +200,7 @@ impl<'a> Candidate<'a> {
                 if self.counts[usize::from(old)] > self.bounds[usize::from(old)].0
                     && let Some(&new) = Vec::from_iter(others.filter(can_grow)).choose(rng)
                 {
-                    self.set(place, new as u8);
+                    self.lay(place, new as u8, rng);
                 }
                 return;
             }

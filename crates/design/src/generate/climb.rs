@@ -1,12 +1,13 @@
 //! A *climb* is one run of simulated annealing on layouts, each scored by its longest start.
 
 use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rustc_hash::FxHashMap;
 
 use super::Generator;
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Fill};
 use super::plant::plant;
+use super::walk;
 use crate::retrograde::{Estimator, Filter, Histogram, Refinement, Solver};
 use tiltwise_core::level::Motion;
 use tiltwise_core::runtime::{Context, Stop};
@@ -32,6 +33,8 @@ pub(super) struct Scorer<'a> {
     uses_estimates: bool,
     /// Where a layout has too many starts to solve: the most memory for a search from one board.
     nearby_limit: Option<u64>,
+    /// The work of the walk that comes before each climb, if there is one.
+    pub(super) walk_work: Option<u64>,
     /// What [`Solver::work`] says, by the number of free cells.
     known_work: FxHashMap<usize, u64>,
 }
@@ -50,6 +53,7 @@ impl<'a> Scorer<'a> {
             solver: Solver::new(template, context.kernel()),
             refinement: Refinement::new(template).filter(|_| is_small && !generator.wanted.unique),
             nearby_limit: (!is_small).then_some(context.memory()),
+            walk_work: walk::work_before_a_climb(generator).filter(|_| is_small),
             known_work: FxHashMap::default(),
         }
     }
@@ -85,6 +89,9 @@ impl<'a> Scorer<'a> {
     /// The greatest length among the starts that meet the request, its least length aside.
     fn score(&mut self, assignment: &[u8], context: &Context) -> Result<Option<usize>, Stop> {
         let Filter { lengths, unique } = &self.generator.wanted;
+        if self.generator.template.has_unmatched_doors(assignment) {
+            return Ok(None);
+        }
         if let Some(estimator) = self.estimator.as_mut().filter(|_| self.uses_estimates) {
             return Ok(Some(estimator.longest(assignment)).filter(|&longest| longest > 0));
         }
@@ -120,21 +127,20 @@ impl<'a, 'g> Climb<'a, 'g> {
     pub(super) fn new(
         scorer: &'g mut Scorer<'a>,
         number: u64,
-        crowded: bool,
+        fill: Fill,
         context: &Context,
     ) -> Result<Self, Stop> {
         let template = scorer.generator.template;
-        let mut rng = ChaCha8Rng::seed_from_u64(scorer.generator.seed);
-        rng.set_stream(number);
+        let mut rng = scorer.generator.rng(number);
         let reach = scorer.reach(number, context)?;
-        let mut candidate = Candidate::new(template, reach.is_some(), crowded, &mut rng);
+        let mut candidate = Candidate::new(template, reach.is_some(), fill, &mut rng);
         let most_moves = *scorer.generator.wanted.lengths.end();
         if let Some(bytes) = reach {
             scorer.solver =
                 Solver::nearby(template, (bytes / BYTES_PER_POSITION) as usize, most_moves);
         }
         let mut score = scorer.score(&candidate.assignment, context)?;
-        if reach.is_some() && score.is_none() && !crowded {
+        if reach.is_some() && score.is_none() && !matches!(fill, Fill::Any) {
             let length =
                 if template.steps() { PLANTED_STEPS.min(most_moves) } else { PLANTED_SLIDES };
             plant(template, &mut candidate, length, &mut rng);

@@ -8,16 +8,29 @@ mod hardest;
 mod naming;
 mod plant;
 mod replant;
+mod request;
 mod restarts;
+mod sample;
+mod sieve;
+mod split;
 mod selection;
 #[cfg(test)]
 mod tests;
 mod tighten;
+mod trials;
+mod walk;
 
-use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+
+pub use request::Request;
+pub use sample::{Sample, sample, sample_in};
+pub use split::Split;
+
+use super::mechanic::Mechanics;
 use super::proof::check_par;
 use super::retrograde::Filter;
 use super::template::Template;
@@ -27,94 +40,6 @@ use tiltwise_core::runtime::{Context, Instant, Options, Stop};
 
 /// Without a timeout: how long the hardest are sought, or else how long the next level may take.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-
-/// What [`generate`] is to make. The default is one level of one move or more, from seed 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[must_use]
-pub struct Request {
-    lengths: RangeInclusive<usize>,
-    unique: bool,
-    count: usize,
-    seed: u64,
-    hardest: bool,
-    tight: bool,
-    curve: bool,
-}
-
-impl Default for Request {
-    fn default() -> Self {
-        Request {
-            lengths: 1..=usize::MAX,
-            unique: false,
-            count: 1,
-            seed: 0,
-            hardest: false,
-            tight: false,
-            curve: false,
-        }
-    }
-}
-
-impl Request {
-    /// The default request.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// The lengths that a shortest solution may have.
-    pub fn length(mut self, moves: impl RangeBounds<usize>) -> Self {
-        let least = match moves.start_bound() {
-            Bound::Included(&least) => least,
-            Bound::Excluded(&below) => below.saturating_add(1),
-            Bound::Unbounded => 0,
-        };
-        self.lengths = match moves.end_bound() {
-            Bound::Included(&most) => least..=most,
-            Bound::Excluded(&0) => RangeInclusive::new(1, 0),
-            Bound::Excluded(&above) => least..=above - 1,
-            Bound::Unbounded => least..=usize::MAX,
-        };
-        self
-    }
-
-    /// Whether each level must have only one shortest solution.
-    pub fn unique(mut self, unique: bool) -> Self {
-        self.unique = unique;
-        self
-    }
-
-    /// How many levels to make.
-    pub fn count(mut self, count: usize) -> Self {
-        self.count = count;
-        self
-    }
-
-    /// Another seed gives other levels.
-    pub fn seed(mut self, seed: u64) -> Self {
-        self.seed = seed;
-        self
-    }
-
-    /// Whether to seek the longest levels, until the timeout or a proof that none is longer.
-    pub fn hardest(mut self, hardest: bool) -> Self {
-        self.hardest = hardest;
-        self
-    }
-
-    /// Whether each level must have no [idle part](super::Analysis::idle_parts). The template's own
-    /// parts are never removed, so they must matter too.
-    pub fn tight(mut self, tight: bool) -> Self {
-        self.tight = tight;
-        self
-    }
-
-    /// Whether to spread the levels evenly over the range of
-    /// [difficulty](super::Analysis::difficulty), the easiest first. The hardest are only sorted.
-    pub fn curve(mut self, curve: bool) -> Self {
-        self.curve = curve;
-        self
-    }
-}
 
 /// What [`generate`] made.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -152,7 +77,8 @@ impl Generated {
         self.closest_pair.is_none()
     }
 
-    /// Likely slips in the template and its kit, and then the [`Generated::variety_warning`].
+    /// Likely slips in the template and its kit, or why the request [cannot be met](Request::check),
+    /// and then the [`Generated::variety_warning`].
     pub fn warnings(&self) -> Vec<String> {
         self.template_warnings.iter().cloned().chain(self.variety_warning()).collect()
     }
@@ -170,7 +96,7 @@ impl Generated {
     }
 }
 
-/// Makes levels from a template. Unless the clock ends it, the result depends only on the
+/// Makes a varied pack from a template. No level has a [warning](Level::warnings). Unless the clock ends it, the result depends only on the
 /// template, the request, the memory budget and the release.
 ///
 /// The timeout is for the whole call. Without one, a search for the hardest takes 10 seconds, and
@@ -205,16 +131,12 @@ pub fn generate_in(
     context: &Context,
     observer: &(dyn Fn(&GenerateProgress) + Sync),
 ) -> Generated {
-    let most = template.level().limit().unwrap_or(usize::MAX).min(*request.lengths.end());
-    let wanted = Filter { lengths: *request.lengths.start()..=most, unique: request.unique };
-    let Request { count, tight, curve, .. } = *request;
-    let seed = if request.hardest { request.seed } else { naming::seed(template, request) };
-    let (started, progress) = (Instant::now(), &GenerateProgress::default());
-    let generator =
-        Generator { template, wanted, count, tight, curve, seed, started, progress, observer };
+    let progress = &GenerateProgress::default();
+    let generator = Generator::new(template, request, progress, observer);
+    let (count, refusal) = (request.count, request.check(template).err());
     let mut selection = Selection::new(template, count);
     let (mut stop, is_proved) = match request.hardest {
-        _ if count == 0 => (None, false),
+        _ if count == 0 || refusal.is_some() => (None, false),
         true => {
             hardest::fill(&mut selection, &generator, &context.with_default_timeout(DEFAULT_TIME))
         }
@@ -226,24 +148,22 @@ pub fn generate_in(
     if request.hardest {
         found = hardest::ordered(found, &generator, context);
     }
-    if curve {
-        found = curve::spread(found, count);
+    if request.curve {
+        found = curve::spread(found, count, !request.hardest);
     }
     // A level is returned only if its par is found again, by a solution that the plain rules accept.
     let (checking, unchecked) = (&context.for_checking(), found.len());
     found.retain(|it| check_par(&it.level, checking).map_err(|cause| stop = Some(cause)).is_ok());
-    let (name, seed) =
-        (template.level().title().unwrap_or("Level"), naming::seed(template, request));
-    let titled =
-        found.iter().zip(1..).map(|(it, number)| naming::titled(&it.level, name, number, seed));
+    let seed = naming::seed(template, request);
+    let titled = found.into_iter().zip(1..).map(|(it, number)| naming::titled(it.level, number, seed));
     let levels = Vec::from_iter(titled);
     let wanted_difference = ideal_difference(template).cells;
     Generated {
-        closest_pair: if is_varied { None } else { closest_pair(&levels, wanted_difference) },
+        closest_pair: if is_varied { None } else { closest_pair(template, &levels) },
         stop: stop.filter(|_| levels.len() < count),
         is_proved: is_proved && levels.len() == unchecked,
         levels,
-        template_warnings: template.warnings(),
+        template_warnings: refusal.map_or_else(|| template.warnings(), |it| vec![it.0]),
         wanted_difference,
     }
 }
@@ -278,6 +198,7 @@ impl GenerateProgress {
 struct Generator<'a> {
     template: &'a Template,
     wanted: Filter,
+    uses: Mechanics,
     count: usize,
     tight: bool,
     curve: bool,
@@ -287,10 +208,55 @@ struct Generator<'a> {
     observer: &'a (dyn Fn(&GenerateProgress) + Sync),
 }
 
-impl Generator<'_> {
+impl<'a> Generator<'a> {
+    fn new(
+        template: &'a Template,
+        request: &Request,
+        progress: &'a GenerateProgress,
+        observer: &'a (dyn Fn(&GenerateProgress) + Sync),
+    ) -> Self {
+        let most = template.level().limit().unwrap_or(usize::MAX).min(*request.lengths.end());
+        let wanted = Filter { lengths: *request.lengths.start()..=most, unique: request.unique };
+        let Request { uses, count, tight, curve, .. } = *request;
+        let seed = if request.hardest { request.seed } else { naming::seed(template, request) };
+        let started = Instant::now();
+        Generator { template, wanted, uses, count, tight, curve, seed, started, progress, observer }
+    }
+
+    /// Each job has its own stream of random numbers, so that the threads change nothing.
+    fn rng(&self, stream: u64) -> ChaCha8Rng {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        rng.set_stream(stream);
+        rng
+    }
+
     fn note_layouts(&self, layouts: u64, longest: Option<usize>) {
         self.progress.layouts.fetch_add(layouts, Relaxed);
         self.progress.longest.fetch_max(longest.unwrap_or(0), Relaxed);
         (self.observer)(self.progress);
+    }
+}
+
+/// Ends a search once the whole call has taken `time`, or with no `time`, once it has found no new
+/// level for [`DEFAULT_TIME`].
+struct Patience {
+    started: Instant,
+    time: Option<Duration>,
+    /// In milliseconds since the start.
+    last_find: AtomicU64,
+}
+
+impl Patience {
+    fn new(generator: &Generator, time: Option<Duration>) -> Self {
+        Patience { started: generator.started, time, last_find: AtomicU64::new(0) }
+    }
+
+    fn renew(&self) {
+        self.last_find.store(self.started.elapsed().as_millis() as u64, Relaxed);
+    }
+
+    fn check(&self) -> Result<(), Stop> {
+        let idle_end = Duration::from_millis(self.last_find.load(Relaxed)) + DEFAULT_TIME;
+        if self.started.elapsed() > self.time.unwrap_or(idle_end) { Err(Stop::Timeout) } else { Ok(()) }
     }
 }

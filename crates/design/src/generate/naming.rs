@@ -1,7 +1,8 @@
 //! Seeds and titles that differ from run to run, but are the same on every machine.
 
-use super::Request;
+use super::request::Request;
 use crate::template::Template;
+use crate::variety::Board;
 use tiltwise_core::level::Level;
 
 /// FNV-1a, with a last step that mixes the high bits into the low ones.
@@ -23,15 +24,16 @@ pub(super) fn seed(template: &Template, request: &Request) -> u64 {
 
 /// Titles such as `thinkfun 3 (Lokerat)`. The made-up word comes from the board and the seed, so
 /// packs from separate runs can be joined.
-pub(super) fn titled(level: &Level, name: &str, number: usize, seed: u64) -> Level {
+pub(super) fn titled(level: Level, number: usize, seed: u64) -> Level {
     // With m, n or s, rude English words would turn up on pupils' sheets.
     const CONSONANTS: &[u8] = b"bdklrtvz";
     const VOWELS: &[u8] = b"aeo";
-    let (mut digits, mut word) = (hash(&format!("{seed} {level}")), String::new());
+    let (mut digits, mut word) = (Board::new(&level).digest() ^ seed, String::new());
     for letters in [CONSONANTS, VOWELS].repeat(3).into_iter().chain([CONSONANTS]) {
         word.push(letters[(digits % letters.len() as u64) as usize].into());
         digits /= letters.len() as u64;
     }
     word[..1].make_ascii_uppercase();
-    level.clone().with_title(format!("{name} {number} ({word})"))
+    let title = format!("{} {number} ({word})", level.title().unwrap_or("Level"));
+    level.with_title(title)
 }

@@ -4,7 +4,7 @@
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Fill};
 use super::climb::{Climb, PLANTED_STEPS, effort};
 use super::plant::plant;
 use super::{DEFAULT_TIME, Generator};
@@ -68,7 +68,7 @@ fn plant_once(
     rng: &mut ChaCha8Rng,
     context: &Context,
 ) -> Result<Planting, Stop> {
-    let mut candidate = Candidate::new(template, true, false, rng);
+    let mut candidate = Candidate::new(template, true, Fill::USUAL, rng);
     if !plant(template, &mut candidate, length, rng) {
         return Ok(Planting::FarMiss);
     }
@@ -83,7 +83,5 @@ fn plant_once(
     {
         return Ok(Planting::NearMiss);
     }
-    let mut draft = level.draft().clone();
-    draft.par = Some(moves.len());
-    Ok(Planting::Wanted(Box::new(draft.finish().expect("any par is legal"))))
+    Ok(Planting::Wanted(Box::new(level.with_par(moves.len()))))
 }

@@ -1,19 +1,23 @@
-//! Levels that meet a request, by random restarts. Each numbered climb goes on until it reaches a
-//! layout with such a start, and gives at most one level. They are taken in the order of the
-//! numbers, so that the threads change nothing.
+//! Levels that meet a request, by random restarts. Each numbered restart is a walk, or a climb that
+//! goes on until it reaches a layout with such a start, and gives at most one level. They are taken in
+//! the order of the numbers, so that the threads change nothing.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
+use super::candidate::Fill;
 use super::climb::{Climb, Scorer, effort};
 use super::replant::replanted;
 use super::selection::{Found, Selection};
 use super::tighten::Tightener;
-use super::{DEFAULT_TIME, Generator};
+use super::trials::Trials;
+use super::walk::{WALK_WORK, Walk};
+use super::{DEFAULT_TIME, Generator, Patience};
 use crate::{IdleEffort, analyze_in, jobs};
 use tiltwise_core::level::Level;
 use tiltwise_core::runtime::{Context, Stop};
@@ -29,31 +33,26 @@ const SHORT_CURVE: usize = 20;
 const CURVE_WORK: u64 = 120_000;
 /// The work that one climb may spend on a longer level than it must find, for a curve.
 const AIMING_WORK: u64 = 50_000;
-/// With no greatest length, a curve aims at lengths up to this, or twice the least if that is more.
+/// Walks draw from the streams of random numbers after this, and climbs from those before it.
+const WALK_STREAMS: u64 = 1 << 62;
+/// A level aims at lengths up to this, or twice the least if that is more.
 const LONGEST_AIM: usize = 40;
 
 /// Adds levels to `selection` until it has enough, or a budget runs out.
-///
-/// Gives up once the whole call has taken `time`. With no `time`, it gives up when it has found no
-/// new level for [`DEFAULT_TIME`].
+/// It gives up as [`Patience`] says.
 pub(super) fn fill(
     selection: &mut Selection,
     generator: &Generator,
     time: Option<Duration>,
     context: &Context,
 ) -> Option<Stop> {
-    let last_find = AtomicU64::new(0);
-    let now = || generator.started.elapsed();
-    let check_time = || {
-        context.check()?;
-        let end = time.unwrap_or(Duration::from_millis(last_find.load(Relaxed)) + DEFAULT_TIME);
-        if now() > end { Err(Stop::Timeout) } else { Ok(()) }
-    };
+    let patience = Patience::new(generator, time);
+    let check_time = || context.check().and_then(|()| patience.check());
     let (count, mut work_done) = (generator.count, 0);
     let share = count.max(SHORT_CURVE);
     let mut take = |(choices, work): (Vec<Found>, u64)| {
         if selection.offer(choices, work) {
-            last_find.store(now().as_millis() as u64, Relaxed);
+            patience.renew();
         }
         generator.progress.levels.store(selection.len().min(count), Relaxed);
         work_done += work;
@@ -67,7 +66,7 @@ pub(super) fn fill(
         }
     };
     let job = |scorer: &mut Scorer, number, context: &Context| {
-        climb(generator, scorer, number, &check_time, context)
+        restart(generator, scorer, number, &check_time, context)
     };
     let stopped =
         jobs::run(context, 0..u64::MAX, || Scorer::new(generator, context), job, &mut take)
@@ -76,31 +75,24 @@ pub(super) fn fill(
     Some(stopped.cause)
 }
 
-/// Some levels on one layout, and the work that they took in rough microseconds.
-fn climb(
+/// Some levels to choose from, and the work that they took in rough microseconds.
+fn restart(
     generator: &Generator,
     scorer: &mut Scorer,
     number: u64,
     check_time: &impl Fn() -> Result<(), Stop>,
     context: &Context,
 ) -> Result<(Vec<Found>, u64), Stop> {
-    check_time()?;
-    // Sparse layouts come first. Later climbs also start from crowded ones, so that every board
-    // that the kit makes can be found.
-    let crowded = number / 4 > generator.count as u64 && number.is_multiple_of(3);
-    let mut climb = Climb::new(scorer, number, crowded, context)?;
-    let picks = match replanted(generator, &mut climb, number, check_time, context)? {
-        Some(picks) => picks,
-        None => annealed(generator, &mut climb, number, check_time, context)?,
-    };
-    let (mut choices, mut work) = (Vec::new(), climb.work);
-    let Generator { template, wanted, .. } = generator;
+    let (picks, mut work) = picks(generator, scorer, number, check_time, context)?;
+    let (mut choices, rng) = (Vec::new(), &mut generator.rng(!number));
     for mut level in picks {
         check_time()?;
-        let (context, rng) = (&context.with_default_timeout(DEFAULT_TIME), &mut climb.rng);
+        let context = &context.with_default_timeout(DEFAULT_TIME);
         if generator.tight {
-            let mut tightener = Tightener { template, wanted, rng, context, work: &mut work };
-            let Some(tight) = tightener.tighten(&level, effort(number))? else { continue };
+            let trials = &mut Trials::new(generator, context);
+            let tight = Tightener { trials, rng }.tighten(&level, effort(number))?;
+            work += trials.work;
+            let Some(tight) = tight else { continue };
             level = tight;
         }
         let rate = || analyze_in(&level, IdleEffort::Skipped, &context.silent());
@@ -111,6 +103,65 @@ fn climb(
     Ok((choices, work))
 }
 
+/// The levels of restart number `number` that are wanted, tightness aside, and their work.
+pub(super) fn picks(
+    generator: &Generator,
+    scorer: &mut Scorer,
+    number: u64,
+    check_time: &impl Fn() -> Result<(), Stop>,
+    context: &Context,
+) -> Result<(Vec<Level>, u64), Stop> {
+    check_time()?;
+    // Sparse layouts come first. Later climbs also start from crowded ones, so that every board
+    // that the kit makes can be found.
+    let is_crowded = number / 4 > generator.count as u64 && number.is_multiple_of(3);
+    let fill = if is_crowded { Fill::Any } else { Fill::USUAL };
+    let (mut walked, mut work) = (None, 0);
+    let rng = &mut generator.rng(WALK_STREAMS + number);
+    if let Some(most_work) = scorer.walk_work {
+        let trials = &mut Trials::new(generator, context);
+        let (aim, share) = aim(generator, rng);
+        let fill = if generator.curve && !is_crowded { Fill::Share(share) } else { fill };
+        let mut walk = Walk::new(trials, rng, aim);
+        let effort = if generator.uses.is_empty() { 1 } else { effort(number) };
+        walk.start_anywhere(fill, most_work * effort, check_time)?;
+        (walked, work) = (walk.into_best(), trials.work);
+        let par = walked.as_ref().and_then(Level::par);
+        generator.note_layouts(1, par);
+        // A curve needs its long levels too, which a climb finds sooner. But that ignores mechanics.
+        if !generator.uses.is_empty() || par.is_some_and(|par| !generator.curve || par == aim) {
+            return Ok((Vec::from_iter(walked), work));
+        }
+    }
+    let mut climb = Climb::new(scorer, number, fill, context)?;
+    let climbed = match replanted(generator, &mut climb, number, check_time, context)? {
+        Some(picks) => picks,
+        None => annealed(generator, &mut climb, number, check_time, context)?,
+    };
+    let (mut picks, context) = (Vec::new(), &context.with_default_timeout(DEFAULT_TIME));
+    let trials = &mut Trials::new(generator, context);
+    for level in climbed {
+        if trials.allows(&level)? {
+            picks.push(level);
+        } else if !generator.uses.is_empty() {
+            let most_work = trials.work + WALK_WORK * effort(number);
+            let mut walk = Walk::new(trials, rng, level.par().unwrap_or(0));
+            walk.start_at(&level, most_work, check_time)?;
+            picks.extend(walk.into_best());
+        }
+    }
+    picks.extend(walked);
+    Ok((picks, work + climb.work + trials.work))
+}
+
+/// A length for a level to aim at, and its place in the range of aims, from 0 to 1.
+fn aim(generator: &Generator, rng: &mut ChaCha8Rng) -> (usize, f64) {
+    let (least, most) = generator.wanted.lengths.clone().into_inner();
+    let most = most.min(LONGEST_AIM.max(least.saturating_mul(2))).max(least);
+    let aim = rng.random_range(least..=most);
+    (aim, if least < most { (aim - least) as f64 / (most - least) as f64 } else { rng.random() })
+}
+
 /// Goes on with a climb until its layout has a wanted start, and picks some, unless it gives up.
 fn annealed(
     generator: &Generator,
@@ -119,7 +170,7 @@ fn annealed(
     check_time: &impl Fn() -> Result<(), Stop>,
     context: &Context,
 ) -> Result<Vec<Level>, Stop> {
-    let (least, most) = generator.wanted.lengths.clone().into_inner();
+    let least = *generator.wanted.lengths.start();
     let steps = STEPS_PER_EFFORT * effort(number);
     while climb.score < Some(least) {
         check_time()?;
@@ -129,7 +180,7 @@ fn annealed(
         }
     }
     if generator.curve {
-        let aim = climb.rng.random_range(least..=most.min(LONGEST_AIM.max(2 * least)));
+        let (aim, _) = aim(generator, &mut climb.rng);
         let (last_step, most_work) = (climb.steps + STEPS_PER_EFFORT, climb.work + AIMING_WORK);
         while let Some(length) = climb.score.filter(|&length| length < aim)
             && climb.steps < last_step

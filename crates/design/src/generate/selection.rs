@@ -3,7 +3,7 @@
 //! Counts of work decide when, never the clock, so the choice is the same on every run.
 
 use crate::template::Template;
-use crate::variety::{Board, Difference, Images, tenth};
+use crate::variety::{ALL, Board, Difference, Images, Index, WITHOUT_PIECE, tenth};
 use tiltwise_core::level::Level;
 
 /// The work, in rough microseconds, that may go into rejected levels before less is asked for.
@@ -49,7 +49,7 @@ pub(super) struct Selection {
     /// What a new level must reach. The tiles are given up first, and then the cells.
     required: Difference,
     taken: Vec<Found>,
-    boards: Vec<Board>,
+    boards: Index,
     spares: Vec<Spare>,
     /// For too few tiles, which is soon given up, and for too few cells.
     waste: [Waste; 2],
@@ -62,16 +62,21 @@ pub(super) fn ideal_difference(template: &Template) -> Difference {
     Difference { cells, tiles: cells.min(2 * laid) }
 }
 
-/// The fewest cells in which two of the levels differ, if that is under `wanted`.
-pub(super) fn closest_pair(levels: &[Level], wanted: usize) -> Option<usize> {
-    let (mut least, mut boards) = (Difference { cells: wanted, tiles: 0 }, Vec::new());
+fn index(template: &Template, mask: u32) -> Index {
+    let floor = template.floor.iter().map(|cell| cell.index());
+    Index::new(floor.collect(), ideal_difference(template).cells, mask)
+}
+
+/// The fewest cells in which two of the levels differ, if that is under the ideal.
+pub(super) fn closest_pair(template: &Template, levels: &[Level]) -> Option<usize> {
+    let wanted = ideal_difference(template).cells;
+    let (mut least, mut boards) = (Difference { cells: wanted, tiles: 0 }, index(template, ALL));
     for level in levels {
         // Levels that are the same are never both taken, so no pair is closer than this.
         if least.cells == 1 {
             break;
         }
-        let images = Images::new(level);
-        least = boards.iter().fold(least, |least, board| images.lower(least, board));
+        least = boards.lower(least, &Images::new(level));
         boards.push(Board::new(level));
     }
     (least.cells < wanted).then_some(least.cells)
@@ -86,7 +91,7 @@ impl Selection {
             ideal,
             required: ideal,
             taken: Vec::new(),
-            boards: Vec::new(),
+            boards: index(template, if ideal.tiles > 0 { WITHOUT_PIECE } else { ALL }),
             spares: Vec::new(),
             waste: [
                 Waste { work: 0, halvings: 1, forgiven: 1 },
@@ -115,7 +120,7 @@ impl Selection {
         let mut most_cells = 0;
         for found in choices {
             let (images, board) = (Images::new(&found.level), Board::new(&found.level));
-            let difference = self.boards.iter().fold(self.ideal, |it, to| images.lower(it, to));
+            let difference = self.boards.lower(self.ideal, &images);
             let spare = Spare { found, board, difference };
             if difference >= self.required {
                 self.take(spare);
@@ -171,6 +176,10 @@ impl Selection {
     fn relax(&mut self) -> bool {
         let Some(best) = self.best_spare() else { return false };
         self.required = self.required.min(self.spares[best].difference);
+        if self.required.tiles == 0 {
+            // Many boards may now share their tiles, so the pieces must tell them apart.
+            self.boards.compare(ALL);
+        }
         while let Some(best) = self.best_spare()
             && self.spares[best].difference >= self.required
         {

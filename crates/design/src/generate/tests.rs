@@ -160,7 +160,7 @@ fn six_stepping_pieces_take_few_boards() {
         let made = generate_with_progress(&template, &request, &threads(1), observer);
         assert!(made.levels().len() == 3 && boards.load(Relaxed) < 300, "{kit}: {boards:?}");
         for level in made.levels() {
-            let found = Shortest::find(level, 99, usize::MAX, context).unwrap().unwrap();
+            let found = Shortest::find(level, 99, usize::MAX, Mechanics::NONE, context).unwrap().unwrap();
             assert_eq!(level.par(), Some(found.moves.len()), "{level}");
             assert!(request.lengths.contains(&found.moves.len()), "{level}");
             assert!(found.is_unique || !request.unique, "{level}");

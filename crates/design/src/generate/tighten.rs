@@ -8,41 +8,26 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::candidate::Candidate;
-use crate::analyze::{Shortest, idle_cells};
-use crate::retrograde::Filter;
-use crate::template::Template;
+use super::trials::{Solved, Trials};
+use crate::analyze::idle_cells;
 use tiltwise_core::level::Level;
-use tiltwise_core::runtime::{Context, Stop};
+use tiltwise_core::runtime::Stop;
 
 /// The local search gives up after so many changes without progress, at the least effort.
 const CHANGES_PER_EFFORT: u64 = 60;
 /// The share of the changes that move an idle part.
 const MOVING_SHARE: f64 = 0.6;
-/// A changed board may be unsolvable and vast, so its search may grow only so much.
-const GROWTH: usize = 4;
-const EXTRA_POSITIONS: usize = 10_000;
 
-pub(super) struct Tightener<'a> {
-    pub(super) template: &'a Template,
-    pub(super) wanted: &'a Filter,
-    pub(super) rng: &'a mut ChaCha8Rng,
-    pub(super) context: &'a Context,
-    /// Grows by the rough microseconds that the searches take.
-    pub(super) work: &'a mut u64,
+pub(super) struct Tightener<'a, 't> {
+    pub(super) trials: &'t mut Trials<'a>,
+    pub(super) rng: &'t mut ChaCha8Rng,
 }
 
-/// A board that meets the request, tightness aside.
-struct Solved<'a> {
-    candidate: Candidate<'a>,
-    level: Level,
-    shortest: Shortest,
-}
-
-impl<'a> Tightener<'a> {
+impl<'a> Tightener<'a, '_> {
     /// A tight level that is wanted, starting from `level`, which the template and its kit made.
     pub(super) fn tighten(&mut self, level: &Level, effort: u64) -> Result<Option<Level>, Stop> {
-        let candidate = Candidate::of(self.template, level);
-        let Some(solved) = self.solve(candidate, usize::MAX)? else { return Ok(None) };
+        let candidate = Candidate::of(self.trials.template, level);
+        let Some(solved) = self.trials.accept(candidate, usize::MAX)? else { return Ok(None) };
         let (mut best, mut idle) = self.strip(solved)?;
         let mut fruitless = 0;
         while !idle.is_empty() {
@@ -57,8 +42,7 @@ impl<'a> Tightener<'a> {
             if !has_changed || fruitless > CHANGES_PER_EFFORT * effort {
                 return Ok(None);
             }
-            let most_positions = GROWTH * best.shortest.positions + EXTRA_POSITIONS;
-            let Some(solved) = self.solve(candidate, most_positions)? else { continue };
+            let Some(solved) = self.trials.accept(candidate, best.reach())? else { continue };
             let (stripped, still_idle) = self.strip(solved)?;
             if still_idle.len() < idle.len() {
                 fruitless = 0;
@@ -67,42 +51,22 @@ impl<'a> Tightener<'a> {
                 (best, idle) = (stripped, still_idle);
             }
         }
-        let mut draft = best.level.draft().clone();
-        draft.par = Some(best.shortest.moves.len());
-        Ok(Some(draft.finish().expect("any par is legal")))
-    }
-
-    fn solve(
-        &mut self,
-        candidate: Candidate<'a>,
-        most_positions: usize,
-    ) -> Result<Option<Solved<'a>>, Stop> {
-        let level = self.template.layout(&candidate.assignment).level;
-        let Filter { lengths, unique } = self.wanted;
-        let shortest = Shortest::find(&level, *lengths.end(), most_positions, self.context)?;
-        self.note_searches(1, shortest.as_ref().map_or(0, |it| it.positions));
-        let is_wanted =
-            |it: &Shortest| lengths.contains(&it.moves.len()) && (it.is_unique || !unique);
-        Ok(shortest.filter(is_wanted).map(|shortest| Solved { candidate, level, shortest }))
-    }
-
-    fn note_searches(&mut self, searches: usize, positions: usize) {
-        *self.work += (searches * (20 + (self.template.floor.len() + positions) / 10)) as u64;
+        Ok(Some(best.into_level()))
     }
 
     /// Takes off what the solution can do without. Returns the parts that are still idle, each as
     /// its place on the floor, or `None` if it is the template's.
     fn strip(&mut self, mut solved: Solved<'a>) -> Result<(Solved<'a>, Vec<Option<usize>>), Stop> {
-        let mut places = Vec::from_iter(0..self.template.floor.len());
+        let mut places = Vec::from_iter(0..self.trials.template.floor.len());
         loop {
             // Without one part another may become idle, so `analyze`'s own test has the last word.
             let has_changed = self.take_off(&mut solved, places)?;
-            let cells = idle_cells(&solved.level, &solved.shortest, self.context)?;
-            self.note_searches(
+            let cells = idle_cells(&solved.level, &solved.shortest, self.trials.context)?;
+            self.trials.note_searches(
                 cells.len() + solved.shortest.moves.len(),
                 solved.shortest.positions,
             );
-            let place = |cell| self.template.floor.binary_search(cell).ok();
+            let place = |cell| self.trials.template.floor.binary_search(cell).ok();
             let idle = Vec::from_iter(cells.iter().map(place));
             places = idle.iter().flatten().copied().collect();
             places.retain(|&place| solved.candidate.can_clear(place));
@@ -117,19 +81,19 @@ impl<'a> Tightener<'a> {
     fn take_off(&mut self, solved: &mut Solved<'a>, mut places: Vec<usize>) -> Result<bool, Stop> {
         places.retain(|&place| solved.candidate.can_clear(place));
         places.shuffle(self.rng);
-        let laid_kinds = self.template.split_kit().0.len() as u8;
+        let laid_kinds = self.trials.template.split_kit().0.len() as u8;
         // Tiles go first, since pieces that get in each other's way make the better puzzle.
         places.sort_by_key(|&place| solved.candidate.assignment[place] > laid_kinds);
         let (mut rest, mut batch, mut has_changed) = (&places[..], 1, false);
         while !rest.is_empty() {
-            self.context.check()?;
+            self.trials.context.check()?;
             batch = batch.min(rest.len());
             let mut candidate = solved.candidate.clone();
             let cleared = rest[..batch].iter().filter(|&&place| candidate.clear(place)).count();
             let moves = &solved.shortest.moves;
             let still_wins = cleared > 0
-                && self.template.layout(&candidate.assignment).level.verify(moves).wins();
-            let barer = if still_wins { self.solve(candidate, usize::MAX)? } else { None };
+                && self.trials.template.layout(&candidate.assignment).level.verify(moves).wins();
+            let barer = if still_wins { self.trials.accept(candidate, usize::MAX)? } else { None };
             match barer.filter(|barer| barer.shortest.moves.len() == moves.len()) {
                 Some(barer) => {
                     (*solved, has_changed) = (barer, true);

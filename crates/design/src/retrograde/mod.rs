@@ -118,8 +118,13 @@ impl<'a> Solver<'a> {
 
     /// Whether solving the layout with the most starts takes at most about `times` × 20 ms.
     pub(crate) fn is_quick(template: &Template, times: u128) -> bool {
+        Self::most_work(template) <= 20_000 * times
+    }
+
+    /// The [work](Solver::work) of the layout with the most starts.
+    pub(crate) fn most_work(template: &Template) -> u128 {
         let laid: usize = template.split_kit().0.iter().map(|entry| entry.least).sum();
-        Self::work(template, template.floor.len() - laid) <= 20_000 * times
+        Self::work(template, template.floor.len() - laid)
     }
 
     /// Roughly the microseconds that solving a layout with so many free cells takes. It is the same
@@ -159,16 +164,25 @@ impl<'a> Solver<'a> {
         context: &Context,
         mut pick: impl FnMut(usize) -> bool,
     ) -> Result<Vec<Level>, Stop> {
-        let Solved { layout, engine, .. } = self.solved.as_ref().expect("a layout is solved");
         let mut levels = Vec::new();
-        let mut visit = |length, pieces: &dyn Fn() -> Vec<Piece>| {
-            if pick(length) {
+        self.each(wanted, context, &mut |length, level| levels.extend(pick(length).then(level)))?;
+        Ok(levels)
+    }
+
+    /// Like [`Solver::levels`]: `visit` gets each start's length, and a function that makes its level.
+    pub(crate) fn each(
+        &self,
+        wanted: &Filter,
+        context: &Context,
+        visit: &mut dyn FnMut(usize, &dyn Fn() -> Level),
+    ) -> Result<(), Stop> {
+        let Solved { layout, engine, .. } = self.solved.as_ref().expect("a layout is solved");
+        self.engines[*engine].each(Job { layout, context }, wanted, &mut |length, pieces| {
+            visit(length, &|| {
                 let mut draft = layout.level.draft().clone();
                 (draft.pieces, draft.par) = (pieces(), Some(length));
-                levels.push(draft.finish().expect("a start stands on free cells"));
-            }
-        };
-        self.engines[*engine].each(Job { layout, context }, wanted, &mut visit)?;
-        Ok(levels)
+                draft.finish().expect("a start stands on free cells")
+            });
+        })
     }
 }

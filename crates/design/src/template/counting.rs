@@ -23,7 +23,7 @@ pub(super) fn placements(kit: &[Entry], cells: usize) -> Option<u128> {
     for entry in kit {
         reserved -= entry.least;
         for (left, ways) in std::mem::take(&mut by_cells_left) {
-            for count in entry.least..=entry.most.min(left - reserved) {
+            for count in (entry.least..=entry.most.min(left - reserved)).step_by(entry.step()) {
                 let sum = by_cells_left.entry(left - count).or_default();
                 *sum = ways.checked_mul(binomial(left, count)?)?.checked_add(*sum)?;
             }
@@ -39,7 +39,7 @@ pub(super) fn compositions(kit: &[Entry], capacity: usize) -> impl Iterator<Item
     std::iter::successors(Some(first).filter(fits), move |counts| {
         let mut counts = counts.clone();
         for (kind, entry) in kit.iter().enumerate().rev() {
-            counts[kind] += 1;
+            counts[kind] += entry.step();
             if counts[kind] <= entry.most && fits(&counts) {
                 return Some(counts);
             }

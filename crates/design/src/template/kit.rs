@@ -8,15 +8,15 @@ use tiltwise_core::level::{Feature, Level, Symbol, Tile};
 
 const MOST_KINDS: usize = 64;
 
-/// Why a template and a kit make no boards.
+/// Why a template and a kit make no boards, or none that a request could accept.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct KitError(pub(super) String);
+pub struct KitError(pub(crate) String);
 
 /// One entry of a kit, such as `#=0..6`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
-    pub(super) character: char,
+    pub(crate) character: char,
     pub(crate) symbol: Symbol,
     pub(crate) least: usize,
     pub(crate) most: usize,
@@ -26,6 +26,11 @@ impl Entry {
     /// Whether it is a piece on floor, which a start places. All else belongs to the layout.
     pub(crate) fn is_piece(&self) -> bool {
         self.symbol.tile == Tile::Floor
+    }
+
+    /// How many come and go together: portals do so in pairs.
+    pub(crate) fn step(&self) -> usize {
+        if matches!(self.symbol.tile, Tile::Portal(_)) { 2 } else { 1 }
     }
 }
 
@@ -76,7 +81,7 @@ pub(super) fn parse(text: &str, level: &Level, floor: usize) -> Result<Vec<Entry
         )));
     };
     for entry in &mut kit {
-        entry.most = entry.most.min(entry.least + spare);
+        entry.most = entry.most.min(entry.least + spare - spare % entry.step());
     }
     kit.sort_by_key(|entry| (entry.is_piece(), entry.symbol));
     Ok(kit)
@@ -101,8 +106,11 @@ fn parse_entry(entry: &str, level: &Level) -> Result<Entry, String> {
         if level.tiles().any(|(_, tile)| tile == symbol.tile) {
             return Err("the template has both portals of this name already".to_owned());
         }
-        if (least, most) != (2, 2) {
-            return Err(format!("a portal has exactly one partner: write `{character}=2`"));
+        if !matches!((least, most), (0 | 2, 2)) {
+            return Err(format!(
+                "a portal has exactly one partner: write `{character}=2`, or `{character}=0..2` \
+                for a pair or none"
+            ));
         }
     }
     Ok(Entry { character, symbol, least, most })

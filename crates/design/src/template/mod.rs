@@ -13,7 +13,7 @@ pub(crate) use kit::Entry;
 pub use kit::{KitError, parse_range};
 pub(crate) use layouts::Layouts;
 
-use tiltwise_core::level::{Cell, Colour, Draft, Level, Motion, Piece, Preset, Symbol, Tile};
+use tiltwise_core::level::{Cell, Colour, Doubts, Draft, Level, Motion, Piece, Preset, Symbol, Tile};
 use tiltwise_core::model::{Feature, Features};
 
 const MOST_CELLS: usize = 1 << 16;
@@ -35,6 +35,8 @@ pub struct Template {
     pub(crate) floor: Vec<Cell>,
     /// The features of all its boards together: the level's, and those of the tiles in the kit.
     pub(crate) features: Features,
+    /// About how the level was read. Its boards do not inherit them.
+    doubts: Doubts,
 }
 
 /// A *choice* for each cell of a template's floor: 0 if it stays bare, or else the number of its
@@ -95,8 +97,9 @@ impl Template {
         let laid = kit.iter().map(|entry| Feature::of_tile(entry.symbol.tile));
         let features = level.features().and(laid);
         let mut draft = level.draft().clone();
-        draft.par = None;
-        Ok(Template { level: draft.finish().expect("par is optional"), kit, floor, features })
+        (draft.par, draft.doubts) = (None, Doubts::default());
+        let doubts = level.draft().doubts.clone();
+        Ok(Template { level: draft.finish().expect("par is optional"), kit, floor, features, doubts })
     }
 
     /// The built-in template of this name, with its own kit.
@@ -135,7 +138,7 @@ impl Template {
     ///
     /// If the kit cannot be read or does not fit.
     pub fn with_kit(self, kit: &str) -> Result<Self, KitError> {
-        Template::new(self.level, kit)
+        Ok(Template { doubts: self.doubts, ..Template::new(self.level, kit)? })
     }
 
     /// A template whose kit is the pieces that stand on the level's floor. `None` if there are none,
@@ -171,14 +174,42 @@ impl Template {
 
     /// The [warnings](Level::warnings) that hold even for a board with some of everything in the kit.
     pub fn warnings(&self) -> Vec<String> {
-        let mut assignment = vec![0; self.floor.len()];
-        // What the kit must lay comes first, since only that is sure to find room.
+        [self.doubts.0.clone(), self.example(true).warnings()].concat()
+    }
+
+    /// A warning that no board escapes. The kit can cure one only by laying more, such as a missing
+    /// target, or less, such as a door that nothing opens.
+    pub(crate) fn certain_warning(&self) -> Option<String> {
+        let barest = self.example(false).warnings();
+        let needed = self.kit.iter().map(|entry| entry.least.max(entry.step())).sum::<usize>();
+        let fullest = (needed <= self.floor.len()).then(|| self.example(true).warnings())?;
+        fullest.into_iter().find(|warning| barest.contains(warning))
+    }
+
+    /// A board with all that the kit must lay, and perhaps `with_options`, as far as they find room.
+    fn example(&self, with_options: bool) -> Level {
         let entries = || (1..).zip(&self.kit);
         let needed = entries().flat_map(|(kind, entry)| std::iter::repeat_n(kind, entry.least));
-        let optional = entries().filter(|(_, entry)| entry.least == 0 && entry.most > 0);
-        let kinds = needed.chain(optional.map(|(kind, _)| kind));
-        assignment.iter_mut().zip(kinds).for_each(|(choice, kind)| *choice = kind);
-        self.layout(&assignment).level.warnings()
+        let mut assignment = Vec::from_iter(needed);
+        for (kind, entry) in entries().filter(|it| with_options && it.1.least == 0 && it.1.most > 0) {
+            if assignment.len() + entry.step() <= self.floor.len() {
+                assignment.resize(assignment.len() + entry.step(), kind);
+            }
+        }
+        self.layout(&assignment).level
+    }
+
+    /// All that the kit may lay.
+    #[doc(hidden)]
+    pub fn symbols(&self) -> impl Iterator<Item = Symbol> {
+        self.kit.iter().filter(|entry| entry.most > 0).map(|entry| entry.symbol)
+    }
+
+    /// Whether a layout has a door that nothing opens, or a button or key that opens nothing.
+    pub(crate) fn has_unmatched_doors(&self, assignment: &[u8]) -> bool {
+        use Feature::{Button, Door, Key};
+        [Door, Button, Key].iter().any(|&feature| self.features.has(feature))
+            && self.layout(assignment).level.unmatched_doors().next().is_some()
     }
 
     /// The kit's entries for the layout, and those for the start.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{ALL, Board, Images, THIN_WALL_SHIFT, colour_codes, tenth};
+use super::{ALL, Board, Images, Index, THIN_WALL_SHIFT, colour_codes, tenth};
 use crate::analyze::is_frame;
 use tiltwise_core::format::Named;
 use tiltwise_core::level::{Condition, Level, Tile};
@@ -63,17 +63,18 @@ fn goal_and_kinds(level: &Level) -> Vec<(&'static str, usize)> {
 fn within(group: &[usize], levels: &[Level]) -> Vec<NearCopy> {
     let width = levels[group[0]].width();
     let upright = |&index: &usize| {
-        let mut images =
-            levels[index].symmetries().map(|symmetry| levels[index].transformed(symmetry));
-        Board::new(&images.find(|image| image.width() == width).expect("the sizes are the same"))
+        let mut images = Images::new(&levels[index]).0.into_iter();
+        images.find(|image| image.width == width).expect("the sizes are the same")
     };
     let boards = Vec::from_iter(group.iter().map(upright));
     let is_bare = |code: u32| code & !(ALL << THIN_WALL_SHIFT) == 0;
     let is_open = |&(cell, &code): &(usize, &u32)| {
         is_bare(code) || boards.iter().any(|board| board.cells[cell] != code)
     };
-    let wanted = tenth(boards[0].cells.iter().enumerate().filter(is_open).count());
-    let copy = |(place, &index): (usize, &usize)| {
+    let open = Vec::from_iter(boards[0].cells.iter().enumerate().filter(is_open).map(|it| it.0));
+    let wanted = tenth(open.len());
+    let mut earlier = Index::new(open, wanted, ALL);
+    let copy = |(board, &index): (Board, &usize)| {
         let level = &levels[index];
         let (images, is_frame) = (Images::new(level), is_frame(level));
         let border = level.tiles().filter(|&(cell, tile)| tile == Tile::Outside || is_frame(cell));
@@ -83,11 +84,12 @@ fn within(group: &[usize], levels: &[Level]) -> Vec<NearCopy> {
             let shared = image.cells.iter().zip(&board.cells).filter(|(a, b)| a == b && **a != 0);
             (cells <= shared.count().saturating_sub(border)).then_some(cells)
         };
-        let nearest = group.iter().zip(&boards).take(place).filter_map(|(&original, board)| {
-            let cells = images.fitting(board).filter_map(|image| difference(image, board)).min()?;
-            Some(NearCopy { level: index, original, cells })
+        let rivals = earlier.near(&images).filter_map(|(image, place, board)| {
+            Some(NearCopy { level: index, original: group[place], cells: difference(image, board)? })
         });
-        nearest.min_by_key(|copy| copy.cells)
+        let nearest = rivals.min_by_key(|copy| (copy.cells, copy.original));
+        earlier.push(board);
+        nearest
     };
-    group.iter().enumerate().filter_map(copy).collect()
+    boards.into_iter().zip(group).filter_map(copy).collect()
 }

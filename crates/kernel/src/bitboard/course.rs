@@ -43,7 +43,10 @@ pub(super) trait Course: Copy {
     fn open(&self) -> Lanes<u64>;
 
     /// The cells that a piece leaves over the edge.
-    fn off(&self) -> u64;
+    fn off(&self) -> Lanes<u64>;
+
+    /// False only if there are none.
+    fn can_fall(&self) -> bool;
 
     /// Slides the pieces over bare floor, as far as they can go on it.
     fn slide<const PLANES: usize>(&mut self, boards: Boards<PLANES>) -> Boards<PLANES>;
@@ -151,8 +154,13 @@ impl Course for Heading {
     }
 
     #[inline(always)]
-    fn off(&self) -> u64 {
-        self.off
+    fn off(&self) -> Lanes<u64> {
+        Lanes::splat(self.off)
+    }
+
+    #[inline(always)]
+    fn can_fall(&self) -> bool {
+        self.off != 0
     }
 
     #[inline(always)]

@@ -88,7 +88,7 @@ impl Bitboard {
         movers: Lanes<u64>,
         course: &mut impl Course,
     ) {
-        if course.off() != 0 {
+        if course.can_fall() {
             let falling = moved.boards.pieces & !*halted & course.off();
             moved.lost |= falling & moved.boards.on(&self.kept);
             moved.remove(falling);

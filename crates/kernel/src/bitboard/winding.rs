@@ -166,8 +166,13 @@ impl Course for Run<'_> {
     }
 
     #[inline(always)]
-    fn off(&self) -> u64 {
-        self.way.heading.off
+    fn off(&self) -> Lanes<u64> {
+        self.way.heading.off()
+    }
+
+    #[inline(always)]
+    fn can_fall(&self) -> bool {
+        self.way.heading.can_fall()
     }
 
     #[inline(always)]

@@ -1,8 +1,10 @@
 //! Writes a level as `.tilt` text. Reading that text and writing it again changes nothing.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::iter::once;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::format::lines::clean_text;
 use crate::format::names::{Named, detail};
@@ -41,7 +43,7 @@ pub fn suggestive_characters(tile: Tile) -> &'static str {
 /// The character of each symbol, and the legend lines that those need.
 struct Legend {
     lines: Vec<(char, Symbol)>,
-    characters: HashMap<Symbol, char>,
+    characters: FxHashMap<Symbol, char>,
 }
 
 impl Legend {
@@ -49,8 +51,9 @@ impl Legend {
     fn of(level: &Level) -> Self {
         let own = level.draft().legend.iter().copied();
         let mut lines: Vec<_> = own.filter(|entry| !RESERVED.contains(entry.0)).collect();
-        let mut taken = HashSet::new();
-        let mut characters = HashMap::new();
+        let usual = lines.len() + STANDARD_SYMBOLS.len();
+        let mut taken = FxHashSet::with_capacity_and_hasher(usual, FxBuildHasher);
+        let mut characters = FxHashMap::with_capacity_and_hasher(usual, FxBuildHasher);
         for &(character, symbol) in lines.iter().chain(&STANDARD_SYMBOLS) {
             if taken.insert(character) {
                 characters.entry(symbol).or_insert(character);
@@ -72,6 +75,12 @@ impl Legend {
         }
         Legend { lines, characters }
     }
+
+    fn write_grid(&self, level: &Level, out: &mut impl Write) -> fmt::Result {
+        let mut cells = symbols(level).map(|symbol| self.characters[&symbol]);
+        let mut lines = grid_lines(level, |_, line| line.extend(cells.next()));
+        lines.try_for_each(|line| writeln!(out, "{}", line.trim_ascii_end()))
+    }
 }
 
 impl fmt::Display for Level {
@@ -92,10 +101,16 @@ impl fmt::Display for Level {
             writeln!(out, "{character} = {}", meaning(self, symbol))?;
         }
         out.write_char('\n')?;
-        let mut cells = symbols(self).map(|symbol| legend.characters[&symbol]);
-        let mut lines = grid_lines(self, |_, line| line.extend(cells.next()));
-        lines.try_for_each(|line| writeln!(out, "{}", line.trim_ascii_end()))
+        legend.write_grid(self, out)
     }
+}
+
+/// The grid of a level's text, and what each of its characters stands for.
+pub fn grid_with_legend(level: &Level) -> (String, Vec<(char, Symbol)>) {
+    let (legend, mut grid) = (Legend::of(level), String::new());
+    legend.write_grid(level, &mut grid).expect("a string takes any text");
+    let used = BTreeSet::from_iter(symbols(level));
+    (grid, used.into_iter().map(|symbol| (legend.characters[&symbol], symbol)).collect())
 }
 
 fn rule_words(rules: &Rules) -> [(&'static str, &'static str); 3] {
@@ -152,7 +167,7 @@ fn write_rules(level: &Level, out: &mut impl Write) -> fmt::Result {
 }
 
 fn goal(level: &Level) -> String {
-    let mut said = HashSet::new();
+    let mut said = FxHashSet::default();
     let parts = level.rules().goal.iter().filter(|&&part| said.insert(part));
     parts.map(|&part| condition(level, part)).collect::<Vec<_>>().join(", ")
 }

@@ -8,9 +8,12 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
-use super::climb::{Climb, Scorer};
+use super::candidate::Fill;
+use super::climb::{Climb, Scorer, effort};
 use super::selection::{Found, Selection};
 use super::tighten::Tightener;
+use super::trials::Trials;
+use super::walk::Walk;
 use super::{DEFAULT_TIME, Generator, restarts};
 use crate::retrograde::{Filter, Solver};
 use crate::template::Layouts;
@@ -32,6 +35,8 @@ const ESTIMATED_STEPS_PER_PAIR: f64 = 200.0;
 const EXACT_EVERY: u64 = 4;
 const EXACT_STEPS_PER_CELL: f64 = 50.0;
 const RECHECK_STEPS_PER_CELL: u64 = 4;
+/// The work of a walk that lengthens a level, at the least effort, in rough microseconds.
+const LENGTHENING_WORK: u64 = 200_000;
 
 /// Where levels must be tight, this share of the time is left for making them so.
 const TIGHTENING_TIME: f64 = 0.3;
@@ -70,7 +75,11 @@ pub(super) fn fill(
         top.offer(bounded.finish().0.into_iter().map(|found| found.level).collect());
     }
     if !is_proved {
-        stop = Some(top.anneal(time, context));
+        // Annealing seeks length alone, so where mechanics must act, walks take its place.
+        stop = Some(match generator.uses.is_empty() {
+            true => top.anneal(time, context),
+            false => top.walk(time, context),
+        });
     }
     let mut levels = top.into_levels();
     if generator.tight {
@@ -95,15 +104,14 @@ pub(super) fn fill(
 
 /// Makes as many of the levels tight as there is time for, at the least loss of length.
 fn tightened(levels: Vec<Level>, generator: &Generator, context: &Context) -> Vec<Level> {
-    let Generator { template, wanted, .. } = generator;
-    let (rng, work) = (&mut ChaCha8Rng::seed_from_u64(generator.seed), &mut 0);
+    let (wanted, rng) = (&generator.wanted, &mut ChaCha8Rng::seed_from_u64(generator.seed));
     let mut tighten = |level: &Level| {
         let length = level.par().unwrap_or(0);
         [length, length - length / 8, length / 2].into_iter().find_map(|least| {
             let lengths = least.max(*wanted.lengths.start())..=*wanted.lengths.end();
             let wanted = &Filter { lengths, ..*wanted };
-            let mut tightener = Tightener { template, wanted, rng, context, work };
-            tightener.tighten(level, TIGHTENING_EFFORT).ok().flatten()
+            let trials = &mut Trials { wanted, ..Trials::new(generator, context) };
+            Tightener { trials, rng }.tighten(level, TIGHTENING_EFFORT).ok().flatten()
         })
     };
     // Two levels may differ only in idle parts, and `TopLevels` drops such repeats.
@@ -145,6 +153,9 @@ impl TopLevels<'_> {
                 if weight > 0 {
                     context.check()?;
                     boards += weight * layouts.starts(number);
+                    if template.has_unmatched_doors(&assignment) {
+                        continue;
+                    }
                     let histogram = solver.solve(&assignment, context)?.clone();
                     levels.extend(self.contenders(solver, &histogram, context)?);
                     let longest = histogram.lengths(&self.generator.wanted).next_back();
@@ -186,7 +197,7 @@ impl TopLevels<'_> {
                 true => EXACT_STEPS_PER_CELL * cells,
                 false => STEPS_PER_PAIR * cells * cells,
             };
-            let mut climb = Climb::new(scorer, number, false, context)?;
+            let mut climb = Climb::new(scorer, number, Fill::USUAL, context)?;
             let (mut moved, mut least, mut offered) = (Some(true), 0, (None, 0));
             while let Some(has_moved) = moved {
                 // An estimate may stay too high, so an unchanged score is seldom checked again.
@@ -204,8 +215,33 @@ impl TopLevels<'_> {
             }
             Ok(())
         };
+        self.repeat(time, context, job)
+    }
+
+    /// Like [`TopLevels::anneal`]. Each job makes a level that is wanted, and lengthens it.
+    fn walk(&self, time: Duration, context: &Context) -> Stop {
+        let generator = self.generator;
+        let check_time =
+            || if generator.started.elapsed() < time { Ok(()) } else { Err(Stop::Timeout) };
+        self.repeat(time, context, |scorer, number, context| {
+            let (levels, _) = restarts::picks(generator, scorer, number, &check_time, context)?;
+            let Some(first) = levels.first() else { return Ok(()) };
+            let (trials, rng) = (&mut Trials::new(generator, context), &mut generator.rng(!number));
+            let mut walk = Walk::new(trials, rng, *generator.wanted.lengths.end());
+            let ended = walk.start_at(first, LENGTHENING_WORK * effort(number), &check_time);
+            self.offer_from(Some(number), vec![walk.into_best().unwrap_or_else(|| first.clone())]);
+            ended
+        })
+    }
+
+    fn repeat(
+        &self,
+        time: Duration,
+        context: &Context,
+        job: impl Fn(&mut Scorer, u64, &Context) -> Result<(), Stop> + Sync,
+    ) -> Stop {
         let scorer = || Scorer::new(self.generator, context);
-        let go_on = |()| match started.elapsed() < time {
+        let go_on = |()| match self.generator.started.elapsed() < time {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         };

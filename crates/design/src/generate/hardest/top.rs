@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use crate::generate::Generator;
 use crate::generate::selection::ideal_difference;
+use crate::generate::trials::Trials;
 use crate::retrograde::{Filter, Histogram, Solver};
 use crate::variety::{Board, Difference, Images};
 use tiltwise_core::level::Level;
@@ -112,20 +113,31 @@ impl<'a> TopLevels<'a> {
         context: &Context,
     ) -> Result<Vec<Level>, Stop> {
         let wanted = self.wanted();
-        let Some((longest, _)) = histogram.lengths(&wanted).next_back() else {
-            return Ok(Vec::new());
-        };
         // Up to eight starts may be images of one another.
-        let mut capacity = (self.generator.count as u64).saturating_mul(8);
-        let mut quotas = vec![0; longest + 1];
-        for (length, starts) in histogram.lengths(&wanted).rev() {
-            quotas[length] = starts.min(capacity);
-            capacity -= quotas[length];
+        let mut room = (self.generator.count as u64).saturating_mul(8);
+        let (mut levels, mut trials) = (Vec::new(), Trials::new(self.generator, context));
+        let mut lengths = histogram.lengths(&wanted).rev().peekable();
+        // A start that is turned down leaves room for others, which a further listing finds.
+        while let Some(&(longest, _)) = lengths.peek().filter(|_| room > 0) {
+            let (mut quotas, mut shortest) = (vec![0; longest + 1], longest);
+            while let Some((length, starts)) = lengths.next_if(|_| room > 0) {
+                (quotas[length], shortest) = (starts.min(room), length);
+                room -= quotas[length];
+            }
+            let listed = Filter { lengths: shortest..=longest, ..wanted };
+            let mut stop = Ok(());
+            solver.each(&listed, context, &mut |length, level| {
+                if quotas[length] > 0 && stop.is_ok() {
+                    let level = level();
+                    if trials.allows(&level).map_err(|cause| stop = Err(cause)) == Ok(true) {
+                        levels.push(level);
+                        quotas[length] -= 1;
+                    }
+                }
+            })?;
+            stop?;
+            room += quotas.iter().sum::<u64>();
         }
-        solver.levels(&wanted, context, |length| {
-            let left = quotas[length];
-            quotas[length] = left.saturating_sub(1);
-            left > 0
-        })
+        Ok(levels)
     }
 }
