@@ -78,7 +78,7 @@ def over_tables() -> float:
 
 def with_doors() -> float:
     grid = "........\n" * 8
-    template = tw.parse(f"goal: clear red\n1 = portal\nD = door\nk = key\n{grid}")
+    template = tw.parse(f"goal: left 0\n1 = portal\nD = door\nk = key\n{grid}")
     return vector(tw.sample(template, ENVS, kit="#=2..14,1=2,D=1,k=1,R=1,B=1,O=1"))
 
 

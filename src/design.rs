@@ -6,6 +6,7 @@
 
 pub use tiltwise_design::{
     Analysis, Census, CensusError, CensusRecord, Findings, GenerateProgress, Generated, IdlePart,
-    KitError, Mechanic, Sample, Split, UnknownMechanic, sample, NearCopy, PartKind, RandomPlay, Request, Table, Template, Totals, analyze,
-    analyze_thoroughly, findings, generate, generate_with_progress, near_copies, table,
+    KitError, Mechanic, NearCopy, PartKind, RandomPlay, Request, Sample, Split, Table, Template,
+    Totals, UnknownMechanic, analyze, analyze_thoroughly, findings, generate,
+    generate_with_progress, near_copies, sample, table,
 };

@@ -99,9 +99,49 @@ fn a_kit_lays_portals_in_pairs() {
     let made = run(&["generate", "--kit", "1=2,%=1,R=1,r=1", "--length", "4.."], template);
     assert_eq!((made.exit, made.stderr.as_str()), (0, ""));
     assert_eq!(run(&["solve", "--check"], &made.stdout).exit, 0);
-    for (kit, cause) in [("1=0..2,R=1", "write `1=2`"), ("2=2,R=1", "has both portals")] {
+    for (kit, cause) in [("1=0..1,R=1", "write `1=2`"), ("2=2,R=1", "has both portals")] {
         let done = run(&["census", "--kit", kit], template);
         assert!(done.exit == 2 && done.stderr.contains(cause), "{kit}: {}", done.stderr);
+    }
+}
+
+#[test]
+fn a_census_counts_the_boards_with_a_pair_of_portals_and_those_with_none() {
+    let boards = |kit| {
+        let done = run(&["census", "--json", "--kit", kit], "goal: cover\n1 = portal\n...\n..r");
+        done.json()[0]["boards"].as_u64().unwrap()
+    };
+    assert_eq!([boards("R=1"), boards("1=2,R=1"), boards("1=0..2,R=1")], [5, 30, 35]);
+}
+
+#[test]
+fn a_sample_is_a_pack_with_true_pars_and_no_copies() {
+    let flags = "generate marble-escape --size 5x6 --sample --split test --length 2..9 --count 500";
+    let flags = Vec::from_iter(flags.split(' '));
+    let made = run(&flags, "");
+    assert_eq!((made.exit, made.stderr.as_str()), (0, ""));
+    let solved = run(&["solve", "--check", "--json"], &made.stdout);
+    assert_eq!((solved.exit, solved.json().len()), (0, 500));
+    let objects = run(&[&flags[..], &["--json"]].concat(), "").json();
+    assert!(made.stdout.ends_with(objects[499]["tilt"].as_str().unwrap()));
+    let levels = Vec::from_iter(tiltwise::read_levels(made.stdout.as_bytes()).flatten());
+    assert!(tiltwise::design::near_copies(&levels).iter().all(|copy| copy.cells > 0));
+}
+
+#[test]
+fn a_request_that_no_level_can_meet_is_refused_at_once() {
+    let template = "goal: cover\nD = door\nk = key\n....\n....";
+    for (flags, cause) in [
+        ("--kit D=1,R=1,r=1", "nothing opens the door"),
+        ("--kit R=1", "has no target"),
+        ("--kit R=1,r=1 --uses door", "`door` cannot act"),
+        ("--kit R=1,r=1 --uses dor", "`dor` is no tile or kind of piece"),
+        ("--kit R=1,r=1 --sample --split test", "the kit lays none"),
+        ("--kit R=1,r=1 --split test", "--sample"),
+        ("--kit R=1,r=1 --sample --curve", "cannot be used with"),
+    ] {
+        let words = Vec::from_iter(["generate"].into_iter().chain(flags.split(' ')));
+        assert!(refusal(&words, template).contains(cause), "{flags}");
     }
 }
 

@@ -22,15 +22,13 @@ def test_levels_of_every_kind_pass_the_checker(cases):
     check_env(make(tw.generate("thinkfun", count=3), labels=True).unwrapped)
 
 
-@pytest.mark.parametrize("has_table", [True, False])
-def test_the_labels_lead_to_a_shortest_win(cases, has_table, monkeypatch):
-    def no_table(*_, **__):
-        raise tw.BudgetError("the memory ran out", 0)
-
-    if not has_table:
-        monkeypatch.setattr("tiltwise._labels.table", no_table)
-    for level in (level.with_limit(None) for level in cases[::10]):
-        env, length = make(level, labels=True), tw.solve(level).length
+def test_the_labels_lead_to_a_shortest_win(cases):
+    # Its table does not fit in the memory, so each position gets a search.
+    large = tw.parse(HARD.replace("goal: cover", "goal: clear purple\nP = piece purple").replace("..#....#...#", "P.#O...#...#"))
+    with pytest.raises(tw.BudgetError):
+        tw.table(large, memory=2**24)
+    for level in (level.with_limit(None) for level in [large, *cases[::10]]):
+        env, length = make(level, labels=True, memory=2**24), tw.solve(level).length
         _, info = env.reset()
         assert info["distance"] == (-1 if length is None else length)
         for left in reversed(range(length or 0)):

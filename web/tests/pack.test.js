@@ -160,6 +160,21 @@ test("Generate adds several levels to the pack, on a curve", () =>
     await user.sees("#idle-pieces", /^0$/);
   }));
 
+test("Generate makes levels that use what is demanded", () =>
+  visit(async (user) => {
+    await user.pastes("goal: cover\n1 = portal\n\nR....\n.....\n.....\n.....\n....r\n");
+    await user.sees("#used", /^target$/);
+    await user.clicks("Generate");
+    await user.page.selectOption("#template", "");
+    await user.types("#shortest", "3");
+    await user.types("#uses", "portal");
+    await user.clicks("Generate");
+    await user.sees("#generating", /`portal` cannot act/);
+    await user.types("#kit", "#=1..4,1=0..2,R=1");
+    await user.clicks("Generate");
+    await user.sees("#used", /portal/);
+  }));
+
 test("a painted level never keeps a false par", () =>
   visit(async (user) => {
     await user.pastes("goal: cover\npar: 1\n\nR.r\n");

@@ -46,13 +46,16 @@ impl Order<'_> {
                 }
                 kit.into_iter().try_fold(template, Template::with_kit)
             }
-            _ if self.size.is_some() => return Err(invalid("only a built-in template takes a size")),
+            _ if self.size.is_some() => {
+                return Err(invalid("only a built-in template takes a size"));
+            }
             (Source::Board(board), Some(kit)) => {
                 Template::new(tiltwise::Level::clone(board.get().with_room(FOR_COPIES)?), kit)
             }
             (Source::Board(board), None) => {
                 let no_kit = "the level has no pieces to place: give a kit, as in '#=0..3,R=1'";
-                Template::from_pieces(board.get().with_room(FOR_COPIES)?).ok_or_else(|| invalid(no_kit))?
+                Template::from_pieces(board.get().with_room(FOR_COPIES)?)
+                    .ok_or_else(|| invalid(no_kit))?
             }
         };
         template.map_err(invalid)
@@ -85,7 +88,8 @@ pub fn generate<'py>(
     hardest: bool,
     budget: Arguments<'py>,
 ) -> Made<Vec<Level>> {
-    let (template, request) = order.checked(design::Request::new().curve(curve).hardest(hardest))?;
+    let (template, request) =
+        order.checked(design::Request::new().curve(curve).hardest(hardest))?;
     let made = Budget::new(py, budget)?.run(move |context, reporter| {
         tiltwise_design::generate_in(&template, &request, context, &|now| report(reporter, now))
     })?;
@@ -131,7 +135,10 @@ impl Sample {
     }
 
     fn get(&self, index: usize) -> PyResult<Level> {
-        self.0.get(index).map(Level::from).ok_or_else(|| PyIndexError::new_err("there is no such level"))
+        self.0
+            .get(index)
+            .map(Level::from)
+            .ok_or_else(|| PyIndexError::new_err("there is no such level"))
     }
 
     fn pars<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i32>>> {
@@ -155,7 +162,8 @@ impl Sample {
 
     #[staticmethod]
     fn of_state(template: &Level, state: State) -> PyResult<Sample> {
-        let (level, (kit, seed, boards, pars, numbers)) = (tiltwise::Level::clone(template.level()), state);
+        let (level, (kit, seed, boards, pars, numbers)) =
+            (tiltwise::Level::clone(template.level()), state);
         let sample = design::Sample::from_parts(level, &kit, (seed, boards, pars, numbers));
         Ok(Sample(sample.ok_or_else(|| invalid("the pickled sample is damaged"))?.into()))
     }

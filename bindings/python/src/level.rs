@@ -150,7 +150,10 @@ impl Level {
     }
 
     fn position(this: Py<Self>, state: State) -> PyResult<Position> {
-        Ok(Position { position: position::of_state(this.get().with_room(FOR_COPIES)?, state)?, owner: this })
+        Ok(Position {
+            position: position::of_state(this.get().with_room(FOR_COPIES)?, state)?,
+            owner: this,
+        })
     }
 
     /// Moves in any readable form, as U, D, L and R.

@@ -32,10 +32,16 @@ pub struct View {
 #[pymethods]
 impl View {
     #[new]
-    fn new(levels: Source, channels: Option<Vec<String>>, shape: Option<(usize, usize)>) -> PyResult<Self> {
+    fn new(
+        levels: Source,
+        channels: Option<Vec<String>>,
+        shape: Option<(usize, usize)>,
+    ) -> PyResult<Self> {
         let levels = match levels {
             Source::Sample(sample) => Levels::Sample(sample.get().0.clone()),
-            Source::List(all) => Levels::List(all.iter().map(|it| it.get().level().clone()).collect()),
+            Source::List(all) => {
+                Levels::List(all.iter().map(|it| it.get().level().clone()).collect())
+            }
         };
         if levels.len() == 0 || channels.as_ref().is_some_and(Vec::is_empty) {
             return Err(invalid("there must be at least one level, and one channel"));
@@ -62,7 +68,10 @@ impl View {
         let level = self.levels.get(index);
         require(self.channels.len().saturating_add(FOR_COPIES * level.bytes()))?;
         let mut ground = vec![0; self.channels.len()];
-        Ok(Observer { observer: tiltwise_learn::Observer::new(level, &self.channels, &mut ground), ground })
+        Ok(Observer {
+            observer: tiltwise_learn::Observer::new(level, &self.channels, &mut ground),
+            ground,
+        })
     }
 }
 

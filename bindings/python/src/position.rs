@@ -18,7 +18,10 @@ pub fn state(level: &Level, position: &Position) -> State {
         _ => unreachable!(),
     });
     (
-        level.pieces_in(position).map(|(row, column, colour)| (row, column, colour.into())).collect(),
+        level
+            .pieces_in(position)
+            .map(|(row, column, colour)| (row, column, colour.into()))
+            .collect(),
         level.used_up_in(position).map(|(row, column, _)| (row, column)).collect(),
         loss.map(|(word, colour)| (word.into(), colour.into())),
     )
@@ -30,7 +33,8 @@ pub fn of_state(level: &Level, (pieces, used_up, loss): State) -> PyResult<Posit
         Some(Piece { cell: cell(*row, *column)?, colour: level.colour(name)? })
     };
     let read = || {
-        let spent = used_up.iter().map(|&(row, column)| cell(row, column)).collect::<Option<_>>()?;
+        let spent =
+            used_up.iter().map(|&(row, column)| cell(row, column)).collect::<Option<_>>()?;
         let position = Position::new(pieces.iter().map(piece).collect::<Option<_>>()?, spent);
         let Some((word, colour)) = &loss else { return Some(position) };
         Some(position.lost_by(match word.as_str() {
@@ -40,5 +44,7 @@ pub fn of_state(level: &Level, (pieces, used_up, loss): State) -> PyResult<Posit
             _ => Loss::FewerThan(level.rules().fewest_pieces()),
         }))
     };
-    read().filter(|it| level.can_hold(it)).ok_or_else(|| invalid("the position does not fit its level"))
+    read()
+        .filter(|it| level.can_hold(it))
+        .ok_or_else(|| invalid("the position does not fit its level"))
 }

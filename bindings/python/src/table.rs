@@ -55,7 +55,8 @@ impl Table {
         draw: impl Fn(&tiltwise::Position, &mut [u8]),
     ) -> PyResult<()> {
         let (py, rows) = (rows.py(), rows.as_slice()?);
-        for (&row, part) in rows.iter().zip(all.chunks_mut((all.len() / rows.len().max(1)).max(1))) {
+        for (&row, part) in rows.iter().zip(all.chunks_mut((all.len() / rows.len().max(1)).max(1)))
+        {
             py.check_signals()?;
             draw(&self.at(row as usize)?, part);
         }
@@ -99,10 +100,19 @@ impl Table {
 
     /// Draws each of `rows` into its zeroed frame.
     fn draw(&self, rows: PyReadonlyArray1<i64>, mut frames: PyReadwriteArray3<u8>) -> PyResult<()> {
-        self.draw_each(rows, frames.as_slice_mut()?, |position, cells| self.owner.get().draw(position, cells))
+        self.draw_each(rows, frames.as_slice_mut()?, |position, cells| {
+            self.owner.get().draw(position, cells)
+        })
     }
 
-    fn observe(&self, rows: PyReadonlyArray1<i64>, observer: &Observer, mut observations: Observations) -> PyResult<()> {
-        self.draw_each(rows, bytes(&mut observations)?, |position, planes| observer.draw(position, planes))
+    fn observe(
+        &self,
+        rows: PyReadonlyArray1<i64>,
+        observer: &Observer,
+        mut observations: Observations,
+    ) -> PyResult<()> {
+        self.draw_each(rows, bytes(&mut observations)?, |position, planes| {
+            observer.draw(position, planes)
+        })
     }
 }

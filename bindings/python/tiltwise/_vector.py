@@ -18,7 +18,7 @@ from ._level import Level, Position
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-_STATUSES = np.array(["playing", "won", "lost"], object)
+_STATUSES = np.array(["playing", "won", "lost"])
 
 
 class TiltVectorEnv(VectorEnv["NDArray[np.int8]", "ArrayLike", "NDArray[Any]"]):
@@ -161,7 +161,8 @@ class TiltVectorEnv(VectorEnv["NDArray[np.int8]", "ArrayLike", "NDArray[Any]"]):
 
     def _info(self, mask: NDArray[np.bool_]) -> dict[str, Any]:
         status = _STATUSES.take(self._batch.statuses())
-        status[~mask] = None
+        if not mask.all():
+            status[~mask] = ""
         info = {"status": status, "_status": mask}
         if self._has_labels:
             distance, action, is_known = self._batch.label(self._setting.labels, mask)

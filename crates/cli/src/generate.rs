@@ -11,7 +11,9 @@ use super::template::TemplateArgs;
 use super::{Exit, Failure, interrupt};
 use tiltwise_core::level::{Level, counted};
 use tiltwise_core::runtime::Context;
-use tiltwise_design::{self as design, GenerateProgress, Generated, Mechanics, Request, Sample, Split, parse_range};
+use tiltwise_design::{
+    self as design, GenerateProgress, Generated, Mechanics, Request, Sample, Split, parse_range,
+};
 use tiltwise_results::Answer;
 
 const CELLS_PER_PART: usize = 4096;

@@ -19,8 +19,8 @@ pub use analyze::{
 };
 pub use census::{Census, CensusError, CensusRecord, MOST_SHARDS, Totals};
 pub use generate::{
-    GenerateProgress, Generated, Request, generate, generate_in, generate_with_progress,
-    Sample, Split, sample, sample_in,
+    GenerateProgress, Generated, Request, Sample, Split, generate, generate_in,
+    generate_with_progress, sample, sample_in,
 };
 pub use mechanic::{Mechanic, Mechanics, UnknownMechanic};
 pub use table::{Table, table, table_in};

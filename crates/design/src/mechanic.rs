@@ -73,7 +73,9 @@ impl Mechanics {
     /// Those that a level has, whether they act or not.
     pub(crate) fn of_level(level: &Level) -> Self {
         let tiles = level.tiles().map(|(_, tile)| Mechanics::of_tile(tile));
-        tiles.chain(level.rules().kinds_in_use().map(Mechanics::of_kind)).fold(Self::NONE, Self::bitor)
+        tiles
+            .chain(level.rules().kinds_in_use().map(Mechanics::of_kind))
+            .fold(Self::NONE, Self::bitor)
     }
 
     /// Reads words with commas or spaces between them.
@@ -221,7 +223,10 @@ impl<'a> Observer<'a> {
             match level.tile_in(before, to.cell) {
                 Door(name) => {
                     add(Door(Name::NONE));
-                    [Button(name), Key(name)].into_iter().filter(|it| openers.contains(it)).for_each(&mut add);
+                    [Button(name), Key(name)]
+                        .into_iter()
+                        .filter(|it| openers.contains(it))
+                        .for_each(&mut add);
                 }
                 Key(_) => taken.push(to.cell),
                 Stop if slides => add(Stop),

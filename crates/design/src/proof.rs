@@ -47,7 +47,10 @@ mod tests {
     fn a_solution_is_unique_where_the_graph_counts_one() {
         let (context, mut seen) = (&Context::new(&Options::new().threads(1)), [0; 2]);
         for level in (0..1500).map(|seed| random::level(seed, 2..=6, 1..=3)) {
-            let Ok(found) = Shortest::find(&level, 99, 2000, Default::default(), context).unwrap() else { continue };
+            let Ok(found) = Shortest::find(&level, 99, 2000, Default::default(), context).unwrap()
+            else {
+                continue;
+            };
             assert_eq!(is_unique(&level, &found.moves, context), Ok(found.is_unique), "{level}");
             seen[usize::from(found.is_unique)] += 1;
         }

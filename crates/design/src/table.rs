@@ -119,7 +119,8 @@ impl Table {
     #[doc(hidden)]
     #[inline]
     pub fn best(&self, row: usize) -> [bool; 4] {
-        let is_closer = |next| next != Self::NONE && self.distances[next as usize] < self.distances[row];
+        let is_closer =
+            |next| next != Self::NONE && self.distances[next as usize] < self.distances[row];
         self.successors()[row].map(is_closer)
     }
 
@@ -127,8 +128,10 @@ impl Table {
     #[doc(hidden)]
     pub fn bytes(&self) -> u64 {
         const MOVER_BYTES: usize = 2048;
-        let rows = size_of_val(self.successors()) + size_of_val(self.distances()) + self.keys.bytes();
-        (rows + self.packer.borrow_owner().bytes() + MOVER_BYTES) as u64 + self.packer.borrow_dependent().bytes()
+        let rows =
+            size_of_val(self.successors()) + size_of_val(self.distances()) + self.keys.bytes();
+        (rows + self.packer.borrow_owner().bytes() + MOVER_BYTES) as u64
+            + self.packer.borrow_dependent().bytes()
     }
 }
 

@@ -57,13 +57,19 @@ impl Board {
     pub(crate) fn new(level: &Level) -> Self {
         let (draft, colours) = (level.draft(), colour_codes(level));
         let names = Vec::from_iter([0].into_iter().chain(ranks(&draft.names).map(|it| it + 1)));
+        let has_thin_walls = draft.has_thin_walls();
         let code = |(cell, mut tile): (_, Tile)| {
+            if tile == Tile::Floor && !has_thin_walls {
+                return 0;
+            }
             let kind = Tile::VARIANTS.iter().position(|it| discriminant(it) == discriminant(&tile));
             let detail = match tile.detail() {
                 Detail::None => 0,
                 Detail::Colour(colour) => colour.map_or(0, |colour| colours[colour.index()]),
                 Detail::Name(name) => names[name.index()],
-                Detail::Direction(way) => 1 << (DIRECTION_SHIFT - DETAIL_SHIFT + way.index() as u32),
+                Detail::Direction(way) => {
+                    1 << (DIRECTION_SHIFT - DETAIL_SHIFT + way.index() as u32)
+                }
             };
             let sides =
                 Move::ALL.map(|side| u32::from(draft.has_thin_wall(cell, side)) << side.index());
@@ -79,7 +85,8 @@ impl Board {
     }
 
     fn of_codes(width: usize, cells: Vec<u32>) -> Self {
-        let flip = |(index, code): (usize, &u32)| u64::from(code & WITHOUT_PIECE != 0) << (index % 64);
+        let flip =
+            |(index, code): (usize, &u32)| u64::from(code & WITHOUT_PIECE != 0) << (index % 64);
         let parities = cells.iter().enumerate().map(flip).fold(0, |parities, bit| parities ^ bit);
         Board { width, cells, parities }
     }
@@ -91,7 +98,8 @@ impl Board {
     /// Each cell that is not bare floor, as its row, its column and its code.
     fn marked(&self) -> impl Iterator<Item = ((usize, usize), u32)> {
         let rows = self.cells.chunks(self.width).enumerate();
-        let cells = rows.flat_map(|(row, codes)| (0..).zip(codes).map(move |(at, &it)| ((row, at), it)));
+        let cells =
+            rows.flat_map(|(row, codes)| (0..).zip(codes).map(move |(at, &it)| ((row, at), it)));
         cells.filter(|&(_, code)| code != 0)
     }
 
@@ -126,7 +134,9 @@ impl Board {
         let digest = |symmetry: Symmetry| {
             let cells = marked.iter().map(|&cell| self.moved(symmetry, cell));
             let width = symmetry.size((self.height(), self.width)).1 as u64;
-            cells.map(|(at, code)| mix((at as u64) << 32 | u64::from(code))).fold(width, u64::wrapping_add)
+            cells
+                .map(|(at, code)| mix((at as u64) << 32 | u64::from(code)))
+                .fold(width, u64::wrapping_add)
         };
         symmetries.map(digest).min().unwrap_or(0)
     }

@@ -9,6 +9,9 @@ use super::levels::Levels;
 use tiltwise_core::level::{Move, Position, Status};
 use tiltwise_core::runtime::{Context, Stop};
 
+/// Observations are made in parts of this size, which stay in the cache until their pieces are drawn.
+const CACHED_BYTES: usize = 8192;
+
 /// The index of the level that episode number `number` of a seed plays, among so many `levels`. A game
 /// picks the same ones alone as in a batch.
 pub fn level_for(seed: u64, number: u64, levels: usize) -> usize {
@@ -59,11 +62,23 @@ impl Batch {
         most_steps: Option<usize>,
         context: &Context,
     ) -> Result<Self, Stop> {
-        let context = &context.reserve(count.saturating_mul(channels.len().saturating_add(256)) as u64)?;
+        let context =
+            &context.reserve(count.saturating_mul(channels.len().saturating_add(256)) as u64)?;
         let fast = Fast::new(levels, channels, count, context)?;
         let (is_fast, status) = (fast.is_some(), Status::Playing);
-        let (seed, begun, level, steps, limit, reward, is_terminated, is_truncated) = Default::default();
-        let episode = Episode { seed, begun, level, steps, limit, status, reward, is_terminated, is_truncated };
+        let (seed, begun, level, steps, limit, reward, is_terminated, is_truncated) =
+            Default::default();
+        let episode = Episode {
+            seed,
+            begun,
+            level,
+            steps,
+            limit,
+            status,
+            reward,
+            is_terminated,
+            is_truncated,
+        };
         let mut batch = Batch {
             games: match fast {
                 Some(fast) => Box::new(fast),
@@ -110,7 +125,8 @@ impl Batch {
 
     fn pick(&mut self, game: usize, level: Option<usize>) {
         let episode = &mut self.episodes[game];
-        episode.level = level.unwrap_or_else(|| level_for(episode.seed, episode.begun, self.levels));
+        episode.level =
+            level.unwrap_or_else(|| level_for(episode.seed, episode.begun, self.levels));
         episode.begun += 1;
         self.games.expect(episode.level);
     }
@@ -120,7 +136,8 @@ impl Batch {
         let ground = &mut self.grounds[game * bytes..][..bytes];
         let (status, limit) = self.games.begin(game, episode.level, at, ground);
         let (limit, is_terminated, is_truncated) = (limit.unwrap_or(usize::MAX), false, false);
-        *episode = Episode { steps: 0, limit, status, reward: 0, is_terminated, is_truncated, ..*episode };
+        *episode =
+            Episode { steps: 0, limit, status, reward: 0, is_terminated, is_truncated, ..*episode };
         self.statuses[game] = status;
     }
 
@@ -146,7 +163,12 @@ impl Batch {
 
     /// Fills in the observation of each game, one after another.
     pub fn observe(&self, observations: &mut [u8]) {
-        observations.copy_from_slice(&self.grounds);
-        self.games.draw(observations);
+        let each = self.grounds.len() / self.episodes.len();
+        let games = CACHED_BYTES.div_ceil(each);
+        let parts = observations.chunks_mut(games * each).zip(self.grounds.chunks(games * each));
+        for (first, (part, grounds)) in (0..).step_by(games).zip(parts) {
+            part.copy_from_slice(grounds);
+            self.games.draw(first, part);
+        }
     }
 }

@@ -86,7 +86,8 @@ pub(crate) fn padding(level: &Level) -> Tile {
 /// The channels of a level's rules.
 pub(crate) fn of_rules(level: &Level) -> BTreeSet<(&'static str, String)> {
     let rules = settings(level).into_iter().filter(|(key, _)| RULE_WORDS.contains(key));
-    let parts = |(key, text): (_, String)| Vec::from_iter(text.split(", ").map(|it| (key, it.to_owned())));
+    let parts =
+        |(key, text): (_, String)| Vec::from_iter(text.split(", ").map(|it| (key, it.to_owned())));
     rules.flat_map(parts).collect()
 }
 
@@ -142,14 +143,22 @@ impl Channels {
         let (channels, symbols) = (Channels { names, height, width }, levels.symbols());
         for (index, (word, rest)) in channels.names.iter().enumerate() {
             if channels.find((word, rest)) != Some(index * height.saturating_mul(width)) {
-                return Err(Misfit(format!("the channel {:?} is listed twice", name((word, rest)))));
+                return Err(Misfit(format!(
+                    "the channel {:?} is listed twice",
+                    name((word, rest))
+                )));
             }
         }
         for (index, level) in levels.models().enumerate() {
             let missing = needed(level, &symbols, (height, width)).into_iter();
-            let missing = Vec::from_iter(missing.filter(|&it| channels.find(it).is_none()).map(name));
+            let missing =
+                Vec::from_iter(missing.filter(|&it| channels.find(it).is_none()).map(name));
             let cause = if level.height() > height || level.width() > width {
-                format!("is {}x{}, which is more than {height}x{width}", level.height(), level.width())
+                format!(
+                    "is {}x{}, which is more than {height}x{width}",
+                    level.height(),
+                    level.width()
+                )
             } else if !missing.is_empty() {
                 format!("needs channels that are not given: {missing:?}")
             } else {
@@ -191,13 +200,16 @@ fn usual_names(levels: &Levels, size: (usize, usize)) -> Vec<(String, String)> {
     let mut rulings = Vec::<&Level>::new();
     for level in levels.models() {
         all.append(&mut needed(level, &symbols, size));
-        let is_same = |it: &&Level| it.rules() == level.rules() && it.draft().colours == level.draft().colours;
+        let is_same = |it: &&Level| {
+            it.rules() == level.rules() && it.draft().colours == level.draft().colours
+        };
         if !rulings.last().is_some_and(is_same) {
             rulings.push(level);
         }
     }
     let presets = Vec::from_iter(rulings.iter().map(|level| preset(level)));
-    let shared = presets.first().copied().flatten().filter(|&it| presets.iter().all(|&one| one == Some(it)));
+    let shared =
+        presets.first().copied().flatten().filter(|&it| presets.iter().all(|&one| one == Some(it)));
     let mut first = shared.map(preset_channels).unwrap_or_default();
     all.extend(presets.into_iter().flatten().flat_map(preset_channels));
     let mut others = Vec::from_iter(all.into_iter().filter(|channel| !first.contains(channel)));

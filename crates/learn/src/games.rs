@@ -2,14 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use super::channels::{self, Channels};
+use super::channels::Channels;
 use super::levels::Levels;
 use super::observer::Observer;
 use tiltwise_core::level::{Move, Piece, Position, Status};
-use tiltwise_core::runtime::{Context, Stop, prefetch};
-use tiltwise_kernel::{Assorted, BoardGroup, SmallBoard};
+use tiltwise_core::runtime::{Context, Kernel, Stop, prefetch};
+use tiltwise_kernel::{SmallBoard, SmallMover, bits};
 
-const LANES: usize = BoardGroup::LANES;
 const LEVELS_PER_JOB: usize = 4096;
 
 /// Each game has a number, and a *ground*: the observation of its level's start, without the pieces.
@@ -19,13 +18,19 @@ pub(crate) trait Games: Send + Sync {
 
     /// Puts a game at a level's start, or at a position of it, and draws its ground. Returns how the
     /// game stands at the start, and the level's limit.
-    fn begin(&mut self, game: usize, level: usize, at: Option<Position>, ground: &mut [u8]) -> Start;
+    fn begin(
+        &mut self,
+        game: usize,
+        level: usize,
+        at: Option<Position>,
+        ground: &mut [u8],
+    ) -> Start;
 
     /// Makes a move in every game. One that is over may be left in any state, unless it is so at its start.
     fn play(&mut self, moves: &[Move], statuses: &mut [Status]);
 
-    /// Turns copies of the grounds into the observations.
-    fn draw(&self, observations: &mut [u8]);
+    /// Turns copies of the grounds into the observations, for the games from `first` on.
+    fn draw(&self, first: usize, observations: &mut [u8]);
 
     fn position(&self, game: usize, level: usize) -> Position;
 }
@@ -54,7 +59,13 @@ impl Plain {
 }
 
 impl Games for Plain {
-    fn begin(&mut self, game: usize, level: usize, at: Option<Position>, ground: &mut [u8]) -> Start {
+    fn begin(
+        &mut self,
+        game: usize,
+        level: usize,
+        at: Option<Position>,
+        ground: &mut [u8],
+    ) -> Start {
         let level = self.levels.get(level);
         let (start, limit) = (level.start(), level.limit());
         let status = level.status(&start);
@@ -65,15 +76,17 @@ impl Games for Plain {
     }
 
     fn play(&mut self, moves: &[Move], statuses: &mut [Status]) {
-        for ((game, &direction), status) in self.games.iter_mut().flatten().zip(moves).zip(statuses) {
+        for ((game, &direction), status) in self.games.iter_mut().flatten().zip(moves).zip(statuses)
+        {
             if !game.is_still {
                 (game.position, *status) = game.observer.level.play(&game.position, direction);
             }
         }
     }
 
-    fn draw(&self, observations: &mut [u8]) {
-        let games = self.games.iter().flatten().zip(observations.chunks_mut(self.channels.len()));
+    fn draw(&self, first: usize, observations: &mut [u8]) {
+        let games =
+            self.games[first..].iter().flatten().zip(observations.chunks_mut(self.channels.len()));
         games.for_each(|(game, observation)| game.observer.draw(&game.position, observation));
     }
 
@@ -82,22 +95,24 @@ impl Games for Plain {
     }
 }
 
-/// Bitboards, sixteen games at a time. Every level is prepared at once, so that a reset only copies.
+/// Small boards under the commonest rules. Every level is prepared at once, so that a reset only copies.
 pub(crate) struct Fast {
     levels: Levels,
-    boards: Assorted,
-    groups: Vec<BoardGroup>,
+    mover: SmallMover,
+    /// By game.
+    boards: Vec<SmallBoard>,
     /// By level: its start and its limit, and a bit for each byte of its ground.
     starts: Vec<(SmallBoard, Option<usize>)>,
     grounds: Vec<u8>,
     bytes: usize,
-    /// Where each colour id's channel begins in an observation, and where each bit's cell is in that.
-    planes: [usize; 4],
-    cells: [usize; 64],
+    most_pieces: u32,
+    kernel: Kernel,
+    /// By colour id and by bit, the byte of an observation that shows such a piece.
+    places: [[usize; 64]; 4],
 }
 
 impl Fast {
-    /// `None` unless the bitboards take every level, and no game is over at its start.
+    /// `None` unless the small mover takes every level, and no game is over at its start.
     pub(crate) fn new(
         levels: &Levels,
         channels: &Channels,
@@ -105,20 +120,22 @@ impl Fast {
         context: &Context,
     ) -> Result<Option<Self>, Stop> {
         let symbols = levels.symbols().into_iter();
-        let Some(boards) = Assorted::new(levels.models(), symbols, context.kernel()) else {
+        let Some(mover) = SmallMover::new(levels.models(), symbols) else {
             return Ok(None);
         };
         let each = size_of::<(SmallBoard, Option<usize>)>() + channels.len().div_ceil(8);
         if !context.affords(each.saturating_mul(levels.len()) as u64)? {
             return Ok(None);
         }
-        let (first, mut planes, mut cells) = (levels.get(0), [0; 4], [0; 64]);
-        for (plane, &colour) in planes.iter_mut().zip(boards.colours()) {
+        let (first, mut places) = (levels.model(0), [[0; 64]; 4]);
+        for (places, &colour) in places.iter_mut().zip(mover.colours()) {
             // A colour that only targets have needs no channel.
-            *plane = channels::of_piece(&first, colour).find_map(|it| channels.find(it)).unwrap_or(0);
-        }
-        for (cell, (row, column)) in cells.iter_mut().zip(boards.places()) {
-            *cell = row * channels.width + column;
+            let plane = channels
+                .find(("piece", first.draft().colours.get(colour.index()).map_or("", |it| it)))
+                .unwrap_or(0);
+            for (place, (row, column)) in places.iter_mut().zip(mover.places()) {
+                *place = plane + row * channels.width + column;
+            }
         }
         let mut starts = Vec::with_capacity(levels.len());
         let mut grounds = Vec::with_capacity(levels.len() * channels.len().div_ceil(8));
@@ -126,27 +143,43 @@ impl Fast {
             let (mut starts, mut grounds) = (Vec::new(), Vec::new());
             let mut ground = vec![0; channels.len().next_multiple_of(8)];
             for level in (first..levels.len()).take(LEVELS_PER_JOB).map(|index| levels.get(index)) {
-                let is_on = level.status(&level.start()) == Status::Playing && level.limit() != Some(0);
-                starts.push((boards.board(&level, level.pieces()).filter(|_| is_on)?, level.limit()));
+                let is_on =
+                    level.status(&level.start()) == Status::Playing && level.limit() != Some(0);
+                starts
+                    .push((mover.board(&level, level.pieces()).filter(|_| is_on)?, level.limit()));
                 Observer::new(level, channels, &mut ground);
                 grounds.extend(ground.as_chunks().0.iter().map(packed));
             }
             context.check().ok().map(|()| (starts, grounds))
         };
-        context.in_order((0..levels.len()).step_by(LEVELS_PER_JOB), &mut Vec::new(), prepare, |part| {
-            let Some(mut part) = part else { return ControlFlow::Break(()) };
-            starts.append(&mut part.0);
-            grounds.append(&mut part.1);
-            ControlFlow::Continue(())
-        });
+        context.in_order(
+            (0..levels.len()).step_by(LEVELS_PER_JOB),
+            &mut Vec::new(),
+            prepare,
+            |part| {
+                let Some(mut part) = part else { return ControlFlow::Break(()) };
+                starts.append(&mut part.0);
+                grounds.append(&mut part.1);
+                ControlFlow::Continue(())
+            },
+        );
         context.check()?;
-        let (is_whole, levels, bytes) = (starts.len() == levels.len(), levels.clone(), channels.len());
-        let groups = vec![BoardGroup::default(); count.div_ceil(LANES)];
-        Ok(is_whole.then_some(Fast { levels, boards, groups, starts, grounds, bytes, planes, cells }))
-    }
-
-    fn pieces(&self, game: usize) -> impl Iterator<Item = (usize, usize)> {
-        self.groups[game / LANES].pieces(game % LANES)
+        let (is_whole, levels, bytes) =
+            (starts.len() == levels.len(), levels.clone(), channels.len());
+        let most_pieces = starts.iter().map(|it| it.0.position[0].count_ones()).max().unwrap_or(0);
+        let kernel = context.kernel();
+        let boards = vec![SmallBoard::default(); count];
+        Ok(is_whole.then_some(Fast {
+            levels,
+            boards,
+            mover,
+            starts,
+            grounds,
+            bytes,
+            most_pieces,
+            kernel,
+            places,
+        }))
     }
 
     fn ground(&self, level: usize) -> &[u8] {
@@ -175,37 +208,72 @@ impl Games for Fast {
         prefetch(self.ground(level), 0);
     }
 
-    fn begin(&mut self, game: usize, level: usize, at: Option<Position>, ground: &mut [u8]) -> Start {
+    fn begin(
+        &mut self,
+        game: usize,
+        level: usize,
+        at: Option<Position>,
+        ground: &mut [u8],
+    ) -> Start {
         let (start, limit) = self.starts[level];
-        let board = at.and_then(|at| self.boards.board(&self.levels.get(level), &at.pieces));
-        self.groups[game / LANES].set(game % LANES, &board.unwrap_or(start));
+        let board = at.and_then(|at| self.mover.board(&self.levels.get(level), &at.pieces));
+        self.boards[game] = board.unwrap_or(start);
         let (bits, (whole, rest)) = (self.ground(level), ground.as_chunks_mut());
         whole.iter_mut().zip(bits).for_each(|(bytes, &bits)| *bytes = UNPACKED[usize::from(bits)]);
-        rest.iter_mut().zip(UNPACKED[usize::from(bits[bits.len() - 1])]).for_each(|it| *it.0 = it.1);
+        rest.iter_mut()
+            .zip(UNPACKED[usize::from(bits[bits.len() - 1])])
+            .for_each(|it| *it.0 = it.1);
         (Status::Playing, limit)
     }
 
     fn play(&mut self, moves: &[Move], statuses: &mut [Status]) {
-        let lanes = moves.chunks(LANES).zip(statuses.chunks_mut(LANES));
-        for (group, (moves, statuses)) in self.groups.iter_mut().zip(lanes) {
-            statuses.copy_from_slice(&self.boards.play(group, moves)[..moves.len()]);
-        }
+        let (mover, games) = (&self.mover, self.boards.iter_mut().zip(moves).zip(statuses));
+        self.kernel.dispatch(
+            #[inline(always)]
+            || {
+                for ((board, &direction), status) in games {
+                    (board.position, *status) =
+                        mover.play(board, &mover.way(board, direction), board.position);
+                }
+            },
+        );
     }
 
-    fn draw(&self, observations: &mut [u8]) {
-        for (game, observation) in observations.chunks_mut(self.bytes).enumerate() {
-            for (bit, colour_id) in self.pieces(game) {
-                observation[self.planes[colour_id] + self.cells[bit]] = 1;
-            }
-        }
+    /// Every game takes as many turns, since the processor cannot foresee how many pieces one has.
+    fn draw(&self, first: usize, observations: &mut [u8]) {
+        let games = self.boards[first..].iter().zip(observations.chunks_mut(self.bytes));
+        let (turns, places) = (self.most_pieces, &self.places);
+        self.kernel.dispatch(
+            #[inline(always)]
+            || {
+                for (board, observation) in games {
+                    let [mut pieces, low, high] = board.position;
+                    // A turn that is left over draws the last piece again.
+                    let Some(last) = pieces.checked_ilog2().map(|bit| 1 << bit) else { continue };
+                    for _ in 0..turns {
+                        let bit = (pieces | last).trailing_zeros() as usize % 64;
+                        observation[places[colour_id(low, high, bit)][bit]] = 1;
+                        pieces &= pieces.wrapping_sub(1);
+                    }
+                }
+            },
+        );
     }
 
     fn position(&self, game: usize, level: usize) -> Position {
-        let (level, colours) = (self.levels.model(level), self.boards.colours());
-        let piece = |(bit, colour_id)| {
-            let (row, column) = self.boards.place(bit);
-            Piece { cell: level.cell(row, column), colour: colours[colour_id] }
+        let (level, [pieces, low, high]) = (self.levels.model(level), self.boards[game].position);
+        let piece = |bit| {
+            let (row, column) = self.mover.places().nth(bit).expect("a piece is on the board");
+            Piece {
+                cell: level.cell(row, column),
+                colour: self.mover.colours()[colour_id(low, high, bit)],
+            }
         };
-        Position::new(self.pieces(game).map(piece).collect(), Vec::new())
+        Position::new(bits(pieces).map(piece).collect(), Vec::new())
     }
+}
+
+#[inline(always)]
+fn colour_id(low: u64, high: u64, bit: usize) -> usize {
+    (low >> bit & 1 | (high >> bit & 1) << 1) as usize
 }

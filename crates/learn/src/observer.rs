@@ -28,7 +28,8 @@ impl Observer {
     /// It draws the level's start without the pieces into `ground`, which is one observation long.
     pub fn new(level: Arc<Level>, channels: &Channels, ground: &mut [u8]) -> Self {
         let (pieces, changes, doors) = Default::default();
-        let mut observer = Observer { level: level.clone(), width: channels.width, pieces, changes, doors };
+        let mut observer =
+            Observer { level: level.clone(), width: channels.width, pieces, changes, doors };
         ground.fill(0);
         observer.draw_ground(&level, channels, ground);
         for colour in level.piece_colours() {
@@ -45,7 +46,8 @@ impl Observer {
             _ => last.insert((tile, start(channels, channels::of_tile(level, tile)))).1,
         };
         let rules = channels.has_rules().then(|| channels::of_rules(level)).unwrap_or_default();
-        let rules = Vec::from_iter(rules.iter().filter_map(|(word, rest)| channels.find((word, rest))));
+        let rules =
+            Vec::from_iter(rules.iter().filter_map(|(word, rest)| channels.find((word, rest))));
         let has_thin_walls = draft.has_thin_walls();
         for row in 0..channels.height {
             for (column, at) in (0..channels.width).zip(row * channels.width..) {
@@ -54,7 +56,9 @@ impl Observer {
                     ground[plane(channels::padding(level)) + at] = 1;
                     continue;
                 };
-                for side in Move::ALL.into_iter().filter(|&it| has_thin_walls && is_walled(level, cell, it)) {
+                for side in
+                    Move::ALL.into_iter().filter(|&it| has_thin_walls && is_walled(level, cell, it))
+                {
                     ground[start(channels, channels::of_thin_wall(side)) + at] = 1;
                 }
                 let tile = level.tile(cell);
@@ -95,6 +99,7 @@ impl Observer {
 
 /// Where the board wraps, a wall on its outline lies beside the cells at both ends.
 fn is_walled(level: &Level, cell: Cell, side: Move) -> bool {
-    let wraps = || level.rules().edge == Edge::Wrap && level.draft().neighbour(cell, side).is_none();
+    let wraps =
+        || level.rules().edge == Edge::Wrap && level.draft().neighbour(cell, side).is_none();
     level.draft().has_thin_wall(cell, side) || wraps() && level.far_end(cell, side).is_none()
 }

@@ -26,7 +26,10 @@ pub fn prompt(level: &Level) -> String {
         wins and loses is a loss.\n\n";
     let (grid, legend) = grid_with_legend(level);
     let (rows, columns) = (counted(level.height(), "row"), counted(level.width(), "column"));
-    let _ = write!(text, "The board has {rows} and {columns}. Up is towards the first line.\n\n{grid}\n");
+    let _ = write!(
+        text,
+        "The board has {rows} and {columns}. Up is towards the first line.\n\n{grid}\n"
+    );
     for (character, symbol) in legend {
         let _ = writeln!(text, "{character} is {}.", meaning(level, symbol));
     }
@@ -43,7 +46,9 @@ fn rule(level: &Level, feature: Feature) -> Option<String> {
     };
     let slides = level.rules().motion == Motion::Slide;
     let sentence = match feature {
-        Slide => "Each piece slides, cell by cell, until something halts it or it leaves the board.",
+        Slide => {
+            "Each piece slides, cell by cell, until something halts it or it leaves the board."
+        }
         Step => "Each piece advances by one cell, unless something halts it.",
         WalledEdge => "The edge of the board halts a piece.",
         OpenEdge => "A piece that goes over the edge of the board leaves the board.",
@@ -51,12 +56,16 @@ fn rule(level: &Level, feature: Feature) -> Option<String> {
             "A piece that goes over the edge of the board comes in at the far end of its row or \
             column, if nothing there halts it."
         }
-        Block => "A piece that runs into a halted piece halts behind it. It may follow one that moves.",
+        Block => {
+            "A piece that runs into a halted piece halts behind it. It may follow one that moves."
+        }
         Merge => {
             "A piece that runs into a halted piece of its own colour merges with it into one, which \
             does not count as leaving the board. It halts behind any other halted piece."
         }
-        Crash => "If a piece runs into a halted piece, the game is lost. It may follow one that moves.",
+        Crash => {
+            "If a piece runs into a halted piece, the game is lost. It may follow one that moves."
+        }
         Cancel => {
             "A piece that runs into a halted piece of its own colour vanishes together with it: both \
             leave the board, and their cells are free. It halts behind any other halted piece."
@@ -69,7 +78,10 @@ fn rule(level: &Level, feature: Feature) -> Option<String> {
             let again = " If any did, the same move is then made again, without being counted, until none do.";
             let vanish = "match: when all have come to rest after a move, each that touches one of \
                 its own colour vanishes, and so leaves the board. None does before the first move.";
-            return of_kind(PieceKind::Match, &(vanish.to_owned() + if slides { again } else { "" }));
+            return of_kind(
+                PieceKind::Match,
+                &(vanish.to_owned() + if slides { again } else { "" }),
+            );
         }
         Stick => {
             let what = "stick: those of one colour that touch at the start of a move form a rigid \
@@ -86,7 +98,12 @@ fn rule(level: &Level, feature: Feature) -> Option<String> {
             let what = "are mirrored: they go right on L and left on R, and as usual on U and D.";
             return of_kind(PieceKind::Mirror, what);
         }
-        Reverse => return of_kind(PieceKind::Reverse, "are reversed: they go the opposite way on every move."),
+        Reverse => {
+            return of_kind(
+                PieceKind::Reverse,
+                "are reversed: they go the opposite way on every move.",
+            );
+        }
         Wall => "A wall halts a piece, which stays on the cell before it.",
         ThinWall => {
             "A thin wall between two cells, or on the edge, halts a piece. The board is drawn with a \
@@ -95,7 +112,9 @@ fn rule(level: &Level, feature: Feature) -> Option<String> {
         }
         ColouredHole if level.features().has(Hole) => return None,
         Hole | ColouredHole => "A piece that enters a hole drops in, and leaves the board.",
-        Pit => "The first piece to enter a pit drops in, and leaves the board. The pit is then floor.",
+        Pit => {
+            "The first piece to enter a pit drops in, and leaves the board. The pit is then floor."
+        }
         Stop => "A piece that enters a stop halts on it, and is free again at the next move.",
         Pickup => "A piece that enters a pickup takes it in passing. Its cell is then floor.",
         Target => "Pieces move over a target as over floor.",
@@ -143,15 +162,27 @@ fn interplay(level: &Level) -> impl Iterator<Item = String> {
     let (rules, is_opposed) = (level.rules(), has(&[Mirror, Reverse]));
     let is_choosy = |(_, tile): (_, Tile)| matches!(tile, Tile::Hole(Some(_)) | Tile::Pit(Some(_)));
     let meeting = match rules.collision {
-        Collision::Crash => "If two pieces that go opposite ways would enter the same cell, or each other's cells, the game is lost.",
-        Collision::Swap => "Two pieces that go opposite ways both halt if they would enter the same cell.",
-        _ => "Two pieces that go opposite ways both halt if they would enter the same cell, or each other's cells.",
+        Collision::Crash => {
+            "If two pieces that go opposite ways would enter the same cell, or each other's cells, the game is lost."
+        }
+        Collision::Swap => {
+            "Two pieces that go opposite ways both halt if they would enter the same cell."
+        }
+        _ => {
+            "Two pieces that go opposite ways both halt if they would enter the same cell, or each other's cells."
+        }
     };
     let sentences = [
         (has(&[Slide]) && level.pieces().len() > 1, "All moving pieces advance at the same speed."),
-        (level.tiles().any(is_choosy), "If a piece enters a hole or pit for another colour, the game is lost."),
+        (
+            level.tiles().any(is_choosy),
+            "If a piece enters a hole or pit for another colour, the game is lost.",
+        ),
         (is_opposed, meeting),
-        (has(&[Boxes]) && has(&[Spike, Pickup, Key]), "A box halts before a spike, a pickup or a key."),
+        (
+            has(&[Boxes]) && has(&[Spike, Pickup, Key]),
+            "A box halts before a spike, a pickup or a key.",
+        ),
         (
             has(&[Boxes]) && has(&[Merge, Cancel]),
             "A box is not struck by a piece of its own colour, which runs into it as into a halted piece.",
@@ -173,14 +204,23 @@ fn condition(level: &Level, condition: Condition) -> String {
     let name = |colour| level.colour_name(colour);
     match condition {
         Condition::Clear(it) => format!("No {} piece is left on the board.", name(it)),
-        Condition::Keep(it) => format!("No {} piece has left the board. If one does, the game is lost.", name(it)),
+        Condition::Keep(it) => {
+            format!("No {} piece has left the board. If one does, the game is lost.", name(it))
+        }
         Condition::Left(0) => "No piece is left on the board.".to_owned(),
         Condition::Left(count) => {
-            format!("The board has exactly {}. With fewer, the game is lost.", counted(count, "piece"))
+            format!(
+                "The board has exactly {}. With fewer, the game is lost.",
+                counted(count, "piece")
+            )
         }
-        Condition::Cover => "On every target stands a piece, of the target's colour if it has one.".to_owned(),
+        Condition::Cover => {
+            "On every target stands a piece, of the target's colour if it has one.".to_owned()
+        }
         Condition::Collect => "Every pickup is taken.".to_owned(),
-        Condition::Join(it) => format!("All {} pieces are linked into one group by touch.", name(it)),
+        Condition::Join(it) => {
+            format!("All {} pieces are linked into one group by touch.", name(it))
+        }
         Condition::Never => "This level has no goal, so it cannot be won.".to_owned(),
         _ => unreachable!(),
     }
@@ -201,5 +241,7 @@ fn meaning(level: &Level, Symbol { tile, piece }: Symbol) -> String {
         None if tile.name().is_some() => format!("{noun} with the empty name"),
         None => noun,
     };
-    piece.map_or(ground.clone(), |colour| format!("a {} piece on {ground}", level.colour_name(colour)))
+    piece.map_or(ground.clone(), |colour| {
+        format!("a {} piece on {ground}", level.colour_name(colour))
+    })
 }

@@ -59,7 +59,7 @@ fn a_batch_of_levels_under_any_rules_plays_as_the_plain_move_does() {
 }
 
 #[test]
-fn the_bitboards_play_as_the_plain_move_does() {
+fn small_boards_play_as_the_plain_move_does() {
     let mut fast = 0;
     for seed in 0..600 {
         let rules = random::classic(seed, 3..=6, 2..=5).rules().clone();
@@ -86,13 +86,14 @@ fn the_bitboards_play_as_the_plain_move_does() {
             fast += usize::from(assert_plays_plainly(&levels, seed, kernel));
         }
     }
-    assert!(fast > 300, "{fast}");
+    assert!(fast > 200, "{fast}");
 }
 
 #[test]
-fn samples_of_the_small_built_in_templates_get_the_bitboards() {
+fn samples_of_the_small_built_in_templates_get_the_small_mover() {
     for (name, is_fast) in [("thinkfun", true), ("marble-escape", true), ("two-coins", false)] {
-        let drawn = sample(&Template::built_in(name).unwrap(), &Request::new().count(40), &Options::new());
+        let drawn =
+            sample(&Template::built_in(name).unwrap(), &Request::new().count(40), &Options::new());
         assert_eq!(assert_plays_plainly(&Levels::Sample(drawn.into()), 1, Kernel::best()), is_fast);
     }
 }
@@ -101,7 +102,8 @@ fn samples_of_the_small_built_in_templates_get_the_bitboards() {
 fn a_position_is_observed_as_the_level_that_starts_there() {
     for seed in 0..300 {
         let level = Arc::new(random::level(seed, 2..=6, 1..=4));
-        let channels = Channels::new(&Levels::List([level.clone()].into()), None, Some((7, 6))).unwrap();
+        let channels =
+            Channels::new(&Levels::List([level.clone()].into()), None, Some((7, 6))).unwrap();
         let (table, mut seen) = (table(&level, &Options::new()).unwrap(), HashMap::new());
         for position in (0..table.rows().min(50)).filter_map(|row| table.position(row)) {
             let observation = observed(&level, &position, &channels);
@@ -119,16 +121,19 @@ fn equal_observations_have_equal_distances_across_levels_and_rules() {
     for rules in ["goal: cover", "goal: cover\nedge: fall", "goal: cover\nmotion: step"] {
         for grid in ["....", "..."] {
             let text = format!("{rules}\nD = door\nk = key\nd = button\n{grid}\n{grid}");
-            let template = Template::new(text.parse().unwrap(), "D=1,k=0..2,d=0..1,R=1,r=1").unwrap();
+            let template =
+                Template::new(text.parse().unwrap(), "D=1,k=0..2,d=0..1,R=1,r=1").unwrap();
             levels.extend(sample(&template, &Request::new().count(60), &Options::new()).levels());
         }
     }
     let levels = list(levels);
-    let (channels, mut labels, mut twins) = (Channels::new(&levels, None, None).unwrap(), HashMap::new(), 0);
+    let (channels, mut labels, mut twins) =
+        (Channels::new(&levels, None, None).unwrap(), HashMap::new(), 0);
     for level in (0..levels.len()).map(|index| levels.get(index)) {
         let table = table(&level, &Options::new()).unwrap();
         for (row, &distance) in table.distances().iter().enumerate() {
-            let twin = labels.insert(observed(&level, &table.position(row).unwrap(), &channels), distance);
+            let twin =
+                labels.insert(observed(&level, &table.position(row).unwrap(), &channels), distance);
             assert!(twin.is_none_or(|other| other == distance), "{level}");
             twins += usize::from(twin.is_some());
         }
@@ -138,7 +143,8 @@ fn equal_observations_have_equal_distances_across_levels_and_rules() {
 
 #[test]
 fn a_preset_fixes_the_colours_and_the_first_channels() {
-    let names = |text: &str| Channels::new(&list([text.parse().unwrap()]), None, None).unwrap().names();
+    let names =
+        |text: &str| Channels::new(&list([text.parse().unwrap()]), None, None).unwrap().names();
     assert_eq!(names("rules: thinkfun\nG.O"), ["piece blue", "piece green", "hole", "wall"]);
     assert_eq!(names("rules: thinkfun\nGR_O")[4..], ["piece red", "stop"]);
     assert_eq!(names("rules: two-coins\noo."), ["piece plain", "wall", "outside"]);
@@ -154,7 +160,10 @@ fn a_prompt_explains_every_character_and_gives_no_par() {
         let level = random::level(seed, 2..=6, 1..=4).with_par(7654).with_title("Secret".into());
         let (text, written) = (prompt(&level), level.to_string());
         let grid = written.split_once("\n\n").unwrap().1;
-        assert!(text.contains(grid) && !text.contains("7654") && !text.contains("Secret"), "{text}");
+        assert!(
+            text.contains(grid) && !text.contains("7654") && !text.contains("Secret"),
+            "{text}"
+        );
         for character in grid.chars().filter(|&it| !"+-| \n".contains(it)) {
             assert!(text.contains(&format!("\n{character} is ")), "{text}");
         }

@@ -29,6 +29,7 @@ pub fn screen(
     let (size, slack) = ((side(columns), side(rows)), margin.ceil() - margin);
     let markup = placed((slack, slack), scale, board.ground() + &board.position(position));
     let pixmap = raster::pixels(canvas, &Drawing { size, title: String::new(), markup }, 2)?;
-    let pixels = pixmap.data().as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]);
+    let pixels =
+        pixmap.data().as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]);
     Ok((size.1 as usize, size.0 as usize, Vec::from_iter(pixels).into_flattened()))
 }

@@ -23,7 +23,9 @@ mod warnings;
 
 pub use ahead::{Ahead, Via, Waypoint};
 pub use builder::{LevelBuilder, is_unprintable};
-pub use draft::{Doubts, Draft, LevelError, MAX_CELLS, MAX_COLOURS, MAX_CONDITIONS, MAX_SIDE, check_size};
+pub use draft::{
+    Doubts, Draft, LevelError, MAX_CELLS, MAX_COLOURS, MAX_CONDITIONS, MAX_SIDE, check_size,
+};
 pub use features::{Feature, Features};
 pub use kind::PieceKind;
 pub use moves::{Move, letters};

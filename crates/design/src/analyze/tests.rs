@@ -130,7 +130,10 @@ fn agrees_with_the_plain_rules() {
 fn a_survey_says_of_a_tile_what_its_own_search_does() {
     let (context, mut verdicts) = (&Context::new(&one_thread()), HashMap::new());
     for level in (0..6000).map(|seed| random::level(seed, 2..=7, 1..=3)) {
-        let Ok(shortest) = Shortest::find(&level, 99, 2000, Default::default(), context).unwrap() else { continue };
+        let Ok(shortest) = Shortest::find(&level, 99, 2000, Default::default(), context).unwrap()
+        else {
+            continue;
+        };
         let (Shortest { moves, is_unique, .. }, mut explorer) =
             (shortest, Explorer::new(&level, [level.start()], context).unwrap());
         (0..moves.len()).for_each(|_| assert!(explorer.advance().unwrap()));

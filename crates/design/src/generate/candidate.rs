@@ -36,7 +36,12 @@ impl Fill {
 
 impl<'a> Candidate<'a> {
     /// With `pieces`, it places the kit's pieces too.
-    pub(super) fn new(template: &'a Template, pieces: bool, fill: Fill, rng: &mut ChaCha8Rng) -> Self {
+    pub(super) fn new(
+        template: &'a Template,
+        pieces: bool,
+        fill: Fill,
+        rng: &mut ChaCha8Rng,
+    ) -> Self {
         let cells = template.floor.len();
         let kit = if pieces { &template.kit } else { template.split_kit().0 };
         let least = |kit: &[Entry]| kit.iter().map(|entry| entry.least).sum::<usize>();
@@ -122,7 +127,8 @@ impl<'a> Candidate<'a> {
         let tile = self.tile(place);
         self.replace(place, 0);
         if let Some(name) = tile.name() {
-            let (doors, openers) = (&[Tile::Door(name)][..], &[Tile::Button(name), Tile::Key(name)][..]);
+            let (doors, openers) =
+                (&[Tile::Door(name)][..], &[Tile::Button(name), Tile::Key(name)][..]);
             for (needed, needing) in [(doors, openers), (openers, doors)] {
                 if needed.contains(&tile) && !self.has_any(needed) {
                     for place in 0..self.assignment.len() {

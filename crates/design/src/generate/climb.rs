@@ -1,7 +1,7 @@
 //! A *climb* is one run of simulated annealing on layouts, each scored by its longest start.
 
-use rand::rngs::ChaCha8Rng;
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::Generator;

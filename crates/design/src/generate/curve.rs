@@ -7,14 +7,23 @@ use crate::analyze::parts;
 const LEVELS_PER_OUTLIER: usize = 5;
 /// Ratings are rounded to this.
 const PRECISION: f64 = 0.1;
-/// The rank correlation of the pars with the places, as a share of what their ties allow. Misfits are
-/// left out to reach the first. Below the second, the pars decide the order.
-const WANTED_RISE: f64 = 0.97;
-const LEAST_RISE: f64 = 0.92;
-/// Each round keeps this share of the levels, those that fit best.
-const KEPT_SHARE: f64 = 0.85;
-/// How much a level's parts count towards its fit, where its par counts 1.
-const PARTS_WEIGHT: f64 = 0.5;
+/// The rank correlation of the pars with the places, as a share of what their ties allow. Steps get
+/// less even to reach the first. Below the second, the pars decide the order.
+const WANTED_RISE: f64 = 0.96;
+const LEAST_RISE: f64 = 0.915;
+/// In one round after another: the share of the levels that may be chosen, those that fit best; how many
+/// steps of difficulty one may be from its place; and how much its parts count, where its par counts 1.
+const ROUNDS: [(f64, f64, f64); 7] = [
+    (0.85, 0.25, 0.5),
+    (0.75, 0.5, 0.5),
+    (0.65, 1.0, 0.4),
+    (0.55, 1.5, 0.2),
+    (0.45, 2.5, 0.1),
+    (0.35, 4.0, 0.0),
+    (0.0, 0.0, 0.0),
+];
+/// A curve starts short if at most this share of the levels have a lesser par.
+const SHORT_SHARE: f64 = 0.1;
 
 fn rating(found: &Found) -> f64 {
     found.difficulty.unwrap_or(f64::MAX)
@@ -24,27 +33,31 @@ fn par(found: &Found) -> f64 {
     found.level.par().unwrap_or(0) as f64
 }
 
-/// `count` of the levels, or all if they are fewer, the easiest first. With `pars_rise`, it leaves out
-/// those that are long for their difficulty, or short, until the pars rise too.
+/// `count` of the levels, or all if they are fewer, the easiest first. With `pars_rise`, one that is long
+/// for its difficulty, or short, gives its place to another.
 pub(super) fn spread(mut found: Vec<Found>, count: usize, pars_rise: bool) -> Vec<Found> {
     let size = |found: &Found| parts(&found.level).count();
     found.sort_by_cached_key(|it| (rating(it).to_bits(), it.level.par(), size(it)));
     let count = count.min(found.len());
-    let [ratings, pars] = [rating, par].map(|measure| Vec::from_iter(found.iter().map(measure)));
-    let sizes = Vec::from_iter(found.iter().map(|it| size(it) as f64));
-    let mut fitting = by_fit(&pars, &sizes);
+    if count == 0 || !pars_rise {
+        return found;
+    }
+    let all = Vec::from_iter(found.iter().map(|it| [rating(it), par(it), size(it) as f64]));
     let mut best = (f64::MIN, Vec::new());
-    while best.0 < WANTED_RISE && fitting.len() >= count && count > 0 {
-        let mut kept = fitting.clone();
+    for (share, leeway, weight) in ROUNDS {
+        let (whole, mut kept) = (Pool::new(all.iter(), weight), Vec::from_iter(0..all.len()));
+        kept.sort_by_cached_key(|&index| whole.misfit(index, whole.rank(index)).to_bits());
+        kept.truncate(count.max((all.len() as f64 * share) as usize));
         kept.sort_unstable();
-        let chosen = choose(&Vec::from_iter(kept.iter().map(|&it| ratings[it])), count);
+        let chosen = Pool::new(kept.iter().map(|&index| &all[index]), weight).choose(count, leeway);
         let chosen = Vec::from_iter(chosen.into_iter().map(|index| kept[index]));
-        let rise = if pars_rise { rise(&Vec::from_iter(chosen.iter().map(|&it| pars[it]))) } else { 1.0 };
+        let rise = rise(&Vec::from_iter(chosen.iter().map(|&index| all[index][1])));
         if rise > best.0 {
             best = (rise, chosen);
         }
-        let fewer = (fitting.len() as f64 * KEPT_SHARE) as usize;
-        fitting.truncate(if fitting.len() > count { fewer.max(count) } else { 0 });
+        if rise >= WANTED_RISE {
+            break;
+        }
     }
     let mut indices = 0..;
     found.retain(|_| indices.next().is_some_and(|index| best.1.binary_search(&index).is_ok()));
@@ -54,30 +67,67 @@ pub(super) fn spread(mut found: Vec<Found>, count: usize, pars_rise: bool) -> Ve
     found
 }
 
+/// Levels to choose from, in the order of their ratings.
+struct Pool {
+    ratings: Vec<f64>,
+    /// The [`ranks`] of their pars, and of their numbers of parts.
+    pars: Vec<f64>,
+    sizes: Vec<f64>,
+    parts_weight: f64,
+}
+
+impl Pool {
+    /// From the rating, the par and the parts of each.
+    fn new<'a>(levels: impl Iterator<Item = &'a [f64; 3]> + Clone, parts_weight: f64) -> Self {
+        let [ratings, pars, sizes] =
+            [0, 1, 2].map(|at| Vec::from_iter(levels.clone().map(|it| it[at])));
+        Pool { ratings, pars: ranks(&pars), sizes: ranks(&sizes), parts_weight }
+    }
+
+    fn rank(&self, index: usize) -> f64 {
+        (index as f64 + 0.5) / self.ratings.len() as f64
+    }
+
+    /// How far a level's par and parts are from ranking so.
+    fn misfit(&self, index: usize, rank: f64) -> f64 {
+        (self.pars[index] - rank).abs() + self.parts_weight * (self.sizes[index] - rank).abs()
+    }
+
+    /// The sorted indices of `count` levels: for each even step, the one that fits best within so many
+    /// steps of it.
+    fn choose(&self, count: usize, leeway: f64) -> Vec<usize> {
+        let lesser = |index: usize| self.pars.iter().filter(|&&par| par < self.pars[index]).count();
+        let is_short = |index| lesser(index) as f64 <= SHORT_SHARE * self.pars.len() as f64;
+        let (ratings, mut chosen) = (&self.ratings, even_steps(&self.ratings, count, is_short));
+        let step = (ratings[chosen[count - 1]] - ratings[chosen[0]]) / count as f64;
+        let (leeway, mut is_taken) = (leeway * step + PRECISION / 2.0, vec![false; ratings.len()]);
+        chosen.iter().for_each(|&index| is_taken[index] = true);
+        for index in &mut chosen {
+            let misfit = |other| self.misfit(other, self.rank(*index));
+            let first = ratings.partition_point(|&rating| rating < ratings[*index] - leeway);
+            let end = ratings.partition_point(|&rating| rating <= ratings[*index] + leeway);
+            let free = (first..end).filter(|&other| other == *index || !is_taken[other]);
+            let best =
+                free.min_by(|&one, &other| misfit(one).total_cmp(&misfit(other))).unwrap_or(*index);
+            is_taken.swap(*index, best);
+            *index = best;
+        }
+        chosen.sort_unstable();
+        chosen
+    }
+}
+
 /// For each value, the share of the others that are less, from 0 to 1. Equal ones count half.
 fn ranks(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
-    let rank = |value| sorted.partition_point(|it| it < value) + sorted.partition_point(|it| it <= value);
+    let rank =
+        |value| sorted.partition_point(|it| it < value) + sorted.partition_point(|it| it <= value);
     values.iter().map(|value| rank(value) as f64 / (2 * values.len()) as f64).collect()
 }
 
-/// The places in a list that is sorted by difficulty. Those whose par and parts rank most nearly as the
-/// place does come first.
-fn by_fit(pars: &[f64], sizes: &[f64]) -> Vec<usize> {
-    let (pars, sizes) = (ranks(pars), ranks(sizes));
-    // The root stretches the low ranks, since a player notices most how a pack begins.
-    let misfit = |place: usize| {
-        let own = ((place as f64 + 0.5) / pars.len() as f64).sqrt();
-        (pars[place].sqrt() - own).abs() + PARTS_WEIGHT * (sizes[place].sqrt() - own).abs()
-    };
-    let mut places = Vec::from_iter(0..pars.len());
-    places.sort_by_cached_key(|&place| misfit(place).to_bits());
-    places
-}
-
 /// Spearman's correlation of the pars with their places, over what it would be if they were sorted.
-fn rise(pars: &[f64]) -> f64 {
+pub(super) fn rise(pars: &[f64]) -> f64 {
     let covariance = |ranks: &[f64]| -> f64 {
         (0..).zip(ranks).map(|(place, rank)| f64::from(place) * (rank - 0.5)).sum()
     };
@@ -88,8 +138,8 @@ fn rise(pars: &[f64]) -> f64 {
 }
 
 /// The indices of `count` of the sorted `ratings`. Very easy and very hard levels are rare, so the
-/// range is narrowed until no step is much more than the mean.
-fn choose(ratings: &[f64], count: usize) -> Vec<usize> {
+/// range is narrowed until no step is much more than the mean, as far as a level `may_lead`.
+fn even_steps(ratings: &[f64], count: usize, may_lead: impl Fn(usize) -> bool) -> Vec<usize> {
     if count == 1 {
         return vec![ratings.len() / 2];
     }
@@ -101,11 +151,11 @@ fn choose(ratings: &[f64], count: usize) -> Vec<usize> {
         let gaps = chosen.windows(2).map(|pair| within[pair[1]] - within[pair[0]]).enumerate();
         let (place, gap) = gaps.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are two or more");
         let unevenness = gap / (1.5 * step + PRECISION);
-        if unevenness < best.0 {
+        if unevenness < best.0 && (range.start == 0 || may_lead(range.start)) {
             best = (unevenness, chosen.iter().map(|index| range.start + index).collect());
         }
         match place < count / 2 {
-            _ if unevenness <= 1.0 => break,
+            _ if best.0 <= 1.0 => break,
             true => range.start += 1,
             false => range.end -= 1,
         }
@@ -137,8 +187,10 @@ mod tests {
         let mut ratings = vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 19.0];
         ratings.extend([3.1; 20]);
         ratings.sort_by(f64::total_cmp);
-        let chosen = Vec::from_iter(choose(&ratings, 6).into_iter().map(|index| ratings[index]));
+        let chosen = Vec::from_iter(
+            even_steps(&ratings, 6, |_| true).into_iter().map(|index| ratings[index]),
+        );
         assert_eq!(chosen, [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
-        assert_eq!(choose(&[2.0; 5], 4), [0, 1, 2, 3]);
+        assert_eq!(even_steps(&[2.0; 5], 4, |_| true), [0, 1, 2, 3]);
     }
 }

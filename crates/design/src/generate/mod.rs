@@ -11,9 +11,9 @@ mod replant;
 mod request;
 mod restarts;
 mod sample;
+mod selection;
 mod sieve;
 mod split;
-mod selection;
 #[cfg(test)]
 mod tests;
 mod tighten;
@@ -135,6 +135,9 @@ pub fn generate_in(
     let generator = Generator::new(template, request, progress, observer);
     let (count, refusal) = (request.count, request.check(template).err());
     let mut selection = Selection::new(template, count);
+    if request.curve && !request.hardest {
+        selection = selection.with_bare_levels();
+    }
     let (mut stop, is_proved) = match request.hardest {
         _ if count == 0 || refusal.is_some() => (None, false),
         true => {
@@ -155,7 +158,8 @@ pub fn generate_in(
     let (checking, unchecked) = (&context.for_checking(), found.len());
     found.retain(|it| check_par(&it.level, checking).map_err(|cause| stop = Some(cause)).is_ok());
     let seed = naming::seed(template, request);
-    let titled = found.into_iter().zip(1..).map(|(it, number)| naming::titled(it.level, number, seed));
+    let titled =
+        found.into_iter().zip(1..).map(|(it, number)| naming::titled(it.level, number, seed));
     let levels = Vec::from_iter(titled);
     let wanted_difference = ideal_difference(template).cells;
     Generated {
@@ -257,6 +261,10 @@ impl Patience {
 
     fn check(&self) -> Result<(), Stop> {
         let idle_end = Duration::from_millis(self.last_find.load(Relaxed)) + DEFAULT_TIME;
-        if self.started.elapsed() > self.time.unwrap_or(idle_end) { Err(Stop::Timeout) } else { Ok(()) }
+        if self.started.elapsed() > self.time.unwrap_or(idle_end) {
+            Err(Stop::Timeout)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -7,7 +7,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use rand::RngExt;
-use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
 use super::candidate::Fill;
@@ -120,7 +119,10 @@ pub(super) fn picks(
     let rng = &mut generator.rng(WALK_STREAMS + number);
     if let Some(most_work) = scorer.walk_work {
         let trials = &mut Trials::new(generator, context);
-        let (aim, share) = aim(generator, rng);
+        // Difficulty rises fastest among the short levels, so a curve needs more of those.
+        let share = rng.random::<f64>();
+        let share = if generator.curve { share * share.sqrt() } else { share };
+        let aim = aim(generator, share);
         let fill = if generator.curve && !is_crowded { Fill::Share(share) } else { fill };
         let mut walk = Walk::new(trials, rng, aim);
         let effort = if generator.uses.is_empty() { 1 } else { effort(number) };
@@ -154,12 +156,11 @@ pub(super) fn picks(
     Ok((picks, work + climb.work + trials.work))
 }
 
-/// A length for a level to aim at, and its place in the range of aims, from 0 to 1.
-fn aim(generator: &Generator, rng: &mut ChaCha8Rng) -> (usize, f64) {
+/// The length that lies a `share` of the way, from 0 to 1, through those that a level may aim at.
+fn aim(generator: &Generator, share: f64) -> usize {
     let (least, most) = generator.wanted.lengths.clone().into_inner();
     let most = most.min(LONGEST_AIM.max(least.saturating_mul(2))).max(least);
-    let aim = rng.random_range(least..=most);
-    (aim, if least < most { (aim - least) as f64 / (most - least) as f64 } else { rng.random() })
+    least.saturating_add((share * ((most - least) as f64 + 1.0)) as usize)
 }
 
 /// Goes on with a climb until its layout has a wanted start, and picks some, unless it gives up.
@@ -180,7 +181,7 @@ fn annealed(
         }
     }
     if generator.curve {
-        let (aim, _) = aim(generator, &mut climb.rng);
+        let aim = aim(generator, climb.rng.random());
         let (last_step, most_work) = (climb.steps + STEPS_PER_EFFORT, climb.work + AIMING_WORK);
         while let Some(length) = climb.score.filter(|&length| length < aim)
             && climb.steps < last_step

@@ -14,7 +14,7 @@ use super::trials::Trials;
 use super::{DEFAULT_TIME, GenerateProgress, Generator, Patience, naming};
 use crate::analyze::idle_cells;
 use crate::retrograde::Solver;
-use crate::template::{Assignment, Template};
+use crate::template::Template;
 use crate::variety::Board;
 use crate::{jobs, proof};
 use tiltwise_core::level::{Level, Symmetry};
@@ -86,12 +86,11 @@ pub fn sample_in(
         let context = &context.with_default_timeout(DEFAULT_TIME).without_disk().silent();
         let (mut drawn, rng) = (Drawn::default(), &mut generator.rng(job));
         patience.check()?;
-        let is_in_split = |it: &Assignment| request.split.is_none_or(|split| split == splitter.split(it));
-        let draw = |_| Candidate::new(template, true, Fill::Any, rng).assignment;
-        let assignments = Vec::from_iter((0..boards).map(draw).filter(is_in_split));
-        let verdicts = sieve.sift(&assignments, *generator.wanted.lengths.end());
-        for (board, verdict) in assignments.iter().zip(verdicts) {
-            drawn.try_board(board, verdict, generator, context)?;
+        for _ in 0..boards {
+            let board = Candidate::new(template, true, Fill::Any, rng).assignment;
+            if request.split.is_none_or(|split| split == splitter.split(&board)) {
+                drawn.try_board(&board, sieve, generator, context)?;
+            }
         }
         generator.note_layouts(boards, drawn.longest);
         Ok(drawn)
@@ -115,7 +114,7 @@ pub fn sample_in(
         if sample.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
     let searches = context.with_memory(context.memory() / 2);
-    if let Err(stopped) = jobs::run(&searches, 0..u64::MAX, || Sieve::new(template, context.kernel()), job, take) {
+    if let Err(stopped) = jobs::run(&searches, 0..u64::MAX, || Sieve::new(template), job, take) {
         stop = Some(stopped.cause);
     }
     sample.stop = stop.or(Some(Stop::Memory)).filter(|_| sample.len() < request.count);
@@ -135,12 +134,13 @@ impl Drawn {
     fn try_board(
         &mut self,
         board: &[u8],
-        verdict: Verdict,
+        sieve: &mut Sieve,
         generator: &Generator,
         context: &Context,
     ) -> Result<(), Stop> {
-        let (lengths, level) = (&generator.wanted.lengths, || generator.template.layout(board).level);
-        let (moves, solved) = match verdict {
+        let (lengths, level) =
+            (&generator.wanted.lengths, || generator.template.layout(board).level);
+        let (moves, solved) = match sieve.solve(board, *lengths.end()) {
             Verdict::Shortest(moves) => (Some(moves), None),
             Verdict::NoWin => (None, None),
             Verdict::Open => {
@@ -149,7 +149,9 @@ impl Drawn {
             }
         };
         self.longest = self.longest.max(moves.as_ref().map(Vec::len));
-        let Some(moves) = moves.filter(|moves| lengths.contains(&moves.len())) else { return Ok(()) };
+        let Some(moves) = moves.filter(|moves| lengths.contains(&moves.len())) else {
+            return Ok(());
+        };
         let level = solved.unwrap_or_else(|| {
             let level = level();
             level.confirm(&moves);
@@ -246,7 +248,9 @@ impl Sample {
     /// The sample of just these levels.
     pub fn pick(&self, indices: impl Iterator<Item = usize>) -> Sample {
         let mut picked = Sample::empty(&self.template, self.seed);
-        indices.for_each(|index| picked.push(self.board(index), self.pars[index], self.numbers[index]));
+        indices.for_each(|index| {
+            picked.push(self.board(index), self.pars[index], self.numbers[index])
+        });
         picked
     }
 
@@ -256,7 +260,11 @@ impl Sample {
 
     /// The inverse of [`Sample::parts`], where `kit` is the text of the kit. A template that was written
     /// and read again may order its kit in another way. `None` if the parts do not go together.
-    pub fn from_parts(level: Level, kit: &str, (seed, mut boards, pars, numbers): Parts) -> Option<Self> {
+    pub fn from_parts(
+        level: Level,
+        kit: &str,
+        (seed, mut boards, pars, numbers): Parts,
+    ) -> Option<Self> {
         let template = Template::new(level, kit).ok()?;
         let choice = |text: &str| template.kit.iter().position(|it| text.starts_with(it.character));
         let choices = kit.split(',').map(|text| Some(choice(text)? as u8 + 1));

@@ -100,6 +100,12 @@ impl Selection {
         }
     }
 
+    /// For a curve, whose first levels have too few tiles to differ in many: one is then enough.
+    pub(super) fn with_bare_levels(mut self) -> Self {
+        self.ideal.tiles = self.ideal.tiles.min(1);
+        Selection { required: self.ideal, ..self }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.taken.len()
     }

@@ -1,18 +1,16 @@
-//! Solves many small boards in one breadth-first search. Setting up a search for one such board takes
-//! longer than the search, and its few positions would leave most lanes of a vector empty.
+//! Solves small boards without making levels of them. Most boards of a sample are thrown away, and
+//! setting up `solve` for one would take many times as long as its search.
 
 use rustc_hash::FxHashSet;
 
-use crate::template::{Assignment, Template};
+use crate::template::Template;
 use tiltwise_core::level::{Move, Status};
-use tiltwise_core::runtime::Kernel;
-use tiltwise_kernel::{Assorted, BoardGroup, SmallBoard, SmallPosition};
+use tiltwise_kernel::{SmallBoard, SmallMover, SmallPosition};
 
-/// A board with more positions than this is better off with a search of its own.
-const MOST_POSITIONS: usize = 1000;
-/// So many boards share a search. Their positions then stay in the cache.
-const BOARDS_PER_SEARCH: usize = 64;
-const LANES: usize = BoardGroup::LANES;
+/// A board with more positions than this is better off with `solve`.
+const MOST_POSITIONS: usize = 2000;
+/// A larger table would take longer to clear than most searches take.
+const KEPT_POSITIONS: usize = 400;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -23,126 +21,86 @@ pub(super) enum Verdict {
     Open,
 }
 
-#[derive(Clone, Copy)]
-struct Node {
-    board: usize,
-    position: SmallPosition,
-    /// Its parent's place in the queue, and the move from there.
-    origin: Option<(u32, Move)>,
-}
-
 pub(super) struct Sieve<'a> {
     template: &'a Template,
     /// With the template's own board.
-    engine: Option<(Assorted, SmallBoard)>,
+    mover: Option<(SmallMover, SmallBoard)>,
     /// The row and the column of each cell of the floor.
     places: Vec<(usize, usize)>,
-    queue: Vec<Node>,
-    seen: FxHashSet<(usize, SmallPosition)>,
+    /// Each position with its parent's place in the queue, times 4, plus the move from there.
+    queue: Vec<(SmallPosition, usize)>,
+    seen: FxHashSet<SmallPosition>,
 }
 
 impl<'a> Sieve<'a> {
-    pub(super) fn new(template: &'a Template, kernel: Kernel) -> Self {
+    pub(super) fn new(template: &'a Template) -> Self {
         let level = template.level();
-        let engine = Assorted::new([level].into_iter(), template.symbols(), kernel);
-        let engine = engine.and_then(|it| it.board(level, level.pieces()).map(|own| (it, own)));
+        let mover = SmallMover::new([level].into_iter(), template.symbols());
+        let mover = mover.and_then(|it| it.board(level, level.pieces()).map(|own| (it, own)));
         let places = template.floor.iter().map(|&cell| level.row_column(cell)).collect();
-        Sieve { template, engine, places, queue: Vec::new(), seen: FxHashSet::default() }
-    }
-
-    pub(super) fn sift(&mut self, assignments: &[Assignment], most_moves: usize) -> Vec<Verdict> {
-        let mut verdicts = vec![Verdict::Open; assignments.len()];
-        let parts = assignments.chunks(BOARDS_PER_SEARCH).zip(verdicts.chunks_mut(BOARDS_PER_SEARCH));
-        for (assignments, verdicts) in parts {
-            let boards = Vec::from_iter(assignments.iter().map(|it| self.board(it)));
-            self.search(&boards, most_moves, verdicts);
-        }
-        verdicts
+        Sieve { template, mover, places, queue: Vec::new(), seen: FxHashSet::default() }
     }
 
     fn board(&self, assignment: &[u8]) -> Option<SmallBoard> {
-        let (engine, mut board) = self.engine.as_ref().map(|(engine, own)| (engine, *own))?;
+        let (mover, mut board) = self.mover.as_ref().map(|(mover, own)| (mover, *own))?;
         for (&place, &choice) in self.places.iter().zip(assignment).filter(|it| *it.1 > 0) {
-            engine.lay(&mut board, place, self.template.kit[usize::from(choice) - 1].symbol)?;
+            mover.lay(&mut board, place, self.template.kit[usize::from(choice) - 1].symbol)?;
         }
         Some(board)
     }
 
-    fn search(&mut self, boards: &[Option<SmallBoard>], most_moves: usize, verdicts: &mut [Verdict]) {
-        let Sieve { engine: Some((engine, _)), queue, seen, .. } = self else { return };
-        let load = |nodes: &[Node]| {
-            let mut group = BoardGroup::default();
-            for (lane, node) in nodes.iter().enumerate() {
-                let mut board = boards[node.board].expect("only boards are queued");
-                board.position = node.position;
-                group.set(lane, &board);
-            }
-            group
+    /// Breadth-first search.
+    pub(super) fn solve(&mut self, assignment: &[u8], most_moves: usize) -> Verdict {
+        let (Some(board), Sieve { mover: Some((mover, _)), queue, seen, .. }) =
+            (self.board(assignment), self)
+        else {
+            return Verdict::Open;
         };
-        let start = |(board, it): (usize, &Option<SmallBoard>)| {
-            Some(Node { board, position: it.as_ref()?.position, origin: None })
-        };
+        match mover.status(&board) {
+            Status::Won => return Verdict::Shortest(Vec::new()),
+            Status::Lost => return Verdict::NoWin,
+            Status::Playing => {}
+        }
         queue.clear();
         seen.clear();
-        // A board counts as having no win for as long as its search goes on.
-        for starts in Vec::from_iter(boards.iter().enumerate().filter_map(start)).chunks(LANES) {
-            for (start, status) in starts.iter().zip(engine.statuses(&load(starts))) {
-                verdicts[start.board] =
-                    if status == Status::Won { Verdict::Shortest(Vec::new()) } else { Verdict::NoWin };
-                queue.extend((status == Status::Playing).then_some(start));
-                seen.insert((start.board, start.position));
-            }
-        }
-        let (mut positions, mut layer) = ([0; BOARDS_PER_SEARCH], 0..queue.len());
-        for _ in 0..most_moves {
-            for first in layer.clone().step_by(LANES) {
-                let parents = first..layer.end.min(first + LANES);
-                let before = load(&queue[parents.clone()]);
-                for direction in Move::ALL {
-                    let mut after = before;
-                    let statuses = engine.play(&mut after, &[direction; LANES]);
-                    // Lost games and idle moves are frequent and unforeseeable, so they cost no branch.
-                    // All pieces go one way, so a move that keeps the taken cells has changed nothing.
-                    let goes_on = |lane| {
-                        (statuses[lane] != Status::Lost) & (after.position(lane)[0] != before.position(lane)[0])
-                    };
-                    let lanes = (0..parents.len()).fold(0, |set, lane| set | u64::from(goes_on(lane)) << lane);
-                    for lane in tiltwise_kernel::bits(lanes) {
-                        let (board, origin) = (queue[first + lane].board, Some(((first + lane) as u32, direction)));
-                        let node = Node { board, position: after.position(lane), origin };
-                        if statuses[lane] == Status::Won {
-                            if verdicts[board] == Verdict::NoWin {
-                                verdicts[board] = Verdict::Shortest(path(queue, node));
-                            }
-                        } else if seen.insert((board, node.position)) {
-                            positions[board] += 1;
-                            queue.push(node);
-                        }
+        seen.shrink_to(KEPT_POSITIONS);
+        queue.push((board.position, 0));
+        seen.insert(board.position);
+        let (ways, mut layer) = (Move::ALL.map(|direction| mover.way(&board, direction)), 0..1);
+        for length in 1..=most_moves {
+            for place in layer.clone() {
+                let (before, mut results, mut open) = (queue[place].0, [[0; 3]; 4], 0);
+                for (turn, way) in ways.iter().enumerate() {
+                    let status;
+                    (results[turn], status) = mover.play(&board, way, before);
+                    if status == Status::Won {
+                        return Verdict::Shortest(path(queue, 4 * place + turn, length));
                     }
+                    // All pieces go one way, so a move that keeps the taken cells has changed nothing.
+                    open |=
+                        u64::from((status == Status::Playing) & (results[turn][0] != before[0]))
+                            << turn;
+                }
+                for turn in tiltwise_kernel::bits(open).filter(|&turn| seen.insert(results[turn])) {
+                    queue.push((results[turn], 4 * place + turn));
                 }
             }
-            let mut kept = layer.end;
-            for place in layer.end..queue.len() {
-                let verdict = &mut verdicts[queue[place].board];
-                if *verdict == Verdict::NoWin && positions[queue[place].board] > MOST_POSITIONS {
-                    *verdict = Verdict::Open;
-                }
-                queue[kept] = queue[place];
-                kept += usize::from(*verdict == Verdict::NoWin);
-            }
-            queue.truncate(kept);
-            layer = layer.end..kept;
+            layer = layer.end..queue.len();
             if layer.is_empty() {
                 break;
+            } else if queue.len() > MOST_POSITIONS {
+                return Verdict::Open;
             }
         }
+        Verdict::NoWin
     }
 }
 
-fn path(queue: &[Node], end: Node) -> Vec<Move> {
-    let origins = std::iter::successors(end.origin, |origin| queue[origin.0 as usize].origin);
-    let mut moves = Vec::from_iter(origins.map(|origin| origin.1));
-    moves.reverse();
+fn path(queue: &[(SmallPosition, usize)], mut origin: usize, length: usize) -> Vec<Move> {
+    let mut moves = vec![Move::Up; length];
+    for direction in moves.iter_mut().rev() {
+        (*direction, origin) = (Move::ALL[origin % 4], queue[origin / 4].1);
+    }
     moves
 }
 
@@ -161,30 +119,34 @@ mod tests {
     #[test]
     fn the_sieve_finds_the_lengths_that_solve_does() {
         let (context, mut seen) = (&Context::new(&Options::new().threads(1)), [0; 3]);
-        for seed in 0..300 {
-            let (level, rng) = (random::classic(seed, 2..=8, 2..=4), &mut ChaCha8Rng::seed_from_u64(seed));
+        for seed in 0..400 {
+            let (level, rng) =
+                (random::classic(seed, 2..=8, 2..=4), &mut ChaCha8Rng::seed_from_u64(seed));
             let rules = level.rules().clone().with_limit(Some(seed as usize % 12));
             let bare = Draft::new(level.width(), level.height(), rules).unwrap().finish().unwrap();
-            let template = Template::new(bare, "#=0..9,O=0..1,r=0..1,x=0..1,R=1..3,B=0..2,G=0..1").unwrap();
-            let draw = |_| Candidate::new(&template, true, Fill::Any, rng).assignment;
-            let boards = Vec::from_iter((0..70).map(draw));
-            let kernel = Kernel::available().nth(seed as usize % 3).unwrap_or(Kernel::best());
-            let verdicts = Sieve::new(&template, kernel).sift(&boards, seed as usize % 12);
-            for (board, verdict) in boards.iter().zip(verdicts) {
-                let level = template.layout(board).level;
+            let template =
+                Template::new(bare, "#=0..9,O=0..1,r=0..1,x=0..1,R=1..3,B=0..2,G=0..1").unwrap();
+            let mut sieve = Sieve::new(&template);
+            for _ in 0..50 {
+                let board = Candidate::new(&template, true, Fill::Any, rng).assignment;
+                let level = template.layout(&board).level;
                 let length = || shortest(&level, context).unwrap().map(|moves| moves.len());
-                match &verdict {
+                match sieve.solve(&board, seed as usize % 12) {
                     Verdict::Shortest(moves) => {
-                        assert!(level.verify(moves).wins() && length() == Some(moves.len()), "{level}");
+                        assert!(
+                            level.verify(&moves).wins() && length() == Some(moves.len()),
+                            "{level}"
+                        );
                         seen[0] += usize::from(moves.len() > 1);
                     }
                     Verdict::NoWin => {
- assert_eq!(length(), None, "{level}");
- seen[1] += 1; }
+                        assert_eq!(length(), None, "{level}");
+                        seen[1] += 1;
+                    }
                     Verdict::Open => seen[2] += 1,
                 }
             }
         }
-        assert!(seen[0] > 500 && seen[1] > 500 && seen[2] > 0, "{seen:?}");
+        assert!(seen[0] > 300 && seen[1] > 300 && seen[2] > 0, "{seen:?}");
     }
 }

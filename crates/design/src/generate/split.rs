@@ -51,7 +51,9 @@ impl Splitter {
             for (sum, symmetry) in sums.iter_mut().zip(Symmetry::all()) {
                 let ((row, column), (height, width)) =
                     (symmetry.place(level.row_column(cell), size), symmetry.size(size));
-                *sum = mix([height, width, row, column].iter().fold(0, |all, &it| all << 16 | it as u64));
+                *sum = mix([height, width, row, column]
+                    .iter()
+                    .fold(0, |all, &it| all << 16 | it as u64));
             }
             sums
         };

@@ -1,10 +1,12 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::*;
 use crate::analyze::Shortest;
+use crate::mechanic::Observer;
+use crate::template::Layouts;
 use crate::variety::tests::plain_difference;
 use crate::{analyze, analyze_thoroughly};
-use tiltwise_core::level::{Cell, Symbol, Symmetry};
+use tiltwise_core::level::{Cell, Move, PieceKind, Symbol, Symmetry};
 use tiltwise_core::testing::random;
 
 fn threads(count: usize) -> Options {
@@ -18,6 +20,9 @@ fn assert_meets(request: &Request, template: &Template, levels: &[Level]) {
         assert_eq!(analysis.length(), level.par(), "{level}");
         assert!(request.lengths.contains(&level.par().unwrap()), "{level}");
         assert!(analysis.is_unique() || !request.unique, "{level}");
+        assert_eq!(level.warnings(), [""; 0], "{level}");
+        let used = Mechanics::from_iter(analysis.uses());
+        assert_eq!(request.uses.without(used), Mechanics::NONE, "{level}");
         if request.tight {
             let thorough = analyze_thoroughly(level, &threads(1)).unwrap();
             assert_eq!((thorough.idle_parts().len(), thorough.idle_untested()), (0, 0), "{level}");
@@ -160,7 +165,8 @@ fn six_stepping_pieces_take_few_boards() {
         let made = generate_with_progress(&template, &request, &threads(1), observer);
         assert!(made.levels().len() == 3 && boards.load(Relaxed) < 300, "{kit}: {boards:?}");
         for level in made.levels() {
-            let found = Shortest::find(level, 99, usize::MAX, Mechanics::NONE, context).unwrap().unwrap();
+            let found =
+                Shortest::find(level, 99, usize::MAX, Mechanics::NONE, context).unwrap().unwrap();
             assert_eq!(level.par(), Some(found.moves.len()), "{level}");
             assert!(request.lengths.contains(&found.moves.len()), "{level}");
             assert!(found.is_unique || !request.unique, "{level}");
@@ -196,4 +202,125 @@ fn the_hardest_of_a_small_kit_is_proved() {
     let tight = generate(&template, &request, &patient(2));
     assert!(tight.is_proved_hardest() && tight.levels()[0].par() == Some(20));
     assert_meets(&request, &template, tight.levels());
+}
+
+fn doors(side: usize, kit: &str) -> Template {
+    let grid = format!("{}\n", ".".repeat(side)).repeat(side);
+    let text = format!("goal: cover\n1 = portal\nD = door\nk = key\n{grid}");
+    Template::new(text.parse().unwrap(), kit).unwrap()
+}
+
+fn using(words: &str) -> Request {
+    Request::new().uses(Mechanics::parse(words).unwrap().iter())
+}
+
+/// What acts in every winning string of so many moves, by trying them all.
+fn in_every_solution(level: &Level, length: usize) -> Mechanics {
+    let string =
+        |number: usize| Vec::from_iter((0..length).map(|at| Move::ALL[number >> (2 * at) & 3]));
+    let wins = (0..1 << (2 * length)).map(string).filter(|moves| level.verify(moves).wins());
+    wins.fold(Mechanics::ALL, |all, moves| all & Observer::new(level).game(&moves))
+}
+
+#[test]
+fn a_mechanic_is_unused_if_any_shortest_solution_does_without_it() {
+    let (context, mut in_some) = (&Context::new(&threads(1)), 0);
+    for level in (0..2000).map(|seed| random::level(seed, 2..=6, 1..=3)) {
+        let Ok(found) = Shortest::find(&level, 4, 2000, Mechanics::ALL, context).unwrap() else {
+            continue;
+        };
+        let always = in_every_solution(&level, found.moves.len());
+        assert_eq!(Mechanics::ALL.without(found.unused), always, "{level}");
+        in_some += usize::from(Observer::new(&level).game(&found.moves) != always);
+    }
+    assert!(in_some > 10, "{in_some}");
+}
+
+#[test]
+fn demanded_mechanics_act_in_every_shortest_solution() {
+    let template = doors(5, "#=0..6,1=0..2,D=0..2,k=0..1,R=1,r=1");
+    for request in
+        [using("door,portal").length(3..=6), using("key").length(..7).tight(true).curve(true)]
+    {
+        let request = request.count(6);
+        let made = generate(&template, &request, &threads(1));
+        let drawn = Vec::from_iter(sample(&template, &request, &threads(2)).levels());
+        assert_eq!(generate(&template, &request, &threads(3)), made);
+        for levels in [made.levels(), &drawn] {
+            assert_eq!(levels.len(), 6);
+            assert_meets(&request, &template, levels);
+            for level in levels {
+                let always = in_every_solution(level, level.par().unwrap());
+                assert_eq!(request.uses.without(always), Mechanics::NONE, "{level}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_kind_of_piece_can_be_demanded() {
+    for kind in PieceKind::ALL.iter().map(|kind| kind.key()) {
+        let text = format!("goal: cover\n{kind}: blue\n{}", ".....\n".repeat(5));
+        let template = Template::new(text.parse().unwrap(), "#=1..5,R=1,B=0..2,r=1").unwrap();
+        let request = using(kind).length(3..).count(3);
+        let made = generate(&template, &request, &threads(2));
+        assert_eq!(made.levels().len(), 3);
+        assert_meets(&request, &template, made.levels());
+    }
+}
+
+#[test]
+fn optional_parts_come_and_go_without_a_warning() {
+    let template = doors(4, "#=0..3,1=0..2,D=0..1,k=0..1,R=1,r=0..1");
+    for request in [Request::new(), Request::new().tight(true).length(3..)] {
+        let request = request.count(30);
+        let made = generate(&template, &request, &threads(2));
+        assert_meets(&request, &template, made.levels());
+        let has_portals = |level: &&Level| level.has_jumps();
+        assert!((1..30).contains(&made.levels().iter().filter(has_portals).count()));
+    }
+}
+
+#[test]
+fn the_hardest_are_proved_among_the_levels_that_are_allowed() {
+    let template = doors(3, "#=0..1,1=0..2,D=0..1,k=0..1,R=1,r=1");
+    for request in [Request::new(), using("portal"), using("door")] {
+        // A sample that cannot be filled ends up with every level.
+        let all = sample(
+            &template,
+            &request.clone().count(99_999),
+            &threads(2).timeout(Duration::from_millis(300)),
+        );
+        let request = request.hardest(true).count(2);
+        let made = generate(&template, &request, &threads(2).timeout(Duration::from_secs(600)));
+        assert!(made.is_proved_hardest() && made.levels().len() == 2);
+        assert!(made.levels()[0].par() >= all.levels().map(|level| level.par()).max().flatten());
+        assert_meets(&request, &template, made.levels());
+    }
+}
+
+#[test]
+fn a_curve_starts_short_and_bare_and_its_pars_rise() {
+    let template = doors(6, "#=0..10,1=2,D=1,k=1,R=1,r=1");
+    let request = using("door,portal").length(..=16).tight(true).curve(true).count(20);
+    let made = generate(&template, &request, &threads(2));
+    let pars = Vec::from_iter(made.levels().iter().map(|level| level.par().unwrap() as f64));
+    let parts = |index: usize| crate::analyze::parts(&made.levels()[index]).count();
+    assert!(pars[0] <= 5.0 && pars[19] >= 12.0 && curve::rise(&pars) > 0.92, "{pars:?}");
+    assert!(parts(0) + 2 <= parts(19), "{} {}", parts(0), parts(19));
+}
+
+#[test]
+fn a_split_goes_by_the_walls_alone_and_never_changes() {
+    let template = Template::built_in("thinkfun").unwrap().with_kit("#=0..4,G=1").unwrap();
+    let (splitter, layouts) = (split::Splitter::new(&template), Layouts::new(&template).unwrap());
+    let mut by_walls = HashMap::new();
+    for assignment in (0..layouts.len()).map(|number| layouts.get(number)) {
+        let level = template.layout(&assignment).level;
+        let walls = Symmetry::all().map(|it| level.transformed(it).to_string()).min();
+        let split = splitter.split(&assignment);
+        assert_eq!(*by_walls.entry(walls).or_insert(split), split);
+    }
+    let tests = by_walls.values().filter(|&&split| split == Split::Test).count();
+    assert_eq!((tests, by_walls.len()), (0, 0));
 }

@@ -87,12 +87,19 @@ impl<'a, 't> Walk<'a, 't> {
         solved.map_or(Ok(()), |solved| self.go(solved, most_work, check_time))
     }
 
-    fn go(&mut self, mut here: Solved<'a>, most_work: u64, check_time: CheckTime) -> Result<(), Stop> {
+    fn go(
+        &mut self,
+        mut here: Solved<'a>,
+        most_work: u64,
+        check_time: CheckTime,
+    ) -> Result<(), Stop> {
         self.note(&here);
         while self.cost(&here) > 0.0 && self.trials.work < most_work {
             check_time()?;
             let mut candidate = here.candidate.clone();
-            if !self.move_unused(&mut candidate, here.shortest.unused) && !candidate.change(self.rng) {
+            if !self.move_unused(&mut candidate, here.shortest.unused)
+                && !candidate.change(self.rng)
+            {
                 break;
             }
             let slack = -TEMPERATURE * (1.0 - self.rng.random::<f64>()).ln();
@@ -110,7 +117,8 @@ impl<'a, 't> Walk<'a, 't> {
         if unused.is_empty() || !self.rng.random_bool(MOVING_SHARE) {
             return false;
         }
-        let is_unused = |&place: &usize| !(Mechanics::of_tile(candidate.tile(place)) & unused).is_empty();
+        let is_unused =
+            |&place: &usize| !(Mechanics::of_tile(candidate.tile(place)) & unused).is_empty();
         let places = Vec::from_iter((0..candidate.assignment.len()).filter(is_unused));
         places.choose(self.rng).is_some_and(|&place| candidate.relocate(place, self.rng))
     }

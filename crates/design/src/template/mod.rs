@@ -13,7 +13,9 @@ pub(crate) use kit::Entry;
 pub use kit::{KitError, parse_range};
 pub(crate) use layouts::Layouts;
 
-use tiltwise_core::level::{Cell, Colour, Doubts, Draft, Level, Motion, Piece, Preset, Symbol, Tile};
+use tiltwise_core::level::{
+    Cell, Colour, Doubts, Draft, Level, Motion, Piece, Preset, Symbol, Tile,
+};
 use tiltwise_core::model::{Feature, Features};
 
 const MOST_CELLS: usize = 1 << 16;
@@ -99,7 +101,13 @@ impl Template {
         let mut draft = level.draft().clone();
         (draft.par, draft.doubts) = (None, Doubts::default());
         let doubts = level.draft().doubts.clone();
-        Ok(Template { level: draft.finish().expect("par is optional"), kit, floor, features, doubts })
+        Ok(Template {
+            level: draft.finish().expect("par is optional"),
+            kit,
+            floor,
+            features,
+            doubts,
+        })
     }
 
     /// The built-in template of this name, with its own kit.
@@ -191,7 +199,8 @@ impl Template {
         let entries = || (1..).zip(&self.kit);
         let needed = entries().flat_map(|(kind, entry)| std::iter::repeat_n(kind, entry.least));
         let mut assignment = Vec::from_iter(needed);
-        for (kind, entry) in entries().filter(|it| with_options && it.1.least == 0 && it.1.most > 0) {
+        for (kind, entry) in entries().filter(|it| with_options && it.1.least == 0 && it.1.most > 0)
+        {
             if assignment.len() + entry.step() <= self.floor.len() {
                 assignment.resize(assignment.len() + entry.step(), kind);
             }

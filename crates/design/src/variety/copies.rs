@@ -85,7 +85,11 @@ fn within(group: &[usize], levels: &[Level]) -> Vec<NearCopy> {
             (cells <= shared.count().saturating_sub(border)).then_some(cells)
         };
         let rivals = earlier.near(&images).filter_map(|(image, place, board)| {
-            Some(NearCopy { level: index, original: group[place], cells: difference(image, board)? })
+            Some(NearCopy {
+                level: index,
+                original: group[place],
+                cells: difference(image, board)?,
+            })
         });
         let nearest = rivals.min_by_key(|copy| (copy.cells, copy.original));
         earlier.push(board);

@@ -99,8 +99,12 @@ mod tests {
         for (number, level) in levels.iter().enumerate() {
             let all = Vec::from_iter(levels[..number].iter().map(|it| plain_difference(level, it)));
             let least = |count: fn(&Difference) -> usize| all.iter().map(count).fold(5, usize::min);
-            let [by_tiles, by_all] = indices.each_ref().map(|it| it.lower(far, &Images::new(level)));
-            assert_eq!((by_tiles.cells, by_all.cells), (least(|it| it.cells), least(|it| it.cells)));
+            let [by_tiles, by_all] =
+                indices.each_ref().map(|it| it.lower(far, &Images::new(level)));
+            assert_eq!(
+                (by_tiles.cells, by_all.cells),
+                (least(|it| it.cells), least(|it| it.cells))
+            );
             assert!(by_tiles.cells < 5 || by_tiles.tiles == least(|it| it.tiles), "{level}");
             near += usize::from(by_tiles != far);
             indices.iter_mut().for_each(|index| index.push(Board::new(level)));

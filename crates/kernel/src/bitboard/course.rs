@@ -43,10 +43,7 @@ pub(super) trait Course: Copy {
     fn open(&self) -> Lanes<u64>;
 
     /// The cells that a piece leaves over the edge.
-    fn off(&self) -> Lanes<u64>;
-
-    /// False only if there are none.
-    fn can_fall(&self) -> bool;
+    fn off(&self) -> u64;
 
     /// Slides the pieces over bare floor, as far as they can go on it.
     fn slide<const PLANES: usize>(&mut self, boards: Boards<PLANES>) -> Boards<PLANES>;
@@ -154,13 +151,8 @@ impl Course for Heading {
     }
 
     #[inline(always)]
-    fn off(&self) -> Lanes<u64> {
-        Lanes::splat(self.off)
-    }
-
-    #[inline(always)]
-    fn can_fall(&self) -> bool {
-        self.off != 0
+    fn off(&self) -> u64 {
+        self.off
     }
 
     #[inline(always)]

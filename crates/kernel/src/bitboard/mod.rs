@@ -1,6 +1,5 @@
 //! Boards of up to 64 cells, not counting a border of walls, with a bit for each cell.
 
-mod assorted;
 mod blind;
 mod boards;
 mod cell_list;
@@ -14,8 +13,6 @@ mod sliding;
 mod ticks;
 mod touch;
 mod winding;
-
-pub use assorted::{Assorted, BoardGroup, SmallBoard, SmallPosition};
 
 use super::lanes::{self, LANES, Lanes};
 use super::successors::{KeyForm, Mark, Successors, Traits};

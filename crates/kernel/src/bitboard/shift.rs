@@ -88,7 +88,7 @@ impl Bitboard {
         movers: Lanes<u64>,
         course: &mut impl Course,
     ) {
-        if course.can_fall() {
+        if course.off() != 0 {
             let falling = moved.boards.pieces & !*halted & course.off();
             moved.lost |= falling & moved.boards.on(&self.kept);
             moved.remove(falling);

@@ -166,13 +166,8 @@ impl Course for Run<'_> {
     }
 
     #[inline(always)]
-    fn off(&self) -> Lanes<u64> {
-        self.way.heading.off()
-    }
-
-    #[inline(always)]
-    fn can_fall(&self) -> bool {
-        self.way.heading.can_fall()
+    fn off(&self) -> u64 {
+        self.way.heading.off
     }
 
     #[inline(always)]

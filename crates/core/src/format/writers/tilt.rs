@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::iter::once;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::format::lines::clean_text;
 use crate::format::names::{Named, detail};
@@ -43,41 +43,50 @@ pub fn suggestive_characters(tile: Tile) -> &'static str {
 /// The character of each symbol, and the legend lines that those need.
 struct Legend {
     lines: Vec<(char, Symbol)>,
+    /// Of those lines.
     characters: FxHashMap<Symbol, char>,
+    taken: FxHashSet<char>,
 }
 
 impl Legend {
     /// Keeps the author's characters, and finds new ones for symbols that have none.
     fn of(level: &Level) -> Self {
-        let own = level.draft().legend.iter().copied();
-        let mut lines: Vec<_> = own.filter(|entry| !RESERVED.contains(entry.0)).collect();
-        let usual = lines.len() + STANDARD_SYMBOLS.len();
-        let mut taken = FxHashSet::with_capacity_and_hasher(usual, FxBuildHasher);
-        let mut characters = FxHashMap::with_capacity_and_hasher(usual, FxBuildHasher);
-        for &(character, symbol) in lines.iter().chain(&STANDARD_SYMBOLS) {
-            if taken.insert(character) {
-                characters.entry(symbol).or_insert(character);
-            }
-        }
+        let (lines, characters, taken) = Default::default();
+        let mut legend = Legend { lines, characters, taken };
+        let own = level.draft().legend.iter().filter(|entry| !RESERVED.contains(entry.0));
+        own.for_each(|&(character, symbol)| legend.add(character, symbol));
 
         let latin = ('A'..='Z').chain('a'..='z').chain('1'..='9');
         let mut spare = latin.chain('α'..='ω').chain('а'..='я').chain('一'..='龥').chain('𠀀'..);
-        let mut last = None;
-        for symbol in symbols(level).filter(|&symbol| last.replace(symbol) != Some(symbol)) {
-            characters.entry(symbol).or_insert_with(|| {
+        for symbol in symbols(level) {
+            if legend.character(symbol).is_none() {
                 let apt = suggestive_characters(symbol.tile).chars();
                 let mut choices = apt.filter(|_| symbol.piece.is_none()).chain(spare.by_ref());
-                let free = choices.find(|&character| taken.insert(character));
-                let character = free.expect("there are more characters than symbols");
-                lines.push((character, symbol));
-                character
-            });
+                let is_standard = |character| STANDARD_SYMBOLS.iter().any(|it| it.0 == character);
+                let free = choices.find(|&it| !is_standard(it) && !legend.taken.contains(&it));
+                legend.add(free.expect("there are more characters than symbols"), symbol);
+            }
         }
-        Legend { lines, characters }
+        legend
+    }
+
+    fn add(&mut self, character: char, symbol: Symbol) {
+        self.lines.push((character, symbol));
+        if self.taken.insert(character) {
+            self.characters.entry(symbol).or_insert(character);
+        }
+    }
+
+    #[inline]
+    fn character(&self, symbol: Symbol) -> Option<char> {
+        self.characters.get(&symbol).copied().or_else(|| {
+            let standard = STANDARD_SYMBOLS.iter().find(|entry| entry.1 == symbol)?.0;
+            (!self.taken.contains(&standard)).then_some(standard)
+        })
     }
 
     fn write_grid(&self, level: &Level, out: &mut impl Write) -> fmt::Result {
-        let mut cells = symbols(level).map(|symbol| self.characters[&symbol]);
+        let mut cells = symbols(level).filter_map(|symbol| self.character(symbol));
         let mut lines = grid_lines(level, |_, line| line.extend(cells.next()));
         lines.try_for_each(|line| writeln!(out, "{}", line.trim_ascii_end()))
     }
@@ -110,7 +119,10 @@ pub fn grid_with_legend(level: &Level) -> (String, Vec<(char, Symbol)>) {
     let (legend, mut grid) = (Legend::of(level), String::new());
     legend.write_grid(level, &mut grid).expect("a string takes any text");
     let used = BTreeSet::from_iter(symbols(level));
-    (grid, used.into_iter().map(|symbol| (legend.characters[&symbol], symbol)).collect())
+    (
+        grid,
+        used.into_iter().filter_map(|symbol| Some((legend.character(symbol)?, symbol))).collect(),
+    )
 }
 
 fn rule_words(rules: &Rules) -> [(&'static str, &'static str); 3] {
