@@ -59,7 +59,10 @@ def over_tables() -> float:
     tables = [tw.table(level) for level in tw.sample("thinkfun", ENVS, length=PARS)]
     starts = np.cumsum([0] + [len(table) for table in tables[:-1]])
     successors = np.concatenate(
-        [np.where(it.successors < 0, -1, it.successors + start) for it, start in zip(tables, starts)]
+        [
+            np.where(it.successors < 0, -1, it.successors + start)
+            for it, start in zip(tables, starts)
+        ]
     )
     is_won = np.concatenate([table.distance == 0 for table in tables])
     observations = np.concatenate([table.observations() for table in tables])
@@ -87,8 +90,12 @@ TIMES: dict[str, Callable[[], float]] = {
     "generate thinkfun --length 3..15 --count 100": lambda: command(
         "generate thinkfun --length 3..15 --count 100"
     ),
-    "generate marble-escape --count 1000": lambda: command("generate marble-escape --count 1000"),
-    "generate marble-escape --count 40000": lambda: command("generate marble-escape --count 40000"),
+    "generate marble-escape --count 1000": lambda: command(
+        "generate marble-escape --count 1000"
+    ),
+    "generate marble-escape --count 40000": lambda: command(
+        "generate marble-escape --count 40000"
+    ),
 }
 #: Rates, in steps a second.
 RATES: dict[str, Callable[[], float]] = {"make_vec, 4,096 ThinkFun levels": thinkfun}
@@ -102,7 +109,9 @@ TIMES["tw.sample, a million"] = lambda: timed(
 RATES.update(
     {
         "NumPy over tw.table, the same levels": over_tables,
-        "make_vec, a million ThinkFun levels": lambda: vector(tw.sample("thinkfun", 10**6, length=PARS)),
+        "make_vec, a million ThinkFun levels": lambda: vector(
+            tw.sample("thinkfun", 10**6, length=PARS)
+        ),
         "make_vec, 4,096 ThinkFun levels, with labels": lambda: vector(
             tw.sample("thinkfun", ENVS, length=PARS), labels=True
         ),
@@ -119,12 +128,17 @@ def measure(python: str, job: str) -> float:
 
 def main(other: str | None) -> None:
     for title, jobs, best in (("seconds", TIMES, min), ("steps a second", RATES, max)):
-        print(f"\n| job | {title} | the other release | times as fast |\n|---|---|---|---|")
+        print(
+            f"\n| job | {title} | the other release | times as fast |\n|---|---|---|---|"
+        )
         for job in jobs:
             pythons = [sys.executable, *([other] if other and job in IN_BOTH else [])]
             runs = [[measure(python, job) for python in pythons] for _ in range(RUNS)]
             ours, *theirs = map(best, zip(*runs))
-            gain = "".join(f"{it:,.2f} | {it / ours if best is min else ours / it:.1f}" for it in theirs)
+            gain = "".join(
+                f"{it:,.2f} | {it / ours if best is min else ours / it:.1f}"
+                for it in theirs
+            )
             print(f"| {job} | {ours:,.2f} | {gain or '|'} |", flush=True)
 
 

@@ -9,8 +9,8 @@ import tiltwise as tw
 from numpy.typing import NDArray
 
 Array = NDArray[np.float32]
-LEVELS = int(sys.argv[1]) if len(sys.argv) > 1 else 40_000
-HIDDEN, BATCH, EPOCHS, RATE = 256, 256, 5, 0.3
+LEVELS = int(sys.argv[1]) if len(sys.argv) > 1 else 20_000
+HIDDEN, BATCH, EPOCHS, RATE = 256, 256, 3, 0.5
 rng = np.random.default_rng(0)
 
 
@@ -21,7 +21,9 @@ def labelled(levels: tw.Sample) -> tuple[Array, Array]:
         rows = table.distance > 0
         seen.append(table.observations(rows).reshape(rows.sum(), -1))
         best.append(table.best[rows])
-    return np.concatenate(seen, dtype=np.float32), np.concatenate(best, dtype=np.float32)
+    return np.concatenate(seen, dtype=np.float32), np.concatenate(
+        best, dtype=np.float32
+    )
 
 
 def layer(inputs: int, outputs: int) -> Array:

@@ -47,8 +47,9 @@ const ON_A_FILE: [&str; 23] = [
     "render --to gif --moves LURD",
     "render --to svg --moves LURD50",
 ];
-const ON_NO_FILE: [&str; 4] = [
+const ON_NO_FILE: [&str; 5] = [
     "generate two-coins --hardest",
+    "generate thinkfun --sample --count 4000000000",
     "census thinkfun",
     "judge 15653 -- true",
     "tests 15653 --out tests",

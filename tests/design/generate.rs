@@ -70,7 +70,8 @@ fn the_hardest_keep_to_the_limit() {
 #[test]
 fn a_level_is_its_own_kit() {
     let made = run(&["generate", "--count", "3"], "rules: marble-escape\nRB.#\n....\n#..O\n");
-    assert_eq!((made.exit, made.stdout.matches('R').count()), (0, 3));
+    let untitled = made.stdout.lines().filter(|line| !line.starts_with("title"));
+    assert_eq!((made.exit, untitled.flat_map(|line| line.matches('R')).count()), (0, 3));
 }
 
 #[test]

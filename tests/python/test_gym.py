@@ -24,7 +24,11 @@ def test_levels_of_every_kind_pass_the_checker(cases):
 
 def test_the_labels_lead_to_a_shortest_win(cases):
     # Its table does not fit in the memory, so each position gets a search.
-    large = tw.parse(HARD.replace("goal: cover", "goal: clear purple\nP = piece purple").replace("..#....#...#", "P.#O...#...#"))
+    large = tw.parse(
+        HARD.replace("goal: cover", "goal: clear purple\nP = piece purple").replace(
+            "..#....#...#", "P.#O...#...#"
+        )
+    )
     with pytest.raises(tw.BudgetError):
         tw.table(large, memory=2**24)
     for level in (level.with_limit(None) for level in [large, *cases[::10]]):

@@ -29,7 +29,9 @@ def test_equal_observations_have_equal_labels_among_the_built_in_levels():
     env = gymnasium.make("tiltwise/Tilt-v0", level=levels).unwrapped
     assert {"motion step", "goal clear red", "kind boxes"} <= set(env.channels)
     for level in levels:
-        table = tw.table(level, channels=env.channels, shape=env.observation_space.shape[1:])
+        table = tw.table(
+            level, channels=env.channels, shape=env.observation_space.shape[1:]
+        )
         for seen, distance in zip(table.observations(slice(200)), table.distance):
             assert labels.setdefault(seen.tobytes(), distance) == distance
 
@@ -44,9 +46,14 @@ def test_a_preset_fixes_colours_and_channels():
 
 
 def test_a_level_that_does_not_fit_is_an_error():
-    level, names = tw.parse(MARBLES), ["wall", "stop", "hole", "piece red", "piece blue"]
+    level, names = (
+        tw.parse(MARBLES),
+        ["wall", "stop", "hole", "piece red", "piece blue"],
+    )
     table = tw.table(level)
-    assert np.array_equal(table.observations(channels=names)[:, [4, 3, 2, 0]], table.observations())
+    assert np.array_equal(
+        table.observations(channels=names)[:, [4, 3, 2, 0]], table.observations()
+    )
     for arguments, cause in [
         ({"channels": names[:4]}, "needs channels that are not given.*piece blue"),
         ({"channels": [*names, "wall"]}, "listed twice"),
@@ -60,7 +67,9 @@ def test_a_level_that_does_not_fit_is_an_error():
 
 
 def test_tables_and_positions_pickle(cases):
-    reordered = tw.parse("Z = piece zinc\nA = piece amber\ngoal: clear amber, keep zinc\nZA.\n..O")
+    reordered = tw.parse(
+        "Z = piece zinc\nA = piece amber\ngoal: clear amber, keep zinc\nZA.\n..O"
+    )
     lost = 0
     for level in [reordered, *cases[::10]]:
         table = tw.table(level, shape=(level.shape[0] + 1, 99))
@@ -70,7 +79,11 @@ def test_tables_and_positions_pickle(cases):
         for move in "UDLR":
             position = table.position(len(table) // 2).play(move)
             again = pickle.loads(pickle.dumps(position))
-            assert (again, hash(again), again.status) == (position, hash(position), position.status)
+            assert (again, hash(again), again.status) == (
+                position,
+                hash(position),
+                position.status,
+            )
             assert table.row(again) == other.row(position) == table.row(position)
             lost += position.status == "lost"
     assert lost > 3

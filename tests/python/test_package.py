@@ -70,7 +70,12 @@ def test_the_manual_prints_what_it_says(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "levels", tmp_path / "levels")
     shutil.copy(ROOT / "docs/examples/maze.txt", tmp_path)
     monkeypatch.chdir(tmp_path)
-    for page in ("README.md", "docs/first-steps.md", "docs/python.md"):
+    for page in (
+        "README.md",
+        "docs/first-steps.md",
+        "docs/python.md",
+        "docs/training.md",
+    ):
         text = (ROOT / page).read_text("utf-8").replace("```", "")
         examples = doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
         failed, attempted = doctest.DocTestRunner().run(examples)

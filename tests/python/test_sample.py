@@ -22,7 +22,9 @@ def test_a_sample_is_the_commands_on_any_threads_and_has_true_pars():
     printed = command("generate", "thinkfun", *flags.split()).stdout
     assert printed == "---\n".join(map(str, levels))
     assert levels.par.tolist() == [tw.solve(level).length for level in levels]
-    assert levels[:50] == tw.sample("thinkfun", 50, length=(3, 15), split="train", seed=1)
+    assert levels[:50] == tw.sample(
+        "thinkfun", 50, length=(3, 15), split="train", seed=1
+    )
     assert len({min(images(level.tiles == "wall")) for level in levels}) > 400
 
 
@@ -33,18 +35,28 @@ def test_no_two_levels_are_alike_and_the_splits_share_no_maze():
     train, test = drawn("train", 1), drawn("test", 2)[:300]
     boards = [level.start.frame + 3 * (level.tiles == "wall") for level in train]
     assert len({min(images(board)) for board in boards}) == len(train)
-    ours, theirs = ({min(images(it.tiles == "wall")) for it in levels} for levels in (train, test))
+    ours, theirs = (
+        {min(images(it.tiles == "wall")) for it in levels} for levels in (train, test)
+    )
     assert not ours & theirs
     assert 0.05 < len(theirs) / len(ours | theirs) < 0.2
 
 
 def test_a_sample_is_a_sequence_that_pickles():
-    template = tw.parse("Z = piece zinc\nA = piece amber\ngoal: clear amber, left 1\n..O.\n....")
+    template = tw.parse(
+        "Z = piece zinc\nA = piece amber\ngoal: clear amber, left 1\n..O.\n...."
+    )
     levels = tw.sample(template, 20, kit="Z=1,A=1,#=0..2")
-    assert (len(levels), levels[-1], levels[np.int64(2)]) == (20, levels[19], list(levels)[2])
+    assert (len(levels), levels[-1], levels[np.int64(2)]) == (
+        20,
+        levels[19],
+        list(levels)[2],
+    )
     assert list(levels[::-3]) == list(levels)[::-3]
     assert list(levels[levels.par > 2]) == [level for level in levels if level.par > 2]
-    assert list(pickle.loads(pickle.dumps(levels[3:]))) == list(copy.deepcopy(levels))[3:]
+    assert (
+        list(pickle.loads(pickle.dumps(levels[3:]))) == list(copy.deepcopy(levels))[3:]
+    )
     with pytest.raises(IndexError):
         levels[20]
 
@@ -54,7 +66,9 @@ def test_mechanics_are_demanded_and_reported():
     for make in (tw.generate, tw.sample):
         for level in make(tw.parse(DOORS), count=5, kit=kit, uses=["door", "portal"]):
             assert {"door", "key", "portal"} <= set(tw.analyze(level).uses)
-        assert not any(level.warnings for level in make(tw.parse(DOORS), count=40, kit=kit))
+        assert not any(
+            level.warnings for level in make(tw.parse(DOORS), count=40, kit=kit)
+        )
 
 
 def test_what_cannot_be_made_is_refused_or_warned_of():

@@ -87,7 +87,9 @@ def test_single_moves_and_counts():
 
 def test_only_a_shortest_win_gets_full_marks():
     level = tw.read(ROOT / "levels/marbles.txt")[0]
-    marks = [score(level, it) for it in ("RDL", "URDL", "RD", "RDLU", "", "RDL or U, U")]
+    marks = [
+        score(level, it) for it in ("RDL", "URDL", "RD", "RDLU", "", "RDL or U, U")
+    ]
     assert marks == [1, 0.75, 0, 0, 0, 0]
     assert score(level.with_limit(3), "URDL") == 0
     assert score(tw.parse("goal: cover\npar: 2\nR.r"), "U R") == 0.5
@@ -103,17 +105,40 @@ def test_a_win_that_is_not_proved_shortest_never_gets_full_marks():
 
 def test_no_text_makes_it_raise_or_hang():
     level, chance = tw.parse(MARBLES), random.Random(0)
-    parts = [*ANSWERS, "\ud800", "\0", "R9999999", "x" + "9" * 5000, "İ", "ſ", "²", "R٣", "\n", "1."]
+    parts = [
+        *ANSWERS,
+        "\ud800",
+        "\0",
+        "R9999999",
+        "x" + "9" * 5000,
+        "İ",
+        "ſ",
+        "²",
+        "R٣",
+        "\n",
+        "1.",
+    ]
     texts = ["".join(chance.choices(parts, k=6)) for _ in range(500)]
-    texts += [part * 100_000 for part in ("R", "R ", "1. R\n", "- ", "answer:", "(", "R9999999\n\n")]
+    texts += [
+        part * 100_000
+        for part in ("R", "R ", "1. R\n", "- ", "answer:", "(", "R9999999\n\n")
+    ]
     for text in [*texts, None, b"RDL"]:
         assert 0 <= score(level, text) <= 1
 
 
 def test_a_prompt_has_the_rules_that_the_level_uses_and_no_par():
-    level = tw.parse("rules: thinkfun\npar: 77\nlimit: 9\nD = door a\nk = key a\nGkD\nB.O")
+    level = tw.parse(
+        "rules: thinkfun\npar: 77\nlimit: 9\nD = door a\nk = key a\nGkD\nB.O"
+    )
     text = prompt(level)
-    for words in ("slides", "GkD\nB.O", "D is a door named a", "at most 9", "No blue piece"):
+    for words in (
+        "slides",
+        "GkD\nB.O",
+        "D is a door named a",
+        "at most 9",
+        "No blue piece",
+    ):
         assert words in text
     assert not any(word in text for word in ("77", "portal", "button"))
     assert moves_in(text.rpartition("Answer:")[2]) == ""

@@ -26,7 +26,10 @@ def both(levels, count, mode=AutoresetMode.NEXT_STEP, **arguments):
 def plain(result):
     """Gymnasium holds texts as objects, and the batch as an array of text."""
     if isinstance(result, dict):
-        return {key: [str(it or "") for it in value] if key == "status" else plain(value) for key, value in result.items()}
+        return {
+            key: [str(it or "") for it in value] if key == "status" else plain(value)
+            for key, value in result.items()
+        }
     return tuple(map(plain, result)) if isinstance(result, tuple) else result
 
 
@@ -46,7 +49,9 @@ def assert_play_alike(ours, theirs, steps):
         assert_same(result, theirs.step(actions))
         ended = result[2] | result[3]
         if ours.autoreset_mode is AutoresetMode.DISABLED and ended.any():
-            assert_same(*(it.reset(options={"reset_mask": ended}) for it in (ours, theirs)))
+            assert_same(
+                *(it.reset(options={"reset_mask": ended}) for it in (ours, theirs))
+            )
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
@@ -62,15 +67,24 @@ def test_a_batch_is_equal_to_single_environments_under_every_rule(cases, mode):
 def test_an_unknown_label_is_masked():
     for envs in both([tw.parse(MARBLES), tw.parse(HARD)], 6, labels=True, timeout=0.05):
         observations, info = envs.reset(seed=0)
-        is_easy = observations.sum(axis=(1, 2, 3)) == envs.reset(options={"level": 0})[0][0].sum()
+        is_easy = (
+            observations.sum(axis=(1, 2, 3))
+            == envs.reset(options={"level": 0})[0][0].sum()
+        )
         assert 0 < is_easy.sum() < 6
-        assert info["_distance"].tolist() == info["_best_action"].tolist() == is_easy.tolist()
+        assert (
+            info["_distance"].tolist()
+            == info["_best_action"].tolist()
+            == is_easy.tolist()
+        )
         assert set(info["distance"][is_easy]) == {5}
 
 
 def test_a_copy_of_a_batch_plays_on_alike(cases):
     for levels in (tw.sample("thinkfun", 99), cases[::40]):
-        envs = gymnasium.make_vec(ID, 20, level=levels, labels=True, max_episode_steps=9)
+        envs = gymnasium.make_vec(
+            ID, 20, level=levels, labels=True, max_episode_steps=9
+        )
         envs.reset(seed=1)
         actions = np.random.default_rng(0).integers(4, size=(20, 20))
         for row in actions[:5]:
@@ -85,8 +99,13 @@ def test_a_copy_of_a_batch_plays_on_alike(cases):
 def test_a_spec_goes_through_json():
     levels = tw.sample("thinkfun", 5)
     for level in (levels, list(levels), levels[0]):
-        for env in (gymnasium.make(ID, level=level, max_episode_steps=4), *both(level, 2)):
-            make = gymnasium.make if isinstance(env, gymnasium.Env) else gymnasium.make_vec
+        for env in (
+            gymnasium.make(ID, level=level, max_episode_steps=4),
+            *both(level, 2),
+        ):
+            make = (
+                gymnasium.make if isinstance(env, gymnasium.Env) else gymnasium.make_vec
+            )
             again = make(EnvSpec.from_json(env.spec.to_json()))
             assert_same(again.reset(seed=3), env.reset(seed=3))
 

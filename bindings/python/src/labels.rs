@@ -8,6 +8,7 @@ use tiltwise_core::runtime::Context;
 use tiltwise_learn::Levels;
 
 use crate::budget::{Arguments, Budget};
+use crate::errors::invalid;
 use crate::level::Position;
 use crate::observe::View;
 
@@ -86,7 +87,9 @@ impl Labels {
                     Trail::After(row, direction) => {
                         table.successors()[row][direction.index()] as usize
                     }
-                    Trail::Unknown => table.row(&position()).expect("a table has all of a game"),
+                    Trail::Unknown => table
+                        .row(&position())
+                        .ok_or_else(|| invalid("no game reaches this position"))?,
                 };
                 *trail = Trail::At(row);
                 let action = table.best(row).iter().position(|&is_best| is_best);

@@ -22,7 +22,9 @@ _MOVE = re.compile(
     rf"(?![a-z\d]|['’][a-z])|(?P<arrow>[{''.join(_ARROWS)}])",
     _FLAGS,
 )
-_FILLER = r"then|and|next|finally|first|again|followed by|to the|tilts?|moves?|steps?|go"
+_FILLER = (
+    r"then|and|next|finally|first|again|followed by|to the|tilts?|moves?|steps?|go"
+)
 #: What may stand between two moves of one sequence.
 _GAP = re.compile(rf"(?:{_FILLER}|[^\w!?]|[\d_])*", re.IGNORECASE)
 _LONGEST_GAP = 40
@@ -32,7 +34,9 @@ _HEADING = re.compile(
     r"(?P<final>\\boxed|answer)|solution|sequence|moves",
     _FLAGS,
 )
-_AFTER_HEADING = re.compile(r"\{|(?: ?\([^()\n]{0,40}\))?[*_\"' ]{0,4}(?:[:=>\n]|is\b|are\b)")
+_AFTER_HEADING = re.compile(
+    r"\{|(?: ?\([^()\n]{0,40}\))?[*_\"' ]{0,4}(?:[:=>\n]|is\b|are\b)"
+)
 _ITEM = re.compile(
     r"^[ \t*#_>]{0,12}(?:(?:step|move) (?P<step>\d{1,7})\b|\(?(?P<number>\d{1,7})[.):]|[-•+*] )"
     r"(?P<rest>.*)",
@@ -65,7 +69,9 @@ def moves_in(answer: str) -> str:
     or arrows, and a count such as `R3` or `right x3` repeats one.
     """
     text = answer.rpartition("</think>")[2] if isinstance(answer, str) else ""
-    text = _MARKUP.sub(lambda it: "→" if it["arrow"] else "", text.replace("\r\n", "\n"))
+    text = _MARKUP.sub(
+        lambda it: "→" if it["arrow"] else "", text.replace("\r\n", "\n")
+    )
     lists, sequences = list(_lists(text)), list(_sequences(text))
     in_lists = {at for it in lists for at in range(it.start, it.end)}
     free = lists + [it for it in sequences if it.start not in in_lists]
@@ -74,12 +80,16 @@ def moves_in(answer: str) -> str:
     answers, attempts = _headed(text, by_start)
     if answers:
         found = answers[-1]
-    elif attempts and not (found and found.is_clear and found.start >= attempts[-1].end):
+    elif attempts and not (
+        found and found.is_clear and found.start >= attempts[-1].end
+    ):
         found = attempts[-1]
     return _spelt(found.parts) if found else ""
 
 
-def _headed(text: str, by_start: dict[int, _Sequence]) -> tuple[list[_Sequence], list[_Sequence]]:
+def _headed(
+    text: str, by_start: dict[int, _Sequence]
+) -> tuple[list[_Sequence], list[_Sequence]]:
     """What follows "Answer:", and what follows a heading that may also open an attempt."""
     answers: list[_Sequence] = []
     attempts: list[_Sequence] = []
@@ -148,7 +158,9 @@ def _joined(text: str, run: list[re.Match[str]]) -> Iterator[_Sequence]:
     is_marked = before.endswith(tuple("*`\"'{[>")) or before.rstrip().endswith(":")
     is_long = len(parts) > 1 or len(parts[0][0]) > 1
     # "up right" is a place, and "dull" a word.
-    is_prose = text[start:end].islower() and not re.search("[,>→;]|then", text[start:end])
+    is_prose = text[start:end].islower() and not re.search(
+        "[,>→;]|then", text[start:end]
+    )
     is_clear = is_alone or (is_long and (is_marked or not is_prose))
     if is_clear or not is_prose or run[0]["word"]:
         yield _Sequence(parts, start, end, is_clear)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from . import _native
 from ._answers import moves_in
 from ._level import Level, native_of
 from ._search import solve
@@ -22,9 +23,8 @@ def score(level: Level, answer: str, *, timeout: float | None = 10) -> float:
     So only a shortest win gets 1. `moves_in` says which moves are taken for the answer. If the
     shortest length is not proved within `timeout` seconds, the proved lower bound takes its place.
     """
-    native_of(level)
     moves = moves_in(answer)
-    if not level.verify(moves).wins:
+    if not _native.verify(native_of(level), moves, None)["wins"]:
         return 0.0
     return _least(level, len(moves), timeout) / len(moves) if moves else 1.0
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use tiltwise_core::format::{Named, detail, grid_with_legend};
 use tiltwise_core::level::{
-    Collision, Condition, Edge, Feature, Level, Motion, PieceKind, Symbol, Tile, counted,
+    Collision, Condition, Edge, Feature, Level, Motion, Name, PieceKind, Symbol, Tile, counted,
 };
 
 /// The rules that the level uses, its goal and its board, with no title and no par.
@@ -180,6 +180,10 @@ fn interplay(level: &Level) -> impl Iterator<Item = String> {
         ),
         (is_opposed, meeting),
         (
+            level.tiles().any(|(_, tile)| tile.name() == Some(Name::NONE)),
+            "Tiles without a name count as having the same name.",
+        ),
+        (
             has(&[Boxes]) && has(&[Spike, Pickup, Key]),
             "A box halts before a spike, a pickup or a key.",
         ),
@@ -238,7 +242,6 @@ fn meaning(level: &Level, Symbol { tile, piece }: Symbol) -> String {
         Some(("colour", colour)) => format!("{noun} for {colour}"),
         Some(("name", name)) => format!("{noun} named {name}"),
         Some((_, direction)) => format!("{noun} that points {direction}"),
-        None if tile.name().is_some() => format!("{noun} with the empty name"),
         None => noun,
     };
     piece.map_or(ground.clone(), |colour| {

@@ -5,7 +5,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use tiltwise_core::level::{Colour, Draft, Feature, Level, Move, Position, Status, Tile};
+use tiltwise_core::level::{Colour, Feature, Level, Move, Position, Status, Tile};
 use tiltwise_core::runtime::{Context, Kernel, Options};
 use tiltwise_core::testing::random;
 use tiltwise_design::{Request, Template, sample, table};
@@ -62,10 +62,10 @@ fn a_batch_of_levels_under_any_rules_plays_as_the_plain_move_does() {
 fn small_boards_play_as_the_plain_move_does() {
     let mut fast = 0;
     for seed in 0..600 {
-        let rules = random::classic(seed, 3..=6, 2..=5).rules().clone();
+        let model = random::classic(seed, 3..=6, 2..=5);
         let simplified = |number| {
             let level = random::classic(1000 * seed + number, 1..=8, 1..=9);
-            let mut draft = Draft::new(level.width(), level.height(), rules.clone()).ok()?;
+            let mut draft = model.draft().blank(level.width(), level.height()).ok()?;
             for (cell, tile) in level.tiles() {
                 draft.tiles[cell.index()] = match tile {
                     Tile::Pit(_) | Tile::Hole(_) => Tile::Hole(None),

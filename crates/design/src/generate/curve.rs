@@ -10,12 +10,12 @@ const PRECISION: f64 = 0.1;
 /// The rank correlation of the pars with the places, as a share of what their ties allow. Steps get
 /// less even to reach the first. Below the second, the pars decide the order.
 const WANTED_RISE: f64 = 0.96;
-const LEAST_RISE: f64 = 0.915;
+const LEAST_RISE: f64 = 0.92;
 /// In one round after another: the share of the levels that may be chosen, those that fit best; how many
 /// steps of difficulty one may be from its place; and how much its parts count, where its par counts 1.
 const ROUNDS: [(f64, f64, f64); 7] = [
-    (0.85, 0.25, 0.5),
-    (0.75, 0.5, 0.5),
+    (0.85, 0.0, 0.5),
+    (0.75, 0.4, 0.5),
     (0.65, 1.0, 0.4),
     (0.55, 1.5, 0.2),
     (0.45, 2.5, 0.1),

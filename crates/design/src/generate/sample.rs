@@ -81,15 +81,20 @@ pub fn sample_in(
     let boards = if Solver::is_quick(template, 1) { BOARDS_PER_JOB } else { 1 };
     let search_bytes = SEARCH_BYTES.min(context.memory() / 4);
     let job = |sieve: &mut Sieve, job: u64, context: &Context| {
-        context.require(search_bytes)?;
-        let context = context.with_memory(search_bytes).with_threads_at_most(1);
+        // With less, a board that does not fit is tried again when the jobs run one at a time.
+        let may_pass_over = context.memory() >= search_bytes;
+        let context =
+            context.with_memory(search_bytes.min(context.memory())).with_threads_at_most(1);
         let context = &context.with_default_timeout(DEFAULT_TIME).without_disk().silent();
         let (mut drawn, rng) = (Drawn::default(), &mut generator.rng(job));
         patience.check()?;
         for _ in 0..boards {
             let board = Candidate::new(template, true, Fill::Any, rng).assignment;
             if request.split.is_none_or(|split| split == splitter.split(&board)) {
-                drawn.try_board(&board, sieve, generator, context)?;
+                match drawn.try_board(&board, sieve, generator, context) {
+                    Err(Stop::Memory) if may_pass_over => {}
+                    tried => tried?,
+                }
             }
         }
         generator.note_layouts(boards, drawn.longest);
@@ -145,7 +150,7 @@ impl Drawn {
             Verdict::NoWin => (None, None),
             Verdict::Open => {
                 let level = level().with_limit(Some(*lengths.end()).filter(|&it| it < usize::MAX));
-                (unless_too_large(proof::shortest(&level, context))?, Some(level))
+                (proof::shortest(&level, context)?, Some(level))
             }
         };
         self.longest = self.longest.max(moves.as_ref().map(Vec::len));
@@ -157,17 +162,12 @@ impl Drawn {
             level.confirm(&moves);
             level
         });
-        if unless_too_large(is_wanted(&level, generator, context))? {
+        if is_wanted(&level, generator, context)? {
             self.boards.extend(board);
             self.found.push((Board::new(&level).least_digest(Symmetry::all()), moves.len() as u32));
         }
         Ok(())
     }
-}
-
-/// A board whose search does not fit in its memory is passed over.
-fn unless_too_large<T: Default>(result: Result<T, Stop>) -> Result<T, Stop> {
-    result.or_else(|stop| if stop == Stop::Memory { Ok(T::default()) } else { Err(stop) })
 }
 
 /// Whether a level of a wanted length meets the rest of the request.

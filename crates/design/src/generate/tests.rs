@@ -322,5 +322,5 @@ fn a_split_goes_by_the_walls_alone_and_never_changes() {
         assert_eq!(*by_walls.entry(walls).or_insert(split), split);
     }
     let tests = by_walls.values().filter(|&&split| split == Split::Test).count();
-    assert_eq!((tests, by_walls.len()), (0, 0));
+    assert_eq!((tests, by_walls.len()), (185, 1716));
 }

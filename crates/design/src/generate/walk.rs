@@ -104,7 +104,11 @@ impl<'a, 't> Walk<'a, 't> {
             }
             let slack = -TEMPERATURE * (1.0 - self.rng.random::<f64>()).ln();
             let next = self.trials.solve(candidate, here.reach())?;
-            if let Some(next) = next.filter(|next| self.cost(next) <= self.cost(&here) + slack) {
+            let is_kept = |next: &Solved| {
+                next.shortest.unused.len() <= here.shortest.unused.len()
+                    && self.cost(next) <= self.cost(&here) + slack
+            };
+            if let Some(next) = next.filter(is_kept) {
                 here = next;
                 self.note(&here);
             }
