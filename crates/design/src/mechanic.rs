@@ -220,7 +220,8 @@ impl<'a> Observer<'a> {
             if to.via == Via::Wrap && leads_outside(from.cell) {
                 add(Outside);
             }
-            match level.tile_in(before, to.cell) {
+            let tile = level.tile_in(before, to.cell);
+            match tile {
                 Door(name) => {
                     add(Door(Name::NONE));
                     [Button(name), Key(name)]
@@ -230,9 +231,7 @@ impl<'a> Observer<'a> {
                 }
                 Key(_) => taken.push(to.cell),
                 Stop if slides => add(Stop),
-                tile @ (Hole(_) | Pit(_) | Spike(_) | Pickup | Portal(_) | OneWay(_) | Gate) => {
-                    add(tile);
-                }
+                Hole(_) | Pit(_) | Spike(_) | Pickup | Portal(_) | OneWay(_) | Gate => add(tile),
                 Floor | Wall | Stop | Target(_) | Outside | ShutGate | Button(_) => {}
                 _ => unreachable!(),
             }

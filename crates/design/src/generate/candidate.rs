@@ -55,7 +55,7 @@ impl<'a> Candidate<'a> {
                 * match fill {
                     Fill::Any => rng.random_range(0..=room(spare)),
                     Fill::Share(share) => {
-                        let most = (room(spare / 3) as f64 * share).round() as usize;
+                        let most = (room(spare / 3) as f64 * share).ceil() as usize;
                         rng.random_range(most / 2..=most)
                     }
                 };

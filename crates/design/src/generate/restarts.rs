@@ -34,6 +34,8 @@ const CURVE_WORK: u64 = 120_000;
 const AIMING_WORK: u64 = 50_000;
 /// Walks draw from the streams of random numbers after this, and climbs from those before it.
 const WALK_STREAMS: u64 = 1 << 62;
+/// A climb reaches a longer aim sooner than a walk does.
+const WALKING_AIM: usize = 16;
 /// A level aims at lengths up to this, or twice the least if that is more.
 const LONGEST_AIM: usize = 40;
 
@@ -117,12 +119,14 @@ pub(super) fn picks(
     let fill = if is_crowded { Fill::Any } else { Fill::USUAL };
     let (mut walked, mut work) = (None, 0);
     let rng = &mut generator.rng(WALK_STREAMS + number);
-    if let Some(most_work) = scorer.walk_work {
+    // Difficulty rises fastest among the short levels, so a curve needs more of those.
+    let share = rng.random::<f64>();
+    let share = if generator.curve { share * share.sqrt() } else { share };
+    let aim = aim(generator, share);
+    if let Some(most_work) =
+        scorer.walk_work.filter(|_| aim <= WALKING_AIM || !generator.uses.is_empty())
+    {
         let trials = &mut Trials::new(generator, context);
-        // Difficulty rises fastest among the short levels, so a curve needs more of those.
-        let share = rng.random::<f64>();
-        let share = if generator.curve { share * share.sqrt() } else { share };
-        let aim = aim(generator, share);
         let fill = if generator.curve && !is_crowded { Fill::Share(share) } else { fill };
         let mut walk = Walk::new(trials, rng, aim);
         let effort = if generator.uses.is_empty() { 1 } else { effort(number) };
@@ -130,7 +134,7 @@ pub(super) fn picks(
         (walked, work) = (walk.into_best(), trials.work);
         let par = walked.as_ref().and_then(Level::par);
         generator.note_layouts(1, par);
-        // A curve needs its long levels too, which a climb finds sooner. But that ignores mechanics.
+        // A curve needs the length that was aimed at, so a climb tries too. But that ignores mechanics.
         if !generator.uses.is_empty() || par.is_some_and(|par| !generator.curve || par == aim) {
             return Ok((Vec::from_iter(walked), work));
         }

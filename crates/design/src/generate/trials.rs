@@ -22,7 +22,7 @@ pub(super) struct Trials<'a> {
     pub(super) work: u64,
 }
 
-/// A board with no warning, and a solution that is not too long.
+/// A board with no warning, the mechanics that must act, and a solution that is not too long.
 #[derive(Clone)]
 pub(super) struct Solved<'a> {
     pub(super) candidate: Candidate<'a>,
@@ -71,8 +71,7 @@ impl<'a> Trials<'a> {
         if self.uses.is_empty() {
             return Ok(level.warnings().is_empty());
         }
-        Ok(self.uses.without(Mechanics::of_level(level)).is_empty()
-            && self.search(level, usize::MAX)?.is_some_and(|it| it.unused.is_empty()))
+        Ok(self.search(level, usize::MAX)?.is_some_and(|it| it.unused.is_empty()))
     }
 
     pub(super) fn is_wanted(&self, shortest: &Shortest) -> bool {
@@ -87,7 +86,9 @@ impl<'a> Trials<'a> {
         most_positions: usize,
     ) -> Result<Option<Shortest>, Stop> {
         let most_moves = *self.wanted.lengths.end();
-        let shortest = match level.warnings().is_empty() {
+        let has_parts =
+            self.uses.is_empty() || self.uses.without(Mechanics::of_level(level)).is_empty();
+        let shortest = match has_parts && level.warnings().is_empty() {
             true => Shortest::find(level, most_moves, most_positions, self.uses, self.context)?,
             false => Err(0),
         };

@@ -165,7 +165,11 @@ impl<'a> Solver<'a> {
         mut pick: impl FnMut(usize) -> bool,
     ) -> Result<Vec<Level>, Stop> {
         let mut levels = Vec::new();
-        self.each(wanted, context, &mut |length, level| levels.extend(pick(length).then(level)))?;
+        self.each(wanted, context, |length, level| {
+            if pick(length) {
+                levels.push(level());
+            }
+        })?;
         Ok(levels)
     }
 
@@ -174,7 +178,7 @@ impl<'a> Solver<'a> {
         &self,
         wanted: &Filter,
         context: &Context,
-        visit: &mut dyn FnMut(usize, &dyn Fn() -> Level),
+        mut visit: impl FnMut(usize, &dyn Fn() -> Level),
     ) -> Result<(), Stop> {
         let Solved { layout, engine, .. } = self.solved.as_ref().expect("a layout is solved");
         self.engines[*engine].each(Job { layout, context }, wanted, &mut |length, pieces| {

@@ -114,25 +114,27 @@ impl Bitboard {
             return None;
         }
         let (cells, width) = inside_border(level)?;
-        let cells_where = |wanted: &dyn Fn(Cell) -> bool| set_of(&cells, wanted);
-        let tiles = |wanted: &dyn Fn(Tile) -> bool| cells_where(&|cell| wanted(level.tile(cell)));
+        let tiles = |wanted: &dyn Fn(Tile) -> bool| set_of(&cells, |cell| wanted(level.tile(cell)));
         let heading = |direction: Move| {
             let stride = if direction.is_vertical() { width % 64 } else { 1 };
             let is_floor = |cell| {
                 use Tile::*;
                 matches!(level.tile(cell), Floor | Target(_) | OneWay(_) | Door(_) | Button(_))
             };
-            let is_clear = |cell| {
-                level.tile(cell) != Tile::Stop
-                    && matches!(level.ahead(cell, direction), Ahead::Cell(next) if is_floor(next))
-            };
-            Heading {
-                rise: if direction.ascends() { stride } else { 0 },
-                fall: if direction.ascends() { 0 } else { stride },
-                clear: cells_where(&is_clear),
-                open: cells_where(&|cell| matches!(level.ahead(cell, direction), Ahead::Cell(_))),
-                off: cells_where(&|cell| level.ahead(cell, direction) == Ahead::Off),
+            let (rise, fall) = if direction.ascends() { (stride, 0) } else { (0, stride) };
+            let mut heading = Heading { rise, fall, ..Heading::default() };
+            for (bit, &cell) in cells.iter().enumerate() {
+                match level.ahead(cell, direction) {
+                    Ahead::Cell(next) => {
+                        heading.open |= 1 << bit;
+                        heading.clear |=
+                            u64::from(level.tile(cell) != Tile::Stop && is_floor(next)) << bit;
+                    }
+                    Ahead::Off => heading.off |= 1 << bit,
+                    Ahead::Blocked => {}
+                }
             }
+            heading
         };
         let [mut fatal, mut kept, mut cleared, mut covers] = [ByColour::default(); 4];
         for (colour_id, colour) in goal.colours.iter().enumerate() {

@@ -126,7 +126,7 @@ impl<'a> TopLevels<'a> {
             }
             let listed = Filter { lengths: shortest..=longest, ..wanted };
             let mut stop = Ok(());
-            solver.each(&listed, context, &mut |length, level| {
+            solver.each(&listed, context, |length, level| {
                 if quotas[length] > 0 && stop.is_ok() {
                     let level = level();
                     if trials.allows(&level).map_err(|cause| stop = Err(cause)) == Ok(true) {
