@@ -45,7 +45,8 @@ impl Observer {
             Some((known, plane)) if known == tile => plane,
             _ => last.insert((tile, start(channels, channels::of_tile(level, tile)))).1,
         };
-        let rules = channels.has_rules().then(|| channels::of_rules(level)).unwrap_or_default();
+        let rules =
+            if channels.has_rules() { channels::of_rules(level) } else { Default::default() };
         let rules =
             Vec::from_iter(rules.iter().filter_map(|(word, rest)| channels.find((word, rest))));
         let has_thin_walls = draft.has_thin_walls();

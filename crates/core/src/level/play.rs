@@ -113,13 +113,25 @@ impl Level {
         &self,
         position: &Position,
         direction: Move,
-        observe: impl FnMut(Travel),
+        mut observe: impl FnMut(Travel),
+    ) -> Position {
+        if !COVERS.covers(self.features) {
+            return self.leg_in_ticks(position, direction, &mut observe);
+        }
+        let mut tilt = Tilt::new(self, position, self.open_doors(position), observe);
+        tilt.one_at_a_time(&position.pieces, direction);
+        tilt.finish()
+    }
+
+    /// It is not generic, since the ticks are much code, and the one-file page must be small.
+    fn leg_in_ticks(
+        &self,
+        position: &Position,
+        direction: Move,
+        observe: &mut dyn FnMut(Travel),
     ) -> Position {
         let mut tilt = Tilt::new(self, position, self.open_doors(position), observe);
-        match COVERS.covers(self.features) {
-            true => tilt.one_at_a_time(&position.pieces, direction),
-            false => tilt.in_ticks(&position.pieces, direction),
-        }
+        tilt.in_ticks(&position.pieces, direction);
         tilt.finish()
     }
 }

@@ -8,7 +8,7 @@ use super::idle::{self, IdleEffort};
 use super::solutions;
 use super::survey::Survey;
 use crate::graph::Explorer;
-use crate::mechanic::{Mechanics, Observer};
+use crate::mechanic::{Mechanics, Tracer};
 use tiltwise_core::level::Level;
 use tiltwise_core::runtime::{Context, Stop};
 use tiltwise_search::{Outcome, Solution, Unfinished, solve_in};
@@ -139,7 +139,7 @@ impl<'a> Inquiry<'a> {
             found.shortest_solutions = Some(0u8.into());
         }
         if let Some(solution) = par.solution() {
-            found.uses = Observer::new(self.level).game(solution.moves());
+            found.uses = Tracer::new(self.level).game(solution.moves());
         }
         found.par = par;
     }

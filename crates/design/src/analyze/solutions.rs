@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::graph::{Explorer, Graph, is_won};
-use crate::mechanic::{Mechanics, Observer};
+use crate::mechanic::{Mechanics, Tracer};
 use tiltwise_core::level::{Level, Move};
 use tiltwise_core::runtime::{Context, Stop};
 
@@ -52,7 +52,7 @@ fn unused(
     if mechanics.is_empty() {
         return Ok(mechanics);
     }
-    let (graph, observer) = (&explorer.graph, Observer::new(level));
+    let (graph, tracer) = (&explorer.graph, Tracer::new(level));
     // For each position of a layer that lies on a shortest solution: what some rest of one does without.
     let last = graph.edges()[graph.layer(graph.depth())].iter();
     let mut spared = Vec::from_iter(last.map(|edges| is_won(edges).then_some(mechanics)));
@@ -63,7 +63,7 @@ fn unused(
             let after = |direction: Move| {
                 let next = graph.edges()[number][direction.index()];
                 let later = (*spared.get(next.wrapping_sub(below) as usize)?)?;
-                Some(later.without(observer.play(&explorer.position(number), direction).1))
+                Some(later.without(tracer.play(&explorer.position(number), direction).1))
             };
             Ok(Move::ALL.into_iter().filter_map(after).reduce(|one, other| one | other))
         };

@@ -1,5 +1,5 @@
-//! Makes levels that meet a request, by local search on layouts. Each layout is scored by solving
-//! all of its starts at once.
+//! Makes levels that meet a request. A pack comes from local search, on layouts or on whole boards,
+//! and a sample from boards that are drawn at random.
 
 mod candidate;
 mod climb;
@@ -96,8 +96,8 @@ impl Generated {
     }
 }
 
-/// Makes a varied pack from a template. No level has a [warning](Level::warnings). Unless the clock ends it, the result depends only on the
-/// template, the request, the memory budget and the release.
+/// Makes a varied pack from a template. No level has a [warning](Level::warnings). Unless the clock
+/// ends it, the result depends only on the template, the request, the memory budget and the release.
 ///
 /// The timeout is for the whole call. Without one, a search for the hardest takes 10 seconds, and
 /// any other gives up after 10 seconds without a new level.

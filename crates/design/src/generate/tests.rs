@@ -2,7 +2,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::*;
 use crate::analyze::Shortest;
-use crate::mechanic::Observer;
+use crate::mechanic::Tracer;
 use crate::template::Layouts;
 use crate::variety::tests::plain_difference;
 use crate::{analyze, analyze_thoroughly};
@@ -219,7 +219,7 @@ fn in_every_solution(level: &Level, length: usize) -> Mechanics {
     let string =
         |number: usize| Vec::from_iter((0..length).map(|at| Move::ALL[number >> (2 * at) & 3]));
     let wins = (0..1 << (2 * length)).map(string).filter(|moves| level.verify(moves).wins());
-    wins.fold(Mechanics::ALL, |all, moves| all & Observer::new(level).game(&moves))
+    wins.fold(Mechanics::ALL, |all, moves| all & Tracer::new(level).game(&moves))
 }
 
 #[test]
@@ -231,7 +231,7 @@ fn a_mechanic_is_unused_if_any_shortest_solution_does_without_it() {
         };
         let always = in_every_solution(&level, found.moves.len());
         assert_eq!(Mechanics::ALL.without(found.unused), always, "{level}");
-        in_some += usize::from(Observer::new(&level).game(&found.moves) != always);
+        in_some += usize::from(Tracer::new(&level).game(&found.moves) != always);
     }
     assert!(in_some > 10, "{in_some}");
 }
