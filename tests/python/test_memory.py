@@ -8,12 +8,14 @@ from support import ROOT, python
 SCRIPT = f"""
 import resource, warnings
 import numpy as np
+import tiltwise.gym, tiltwise.text
 warnings.simplefilter("ignore")
 free = np.ones((1200, 1200), bool)
 text = "rules: gather\\n" + ("o" * 1200 + "\\n") * 1200
 swarm, hard = tw.parse(text), tw.parse(HARD)
 start, empty = swarm.start, tw.parse(text.replace("o", "."))
 table = tw.table(tw.read({str(ROOT / "benches/levels/solve-1m.tilt")!r})[0])
+drawn = tw.sample("thinkfun", 100_000)
 picture = hard.render(format="png", scale=4)
 line = "1 " * 3_000_000
 boards = "3 5\\n#####\\n#BRO#\\n#####\\n" * 300_000
@@ -41,6 +43,12 @@ calls = [
     lambda: tw.analyze(hard, memory=2**40, timeout=0.3),
     lambda: tw.table(hard, memory=2**40, timeout=0.3),
     lambda: tw.generate("thinkfun", count=10**9, timeout=0.3),
+    lambda: tw.sample("thinkfun", 10**9, timeout=0.3),
+    lambda: (drawn[::-1].par, drawn.__getstate__()),
+    lambda: (start.observation(), table.best, table.observations(slice(200_000))),
+    lambda: (tiltwise.text.prompt(swarm), start.__getstate__()),
+    lambda: tiltwise.gym.TiltVectorEnv(drawn, 50_000).reset(seed=0),
+    lambda: tiltwise.gym.TiltVectorEnv(swarm, 4).reset(seed=0),
     lambda: tw.answer(15653, boards),
 ]
 limit, refused = getattr(resource, LIMIT), 0

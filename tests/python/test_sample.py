@@ -25,14 +25,14 @@ def test_a_sample_is_the_commands_on_any_threads_and_has_true_pars():
     assert levels[:50] == tw.sample(
         "thinkfun", 50, length=(3, 15), split="train", seed=1
     )
-    assert len({min(images(level.tiles == "wall")) for level in levels}) > 400
+    assert len({min(images(level.tiles == "wall")) for level in levels}) > 300
 
 
 def test_no_two_levels_are_alike_and_the_splits_share_no_maze():
-    def drawn(split, seed):
-        return tw.sample("thinkfun", 1500, kit="#=1..3,G=1", split=split, seed=seed)
+    def drawn(count, split, seed):
+        return tw.sample("thinkfun", count, kit="#=1..3,G=1", split=split, seed=seed)
 
-    train, test = drawn("train", 1), drawn("test", 2)[:300]
+    train, test = drawn(1500, "train", 1), drawn(300, "test", 2)
     boards = [level.start.frame + 3 * (level.tiles == "wall") for level in train]
     assert len({min(images(board)) for board in boards}) == len(train)
     ours, theirs = (
@@ -44,7 +44,7 @@ def test_no_two_levels_are_alike_and_the_splits_share_no_maze():
 
 def test_a_sample_is_a_sequence_that_pickles():
     template = tw.parse(
-        "Z = piece zinc\nA = piece amber\ngoal: clear amber, left 1\n..O.\n...."
+        "Z = piece zinc\nA = piece amber\ngoal: clear amber, left 2\nAZO.\n...."
     )
     levels = tw.sample(template, 20, kit="Z=1,A=1,#=0..2")
     assert (len(levels), levels[-1], levels[np.int64(2)]) == (

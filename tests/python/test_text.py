@@ -88,12 +88,12 @@ def test_single_moves_and_counts():
 def test_only_a_shortest_win_gets_full_marks():
     level = tw.read(ROOT / "levels/marbles.txt")[0]
     marks = [
-        score(level, it) for it in ("RDL", "URDL", "RD", "RDLU", "", "RDL or U, U")
+        score(level, it) for it in ("RDL", "RRDL", "RD", "RDLU", "", "RDL or U, U")
     ]
     assert marks == [1, 0.75, 0, 0, 0, 0]
-    assert score(level.with_limit(3), "URDL") == 0
+    assert score(level.with_limit(3), "RRDL") == 0
     assert score(tw.parse("goal: cover\npar: 2\nR.r"), "U R") == 0.5
-    assert score(tw.parse("goal: clear red\nB.O"), "") == 1
+    assert score(tw.parse("goal: left 1\nB.O"), "") == 1
 
 
 def test_a_win_that_is_not_proved_shortest_never_gets_full_marks():

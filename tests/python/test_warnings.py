@@ -70,7 +70,7 @@ def test_an_array_of_walls_is_not_gathered_without_a_word():
 
 
 def test_a_kit_has_the_same_warnings_everywhere(page):
-    template, kit = "goal: cover\nD = door\n...r\n....\n", "R=1,D=1"
+    template, kit = "goal: cover\nD = door\n...r\n....\n", "R=1,D=0..1"
     printed = command("generate", "--kit", kit, stdin=template).stderr
     with pytest.warns(tw.LevelWarning) as heard:
         tw.generate(tw.parse(template), kit=kit)

@@ -24,7 +24,7 @@ class Table:
     """
 
     def __init__(
-        self, level: Level, native: _native.Table, view: _native.View | None
+        self, level: Level, native: _native.Table, view: _native.View | None = None
     ) -> None:
         self.level = level
         self._pinned = view
