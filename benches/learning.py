@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -85,24 +86,22 @@ def with_doors() -> float:
     return vector(tw.sample(template, ENVS, kit="#=2..14,1=2,D=1,k=1,R=1,B=1,O=1"))
 
 
+def pack(template: str, count: int, **arguments: Any) -> float:
+    return timed(lambda: tw.generate(template, count=count, threads=2, **arguments))
+
+
 #: Times, in seconds.
 TIMES: dict[str, Callable[[], float]] = {
-    "generate thinkfun --length 3..15 --count 100": lambda: command(
-        "generate thinkfun --length 3..15 --count 100"
-    ),
-    "generate marble-escape --count 1000": lambda: command(
-        "generate marble-escape --count 1000"
-    ),
-    "generate marble-escape --count 40000": lambda: command(
-        "generate marble-escape --count 40000"
-    ),
+    "tw.generate, 100 ThinkFun levels": partial(pack, "thinkfun", 100, length=PARS),
+    "tw.generate, 1,000 of Marble Escape": partial(pack, "marble-escape", 1000),
+    "tw.generate, 40,000 of Marble Escape": partial(pack, "marble-escape", 40_000),
 }
 #: Rates, in steps a second.
 RATES: dict[str, Callable[[], float]] = {"make_vec, 4,096 ThinkFun levels": thinkfun}
 IN_BOTH = [*TIMES, *RATES]
-for count in (100_000, 1_000_000, 4_000_000):
+for count in (100_000, 1_000_000, 2_000_000):
     words = f"generate thinkfun --sample --length 3..15 --count {count}"
-    TIMES[words] = lambda words=words: command(words)  # type: ignore[misc]
+    TIMES[words] = partial(command, words)
 TIMES["tw.sample, a million"] = lambda: timed(
     lambda: tw.sample("thinkfun", 10**6, length=PARS, threads=2)
 )

@@ -62,8 +62,10 @@ impl<'a> Candidate<'a> {
             assignment.resize(assignment.len() + entry.least + extra, kind);
             spare -= extra;
         }
-        assignment.resize(cells, 0);
-        assignment.shuffle(rng);
+        // A shuffle of the bare cells would change nothing, so only the others are dealt in among them.
+        let bare = cells - assignment.len();
+        assignment.splice(..0, std::iter::repeat_n(0, bare));
+        (bare..cells).for_each(|last| assignment.swap(last, rng.random_range(0..=last)));
         Candidate::placing(template, kit, assignment)
     }
 

@@ -1,4 +1,4 @@
-//! Solves small boards without making levels of them. Most boards of a sample are thrown away, and
+//! Solves small boards without making levels of them. Samples and walks throw most boards away, and
 //! setting up `solve` for one would take many times as long as its search.
 
 use rustc_hash::FxHashSet;
@@ -51,6 +51,7 @@ impl<'a> Sieve<'a> {
 
     /// Breadth-first search.
     pub(super) fn solve(&mut self, assignment: &[u8], most_moves: usize) -> Verdict {
+        let steps = self.template.steps();
         let (Some(board), Sieve { mover: Some((mover, _)), queue, seen, .. }) =
             (self.board(assignment), self)
         else {
@@ -70,9 +71,11 @@ impl<'a> Sieve<'a> {
         for length in 1..=most_moves {
             for place in layer.clone() {
                 let (before, mut results, mut open) = (queue[place].0, [[0; 3]; 4], 0);
-                for (turn, way) in ways.iter().enumerate() {
+                // Pieces that have slid one way are at rest that way.
+                let (last, repeats) = (queue[place].1 % 4, steps || place == 0);
+                for turn in (1..4 + usize::from(repeats)).map(|after| (last + after) % 4) {
                     let status;
-                    (results[turn], status) = mover.play(&board, way, before);
+                    (results[turn], status) = mover.play(&board, &ways[turn], before);
                     if status == Status::Won {
                         return Verdict::Shortest(path(queue, 4 * place + turn, length));
                     }

@@ -8,6 +8,7 @@ use rand::seq::IndexedRandom;
 
 use super::Generator;
 use super::candidate::{Candidate, Fill};
+use super::sieve::{Sieve, Verdict};
 use super::trials::{EXTRA_POSITIONS, Solved, Trials};
 use crate::mechanic::Mechanics;
 use crate::retrograde::Solver;
@@ -19,6 +20,8 @@ pub(super) const WALK_WORK: u64 = 40_000;
 /// Any other may take as long as solving so many layouts, and at least so long.
 const LAYOUTS_PER_WALK: u64 = 4;
 const LEAST_WORK: u64 = 4000;
+/// The work of a step that the sieve turns down.
+const SIEVE_WORK: u64 = 5;
 /// What a board is set back by, in moves, for a mechanic that does not act and for a second solution.
 const UNUSED_COST: f64 = 4.0;
 const AMBIGUITY_COST: f64 = 1.5;
@@ -43,6 +46,7 @@ pub(super) struct Walk<'a, 't> {
     trials: &'t mut Trials<'a>,
     rng: &'t mut ChaCha8Rng,
     aim: usize,
+    sieve: Sieve<'a>,
     /// Of the wanted boards so far, the nearest to the aim.
     best: Option<Solved<'a>>,
 }
@@ -52,7 +56,13 @@ type CheckTime<'c> = &'c dyn Fn() -> Result<(), Stop>;
 impl<'a, 't> Walk<'a, 't> {
     pub(super) fn new(trials: &'t mut Trials<'a>, rng: &'t mut ChaCha8Rng, aim: usize) -> Self {
         // No walk gets further, and a cost must not lose its last digits.
-        Walk { trials, rng, aim: aim.min(u32::MAX as usize), best: None }
+        Walk {
+            sieve: Sieve::new(trials.template),
+            trials,
+            rng,
+            aim: aim.min(u32::MAX as usize),
+            best: None,
+        }
     }
 
     pub(super) fn into_best(self) -> Option<Level> {
@@ -69,7 +79,7 @@ impl<'a, 't> Walk<'a, 't> {
         while self.trials.work < most_work {
             check_time()?;
             let candidate = Candidate::new(self.trials.template, true, fill, self.rng);
-            if let Some(solved) = self.trials.solve(candidate, EXTRA_POSITIONS)? {
+            if let Some(solved) = self.solve(candidate, f64::MAX, EXTRA_POSITIONS)? {
                 return self.go(solved, most_work, check_time);
             }
         }
@@ -103,7 +113,7 @@ impl<'a, 't> Walk<'a, 't> {
                 break;
             }
             let slack = -TEMPERATURE * (1.0 - self.rng.random::<f64>()).ln();
-            let next = self.trials.solve(candidate, here.reach())?;
+            let next = self.solve(candidate, self.cost(&here) + slack, here.reach())?;
             let is_kept = |next: &Solved| {
                 next.shortest.unused.len() <= here.shortest.unused.len()
                     && self.cost(next) <= self.cost(&here) + slack
@@ -114,6 +124,26 @@ impl<'a, 't> Walk<'a, 't> {
             }
         }
         Ok(())
+    }
+
+    /// Like [`Trials::solve`], but it may pass over a board that costs more than `most_cost`.
+    fn solve(
+        &mut self,
+        candidate: Candidate<'a>,
+        most_cost: f64,
+        most_positions: usize,
+    ) -> Result<Option<Solved<'a>>, Stop> {
+        let is_hopeless =
+            match self.sieve.solve(&candidate.assignment, *self.trials.wanted.lengths.end()) {
+                Verdict::Shortest(moves) => moves.len().abs_diff(self.aim) as f64 > most_cost,
+                Verdict::NoWin => true,
+                Verdict::Open => false,
+            };
+        if is_hopeless {
+            self.trials.work += SIEVE_WORK;
+            return Ok(None);
+        }
+        self.trials.solve(candidate, most_positions)
     }
 
     /// Now and then, moves a tile that does not act to a random cell. False if it does not.

@@ -58,7 +58,8 @@ impl Legend {
 
         let latin = ('A'..='Z').chain('a'..='z').chain('1'..='9');
         let mut spare = latin.chain('α'..='ω').chain('а'..='я').chain('一'..='龥').chain('𠀀'..);
-        for symbol in symbols(level) {
+        let mut last = None;
+        for symbol in symbols(level).filter(|&symbol| last.replace(symbol) != Some(symbol)) {
             if legend.character(symbol).is_none() {
                 let apt = suggestive_characters(symbol.tile).chars();
                 let mut choices = apt.filter(|_| symbol.piece.is_none()).chain(spare.by_ref());
