@@ -51,6 +51,7 @@ ANSWERS = [
     "The answer is RDL.",
     "The shortest solution is **R, D, L**, which takes 3 moves.",
     "RDL (right, down, left)",
+    "**Answer: R → D → L** (Right, Down, Left)",
     "RDL\nRight, down, left.",
     "So it's RDL. This gets the red marble down the hole, in the down right corner.",
     "Answer: RDL\n\nCheck:\n1. R: both slide\n2. D: they drop\nU, U would not help.",

@@ -146,12 +146,20 @@ def _joined(text: str, run: list[re.Match[str]]) -> Iterator[_Sequence]:
     start, end = run[0].start(), run[-1].end()
     # Between words or letters, an arrow means "then".
     run = [found for found in run if not found["arrow"]] or run
-    parts = [_part(run[0])]
-    for last, found in zip(run, run[1:]):
-        # `R (right)` says one move twice.
-        is_gloss = text[last.end() : found.start()].strip(" *`") == "("
-        if not (is_gloss and _part(found) == _part(last)):
-            parts.append(_part(found))
+    parts, half = [_part(found) for found in run], len(run) // 2
+
+    def is_gloss(at: int) -> bool:
+        return at > 0 and text[run[at - 1].end() : run[at].start()].strip(" *`") == "("
+
+    # `R, D (right, down)` and `R (right), D (down)` say each move twice.
+    if is_gloss(half) and parts[:half] == parts[half:]:
+        parts = parts[:half]
+    else:
+        parts = [
+            it
+            for at, it in enumerate(parts)
+            if not (is_gloss(at) and it == parts[at - 1])
+        ]
     before = text[max(start - 20, 0) : start].rpartition("\n")[2]
     after = text[end : end + 20].partition("\n")[0]
     is_alone = not re.search(r"[^\W_]", before + after)
