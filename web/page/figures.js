@@ -1,7 +1,9 @@
 // The par and the other figures of the analysis.
 
 /** @import { Analysis, Part, Study } from "./api.js" */
+/** @import { Key } from "./messages.js" */
 import { MOVES } from "./api.js";
+import { CATALOGUES } from "./catalogues.js";
 import { part, say } from "./dom.js";
 import { grouped, words } from "./messages.js";
 import { isUnsolvable, parText } from "./ratings.js";
@@ -16,6 +18,12 @@ export const idleParts = ({ analysis }) =>
     cell: [row, column],
     side: side && MOVES.indexOf(side),
   }));
+
+/** @param {string} word Of a tile, or else of a kind of piece. */
+function mechanicName(word) {
+  const key = `tile.${word}` in CATALOGUES.en ? `tile.${word}` : `setting.${word}`;
+  return words(/** @type {Key} */ (key)).toLowerCase();
+}
 
 /**
  * @param {number} share
@@ -79,7 +87,7 @@ export function drawFigures(study, limit) {
     );
     part(`show-idle-${kind}s`).hidden = idle === 0;
   }
-  figure("used", ({ uses }) => uses.join(", "));
+  figure("used", ({ uses }) => uses.map(mechanicName).join(", "));
   figure("difficulty", ({ difficulty }) => difficulty?.toFixed(1));
   figure("luck", ({ random_play: it }) => isSolved && percent(it.wins, it.games !== null));
   part("show-dead-end").hidden = !analysis?.first_dead_end;
